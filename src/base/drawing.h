@@ -1,0 +1,41 @@
+/* The words in which scenes describe drawing and the gpu takes orders. Neither of them knows the other. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum draw_mode { DRAW_TRIANGLES, DRAW_STRIP, DRAW_FAN, DRAW_LINES, DRAW_POINTS };
+
+/* A run of indices, or of vertices where there are no indices. */
+struct draw_range {
+    enum draw_mode mode;
+    size_t first, count;
+};
+
+enum cull { CULL_NONE, CULL_BACK, CULL_FRONT };
+
+enum depth { DEPTH_ON, DEPTH_OFF, DEPTH_TEST, DEPTH_WRITE };
+
+enum blend {
+    BLEND_ALPHA,   /* source over */
+    BLEND_ADD,     /* adds colour times alpha */
+    BLEND_NONE,    /* writes the colour, and alpha 1 */
+    BLEND_REPLACE, /* writes all four values as they are */
+};
+
+enum filter { FILTER_LINEAR, FILTER_NEAREST };
+
+enum wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR };
+
+struct sampling {
+    enum filter minify, magnify;
+    bool mipmaps;
+    enum wrap wrap[2];
+};
+
+enum pixel_format { FORMAT_RGBA8, FORMAT_RGBA16F, FORMAT_RGBA32F };
+
+enum shader_stage { STAGE_VERTEX, STAGE_GEOMETRY, STAGE_FRAGMENT, STAGE_COUNT };
+
+/* In GL's order: +X, -X, +Y, -Y, +Z, -Z. */
+enum { CUBE_FACES = 6 };

@@ -1,0 +1,24 @@
+/* Reading files and folders. Embedded files are read through the same calls. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/text.h"
+
+#define MEBIBYTE ((size_t)1 << 20)
+
+/* Whether there is anything but a folder at path. */
+bool file_exists(const char *path);
+bool file_is_folder(const char *path);
+
+/* Whether two paths lead to one existing file. */
+bool file_same(const char *a, const char *b);
+
+/* Replaces the contents of out with the whole file. Refuses more than limit bytes, and Git LFS pointers. */
+bool file_read(const char *path, size_t limit, struct buffer *out, struct error *err);
+
+/* Adds the files under folder that have one of the extensions (see path_has_extension), as paths from folder, and
+ * sorts the list. Hidden files and folders are passed over. */
+bool file_walk(const char *folder, const char *extensions, struct strings *out, struct error *err);

@@ -1,0 +1,70 @@
+#include "base/machine.h"
+
+#include <math.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/file.h"
+#include "base/path.h"
+
+static const char *read_small(struct arena *arena, const char *folder, const char *name)
+{
+    struct buffer text = {0};
+    struct error ignored;
+    file_read(path_join(arena, folder, name), MEBIBYTE, &text, &ignored);
+    return arena_adopt(arena, buffer_take(&text));
+}
+
+/* Version 2 keeps quota and period in one file, version 1 in two. "max" and -1 mean no quota. */
+static int quota_in(struct arena *arena, const char *folder)
+{
+    const char *text = read_small(arena, folder, "cpu.max");
+    if (!*text)
+        text = text_format(arena, "%s %s", read_small(arena, folder, "cpu.cfs_quota_us"),
+                           read_small(arena, folder, "cpu.cfs_period_us"));
+    char *rest;
+    double quota = strtod(text, &rest), period = strtod(rest, NULL);
+    return quota > 0 && period > 0 ? (int)fmin(ceil(quota / period), CPU_SETSIZE) : 0;
+}
+
+int machine_cpu_quota(const char *root, const char *membership)
+{
+    struct arena arena = {0};
+    int tightest = 0;
+    char *lines = arena_strdup(&arena, membership);
+    for (char *line; (line = strsep(&lines, "\n"));) {
+        strsep(&line, ":");
+        const char *controllers = strsep(&line, ":");
+        if (!line || (*controllers && !strstr(text_format(&arena, ",%s,", controllers), ",cpu,")))
+            continue;
+        const char *mount = path_join(&arena, root, controllers);
+        for (const char *group = line + strspn(line, "/");; group = path_folder(&arena, group)) {
+            int quota = quota_in(&arena, path_join(&arena, mount, group));
+            if (quota > 0 && (tightest == 0 || quota < tightest))
+                tightest = quota;
+            if (!*group)
+                break;
+        }
+    }
+    arena_finish(&arena);
+    return tightest;
+}
+
+int machine_cores(void)
+{
+    cpu_set_t allowed;
+    int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    struct arena arena = {0};
+    int quota = machine_cpu_quota("/sys/fs/cgroup", read_small(&arena, "/proc/self", "cgroup"));
+    arena_finish(&arena);
+    return quota > 0 && quota < cores ? quota : cores;
+}
+
+double machine_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}

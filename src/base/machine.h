@@ -1,0 +1,12 @@
+/* What the machine allows this process. */
+#pragma once
+
+/* Cores that the process may use: its affinity mask, cut down to any container's CPU quota. At least 1. */
+int machine_cores(void);
+
+/* The tightest CPU quota on a cgroup and its ancestors, in whole cores rounded up, or 0 if there is none.
+ * `root` is where cgroups are mounted, and `membership` is the text of /proc/self/cgroup. */
+int machine_cpu_quota(const char *root, const char *membership);
+
+/* A steady clock in seconds, for time-outs and progress. It must never reach a picture. */
+double machine_seconds(void);

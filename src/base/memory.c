@@ -1,0 +1,80 @@
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void memory_exhausted(void)
+{
+    fputs("glshot: out of memory\n  hint: lower --jobs, --resolution or --samples\n", stderr);
+    _exit(MEMORY_EXIT_STATUS);
+}
+
+static void *checked(void *block)
+{
+    if (!block)
+        memory_exhausted();
+    return block;
+}
+
+void *memory_zeroed(size_t count, size_t size)
+{
+    return checked(calloc(count ? count : 1, size));
+}
+
+void *memory_resize(void *block, size_t count, size_t size)
+{
+    return checked(reallocarray(block, count ? count : 1, size));
+}
+
+char *memory_strdup(const char *text)
+{
+    return checked(strdup(text));
+}
+
+void *memory_grow(void *items, size_t count, size_t size)
+{
+    /* The capacity is the next power of two, so it need not be stored. */
+    if ((count & (count - 1)) == 0)
+        items = memory_resize(items, count ? count * 2 : 1, size);
+    memset((char *)items + count * size, 0, size);
+    return items;
+}
+
+void *arena_adopt(struct arena *arena, void *block)
+{
+    *ARRAY_PUSH(arena->blocks, arena->count) = block;
+    return block;
+}
+
+void *arena_zeroed(struct arena *arena, size_t count, size_t size)
+{
+    return arena_adopt(arena, memory_zeroed(count, size));
+}
+
+void *arena_copy(struct arena *arena, const void *items, size_t count, size_t size)
+{
+    void *copy = arena_adopt(arena, memory_resize(NULL, count, size));
+    if (count)
+        memcpy(copy, items, count * size);
+    return copy;
+}
+
+char *arena_strndup(struct arena *arena, const char *text, size_t length)
+{
+    return arena_adopt(arena, checked(strndup(text, length)));
+}
+
+char *arena_strdup(struct arena *arena, const char *text)
+{
+    return arena_adopt(arena, memory_strdup(text));
+}
+
+void arena_finish(struct arena *arena)
+{
+    for (size_t i = 0; i < arena->count; i++)
+        free(arena->blocks[i]);
+    free(arena->blocks);
+    *arena = (struct arena){0};
+}

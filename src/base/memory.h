@@ -1,0 +1,36 @@
+/* Allocation that cannot fail, and arenas for data that is freed all at once. */
+#pragma once
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* The status with which a process ends when memory runs out. */
+enum { MEMORY_EXIT_STATUS = 3 };
+
+/* These end the process when memory runs out, so bound any size that comes from input first. */
+__attribute__((returns_nonnull)) void *memory_zeroed(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *memory_resize(void *block, size_t count, size_t size);
+__attribute__((returns_nonnull)) char *memory_strdup(const char *text);
+_Noreturn void memory_exhausted(void);
+
+/* Makes room for item number count in a heap array that only ever grows through this function, and zeroes it. */
+__attribute__((returns_nonnull)) void *memory_grow(void *items, size_t count, size_t size);
+
+/* Appends a zeroed item to a heap array, and gives its address. */
+#define ARRAY_PUSH(items, count) ((items) = memory_grow((items), (count), sizeof *(items)), &(items)[(count)++])
+
+/* Owns blocks until arena_finish. A zeroed arena is empty and ready. */
+struct arena {
+    void **blocks;
+    size_t count;
+};
+
+__attribute__((returns_nonnull)) void *arena_zeroed(struct arena *arena, size_t count, size_t size);
+__attribute__((returns_nonnull)) void *arena_copy(struct arena *arena, const void *items, size_t count, size_t size);
+__attribute__((returns_nonnull)) char *arena_strndup(struct arena *arena, const char *text, size_t length);
+__attribute__((returns_nonnull)) char *arena_strdup(struct arena *arena, const char *text);
+
+/* Takes over a block from malloc, which may be NULL, and returns it. */
+void *arena_adopt(struct arena *arena, void *block);
+void arena_finish(struct arena *arena);

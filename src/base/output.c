@@ -1,0 +1,171 @@
+#include "base/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/interrupt.h"
+#include "base/path.h"
+#include "base/text.h"
+
+static bool cannot(const char *verb, const char *path, struct error *err)
+{
+    int code = errno;
+    const char *shown = text_equal(path, OUTPUT_STDOUT) ? "standard output" : path;
+    error_fill(err, ERROR_MACHINE, IN_FILE(shown), "cannot %s: %s", verb, strerror(code));
+    if (code == ENOSPC || code == EDQUOT || code == EFBIG)
+        return error_hint(err, "free some space, or write somewhere else");
+    if (code == EPIPE)
+        return error_hint(err, "the program reading the output stopped early");
+    return error_hint(err, "check the path and its permissions, or write somewhere else");
+}
+
+bool output_make_folder(const char *path, struct error *err)
+{
+    if (!*path || file_is_folder(path))
+        return true;
+    struct arena arena = {0};
+    bool ok = output_make_folder(path_folder(&arena, path), err);
+    arena_finish(&arena);
+    if (!ok || mkdir(path, 0777) == 0)
+        return ok;
+    int code = errno == EEXIST ? ENOTDIR : errno;
+    if (file_is_folder(path)) /* another process was first */
+        return true;
+    errno = code;
+    return cannot("make this folder", path, err);
+}
+
+static bool open_temporary(struct output *output, const char *final, struct error *err)
+{
+    const char *folder = path_folder(&output->arena, final);
+    if (!output_make_folder(folder, err))
+        return false;
+    /* Random, since processes on other machines may be writing to the same folder. */
+    uint64_t tag;
+    if (getrandom(&tag, sizeof tag, 0) != sizeof tag)
+        return cannot("write", output->path, err);
+    output->final = final;
+    output->temporary =
+        path_join(&output->arena, folder, text_format(&output->arena, ".glshot-%016llx.tmp", (unsigned long long)tag));
+    output->fd = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return output->fd >= 0 || cannot("write", output->path, err);
+}
+
+static bool open_destination(struct output *output, enum output_links links, struct error *err)
+{
+    const char *path = output->path;
+    if (links == OUTPUT_FOLLOW_LINK && text_equal(path, OUTPUT_STDOUT)) {
+        output->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+        return output->fd >= 0 || cannot("write", path, err);
+    }
+    struct stat status;
+    if ((links == OUTPUT_FOLLOW_LINK ? stat : lstat)(path, &status) != 0 || S_ISLNK(status.st_mode))
+        return open_temporary(output, path, err);
+    if (!S_ISREG(status.st_mode)) {
+        output->fd = open(path, O_WRONLY | O_CLOEXEC);
+        return output->fd >= 0 || cannot("write", path, err);
+    }
+    /* Renaming would get round a file's being read-only. */
+    const char *real = access(path, W_OK) == 0 ? realpath(path, NULL) : NULL;
+    if (!real)
+        return cannot("write", path, err);
+    if (!open_temporary(output, arena_adopt(&output->arena, (void *)real), err))
+        return false;
+    fchmod(output->fd, status.st_mode & 0777);
+    return true;
+}
+
+bool output_open(struct output *output, const char *path, enum output_links links, struct error *err)
+{
+    *output = (struct output){.fd = -1};
+    output->path = arena_strdup(&output->arena, path);
+    if (open_destination(output, links, err))
+        return true;
+    arena_finish(&output->arena);
+    return false;
+}
+
+bool output_write_fd(int fd, const void *data, size_t size)
+{
+    for (const char *rest = data; size > 0;) {
+        ssize_t written = write(fd, rest, size);
+        if (written < 0)
+            return false;
+        rest += written;
+        size -= (size_t)written;
+        if (size > 0 && interrupt_pending()) {
+            errno = EINTR;
+            return false;
+        }
+    }
+    return true;
+}
+
+bool output_write(struct output *output, const void *data, size_t size, struct error *err)
+{
+    return output_write_fd(output->fd, data, size) || cannot("write", output->path, err);
+}
+
+bool output_commit(struct output *output, struct error *err)
+{
+    bool ok = close(output->fd) == 0 && (!output->temporary || rename(output->temporary, output->final) == 0);
+    output->fd = -1;
+    if (ok)
+        output->temporary = NULL;
+    else
+        cannot("write", output->path, err);
+    output_discard(output);
+    return ok;
+}
+
+void output_discard(struct output *output)
+{
+    if (output->fd >= 0)
+        close(output->fd);
+    if (output->temporary)
+        unlink(output->temporary);
+    arena_finish(&output->arena);
+    *output = (struct output){.fd = -1};
+}
+
+bool output_save(const char *path, enum output_links links, const void *data, size_t size, struct error *err)
+{
+    struct output output;
+    sigset_t before;
+    /* A stream can block for ever, and leaves nothing behind. */
+    struct stat status;
+    bool stream = text_equal(path, OUTPUT_STDOUT) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+    interrupt_hold(&before);
+    if (stream)
+        interrupt_release(&before);
+    bool ok = output_open(&output, path, links, err);
+    if (ok && output_write(&output, data, size, err)) {
+        ok = output_commit(&output, err);
+    } else if (ok) {
+        output_discard(&output);
+        ok = false;
+    }
+    interrupt_release(&before);
+    return ok;
+}
+
+bool output_remove(const char *root, const char *name, struct error *err)
+{
+    struct arena arena = {0};
+    const char *path = path_join(&arena, root, name);
+    bool ok = unlink(path) == 0 || errno == ENOENT || cannot("delete", path, err);
+    do
+        name = path_folder(&arena, name);
+    while (ok && *name && rmdir(path_join(&arena, root, name)) == 0);
+    arena_finish(&arena);
+    return ok;
+}

@@ -1,0 +1,41 @@
+/* Writing files so that each appears whole or not at all. Missing folders are made. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+/* The path that stands for standard output. */
+#define OUTPUT_STDOUT "-"
+
+enum output_links {
+    OUTPUT_FOLLOW_LINK,  /* for a path that the user typed: it may also be a device, a pipe or OUTPUT_STDOUT */
+    OUTPUT_REPLACE_LINK, /* for a name that glshot chose, which must not lead out of its folder */
+};
+
+/* A file on its way. The bytes go to a hidden file beside it, which output_commit renames. */
+struct output {
+    int fd;
+    const char *path;
+    const char *final, *temporary; /* NULL when writing straight to a stream */
+    struct arena arena;
+};
+
+/* After success, end with exactly one of output_commit and output_discard. */
+bool output_open(struct output *output, const char *path, enum output_links links, struct error *err);
+bool output_write(struct output *output, const void *data, size_t size, struct error *err);
+bool output_commit(struct output *output, struct error *err);
+void output_discard(struct output *output);
+
+/* All of the above at once. Ctrl-C and SIGTERM wait until a file is in place. */
+bool output_save(const char *path, enum output_links links, const void *data, size_t size, struct error *err);
+
+bool output_make_folder(const char *path, struct error *err);
+
+/* Deletes a file, and then each folder that this empties, up to but not including root. */
+bool output_remove(const char *root, const char *name, struct error *err);
+
+/* Writes all of the bytes to a descriptor. On failure, errno says why. */
+bool output_write_fd(int fd, const void *data, size_t size);

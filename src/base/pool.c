@@ -1,0 +1,195 @@
+#include "base/pool.h"
+
+#include <math.h>
+#include <poll.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "base/interrupt.h"
+#include "base/machine.h"
+#include "base/memory.h"
+#include "base/worker.h"
+
+/* What a worker is doing, or did last. */
+struct duty {
+    bool busy, has_group;
+    size_t task, group;
+    double deadline;
+};
+
+struct slot {
+    enum { SLOT_WAITING, SLOT_RUNNING, SLOT_DONE } state;
+    struct pool_result result;
+};
+
+struct pool {
+    struct pool_desc desc;
+    size_t size;
+    struct worker *workers;
+    struct duty *duties;
+    struct pollfd *polls;
+
+    /* A ring of the tasks from `next`, the first not yet delivered. */
+    struct slot *slots;
+    size_t window, next, end;
+};
+
+struct pool *pool_create(const struct pool_desc *desc)
+{
+    struct pool *pool = memory_zeroed(1, sizeof *pool);
+    pool->desc = *desc;
+    pool->size = desc->options.jobs > 1 ? (size_t)desc->options.jobs : 1;
+    pool->workers = memory_zeroed(pool->size, sizeof *pool->workers);
+    pool->duties = memory_zeroed(pool->size, sizeof *pool->duties);
+    pool->polls = memory_zeroed(pool->size, sizeof *pool->polls);
+    interrupt_catch();
+    return pool;
+}
+
+static struct slot *slot_of(struct pool *pool, size_t task)
+{
+    return &pool->slots[task % pool->window];
+}
+
+static bool group_is_taken(const struct pool *pool, size_t group)
+{
+    for (size_t i = 0; i < pool->size; i++)
+        if (pool->duties[i].has_group && pool->duties[i].group == group)
+            return true;
+    return false;
+}
+
+/* Best is the worker's own group, then one that nobody has, then any task. SIZE_MAX if none waits. */
+static size_t choose_task(struct pool *pool, const struct duty *duty)
+{
+    size_t any = SIZE_MAX, untaken = SIZE_MAX;
+    for (size_t task = pool->next; task < pool->end && task - pool->next < pool->window; task++) {
+        if (slot_of(pool, task)->state != SLOT_WAITING)
+            continue;
+        if (!pool->desc.group)
+            return task;
+        size_t group = pool->desc.group(pool->desc.user, task);
+        if (duty->has_group && duty->group == group)
+            return task;
+        if (untaken == SIZE_MAX && !group_is_taken(pool, group))
+            untaken = task;
+        any = any == SIZE_MAX ? task : any;
+    }
+    return untaken != SIZE_MAX ? untaken : any;
+}
+
+static void hand_out_tasks(struct pool *pool)
+{
+    for (size_t i = 0; i < pool->size; i++) {
+        struct duty *duty = &pool->duties[i];
+        size_t task = duty->busy ? SIZE_MAX : choose_task(pool, duty);
+        if (task == SIZE_MAX)
+            continue;
+        struct slot *slot = slot_of(pool, task);
+        struct worker *worker = &pool->workers[i];
+        if (!worker->pid && !worker_start(worker, &pool->desc, pool->workers, pool->size, &slot->result.error)) {
+            slot->state = SLOT_DONE;
+            continue;
+        }
+        double timeout = pool->desc.options.timeout;
+        *duty = (struct duty){
+            .busy = true,
+            .task = task,
+            .has_group = pool->desc.group != NULL,
+            .group = pool->desc.group ? pool->desc.group(pool->desc.user, task) : 0,
+            .deadline = timeout > 0 ? machine_seconds() + timeout : INFINITY,
+        };
+        slot->state = SLOT_RUNNING;
+        worker_send(worker, task);
+    }
+}
+
+static void wait_for_workers(struct pool *pool)
+{
+    double now = machine_seconds(), wait = 3600;
+    for (size_t i = 0; i < pool->size; i++) {
+        const struct duty *duty = &pool->duties[i];
+        pool->polls[i] = (struct pollfd){.fd = duty->busy ? pool->workers[i].socket : -1, .events = POLLIN};
+        if (duty->busy)
+            wait = fmin(wait, fmax(duty->deadline - now, 0));
+    }
+    /* Held, so that a signal cannot slip in between the check and the wait. */
+    sigset_t before;
+    interrupt_hold(&before);
+    struct timespec limit = {.tv_sec = (time_t)wait, .tv_nsec = (long)(fmod(wait, 1) * 1e9)};
+    if (!interrupt_pending())
+        ppoll(pool->polls, pool->size, &limit, &before);
+    interrupt_release(&before);
+}
+
+static void collect_results(struct pool *pool)
+{
+    double now = machine_seconds();
+    for (size_t i = 0; i < pool->size && !interrupt_pending(); i++) {
+        struct duty *duty = &pool->duties[i];
+        if (!duty->busy || (!pool->polls[i].revents && now < duty->deadline))
+            continue;
+        struct slot *slot = slot_of(pool, duty->task);
+        if (pool->polls[i].revents) {
+            worker_receive(&pool->workers[i], &slot->result);
+        } else {
+            worker_reap(&pool->workers[i], SIGKILL);
+            error_at(&slot->result.error, NOWHERE, "timed out after %g s", pool->desc.options.timeout);
+            error_hint(&slot->result.error, "look for an endless loop in a shader, or raise --timeout");
+        }
+        slot->state = SLOT_DONE;
+        duty->busy = false;
+    }
+}
+
+static bool deliver_next(struct pool *pool, const struct pool_batch *batch)
+{
+    struct slot *slot = slot_of(pool, pool->next);
+    bool go_on = batch->deliver(pool->desc.user, pool->next++, &slot->result);
+    worker_result_finish(&slot->result);
+    *slot = (struct slot){0};
+    return go_on;
+}
+
+bool pool_run(struct pool *pool, const struct pool_batch *batch)
+{
+    pool->next = batch->first;
+    pool->end = batch->first + batch->count;
+    pool->window = pool->size * (batch->lead ? batch->lead : 1);
+    pool->window = batch->count && batch->count < pool->window ? batch->count : pool->window;
+    pool->slots = memory_zeroed(pool->window, sizeof *pool->slots);
+
+    bool ok = true;
+    while (ok && pool->next < pool->end) {
+        /* Before delivering, so that workers draw while the parent writes. */
+        hand_out_tasks(pool);
+        if (slot_of(pool, pool->next)->state == SLOT_DONE) {
+            ok = deliver_next(pool, batch);
+        } else {
+            wait_for_workers(pool);
+            collect_results(pool);
+        }
+        ok = ok && !interrupt_pending();
+    }
+    for (size_t i = 0; i < pool->window; i++)
+        worker_result_finish(&pool->slots[i].result);
+    free(pool->slots);
+    pool->slots = NULL;
+    return ok;
+}
+
+void pool_destroy(struct pool *pool)
+{
+    if (!pool)
+        return;
+    for (size_t i = 0; i < pool->size; i++)
+        if (pool->workers[i].pid)
+            worker_dismiss(&pool->workers[i]);
+    for (size_t i = 0; i < pool->size; i++)
+        if (pool->workers[i].pid)
+            worker_reap(&pool->workers[i], pool->duties[i].busy ? SIGTERM : 0);
+    free(pool->workers);
+    free(pool->duties);
+    free(pool->polls);
+    free(pool);
+}

@@ -1,0 +1,195 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <locale.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+char *text_format(struct arena *arena, const char *format, ...)
+{
+    char *text;
+    va_list args;
+    va_start(args, format);
+    int length = vasprintf(&text, format, args);
+    va_end(args);
+    if (length < 0)
+        memory_exhausted();
+    return arena_adopt(arena, text);
+}
+
+bool text_equal(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text), suffix_length = strlen(suffix);
+    return length >= suffix_length && text_equal(text + length - suffix_length, suffix);
+}
+
+const char *text_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+bool text_to_number(const char *text, double *out)
+{
+    char *end;
+    *out = strtod(text, &end);
+    return end != text && end[strspn(end, " ")] == '\0' && isfinite(*out);
+}
+
+void text_append_number(struct buffer *out, double number)
+{
+    char text[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, number);
+        if (strtod(text, NULL) == number)
+            break;
+    }
+    buffer_puts(out, text);
+}
+
+void text_append_shell_word(struct buffer *out, const char *text)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+    if (*text && text[strspn(text, plain)] == '\0') {
+        buffer_puts(out, text);
+        return;
+    }
+    buffer_puts(out, "'");
+    for (; *text; text++) {
+        if (*text == '\'')
+            buffer_puts(out, "'\\''");
+        else
+            buffer_append(out, text, 1);
+    }
+    buffer_puts(out, "'");
+}
+
+static bool is_printable(wchar_t c)
+{
+    if (c < 0xa0)
+        return (c >= ' ' && c < 0x7f) || c == '\t' || c == '\n';
+    return c <= 0x10ffff && c != 0xfffe && c != 0xffff;
+}
+
+void text_append_printable(struct buffer *out, const char *text)
+{
+    /* The process stays in the C locale, so that numbers read alike everywhere. */
+    static locale_t utf8;
+    if (!utf8)
+        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    locale_t before = uselocale(utf8);
+    for (size_t left = strlen(text); left > 0;) {
+        wchar_t c = 0;
+        size_t length = mbrtowc(&c, text, left, &(mbstate_t){0});
+        bool valid = length <= left;
+        length = valid ? length : 1;
+        if (valid && is_printable(c))
+            buffer_append(out, text, length);
+        else
+            buffer_puts(out, "\xef\xbf\xbd");
+        text += length;
+        left -= length;
+    }
+    uselocale(before);
+}
+
+const char *text_line(const char *text, int line, int *length)
+{
+    for (; line > 1 && *text; line--) {
+        text += strcspn(text, "\r\n");
+        text += text_starts_with(text, "\r\n") ? 2 : *text != '\0';
+    }
+    *length = (int)strcspn(text, "\r\n");
+    return text;
+}
+
+enum { LONGEST_WORD = 63 };
+
+/* Edits between two words, ignoring case. Swapping two neighbours is one edit. */
+static int edit_distance(const char *a, int m, const char *b, int n)
+{
+    int d[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    for (int i = 0; i <= m; i++) {
+        for (int j = 0; j <= n; j++) {
+            if (i == 0 || j == 0) {
+                d[i][j] = i + j;
+                continue;
+            }
+            int best = d[i - 1][j - 1] + (tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]));
+            if (d[i - 1][j] + 1 < best)
+                best = d[i - 1][j] + 1;
+            if (d[i][j - 1] + 1 < best)
+                best = d[i][j - 1] + 1;
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1] && d[i - 2][j - 2] + 1 < best)
+                best = d[i - 2][j - 2] + 1;
+            d[i][j] = best;
+        }
+    }
+    return d[m][n];
+}
+
+void suggestion_offer(struct suggestion *suggestion, const char *name)
+{
+    size_t m = strlen(suggestion->word), n = strlen(name);
+    if (m > LONGEST_WORD || n > LONGEST_WORD)
+        return;
+    int allowed = 1 + (int)m / 4;
+    int distance = edit_distance(suggestion->word, (int)m, name, (int)n);
+    bool part = m >= 3 && n >= 3 && (strstr(name, suggestion->word) || text_starts_with(suggestion->word, name));
+    if (part && distance > allowed)
+        distance = allowed;
+    if (distance <= allowed && (!suggestion->best || distance < suggestion->distance)) {
+        suggestion->best = name;
+        suggestion->distance = distance;
+    }
+}
+
+void strings_add(struct strings *list, const char *text)
+{
+    *ARRAY_PUSH(list->items, list->count) = memory_strdup(text);
+}
+
+bool strings_contain(const struct strings *list, const char *text)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (text_equal(list->items[i], text))
+            return true;
+    return false;
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void strings_sort(struct strings *list)
+{
+    if (list->count)
+        qsort(list->items, list->count, sizeof *list->items, compare_strings);
+}
+
+bool strings_search(const struct strings *list, const char *text)
+{
+    return list->count && bsearch(&text, list->items, list->count, sizeof *list->items, compare_strings);
+}
+
+void strings_finish(struct strings *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
+    *list = (struct strings){0};
+}

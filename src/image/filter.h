@@ -1,0 +1,14 @@
+/* The inner loops of PNG encoding. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The bytes before each row given to filter_paeth, which must be zero. */
+enum { FILTER_MARGIN = 4 };
+
+void filter_drop_alpha(uint8_t *restrict rgb, const uint8_t *restrict rgba, size_t width);
+
+/* `size` is the row's length and `step` a pixel's, both in bytes. */
+void filter_paeth(uint8_t *restrict out, const uint8_t *restrict row, const uint8_t *restrict above, size_t size,
+                  size_t step);

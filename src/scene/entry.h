@@ -1,0 +1,38 @@
+/* Values by name: uniforms, defines, textures and the like. */
+#pragma once
+
+#include "scene/field.h"
+
+struct texture;
+
+struct entry {
+    const char *name;
+    struct place place;
+    /* Which of these is set follows from the list that the entry is in. */
+    const char *text;
+    struct numbers numbers;
+    const struct texture *texture;
+};
+
+/* Where a name stands twice, the first counts. */
+struct entries {
+    const struct entry *items;
+    size_t count;
+};
+
+const struct entry *entries_find(const struct entries *entries, const char *name);
+
+/* All of `over`, then those of `under` that it does not name. */
+struct entries entries_merge(struct arena *arena, struct entries over, struct entries under);
+
+/* Fills in the value of an entry whose name and place are set. */
+typedef bool entry_reader(struct reader *reader, const struct node *node, struct entry *entry);
+
+/* Reads a map of names over what `out` already holds. */
+bool entries_read(struct reader *reader, const struct node *map, entry_reader *read, struct entries *out);
+
+/* Field readers that write a struct entries. */
+field_reader field_uniforms; /* numbers; maps and lists of maps become `light.color` and `lights[0].color` */
+field_reader field_defines;  /* text */
+field_reader field_names;    /* text */
+field_reader field_folders;  /* names alone, from a path or a list of them */

@@ -1,0 +1,61 @@
+/* One thing in a scene: a model, where it stands, and how it is drawn. */
+#pragma once
+
+#include "scene/model.h"
+
+enum { MAX_ROTATIONS = 4, MAX_INSTANCES = 10000000 };
+
+struct rotation {
+    vec3s axis;
+    double degrees, speed; /* speed in degrees a second */
+};
+
+struct rotations {
+    struct rotation items[MAX_ROTATIONS];
+    size_t count;
+};
+
+/* Paths. With no fragment stage, it is the built-in material. */
+struct shader {
+    struct place place;
+    const char *stages[STAGE_COUNT];
+    const char *common; /* put before the fragment shader, like Shadertoy's Common tab */
+};
+
+/* Rows of object_fields. Those up to OBJECT_BLEND also serve a pass. */
+enum object_key { OBJECT_SHADER, OBJECT_BIND, OBJECT_CULL, OBJECT_DEPTH, OBJECT_BLEND, OBJECT_OWN_KEYS };
+
+struct object {
+    struct place place;
+    uint32_t given;
+    const char *name; /* optional */
+    const struct model *model;
+    vec3s scale, translate;
+    struct rotations rotate;
+    struct shader shader;
+    struct material_settings material;
+    struct view view;
+    struct entries bind;       /* text */
+    struct entries attributes; /* numbers */
+    struct attributes instances;
+    enum cull cull;
+    enum depth depth;
+    enum blend blend;
+};
+
+/* Reading `mesh` needs the scene as the reader's context. */
+extern const struct field object_fields[];
+
+/* An object with every default, and no model. */
+struct object object_blank(struct place place);
+
+/* Gives the object the `fullscreen` primitive. */
+void object_make_fullscreen(struct object *object, struct arena *arena);
+bool object_is_fullscreen(const struct object *object);
+
+bool object_read(struct reader *reader, const struct node *node, struct object *object);
+
+struct objects {
+    const struct object *items;
+    size_t count;
+};

@@ -1,0 +1,39 @@
+/* Drawing into a named texture, for later passes and the scene's objects to read. */
+#pragma once
+
+#include "scene/camera.h"
+
+enum { MAX_PASSES = 64 };
+
+enum pass_key { PASS_RESOLUTION, PASS_FORMAT, PASS_CAMERA, PASS_CUBE, PASS_BACKGROUND };
+
+struct pass {
+    const char *name;
+    struct place place;
+    uint32_t given;
+    struct objects objects;
+    bool covers;            /* it has no objects of its own, only a shader over the whole texture */
+    struct size resolution; /* if not given, the picture's times `scale` */
+    double scale;
+    enum pixel_format format;
+    int samples;
+    struct camera camera; /* if not given, the scene's */
+    vec3s cube;           /* if given, the point from which six faces are drawn */
+    float background[4];
+};
+
+struct passes {
+    const struct pass *items;
+    size_t count;
+};
+
+static inline bool pass_gives(const struct pass *pass, enum pass_key key)
+{
+    return pass->given & FIELD_BIT(key);
+}
+
+/* A pass may name the scene's objects. */
+bool passes_read(struct reader *reader, const struct node *map, struct objects scene_objects, struct passes *out);
+
+/* Finds the pass that a texture names, and checks that it can give what the texture asks for. */
+bool passes_find(const struct passes *passes, const struct texture *texture, size_t *index, struct error *err);

@@ -1,0 +1,233 @@
+#include "scene/scene.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "scene/import.h"
+
+/* The top level, with what must be read in a set order kept for later. */
+struct document {
+    int version;
+    const struct node *description, *objects, *passes, *shots, *schema;
+};
+
+static bool read_version(struct reader *reader, const struct field *field, const struct node *node, void *out)
+{
+    if (!field_whole(reader, field, node, out))
+        return false;
+    if (*(int *)out <= SCENE_VERSION)
+        return true;
+    error_at(reader->err, node->place, "this scene is version %d, and this glshot reads up to version %d", *(int *)out,
+             SCENE_VERSION);
+    return error_hint(reader->err, "install a newer glshot");
+}
+
+static const struct field document_fields[] = {
+    {"version", read_version, MEMBER(document, version), 1, 1000000},
+    {"description", field_node, .offset = offsetof(struct document, description)},
+    {"objects", field_node, .offset = offsetof(struct document, objects)},
+    {"passes", field_node, .offset = offsetof(struct document, passes)},
+    {"shots", field_node, .offset = offsetof(struct document, shots)},
+    {"$schema", field_node, .offset = offsetof(struct document, schema)},
+    {0},
+};
+
+static const struct field scene_fields[] = {
+    {"camera", field_camera, MEMBER(scene, camera)},
+    {"lights", field_lights, MEMBER(scene, lights)},
+    {"tolerance", field_tolerance, MEMBER(scene, tolerance)},
+    {0},
+};
+
+static const struct field shot_fields[] = {
+    {"probes", field_probes, MEMBER(shot, probes)},
+    {"tolerance", field_tolerance, MEMBER(shot, tolerance)},
+    {0},
+};
+
+bool scene_name_is_valid(const char *name)
+{
+    for (const unsigned char *c = (const unsigned char *)name; *c; c++)
+        if (*c == '/' || *c == '\\' || iscntrl(*c) || (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0))
+            return false;
+    return *name && *name != '.';
+}
+
+static bool read_shots(struct reader *reader, const struct node *map, bool names_only, struct scene *scene)
+{
+    enum { LONGEST_NAME = 200 }; /* bytes, which leaves room in a file's name */
+    reader->label = "shots";
+    if (map && map->kind != NODE_MAP && map->kind != NODE_EMPTY)
+        return reader_expected(reader, map, "a map of names to settings, such as {front: {}, side: {angle: 90}}");
+    if (!map || !map->count)
+        return true;
+    struct shot *shots = arena_zeroed(reader->arena, map->count, sizeof *shots);
+    for (size_t i = 0; i < map->count; i++) {
+        struct shot *shot = &shots[i];
+        shot->name = map->keys[i]->text;
+        if (!scene_name_is_valid(shot->name) || strlen(shot->name) > LONGEST_NAME) {
+            error_at(reader->err, map->keys[i]->place, "`%.80s` cannot name a shot, since it must also name a file",
+                     shot->name);
+            return error_hint(reader->err,
+                              "use up to %d bytes, with no leading dot, slash, backslash or control "
+                              "character",
+                              LONGEST_NAME);
+        }
+        const struct field_set sets[] = {
+            {view_fields, &shot->view, &shot->view.given, 0}, {shot_fields, shot, NULL, 0}, {0}};
+        if (!names_only && !fields_read(reader, map->items[i], "a shot", sets))
+            return false;
+    }
+    scene->shots = shots;
+    scene->shot_count = map->count;
+    return true;
+}
+
+static bool read_objects(struct reader *reader, const struct node *root, const struct node *list, struct scene *scene)
+{
+    if (!list) {
+        error_at(reader->err, root->place, "a scene needs `objects`");
+        return error_hint(reader->err, "the shortest scene is `objects: [{mesh: cube}]`");
+    }
+    reader->label = "objects";
+    if (list->kind != NODE_LIST || !list->count || list->count > NODE_MAX_KEYS)
+        return reader_expected(reader, list, "a list of 1 to %d objects, each beginning `- mesh:`", NODE_MAX_KEYS);
+    struct object *objects = arena_zeroed(reader->arena, list->count, sizeof *objects);
+    for (size_t i = 0; i < list->count; i++)
+        if (!object_read(reader, list->items[i], &objects[i]))
+            return false;
+    scene->objects = (struct objects){objects, list->count};
+    return true;
+}
+
+static bool read_scene_file(struct scene *scene, bool outline, struct error *err)
+{
+    const struct buffer *text = assets_read(&scene->assets, scene->path, ASSETS_MAX_TEXT_SIZE, NOWHERE, err);
+    const struct node *root = text ? node_parse_yaml(&scene->arena, scene->path, text, err) : NULL;
+    if (!root)
+        return false;
+    struct reader reader = {.arena = &scene->arena, .err = err, .label = "version", .context = scene};
+    struct document document = {0};
+    /* A newer version's keys would otherwise be reported as mistakes. */
+    const struct node *version = node_get(root, "version"), *description = node_get(root, "description");
+    if (version && !read_version(&reader, &document_fields[0], version, &document.version))
+        return false;
+    scene->description = description ? description->text : "";
+    if (outline)
+        return read_shots(&reader, node_get(root, "shots"), true, scene);
+
+    const struct field_set sets[] = {
+        {document_fields, &document, NULL, 0},
+        {scene_fields, scene, NULL, 0},
+        {view_fields, &scene->view, &scene->view.given, 0},
+        {0},
+    };
+    if (!fields_read(&reader, root, "a scene", sets))
+        return false;
+    if (scene->lights.count && !view_gives(&scene->view, VIEW_ENVIRONMENT)) {
+        scene->view.environment.kind = ENVIRONMENT_NONE;
+        scene->view.given |= FIELD_BIT(VIEW_ENVIRONMENT);
+    }
+    return read_objects(&reader, root, document.objects, scene) &&
+           (!document.passes || passes_read(&reader, document.passes, scene->objects, &scene->passes)) &&
+           read_shots(&reader, document.shots, false, scene);
+}
+
+static struct object *add_only_object(struct scene *scene)
+{
+    struct object blank = object_blank(IN_FILE(scene->path));
+    struct object *object = arena_copy(&scene->arena, &blank, 1, sizeof blank);
+    scene->objects = (struct objects){object, 1};
+    return object;
+}
+
+static bool wrap_shader(struct scene *scene)
+{
+    static const char *const vertex_extensions[] = {".vert", ".VERT", ".vs", ".VS", ".vp", ".VP"};
+    struct object *object = add_only_object(scene);
+    object_make_fullscreen(object, &scene->arena);
+    const char **stages = object->shader.stages, *stem = path_without_extension(&scene->arena, scene->path);
+    stages[STAGE_FRAGMENT] = scene->path;
+    for (size_t i = 0; i < COUNT_OF(vertex_extensions) && !stages[STAGE_VERTEX]; i++) {
+        const char *path = text_format(&scene->arena, "%s%s", stem, vertex_extensions[i]);
+        if (file_exists(path))
+            stages[STAGE_VERTEX] = path;
+        else
+            assets_note_missing(&scene->assets, path);
+    }
+    scene->view.background = (struct background){.colour = {0, 0, 0, 1}};
+    scene->view.samples = 1; /* with no edges, more would change nothing */
+    scene->view.given = FIELD_BIT(VIEW_BACKGROUND) | (stages[STAGE_VERTEX] ? 0 : FIELD_BIT(VIEW_SAMPLES));
+    return true;
+}
+
+static bool wrap_model(struct scene *scene, struct error *err)
+{
+    scene->view = (struct view){.given = FIELD_BIT(VIEW_ELEVATION), .elevation = 20};
+    return (add_only_object(scene)->model = import_model(scene, scene->path, NOWHERE, err)) != NULL;
+}
+
+static bool load(struct scene *scene, const char *path, bool outline, struct error *err)
+{
+    static const struct shot only_shot = {.name = DEFAULT_SHOT};
+    scene->path = arena_strdup(&scene->arena, path);
+    scene->name = path_without_extension(&scene->arena, path_name(path));
+    scene->description = "";
+    scene->camera = camera_default;
+    scene->shots = &only_shot;
+    scene->shot_count = 1;
+    if (path_has_extension(path, SHADER_EXTENSIONS))
+        return outline || wrap_shader(scene);
+    if (path_has_extension(path, MODEL_EXTENSIONS))
+        return outline || wrap_model(scene, err);
+    if (path_has_extension(path, SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION) || !*path_extension(path))
+        return read_scene_file(scene, outline, err);
+    error_at(err, IN_FILE(path), "glshot does not draw %s files", path_extension(path));
+    return error_hint(err, "give a scene (" SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION
+                           "), a fragment shader (" SHADER_EXTENSIONS ") or a model (" MODEL_EXTENSIONS ")");
+}
+
+bool scene_load(struct scene *scene, const char *path, struct error *err)
+{
+    return load(scene, path, false, err);
+}
+
+bool scene_outline(struct scene *scene, const char *path, struct error *err)
+{
+    return load(scene, path, true, err);
+}
+
+void scene_finish(struct scene *scene)
+{
+    warnings_finish(&scene->warnings);
+    assets_finish(&scene->assets);
+    map_finish(&scene->models, NULL);
+    arena_finish(&scene->arena);
+    *scene = (struct scene){0};
+}
+
+const struct shot *scene_find_shot(const struct scene *scene, const char *name, struct error *err)
+{
+    for (size_t i = 0; i < scene->shot_count; i++)
+        if (text_equal(scene->shots[i].name, name))
+            return &scene->shots[i];
+    struct buffer names = {0};
+    for (size_t i = 0; i < scene->shot_count; i++)
+        buffer_printf(&names, "%s%s", i ? ", " : "", scene->shots[i].name);
+    error_at(err, IN_FILE(scene->path), "the scene has no shot `%s`", name);
+    error_hint(err, "use one of: %s", buffer_text(&names));
+    buffer_finish(&names);
+    return NULL;
+}
+
+struct view scene_view(const struct scene *scene, const struct object *object, const struct view *request,
+                       struct arena *arena)
+{
+    struct view view = view_defaults;
+    view_overlay(&view, &scene->view, arena);
+    if (object)
+        view_overlay(&view, &object->view, arena);
+    view_overlay(&view, request, arena);
+    return view;
+}

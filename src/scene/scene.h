@@ -1,0 +1,56 @@
+/* A scene as plain data, from a scene file, a bare fragment shader or a model file. */
+#pragma once
+
+#include "scene/assets.h"
+#include "scene/checks.h"
+#include "scene/pass.h"
+
+#define SCENE_EXTENSIONS ".yaml .yml"
+#define SCENE_JSON_EXTENSION ".json"
+#define SHADER_EXTENSIONS ".frag .fs .fp .glsl"
+#define MODEL_EXTENSIONS ".gltf .glb .obj .stl .ply .fbx .dae .3mf"
+#define DEFAULT_SHOT "default"
+
+enum { SCENE_VERSION = 1 };
+
+struct shot {
+    const char *name;
+    struct view view;
+    struct probes probes;
+    struct tolerance_settings tolerance;
+};
+
+struct scene {
+    const char *path, *name, *description;
+    struct view view;
+    struct camera camera;
+    struct objects objects;
+    struct passes passes;
+    struct lights lights;
+    struct tolerance_settings tolerance;
+    const struct shot *shots; /* at least one */
+    size_t shot_count;
+
+    struct warnings warnings; /* from loading */
+    struct assets assets;     /* grows as shaders and textures are first needed */
+    struct map models;        /* by path */
+    struct arena arena;
+};
+
+/* Fills a zeroed scene. Whether or not it succeeds, `assets` lists the files tried, and scene_finish is due.
+ * Shaders and images are only named at this point. */
+bool scene_load(struct scene *scene, const char *path, struct error *err);
+
+/* Reads just the description and the names of the shots. It opens no other file, so it cannot hang or crash. */
+bool scene_outline(struct scene *scene, const char *path, struct error *err);
+void scene_finish(struct scene *scene);
+
+/* NULL on failure. */
+const struct shot *scene_find_shot(const struct scene *scene, const char *name, struct error *err);
+
+/* Whether text may name a shot, or be one part of a test's name. */
+bool scene_name_is_valid(const char *name);
+
+/* Every setting, with `request` over the object's, which may be NULL, over the scene's, over the defaults. */
+struct view scene_view(const struct scene *scene, const struct object *object, const struct view *request,
+                       struct arena *arena);
