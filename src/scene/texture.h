@@ -21,6 +21,7 @@ struct texture {
     size_t picture_count; /* one, a cube's six faces, or the layers of an array or a volume */
     bool cube;
     bool top_down; /* coordinate (0, 0) is the top left, as in glTF */
+    bool srgb;     /* shaders get its colours decoded to linear light */
     struct sampling sampling;
 };
 

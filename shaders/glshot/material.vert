@@ -1,0 +1,41 @@
+#version 300 es
+// See material.frag.
+#include "colour.glsl"
+
+in vec4 a_position, a_color, a_tangent;
+in vec3 a_normal;
+in vec2 a_texcoord, a_texcoord1;
+uniform mat4 u_modelMatrix, u_modelViewProjectionMatrix;
+uniform mat3 u_modelNormalMatrix;
+uniform vec3 u_camera;
+uniform vec2 u_resolution;
+uniform float u_pointCount;
+
+// The linker drops those that the fragment shader does not read.
+out vec4 v_color, v_tangent;
+out vec3 v_offset, v_normal;
+out vec2 v_texcoord, v_texcoord1;
+
+void main()
+{
+#ifdef GLSHOT_LATLONG
+    vec4 point = vec4(a_normal * a_position.z, 1.0);
+#else
+    vec4 point = a_position;
+#endif
+    gl_Position = u_modelViewProjectionMatrix * point;
+    v_offset = (u_modelMatrix * point).xyz - u_camera;
+    v_normal = u_modelNormalMatrix * a_normal;
+    v_tangent = vec4(mat3(u_modelMatrix) * a_tangent.xyz, a_tangent.w * sign(determinant(mat3(u_modelMatrix))));
+    v_texcoord = a_texcoord;
+    v_texcoord1 = a_texcoord1;
+#ifdef LINEAR_COLORS
+    v_color = a_color;
+#else
+    v_color = vec4(from_srgb(a_color.rgb), a_color.a);
+#endif
+#ifdef POINTS
+    // Large enough for a scanned surface to close up.
+    gl_PointSize = floor(clamp(1.6 * u_resolution.y * inversesqrt(u_pointCount), 2.0, 2.0 + u_resolution.y / 100.0));
+#endif
+}

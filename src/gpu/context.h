@@ -1,0 +1,22 @@
+/* A GL context from one of the back ends. */
+#pragma once
+
+#include "gpu/gpu.h"
+
+typedef void (*context_function)(void);
+
+struct context {
+    void *display, *handle;
+    int device; /* -1 if the back end does not number it */
+    bool software, desktop;
+    context_function (*lookup)(const char *name);
+    /* Makes the context current on the calling thread, or lets go of it. */
+    bool (*bind)(struct context *context, bool current);
+    void (*destroy)(struct context *context);
+};
+
+/* On failure, each adds its reasons to the error's detail. */
+bool egl_open(struct context *context, int device, bool desktop, struct error *err);
+bool osmesa_open(struct context *context, struct error *err);
+
+int egl_device_count(void);

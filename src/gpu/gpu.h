@@ -1,0 +1,160 @@
+/* Drawing, in terms that need no GL header. Each object belongs to the gpu that made it, which must be the active one
+ * whenever the object is used or destroyed. Destructors accept NULL. */
+#pragma once
+
+#include "base/drawing.h"
+#include "image/image.h"
+
+enum gpu_backend { GPU_BACKEND_AUTO, GPU_BACKEND_EGL, GPU_BACKEND_OSMESA };
+
+enum { GPU_DEVICE_AUTO = -1, GPU_DEVICE_SOFTWARE = -2 };
+
+/* What is named is used or reported missing. Only AUTO falls back. */
+struct gpu_choice {
+    enum gpu_backend backend;
+    int device; /* one of the above, or the index of an EGL device */
+};
+
+struct gpu_info {
+    enum gpu_backend backend;
+    int device; /* -1 if the back end does not number it */
+    bool software, desktop;
+    char renderer[256], version[256];
+    int glsl_version; /* such as 320 or 450 */
+    int max_size, max_samples, max_texture_size, max_cube_size, max_textures;
+};
+
+struct gpu;
+
+/* Sets the drivers' environment. Call it once, before any thread starts. With 0 threads, software draws on the caller's
+ * own. */
+void gpu_configure(int threads);
+
+/* Gives ES 3, or desktop GL if that is asked for or all there is. The gpu is not yet active. NULL on failure. */
+struct gpu *gpu_create(struct gpu_choice choice, bool desktop, struct error *err);
+void gpu_activate(struct gpu *gpu);
+void gpu_destroy(struct gpu *gpu);
+const struct gpu_info *gpu_info(const struct gpu *gpu);
+
+/* The number of EGL devices; 0 if EGL is missing or does not list them. */
+int gpu_device_count(void);
+
+/* Fails if the driver has refused anything since the last check. */
+bool gpu_check(struct gpu *gpu, struct error *err);
+
+/* Vertex values or indices. */
+struct gpu_buffer;
+
+struct gpu_buffer *gpu_buffer_create(struct gpu *gpu, const void *data, size_t size);
+void gpu_buffer_destroy(struct gpu_buffer *buffer);
+
+enum gpu_shape { GPU_2D, GPU_CUBE, GPU_1D, GPU_RECTANGLE, GPU_3D, GPU_ARRAY };
+
+/* What a shader gets from a texel. */
+enum gpu_texel { GPU_TEXEL_FLOAT, GPU_TEXEL_SRGB, GPU_TEXEL_INT, GPU_TEXEL_UINT, GPU_TEXEL_SHADOW };
+
+struct gpu_texture;
+
+struct gpu_texture_desc {
+    enum gpu_shape shape;
+    enum gpu_texel texel;
+    const struct image *images; /* of one size: the picture, six faces, or the layers */
+    size_t count;
+    bool top_down; /* the top row is at coordinate 0 */
+};
+
+struct gpu_texture *gpu_texture_create(struct gpu *gpu, const struct gpu_texture_desc *desc, struct error *err);
+void gpu_texture_destroy(struct gpu_texture *texture);
+
+/* Width, height and layers. */
+const int *gpu_texture_size(const struct gpu_texture *texture);
+
+/* An offscreen colour and depth buffer. */
+struct gpu_target;
+
+struct gpu_target_desc {
+    int width, height;
+    int samples; /* 1 for none; at most the gpu's max_samples */
+    enum pixel_format format;
+    bool cube;
+    bool opaque; /* alpha stays as it was cleared */
+};
+
+struct gpu_target *gpu_target_create(struct gpu *gpu, const struct gpu_target_desc *desc, struct error *err);
+void gpu_target_destroy(struct gpu_target *target);
+const struct gpu_target_desc *gpu_target_desc(const struct gpu_target *target);
+
+/* Clears one face to a premultiplied colour, and sends draws there. */
+void gpu_target_begin(struct gpu_target *target, int face, const float colour[4]);
+
+/* Makes what was drawn available as textures. */
+void gpu_target_end(struct gpu_target *target);
+struct gpu_texture *gpu_target_texture(struct gpu_target *target, bool depth);
+
+/* In place of gpu_target_end: copies the picture into out, with straight alpha. */
+bool gpu_target_read(struct gpu_target *target, struct image *out, struct error *err);
+
+enum gpu_scalar { GPU_FLOAT, GPU_INT, GPU_UINT, GPU_BOOL, GPU_DOUBLE, GPU_SAMPLER, GPU_UNSUPPORTED };
+
+/* A uniform or an attribute that a program really uses. */
+struct gpu_variable {
+    const char *name; /* an array's has no [0] */
+    const char *type; /* as GLSL spells it */
+    enum gpu_scalar scalar;
+    int rows, columns; /* a vector is one column */
+    int count;         /* of an array's elements, up to the last one used */
+    bool array, in_block;
+    enum gpu_shape shape; /* of a sampler */
+    enum gpu_texel texel;
+    const double *initial; /* a uniform's value as linked */
+};
+
+struct gpu_interface {
+    const struct gpu_variable *uniforms, *attributes;
+    size_t uniform_count, attribute_count;
+    bool fixed_matrices; /* it uses gl_ModelViewMatrix or its kind */
+};
+
+struct gpu_program;
+
+struct gpu_log {
+    enum shader_stage stage; /* STAGE_COUNT for the linker */
+    struct buffer text;
+};
+
+/* A stage that is not there has NULL text. On failure, returns NULL and fills the log. */
+struct gpu_program *gpu_program_create(struct gpu *gpu, const char *const texts[STAGE_COUNT], struct gpu_log *log);
+void gpu_program_destroy(struct gpu_program *program);
+const struct gpu_interface *gpu_program_interface(const struct gpu_program *program);
+
+/* Comes before the two calls below, and before gpu_draw. */
+void gpu_program_use(struct gpu_program *program);
+
+/* Takes rows × columns × count values. */
+void gpu_program_set(struct gpu_program *program, size_t uniform, const double *values);
+
+/* A NULL texture reads as black. */
+void gpu_program_set_texture(struct gpu_program *program, size_t uniform, int element, struct gpu_texture *texture,
+                             const struct sampling *sampling);
+
+/* What feeds one attribute: a buffer of the attribute's own scalar type, or a constant. */
+struct gpu_feed {
+    const struct gpu_buffer *buffer;
+    int size; /* values in each row of the buffer */
+    bool per_instance;
+    float constant[16];
+};
+
+struct gpu_draw {
+    const struct gpu_feed *feeds;     /* one for each attribute of the program in use */
+    const struct gpu_buffer *indices; /* optional */
+    const struct draw_range *ranges;
+    size_t range_count, instances;
+    enum cull cull;
+    enum depth depth;
+    enum blend blend;
+    bool mirrored; /* front faces wind clockwise */
+    const float *model_view, *projection; /* for fixed_matrices */
+};
+
+void gpu_draw(struct gpu_program *program, const struct gpu_draw *draw);

@@ -1,0 +1,67 @@
+/* Contexts from OSMesa. Its few names are declared here, since Mesa 25.1 and later ship no header for it. */
+#include <dlfcn.h>
+
+#include "gpu/context.h"
+#include "gpu/gl.h"
+
+enum {
+    OSMESA_PROFILE = 0x33,
+    OSMESA_COMPAT_PROFILE = 0x35,
+    OSMESA_CONTEXT_MAJOR_VERSION = 0x36,
+    OSMESA_CONTEXT_MINOR_VERSION = 0x37,
+};
+
+static struct {
+    void *(*create)(const int *attributes, void *shared);
+    GLboolean (*make_current)(void *context, void *pixels, GLenum type, GLsizei width, GLsizei height);
+    void (*destroy)(void *context);
+    context_function (*lookup)(const char *name);
+} osmesa;
+
+/* OSMesa insists on a window of its own, which is never drawn to. */
+static bool bind(struct context *context, bool current)
+{
+    static uint8_t window[4];
+    return current ? osmesa.make_current(context->handle, window, GL_UNSIGNED_BYTE, 1, 1)
+                   : osmesa.make_current(NULL, NULL, 0, 0, 0);
+}
+
+static void destroy(struct context *context)
+{
+    bind(context, false);
+    osmesa.destroy(context->handle);
+}
+
+static bool load(void)
+{
+    void *library = dlopen("libOSMesa.so.8", RTLD_LAZY | RTLD_LOCAL);
+    if (!library)
+        return false;
+    osmesa.create = dlsym(library, "OSMesaCreateContextAttribs");
+    osmesa.make_current = dlsym(library, "OSMesaMakeCurrent");
+    osmesa.destroy = dlsym(library, "OSMesaDestroyContext");
+    osmesa.lookup = dlsym(library, "OSMesaGetProcAddress");
+    return osmesa.create && osmesa.make_current && osmesa.destroy && osmesa.lookup;
+}
+
+bool osmesa_open(struct context *context, struct error *err)
+{
+    static const int attributes[] = {
+        OSMESA_PROFILE, OSMESA_COMPAT_PROFILE, OSMESA_CONTEXT_MAJOR_VERSION, 3, OSMESA_CONTEXT_MINOR_VERSION, 3, 0};
+    if (!load()) {
+        error_add_detail(err, "OSMesa: %s", dlerror());
+        return false;
+    }
+    *context = (struct context){
+        .handle = osmesa.create(attributes, NULL),
+        .device = -1,
+        .software = true,
+        .desktop = true,
+        .lookup = osmesa.lookup,
+        .bind = bind,
+        .destroy = destroy,
+    };
+    if (!context->handle)
+        error_add_detail(err, "OSMesa: no desktop OpenGL 3.3");
+    return context->handle != NULL;
+}

@@ -1,0 +1,178 @@
+/* Asks a linked program for its uniforms and attributes. */
+#include <string.h>
+
+#include "base/text.h"
+#include "gpu/internal.h"
+
+#define VECTOR(code, name, kind, size) {code, {.type = (name), .scalar = (kind), .rows = (size), .columns = 1}}
+#define VECTORS(code, single, prefix, kind) \
+    VECTOR(code, single, kind, 1), VECTOR(code##_VEC2, prefix "vec2", kind, 2), \
+        VECTOR(code##_VEC3, prefix "vec3", kind, 3), VECTOR(code##_VEC4, prefix "vec4", kind, 4)
+#define MATRIX(size, across, down) {GL_FLOAT_MAT##size, {.type = "mat" #size, .rows = (down), .columns = (across)}}
+#define SAMPLER(code, name, its_shape, its_texel) \
+    {code, {.type = (name), .scalar = GPU_SAMPLER, .shape = (its_shape), .texel = (its_texel)}}
+#define SAMPLERS(code, name, shape) \
+    SAMPLER(GL_##code, name, shape, GPU_TEXEL_FLOAT), SAMPLER(GL_INT_##code, "i" name, shape, GPU_TEXEL_INT), \
+        SAMPLER(GL_UNSIGNED_INT_##code, "u" name, shape, GPU_TEXEL_UINT)
+
+static const struct {
+    GLenum code;
+    struct gpu_variable variable;
+} types[] = {
+    VECTORS(GL_FLOAT, "float", "", GPU_FLOAT),
+    VECTORS(GL_INT, "int", "i", GPU_INT),
+    VECTORS(GL_UNSIGNED_INT, "uint", "u", GPU_UINT),
+    VECTORS(GL_BOOL, "bool", "b", GPU_BOOL),
+    VECTORS(GL_DOUBLE, "double", "d", GPU_DOUBLE),
+    MATRIX(2, 2, 2),
+    MATRIX(2x3, 2, 3),
+    MATRIX(2x4, 2, 4),
+    MATRIX(3x2, 3, 2),
+    MATRIX(3, 3, 3),
+    MATRIX(3x4, 3, 4),
+    MATRIX(4x2, 4, 2),
+    MATRIX(4x3, 4, 3),
+    MATRIX(4, 4, 4),
+    SAMPLERS(SAMPLER_2D, "sampler2D", GPU_2D),
+    SAMPLERS(SAMPLER_CUBE, "samplerCube", GPU_CUBE),
+    SAMPLERS(SAMPLER_3D, "sampler3D", GPU_3D),
+    SAMPLERS(SAMPLER_2D_ARRAY, "sampler2DArray", GPU_ARRAY),
+    SAMPLER(GL_SAMPLER_1D, "sampler1D", GPU_1D, GPU_TEXEL_FLOAT),
+    SAMPLER(GL_SAMPLER_2D_RECT, "sampler2DRect", GPU_RECTANGLE, GPU_TEXEL_FLOAT),
+    SAMPLER(GL_SAMPLER_2D_SHADOW, "sampler2DShadow", GPU_2D, GPU_TEXEL_SHADOW),
+};
+
+enum { LONGEST_NAME = 2048 };
+
+static GLint count_of(const struct gpu_program *program, GLenum what)
+{
+    GLint count = 0;
+    program->gpu->gl.GetProgramiv(program->name, what, &count);
+    return count;
+}
+
+static struct gpu_variable describe(struct gpu_program *program, PFNGLGETACTIVEUNIFORMPROC get, GLuint index)
+{
+    char name[LONGEST_NAME] = "";
+    GLint count = 1;
+    GLenum code = 0;
+    get(program->name, index, sizeof name, NULL, &count, &code, name);
+    struct gpu_variable variable = {.type = "unsupported", .scalar = GPU_UNSUPPORTED};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (types[i].code == code)
+            variable = types[i].variable;
+    variable.array = text_ends_with(name, "[0]");
+    variable.name = arena_strndup(&program->arena, name, strlen(name) - (variable.array ? 3 : 0));
+    variable.count = count;
+    return variable;
+}
+
+static struct uniform_place locate(const struct gpu_program *program, GLuint index, const char *name)
+{
+    const struct gl *gl = &program->gpu->gl;
+    struct uniform_place place = {.location = gl->GetUniformLocation(program->name, name)};
+    gl->GetActiveUniformsiv(program->name, 1, &index, GL_UNIFORM_BLOCK_INDEX, &place.block);
+    gl->GetActiveUniformsiv(program->name, 1, &index, GL_UNIFORM_OFFSET, &place.offset);
+    gl->GetActiveUniformsiv(program->name, 1, &index, GL_UNIFORM_ARRAY_STRIDE, &place.array_stride);
+    gl->GetActiveUniformsiv(program->name, 1, &index, GL_UNIFORM_MATRIX_STRIDE, &place.matrix_stride);
+    gl->GetActiveUniformsiv(program->name, 1, &index, GL_UNIFORM_IS_ROW_MAJOR, &place.row_major);
+    return place;
+}
+
+/* Zeros, unless desktop GLSL gave the uniform an initialiser. */
+static const double *initial_values(struct gpu_program *program, const struct gpu_variable *uniform)
+{
+    const struct gl *gl = &program->gpu->gl;
+    size_t size = (size_t)uniform->rows * (size_t)uniform->columns;
+    double *values = arena_zeroed(&program->arena, size * (size_t)uniform->count, sizeof *values);
+    for (int i = 0; size && program->gpu->info.desktop && !uniform->in_block && i < uniform->count; i++) {
+        const char *name = uniform->array ? text_format(&program->arena, "%s[%d]", uniform->name, i) : uniform->name;
+        GLint location = gl->GetUniformLocation(program->name, name);
+        GLfloat element[16] = {0};
+        if (location >= 0)
+            gl->GetUniformfv(program->name, location, element);
+        for (size_t c = 0; c < size; c++)
+            values[(size_t)i * size + c] = element[c];
+    }
+    return values;
+}
+
+static void assign_units(struct gpu_program *program, GLint location, GLint first, int count)
+{
+    GLint *units = arena_zeroed(&program->arena, (size_t)count, sizeof *units);
+    for (int i = 0; i < count; i++)
+        units[i] = first + i;
+    program->gpu->gl.Uniform1iv(location, count, units);
+}
+
+static bool reflect_uniforms(struct gpu_program *program, struct buffer *log)
+{
+    struct gpu_interface *interface = &program->interface;
+    GLint total = count_of(program, GL_ACTIVE_UNIFORMS);
+    /* Unit 0 is left for making textures, which would otherwise unbind one in use. */
+    GLint unit = 1;
+    struct gpu_variable *uniforms = arena_zeroed(&program->arena, (size_t)total, sizeof *uniforms);
+    interface->uniforms = uniforms;
+    program->places = arena_zeroed(&program->arena, (size_t)total, sizeof *program->places);
+    for (GLuint i = 0; i < (GLuint)total; i++) {
+        struct gpu_variable uniform = describe(program, program->gpu->gl.GetActiveUniform, i);
+        if (text_starts_with(uniform.name, "gl_")) {
+            interface->fixed_matrices |= program->gpu->info.desktop && strstr(uniform.name, "Matrix");
+            continue;
+        }
+        struct uniform_place place = locate(program, i, uniform.name);
+        uniform.in_block = place.block >= 0;
+        uniform.initial = initial_values(program, &uniform);
+        if (uniform.scalar == GPU_SAMPLER) {
+            place.unit = unit;
+            unit += uniform.count;
+            if (unit > program->gpu->info.max_textures) {
+                buffer_printf(log, "error: more samplers than the limit of %d", program->gpu->info.max_textures - 1);
+                return false;
+            }
+            assign_units(program, place.location, place.unit, uniform.count);
+        }
+        program->places[interface->uniform_count] = place;
+        uniforms[interface->uniform_count++] = uniform;
+    }
+    return true;
+}
+
+static void reflect_blocks(struct gpu_program *program)
+{
+    const struct gl *gl = &program->gpu->gl;
+    program->block_count = count_of(program, GL_ACTIVE_UNIFORM_BLOCKS);
+    program->blocks = arena_zeroed(&program->arena, (size_t)program->block_count, sizeof *program->blocks);
+    for (GLuint i = 0; i < (GLuint)program->block_count; i++) {
+        struct uniform_block *block = &program->blocks[i];
+        gl->GetActiveUniformBlockiv(program->name, i, GL_UNIFORM_BLOCK_DATA_SIZE, &block->size);
+        gl->UniformBlockBinding(program->name, i, i);
+        gl->GenBuffers(1, &block->buffer);
+        block->data = arena_zeroed(&program->arena, (size_t)block->size, 1);
+    }
+}
+
+static void reflect_attributes(struct gpu_program *program)
+{
+    const struct gl *gl = &program->gpu->gl;
+    struct gpu_interface *interface = &program->interface;
+    GLint total = count_of(program, GL_ACTIVE_ATTRIBUTES);
+    struct gpu_variable *attributes = arena_zeroed(&program->arena, (size_t)total, sizeof *attributes);
+    interface->attributes = attributes;
+    program->attribute_locations = arena_zeroed(&program->arena, (size_t)total, sizeof(GLint));
+    for (GLuint i = 0; i < (GLuint)total; i++) {
+        struct gpu_variable attribute = describe(program, gl->GetActiveAttrib, i);
+        if (text_starts_with(attribute.name, "gl_") && attribute.scalar != GPU_FLOAT)
+            continue; /* gl_VertexID and its kind */
+        program->attribute_locations[interface->attribute_count] = gl->GetAttribLocation(program->name, attribute.name);
+        attributes[interface->attribute_count++] = attribute;
+    }
+}
+
+bool reflect_program(struct gpu_program *program, struct buffer *log)
+{
+    gpu_program_use(program);
+    reflect_blocks(program);
+    reflect_attributes(program);
+    return reflect_uniforms(program, log);
+}

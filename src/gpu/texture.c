@@ -1,0 +1,166 @@
+/* Textures, and how they are sampled. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "gpu/internal.h"
+
+/* The largest finite 16-bit float. */
+#define HALF_MAX 65504.0F
+
+static const GLenum bind_points[] = {
+    [GPU_2D] = GL_TEXTURE_2D, [GPU_CUBE] = GL_TEXTURE_CUBE_MAP, [GPU_1D] = GL_TEXTURE_1D,
+    [GPU_RECTANGLE] = GL_TEXTURE_RECTANGLE, [GPU_3D] = GL_TEXTURE_3D, [GPU_ARRAY] = GL_TEXTURE_2D_ARRAY,
+};
+
+struct format {
+    GLint stored;
+    GLenum channels, type;
+};
+
+static const struct format drawn_formats[] = {
+    [FORMAT_RGBA8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
+    [FORMAT_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_FLOAT},
+    [FORMAT_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT},
+};
+
+static const struct format image_formats[] = {
+    [GPU_TEXEL_FLOAT] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
+    [GPU_TEXEL_SRGB] = {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
+    [GPU_TEXEL_INT] = {GL_RGBA16I, GL_RGBA_INTEGER, GL_SHORT},
+    [GPU_TEXEL_UINT] = {GL_RGBA8UI, GL_RGBA_INTEGER, GL_UNSIGNED_BYTE},
+    [GPU_TEXEL_SHADOW] = {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8},
+};
+
+static struct gpu_texture *begin_texture(struct gpu *gpu, enum gpu_shape shape, int width, int height, int layers)
+{
+    struct gpu_texture *texture = memory_zeroed(1, sizeof *texture);
+    *texture = (struct gpu_texture){.gpu = gpu, .shape = shape, .size = {width, height, layers}};
+    gpu->gl.GenTextures(1, &texture->name);
+    gpu->gl.BindTexture(bind_points[shape], texture->name);
+    return texture;
+}
+
+static void upload(const struct gpu_texture *texture, const struct format *format, int layer, const void *pixels)
+{
+    const struct gl *gl = &texture->gpu->gl;
+    const int *size = texture->size;
+    GLenum point = bind_points[texture->shape];
+    if (texture->shape == GPU_1D) {
+        gl->TexImage1D(point, 0, format->stored, size[0], 0, format->channels, format->type, pixels);
+    } else if (texture->shape == GPU_3D || texture->shape == GPU_ARRAY) {
+        if (layer == 0)
+            gl->TexImage3D(point, 0, format->stored, size[0], size[1], size[2], 0, format->channels, format->type, NULL);
+        gl->TexSubImage3D(point, 0, 0, 0, layer, size[0], size[1], 1, format->channels, format->type, pixels);
+    } else {
+        point = texture->shape == GPU_CUBE ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)layer : point;
+        gl->TexImage2D(point, 0, format->stored, size[0], size[1], 0, format->channels, format->type, pixels);
+    }
+}
+
+/* The image's rows in GL's order and in the format's type. The caller frees them. */
+static void *convert(const struct image *image, GLenum type, bool top_down)
+{
+    size_t count = (size_t)image->width * 4, bytes = type == GL_FLOAT ? 4 : type == GL_SHORT ? 2 : 1;
+    char *rows = memory_resize(NULL, image_area(image), bytes * 4);
+    for (size_t y = 0; y < (size_t)image->height; y++) {
+        size_t first = (top_down ? y : (size_t)image->height - 1 - y) * count;
+        void *row = rows + y * count * bytes;
+        if (type == GL_UNSIGNED_BYTE)
+            memcpy(row, image->pixels + first, count);
+        for (size_t i = 0; type == GL_SHORT && i < count; i++)
+            ((int16_t *)row)[i] = image->pixels[first + i];
+        for (size_t i = 0; type == GL_FLOAT && i < count; i++)
+            ((float *)row)[i] = image->radiance[first + i] < HALF_MAX ? image->radiance[first + i] : HALF_MAX;
+    }
+    return rows;
+}
+
+struct gpu_texture *gpu_texture_create(struct gpu *gpu, const struct gpu_texture_desc *desc, struct error *err)
+{
+    const struct image *first = desc->images;
+    int limit = desc->shape == GPU_CUBE ? gpu->info.max_cube_size : gpu->info.max_texture_size;
+    if (first->width > limit || first->height > limit) {
+        error_at(err, NOWHERE, "a texture of %dx%d is past the driver's limit of %d pixels a side", first->width,
+                 first->height, limit);
+        return NULL;
+    }
+    const struct format *format = first->radiance ? &drawn_formats[FORMAT_RGBA16F] : &image_formats[desc->texel];
+    struct gpu_texture *texture = begin_texture(gpu, desc->shape, first->width, first->height, (int)desc->count);
+    texture->unfilterable = format->channels == GL_RGBA_INTEGER;
+    bool as_it_is = desc->top_down && format->type == GL_UNSIGNED_BYTE;
+    for (size_t i = 0; i < desc->count; i++) {
+        void *converted = as_it_is ? NULL : convert(&desc->images[i], format->type, desc->top_down);
+        upload(texture, format, (int)i, as_it_is ? desc->images[i].pixels : converted);
+        free(converted);
+    }
+    if (gpu_check(gpu, err))
+        return texture;
+    gpu_texture_destroy(texture);
+    return NULL;
+}
+
+struct gpu_texture *texture_create_blank(struct gpu *gpu, const struct gpu_target_desc *desc, bool depth)
+{
+    bool cube = desc->cube && !depth;
+    struct gpu_texture *texture = begin_texture(gpu, cube ? GPU_CUBE : GPU_2D, desc->width, desc->height, 1);
+    texture->unfilterable = depth;
+    for (int face = 0; face < (cube ? CUBE_FACES : 1); face++)
+        upload(texture, depth ? &image_formats[GPU_TEXEL_SHADOW] : &drawn_formats[desc->format], face, NULL);
+    /* Otherwise the driver expects mipmaps. */
+    gpu->gl.TexParameteri(bind_points[texture->shape], GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    return texture;
+}
+
+void gpu_texture_destroy(struct gpu_texture *texture)
+{
+    if (texture)
+        texture->gpu->gl.DeleteTextures(1, &texture->name);
+    free(texture);
+}
+
+const int *gpu_texture_size(const struct gpu_texture *texture)
+{
+    return texture->size;
+}
+
+static GLuint sampler_for(struct gpu *gpu, const struct sampling *sampling, bool compare)
+{
+    static const GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    static const GLint filters[2][2] = {{GL_LINEAR, GL_NEAREST}, {GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_NEAREST}};
+    size_t kind = (((sampling->minify * 2 + sampling->magnify) * 2 + sampling->mipmaps) * 2 + compare) * 9 +
+                  sampling->wrap[0] * 3 + sampling->wrap[1];
+    GLuint *sampler = &gpu->samplers[kind];
+    if (*sampler)
+        return *sampler;
+    const struct gl *gl = &gpu->gl;
+    gl->GenSamplers(1, sampler);
+    gl->SamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER, filters[sampling->mipmaps][sampling->minify]);
+    gl->SamplerParameteri(*sampler, GL_TEXTURE_MAG_FILTER, filters[0][sampling->magnify]);
+    gl->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_S, wraps[sampling->wrap[0]]);
+    gl->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, wraps[sampling->wrap[1]]);
+    gl->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_R, wraps[sampling->wrap[1]]);
+    gl->SamplerParameteri(*sampler, GL_TEXTURE_COMPARE_MODE, compare ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
+    return *sampler;
+}
+
+void texture_bind(struct gpu *gpu, GLint unit, const struct gpu_variable *sampler, struct gpu_texture *texture,
+                  const struct sampling *sampling)
+{
+    const struct gl *gl = &gpu->gl;
+    gl->ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    gl->BindTexture(bind_points[sampler->shape], texture ? texture->name : 0);
+    if (!texture)
+        return;
+    /* With sampling that its kind does not allow, a texture would read as black. */
+    struct sampling allowed = *sampling;
+    bool compare = sampler->texel == GPU_TEXEL_SHADOW;
+    if (texture->unfilterable && !compare)
+        allowed.minify = allowed.magnify = FILTER_NEAREST;
+    if (texture->shape == GPU_RECTANGLE || texture->shape == GPU_CUBE)
+        allowed.wrap[0] = allowed.wrap[1] = WRAP_CLAMP;
+    allowed.mipmaps &= !texture->unfilterable && texture->shape != GPU_RECTANGLE;
+    if (allowed.mipmaps && !texture->has_mipmaps)
+        gl->GenerateMipmap(bind_points[texture->shape]);
+    texture->has_mipmaps |= allowed.mipmaps;
+    gl->BindSampler((GLuint)unit, sampler_for(gpu, &allowed, compare));
+}

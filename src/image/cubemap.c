@@ -1,0 +1,86 @@
+#include "image/cubemap.h"
+
+#include <math.h>
+#include <string.h>
+
+static struct image make_face(const struct image *like, int side, struct arena *arena)
+{
+    struct image face = {.width = side, .height = side, .opaque = like->opaque};
+    if (like->radiance)
+        face.radiance = arena_zeroed(arena, image_area(&face), 4 * sizeof(float));
+    else
+        face.pixels = arena_zeroed(arena, image_area(&face), 4);
+    return face;
+}
+
+static size_t index_of(const struct image *image, int x, int y)
+{
+    return ((size_t)y * (size_t)image->width + (size_t)x) * 4;
+}
+
+static void cut(const struct image *image, int column, int row, struct image *face)
+{
+    int side = face->width;
+    for (int y = 0; y < side; y++) {
+        size_t from = index_of(image, column * side, row * side + y), to = index_of(face, 0, y);
+        if (image->radiance)
+            memcpy(face->radiance + to, image->radiance + from, (size_t)side * 4 * sizeof(float));
+        else
+            memcpy(face->pixels + to, image->pixels + from, (size_t)side * 4);
+    }
+}
+
+static void sample_panorama(const struct image *image, const float way[3], float out[4])
+{
+    const float pi = (float)M_PI;
+    float u = (0.5F + atan2f(way[0], -way[2]) / (2 * pi)) * (float)image->width - 0.5F;
+    float v = atan2f(sqrtf(way[0] * way[0] + way[2] * way[2]), way[1]) / pi * (float)image->height - 0.5F;
+    for (int corner = 0; corner < 4; corner++) {
+        int x = (int)floorf(u) + corner % 2, y = (int)floorf(v) + corner / 2;
+        float weight = (1 - fabsf(u - (float)x)) * (1 - fabsf(v - (float)y));
+        y = y < 0 ? 0 : y < image->height ? y : image->height - 1;
+        size_t at = index_of(image, (x + image->width) % image->width, y);
+        for (size_t c = 0; c < 4; c++)
+            out[c] += weight * (image->radiance ? image->radiance[at + c] : (float)image->pixels[at + c]);
+    }
+}
+
+static void resample(const struct image *image, int number, struct image *face)
+{
+    for (int y = 0; y < face->height; y++) {
+        for (int x = 0; x < face->width; x++) {
+            float s = (float)(2 * x + 1) / (float)face->width - 1, t = (float)(2 * y + 1) / (float)face->height - 1;
+            const float ways[CUBE_FACES][3] = {{1, -t, -s}, {-1, -t, s}, {s, 1, t}, {s, -1, -t}, {s, -t, 1}, {-s, -t, -1}};
+            float value[4] = {0};
+            sample_panorama(image, ways[number], value);
+            size_t at = index_of(face, x, y);
+            for (size_t c = 0; c < 4; c++) {
+                if (face->radiance)
+                    face->radiance[at + c] = value[c];
+                else
+                    face->pixels[at + c] = (uint8_t)(value[c] + 0.5F);
+            }
+        }
+    }
+}
+
+void cubemap_from_image(const struct image *image, struct image faces[CUBE_FACES], struct arena *arena)
+{
+    enum { LARGEST_RESAMPLED = 2048 };
+    static const int cross[CUBE_FACES][2] = {{2, 1}, {0, 1}, {1, 0}, {1, 2}, {1, 1}, {3, 1}};
+    int width = image->width, height = image->height, quarter = (width + 3) / 4;
+    for (int i = 0; i < CUBE_FACES; i++) {
+        if (width == height) {
+            faces[i] = *image;
+        } else if (width == height * CUBE_FACES || height == width * CUBE_FACES) {
+            faces[i] = make_face(image, width < height ? width : height, arena);
+            cut(image, width > height ? i : 0, width > height ? 0 : i, &faces[i]);
+        } else if (width * 3 == height * 4) {
+            faces[i] = make_face(image, quarter, arena);
+            cut(image, cross[i][0], cross[i][1], &faces[i]);
+        } else {
+            faces[i] = make_face(image, quarter < LARGEST_RESAMPLED ? quarter : LARGEST_RESAMPLED, arena);
+            resample(image, i, &faces[i]);
+        }
+    }
+}

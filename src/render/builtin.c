@@ -1,0 +1,117 @@
+#include "render/builtin.h"
+
+#include <string.h>
+#include <strings.h>
+#include <time.h>
+
+#include "base/text.h"
+
+static mat4s vector(double x, double y, double z, double w)
+{
+    return (mat4s){.col = {{{(float)x, (float)y, (float)z, (float)w}}}};
+}
+
+static mat4s model(const struct builtin_state *state) { return state->model; }
+static mat4s view(const struct builtin_state *state) { return state->viewpoint.view; }
+static mat4s projection(const struct builtin_state *state) { return state->viewpoint.projection; }
+static mat4s model_view(const struct builtin_state *state) { return glms_mat4_mul(view(state), state->model); }
+static mat4s view_projection(const struct builtin_state *state) { return glms_mat4_mul(projection(state), view(state)); }
+static mat4s model_view_projection(const struct builtin_state *state) { return glms_mat4_mul(projection(state), model_view(state)); }
+static mat4s normal(const struct builtin_state *state) { return matrix_for_normals(model_view(state)); }
+static mat4s model_normal(const struct builtin_state *state) { return matrix_for_normals(state->model); }
+static mat4s ground(const struct builtin_state *state) { return glms_mat4_mul(view_projection(state), state->ground); }
+static mat4s ground_height(const struct builtin_state *state) { return vector(state->ground_height, 0, 0, 0); }
+
+static mat4s camera(const struct builtin_state *state)
+{
+    return (mat4s){.col = {glms_vec4(state->viewpoint.eye, 1)}};
+}
+
+static mat4s seconds(const struct builtin_state *state) { return vector(state->time, 0, 0, 0); }
+static mat4s delta(const struct builtin_state *state) { return vector(1 / state->fps, 0, 0, 0); }
+static mat4s frame(const struct builtin_state *state) { return vector(state->frame, 0, 0, 0); }
+static mat4s frame_rate(const struct builtin_state *state) { return vector(state->fps, 0, 0, 0); }
+static mat4s resolution(const struct builtin_state *state) { return vector(state->size.width, state->size.height, 1, 0); }
+
+static mat4s zero(const struct builtin_state *state)
+{
+    (void)state;
+    return vector(0, 0, 0, 0);
+}
+
+static mat4s sample_rate(const struct builtin_state *state)
+{
+    (void)state;
+    return vector(44100, 0, 0, 0);
+}
+
+/* Year, month from 0, day and seconds, on a calendar that starts at midnight on 1 January 2000. */
+static mat4s date(const struct builtin_state *state)
+{
+    enum { DAY = 86400, DAYS_TO_2000 = 10957 };
+    double days = floor(state->time / DAY);
+    time_t midnight = ((time_t)days + DAYS_TO_2000) * DAY;
+    struct tm calendar;
+    gmtime_r(&midnight, &calendar);
+    return vector(calendar.tm_year + 1900, calendar.tm_mon, calendar.tm_mday, state->time - days * DAY);
+}
+
+const struct builtin builtins[] = {
+    {"u_modelMatrix", model, true, true},
+    {"u_viewMatrix", view, true, true},
+    {"u_projectionMatrix", projection, true, true},
+    {"u_modelViewMatrix", model_view, true, true},
+    {"u_viewProjectionMatrix", view_projection, true, true},
+    {"u_modelViewProjectionMatrix", model_view_projection, true, true},
+    {"u_normalMatrix", normal, true, true},
+    {"u_modelNormalMatrix", model_normal, true, true},
+    {"u_camera", camera, false, true},
+    {"u_time", seconds},
+    {"u_delta", delta},
+    {"u_frame", frame},
+    {"u_date", date},
+    {"u_resolution", resolution},
+    {"u_mouse", zero},
+    {"iResolution", resolution},
+    {"iTime", seconds},
+    {"iGlobalTime", seconds},
+    {"iChannelTime", seconds},
+    {"iTimeDelta", delta},
+    {"iFrame", frame},
+    {"iFrameRate", frame_rate},
+    {"iMouse", zero},
+    {"iDate", date},
+    {"iSampleRate", sample_rate},
+    /* For glshot's own shaders. */
+    {"glshot_modelMatrix", model, true, true},
+    {"glshot_modelNormalMatrix", model_normal, true, true},
+    {"glshot_modelViewProjectionMatrix", model_view_projection, true, true},
+    {"glshot_groundMatrix", ground, true, true},
+    {"glshot_groundHeight", ground_height},
+    {0},
+};
+
+const struct builtin *builtin_find(const char *name)
+{
+    for (const struct builtin *builtin = builtins; builtin->name; builtin++)
+        if (text_equal(builtin->name, name))
+            return builtin;
+    return NULL;
+}
+
+const struct builtin *builtin_guess(const char *name)
+{
+    static const char *const guessed[] = {"u_time", "u_resolution", "u_mouse"};
+    for (size_t i = 0; i < COUNT_OF(guessed); i++)
+        if (strcasecmp(name + (*name == 'u'), guessed[i] + strlen("u_")) == 0)
+            return builtin_find(guessed[i]);
+    return NULL;
+}
+
+void builtin_fit(mat4s value, const struct gpu_variable *uniform, double *out)
+{
+    for (int i = 0; i < uniform->count; i++)
+        for (int column = 0; column < uniform->columns; column++)
+            for (int row = 0; row < uniform->rows; row++)
+                *out++ = value.raw[column][row];
+}
