@@ -8,10 +8,11 @@ LINKED := libpng libisal libturbojpeg stb yaml-0.1 jansson
 HEADERS_ONLY := egl glesv2 cglm assimp
 
 # Contraction is off so that x86-64 and arm64 compute the same cameras and verdicts.
-ALL_CPPFLAGS = -Isrc -D_GNU_SOURCE -DGLSHOT_VERSION='"$(VERSION)"' $(LIBRARY_CFLAGS) $(CPPFLAGS)
+ALL_CPPFLAGS = -Isrc -D_GNU_SOURCE -DGLSHOT_ASSIMP_LIBRARY='"$(ASSIMP_LIBRARY)"' -DGLSHOT_VERSION='"$(VERSION)"' $(LIBRARY_CFLAGS) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -pthread -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers $(CFLAGS)
 LIBRARY_CFLAGS := $(shell pkg-config --cflags $(LINKED) $(HEADERS_ONLY) 2>/dev/null)
+ASSIMP_LIBRARY := libassimp.so.$(firstword $(subst ., ,$(shell pkg-config --modversion assimp 2>/dev/null)))
 LDLIBS := $(shell pkg-config --libs $(LINKED) 2>/dev/null) -ldl -lm -lresolv
 
 SOURCES := $(wildcard src/*/*.c)

@@ -29,7 +29,7 @@ struct map_use {
 };
 
 struct material {
-    const char *name;
+    const char *name; /* in a model's list, NULL for one that no mesh uses */
     float color[4], emissive[4];
     double metallic, roughness, normal_scale, occlusion_strength, alpha_cutoff;
     enum alpha_mode alpha;
