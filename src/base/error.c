@@ -116,6 +116,19 @@ void warnings_note(struct warnings *warnings, enum error_kind kind, struct place
     warnings_add(warnings, &warning);
 }
 
+bool warnings_refuse(struct warnings *warnings, enum error_kind least, struct error *err)
+{
+    for (size_t i = 0; i < warnings->count; i++) {
+        if (warnings->items[i].kind < least)
+            continue;
+        *err = warnings->items[i];
+        err->kind = ERROR_INPUT;
+        memmove(&warnings->items[i], &warnings->items[i + 1], (--warnings->count - i) * sizeof *err);
+        return false;
+    }
+    return true;
+}
+
 void warnings_finish(struct warnings *warnings)
 {
     free(warnings->items);

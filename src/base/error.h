@@ -66,4 +66,7 @@ void warnings_add_all(struct warnings *warnings, const struct warnings *more);
 /* The hint may be NULL. */
 __attribute__((format(printf, 5, 6))) void warnings_note(struct warnings *warnings, enum error_kind kind,
                                                          struct place place, const char *hint, const char *format, ...);
+
+/* Takes the first warning of at least this kind out of the list, and fails with it. */
+bool warnings_refuse(struct warnings *warnings, enum error_kind least, struct error *err);
 void warnings_finish(struct warnings *warnings);

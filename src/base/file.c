@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -27,6 +28,15 @@ bool file_same(const char *a, const char *b)
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+bool file_is_inside(const char *folder, const char *path)
+{
+    struct arena arena = {0};
+    const char *root = arena_adopt(&arena, realpath(folder, NULL)), *real = arena_adopt(&arena, realpath(path, NULL));
+    bool inside = root && real && text_starts_with(real, path_join(&arena, root, ""));
+    arena_finish(&arena);
+    return inside;
 }
 
 static bool cannot_read(const char *path, int code, struct error *err)

@@ -16,6 +16,9 @@ bool file_is_folder(const char *path);
 /* Whether two paths lead to one existing file. */
 bool file_same(const char *a, const char *b);
 
+/* Whether an existing file lies under a folder, once symbolic links are followed. */
+bool file_is_inside(const char *folder, const char *path);
+
 /* Replaces the contents of out with the whole file. Refuses more than limit bytes, and Git LFS pointers. */
 bool file_read(const char *path, size_t limit, struct buffer *out, struct error *err);
 

@@ -29,6 +29,14 @@ json_t *json_from_error(const struct error *err)
     return object;
 }
 
+json_t *json_from_warnings(const struct warnings *warnings)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < warnings->count; i++)
+        json_array_append_new(list, json_from_error(&warnings->items[i]));
+    return list;
+}
+
 const char *json_text_at(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));

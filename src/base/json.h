@@ -12,6 +12,8 @@ json_t *json_text(const char *text);
 /* {message, file, line, column, detail, hint}, without the parts that are unknown. */
 json_t *json_from_error(const struct error *err);
 
+json_t *json_from_warnings(const struct warnings *warnings);
+
 /* The string under key, or "" if there is none. */
 const char *json_text_at(const json_t *object, const char *key);
 

@@ -44,6 +44,18 @@ bool output_make_folder(const char *path, struct error *err)
     return cannot("make this folder", path, err);
 }
 
+bool output_check_not_input(const char *path, const struct strings *inputs, struct error *err)
+{
+    size_t count = file_exists(path) ? inputs->count : 0;
+    for (size_t i = 0; i < count; i++) {
+        if (file_same(path, inputs->items[i])) {
+            error_at(err, IN_FILE(path), "this file is one of the inputs, so it is not overwritten");
+            return error_hint(err, "write somewhere else");
+        }
+    }
+    return true;
+}
+
 static bool open_temporary(struct output *output, const char *final, struct error *err)
 {
     const char *folder = path_folder(&output->arena, final);

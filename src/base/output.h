@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/text.h"
 
 /* The path that stands for standard output. */
 #define OUTPUT_STDOUT "-"
@@ -31,6 +31,9 @@ void output_discard(struct output *output);
 
 /* All of the above at once. Ctrl-C and SIGTERM wait until a file is in place. */
 bool output_save(const char *path, enum output_links links, const void *data, size_t size, struct error *err);
+
+/* Refuses a path that leads to one of the inputs. */
+bool output_check_not_input(const char *path, const struct strings *inputs, struct error *err);
 
 bool output_make_folder(const char *path, struct error *err);
 

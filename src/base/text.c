@@ -175,6 +175,18 @@ static int compare_strings(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+void strings_pack(const struct strings *list, struct buffer *out)
+{
+    for (size_t i = 0; i < list->count; i++)
+        buffer_append(out, list->items[i], strlen(list->items[i]) + 1);
+}
+
+void strings_unpack(struct strings *list, const char *packed, size_t size)
+{
+    for (size_t at = 0; at < size; at += strlen(packed + at) + 1)
+        strings_add(list, packed + at);
+}
+
 void strings_sort(struct strings *list)
 {
     if (list->count)

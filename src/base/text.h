@@ -9,6 +9,9 @@
 
 __attribute__((format(printf, 2, 3), returns_nonnull)) char *text_format(struct arena *arena, const char *format, ...);
 
+/* The byte-order mark that some editors put before UTF-8. */
+#define TEXT_BOM "\xef\xbb\xbf"
+
 bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
@@ -48,6 +51,10 @@ struct strings {
 
 void strings_add(struct strings *list, const char *text);
 bool strings_contain(const struct strings *list, const char *text);
+
+/* Appends each string with its NUL, as for another process; and adds the strings that are so packed. */
+void strings_pack(const struct strings *list, struct buffer *out);
+void strings_unpack(struct strings *list, const char *packed, size_t size);
 void strings_sort(struct strings *list);
 
 /* For a sorted list. */

@@ -13,9 +13,9 @@
 #define TONE_LEVELS 4.25F
 #define TONE_SHARE 0.3F
 #define GRAIN_LEVELS 1.75F
-#define GRAIN_SHARE 0.5F
+#define GRAIN_SHARE 0.7F
 #define DETAIL_LEVELS 5.0F
-#define DETAIL_SHARE 2.0F
+#define DETAIL_SHARE 4.0F
 /* Over the whole image: three pixels that flip, plus a share of the contrast of all edges. */
 #define EDGES_LEVELS (3 * 255.0)
 #define EDGES_SHARE 0.04

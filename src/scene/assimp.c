@@ -72,10 +72,9 @@ static enum aiReturn on_seek(struct aiFile *file, size_t offset, enum aiOrigin o
 /* Assimp's text readers trip over a byte-order mark, and some lose a last line that has no ending. */
 static struct served_file tidied(struct served_file file, struct arena *arena)
 {
-    static const char mark[] = "\xef\xbb\xbf";
     if (!path_has_extension(file.name, ".obj .mtl .stl .ply") || memchr(file.data, '\0', file.size))
         return file;
-    size_t skip = text_starts_with(file.data, mark) ? strlen(mark) : 0;
+    size_t skip = text_starts_with(file.data, TEXT_BOM) ? strlen(TEXT_BOM) : 0;
     file.data += skip;
     file.size -= skip;
     if (file.size && file.data[file.size - 1] != '\n' && !strstr(file.data, "format binary")) {

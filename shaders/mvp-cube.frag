@@ -1,0 +1,10 @@
+#version 300 es
+precision highp float;
+
+in vec4 v_color;
+out vec4 colour;
+
+void main()
+{
+    colour = v_color;
+}

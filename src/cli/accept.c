@@ -1,0 +1,28 @@
+#include "cli/console.h"
+#include "suite/review.h"
+
+static enum status accept_report(struct options *options)
+{
+    const struct strings names = {options->arguments.items + 1, options->arguments.count - 1};
+    struct strings accepted = {0};
+    struct error err;
+    bool ok = review_accept(options->arguments.items[0], &names, options->golden, &accepted, &err);
+    json_t *paths = json_array();
+    for (size_t i = 0; i < accepted.count; i++) {
+        json_array_append_new(paths, json_text(accepted.items[i]));
+        if (!options->quiet)
+            console_result("accepted %s", accepted.items[i]);
+    }
+    if (ok && !accepted.count)
+        console_note("the report has no new picture to accept");
+    if (ok)
+        console_json(json_pack("{s:O}", "accepted", paths));
+    json_decref(paths);
+    strings_finish(&accepted);
+    return ok ? STATUS_DONE : console_fail(&err);
+}
+
+const struct command command_accept = {
+    "accept", "REPORT_DIR [NAME...]", "Make a report's pictures the goldens", 1, SIZE_MAX,
+    {&options_accept, &options_general}, accept_report,
+};

@@ -1,0 +1,123 @@
+#include "cli/console.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static struct {
+    bool quiet, json, json_printed, status_shown;
+    struct warnings warned;
+    struct error last_error;
+} console;
+
+void console_init(const struct options *options)
+{
+    console.quiet = options->quiet;
+    console.json = options->json;
+}
+
+void console_status(const char *line)
+{
+    if (line || console.status_shown)
+        fprintf(stderr, "\r%s\033[K", line ? line : "");
+    console.status_shown = line != NULL;
+}
+
+static void print_message(const struct error *err)
+{
+    struct buffer text = {0};
+    error_describe(err, &text);
+    console_status(NULL);
+    fflush(stdout);
+    fprintf(stderr, "glshot: %s\n", buffer_text(&text));
+    buffer_finish(&text);
+}
+
+enum status console_fail(const struct error *err)
+{
+    /* When the machine is at fault, every scene of a batch fails in the same words. */
+    if (err->kind && (err->kind != ERROR_MACHINE || warnings_add(&console.warned, err)))
+        print_message(err);
+    console.last_error = *err;
+    return err->kind == ERROR_MACHINE ? STATUS_BAD_MACHINE : STATUS_BAD_INPUT;
+}
+
+void console_warn(const struct warnings *warnings)
+{
+    for (size_t i = 0; !console.quiet && i < warnings->count; i++)
+        if (warnings_add(&console.warned, &warnings->items[i]))
+            print_message(&warnings->items[i]);
+}
+
+void console_forget_warnings(void)
+{
+    warnings_finish(&console.warned);
+}
+
+__attribute__((format(printf, 2, 0))) static void print_line(FILE *stream, const char *format, va_list args)
+{
+    char *line;
+    if (vasprintf(&line, format, args) < 0)
+        memory_exhausted();
+    struct buffer printable = {0};
+    text_append_printable(&printable, line);
+    console_status(NULL);
+    fprintf(stream, "%s\n", buffer_text(&printable));
+    fflush(stream);
+    buffer_finish(&printable);
+    free(line);
+}
+
+void console_result(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    if (!console.json)
+        print_line(stdout, format, args);
+    va_end(args);
+}
+
+void console_note(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    if (!console.quiet)
+        print_line(stderr, format, args);
+    va_end(args);
+}
+
+void console_json(json_t *value)
+{
+    if (console.json) {
+        struct buffer text = {0};
+        json_append_to(&text, value, JSON_INDENT(2));
+        puts(buffer_text(&text));
+        fflush(stdout);
+        buffer_finish(&text);
+        console.json_printed = true;
+    }
+    json_decref(value);
+}
+
+bool console_check_stdout(struct error *err)
+{
+    if (!console.json && !isatty(STDOUT_FILENO))
+        return true;
+    error_at(err, NOWHERE, console.json ? "--json and the image cannot both go to standard output" : "standard output is a terminal, which cannot show a PNG");
+    return error_hint(err, "write the image to a file");
+}
+
+enum status console_finish(enum status status)
+{
+    if (!console.json_printed && console.last_error.kind)
+        console_json(json_pack("{s:o}", "error", json_from_error(&console.last_error)));
+    console_status(NULL);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        struct error err;
+        error_machine(&err, "cannot write to standard output");
+        status = console_fail(&err);
+    }
+    console_forget_warnings();
+    return status;
+}

@@ -1,0 +1,37 @@
+/* All that glshot prints. Results go to standard output, and messages to standard error. */
+#pragma once
+
+#include "base/json.h"
+#include "cli/command.h"
+
+void console_init(const struct options *options);
+
+/* Prints the error, unless it is of kind ERROR_NONE, and gives its exit status. */
+enum status console_fail(const struct error *err);
+
+/* Each distinct warning is printed once. */
+void console_warn(const struct warnings *warnings);
+void console_forget_warnings(void);
+
+/* One line of results, unless they are wanted as JSON. Control characters in users' names never reach the terminal. */
+__attribute__((format(printf, 1, 2))) void console_result(const char *format, ...);
+
+/* One line on standard error, unless quiet. */
+__attribute__((format(printf, 1, 2))) void console_note(const char *format, ...);
+
+/* Shows a line on a terminal until the next thing is printed. NULL clears it. */
+void console_status(const char *line);
+
+/* Prints the value if JSON is wanted, and releases it. */
+void console_json(json_t *value);
+
+/* Whether standard output is free to carry an image. */
+bool console_check_stdout(struct error *err);
+
+/* Gives the exit status, which is worse if the results could not be written. */
+enum status console_finish(enum status status);
+
+static inline enum status status_worse(enum status a, enum status b)
+{
+    return a > b ? a : b;
+}

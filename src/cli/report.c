@@ -1,0 +1,24 @@
+#include "suite/report.h"
+
+#include "cli/console.h"
+#include "suite/review.h"
+
+static enum status merge(struct options *options)
+{
+    struct error err;
+    if (!options->output) {
+        error_at(&err, NOWHERE, "`glshot report` needs -o DIR, the folder for the merged report");
+        return console_fail(&err);
+    }
+    json_t *results = review_merge(&options->arguments, options->output, &err);
+    if (!results)
+        return console_fail(&err);
+    size_t failed = report_count(results, "failed");
+    console_result("%zu passed, %zu failed", report_count(results, "passed"), failed);
+    console_json(results);
+    return failed ? STATUS_DIFFERENT : STATUS_DONE;
+}
+
+const struct command command_report = {
+    "report", "REPORT_DIR...", "Merge the reports of shards", 1, SIZE_MAX, {&options_report, &options_general}, merge,
+};

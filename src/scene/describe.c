@@ -1,0 +1,94 @@
+#include "scene/describe.h"
+
+struct counts {
+    size_t nodes, meshes, vertices, triangles, lines, points, bones, morph_targets;
+};
+
+/* A mesh counts once for each place where it is drawn. */
+static void count_model(const struct model *model, struct counts *counts)
+{
+    counts->nodes += model->joint_count;
+    counts->meshes += model->part_count;
+    for (size_t i = 0; i < model->part_count; i++) {
+        const struct surface *surface = model->parts[i].surface;
+        const struct draw_range *range = surface->mesh.ranges;
+        struct arena scratch = {0};
+        const uint32_t *corners;
+        counts->vertices += surface->mesh.vertices.rows;
+        counts->triangles += mesh_triangles(&surface->mesh, &scratch, &corners);
+        counts->lines += range->mode == DRAW_LINES ? range->count / 2 : 0;
+        counts->points += range->mode == DRAW_POINTS ? range->count : 0;
+        counts->bones += surface->bone_count;
+        counts->morph_targets += surface->target_count;
+        arena_finish(&scratch);
+    }
+}
+
+static void add_counts(const struct counts *counts, json_t *facts, struct buffer *text)
+{
+    const struct {
+        const char *key;
+        size_t value;
+    } rows[] = {{"nodes", counts->nodes}, {"meshes", counts->meshes}, {"vertices", counts->vertices}, {"triangles", counts->triangles},
+                {"lines", counts->lines}, {"points", counts->points}, {"bones", counts->bones}, {"morph_targets", counts->morph_targets}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        json_object_set_new(facts, rows[i].key, json_integer((json_int_t)rows[i].value));
+        if (rows[i].value)
+            buffer_printf(text, "\n  %s: %zu", rows[i].key, rows[i].value);
+    }
+}
+
+static void add_bounds(const struct cloud *cloud, json_t *facts, struct buffer *text)
+{
+    const float *low = cloud->low.raw, *high = cloud->high.raw;
+    json_object_set_new(facts, "bounds", json_pack("{s:[fff], s:[fff]}", "min", low[0], low[1], low[2], "max", high[0], high[1], high[2]));
+    buffer_printf(text, "\n  bounds: %g, %g, %g to %g, %g, %g\n  size: %g x %g x %g", low[0], low[1], low[2], high[0], high[1], high[2],
+                  high[0] - low[0], high[1] - low[1], high[2] - low[2]);
+}
+
+static void add_material(const struct material *material, json_t *list, struct buffer *text)
+{
+    static const char *const modes[] = {"opaque", "mask", "blend", "blend"};
+    static const char *const map_names[MAP_COUNT] = {"color", "metallic_roughness", "normal", "occlusion", "emissive", "opacity"};
+    json_t *maps = json_array();
+    buffer_printf(text, "\n  material \"%s\": metallic %.3g, roughness %.3g, %s%s", material->name, material->metallic, material->roughness,
+                  modes[material->alpha], material->unlit ? ", unlit" : "");
+    for (size_t i = 0; i < MAP_COUNT; i++) {
+        if (material->maps[i].texture) {
+            json_array_append_new(maps, json_string(map_names[i]));
+            buffer_printf(text, ", %s map", map_names[i]);
+        }
+    }
+    json_array_append_new(list, json_pack("{s:o, s:o?, s:o?, s:s, s:b, s:o}", "name", json_text(material->name), "metallic", json_real(material->metallic),
+                                          "roughness", json_real(material->roughness), "alpha", modes[material->alpha], "unlit", material->unlit, "maps", maps));
+}
+
+static void add_lists(const struct model *model, json_t *facts, struct buffer *text)
+{
+    for (size_t i = 0; i < model->material_count; i++)
+        if (model->materials[i].name)
+            add_material(&model->materials[i], json_object_get(facts, "materials"), text);
+    for (size_t i = 0; i < model->clip_count; i++) {
+        const struct clip *clip = &model->clips[i];
+        buffer_printf(text, "\n  clip %zu \"%s\": %g s", i, clip->name, clip->duration);
+        json_array_append_new(json_object_get(facts, "clips"), json_pack("{s:o, s:f}", "name", json_text(clip->name), "duration", clip->duration));
+    }
+}
+
+json_t *describe_scene(const struct scene *scene, struct buffer *text)
+{
+    struct counts counts = {0};
+    struct cloud cloud = {0};
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        count_model(scene->objects.items[i].model, &counts);
+        cloud_add(&cloud, &scene->objects.items[i], &(struct moment){.up = AXIS_Y}, false);
+    }
+    json_t *facts = json_object();
+    add_counts(&counts, facts, text);
+    add_bounds(&cloud, facts, text);
+    cloud_finish(&cloud);
+    json_object_update_new(facts, json_pack("{s:[], s:[]}", "materials", "clips"));
+    for (size_t i = 0; i < scene->objects.count; i++)
+        add_lists(scene->objects.items[i].model, facts, text);
+    return facts;
+}

@@ -1,0 +1,101 @@
+#include <string.h>
+
+#include "base/output.h"
+#include "base/path.h"
+#include "image/chunk.h"
+#include "image/decode.h"
+#include "image/encode.h"
+#include "suite/discover.h"
+#include "suite/report.h"
+#include "suite/review.h"
+
+static bool is_named(const json_t *entry, const char *wanted)
+{
+    const char *name = json_text_at(entry, "name");
+    size_t length = strlen(wanted) - text_ends_with(wanted, "/");
+    return strncmp(name, wanted, length) == 0 && (!name[length] || name[length] == '/');
+}
+
+/* A test that failed by its probes alone already has the right golden. */
+static bool has_new_picture(const json_t *entry)
+{
+    return report_has_image(entry, REPORT_ACTUAL) && !json_is_true(json_object_get(json_object_get(entry, "comparison"), "match"));
+}
+
+static bool check_name(const json_t *entries, const char *wanted, struct error *err)
+{
+    struct suggestion suggestion = {.word = wanted};
+    bool known = false;
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        if (is_named(entry, wanted) && has_new_picture(entry))
+            return true;
+        known |= is_named(entry, wanted);
+        suggestion_offer(&suggestion, json_text_at(entry, "name"));
+    }
+    if (known)
+        return error_at(err, NOWHERE, "the report has no new picture for `%s`: it matched its golden, or could not be drawn", wanted);
+    error_at(err, NOWHERE, "the report has no test `%s`", wanted);
+    return suggestion.best ? error_hint(err, "did you mean `%s`?", suggestion.best) : error_hint(err, "its index.html lists the names");
+}
+
+static bool is_wanted(const json_t *entry, const struct strings *names)
+{
+    bool wanted = !names->count;
+    for (size_t i = 0; i < names->count; i++)
+        wanted |= is_named(entry, names->items[i]);
+    return wanted && has_new_picture(entry);
+}
+
+/* With a NULL path, it only checks that the picture can be read. */
+static bool take(const char *report, const json_t *entry, const char *path, struct error *err)
+{
+    static const char *const keys[] = {NOTE_SCENE, NOTE_VIEW, NOTE_RENDERER};
+    struct arena arena = {0};
+    struct buffer file = {0}, png = {0};
+    struct image image = {0};
+    bool ok = report_read_image(report, entry, REPORT_ACTUAL, &file, err) &&
+              image_decode(json_text_at(entry, "name"), file.data, file.size, &image, err);
+    if (ok && path) {
+        struct encode_options options = {COMPRESSION_SMALL};
+        for (size_t i = 0; i < COUNT_OF(keys); i++)
+            options.notes[i] = (struct note){keys[i], chunk_find_note(&arena, &file, keys[i])};
+        image_encode(&image, &options, &png);
+        ok = output_save(path, OUTPUT_REPLACE_LINK, png.data, png.size, err);
+    }
+    image_finish(&image);
+    buffer_finish(&file);
+    buffer_finish(&png);
+    arena_finish(&arena);
+    return ok;
+}
+
+bool review_accept(const char *report, const struct strings *names, const char *golden, struct strings *accepted, struct error *err)
+{
+    json_t *results = report_read(report, err);
+    const json_t *entries = json_object_get(results, "tests");
+    const char *recorded = json_text_at(results, "golden");
+    bool ok = results != NULL;
+    /* A report may come from anyone's pull request, so it cannot send files out of the current folder. */
+    if (ok && !golden && !test_name_is_safe(recorded)) {
+        error_at(err, IN_FILE(report), "the report's goldens are in `%s`, which is not inside the current folder", recorded);
+        ok = error_hint(err, "say where they are with --golden DIR");
+    }
+    for (size_t i = 0; ok && i < names->count; i++)
+        ok = check_name(entries, names->items[i], err);
+    struct arena arena = {0};
+    for (int writing = 0; writing < 2; writing++) {
+        for (size_t i = 0; ok && i < json_array_size(entries); i++) {
+            const json_t *entry = json_array_get(entries, i);
+            if (!is_wanted(entry, names))
+                continue;
+            const char *path = writing ? test_golden_path(&arena, golden ? golden : recorded, json_text_at(entry, "name")) : NULL;
+            ok = take(report, entry, path, err);
+            if (ok && path)
+                strings_add(accepted, path);
+        }
+    }
+    arena_finish(&arena);
+    json_decref(results);
+    return ok;
+}

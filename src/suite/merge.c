@@ -1,0 +1,101 @@
+#include <string.h>
+
+#include "base/file.h"
+#include "base/map.h"
+#include "base/output.h"
+#include "base/path.h"
+#include "suite/report.h"
+#include "suite/review.h"
+
+static json_int_t shard_fact(const json_t *results, const char *key)
+{
+    return json_integer_value(json_object_get(json_object_get(results, "shard"), key));
+}
+
+static bool check_shards(const json_t *parts, const struct strings *folders, struct error *err)
+{
+    const json_t *first = json_array_get(parts, 0);
+    json_int_t count = shard_fact(first, "count");
+    for (size_t i = 1; i < folders->count; i++) {
+        const json_t *part = json_array_get(parts, i);
+        if (shard_fact(part, "count") != count || shard_fact(part, "tests_in_all") != shard_fact(first, "tests_in_all") ||
+            !text_equal(json_text_at(part, "golden"), json_text_at(first, "golden"))) {
+            error_at(err, IN_FILE(folders->items[i]), "this report and %s are not shards of one run", folders->items[0]);
+            return error_hint(err, "give each shard the same tests, the same --golden, and the same N in --shard I/N");
+        }
+    }
+    for (json_int_t index = 1; index <= count; index++) {
+        size_t found = 0;
+        for (size_t i = 0; i < folders->count; i++)
+            found += shard_fact(json_array_get(parts, i), "index") == index;
+        if (found != 1) {
+            error_at(err, NOWHERE, "shard %lld/%lld %s", (long long)index, (long long)count, found ? "is given twice" : "is missing");
+            return error_hint(err, "name each shard's report folder once; a shard that crashed leaves none");
+        }
+    }
+    return true;
+}
+
+static bool gather_entries(const json_t *parts, const struct strings *folders, json_t *entries, struct error *err)
+{
+    struct map names = {0};
+    bool ok = true;
+    for (size_t p = 0; p < folders->count; p++) {
+        json_t *own = json_object_get(json_array_get(parts, p), "tests");
+        for (size_t i = 0; ok && i < json_array_size(own); i++) {
+            const char *name = json_text_at(json_array_get(own, i), "name");
+            void **other = map_slot(&names, name, strlen(name));
+            ok = !*other || error_at(err, IN_FILE(folders->items[p]), "test `%s` is also in %s", name, (const char *)*other);
+            *other = folders->items[p];
+        }
+        json_array_extend(entries, own);
+    }
+    map_finish(&names, NULL);
+    return ok;
+}
+
+static bool copy_images(const json_t *part, const char *from, const char *to, struct error *err)
+{
+    const json_t *entries = json_object_get(part, "tests");
+    struct arena arena = {0};
+    struct buffer png = {0};
+    bool ok = true;
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        for (enum report_image kind = 0; ok && kind < REPORT_IMAGE_KINDS; kind++)
+            ok = !report_has_image(entry, kind) ||
+                 (report_read_image(from, entry, kind, &png, err) &&
+                  output_save(path_join(&arena, to, report_image_name(&arena, json_text_at(entry, "name"), kind)), OUTPUT_REPLACE_LINK, png.data, png.size, err));
+    }
+    buffer_finish(&png);
+    arena_finish(&arena);
+    return ok;
+}
+
+json_t *review_merge(const struct strings *reports, const char *output, struct error *err)
+{
+    json_t *parts = json_array(), *entries = json_array(), *results = NULL;
+    bool ok = true;
+    for (size_t i = 0; ok && i < reports->count; i++) {
+        if (file_same(reports->items[i], output)) {
+            error_at(err, IN_FILE(output), "this folder is one of the inputs, so it is not overwritten");
+            ok = error_hint(err, "merge into a new folder");
+        }
+        ok = ok && json_array_append_new(parts, report_read(reports->items[i], err)) == 0;
+    }
+    ok = ok && check_shards(parts, reports, err) && gather_entries(parts, reports, entries, err) && report_clear(output, err);
+    for (size_t i = 0; ok && i < reports->count; i++)
+        ok = copy_images(json_array_get(parts, i), reports->items[i], output, err);
+    if (ok) {
+        results = report_create(json_text_at(json_array_get(parts, 0), "golden"), entries);
+        for (size_t i = 0; i < reports->count; i++)
+            json_array_extend(json_object_get(results, "orphans"), json_object_get(json_array_get(parts, i), "orphans"));
+    }
+    if (ok && !report_write(output, results, err)) {
+        json_decref(results);
+        results = NULL;
+    }
+    json_decref(parts);
+    json_decref(entries);
+    return results;
+}
