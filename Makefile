@@ -1,39 +1,92 @@
+# make            builds build/glshot               make install    honours PREFIX and DESTDIR
+# make setup      installs Debian's packages        make deb, dist  build a package and a source archive
+# make demo       draws the classic scenes          make check      lints, and tests under sanitisers and in a browser
+# make test       runs the tests                    make bench, fuzz
+#
+# Only `setup` installs anything. It takes what the other goals on the command line need.
+
 VERSION := 1.0.0
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g
 
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all setup demo test check bench fuzz install uninstall deb dist clean
+
+PACKAGES := gcc libc6-dev pkg-config libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri libpng-dev libisal-dev \
+	libturbojpeg0-dev libstb-dev libyaml-dev libjansson-dev libcglm-dev libassimp-dev
+PACKAGES_test := libcmocka-dev bats libosmesa6 pngcheck ffmpeg imagemagick jq parallel libxml2-utils procps bsdutils \
+	python3-jsonschema python3-yaml
+PACKAGES_check := $(PACKAGES_test) clang clang-format clang-tidy libclang-rt-dev shellcheck chromium zsh fish \
+	groff-base git dpkg-dev
+PACKAGES_bench := python3-moderngl python3-numpy python3-pil libgl-dev f3d xvfb assimp-testmodels time
+PACKAGES_fuzz := clang libclang-rt-dev
+PACKAGES_deb := dpkg-dev
+PACKAGES_dist := git
+GOALS := $(filter-out setup,$(MAKECMDGOALS))
+
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+
+# FOR names more goals to install for. The other goals run in a second make, which sees the new libraries.
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+setup:
+	@missing=; for package in $(sort $(PACKAGES) $(foreach goal,$(GOALS) $(FOR),$(PACKAGES_$(goal)))); do \
+		dpkg-query -Wf '$${Status}\n' $$package 2>/dev/null | grep -q 'ok installed' || missing="$$missing $$package"; \
+	done; \
+	test -z "$$missing" || { $(SUDO) apt-get update && \
+		$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $$missing; }
+	$(if $(GOALS),@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) $(GOALS))
+$(GOALS): setup
+	@:
+
+else
+
 LINKED := libpng libisal libturbojpeg stb yaml-0.1 jansson
-# Only their headers are used here. EGL and Assimp are opened at run time, and only by commands that need them.
+# Only their headers are used. EGL and Assimp are opened at run time, so they cost other commands nothing.
 HEADERS_ONLY := egl glesv2 cglm assimp
+MISSING := $(shell for name in $(LINKED) $(HEADERS_ONLY); do pkg-config --exists $$name 2>/dev/null || echo $$name; done)
+ifneq ($(and $(MISSING),$(filter-out clean dist uninstall,$(or $(GOALS),all))),)
+$(error pkg-config cannot find: $(MISSING). Run `make setup`, or install: $(PACKAGES))
+endif
 
-# Contraction is off so that x86-64 and arm64 compute the same cameras and verdicts.
-ALL_CPPFLAGS = -Isrc -D_GNU_SOURCE -DGLSHOT_ASSIMP_LIBRARY='"$(ASSIMP_LIBRARY)"' -DGLSHOT_VERSION='"$(VERSION)"' $(LIBRARY_CFLAGS) $(CPPFLAGS)
-ALL_CFLAGS = -std=c11 -pthread -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow \
-	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers $(CFLAGS)
-LIBRARY_CFLAGS := $(shell pkg-config --cflags $(LINKED) $(HEADERS_ONLY) 2>/dev/null)
 ASSIMP_LIBRARY := libassimp.so.$(firstword $(subst ., ,$(shell pkg-config --modversion assimp 2>/dev/null)))
+ALL_CPPFLAGS := -Isrc -D_GNU_SOURCE -DGLSHOT_VERSION='"$(VERSION)"' -DGLSHOT_ASSIMP_LIBRARY='"$(ASSIMP_LIBRARY)"' \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LINKED) $(HEADERS_ONLY) 2>/dev/null)) $(CPPFLAGS)
+# Contraction is off so that x86-64 and arm64 compute the same cameras and verdicts. The two other -f options change no
+# value, and let loops vectorise. Table rows leave out what is zero, hence the one -Wno.
+ALL_CFLAGS := -std=c11 -pthread -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow \
+	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers $(CFLAGS)
 LDLIBS := $(shell pkg-config --libs $(LINKED) 2>/dev/null) -ldl -lm -lresolv
+LINK = @echo "linking $@"; $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
-SOURCES := $(wildcard src/*/*.c)
-EMBEDDED := $(sort $(shell find scenes shaders -type f) $(wildcard src/suite/page/*))
-OBJECTS := $(filter-out %/main.o,$(SOURCES:%.c=$(BUILD)/%.o)) $(BUILD)/embedded_files.o
+EMBEDDED := $(sort $(shell find scenes shaders src/suite/page -type f))
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/main.c,$(wildcard src/*/*.c))) $(BUILD)/embedded_files.o
 
-.PHONY: all objects
 all: $(BUILD)/glshot
-objects: $(OBJECTS)
 
 $(BUILD)/glshot: $(BUILD)/src/cli/main.o $(OBJECTS)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	$(LINK)
 
 $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	@echo "compiling $<"
+	@$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 # The folders are prerequisites too, so that a deleted file leaves the binary.
 $(BUILD)/embedded_files.o: packaging/embed $(EMBEDDED) $(sort $(dir $(EMBEDDED)))
 	@mkdir -p $(@D)
 	@packaging/embed $(EMBEDDED) >$(@:.o=.c)
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c -o $@ $(@:.o=.c)
+	@$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c -o $@ $(@:.o=.c)
 
--include $(wildcard $(BUILD)/*/*/*.d)
+demo: $(BUILD)/glshot
+	$< render mvp-cube cubemap-sphere toon-torus globe hammer -o $(BUILD)/demo/
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/rules.mk packaging/rules.mk
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+
+endif

@@ -69,15 +69,32 @@ static enum aiReturn on_seek(struct aiFile *file, size_t offset, enum aiOrigin o
     return aiReturn_SUCCESS;
 }
 
+/* Assimp drops a line feed that follows a binary PLY's header, taking it for the end of a CRLF. */
+static struct served_file with_guarded_header(struct served_file file, struct arena *arena)
+{
+    static const char last_line[] = "\nend_header";
+    const char *end = strstr(file.data, last_line);
+    if (!end || !text_starts_with(end + strlen(last_line), "\n\n"))
+        return file;
+    size_t header = (size_t)(end - file.data) + strlen(last_line);
+    struct buffer guarded = {0};
+    buffer_append(&guarded, file.data, header);
+    buffer_puts(&guarded, "\r");
+    buffer_append(&guarded, file.data + header, file.size - header);
+    return (struct served_file){file.name, arena_adopt(arena, guarded.data), guarded.size};
+}
+
 /* Assimp's text readers trip over a byte-order mark, and some lose a last line that has no ending. */
 static struct served_file tidied(struct served_file file, struct arena *arena)
 {
+    if (path_has_extension(file.name, ".ply") && strstr(file.data, "\nformat binary"))
+        return with_guarded_header(file, arena);
     if (!path_has_extension(file.name, ".obj .mtl .stl .ply") || memchr(file.data, '\0', file.size))
         return file;
     size_t skip = text_starts_with(file.data, TEXT_BOM) ? strlen(TEXT_BOM) : 0;
     file.data += skip;
     file.size -= skip;
-    if (file.size && file.data[file.size - 1] != '\n' && !strstr(file.data, "format binary")) {
+    if (file.size && file.data[file.size - 1] != '\n') {
         file.data = text_format(arena, "%s\n", file.data);
         file.size++;
     }

@@ -144,11 +144,17 @@ static void fit(struct lens *lens, const struct camera *camera, const struct ext
     measure_along(directions, extent, cloud, view, reaches);
 
     double distance = reaches[SIDE_FRONT] + extent->radius * (lens->ortho ? 2 : 0.1);
+    double shifts[2];
+    for (size_t a = 0; a < 2; a++) {
+        shifts[a] = gives(camera, CAMERA_TARGET) ? 0 : (reaches[a * 2] - reaches[a * 2 + 1]) / 2;
+        if (!lens->ortho)
+            distance = fmax(distance, fmax(reaches[a * 2] - shifts[a], reaches[a * 2 + 1] + shifts[a]) / slopes[a]);
+    }
     lens->eye = extent->pivot;
     for (size_t a = 0; a < 2; a++) {
-        double shift = gives(camera, CAMERA_TARGET) ? 0 : (reaches[a * 2] - reaches[a * 2 + 1]) / 2;
-        if (!lens->ortho)
-            distance = fmax(distance, fmax(reaches[a * 2] - shift, reaches[a * 2 + 1] + shift) / slopes[a]);
+        /* The middle of a whole turn is not that of any one frame, so room to spare is spent on centring the pivot. */
+        double spare = slopes[a] * (lens->ortho ? 1 : distance) - (reaches[a * 2] + reaches[a * 2 + 1]) / 2;
+        double shift = copysign(fmax(fabs(shifts[a]) - (view->fit == FIT_TURN ? fmax(spare, 0) : 0), 0), shifts[a]);
         lens->eye = glms_vec3_muladds(axes[a], (float)shift, lens->eye);
     }
     lens->eye = glms_vec3_muladds(lens->back, (float)distance, lens->eye);

@@ -99,6 +99,10 @@ static bool import(struct importer *importer, const struct buffer *file)
 {
     if (!file->size)
         return error_at(importer->err, IN_FILE(importer->path), "the file is empty");
+    if (text_starts_with(file->data, "\xff\xfe") || text_starts_with(file->data, "\xfe\xff")) {
+        error_at(importer->err, IN_FILE(importer->path), "the file is saved as UTF-16");
+        return error_hint(importer->err, "save it as UTF-8");
+    }
     *ARRAY_PUSH(importer->served, importer->served_count) = (struct served_file){path_name(importer->path), file->data, file->size};
     if ((path_has_extension(importer->path, ".gltf .glb") && !gltf_prepare(importer, file)) || !assimp_read(importer))
         return false;

@@ -1,0 +1,61 @@
+# Tests, checks, benchmarks and fuzzers. The Makefile includes this.
+
+C_FILES := $(wildcard src/*/*.[ch] tests/*/*.[ch] packaging/*.c)
+SHELL_FILES := .ci/run packaging/embed packaging/deb tests/run tests/layers $(wildcard tests/*/*.bats tests/*/*.bash)
+SANITISE := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
+FUZZ_SECONDS ?= 600
+FUZZERS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
+
+.PHONY: lint strict sanitised delivery $(FUZZERS:%=fuzz-%)
+
+$(BUILD)/tests/units: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c)) $(OBJECTS)
+	$(LINK) -lcmocka
+
+test: $(BUILD)/glshot $(BUILD)/tests/units
+	@tests/run $(BUILD) tests/cli
+
+check: lint strict sanitised delivery
+
+lint: $(patsubst %.c,$(BUILD)/tidy/%,$(filter %.c,$(C_FILES)))
+	@echo "checking the format"; clang-format --dry-run --Werror $(C_FILES)
+	@echo "checking the scripts"; shellcheck -x $(SHELL_FILES)
+	tests/layers
+
+$(BUILD)/tidy/%: %.c .clang-tidy $(filter %.h,$(C_FILES))
+	@mkdir -p $(@D)
+	@echo "linting $<"; clang-tidy --quiet $< -- $(ALL_CPPFLAGS) -std=c11 2>$@.log || { cat $@.log; exit 1; }
+	@touch $@
+
+strict:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/strict CFLAGS='$(CFLAGS) -Werror' all
+
+sanitised:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised CFLAGS='-O1 -g $(SANITISE)' test
+
+# What needs more than `make test` installs: the report in a browser, the packages, and the shells' completions.
+delivery: $(BUILD)/glshot
+	GLSHOT=$(abspath $<) bats tests/delivery
+
+$(BUILD)/tests/bench/encode: $(BUILD)/tests/bench/encode.o $(OBJECTS)
+	$(LINK)
+
+# ONLY names some of the benchmarks in tests/bench/run.py.
+bench: $(BUILD)/glshot $(BUILD)/tests/bench/encode
+	@/usr/bin/python3 tests/bench/run.py $(BUILD) $(ONLY)
+
+$(FUZZERS:%=$(BUILD)/tests/fuzz/%): %: %.o $(OBJECTS)
+	$(LINK) -fsanitize=fuzzer
+
+fuzz:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITISE) -fsanitize=fuzzer-no-link' \
+		$(FUZZERS:%=fuzz-%)
+
+SEEDS_scene := $(wildcard scenes/*.yaml tests/scenes/*.yaml)
+SEEDS_shader := $(wildcard shaders/*.frag shaders/glshot/*)
+SEEDS_pattern := tests/fuzz/pattern.txt
+SEEDS_report := tests/fuzz/results.json
+
+$(FUZZERS:%=fuzz-%): fuzz-%: $(BUILD)/tests/fuzz/%
+	@mkdir -p $(BUILD)/corpus/$* && cp $(SEEDS_$*) $(BUILD)/corpus/$*
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -rss_limit_mb=4096 -max_len=4096 -verbosity=0 -print_final_stats=1 \
+		-artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$*
