@@ -1,4 +1,4 @@
-#version 300 es
+// Sets alpha to 1, where the stencil lets it. The #version line comes from src/gpu.
 out highp vec4 colour;
 
 void main()

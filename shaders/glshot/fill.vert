@@ -1,5 +1,4 @@
-#version 300 es
-// One triangle that covers the target.
+// One triangle that covers the target. The #version line comes from src/gpu.
 void main()
 {
     gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <stdint.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 void memory_exhausted(void)
@@ -31,6 +33,14 @@ void *memory_resize(void *block, size_t count, size_t size)
 char *memory_strdup(const char *text)
 {
     return checked(strdup(text));
+}
+
+void memory_prefer_huge_pages(void *block, size_t size)
+{
+    enum { HUGE_PAGE = 2 << 20 };
+    size_t skip = -(uintptr_t)block % HUGE_PAGE;
+    if (size >= skip + HUGE_PAGE)
+        madvise((char *)block + skip, (size - skip) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
 void *memory_grow(void *items, size_t count, size_t size)

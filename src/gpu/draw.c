@@ -118,20 +118,31 @@ static void set_state(const struct gpu *gpu, const struct gpu_draw *draw)
     gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, !gpu->target->desc.opaque);
 }
 
+void draw_prepare_cover(struct gpu *gpu, struct gpu_program **program, const char *path)
+{
+    if (!*program) {
+        struct arena arena = {0};
+        const char *version = !gpu->fetches_samples ? "300 es" : gpu->info.desktop ? "430" : "310 es";
+        const char *texts[STAGE_COUNT] = {
+            [STAGE_VERTEX] = text_format(&arena, "#version %s\n%s", version, embedded_text("shaders/glshot/fill.vert")),
+            [STAGE_FRAGMENT] = text_format(&arena, "#version %s\n%s", version, embedded_text(path)),
+        };
+        struct gpu_log log = {0};
+        *program = gpu_program_create(gpu, texts, &log);
+        arena_finish(&arena);
+        if (!*program)
+            abort();
+    }
+    gpu_program_use(*program);
+    set_state(gpu, &(struct gpu_draw){.depth = DEPTH_OFF, .blend = BLEND_REPLACE});
+    gpu->gl.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
 /* No blend function can write a constant alpha. So a draw marks its samples in the stencil, and this sets theirs. */
 static void make_marked_opaque(struct gpu *gpu)
 {
     const struct gl *gl = &gpu->gl;
-    if (!gpu->fill) {
-        const char *texts[STAGE_COUNT] = {[STAGE_VERTEX] = embedded_text("shaders/glshot/fill.vert"),
-                                          [STAGE_FRAGMENT] = embedded_text("shaders/glshot/fill.frag")};
-        struct gpu_log log = {0};
-        gpu->fill = gpu_program_create(gpu, texts, &log);
-        if (!gpu->fill)
-            abort();
-    }
-    gpu_program_use(gpu->fill);
-    set_state(gpu, &(struct gpu_draw){.depth = DEPTH_OFF, .blend = BLEND_REPLACE});
+    draw_prepare_cover(gpu, &gpu->fill, "shaders/glshot/fill.frag");
     gl->ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_TRUE);
     gl->StencilFunc(GL_EQUAL, 1, 1);
     gl->StencilOp(GL_KEEP, GL_ZERO, GL_ZERO);
@@ -167,14 +178,17 @@ void gpu_draw(struct gpu_program *program, const struct gpu_draw *draw)
         gl->LoadMatrixf(draw->model_view);
     }
     set_state(gpu, draw);
-    bool mark = draw->blend == BLEND_NONE && !gpu->target->desc.opaque;
+    bool mark = draw->blend == BLEND_NONE && !gpu->target->desc.opaque && !gpu->bounds.measuring;
     if (mark) {
         gl->Enable(GL_STENCIL_TEST);
         gl->StencilFunc(GL_ALWAYS, 1, 1);
         gl->StencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
     }
     switch_feeds(program, draw->feeds, true);
-    submit(gl, draw);
+    if (gpu->bounds.measuring)
+        bounds_add(program, draw);
+    else
+        submit(gl, draw);
     switch_feeds(program, draw->feeds, false);
     if (mark)
         make_marked_opaque(gpu);

@@ -5,10 +5,16 @@
 #define GL_GLES_PROTOTYPES 0
 #include <GLES3/gl32.h>
 
-/* In both ES 3.0 and desktop GL 3.3. */
+/* In both ES 3.0 and desktop GL 3.3, but for TexStorage2DMultisample, which needs ES 3.1 or GL 4.3. */
 #define GL_FUNCTIONS(X) \
     X(PFNGLACTIVETEXTUREPROC, ActiveTexture) \
     X(PFNGLATTACHSHADERPROC, AttachShader) \
+    X(PFNGLBEGINTRANSFORMFEEDBACKPROC, BeginTransformFeedback) \
+    X(PFNGLENDTRANSFORMFEEDBACKPROC, EndTransformFeedback) \
+    X(PFNGLMAPBUFFERRANGEPROC, MapBufferRange) \
+    X(PFNGLTEXSTORAGE2DMULTISAMPLEPROC, TexStorage2DMultisample) \
+    X(PFNGLTRANSFORMFEEDBACKVARYINGSPROC, TransformFeedbackVaryings) \
+    X(PFNGLUNMAPBUFFERPROC, UnmapBuffer) \
     X(PFNGLBINDBUFFERPROC, BindBuffer) \
     X(PFNGLBINDBUFFERBASEPROC, BindBufferBase) \
     X(PFNGLBINDFRAMEBUFFERPROC, BindFramebuffer) \

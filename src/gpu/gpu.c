@@ -58,6 +58,7 @@ static void set_up(struct gpu *gpu)
     GL_DESKTOP_FUNCTIONS(GL_LOAD)
 #undef GL_LOAD
     read_info(gpu);
+    gpu->fetches_samples = strstr(gpu->info.renderer, "llvmpipe") && gpu->info.glsl_version >= (gpu->info.desktop ? 430 : 310);
     GLuint vertex_array;
     gl->GenVertexArrays(1, &vertex_array);
     gl->BindVertexArray(vertex_array);
@@ -114,6 +115,7 @@ void gpu_destroy(struct gpu *gpu)
     if (!gpu)
         return;
     gpu_program_destroy(gpu->fill);
+    gpu_program_destroy(gpu->resolve);
     gpu->context.destroy(&gpu->context);
     free(gpu);
 }

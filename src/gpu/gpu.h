@@ -78,11 +78,16 @@ struct gpu_target_desc {
     enum pixel_format format;
     bool cube;
     bool opaque; /* alpha stays as it was cleared */
+    bool read;   /* it is for gpu_target_read, and not for textures */
 };
 
 struct gpu_target *gpu_target_create(struct gpu *gpu, const struct gpu_target_desc *desc, struct error *err);
 void gpu_target_destroy(struct gpu_target *target);
 const struct gpu_target_desc *gpu_target_desc(const struct gpu_target *target);
+
+/* Returns whether it pays to know where the draws will land. If so, make them once before gpu_target_begin, which draws
+ * nothing, and once after. */
+bool gpu_target_measure(struct gpu_target *target);
 
 /* Clears one face to a premultiplied colour, and sends draws there. */
 void gpu_target_begin(struct gpu_target *target, int face, const float colour[4]);
@@ -149,7 +154,7 @@ struct gpu_draw {
     const struct gpu_feed *feeds;     /* one for each attribute of the program in use */
     const struct gpu_buffer *indices; /* optional */
     const struct draw_range *ranges;
-    size_t range_count, instances;
+    size_t range_count, vertex_count, instances;
     enum cull cull;
     enum depth depth;
     enum blend blend;

@@ -8,13 +8,25 @@
 /* One for each combination of filters, mipmaps, wrap modes and depth comparison. */
 enum { SAMPLER_KINDS = 2 * 2 * 2 * 3 * 3 * 2 };
 
+/* What llvmpipe gives for 2 to 4, and what resolve.frag reads. */
+enum { FETCHED_SAMPLES = 4 };
+
+/* Of what has been drawn since gpu_target_measure, from -1 to 1. */
+struct bounds {
+    bool measuring;
+    float low[2], high[2];
+    GLuint buffer;
+};
+
 struct gpu {
     struct gl gl;
     struct context context;
     struct gpu_info info;
     struct gpu_target *target; /* where draws go */
     GLuint samplers[SAMPLER_KINDS];
-    struct gpu_program *fill; /* sets alpha to 1 */
+    struct gpu_program *fill, *resolve; /* made when first needed */
+    bool fetches_samples; /* pictures are resolved by a shader, and only where something was drawn */
+    struct bounds bounds;
 };
 
 struct gpu_buffer {
@@ -35,7 +47,11 @@ struct gpu_target {
     struct gpu_target_desc desc;
     int face;
     /* Draws go to `drawn`. With one sample it holds the textures; with more, `resolved` does. */
-    GLuint drawn, resolved, renderbuffers[2];
+    GLuint drawn, resolved;
+    GLuint multisampled[2]; /* colour and depth: renderbuffers, but the colour is a texture if fetchable */
+    bool fetchable;
+    struct rect area; /* outside which nothing is drawn */
+    uint8_t background[4];
     struct gpu_texture *colour, *depth;
 };
 
@@ -54,6 +70,7 @@ struct uniform_block {
 struct gpu_program {
     struct gpu *gpu;
     GLuint name;
+    bool captures; /* gl_Position can be captured */
     struct gpu_interface interface;
     struct uniform_place *places;
     GLint *attribute_locations; /* -1 for gl_Vertex and its kind */
@@ -73,3 +90,15 @@ bool reflect_program(struct gpu_program *program, struct buffer *log);
 
 /* Sends the blocks' values to the driver. */
 void program_flush(struct gpu_program *program);
+
+/* Resolves the current face with the driver's own blit. */
+void target_blit(const struct gpu_target *target, GLbitfield buffers);
+
+/* Sets all up for three vertices to cover the target with one of glshot's own fragment shaders. */
+void draw_prepare_cover(struct gpu *gpu, struct gpu_program **program, const char *path);
+
+/* Takes the place of a draw, with its attributes fed, while measuring. */
+void bounds_add(const struct gpu_program *program, const struct gpu_draw *draw);
+
+/* Ends the measuring. With none, the area is the whole target. */
+struct rect bounds_take(struct gpu_target *target);

@@ -1,7 +1,6 @@
-/* Framebuffers, and reading pixels back from them. */
+/* Framebuffers. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "gpu/internal.h"
 
@@ -22,14 +21,21 @@ static void attach_multisampled(struct gpu_target *target)
     static const GLenum colour_formats[] = {GL_RGBA8, GL_RGBA16F, GL_RGBA32F};
     const struct gl *gl = &target->gpu->gl;
     const struct gpu_target_desc *desc = &target->desc;
-    gl->GenRenderbuffers(2, target->renderbuffers);
-    for (int depth = 0; depth < 2; depth++) {
-        gl->BindRenderbuffer(GL_RENDERBUFFER, target->renderbuffers[depth]);
+    target->fetchable = desc->read && target->gpu->fetches_samples && desc->samples <= FETCHED_SAMPLES;
+    if (target->fetchable) {
+        gl->GenTextures(1, target->multisampled);
+        gl->BindTexture(GL_TEXTURE_2D_MULTISAMPLE, target->multisampled[0]);
+        gl->TexStorage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, FETCHED_SAMPLES, GL_RGBA8, desc->width, desc->height, GL_TRUE);
+        gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D_MULTISAMPLE, target->multisampled[0], 0);
+    }
+    for (int depth = target->fetchable; depth < 2; depth++) {
+        gl->GenRenderbuffers(1, &target->multisampled[depth]);
+        gl->BindRenderbuffer(GL_RENDERBUFFER, target->multisampled[depth]);
         gl->RenderbufferStorageMultisample(GL_RENDERBUFFER, desc->samples,
                                            depth ? GL_DEPTH24_STENCIL8 : colour_formats[desc->format], desc->width,
                                            desc->height);
         gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, depth ? GL_DEPTH_STENCIL_ATTACHMENT : GL_COLOR_ATTACHMENT0,
-                                    GL_RENDERBUFFER, target->renderbuffers[depth]);
+                                    GL_RENDERBUFFER, target->multisampled[depth]);
     }
 }
 
@@ -79,7 +85,8 @@ void gpu_target_destroy(struct gpu_target *target)
         return;
     const struct gl *gl = &target->gpu->gl;
     gl->DeleteFramebuffers(2, (GLuint[]){target->drawn, target->resolved});
-    gl->DeleteRenderbuffers(2, target->renderbuffers);
+    (target->fetchable ? gl->DeleteTextures : gl->DeleteRenderbuffers)(1, &target->multisampled[0]);
+    gl->DeleteRenderbuffers(1, &target->multisampled[1]);
     gpu_texture_destroy(target->colour);
     gpu_texture_destroy(target->depth);
     free(target);
@@ -95,21 +102,24 @@ void gpu_target_begin(struct gpu_target *target, int face, const float colour[4]
     const struct gl *gl = &target->gpu->gl;
     target->gpu->target = target;
     target->face = face;
+    target->area = bounds_take(target);
     gl->BindFramebuffer(GL_FRAMEBUFFER, target->drawn);
     if (target->desc.cube && !target->resolved)
         attach_face(target, GL_FRAMEBUFFER);
     gl->Viewport(0, 0, target->desc.width, target->desc.height);
     /* Drivers round a value between two levels as they please. */
     float exact[4];
-    for (int c = 0; c < 4; c++)
-        exact[c] = target->desc.format == FORMAT_RGBA8 ? roundf(colour[c] * 255) / 255 : colour[c];
+    for (int c = 0; c < 4; c++) {
+        target->background[c] = (uint8_t)lroundf(colour[c] * 255);
+        exact[c] = target->desc.format == FORMAT_RGBA8 ? (float)target->background[c] / 255 : colour[c];
+    }
     gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     gl->DepthMask(GL_TRUE);
     gl->ClearColor(exact[0], exact[1], exact[2], exact[3]);
     gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
 }
 
-static void resolve(const struct gpu_target *target, GLbitfield buffers)
+void target_blit(const struct gpu_target *target, GLbitfield buffers)
 {
     const struct gl *gl = &target->gpu->gl;
     int width = target->desc.width, height = target->desc.height;
@@ -129,39 +139,10 @@ void gpu_target_end(struct gpu_target *target)
         target->gpu->gl.BindFramebuffer(GL_FRAMEBUFFER, target->resolved);
         attach_depth(target);
     }
-    resolve(target, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    target_blit(target, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
 struct gpu_texture *gpu_target_texture(struct gpu_target *target, bool depth)
 {
     return depth ? target->depth : target->colour;
-}
-
-static void flip(struct image *image, struct rect area)
-{
-    size_t size = (size_t)area.width * 4;
-    uint8_t *spare = memory_resize(NULL, size + 1, 1);
-    for (int top = area.y, bottom = area.y + area.height - 1; top < bottom; top++, bottom--) {
-        memcpy(spare, image_at(image, area.x, top), size);
-        memcpy(image_at(image, area.x, top), image_at(image, area.x, bottom), size);
-        memcpy(image_at(image, area.x, bottom), spare, size);
-    }
-    free(spare);
-}
-
-bool gpu_target_read(struct gpu_target *target, struct image *out, struct error *err)
-{
-    const struct gl *gl = &target->gpu->gl;
-    struct rect area = {0, 0, target->desc.width, target->desc.height};
-    if (!image_resize(out, area.width, area.height, err))
-        return false;
-    if (target->resolved)
-        resolve(target, GL_COLOR_BUFFER_BIT);
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->resolved ? target->resolved : target->drawn);
-    gl->ReadPixels(0, 0, area.width, area.height, GL_RGBA, GL_UNSIGNED_BYTE, out->pixels);
-    flip(out, area);
-    out->opaque = target->desc.opaque;
-    if (!out->opaque)
-        image_unpremultiply(out, area);
-    return gpu_check(target->gpu, err);
 }

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <turbojpeg.h>
 
+#include "image/inflate.h"
+
 struct source {
     const uint8_t *data;
     size_t size, used;
@@ -166,7 +168,7 @@ bool image_decode(const char *name, const void *data, size_t size, struct image 
     struct source source = {.data = data, .size = size};
     bool ok;
     if (size >= 4 && memcmp(data, "\x89PNG", 4) == 0)
-        ok = decode_png(&source, out, err);
+        ok = inflate_png(&(struct buffer){(char *)data, size, size}, out) || decode_png(&source, out, err);
     else if (size >= 2 && memcmp(data, "\xff\xd8", 2) == 0)
         ok = decode_jpeg(&source, out, err);
     else

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+
 bool image_check_size(int64_t width, int64_t height, struct error *err)
 {
     if (width >= 1 && height >= 1 && width <= IMAGE_MAX_SIDE && height <= IMAGE_MAX_SIDE &&
@@ -22,6 +24,7 @@ bool image_resize(struct image *image, int64_t width, int64_t height, struct err
     image->pixels = malloc((size_t)(width * height) * 4);
     if (!image->pixels)
         return error_machine(err, "out of memory for an image of %dx%d", (int)width, (int)height);
+    memory_prefer_huge_pages(image->pixels, (size_t)(width * height) * 4);
     image->width = (int)width;
     image->height = (int)height;
     return true;

@@ -99,6 +99,7 @@ static void issue(struct plan *plan, const struct call *call, const struct piece
     draw.indices = mesh->indices ? store_buffer(plan->store, mesh->indices, mesh->index_count, false) : NULL;
     draw.ranges = mesh->ranges;
     draw.range_count = mesh->range_count;
+    draw.vertex_count = mesh->vertices.rows;
     draw.instances = call->actor->object->instances.rows;
     draw.mirrored = mesh->kind != MESH_FULLSCREEN && matrix_determinant(state.model) < 0;
     draw.model_view = (const float *)&model_view;

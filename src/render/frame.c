@@ -14,7 +14,7 @@ static struct gpu_target_desc describe_target(const struct step *step, const str
     struct size size = view->resolution;
     if (!pass)
         return (struct gpu_target_desc){size.width, size.height, view->samples, FORMAT_RGBA8,
-                                        .opaque = lroundf(view->background.colour[3] * 255) == 255};
+                                        .opaque = lroundf(view->background.colour[3] * 255) == 255, .read = true};
     if (pass_gives(pass, PASS_RESOLUTION))
         size = pass->resolution;
     else
@@ -58,6 +58,19 @@ static int faces_of(const struct gpu_target *target)
     return gpu_target_desc(target)->cube ? CUBE_FACES : 1;
 }
 
+/* Running the vertex shaders twice has to cost less than resolving the background would. */
+static bool is_worth_measuring(const struct step *step, const struct gpu_target_desc *target)
+{
+    enum { PIXELS_FOR_A_VERTEX = 50, PIXELS_FOR_A_CALL = 10000, FEWEST_PIXELS = 400000 };
+    double cost = FEWEST_PIXELS;
+    for (size_t i = 0; i < step->call_count; i++) {
+        const struct call *call = &step->calls[i];
+        double vertices = (double)call->mesh->vertices.rows * fmax((double)call->actor->object->instances.rows, 1);
+        cost += call->mesh->kind == MESH_FULLSCREEN && !call->actor->prop ? INFINITY : PIXELS_FOR_A_CALL + vertices * PIXELS_FOR_A_VERTEX;
+    }
+    return cost < (double)target->width * target->height;
+}
+
 static void draw_step(struct plan *plan, struct step *step, const struct view *view, struct arena *poses)
 {
     struct gpu_target *target = !step->pass ? plan->store->device->picture : step->spare ? step->spare : step->target;
@@ -74,6 +87,8 @@ static void draw_step(struct plan *plan, struct step *step, const struct view *v
     framing_ground(plan, state.model, &state);
     for (int face = 0; face < faces_of(target); face++) {
         state.viewpoint = framing_viewpoint(plan, step, face);
+        if (is_worth_measuring(step, desc) && gpu_target_measure(target))
+            calls_draw(plan, step, &state, false, poses);
         gpu_target_begin(target, face, background_of(step, view).raw);
         calls_draw(plan, depth_only ? &plan->steps[plan->step_count - 1] : step, &state, depth_only, poses);
         if (step->pass)

@@ -1,0 +1,66 @@
+/* From a target's samples to an image. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "gpu/internal.h"
+
+/* llvmpipe compiles its blit anew in each process, which costs more than most pictures. It caches a shader of ours. */
+static void resolve_upside_down(struct gpu_target *target)
+{
+    struct gpu *gpu = target->gpu;
+    const struct gl *gl = &gpu->gl;
+    gl->BindFramebuffer(GL_FRAMEBUFFER, target->resolved);
+    gl->BindTexture(GL_TEXTURE_2D_MULTISAMPLE, target->multisampled[0]);
+    draw_prepare_cover(gpu, &gpu->resolve, "shaders/glshot/resolve.frag");
+    gl->Enable(GL_SCISSOR_TEST);
+    gl->Scissor(target->area.x, target->area.y, target->area.width, target->area.height);
+    gl->DrawArraysInstanced(GL_TRIANGLES, 0, 3, 1);
+    gl->Disable(GL_SCISSOR_TEST);
+    gl->BindTexture(GL_TEXTURE_2D_MULTISAMPLE, 0);
+}
+
+static void flip(struct image *image)
+{
+    size_t size = (size_t)image->width * 4;
+    uint8_t *spare = memory_resize(NULL, size, 1);
+    for (int top = 0, bottom = image->height - 1; top < bottom; top++, bottom--) {
+        memcpy(spare, image_at(image, 0, top), size);
+        memcpy(image_at(image, 0, top), image_at(image, 0, bottom), size);
+        memcpy(image_at(image, 0, bottom), spare, size);
+    }
+    free(spare);
+}
+
+static void fill_around(struct image *image, struct rect area, const uint8_t premultiplied[4])
+{
+    uint8_t colour[4];
+    memcpy(colour, premultiplied, sizeof colour);
+    image_unpremultiply(&(struct image){1, 1, .pixels = colour}, (struct rect){0, 0, 1, 1});
+    int right = area.x + area.width, bottom = area.y + area.height;
+    image_fill(image, (struct rect){0, 0, image->width, area.y}, colour);
+    image_fill(image, (struct rect){0, area.y, area.x, area.height}, colour);
+    image_fill(image, (struct rect){right, area.y, image->width - right, area.height}, colour);
+    image_fill(image, (struct rect){0, bottom, image->width, image->height - bottom}, colour);
+}
+
+bool gpu_target_read(struct gpu_target *target, struct image *out, struct error *err)
+{
+    const struct gl *gl = &target->gpu->gl;
+    struct rect area = target->area;
+    if (!image_resize(out, target->desc.width, target->desc.height, err))
+        return false;
+    if (target->fetchable)
+        resolve_upside_down(target);
+    else if (target->resolved)
+        target_blit(target, GL_COLOR_BUFFER_BIT);
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->resolved ? target->resolved : target->drawn);
+    gl->PixelStorei(GL_PACK_ROW_LENGTH, out->width);
+    gl->ReadPixels(area.x, area.y, area.width, area.height, GL_RGBA, GL_UNSIGNED_BYTE, image_at(out, area.x, area.y));
+    if (!target->fetchable)
+        flip(out);
+    out->opaque = target->desc.opaque;
+    if (!out->opaque)
+        image_unpremultiply(out, area);
+    fill_around(out, area, target->background);
+    return gpu_check(target->gpu, err);
+}
