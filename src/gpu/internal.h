@@ -49,7 +49,7 @@ struct gpu_target {
     /* Draws go to `drawn`. With one sample it holds the textures; with more, `resolved` does. */
     GLuint drawn, resolved;
     GLuint multisampled[2]; /* colour and depth: renderbuffers, but the colour is a texture if fetchable */
-    bool fetchable;
+    bool fetchable, betting;
     struct rect area; /* outside which nothing is drawn */
     uint8_t background[4];
     struct gpu_texture *colour, *depth;

@@ -12,6 +12,7 @@ static void resolve_upside_down(struct gpu_target *target)
     gl->BindFramebuffer(GL_FRAMEBUFFER, target->resolved);
     gl->BindTexture(GL_TEXTURE_2D_MULTISAMPLE, target->multisampled[0]);
     draw_prepare_cover(gpu, &gpu->resolve, "shaders/glshot/resolve.frag");
+    gl->Uniform1iv(gl->GetUniformLocation(gpu->resolve->name, "u_leastAlpha"), 1, &(GLint){target->betting});
     gl->Enable(GL_SCISSOR_TEST);
     gl->Scissor(target->area.x, target->area.y, target->area.width, target->area.height);
     gl->DrawArraysInstanced(GL_TRIANGLES, 0, 3, 1);
@@ -58,8 +59,8 @@ bool gpu_target_read(struct gpu_target *target, struct image *out, struct error 
     gl->ReadPixels(area.x, area.y, area.width, area.height, GL_RGBA, GL_UNSIGNED_BYTE, image_at(out, area.x, area.y));
     if (!target->fetchable)
         flip(out);
-    out->opaque = target->desc.opaque;
-    if (!out->opaque)
+    out->opaque = target->desc.opaque && (!target->betting || image_is_opaque(out, area));
+    if (!target->desc.opaque)
         image_unpremultiply(out, area);
     fill_around(out, area, target->background);
     return gpu_check(target->gpu, err);

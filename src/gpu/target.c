@@ -97,6 +97,11 @@ const struct gpu_target_desc *gpu_target_desc(const struct gpu_target *target)
     return &target->desc;
 }
 
+bool gpu_target_bet_on_opaque(struct gpu_target *target, bool bet)
+{
+    return target->betting = bet && target->fetchable && target->desc.opaque;
+}
+
 void gpu_target_begin(struct gpu_target *target, int face, const float colour[4])
 {
     const struct gl *gl = &target->gpu->gl;

@@ -68,6 +68,20 @@ void image_unpremultiply(struct image *image, struct rect area)
     }
 }
 
+bool image_is_opaque(const struct image *image, struct rect area)
+{
+    uint32_t shared = UINT32_MAX; /* the bits that every pixel has */
+    for (int y = area.y; y < area.y + area.height; y++) {
+        const uint8_t *row = image_at(image, area.x, y);
+        for (size_t x = 0; x < (size_t)area.width; x++) {
+            uint32_t pixel;
+            memcpy(&pixel, row + x * 4, 4);
+            shared &= pixel;
+        }
+    }
+    return ((const uint8_t *)&shared)[3] == UINT8_MAX;
+}
+
 bool image_is_blank(const struct image *image)
 {
     const uint8_t *first = image->pixels;

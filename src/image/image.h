@@ -47,6 +47,8 @@ void image_paste(struct image *to, const struct image *from, int x, int y);
 /* Divides the colours in an area by their alpha. */
 void image_unpremultiply(struct image *image, struct rect area);
 
+bool image_is_opaque(const struct image *image, struct rect area);
+
 /* Whether every pixel looks the same. */
 bool image_is_blank(const struct image *image);
 

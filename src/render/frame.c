@@ -3,6 +3,9 @@
 #include "render/call.h"
 #include "render/framing.h"
 
+/* Below this, the ways of saving work on a picture cost more than they save. */
+enum { FEWEST_PIXELS = 400000 };
+
 static int scaled(int side, double scale)
 {
     return (int)fmax(round(side * scale), 1);
@@ -61,7 +64,7 @@ static int faces_of(const struct gpu_target *target)
 /* Running the vertex shaders twice has to cost less than resolving the background would. */
 static bool is_worth_measuring(const struct step *step, const struct gpu_target_desc *target)
 {
-    enum { PIXELS_FOR_A_VERTEX = 50, PIXELS_FOR_A_CALL = 10000, FEWEST_PIXELS = 400000 };
+    enum { PIXELS_FOR_A_VERTEX = 50, PIXELS_FOR_A_CALL = 10000};
     double cost = FEWEST_PIXELS;
     for (size_t i = 0; i < step->call_count; i++) {
         const struct call *call = &step->calls[i];
@@ -173,6 +176,15 @@ bool frame_draw(struct plan *plan, const struct view *view, struct image *out, s
 {
     if (!fit_targets(plan, view, warnings, err) || !replay(plan, view, err))
         return false;
+    /* The bet takes a shader variant of its own, so it pays only over several large pictures. */
+    struct gpu_target *picture = plan->store->device->picture;
+    bool worth_it = plan->steps[plan->step_count - 1].drawn && view->resolution.width * view->resolution.height >= FEWEST_PIXELS;
+    bool betting = gpu_target_bet_on_opaque(picture, worth_it && !plan->needs_blending);
     draw_steps(plan, view, false);
-    return gpu_target_read(plan->store->device->picture, out, err);
+    if (!gpu_target_read(picture, out, err))
+        return false;
+    if (!betting || out->opaque)
+        return true;
+    plan->needs_blending = true;
+    return frame_draw(plan, view, out, warnings, err);
 }

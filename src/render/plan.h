@@ -99,6 +99,7 @@ struct plan {
     struct view framed; /* what those three were last worked out for; it gives nothing at first */
     struct replay replay;
     double shadow_time;
+    bool needs_blending; /* a bet that it does not has been lost */
 
     struct arena arena;
 };
