@@ -1,0 +1,35 @@
+# Installing and packaging. The Makefile includes this.
+
+SHARE := $(DESTDIR)$(PREFIX)/share
+GENERATED := man/man1/glshot.1 bash-completion/completions/glshot zsh/vendor-completions/_glshot \
+	fish/vendor_completions.d/glshot.fish
+# Debian's zsh looks in vendor-completions under /usr, and every zsh in site-functions under /usr/local.
+GENERATED := $(if $(filter /usr,$(PREFIX)),$(GENERATED),$(subst vendor-completions,site-functions,$(GENERATED)))
+
+$(BUILD)/packaging/generate: $(BUILD)/packaging/generate.o $(OBJECTS)
+	$(LINK)
+
+$(GENERATED:%=$(BUILD)/share/%): $(BUILD)/share/%: $(BUILD)/packaging/generate packaging/manual.1
+	@mkdir -p $(@D)
+	$< $(firstword $(subst /, ,$(subst -, ,$*))) >$@
+	$(if $(filter man/%,$*),cat packaging/manual.1 >>$@)
+
+install: $(BUILD)/glshot $(GENERATED:%=$(BUILD)/share/%)
+	install -D $< '$(DESTDIR)$(PREFIX)/bin/glshot'
+	for file in $(GENERATED); do install -Dm644 $(BUILD)/share/$$file '$(SHARE)'/$$file || exit; done
+	install -Dm644 -t '$(SHARE)/glshot' packaging/scene.schema.json
+	install -Dm644 -t '$(SHARE)/doc/glshot' docs/*.md
+
+uninstall:
+	rm -f '$(DESTDIR)$(PREFIX)/bin/glshot' $(GENERATED:%='$(SHARE)'/%) '$(SHARE)/glshot/scene.schema.json' \
+		$(patsubst docs/%,'$(SHARE)/doc/glshot'/%,$(wildcard docs/*.md))
+
+deb: $(BUILD)/glshot
+	rm -rf $(BUILD)/deb
+	$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR=$(BUILD)/deb/root
+	packaging/deb $(BUILD) $(VERSION) $(ASSIMP_LIBRARY)
+
+dist:
+	@mkdir -p $(BUILD)
+	git ls-files -z | tar --null --files-from=- --owner=0 --group=0 --transform='s,^,glshot-$(VERSION)/,' \
+		-czf $(BUILD)/glshot-$(VERSION).tar.gz

@@ -23,6 +23,11 @@ static enum status accept_report(struct options *options)
 }
 
 const struct command command_accept = {
-    "accept", "REPORT_DIR [NAME...]", "Make a report's pictures the goldens", 1, SIZE_MAX,
-    {&options_accept, &options_general}, accept_report,
+    "accept",
+    "REPORT_DIR [NAME...]",
+    "Make a report's pictures the goldens",
+    1,
+    SIZE_MAX,
+    {&options_accept, &options_general},
+    accept_report,
 };

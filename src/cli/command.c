@@ -3,8 +3,9 @@
 #include <getopt.h>
 #include <string.h>
 
-const struct command *const commands[] = {&command_render, &command_turntable, &command_animate, &command_compare, &command_test,
-    &command_accept, &command_report, &command_list, &command_info, &command_init, NULL};
+const struct command *const commands[] = {
+    &command_render, &command_turntable, &command_animate, &command_compare, &command_test, &command_accept,
+    &command_report, &command_list,      &command_info,    &command_init,    NULL};
 
 /* getopt_long's value for a flag with no letter is this plus its index. */
 enum { FIRST_LONG = 256, ARGUMENT = 1 };
@@ -51,7 +52,7 @@ static bool read_flag(struct command_flag flag, const char *value, struct option
     char *base = (char *)options;
     struct field_set set = {flag.group->fields, base + flag.group->offset,
                             flag.group->given_offset ? (uint32_t *)(base + flag.group->given_offset) : NULL, 0};
-    const struct node *node = !spelling->argument              ? node_from_text(arena, "true")
+    const struct node *node = !spelling->argument               ? node_from_text(arena, "true")
                               : strchr(spelling->argument, '=') ? node_from_pair(arena, value)
                                                                 : node_from_text(arena, value);
     return field_read(&reader, &set, (size_t)(flag.field - flag.group->fields), node);
@@ -77,7 +78,8 @@ bool command_parse(const struct command *command, int argc, char **argv, struct 
     const char *letters = "-:"; /* arguments in their order, and no messages from getopt */
     for (size_t i = 0; i < count; i++) {
         const struct flag *flag = &flags[i].field->flag;
-        longs[i] = (struct option){flag->name, flag->argument != NULL, NULL, flag->letter ? flag->letter : FIRST_LONG + (int)i};
+        longs[i] = (struct option){flag->name, flag->argument != NULL, NULL,
+                                   flag->letter ? flag->letter : FIRST_LONG + (int)i};
         if (flag->letter)
             letters = text_format(&options->arena, "%s%c%s", letters, flag->letter, flag->argument ? ":" : "");
     }
@@ -88,7 +90,8 @@ bool command_parse(const struct command *command, int argc, char **argv, struct 
         }
         int meant = code == '?' || code == ':' ? optopt : code;
         bool is_long = text_starts_with(argv[at], "--");
-        const char *word = is_long ? arena_strndup(&options->arena, argv[at], strcspn(argv[at], "=")) : text_format(&options->arena, "-%c", meant);
+        const char *word = is_long ? arena_strndup(&options->arena, argv[at], strcspn(argv[at], "="))
+                                   : text_format(&options->arena, "-%c", meant);
         size_t i = 0;
         while (i < count && longs[i].val != meant)
             i++;
@@ -108,8 +111,9 @@ bool command_parse(const struct command *command, int argc, char **argv, struct 
 
 static void overview(struct buffer *out)
 {
-    buffer_puts(out, "glshot draws scenes, shaders and models to PNG with no display, and tests them against goldens.\n\n"
-                     "Usage: glshot COMMAND [ARGUMENT...] [OPTION...]\n\n");
+    buffer_puts(out,
+                "glshot draws scenes, shaders and models to PNG with no display, and tests them against goldens.\n\n"
+                "Usage: glshot COMMAND [ARGUMENT...] [OPTION...]\n\n");
     for (const struct command *const *command = commands; *command; command++)
         buffer_printf(out, "  %-10s %-21s %s\n", (*command)->name, (*command)->arguments, (*command)->summary);
     buffer_puts(out, "\nSCENE is a scene file, a fragment shader, a model, or a name from `glshot list`.\n"
@@ -125,13 +129,15 @@ void command_help(const struct command *command, struct buffer *out)
     }
     struct command_flag flags[COMMAND_MAX_FLAGS];
     size_t count = command_flags(command, flags);
-    buffer_printf(out, "Usage: glshot %s %s [OPTION...]\n%s. Defaults are in brackets.\n", command->name, command->arguments, command->summary);
+    buffer_printf(out, "Usage: glshot %s %s [OPTION...]\n%s. Defaults are in brackets.\n", command->name,
+                  command->arguments, command->summary);
     for (size_t i = 0; i < count; i++) {
         const struct flag *flag = &flags[i].field->flag;
         if (i == 0 || flags[i].group != flags[i - 1].group)
             buffer_printf(out, "\n%s:\n", flags[i].group->title);
         size_t start = out->size;
-        buffer_printf(out, "  %s --%s %s", flag->letter ? (char[]){'-', flag->letter, ',', '\0'} : "   ", flag->name, flag->argument ? flag->argument : "");
+        buffer_printf(out, "  %s --%s %s", flag->letter ? (char[]){'-', flag->letter, ',', '\0'} : "   ", flag->name,
+                      flag->argument ? flag->argument : "");
         int gap = HELP_COLUMN - (int)(out->size - start);
         buffer_printf(out, "%s%*s%s\n", gap < 1 ? "\n" : "", gap < 1 ? HELP_COLUMN : gap, "", flag->help);
     }

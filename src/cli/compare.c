@@ -41,7 +41,8 @@ static const struct error *read_both(struct side sides[2])
     return sides[0].err.kind ? &sides[0].err : sides[1].err.kind ? &sides[1].err : NULL;
 }
 
-static bool write_diff(struct run *run, const struct comparison *comparison, const char *path, enum output_links links, struct error *err)
+static bool write_diff(struct run *run, const struct comparison *comparison, const char *path, enum output_links links,
+                       struct error *err)
 {
     const struct strings inputs = {(char *[]){(char *)run->sides[0].path, (char *)run->sides[1].path}, 2};
     if (!output_check_not_input(path, &inputs, err) || !diff_draw(&run->sides[0].image, comparison, &run->diff, err))
@@ -59,8 +60,10 @@ static void describe(struct run *run, const char *name, const struct comparison 
     struct buffer line = {0};
     comparison_describe(comparison, &line);
     if (!comparison->match || !run->options->quiet)
-        console_result("%s%s%s: %s", name ? name : "", name ? ": " : "", comparison->match ? "match" : "differ", buffer_text(&line));
-    const char *first = chunk_find_note(&arena, &run->sides[0].file, NOTE_RENDERER), *second = chunk_find_note(&arena, &run->sides[1].file, NOTE_RENDERER);
+        console_result("%s%s%s: %s", name ? name : "", name ? ": " : "", comparison->match ? "match" : "differ",
+                       buffer_text(&line));
+    const char *first = chunk_find_note(&arena, &run->sides[0].file, NOTE_RENDERER),
+               *second = chunk_find_note(&arena, &run->sides[1].file, NOTE_RENDERER);
     if (!comparison->match && first && second && !text_equal(first, second))
         console_result("  expected was drawn by %s\n  actual was drawn by %s", first, second);
     buffer_finish(&line);
@@ -72,8 +75,10 @@ static enum status compare_pair(struct run *run, const char *name, json_t *entry
 {
     struct options *options = run->options;
     for (size_t i = 0; i < 2; i++)
-        run->sides[i].path = name ? path_join(&options->arena, options->arguments.items[i], name) : options->arguments.items[i];
-    json_object_update_new(entry, json_pack("{s:o, s:o, s:b}", "expected", json_text(run->sides[0].path), "actual", json_text(run->sides[1].path), "match", false));
+        run->sides[i].path =
+            name ? path_join(&options->arena, options->arguments.items[i], name) : options->arguments.items[i];
+    json_object_update_new(entry, json_pack("{s:o, s:o, s:b}", "expected", json_text(run->sides[0].path), "actual",
+                                            json_text(run->sides[1].path), "match", false));
     for (size_t i = 0; name && i < 2; i++) {
         if (!file_exists(run->sides[i].path)) {
             console_result("%s: differ: missing from %s", name, options->arguments.items[i]);
@@ -90,8 +95,12 @@ static enum status compare_pair(struct run *run, const char *name, json_t *entry
         json_object_update_new(entry, comparison_to_json(&comparison));
     }
     if (!failure && options->diff && !(name && comparison.match)) {
-        const char *path = name ? path_join(&options->arena, options->diff, text_format(&options->arena, "%s%s", name, path_has_extension(name, ".png") ? "" : ".png")) : options->diff;
-        failure = write_diff(run, &comparison, path, name ? OUTPUT_REPLACE_LINK : OUTPUT_FOLLOW_LINK, &err) ? NULL : &err;
+        const char *path =
+            name ? path_join(&options->arena, options->diff,
+                             text_format(&options->arena, "%s%s", name, path_has_extension(name, ".png") ? "" : ".png"))
+                 : options->diff;
+        failure =
+            write_diff(run, &comparison, path, name ? OUTPUT_REPLACE_LINK : OUTPUT_FOLLOW_LINK, &err) ? NULL : &err;
     }
     comparison_finish(&comparison);
     if (failure)
@@ -104,7 +113,8 @@ static enum status compare_folders(struct run *run)
     char **folders = run->options->arguments.items;
     struct strings names = {0};
     struct error err;
-    if (!file_walk(folders[0], IMAGE_EXTENSIONS, &names, &err) || !file_walk(folders[1], IMAGE_EXTENSIONS, &names, &err) ||
+    if (!file_walk(folders[0], IMAGE_EXTENSIONS, &names, &err) ||
+        !file_walk(folders[1], IMAGE_EXTENSIONS, &names, &err) ||
         !(names.count || error_at(&err, NOWHERE, "neither folder holds an image (" IMAGE_EXTENSIONS ")"))) {
         strings_finish(&names);
         return console_fail(&err);
@@ -123,7 +133,8 @@ static enum status compare_folders(struct run *run)
     }
     size_t passed = json_array_size(entries) - failed;
     console_result("%zu passed, %zu failed", passed, failed);
-    console_json(json_pack("{s:b, s:I, s:I, s:o}", "match", !failed, "passed", (json_int_t)passed, "failed", (json_int_t)failed, "results", entries));
+    console_json(json_pack("{s:b, s:I, s:I, s:o}", "match", !failed, "passed", (json_int_t)passed, "failed",
+                           (json_int_t)failed, "results", entries));
     strings_finish(&names);
     return worst;
 }
@@ -164,6 +175,11 @@ static enum status compare(struct options *options)
 }
 
 const struct command command_compare = {
-    "compare", "EXPECTED ACTUAL", "Compare two images, or two folders", 2, 2,
-    {&options_compare, &options_tolerance, &options_general}, compare,
+    "compare",
+    "EXPECTED ACTUAL",
+    "Compare two images, or two folders",
+    2,
+    2,
+    {&options_compare, &options_tolerance, &options_general},
+    compare,
 };

@@ -104,7 +104,9 @@ bool console_check_stdout(struct error *err)
 {
     if (!console.json && !isatty(STDOUT_FILENO))
         return true;
-    error_at(err, NOWHERE, console.json ? "--json and the image cannot both go to standard output" : "standard output is a terminal, which cannot show a PNG");
+    error_at(err, NOWHERE,
+             console.json ? "--json and the image cannot both go to standard output"
+                          : "standard output is a terminal, which cannot show a PNG");
     return error_hint(err, "write the image to a file");
 }
 

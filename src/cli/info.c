@@ -51,22 +51,28 @@ static bool show_device(void *user, size_t task, struct pool_result *result)
         (asked.device == GPU_DEVICE_SOFTWARE && info && !info->software))
         return true;
     const char *backend = choice.backend == GPU_BACKEND_EGL ? "egl" : "osmesa";
-    const char *label = choice.device < 0 ? backend : text_format(&run->options->arena, "%s device %d", backend, choice.device);
-    json_t *entry = json_pack("{s:s, s:o?, s:b}", "backend", backend, "device", choice.device < 0 ? NULL : json_integer(choice.device), "available", info != NULL);
+    const char *label =
+        choice.device < 0 ? backend : text_format(&run->options->arena, "%s device %d", backend, choice.device);
+    json_t *entry = json_pack("{s:s, s:o?, s:b}", "backend", backend, "device",
+                              choice.device < 0 ? NULL : json_integer(choice.device), "available", info != NULL);
     json_array_append_new(run->entries, entry);
     if (!info) {
         const struct error *err = &result->error;
-        console_result("%s: not available\n  %s\n  hint: %s", label, *err->detail ? err->detail : err->message, err->hint);
+        console_result("%s: not available\n  %s\n  hint: %s", label, *err->detail ? err->detail : err->message,
+                       err->hint);
         json_object_set_new(entry, "error", json_from_error(err));
         return true;
     }
     run->status = STATUS_DONE;
-    console_result("%s: %s (%s)\n  %s; GLSL %d\n  limits: pictures %d a side, textures %d, cube maps %d, %d sample%s", label, info->renderer,
-                   info->software ? "software" : "hardware", info->version, info->glsl_version, info->max_size, info->max_texture_size,
-                   info->max_cube_size, info->max_samples, text_plural((size_t)info->max_samples));
-    json_object_update_new(entry, json_pack("{s:o, s:o, s:b, s:i, s:i, s:i, s:i, s:i}", "renderer", json_text(info->renderer), "version", json_text(info->version),
-        "software", info->software, "glsl", info->glsl_version, "max_size", info->max_size, "max_texture_size", info->max_texture_size,
-        "max_cube_size", info->max_cube_size, "max_samples", info->max_samples));
+    console_result("%s: %s (%s)\n  %s; GLSL %d\n  limits: pictures %d a side, textures %d, cube maps %d, %d sample%s",
+                   label, info->renderer, info->software ? "software" : "hardware", info->version, info->glsl_version,
+                   info->max_size, info->max_texture_size, info->max_cube_size, info->max_samples,
+                   text_plural((size_t)info->max_samples));
+    json_object_update_new(entry, json_pack("{s:o, s:o, s:b, s:i, s:i, s:i, s:i, s:i}", "renderer",
+                                            json_text(info->renderer), "version", json_text(info->version), "software",
+                                            info->software, "glsl", info->glsl_version, "max_size", info->max_size,
+                                            "max_texture_size", info->max_texture_size, "max_cube_size",
+                                            info->max_cube_size, "max_samples", info->max_samples));
     return true;
 }
 
@@ -106,7 +112,8 @@ static bool show_scene(void *user, size_t task, struct pool_result *result)
 
 static void ask(struct run *run, void (*task)(void *, size_t, struct pool_result *), struct pool_batch batch)
 {
-    struct pool *pool = pool_create(&(struct pool_desc){.options = run->options->export.crew.pool, .user = run, .run = task});
+    struct pool *pool =
+        pool_create(&(struct pool_desc){.options = run->options->export.crew.pool, .user = run, .run = task});
     pool_run(pool, &batch);
     pool_destroy(pool);
 }
@@ -130,5 +137,6 @@ static enum status info(struct options *options)
 }
 
 const struct command command_info = {
-    "info", "[MODEL...]", "Show the drivers, or what a model holds", 0, SIZE_MAX, {&options_drawing, &options_general}, info,
+    "info", "[MODEL...]", "Show the drivers, or what a model holds", 0, SIZE_MAX, {&options_drawing, &options_general},
+    info,
 };

@@ -22,7 +22,8 @@ static bool is_in_the_way(const char *path, const struct embedded_file *file)
 {
     struct buffer there = {0};
     struct error ignored;
-    bool other = file_exists(path) && !(file_read(path, file->size, &there, &ignored) && there.size == file->size && memcmp(there.data, file->data, file->size) == 0);
+    bool other = file_exists(path) && !(file_read(path, file->size, &there, &ignored) && there.size == file->size &&
+                                        memcmp(there.data, file->data, file->size) == 0);
     buffer_finish(&there);
     return other;
 }
@@ -71,4 +72,5 @@ static enum status init(struct options *options)
     return ok ? STATUS_DONE : console_fail(&err);
 }
 
-const struct command command_init = {"init", "NAME [DIR]", "Write an editable copy of a built-in scene", 1, 2, {&options_general}, init};
+const struct command command_init = {
+    "init", "NAME [DIR]", "Write an editable copy of a built-in scene", 1, 2, {&options_general}, init};

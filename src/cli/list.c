@@ -10,9 +10,11 @@ static void show(const char *name, const char *path, bool built_in, json_t *entr
     json_t *shots = json_array();
     for (size_t i = 0; readable && i < scene.shot_count; i++)
         json_array_append_new(shots, json_text(scene.shots[i].name));
-    console_result("%-16s %s%s%s%s", name, readable ? scene.description : err.message, built_in ? "" : "  (", built_in ? "" : path, built_in ? "" : ")");
-    json_array_append_new(entries, json_pack("{s:o, s:o, s:o, s:o}", "name", json_text(name), "path", json_text(built_in ? NULL : path),
-                                             "description", json_text(scene.description), "shots", shots));
+    console_result("%-16s %s%s%s%s", name, readable ? scene.description : err.message, built_in ? "" : "  (",
+                   built_in ? "" : path, built_in ? "" : ")");
+    json_array_append_new(entries, json_pack("{s:o, s:o, s:o, s:o}", "name", json_text(name), "path",
+                                             json_text(built_in ? NULL : path), "description",
+                                             json_text(scene.description), "shots", shots));
     scene_finish(&scene);
 }
 
@@ -38,4 +40,5 @@ static enum status list(struct options *options)
     return ok ? STATUS_DONE : console_fail(&err);
 }
 
-const struct command command_list = {"list", "", "Name the built-in scenes, and those in scenes/", 0, 0, {&options_general}, list};
+const struct command command_list = {
+    "list", "", "Name the built-in scenes, and those in scenes/", 0, 0, {&options_general}, list};

@@ -18,17 +18,21 @@ static void report(void *user, const struct still_outcome *outcome)
     struct run *run = user;
     const struct options *options = run->options;
     const struct still *still = outcome->still;
-    json_t *entry = json_pack("{s:o, s:o}", "scene", json_text(still->scene), "warnings", json_from_warnings(outcome->warnings));
+    json_t *entry =
+        json_pack("{s:o, s:o}", "scene", json_text(still->scene), "warnings", json_from_warnings(outcome->warnings));
     console_warn(outcome->warnings);
     if (outcome->error) {
         run->status = status_worse(run->status, console_fail(outcome->error));
         json_object_set_new(entry, "error", json_from_error(outcome->error));
     } else {
-        json_object_update_new(entry, json_pack("{s:o, s:i, s:i, s:o}", "output", json_text(still->output), "width", outcome->size.width,
-                                                "height", outcome->size.height, "renderer", json_text(outcome->renderer)));
+        json_object_update_new(entry, json_pack("{s:o, s:i, s:i, s:o}", "output", json_text(still->output), "width",
+                                                outcome->size.width, "height", outcome->size.height, "renderer",
+                                                json_text(outcome->renderer)));
         if (options->export.crew.pool.verbose || options->watch)
-            console_note("%s: %dx%d, drawn by %s", still->output, outcome->size.width, outcome->size.height, outcome->renderer);
-        else if (!options->quiet && !text_equal(still->output, OUTPUT_STDOUT) && !file_same(still->output, "/dev/stdout"))
+            console_note("%s: %dx%d, drawn by %s", still->output, outcome->size.width, outcome->size.height,
+                         outcome->renderer);
+        else if (!options->quiet && !text_equal(still->output, OUTPUT_STDOUT) &&
+                 !file_same(still->output, "/dev/stdout"))
             console_result("%s", still->output);
     }
     json_array_append_new(run->results, entry);
@@ -47,7 +51,8 @@ static bool check_output(const struct options *options, bool to_folder, struct e
         return console_check_stdout(err);
     if (*path_extension(output) && !path_has_extension(output, ".png")) {
         error_at(err, IN_FILE(output), "`render` writes PNG files, not %s", path_extension(output));
-        return error_hint(err, "end the name in .png, or in a slash for a folder; `turntable` and `animate` write video");
+        return error_hint(err,
+                          "end the name in .png, or in a slash for a folder; `turntable` and `animate` write video");
     }
     return true;
 }
@@ -57,19 +62,22 @@ static bool plan_stills(struct options *options, struct run *run, struct still_b
 {
     struct arena *arena = &options->arena;
     const char *output = options->output ? options->output : "";
-    bool to_folder = !*output || text_ends_with(output, "/") || file_is_folder(output), ok = check_output(options, to_folder, err);
+    bool to_folder = !*output || text_ends_with(output, "/") || file_is_folder(output),
+         ok = check_output(options, to_folder, err);
     struct still *stills = arena_zeroed(arena, options->arguments.count, sizeof *stills);
     struct map taken = {0};
     batch->stills = stills;
     for (size_t i = 0; ok && i < options->arguments.count; i++) {
         const char *name = options->arguments.items[i];
-        struct still still = {catalogue_locate(arena, name, err), output, to_folder ? OUTPUT_REPLACE_LINK : OUTPUT_FOLLOW_LINK};
+        struct still still = {catalogue_locate(arena, name, err), output,
+                              to_folder ? OUTPUT_REPLACE_LINK : OUTPUT_FOLLOW_LINK};
         if (!still.scene) {
             report(run, &(struct still_outcome){&(struct still){.scene = name}, err, &(struct warnings){0}});
             continue;
         }
         if (to_folder)
-            still.output = path_join(arena, output, text_format(arena, "%s.png", path_without_extension(arena, path_name(still.scene))));
+            still.output = path_join(
+                arena, output, text_format(arena, "%s.png", path_without_extension(arena, path_name(still.scene))));
         void **other = map_slot(&taken, still.output, strlen(still.output));
         if (*other) {
             error_at(err, IN_FILE(still.output), "both %s and %s would be written here", (const char *)*other, name);
@@ -124,6 +132,7 @@ static enum status render(struct options *options)
 }
 
 const struct command command_render = {
-    "render", "SCENE...", "Draw a picture of each scene", 1, SIZE_MAX,
-    {&options_render, &options_view, &options_export, &options_drawing, &options_general}, render,
+    "render", "SCENE...", "Draw a picture of each scene",
+    1,        SIZE_MAX,   {&options_render, &options_view, &options_export, &options_drawing, &options_general},
+    render,
 };

@@ -15,7 +15,8 @@ struct run {
 static void tell(void *user, const json_t *entry, const struct error *error, const struct warnings *warnings)
 {
     struct run *run = user;
-    const char *name = json_text_at(entry, "name"), *status = json_text_at(entry, "status"), *message = json_text_at(entry, "message");
+    const char *name = json_text_at(entry, "name"), *status = json_text_at(entry, "status"),
+               *message = json_text_at(entry, "message");
     console_warn(warnings);
     if (!report_is_failure(entry)) {
         bool passed = text_equal(status, STATUS_PASSED), verbose = passed && run->options->export.crew.pool.verbose;
@@ -44,7 +45,8 @@ static enum status list(const struct options *options, const struct tests *tests
     json_t *entries = json_array();
     for (const struct test *test = tests->items + first; test < tests->items + first + count; test++) {
         console_result("%s", test->name);
-        json_array_append_new(entries, json_pack("{s:s, s:o, s:o}", "name", test->name, "scene", json_text(test->scene), "shot", json_text(test->shot)));
+        json_array_append_new(entries, json_pack("{s:s, s:o, s:o}", "name", test->name, "scene", json_text(test->scene),
+                                                 "shot", json_text(test->shot)));
     }
     console_json(json_pack("{s:o}", "tests", entries));
     return STATUS_DONE;
@@ -65,7 +67,9 @@ static bool settle_orphans(struct options *options, const struct tests *tests, j
         ok = !options->prune || orphans_prune(options->golden, orphans.items[i], &deleted, err);
         if (ok && !options->quiet)
             console_result("%-7s %s%s", deleted ? "pruned" : "orphan", path,
-                           deleted ? "" : options->prune ? ": kept, since no glshot test wrote it" : ": no test owns it; --prune deletes it");
+                           deleted          ? ""
+                           : options->prune ? ": kept, since no glshot test wrote it"
+                                            : ": no test owns it; --prune deletes it");
         if (!deleted)
             json_array_append_new(left, json_text(path));
     }
@@ -76,12 +80,20 @@ static bool settle_orphans(struct options *options, const struct tests *tests, j
 static enum status run_tests(struct options *options, const struct tests *tests)
 {
     struct run run = {.options = options};
-    struct suite suite = {options->export.crew, options->tolerance, options->golden, options->report, options->update, options->shard, tell, &run};
+    struct suite suite = {options->export.crew,
+                          options->tolerance,
+                          options->golden,
+                          options->report,
+                          options->update,
+                          options->shard,
+                          tell,
+                          &run};
     struct error err = {0};
     json_t *results = suite_run(&suite, tests, &err);
     if (!results)
         return console_fail(&err);
-    if (!settle_orphans(options, tests, json_object_get(results, "orphans"), &err) || !report_write(options->report, results, &err))
+    if (!settle_orphans(options, tests, json_object_get(results, "orphans"), &err) ||
+        !report_write(options->report, results, &err))
         run.status = status_worse(run.status, console_fail(&err));
     else if (report_count(results, "failed"))
         console_result("report: %s", path_join(&options->arena, options->report, "index.html"));
@@ -120,6 +132,7 @@ static void set_defaults(struct options *options)
 }
 
 const struct command command_test = {
-    "test", "[PATH...]", "Check each shot against its golden", 0, SIZE_MAX,
-    {&options_test, &options_tolerance, &options_drawing, &options_general}, test, set_defaults,
+    "test", "[PATH...]",  "Check each shot against its golden",
+    0,      SIZE_MAX,     {&options_test, &options_tolerance, &options_drawing, &options_general},
+    test,   set_defaults,
 };

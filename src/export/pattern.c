@@ -10,7 +10,8 @@ enum { MOST_DIGITS = 32 };
 static bool refuse(const char *text, const char *reason, struct error *err)
 {
     error_at(err, NOWHERE, "the output `%s` %s", text, reason);
-    return error_hint(err, "number frames with one %%d or %%04d, as in frames/%%04d.png; write %%%% for a percent sign");
+    return error_hint(err,
+                      "number frames with one %%d or %%04d, as in frames/%%04d.png; write %%%% for a percent sign");
 }
 
 bool pattern_parse(struct arena *arena, const char *text, struct pattern *out, struct error *err)

@@ -21,11 +21,13 @@ struct job {
 
 enum { NOTES_TOLD = 3 };
 
-static bool is_done_already(const struct job *job, size_t frame, const struct encode_options *notes, struct arena *arena)
+static bool is_done_already(const struct job *job, size_t frame, const struct encode_options *notes,
+                            struct arena *arena)
 {
     struct buffer file = {0}, wanted = {0};
     struct error ignored;
-    bool done = file_read(pattern_name(arena, &job->sink.pattern, frame), IMAGE_MAX_FILE_SIZE, &file, &ignored) && chunk_file_is_whole(&file);
+    bool done = file_read(pattern_name(arena, &job->sink.pattern, frame), IMAGE_MAX_FILE_SIZE, &file, &ignored) &&
+                chunk_file_is_whole(&file);
     for (size_t i = 0; done && i < COUNT_OF(notes->notes); i++) {
         const char *found = chunk_find_note(arena, &file, notes->notes[i].key);
         buffer_truncate(&wanted, 0);
@@ -70,11 +72,14 @@ static void run(void *user, size_t task, struct pool_result *result)
     if (!crew_draw(crew, &request, false, result))
         return;
     struct encode_options notes = crew_notes(crew, &request, options->compression);
-    notes.notes[NOTES_TOLD] = (struct note){NOTE_INPUTS, text_format(&crew->arena, "%016llx %d glshot " GLSHOT_VERSION,
-        (unsigned long long)renderer_scene(crew->renderer)->assets.checksum, options->compression)};
+    notes.notes[NOTES_TOLD] =
+        (struct note){NOTE_INPUTS, text_format(&crew->arena, "%016llx %d glshot " GLSHOT_VERSION,
+                                               (unsigned long long)renderer_scene(crew->renderer)->assets.checksum,
+                                               options->compression)};
     if (task < job->scouts)
         scout(crew, &request, &timeline, &notes, result);
-    else if ((sequence->resume && is_done_already(job, frame, &notes, &crew->arena)) || !crew_draw(crew, &request, true, result))
+    else if ((sequence->resume && is_done_already(job, frame, &notes, &crew->arena)) ||
+             !crew_draw(crew, &request, true, result))
         return;
     else if (job->sink.kind->takes_pixels)
         buffer_append(&result->data, crew->image.pixels, image_area(&crew->image) * 4);
@@ -93,7 +98,8 @@ static bool accept_result(struct job *job, struct pool_result *result)
     if (!result->error.kind)
         return true;
     *job->err = result->error;
-    return error_relocate(job->err, IN_FILE(*job->err->file || job->err->kind == ERROR_MACHINE ? NULL : job->sequence->scene));
+    return error_relocate(job->err,
+                          IN_FILE(*job->err->file || job->err->kind == ERROR_MACHINE ? NULL : job->sequence->scene));
 }
 
 static bool hear_scout(void *user, size_t task, struct pool_result *result)
@@ -116,7 +122,8 @@ static bool take_frame(void *user, size_t task, struct pool_result *result)
     if (!accept_result(job, result))
         return false;
     /* A worker that starts late reads the scene afresh. */
-    if (job->sink.kind->takes_pixels && result->data.size != (size_t)footage->size.width * (size_t)footage->size.height * 4)
+    if (job->sink.kind->takes_pixels &&
+        result->data.size != (size_t)footage->size.width * (size_t)footage->size.height * 4)
         return error_at(job->err, IN_FILE(sequence->scene), "the scene changed while it was being drawn");
     if (result->data.size && !job->sink.kind->add(&job->sink, task - job->scouts, &result->data, job->err))
         return false;
@@ -131,7 +138,8 @@ static bool choose_frames(struct sequence *sequence, const struct footage *foota
     sequence->total = footage->count;
     sequence->size = footage->size;
     if (range->given && range->last >= sequence->total)
-        return error_at(err, NOWHERE, "--range ends at frame %zu, but the frames run from 0 to %zu", range->last, sequence->total - 1);
+        return error_at(err, NOWHERE, "--range ends at frame %zu, but the frames run from 0 to %zu", range->last,
+                        sequence->total - 1);
     sequence->first = range->given ? range->first : 0;
     sequence->count = range->given ? range->last - range->first + 1 : sequence->total;
     shard_narrow(sequence->shard, &sequence->first, &sequence->count);
@@ -146,7 +154,8 @@ static bool check_outputs(const struct job *job)
     bool ok = true;
     for (size_t i = 0; ok && i < job->sequence->count; i++) {
         struct arena arena = {0};
-        ok = output_check_not_input(pattern_name(&arena, &job->sink.pattern, job->sequence->first + i), &inputs, job->err);
+        ok = output_check_not_input(pattern_name(&arena, &job->sink.pattern, job->sequence->first + i), &inputs,
+                                    job->err);
         arena_finish(&arena);
     }
     return ok;
@@ -159,7 +168,8 @@ static bool open_sink(struct job *job, struct warnings *warnings)
         return false;
     sink->footage.count = job->sequence->count;
     char **told = job->told.items;
-    sink->encoding = (struct encode_options){job->options->compression, {{NOTE_SCENE, told[0]}, {NOTE_VIEW, told[1]}, {NOTE_RENDERER, told[2]}}};
+    sink->encoding = (struct encode_options){job->options->compression,
+                                             {{NOTE_SCENE, told[0]}, {NOTE_VIEW, told[1]}, {NOTE_RENDERER, told[2]}}};
     return sink->kind->open(sink, warnings, job->err);
 }
 
@@ -190,7 +200,8 @@ bool sequence_export(struct sequence *sequence, const struct export_options *opt
     }
     const struct motion *motion = &sequence->motion;
     size_t known = motion->turntable ? (size_t)motion->frames * (motion->rings.count ? motion->rings.count : 1) : 0;
-    crew_init(&job.crew, &options->crew, sequence->range.given ? sequence->range.last - sequence->range.first + 1 : known);
+    crew_init(&job.crew, &options->crew,
+              sequence->range.given ? sequence->range.last - sequence->range.first + 1 : known);
     job.scouts = (size_t)job.crew.options.pool.jobs;
     ok = ok && export_to_sink(&job);
     if (interrupt_pending())

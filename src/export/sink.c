@@ -74,7 +74,8 @@ static bool open_sheet(struct sink *sink, struct warnings *warnings, struct erro
         image_finish(&sink->strip);
         return false;
     }
-    sink->encoder = encoder_create(&(struct image){(int)width, (int)height, footage->opaque}, &sink->encoding, &sink->pending);
+    sink->encoder =
+        encoder_create(&(struct image){(int)width, (int)height, footage->opaque}, &sink->encoding, &sink->pending);
     return true;
 }
 
@@ -83,7 +84,8 @@ static bool add_to_sheet(struct sink *sink, size_t frame, const struct buffer *p
     (void)frame;
     struct size size = sink->footage.size;
     int column = (int)(sink->added++ % (size_t)sink->columns), used = (column + 1) * size.width;
-    image_paste(&sink->strip, &(struct image){size.width, size.height, .pixels = (uint8_t *)pixels->data}, column * size.width, 0);
+    image_paste(&sink->strip, &(struct image){size.width, size.height, .pixels = (uint8_t *)pixels->data},
+                column * size.width, 0);
     if (column + 1 < sink->columns && sink->added < sink->footage.count)
         return true;
     image_fill(&sink->strip, (struct rect){used, 0, sink->strip.width - used, size.height}, sink->footage.background);
@@ -103,10 +105,12 @@ bool sink_choose(struct sink *sink, const char *path, int columns, struct arena 
     bool is_folder = text_ends_with(path, "/") || file_is_folder(path);
     if (!is_folder && !pattern_parse(arena, path, &sink->pattern, err))
         return false;
-    bool numbered = sink->pattern.after, is_png = path_has_extension(path, ".png"), is_stdout = text_equal(path, OUTPUT_STDOUT);
+    bool numbered = sink->pattern.after, is_png = path_has_extension(path, ".png"),
+         is_stdout = text_equal(path, OUTPUT_STDOUT);
     if (columns) {
         sink->kind = &sheet;
-        return is_stdout || (is_png && !numbered) || error_at(err, NOWHERE, "--sheet writes one PNG, so -o must be FILE.png or -, not `%s`", path);
+        return is_stdout || (is_png && !numbered) ||
+               error_at(err, NOWHERE, "--sheet writes one PNG, so -o must be FILE.png or -, not `%s`", path);
     }
     if (is_stdout) {
         sink->kind = &stream;
@@ -119,8 +123,9 @@ bool sink_choose(struct sink *sink, const char *path, int columns, struct arena 
         sink->kind = path_has_extension(path, ".apng") ? &apng : &sink_video;
     } else {
         error_at(err, NOWHERE, "`%s` cannot hold a sequence", path);
-        return error_hint(err, "give DIR/, a pattern such as frames/%%04d.png, a file ending in one of .apng " VIDEO_EXTENSIONS
-                               ", or FILE.png with --sheet COLUMNS");
+        return error_hint(
+            err, "give DIR/, a pattern such as frames/%%04d.png, a file ending in one of .apng " VIDEO_EXTENSIONS
+                 ", or FILE.png with --sheet COLUMNS");
     }
     return true;
 }

@@ -36,7 +36,8 @@ static void run(void *user, size_t task, struct pool_result *result)
     struct view request;
     struct facts facts = {0};
     bool draw = !job->batch->only_prepare;
-    if (crew_open(crew, job->batch->stills[task].scene, job->options->shot, &job->options->view, &request, &result->error) &&
+    if (crew_open(crew, job->batch->stills[task].scene, job->options->shot, &job->options->view, &request,
+                  &result->error) &&
         crew_draw(crew, &request, draw, result) && draw) {
         struct encode_options notes = crew_notes(crew, &request, job->options->compression);
         image_encode(&crew->image, &notes, &result->data);
@@ -52,7 +53,8 @@ static void finish(void *user)
     crew_finish(&((struct job *)user)->crew);
 }
 
-static void conclude(struct job *job, const struct still *still, struct pool_result *result, const struct strings *inputs)
+static void conclude(struct job *job, const struct still *still, struct pool_result *result,
+                     const struct strings *inputs)
 {
     struct facts facts = {0};
     if (result->info.size)
@@ -62,7 +64,8 @@ static void conclude(struct job *job, const struct still *still, struct pool_res
               output_save(still->output, still->links, result->data.data, result->data.size, err);
     if (err->kind == ERROR_INPUT)
         error_relocate(err, IN_FILE(*err->file ? NULL : still->scene));
-    job->batch->report(job->batch->user, &(struct still_outcome){still, ok ? NULL : err, &result->warnings, facts.size, facts.renderer});
+    job->batch->report(job->batch->user,
+                       &(struct still_outcome){still, ok ? NULL : err, &result->warnings, facts.size, facts.renderer});
 }
 
 /* Whether there is a file in the way that is not just an earlier picture of the same scene. */
@@ -72,7 +75,9 @@ static bool would_replace_another(const struct still *still)
     struct buffer file = {0};
     struct error ignored;
     bool exists = still->links == OUTPUT_REPLACE_LINK && file_exists(still->output);
-    const char *scene = exists && file_read(still->output, IMAGE_MAX_FILE_SIZE, &file, &ignored) ? chunk_find_note(&arena, &file, NOTE_SCENE) : NULL;
+    const char *scene = exists && file_read(still->output, IMAGE_MAX_FILE_SIZE, &file, &ignored)
+                            ? chunk_find_note(&arena, &file, NOTE_SCENE)
+                            : NULL;
     bool another = exists && !(scene && text_equal(scene, path_without_extension(&arena, path_name(still->scene))));
     buffer_finish(&file);
     arena_finish(&arena);

@@ -7,7 +7,8 @@ static bool longest_clip(const struct scene *scene, const struct view *request, 
         struct objects objects = list ? scene->passes.items[list - 1].objects : scene->objects;
         for (size_t i = 0; i < objects.count; i++) {
             const struct clip *clip;
-            if (!model_find_clip(objects.items[i].model, scene_view(scene, &objects.items[i], request, arena).animation, &clip, err))
+            if (!model_find_clip(objects.items[i].model, scene_view(scene, &objects.items[i], request, arena).animation,
+                                 &clip, err))
                 return false;
             *duration = fmax(*duration, clip ? clip->duration : 0);
         }

@@ -23,13 +23,19 @@ static const struct format {
     const char *arguments;
     bool needs_even_size;
 } formats[] = {
-    {".mp4", {TO_BT709 ",format=yuv420p", "premultiply=inplace=1," TO_BT709 ",format=yuv420p"},
-     "-c:v libx264 -crf 18 -movflags +faststart" TAG_BT709 " -f mp4", true},
-    {".webm", {TO_BT709 ",format=yuv420p", TO_BT709 ",format=yuva420p"},
-     "-c:v libvpx-vp9 -crf 24 -b:v 0 -row-mt 1 -cpu-used 4" TAG_BT709 " -f webm", false},
+    {".mp4",
+     {TO_BT709 ",format=yuv420p", "premultiply=inplace=1," TO_BT709 ",format=yuv420p"},
+     "-c:v libx264 -crf 18 -movflags +faststart" TAG_BT709 " -f mp4",
+     true},
+    {".webm",
+     {TO_BT709 ",format=yuv420p", TO_BT709 ",format=yuva420p"},
+     "-c:v libvpx-vp9 -crf 24 -b:v 0 -row-mt 1 -cpu-used 4" TAG_BT709 " -f webm",
+     false},
     /* A palette for each frame, since one for all would keep every frame in memory. */
-    {".gif", {"split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=5"},
-     "-loop 0 -f gif", false},
+    {".gif",
+     {"split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=5"},
+     "-loop 0 -f gif",
+     false},
     {".webp", {"format=bgra"}, "-c:v libwebp_anim -quality 90 -loop 0 -f webp", false},
 };
 
@@ -48,11 +54,15 @@ static char **command_for(const struct sink *sink, struct arena *arena)
     const struct format *format = format_of(sink);
     int width = footage->size.width, height = footage->size.height;
     const char *padding = format->needs_even_size && (width % 2 || height % 2)
-                              ? text_format(arena, "pad=%d:%d,fillborders=right=%d:bottom=%d:mode=smear,", width + width % 2, height + height % 2, width % 2, height % 2)
+                              ? text_format(arena, "pad=%d:%d,fillborders=right=%d:bottom=%d:mode=smear,",
+                                            width + width % 2, height + height % 2, width % 2, height % 2)
                               : "";
-    char *line = text_format(arena, "ffmpeg -hide_banner -loglevel error -xerror -y -f rawvideo -pixel_format rgba -video_size %dx%d "
-                                    "-framerate %.10g -i pipe:0 -vf %s%s -fflags +bitexact %s",
-                             width, height, footage->fps, padding, format->filters[!footage->opaque && format->filters[1]], format->arguments);
+    char *line =
+        text_format(arena,
+                    "ffmpeg -hide_banner -loglevel error -xerror -y -f rawvideo -pixel_format rgba -video_size %dx%d "
+                    "-framerate %.10g -i pipe:0 -vf %s%s -fflags +bitexact %s",
+                    width, height, footage->fps, padding, format->filters[!footage->opaque && format->filters[1]],
+                    format->arguments);
     char **words = (char **)arena_zeroed(arena, MOST_WORDS, sizeof *words);
     size_t count = 0;
     while (line)
@@ -114,13 +124,15 @@ static bool reap(struct sink *sink, bool fed, struct error *err)
         return true;
     error_fill(err, ERROR_MACHINE, IN_FILE(sink->path), "ffmpeg failed");
     error_add_detail(err, "%s", words);
-    return error_hint(err, "check the free space, and that this ffmpeg has the encoder; .apng and PNG frames need no ffmpeg");
+    return error_hint(
+        err, "check the free space, and that this ffmpeg has the encoder; .apng and PNG frames need no ffmpeg");
 }
 
 static bool add_to_video(struct sink *sink, size_t frame, const struct buffer *pixels, struct error *err)
 {
     (void)frame;
-    return output_write_fd(sink->ffmpeg_input, pixels->data, pixels->size) || (!interrupt_pending() && reap(sink, false, err));
+    return output_write_fd(sink->ffmpeg_input, pixels->data, pixels->size) ||
+           (!interrupt_pending() && reap(sink, false, err));
 }
 
 static bool close_video(struct sink *sink, bool keep, struct error *err)

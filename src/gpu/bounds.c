@@ -63,6 +63,7 @@ struct rect bounds_take(struct gpu_target *target)
     const float shares[] = {bounds->low[0], -bounds->high[1], bounds->high[0], -bounds->low[1]};
     int sides[4];
     for (int i = 0; i < 4; i++)
-        sides[i] = (int)((fminf(fmaxf(shares[i], -1), 1) + 1) / 2 * (float)(i % 2 ? whole.height : whole.width)) + (i < 2 ? -SLACK : SLACK + 1);
+        sides[i] = (int)((fminf(fmaxf(shares[i], -1), 1) + 1) / 2 * (float)(i % 2 ? whole.height : whole.width)) +
+                   (i < 2 ? -SLACK : SLACK + 1);
     return rect_intersect(whole, (struct rect){sides[0], sides[1], sides[2] - sides[0], sides[3] - sides[1]});
 }

@@ -70,14 +70,16 @@ static void feed_column(const struct gl *gl, const struct gpu_variable *attribut
     const float *constant = feed->constant + first;
     GLsizei stride = feed->size * (GLsizei)sizeof(GLfloat);
     if (!feed->buffer && whole) {
-        gl->VertexAttribI4iv(location, (GLint[]){(GLint)constant[0], (GLint)constant[1], (GLint)constant[2], (GLint)constant[3]});
+        gl->VertexAttribI4iv(location,
+                             (GLint[]){(GLint)constant[0], (GLint)constant[1], (GLint)constant[2], (GLint)constant[3]});
     } else if (!feed->buffer) {
         gl->VertexAttrib4fv(location, constant);
     } else {
         gl->EnableVertexAttribArray(location);
         gl->VertexAttribDivisor(location, feed->per_instance);
         if (whole)
-            gl->VertexAttribIPointer(location, size, attribute->scalar == GPU_INT ? GL_INT : GL_UNSIGNED_INT, stride, NULL);
+            gl->VertexAttribIPointer(location, size, attribute->scalar == GPU_INT ? GL_INT : GL_UNSIGNED_INT, stride,
+                                     NULL);
         else
             gl->VertexAttribPointer(location, size, GL_FLOAT, GL_FALSE, stride, offset_of_value(first));
     }

@@ -10,18 +10,18 @@
 
 enum { MOST_DEVICES = 64 };
 
-#define EGL_FUNCTIONS(X) \
-    X(PFNEGLBINDAPIPROC, BindAPI) \
-    X(PFNEGLCHOOSECONFIGPROC, ChooseConfig) \
-    X(PFNEGLCREATECONTEXTPROC, CreateContext) \
-    X(PFNEGLDESTROYCONTEXTPROC, DestroyContext) \
-    X(PFNEGLGETERRORPROC, GetError) \
+#define EGL_FUNCTIONS(X)                                      \
+    X(PFNEGLBINDAPIPROC, BindAPI)                             \
+    X(PFNEGLCHOOSECONFIGPROC, ChooseConfig)                   \
+    X(PFNEGLCREATECONTEXTPROC, CreateContext)                 \
+    X(PFNEGLDESTROYCONTEXTPROC, DestroyContext)               \
+    X(PFNEGLGETERRORPROC, GetError)                           \
     X(PFNEGLGETPLATFORMDISPLAYEXTPROC, GetPlatformDisplayEXT) \
-    X(PFNEGLINITIALIZEPROC, Initialize) \
-    X(PFNEGLMAKECURRENTPROC, MakeCurrent) \
-    X(PFNEGLQUERYDEVICESEXTPROC, QueryDevicesEXT) \
-    X(PFNEGLQUERYDEVICESTRINGEXTPROC, QueryDeviceStringEXT) \
-    X(PFNEGLQUERYSTRINGPROC, QueryString) \
+    X(PFNEGLINITIALIZEPROC, Initialize)                       \
+    X(PFNEGLMAKECURRENTPROC, MakeCurrent)                     \
+    X(PFNEGLQUERYDEVICESEXTPROC, QueryDevicesEXT)             \
+    X(PFNEGLQUERYDEVICESTRINGEXTPROC, QueryDeviceStringEXT)   \
+    X(PFNEGLQUERYSTRINGPROC, QueryString)                     \
     X(PFNEGLTERMINATEPROC, Terminate)
 
 /* The library, and so its displays, belong to the process. */
@@ -77,7 +77,8 @@ static bool is_software(int device)
 static bool bind(struct context *context, bool current)
 {
     return egl.BindAPI(context->desktop ? EGL_OPENGL_API : EGL_OPENGL_ES_API) &&
-           egl.MakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, current ? context->handle : EGL_NO_CONTEXT);
+           egl.MakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                           current ? context->handle : EGL_NO_CONTEXT);
 }
 
 /* Mesa finishes writing its shader cache when the display ends. */
@@ -95,8 +96,13 @@ static bool create_context(struct context *context, bool desktop)
     const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
                              desktop ? EGL_OPENGL_BIT : EGL_OPENGL_ES3_BIT, EGL_NONE};
     const EGLint es[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
-    const EGLint compatibility[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
-                                    EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT, EGL_NONE};
+    const EGLint compatibility[] = {EGL_CONTEXT_MAJOR_VERSION,
+                                    3,
+                                    EGL_CONTEXT_MINOR_VERSION,
+                                    3,
+                                    EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                    EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT,
+                                    EGL_NONE};
     EGLConfig config;
     EGLint count = 0;
     if (!egl.BindAPI(desktop ? EGL_OPENGL_API : EGL_OPENGL_ES_API))

@@ -58,7 +58,8 @@ static void set_up(struct gpu *gpu)
     GL_DESKTOP_FUNCTIONS(GL_LOAD)
 #undef GL_LOAD
     read_info(gpu);
-    gpu->fetches_samples = strstr(gpu->info.renderer, "llvmpipe") && gpu->info.glsl_version >= (gpu->info.desktop ? 430 : 310);
+    gpu->fetches_samples =
+        strstr(gpu->info.renderer, "llvmpipe") && gpu->info.glsl_version >= (gpu->info.desktop ? 430 : 310);
     GLuint vertex_array;
     gl->GenVertexArrays(1, &vertex_array);
     gl->BindVertexArray(vertex_array);

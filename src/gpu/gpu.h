@@ -89,9 +89,9 @@ const struct gpu_target_desc *gpu_target_desc(const struct gpu_target *target);
  * nothing, and once after. */
 bool gpu_target_measure(struct gpu_target *target);
 
-/* Bets that what is drawn from now on is opaque wherever it shows, so that blending would change nothing and can be left
- * out. If the bet is lost, gpu_target_read gives an image that is not `opaque`, and it must be drawn again with no bet.
- * Returns whether the target takes the bet. */
+/* Bets that what is drawn from now on is opaque wherever it shows, so that blending would change nothing and can be
+ * left out. If the bet is lost, gpu_target_read gives an image that is not `opaque`, and it must be drawn again with no
+ * bet. Returns whether the target takes the bet. */
 bool gpu_target_bet_on_opaque(struct gpu_target *target, bool bet);
 
 /* Clears one face to a premultiplied colour, and sends draws there. */
@@ -163,7 +163,7 @@ struct gpu_draw {
     enum cull cull;
     enum depth depth;
     enum blend blend;
-    bool mirrored; /* front faces wind clockwise */
+    bool mirrored;                        /* front faces wind clockwise */
     const float *model_view, *projection; /* for fixed_matrices */
 };
 

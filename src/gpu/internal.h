@@ -25,7 +25,7 @@ struct gpu {
     struct gpu_target *target; /* where draws go */
     GLuint samplers[SAMPLER_KINDS];
     struct gpu_program *fill, *resolve; /* made when first needed */
-    bool fetches_samples; /* pictures are resolved by a shader, and only where something was drawn */
+    bool fetches_samples;               /* pictures are resolved by a shader, and only where something was drawn */
     struct bounds bounds;
 };
 

@@ -4,14 +4,31 @@
 #include "base/text.h"
 #include "gpu/internal.h"
 
-#define VECTOR(code, name, kind, size) {code, {.type = (name), .scalar = (kind), .rows = (size), .columns = 1}}
-#define VECTORS(code, single, prefix, kind) \
+#define VECTOR(code, name, kind, size)                                     \
+    {                                                                      \
+        code,                                                              \
+        {                                                                  \
+            .type = (name), .scalar = (kind), .rows = (size), .columns = 1 \
+        }                                                                  \
+    }
+#define VECTORS(code, single, prefix, kind)                                     \
     VECTOR(code, single, kind, 1), VECTOR(code##_VEC2, prefix "vec2", kind, 2), \
         VECTOR(code##_VEC3, prefix "vec3", kind, 3), VECTOR(code##_VEC4, prefix "vec4", kind, 4)
-#define MATRIX(size, across, down) {GL_FLOAT_MAT##size, {.type = "mat" #size, .rows = (down), .columns = (across)}}
-#define SAMPLER(code, name, its_shape, its_texel) \
-    {code, {.type = (name), .scalar = GPU_SAMPLER, .shape = (its_shape), .texel = (its_texel)}}
-#define SAMPLERS(code, name, shape) \
+#define MATRIX(size, across, down)                                   \
+    {                                                                \
+        GL_FLOAT_MAT##size,                                          \
+        {                                                            \
+            .type = "mat" #size, .rows = (down), .columns = (across) \
+        }                                                            \
+    }
+#define SAMPLER(code, name, its_shape, its_texel)                                             \
+    {                                                                                         \
+        code,                                                                                 \
+        {                                                                                     \
+            .type = (name), .scalar = GPU_SAMPLER, .shape = (its_shape), .texel = (its_texel) \
+        }                                                                                     \
+    }
+#define SAMPLERS(code, name, shape)                                                                           \
     SAMPLER(GL_##code, name, shape, GPU_TEXEL_FLOAT), SAMPLER(GL_INT_##code, "i" name, shape, GPU_TEXEL_INT), \
         SAMPLER(GL_UNSIGNED_INT_##code, "u" name, shape, GPU_TEXEL_UINT)
 

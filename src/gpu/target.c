@@ -13,7 +13,8 @@ static void attach_face(const struct gpu_target *target, GLenum point)
 static void attach_depth(struct gpu_target *target)
 {
     target->depth = texture_create_blank(target->gpu, &target->desc, true);
-    target->gpu->gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_TEXTURE_2D, target->depth->name, 0);
+    target->gpu->gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_TEXTURE_2D,
+                                         target->depth->name, 0);
 }
 
 static void attach_multisampled(struct gpu_target *target)
@@ -25,8 +26,10 @@ static void attach_multisampled(struct gpu_target *target)
     if (target->fetchable) {
         gl->GenTextures(1, target->multisampled);
         gl->BindTexture(GL_TEXTURE_2D_MULTISAMPLE, target->multisampled[0]);
-        gl->TexStorage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, FETCHED_SAMPLES, GL_RGBA8, desc->width, desc->height, GL_TRUE);
-        gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D_MULTISAMPLE, target->multisampled[0], 0);
+        gl->TexStorage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, FETCHED_SAMPLES, GL_RGBA8, desc->width, desc->height,
+                                    GL_TRUE);
+        gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D_MULTISAMPLE,
+                                 target->multisampled[0], 0);
     }
     for (int depth = target->fetchable; depth < 2; depth++) {
         gl->GenRenderbuffers(1, &target->multisampled[depth]);
@@ -65,9 +68,11 @@ static bool build(struct gpu_target *target, struct error *err)
 
 struct gpu_target *gpu_target_create(struct gpu *gpu, const struct gpu_target_desc *desc, struct error *err)
 {
-    int limit = desc->cube && gpu->info.max_cube_size < gpu->info.max_size ? gpu->info.max_cube_size : gpu->info.max_size;
+    int limit =
+        desc->cube && gpu->info.max_cube_size < gpu->info.max_size ? gpu->info.max_cube_size : gpu->info.max_size;
     if (desc->width > limit || desc->height > limit) {
-        error_at(err, NOWHERE, "%dx%d is past the driver's limit of %d pixels a side", desc->width, desc->height, limit);
+        error_at(err, NOWHERE, "%dx%d is past the driver's limit of %d pixels a side", desc->width, desc->height,
+                 limit);
         error_hint(err, "lower the resolution; `glshot info` shows each device's limits");
         return NULL;
     }

@@ -8,8 +8,9 @@
 #define HALF_MAX 65504.0F
 
 static const GLenum bind_points[] = {
-    [GPU_2D] = GL_TEXTURE_2D, [GPU_CUBE] = GL_TEXTURE_CUBE_MAP, [GPU_1D] = GL_TEXTURE_1D,
-    [GPU_RECTANGLE] = GL_TEXTURE_RECTANGLE, [GPU_3D] = GL_TEXTURE_3D, [GPU_ARRAY] = GL_TEXTURE_2D_ARRAY,
+    [GPU_2D] = GL_TEXTURE_2D, [GPU_CUBE] = GL_TEXTURE_CUBE_MAP,
+    [GPU_1D] = GL_TEXTURE_1D, [GPU_RECTANGLE] = GL_TEXTURE_RECTANGLE,
+    [GPU_3D] = GL_TEXTURE_3D, [GPU_ARRAY] = GL_TEXTURE_2D_ARRAY,
 };
 
 struct format {
@@ -49,7 +50,8 @@ static void upload(const struct gpu_texture *texture, const struct format *forma
         gl->TexImage1D(point, 0, format->stored, size[0], 0, format->channels, format->type, pixels);
     } else if (texture->shape == GPU_3D || texture->shape == GPU_ARRAY) {
         if (layer == 0)
-            gl->TexImage3D(point, 0, format->stored, size[0], size[1], size[2], 0, format->channels, format->type, NULL);
+            gl->TexImage3D(point, 0, format->stored, size[0], size[1], size[2], 0, format->channels, format->type,
+                           NULL);
         gl->TexSubImage3D(point, 0, 0, 0, layer, size[0], size[1], 1, format->channels, format->type, pixels);
     } else {
         point = texture->shape == GPU_CUBE ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)layer : point;

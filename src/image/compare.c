@@ -72,12 +72,14 @@ VECTORISED static void mark_row(uint8_t *restrict marks, const uint8_t *restrict
 
 static struct rect around(const struct image *image, int x, int y)
 {
-    return rect_intersect((struct rect){0, 0, image->width, image->height},
-                          (struct rect){x - DRIFT_RADIUS, y - DRIFT_RADIUS, 2 * DRIFT_RADIUS + 1, 2 * DRIFT_RADIUS + 1});
+    return rect_intersect(
+        (struct rect){0, 0, image->width, image->height},
+        (struct rect){x - DRIFT_RADIUS, y - DRIFT_RADIUS, 2 * DRIFT_RADIUS + 1, 2 * DRIFT_RADIUS + 1});
 }
 
 /* Marks a pixel as a fault if it is off by more than `allowed`. */
-static void count_differences(const struct image *expected, const struct image *actual, int allowed, struct comparison *out)
+static void count_differences(const struct image *expected, const struct image *actual, int allowed,
+                              struct comparison *out)
 {
     size_t width = (size_t)expected->width;
     uint8_t *deltas = memory_zeroed(width, 1);
@@ -134,11 +136,16 @@ static void judge_drift(const struct image *expected, const struct image *actual
 static void judge(const struct image *expected, const struct image *actual, struct comparison *out)
 {
     enum tolerance_mode mode = out->tolerance.mode;
-    count_differences(expected, actual, mode == TOLERANCE_DRIFT ? UINT8_MAX : mode == TOLERANCE_EXACT ? 0 : out->tolerance.max_delta, out);
+    count_differences(expected, actual,
+                      mode == TOLERANCE_DRIFT   ? UINT8_MAX
+                      : mode == TOLERANCE_EXACT ? 0
+                                                : out->tolerance.max_delta,
+                      out);
     if (mode == TOLERANCE_DRIFT && out->differing)
         judge_drift(expected, actual, out);
     else if (out->counted)
-        out->score = mode == TOLERANCE_EXACT || pixels_allowed(out) == 0 ? INFINITY : (double)out->counted / pixels_allowed(out);
+        out->score =
+            mode == TOLERANCE_EXACT || pixels_allowed(out) == 0 ? INFINITY : (double)out->counted / pixels_allowed(out);
 }
 
 void compare_images(const struct image *expected, const struct image *actual, const struct tolerance *tolerance,
@@ -177,7 +184,8 @@ void comparison_describe(const struct comparison *comparison, struct buffer *out
     const int(*sizes)[2] = comparison->sizes;
     const struct tolerance *tolerance = &comparison->tolerance;
     if (!comparison->same_size) {
-        buffer_printf(out, "the sizes differ: expected %dx%d, got %dx%d", sizes[0][0], sizes[0][1], sizes[1][0], sizes[1][1]);
+        buffer_printf(out, "the sizes differ: expected %dx%d, got %dx%d", sizes[0][0], sizes[0][1], sizes[1][0],
+                      sizes[1][1]);
         return;
     }
     if (!comparison->differing) {
@@ -206,11 +214,16 @@ json_t *comparison_to_json(const struct comparison *comparison)
     const int(*sizes)[2] = comparison->sizes;
     const struct rect *worst = &comparison->worst;
     /* Jansson has no infinity, and gives NULL for it, which becomes null. */
-    json_t *object = json_pack("{s:b, s:s, s:o?, s:[ii], s:[ii]}", "match", comparison->match, "mode", modes[comparison->tolerance.mode],
-                               "score", json_real(comparison->score), "expected_size", sizes[0][0], sizes[0][1], "actual_size", sizes[1][0], sizes[1][1]);
+    json_t *object = json_pack("{s:b, s:s, s:o?, s:[ii], s:[ii]}", "match", comparison->match, "mode",
+                               modes[comparison->tolerance.mode], "score", json_real(comparison->score),
+                               "expected_size", sizes[0][0], sizes[0][1], "actual_size", sizes[1][0], sizes[1][1]);
     if (comparison->same_size)
         json_object_update_new(object, json_pack("{s:s?, s:I, s:i, s:o?, s:o?}", "check", comparison->reason,
-            "differing_pixels", (json_int_t)comparison->differing, "max_delta", comparison->max_delta, "psnr", json_real(comparison->psnr),
-            "worst", comparison->differing ? json_pack("{s:i, s:i, s:i, s:i}", "x", worst->x, "y", worst->y, "width", worst->width, "height", worst->height) : NULL));
+                                                 "differing_pixels", (json_int_t)comparison->differing, "max_delta",
+                                                 comparison->max_delta, "psnr", json_real(comparison->psnr), "worst",
+                                                 comparison->differing
+                                                     ? json_pack("{s:i, s:i, s:i, s:i}", "x", worst->x, "y", worst->y,
+                                                                 "width", worst->width, "height", worst->height)
+                                                     : NULL));
     return object;
 }

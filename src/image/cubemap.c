@@ -50,7 +50,8 @@ static void resample(const struct image *image, int number, struct image *face)
     for (int y = 0; y < face->height; y++) {
         for (int x = 0; x < face->width; x++) {
             float s = (float)(2 * x + 1) / (float)face->width - 1, t = (float)(2 * y + 1) / (float)face->height - 1;
-            const float ways[CUBE_FACES][3] = {{1, -t, -s}, {-1, -t, s}, {s, 1, t}, {s, -1, -t}, {s, -t, 1}, {-s, -t, -1}};
+            const float ways[CUBE_FACES][3] = {{1, -t, -s}, {-1, -t, s}, {s, 1, t},
+                                               {s, -1, -t}, {s, -t, 1},  {-s, -t, -1}};
             float value[4] = {0};
             sample_panorama(image, ways[number], value);
             size_t at = index_of(face, x, y);

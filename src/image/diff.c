@@ -7,7 +7,8 @@
 static const uint8_t fault[4] = {230, 20, 30, 255};
 
 /* The background is coarse, so that it compresses quickly. */
-VECTORISED static void draw_row(uint8_t *restrict out, const uint8_t *restrict expected, const uint8_t *restrict marks, size_t width)
+VECTORISED static void draw_row(uint8_t *restrict out, const uint8_t *restrict expected, const uint8_t *restrict marks,
+                                size_t width)
 {
     for (size_t x = 0; x < width; x++) {
         const uint8_t *pixel = expected + x * 4;
@@ -15,7 +16,10 @@ VECTORISED static void draw_row(uint8_t *restrict out, const uint8_t *restrict e
         uint8_t grey = (uint8_t)(255 - ((uint16_t)(darkness * pixel[3]) >> 12 << 2)), mark = marks[x];
         out[x * 4] = mark == MARK_FAULT ? fault[0] : mark == MARK_TOLERATED ? 70 : grey;
         out[x * 4 + 1] = mark == MARK_FAULT ? fault[1] : mark == MARK_TOLERATED ? 140 : grey;
-        out[x * 4 + 2] = mark == MARK_FAULT ? fault[2] : mark == MARK_TOLERATED ? 255 : mark == MARK_IGNORED ? 130 : grey;
+        out[x * 4 + 2] = mark == MARK_FAULT       ? fault[2]
+                         : mark == MARK_TOLERATED ? 255
+                         : mark == MARK_IGNORED   ? 130
+                                                  : grey;
         out[x * 4 + 3] = 255;
     }
 }
@@ -24,7 +28,8 @@ bool diff_draw(const struct image *expected, const struct comparison *comparison
 {
     static const uint8_t unmarked[IMAGE_MAX_SIDE];
     const int *size = comparison->sizes[1];
-    struct rect shared = rect_intersect((struct rect){0, 0, expected->width, expected->height}, (struct rect){0, 0, size[0], size[1]});
+    struct rect shared =
+        rect_intersect((struct rect){0, 0, expected->width, expected->height}, (struct rect){0, 0, size[0], size[1]});
     if (!image_resize(out, expected->width + size[0] - shared.width, expected->height + size[1] - shared.height, err))
         return false;
     out->opaque = true;
@@ -32,7 +37,8 @@ bool diff_draw(const struct image *expected, const struct comparison *comparison
         image_fill(out, (struct rect){0, 0, out->width, out->height}, fault);
     for (int y = 0; y < shared.height; y++)
         draw_row(image_at(out, 0, y), image_at(expected, 0, y),
-                 comparison->marks ? comparison->marks + (size_t)y * (size_t)shared.width : unmarked, (size_t)shared.width);
+                 comparison->marks ? comparison->marks + (size_t)y * (size_t)shared.width : unmarked,
+                 (size_t)shared.width);
     return true;
 }
 
@@ -44,7 +50,8 @@ static void paste_shrunk(struct image *out, const struct image *image, int left,
             const uint8_t *pixel = image_at(image, x * step, y * step);
             int behind = (x / SQUARE + y / SQUARE) % 2 ? 200 : 240;
             for (int c = 0; c < 3; c++)
-                image_at(out, left + x, y)[c] = (uint8_t)((pixel[c] * pixel[3] + behind * (255 - pixel[3]) + 127) / 255);
+                image_at(out, left + x, y)[c] =
+                    (uint8_t)((pixel[c] * pixel[3] + behind * (255 - pixel[3]) + 127) / 255);
         }
     }
 }

@@ -109,10 +109,12 @@ VECTORISED static void sum_windows(int16_t *restrict values, int16_t *restrict s
 VECTORISED static void measure_difference(struct tile *restrict tile)
 {
     for (size_t side = 0; side < 2; side++) {
-        const uint8_t *restrict values = tile->values[1 - side], *restrict low = tile->low[side], *restrict high = tile->high[side];
+        const uint8_t *restrict values = tile->values[1 - side], *restrict low = tile->low[side],
+                                *restrict high = tile->high[side];
         uint8_t *restrict stray = tile->stray[side];
         for (size_t i = 0; i < PLANE; i++) {
-            uint8_t above = (uint8_t)(GREATER(values[i], high[i]) - high[i]), below = (uint8_t)(low[i] - LESSER(values[i], low[i]));
+            uint8_t above = (uint8_t)(GREATER(values[i], high[i]) - high[i]),
+                    below = (uint8_t)(low[i] - LESSER(values[i], low[i]));
             uint8_t outside = above | below;
             stray[i] = GREATER(stray[i], outside);
         }
@@ -163,7 +165,8 @@ VECTORISED static void score_pixels(struct tile *restrict tile)
         for (size_t i = (size_t)MARGIN * STRIDE; i < PLANE - MARGIN * STRIDE; i++) {
             int16_t around = (int16_t)(tile->spare[i - STRIDE] + tile->spare[i] + tile->spare[i + STRIDE]);
             int16_t own = (int16_t)(4 * stray[i]);
-            int32_t detail = score_of(LESSER(own, around), 4 * (DETAIL_LEVELS + DETAIL_SHARE / WINDOW * (float)contrast[i]), DRIFT_DETAIL);
+            int32_t detail = score_of(LESSER(own, around),
+                                      4 * (DETAIL_LEVELS + DETAIL_SHARE / WINDOW * (float)contrast[i]), DRIFT_DETAIL);
             tile->scores[i] = GREATER(tile->scores[i], detail);
         }
     }
@@ -175,7 +178,8 @@ struct totals {
     int x, y;
 };
 
-VECTORISED static void add_row(const struct tile *restrict tile, int y, uint8_t *restrict marks, int32_t limit, struct totals *totals)
+VECTORISED static void add_row(const struct tile *restrict tile, int y, uint8_t *restrict marks, int32_t limit,
+                               struct totals *totals)
 {
     size_t first = (size_t)(y + MARGIN) * STRIDE + MARGIN, width = (size_t)tile->area.width;
     const uint8_t *contrast = tile->contrast[0] + first, *delta = tile->delta + first;
@@ -236,11 +240,13 @@ struct drift drift_measure(const struct image *expected, const struct image *act
             if (!measure_tile(tile, expected, actual))
                 continue;
             for (int y = 0; y < tile->area.height; y++)
-                add_row(tile, y, marks + (size_t)(top + y) * (size_t)whole.width + left, (int32_t)(limit * SCORE_ONE), &totals);
+                add_row(tile, y, marks + (size_t)(top + y) * (size_t)whole.width + left, (int32_t)(limit * SCORE_ONE),
+                        &totals);
         }
     }
     free(tile);
-    struct drift drift = {(double)(totals.best >> CHECK_BITS) / SCORE_ONE, (enum drift_check)(totals.best & ((1 << CHECK_BITS) - 1)), totals.x, totals.y};
+    struct drift drift = {(double)(totals.best >> CHECK_BITS) / SCORE_ONE,
+                          (enum drift_check)(totals.best & ((1 << CHECK_BITS) - 1)), totals.x, totals.y};
     double edges = (double)totals.edge_change / (EDGES_LEVELS + EDGES_SHARE * (double)totals.edge_contrast);
     /* A fault in one place also changes edges, and the check that found the place says more. */
     if (edges > drift.score && drift.score <= limit)

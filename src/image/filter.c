@@ -52,7 +52,8 @@ static inline channels widen(const uint8_t *bytes)
 {
     uint64_t word = 0;
     memcpy(&word, bytes, 4);
-    return (channels)__builtin_shufflevector((octets)(halves){word, 0}, (octets){0}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    return (channels)__builtin_shufflevector((octets)(halves){word, 0}, (octets){0}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20,
+                                             5, 21, 6, 22, 7, 23);
 }
 
 static inline channels pick(channels mask, channels yes, channels no)
@@ -63,26 +64,33 @@ static inline channels pick(channels mask, channels yes, channels no)
 static inline channels predict(int filter, channels left, channels up, channels corner)
 {
     if (filter != PNG_FILTER_VALUE_PAETH)
-        return filter == PNG_FILTER_VALUE_SUB ? left : filter == PNG_FILTER_VALUE_UP ? up : filter == PNG_FILTER_VALUE_AVG ? (left + up) >> 1 : (channels){0};
+        return filter == PNG_FILTER_VALUE_SUB   ? left
+               : filter == PNG_FILTER_VALUE_UP  ? up
+               : filter == PNG_FILTER_VALUE_AVG ? (left + up) >> 1
+                                                : (channels){0};
     /* As in `paeth`, in a form whose steps can overlap. */
-    channels lower = left < up, low = pick(lower, left, up), high = pick(lower, up, left), pivot = 3 * corner - up - left;
+    channels lower = left < up, low = pick(lower, left, up), high = pick(lower, up, left),
+             pivot = 3 * corner - up - left;
     return pick(pivot > low, pick(high > pivot, corner, low), high);
 }
 
-static inline __attribute__((always_inline)) void undo_as(int filter, uint8_t *restrict rgba, const uint8_t *restrict above,
-                                                           const uint8_t *restrict row, size_t width, size_t step)
+static inline __attribute__((always_inline)) void undo_as(int filter, uint8_t *restrict rgba,
+                                                          const uint8_t *restrict above, const uint8_t *restrict row,
+                                                          size_t width, size_t step)
 {
     channels left = {0}, corner = {0}, alpha = {0, 0, 0, step == 3 ? UINT8_MAX : 0};
     for (size_t x = 0; x < width; x++) {
         channels up = widen(above + x * 4);
         left = (channels)((octets)widen(row + x * step) + (octets)predict(filter, left, up, corner));
         corner = up;
-        octets wide = (octets)(left | alpha), narrow = __builtin_shufflevector(wide, wide, 0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6);
+        octets wide = (octets)(left | alpha),
+               narrow = __builtin_shufflevector(wide, wide, 0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6);
         memcpy(rgba + x * 4, &narrow, 4);
     }
 }
 
-VECTORISED static void undo(uint8_t *restrict rgba, const uint8_t *restrict above, const uint8_t *restrict row, size_t width, size_t step)
+VECTORISED static void undo(uint8_t *restrict rgba, const uint8_t *restrict above, const uint8_t *restrict row,
+                            size_t width, size_t step)
 {
     if (*row == PNG_FILTER_VALUE_PAETH) /* a loop of its own for the slowest */
         undo_as(PNG_FILTER_VALUE_PAETH, rgba, above, row + 1, width, step);
@@ -90,7 +98,8 @@ VECTORISED static void undo(uint8_t *restrict rgba, const uint8_t *restrict abov
         undo_as(*row, rgba, above, row + 1, width, step);
 }
 
-void filter_undo(uint8_t *restrict rgba, const uint8_t *restrict above, const uint8_t *restrict row, size_t width, size_t step)
+void filter_undo(uint8_t *restrict rgba, const uint8_t *restrict above, const uint8_t *restrict row, size_t width,
+                 size_t step)
 {
     undo(rgba, above, row, width, step);
 }

@@ -15,4 +15,5 @@ void filter_paeth(uint8_t *restrict out, const uint8_t *restrict row, const uint
 
 /* Turns a filtered row, which starts with its filter's number, into RGBA. `above` is RGBA too. `step` is 3 or 4, and
  * one byte past the row must be readable. */
-void filter_undo(uint8_t *restrict rgba, const uint8_t *restrict above, const uint8_t *restrict row, size_t width, size_t step);
+void filter_undo(uint8_t *restrict rgba, const uint8_t *restrict above, const uint8_t *restrict row, size_t width,
+                 size_t step);

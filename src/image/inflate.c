@@ -42,7 +42,9 @@ static bool read_rows(struct reader *reader, struct image *out)
     for (int y = 0; ok && y < out->height; y++) {
         int left = out->height - y;
         const uint8_t *row = batch + (size_t)(y % batch_rows) * stride;
-        ok = (row > batch || inflate_exactly(reader, batch, (size_t)(left < batch_rows ? left : batch_rows) * stride)) && *row < PNG_FILTER_VALUE_LAST;
+        ok =
+            (row > batch || inflate_exactly(reader, batch, (size_t)(left < batch_rows ? left : batch_rows) * stride)) &&
+            *row < PNG_FILTER_VALUE_LAST;
         if (ok)
             filter_undo(image_at(out, 0, y), y ? image_at(out, 0, y - 1) : zeros, row, width, step);
     }
@@ -61,7 +63,8 @@ static bool read_header(struct reader *reader, struct image *out)
     if (header[8] != 8 || (!opaque && header[9] != PNG_COLOR_TYPE_RGBA) || header[10] || header[11] || header[12])
         return false;
     /* Stops before the first IDAT. A lower-case first letter marks a chunk that may be passed over. */
-    for (struct chunk next = *chunk; chunk_next(reader->file, &next) && *next.type >= 'a' && !text_equal(next.type, "tRNS");)
+    for (struct chunk next = *chunk;
+         chunk_next(reader->file, &next) && *next.type >= 'a' && !text_equal(next.type, "tRNS");)
         *chunk = next;
     struct error left_to_libpng;
     bool ok = image_resize(out, png_get_uint_32(header), png_get_uint_32(header + 4), &left_to_libpng);

@@ -11,27 +11,72 @@ static mat4s vector(double x, double y, double z, double w)
     return (mat4s){.col = {{{(float)x, (float)y, (float)z, (float)w}}}};
 }
 
-static mat4s model(const struct builtin_state *state) { return state->model; }
-static mat4s view(const struct builtin_state *state) { return state->viewpoint.view; }
-static mat4s projection(const struct builtin_state *state) { return state->viewpoint.projection; }
-static mat4s model_view(const struct builtin_state *state) { return glms_mat4_mul(view(state), state->model); }
-static mat4s view_projection(const struct builtin_state *state) { return glms_mat4_mul(projection(state), view(state)); }
-static mat4s model_view_projection(const struct builtin_state *state) { return glms_mat4_mul(projection(state), model_view(state)); }
-static mat4s normal(const struct builtin_state *state) { return matrix_for_normals(model_view(state)); }
-static mat4s model_normal(const struct builtin_state *state) { return matrix_for_normals(state->model); }
-static mat4s ground(const struct builtin_state *state) { return glms_mat4_mul(view_projection(state), state->ground); }
-static mat4s ground_height(const struct builtin_state *state) { return vector(state->ground_height, 0, 0, 0); }
+static mat4s model(const struct builtin_state *state)
+{
+    return state->model;
+}
+static mat4s view(const struct builtin_state *state)
+{
+    return state->viewpoint.view;
+}
+static mat4s projection(const struct builtin_state *state)
+{
+    return state->viewpoint.projection;
+}
+static mat4s model_view(const struct builtin_state *state)
+{
+    return glms_mat4_mul(view(state), state->model);
+}
+static mat4s view_projection(const struct builtin_state *state)
+{
+    return glms_mat4_mul(projection(state), view(state));
+}
+static mat4s model_view_projection(const struct builtin_state *state)
+{
+    return glms_mat4_mul(projection(state), model_view(state));
+}
+static mat4s normal(const struct builtin_state *state)
+{
+    return matrix_for_normals(model_view(state));
+}
+static mat4s model_normal(const struct builtin_state *state)
+{
+    return matrix_for_normals(state->model);
+}
+static mat4s ground(const struct builtin_state *state)
+{
+    return glms_mat4_mul(view_projection(state), state->ground);
+}
+static mat4s ground_height(const struct builtin_state *state)
+{
+    return vector(state->ground_height, 0, 0, 0);
+}
 
 static mat4s camera(const struct builtin_state *state)
 {
     return (mat4s){.col = {glms_vec4(state->viewpoint.eye, 1)}};
 }
 
-static mat4s seconds(const struct builtin_state *state) { return vector(state->time, 0, 0, 0); }
-static mat4s delta(const struct builtin_state *state) { return vector(1 / state->fps, 0, 0, 0); }
-static mat4s frame(const struct builtin_state *state) { return vector(state->frame, 0, 0, 0); }
-static mat4s frame_rate(const struct builtin_state *state) { return vector(state->fps, 0, 0, 0); }
-static mat4s resolution(const struct builtin_state *state) { return vector(state->size.width, state->size.height, 1, 0); }
+static mat4s seconds(const struct builtin_state *state)
+{
+    return vector(state->time, 0, 0, 0);
+}
+static mat4s delta(const struct builtin_state *state)
+{
+    return vector(1 / state->fps, 0, 0, 0);
+}
+static mat4s frame(const struct builtin_state *state)
+{
+    return vector(state->frame, 0, 0, 0);
+}
+static mat4s frame_rate(const struct builtin_state *state)
+{
+    return vector(state->fps, 0, 0, 0);
+}
+static mat4s resolution(const struct builtin_state *state)
+{
+    return vector(state->size.width, state->size.height, 1, 0);
+}
 
 static mat4s zero(const struct builtin_state *state)
 {

@@ -38,7 +38,8 @@ static void set_uniforms(const struct plan *plan, const struct call *call, const
             for (int element = 0; element < uniform->count; element++) {
                 const struct texture_use *use = &binding->uses[element];
                 gpu_program_set_texture(program, i, element,
-                                        use->step ? gpu_target_texture(use->step->target, use->texture->depth) : use->uploaded,
+                                        use->step ? gpu_target_texture(use->step->target, use->texture->depth)
+                                                  : use->uploaded,
                                         use->texture ? &use->texture->sampling : NULL);
             }
         } else if (binding->values) {
@@ -62,7 +63,8 @@ static struct gpu_buffer *feed_for(struct gpu *gpu, const struct input *input, c
     const struct attribute *posed = attributes_find(&piece->mesh->vertices, input->name);
     if (!posed || posed->values == attributes_find(&piece->surface->mesh.vertices, input->name)->values)
         return NULL;
-    struct gpu_buffer *buffer = gpu_buffer_create(gpu, posed->values, piece->mesh->vertices.rows * (size_t)posed->size * sizeof(float));
+    struct gpu_buffer *buffer =
+        gpu_buffer_create(gpu, posed->values, piece->mesh->vertices.rows * (size_t)posed->size * sizeof(float));
     feed->buffer = buffer;
     return buffer;
 }

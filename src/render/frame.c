@@ -16,13 +16,18 @@ static struct gpu_target_desc describe_target(const struct step *step, const str
     const struct pass *pass = step->pass;
     struct size size = view->resolution;
     if (!pass)
-        return (struct gpu_target_desc){size.width, size.height, view->samples, FORMAT_RGBA8,
-                                        .opaque = lroundf(view->background.colour[3] * 255) == 255, .read = true};
+        return (struct gpu_target_desc){size.width,
+                                        size.height,
+                                        view->samples,
+                                        FORMAT_RGBA8,
+                                        .opaque = lroundf(view->background.colour[3] * 255) == 255,
+                                        .read = true};
     if (pass_gives(pass, PASS_RESOLUTION))
         size = pass->resolution;
     else
         size = (struct size){scaled(size.width, pass->scale), scaled(size.height, pass->scale)};
-    return (struct gpu_target_desc){size.width, size.height, pass->samples, pass->format, .cube = pass_gives(pass, PASS_CUBE)};
+    return (struct gpu_target_desc){size.width, size.height, pass->samples, pass->format,
+                                    .cube = pass_gives(pass, PASS_CUBE)};
 }
 
 static bool reads_itself(const struct plan *plan, const struct step *step)
@@ -64,12 +69,14 @@ static int faces_of(const struct gpu_target *target)
 /* Running the vertex shaders twice has to cost less than resolving the background would. */
 static bool is_worth_measuring(const struct step *step, const struct gpu_target_desc *target)
 {
-    enum { PIXELS_FOR_A_VERTEX = 50, PIXELS_FOR_A_CALL = 10000};
+    enum { PIXELS_FOR_A_VERTEX = 50, PIXELS_FOR_A_CALL = 10000 };
     double cost = FEWEST_PIXELS;
     for (size_t i = 0; i < step->call_count; i++) {
         const struct call *call = &step->calls[i];
         double vertices = (double)call->mesh->vertices.rows * fmax((double)call->actor->object->instances.rows, 1);
-        cost += call->mesh->kind == MESH_FULLSCREEN && !call->actor->prop ? INFINITY : PIXELS_FOR_A_CALL + vertices * PIXELS_FOR_A_VERTEX;
+        cost += call->mesh->kind == MESH_FULLSCREEN && !call->actor->prop
+                    ? INFINITY
+                    : PIXELS_FOR_A_CALL + vertices * PIXELS_FOR_A_VERTEX;
     }
     return cost < (double)target->width * target->height;
 }
@@ -158,7 +165,8 @@ static bool replay(struct plan *plan, const struct view *view, struct error *err
     if (!needed)
         return true;
     if (last > FRAME_MAX_REPLAYED) {
-        error_at(err, NOWHERE, "frame %.0f is past the limit of %d for a scene with feedback", last, FRAME_MAX_REPLAYED);
+        error_at(err, NOWHERE, "frame %.0f is past the limit of %d for a scene with feedback", last,
+                 FRAME_MAX_REPLAYED);
         return error_hint(err, "lower --time or --fps: every frame before it would have to be drawn");
     }
     if (!can_resume(&plan->replay, view, uses_view) || plan->replay.frames_done > last + 1)
@@ -178,7 +186,8 @@ bool frame_draw(struct plan *plan, const struct view *view, struct image *out, s
         return false;
     /* The bet takes a shader variant of its own, so it pays only over several large pictures. */
     struct gpu_target *picture = plan->store->device->picture;
-    bool worth_it = plan->steps[plan->step_count - 1].drawn && view->resolution.width * view->resolution.height >= FEWEST_PIXELS;
+    bool worth_it =
+        plan->steps[plan->step_count - 1].drawn && view->resolution.width * view->resolution.height >= FEWEST_PIXELS;
     bool betting = gpu_target_bet_on_opaque(picture, worth_it && !plan->needs_blending);
     draw_steps(plan, view, false);
     if (!gpu_target_read(picture, out, err))

@@ -35,8 +35,9 @@ void framing_update(struct plan *plan, const struct view *view)
 {
     const struct view *old = &plan->framed;
     bool same_cloud = old->given && old->fit == view->fit && (view->fit == FIT_TURN || old->time == view->time);
-    bool same_camera = same_cloud && view->fit == FIT_TURN && old->elevation == view->elevation && old->zoom == view->zoom &&
-                       old->resolution.width == view->resolution.width && old->resolution.height == view->resolution.height;
+    bool same_camera = same_cloud && view->fit == FIT_TURN && old->elevation == view->elevation &&
+                       old->zoom == view->zoom && old->resolution.width == view->resolution.width &&
+                       old->resolution.height == view->resolution.height;
     if (!same_cloud) {
         gather(plan, view);
         plan->shadow_time = NAN;
@@ -52,7 +53,8 @@ static mat4s ground_frame(const struct extent *extent)
 {
     vec3s centre = glms_vec3_muladds(extent->axis, (float)extent->floor, extent->pivot);
     return (mat4s){.col = {glms_vec4(glms_vec3_cross(extent->axis, extent->front), 0),
-                           glms_vec4(glms_vec3_negate(extent->front), 0), glms_vec4(extent->axis, 0), glms_vec4(centre, 1)}};
+                           glms_vec4(glms_vec3_negate(extent->front), 0), glms_vec4(extent->axis, 0),
+                           glms_vec4(centre, 1)}};
 }
 
 static float ground_half_width(const struct extent *extent)

@@ -3,8 +3,13 @@
 
 #include "render/link.h"
 
-const char *const link_attribute_names[] = {ATTRIBUTE_POSITION, ATTRIBUTE_NORMAL, ATTRIBUTE_TEXCOORD, ATTRIBUTE_TEXCOORD1,
-                                            ATTRIBUTE_COLOR, ATTRIBUTE_TANGENT, NULL};
+const char *const link_attribute_names[] = {ATTRIBUTE_POSITION,
+                                            ATTRIBUTE_NORMAL,
+                                            ATTRIBUTE_TEXCOORD,
+                                            ATTRIBUTE_TEXCOORD1,
+                                            ATTRIBUTE_COLOR,
+                                            ATTRIBUTE_TANGENT,
+                                            NULL};
 
 /* In the same order: old desktop GLSL's name for each, and its value in a mesh that lacks it. */
 static const struct {

@@ -1,4 +1,5 @@
-/* A uniform takes the first of: the user's value, a built-in one, a texture's size, a pass's camera, its initialiser. */
+/* A uniform takes the first of: the user's value, a built-in one, a texture's size, a pass's camera, its initialiser.
+ */
 #include <string.h>
 
 #include "render/link.h"
@@ -28,7 +29,8 @@ static const struct entry *find_value(const struct call *call, const struct entr
 static bool check_whole(const struct gpu_variable *uniform, const struct entry *entry, double value, struct error *err)
 {
     double low = uniform->scalar == GPU_INT ? INT32_MIN : 0, high = uniform->scalar == GPU_INT ? INT32_MAX : UINT32_MAX;
-    if ((uniform->scalar != GPU_INT && uniform->scalar != GPU_UINT) || (value == floor(value) && value >= low && value <= high))
+    if ((uniform->scalar != GPU_INT && uniform->scalar != GPU_UINT) ||
+        (value == floor(value) && value >= low && value <= high))
         return true;
     return error_at(err, entry->place, "`%s` has type %s, which cannot hold %g", entry->name, uniform->type, value);
 }
@@ -43,8 +45,9 @@ static bool copy_value(const struct gpu_variable *uniform, const struct entry *e
     if (numbers->count == 2 && size == 4 && text_equal(uniform->name, "iMouse"))
         stride = size = 2;
     if (numbers->count % stride != 0 || (!several && numbers->count != stride)) {
-        error_at(err, entry->place, "`%s` has type %s%s, which takes %zu number%s%s, not %zu", entry->name, uniform->type,
-                 several ? "[]" : "", size, text_plural(size), several ? " for each element" : "", numbers->count);
+        error_at(err, entry->place, "`%s` has type %s%s, which takes %zu number%s%s, not %zu", entry->name,
+                 uniform->type, several ? "[]" : "", size, text_plural(size), several ? " for each element" : "",
+                 numbers->count);
         if (size == 1 && numbers->count == 2)
             error_hint(err, "a comma separates values; for a decimal comma, write a point, as in 0.5");
         return false;
@@ -71,7 +74,8 @@ static bool bind_values(struct linker *linker, const struct gpu_variable *unifor
         if (!entry)
             continue;
         if (!values)
-            binding->values = values = arena_copy(arena, uniform->initial, size * (size_t)uniform->count, sizeof *values);
+            binding->values = values =
+                arena_copy(arena, uniform->initial, size * (size_t)uniform->count, sizeof *values);
         if (!copy_value(uniform, entry, i < 0 && uniform->array, values + (i < 0 ? 0 : (size_t)i * size), linker->err))
             return false;
     }
@@ -96,7 +100,8 @@ static bool read_step(struct linker *linker, const struct gpu_variable *sampler,
     bool texel_fits = sampler->texel == GPU_TEXEL_FLOAT || (sampler->texel == GPU_TEXEL_SHADOW && texture->depth);
     if (sampler->shape != (cube ? GPU_CUBE : GPU_2D) || !texel_fits)
         return error_at(linker->err, texture->place, "`%s` is a %s, but pass `%s` needs a %s", sampler->name,
-                        sampler->type, texture->pass, cube ? "samplerCube" : "sampler2D, or a sampler2DShadow with `depth: true`");
+                        sampler->type, texture->pass,
+                        cube ? "samplerCube" : "sampler2D, or a sampler2DShadow with `depth: true`");
     if (use->step->role == STEP_PASS)
         linker->step->reads |= UINT64_C(1) << (use->step - linker->plan->passes);
     return true;
@@ -137,15 +142,17 @@ static bool bind_sampler(struct linker *linker, const struct gpu_variable *sampl
         }
         if (!find_source(linker, entry, &uses[i]))
             return false;
-        if (uses[i].step ? !read_step(linker, sampler, &uses[i])
-                         : !(uses[i].uploaded = store_texture(linker->plan->store, entry->texture, sampler, linker->err)))
+        if (uses[i].step
+                ? !read_step(linker, sampler, &uses[i])
+                : !(uses[i].uploaded = store_texture(linker->plan->store, entry->texture, sampler, linker->err)))
             return false;
     }
     return true;
 }
 
 /* iChannelResolution, or a sampler's name followed by Resolution. Leaves the binding empty for any other. */
-static bool bind_sizes(struct linker *linker, const struct gpu_variable *uniform, const char *name, struct binding *binding)
+static bool bind_sizes(struct linker *linker, const struct gpu_variable *uniform, const char *name,
+                       struct binding *binding)
 {
     static const char suffix[] = "Resolution";
     if (!text_ends_with(name, suffix) || uniform->columns != 1)
@@ -154,7 +161,8 @@ static bool bind_sizes(struct linker *linker, const struct gpu_variable *uniform
     const char *stem = arena_strndup(arena, name, strlen(name) - strlen(suffix));
     struct texture_use *uses = arena_zeroed(arena, (size_t)uniform->count, sizeof *uses);
     for (int i = 0; i < uniform->count; i++) {
-        const struct entry *entry = entries_find(&linker->call->textures, uniform->array ? text_format(arena, "%s%d", stem, i) : stem);
+        const struct entry *entry =
+            entries_find(&linker->call->textures, uniform->array ? text_format(arena, "%s%d", stem, i) : stem);
         if (entry || text_equal(stem, "iChannel"))
             binding->uses = uses;
         if (entry && !find_source(linker, entry, &uses[i]))

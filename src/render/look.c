@@ -6,9 +6,14 @@
 #define OWN_SIZE FIELD_BIT(PASS_RESOLUTION)
 
 /* The sizes agree with the shaders that draw and read these. */
-const struct pass look_environment_pass = {
-    .name = "environment", .given = OWN_SIZE, .covers = true, .resolution = {128, 64 * 6}, .format = FORMAT_RGBA16F, .samples = 1};
-const struct pass look_underside_pass = {.name = "underside", .given = OWN_SIZE, .resolution = {256, 256}, .samples = 1};
+const struct pass look_environment_pass = {.name = "environment",
+                                           .given = OWN_SIZE,
+                                           .covers = true,
+                                           .resolution = {128, 64 * 6},
+                                           .format = FORMAT_RGBA16F,
+                                           .samples = 1};
+const struct pass look_underside_pass = {
+    .name = "underside", .given = OWN_SIZE, .resolution = {256, 256}, .samples = 1};
 const struct pass look_topside_pass = {.name = "topside", .given = OWN_SIZE, .resolution = {256, 256}, .samples = 1};
 const struct pass look_occlusion_pass = {
     .name = "occlusion", .given = OWN_SIZE, .covers = true, .resolution = {192, 192}, .samples = 1};
@@ -43,7 +48,8 @@ static void set_number(struct look *look, struct arena *arena, const char *name,
     set_floats(look, arena, name, &(float){(float)value}, 1);
 }
 
-static void set_texture(struct look *look, struct arena *arena, const char *name, const struct texture *texture, bool srgb)
+static void set_texture(struct look *look, struct arena *arena, const char *name, const struct texture *texture,
+                        bool srgb)
 {
     struct texture *copy = arena_copy(arena, texture, 1, sizeof *copy);
     copy->srgb = srgb;
@@ -90,7 +96,8 @@ static void add_lights(struct look *look, const struct lights *lights, struct ar
         return;
     for (size_t i = 0; i < lights->count; i++) {
         const struct light *light = &lights->items[i];
-        places[i] = light->point ? glms_vec4(light->vector, 1) : glms_vec4(glms_vec3_negate(vec3_unit(light->vector)), 0);
+        places[i] =
+            light->point ? glms_vec4(light->vector, 1) : glms_vec4(glms_vec3_negate(vec3_unit(light->vector)), 0);
         colours[i] = glms_vec4(glms_vec3_scale(vec3_at(light->color, 0), (float)light->intensity), 0);
     }
     add_entry(arena, &look->defines, "LIGHTS")->text = text_format(arena, "%zu", lights->count);
@@ -164,7 +171,8 @@ struct look look_material(const struct look_context *context, const struct objec
     struct arena *arena = context->arena;
     const struct mesh *mesh = &surface->mesh;
     enum shading shading = context->view->shading;
-    struct look look = {.shader.stages = {[STAGE_VERTEX] = SHADERS "material.vert", [STAGE_FRAGMENT] = SHADERS "material.frag"}};
+    struct look look = {
+        .shader.stages = {[STAGE_VERTEX] = SHADERS "material.vert", [STAGE_FRAGMENT] = SHADERS "material.frag"}};
     bool solid = mesh_has_surface(mesh), normals = !surface->flat && has_attribute(object, mesh, ATTRIBUTE_NORMAL);
     bool unlit = material->unlit || (!solid && !normals);
     define(&look, arena, "SOLID", solid);
@@ -219,7 +227,8 @@ struct look look_occlusion(const struct look_context *context)
 
 struct look look_ground(const struct look_context *context)
 {
-    struct look look = {.shader.stages = {[STAGE_VERTEX] = SHADERS "ground.vert", [STAGE_FRAGMENT] = SHADERS "ground.frag"}};
+    struct look look = {
+        .shader.stages = {[STAGE_VERTEX] = SHADERS "ground.vert", [STAGE_FRAGMENT] = SHADERS "ground.frag"}};
     set_pass(&look, context->arena, "u_occlusion", &look_occlusion_pass);
     return look;
 }

@@ -117,7 +117,8 @@ static bool dress_in_material(struct plan *plan, struct call *call, struct error
     }
     if (view->shading == SHADING_WIREFRAME && mesh_has_surface(call->mesh))
         call->mesh = store_mesh(plan->store, call->mesh, STORE_WIREFRAME);
-    struct look look = look_material(&(struct look_context){plan->store->scene, view, &plan->arena}, object, surface, &material);
+    struct look look =
+        look_material(&(struct look_context){plan->store->scene, view, &plan->arena}, object, surface, &material);
     return dress(plan, call, &look, err);
 }
 
@@ -133,8 +134,12 @@ static struct call *add_call(struct step *step, struct actor *actor, size_t part
 {
     const struct object *object = actor->object;
     struct call *call = ARRAY_PUSH(step->calls, step->call_count);
-    *call = (struct call){.actor = actor, .part = part, .mesh = &object->model->parts[part].surface->mesh,
-                          .cull = object->cull, .depth = object->depth, .blend = object->blend};
+    *call = (struct call){.actor = actor,
+                          .part = part,
+                          .mesh = &object->model->parts[part].surface->mesh,
+                          .cull = object->cull,
+                          .depth = object->depth,
+                          .blend = object->blend};
     return call;
 }
 
@@ -187,7 +192,8 @@ static bool add_passes(struct plan *plan, const struct view *request, struct err
         const struct pass *pass = &passes->items[i];
         struct step *step = add_step(plan, STEP_PASS, pass);
         bool backdrop = plan->view.background.environment && !pass->covers && !pass_gives(pass, PASS_BACKGROUND);
-        if ((backdrop && !add_prop(plan, step, look_backdrop, err)) || !add_objects(plan, step, pass->objects, request, err))
+        if ((backdrop && !add_prop(plan, step, look_backdrop, err)) ||
+            !add_objects(plan, step, pass->objects, request, err))
             return false;
     }
     return true;

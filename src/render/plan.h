@@ -67,10 +67,10 @@ struct step {
     const struct pass *pass; /* NULL for the picture */
     struct call *calls;
     size_t call_count;
-    uint64_t reads;  /* a bit for each of the scene's passes */
-    bool uses_view;  /* its draws depend on the camera or the angle */
-    bool replayed;   /* it is drawn for each frame from 0, since a later frame depends on it */
-    bool drawn;      /* for a step that need not be drawn in every frame */
+    uint64_t reads;                    /* a bit for each of the scene's passes */
+    bool uses_view;                    /* its draws depend on the camera or the angle */
+    bool replayed;                     /* it is drawn for each frame from 0, since a later frame depends on it */
+    bool drawn;                        /* for a step that need not be drawn in every frame */
     struct gpu_target *target, *spare; /* a step that reads itself draws into the spare, and they swap */
 };
 

@@ -191,7 +191,8 @@ struct gpu_texture *store_texture(struct store *store, const struct texture *tex
         images[i] = ok ? *image : (struct image){0};
         buffer_append(&key, &(uintptr_t){(uintptr_t)image}, sizeof(uintptr_t));
     }
-    void **slot = ok && check_fit(texture, images, sampler, err) ? map_slot(&store->textures, key.data, key.size) : NULL;
+    void **slot =
+        ok && check_fit(texture, images, sampler, err) ? map_slot(&store->textures, key.data, key.size) : NULL;
     if (slot && !*slot)
         *slot = upload(store, texture, sampler, desc, err);
     buffer_finish(&key);

@@ -10,9 +10,10 @@
 #include "base/path.h"
 #include "scene/importer.h"
 
-#define ASSIMP_FUNCTIONS(X) \
-    X(aiApplyPostProcessing) X(aiGetErrorString) X(aiGetMaterialFloatArray) X(aiGetMaterialString) \
-    X(aiGetVersionMajor) X(aiGetVersionMinor) X(aiImportFileEx) X(aiReleaseImport)
+#define ASSIMP_FUNCTIONS(X)                                                                                         \
+    X(aiApplyPostProcessing)                                                                                        \
+    X(aiGetErrorString) X(aiGetMaterialFloatArray) X(aiGetMaterialString) X(aiGetVersionMajor) X(aiGetVersionMinor) \
+        X(aiImportFileEx) X(aiReleaseImport)
 
 static struct {
 #define ASSIMP_MEMBER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
@@ -56,8 +57,14 @@ static size_t on_read(struct aiFile *file, char *out, size_t size, size_t count)
     return count;
 }
 
-static size_t on_tell(struct aiFile *file) { return ((struct stream *)file)->at; }
-static size_t on_size(struct aiFile *file) { return ((struct stream *)file)->source.size; }
+static size_t on_tell(struct aiFile *file)
+{
+    return ((struct stream *)file)->at;
+}
+static size_t on_size(struct aiFile *file)
+{
+    return ((struct stream *)file)->source.size;
+}
 
 static enum aiReturn on_seek(struct aiFile *file, size_t offset, enum aiOrigin origin)
 {
@@ -109,15 +116,17 @@ static const struct served_file *find(struct disk *disk, const char *name)
             return &importer->served[i];
     const char *path;
     struct error ignored;
-    const struct buffer *file = import_find_file(importer, name, &path)
-                                    ? assets_read(&importer->scene->assets, path, IMPORT_MAX_FILE_SIZE, NOWHERE, &ignored)
-                                    : NULL;
+    const struct buffer *file =
+        import_find_file(importer, name, &path)
+            ? assets_read(&importer->scene->assets, path, IMPORT_MAX_FILE_SIZE, NOWHERE, &ignored)
+            : NULL;
     if (path_has_extension(name, ".mtl") && (file || !disk->missing_library))
         disk->missing_library = file ? NULL : path;
     if (!file)
         return NULL;
     struct served_file *served = ARRAY_PUSH(importer->served, importer->served_count);
-    *served = tidied((struct served_file){arena_strdup(&importer->scratch, name), file->data, file->size}, &importer->scratch);
+    *served = tidied((struct served_file){arena_strdup(&importer->scratch, name), file->data, file->size},
+                     &importer->scratch);
     return served;
 }
 
@@ -127,7 +136,8 @@ static struct aiFile *on_open(struct aiFileIO *io, const char *name, const char 
     const struct served_file *source = *mode == 'r' ? find(disk, name) : NULL;
     if (!source)
         return NULL;
-    struct stream stream = {{.ReadProc = on_read, .TellProc = on_tell, .FileSizeProc = on_size, .SeekProc = on_seek}, *source, 0};
+    struct stream stream = {
+        {.ReadProc = on_read, .TellProc = on_tell, .FileSizeProc = on_size, .SeekProc = on_seek}, *source, 0};
     return arena_copy(&disk->importer->scratch, &stream, 1, sizeof stream);
 }
 
@@ -144,7 +154,8 @@ static unsigned steps_needed(const struct aiScene *source)
     for (unsigned i = 0; i < source->mNumMeshes; i++) {
         unsigned types = source->mMeshes[i]->mPrimitiveTypes;
         steps |= types & aiPrimitiveType_POLYGON ? aiProcess_Triangulate : 0;
-        steps |= types & (aiPrimitiveType_POINT | aiPrimitiveType_LINE) && types & (types - 1) ? aiProcess_SortByPType : 0;
+        steps |=
+            types & (aiPrimitiveType_POINT | aiPrimitiveType_LINE) && types & (types - 1) ? aiProcess_SortByPType : 0;
     }
     return steps;
 }
@@ -163,8 +174,9 @@ bool assimp_read(struct importer *importer)
         return error_hint(importer->err, "check that the file is whole, or export it again as " MODEL_EXTENSIONS);
     }
     if (disk.missing_library)
-        warnings_note(&importer->scene->warnings, ERROR_OMISSION, IN_FILE(importer->path), "put the file beside the model",
-                      "its materials are missing: looked for %s", disk.missing_library);
+        warnings_note(&importer->scene->warnings, ERROR_OMISSION, IN_FILE(importer->path),
+                      "put the file beside the model", "its materials are missing: looked for %s",
+                      disk.missing_library);
     return true;
 }
 

@@ -29,8 +29,10 @@ static void add_counts(const struct counts *counts, json_t *facts, struct buffer
     const struct {
         const char *key;
         size_t value;
-    } rows[] = {{"nodes", counts->nodes}, {"meshes", counts->meshes}, {"vertices", counts->vertices}, {"triangles", counts->triangles},
-                {"lines", counts->lines}, {"points", counts->points}, {"bones", counts->bones}, {"morph_targets", counts->morph_targets}};
+    } rows[] = {{"nodes", counts->nodes},       {"meshes", counts->meshes},
+                {"vertices", counts->vertices}, {"triangles", counts->triangles},
+                {"lines", counts->lines},       {"points", counts->points},
+                {"bones", counts->bones},       {"morph_targets", counts->morph_targets}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         json_object_set_new(facts, rows[i].key, json_integer((json_int_t)rows[i].value));
         if (rows[i].value)
@@ -41,26 +43,31 @@ static void add_counts(const struct counts *counts, json_t *facts, struct buffer
 static void add_bounds(const struct cloud *cloud, json_t *facts, struct buffer *text)
 {
     const float *low = cloud->low.raw, *high = cloud->high.raw;
-    json_object_set_new(facts, "bounds", json_pack("{s:[fff], s:[fff]}", "min", low[0], low[1], low[2], "max", high[0], high[1], high[2]));
-    buffer_printf(text, "\n  bounds: %g, %g, %g to %g, %g, %g\n  size: %g x %g x %g", low[0], low[1], low[2], high[0], high[1], high[2],
-                  high[0] - low[0], high[1] - low[1], high[2] - low[2]);
+    json_object_set_new(
+        facts, "bounds",
+        json_pack("{s:[fff], s:[fff]}", "min", low[0], low[1], low[2], "max", high[0], high[1], high[2]));
+    buffer_printf(text, "\n  bounds: %g, %g, %g to %g, %g, %g\n  size: %g x %g x %g", low[0], low[1], low[2], high[0],
+                  high[1], high[2], high[0] - low[0], high[1] - low[1], high[2] - low[2]);
 }
 
 static void add_material(const struct material *material, json_t *list, struct buffer *text)
 {
     static const char *const modes[] = {"opaque", "mask", "blend", "blend"};
-    static const char *const map_names[MAP_COUNT] = {"color", "metallic_roughness", "normal", "occlusion", "emissive", "opacity"};
+    static const char *const map_names[MAP_COUNT] = {"color",     "metallic_roughness", "normal",
+                                                     "occlusion", "emissive",           "opacity"};
     json_t *maps = json_array();
-    buffer_printf(text, "\n  material \"%s\": metallic %.3g, roughness %.3g, %s%s", material->name, material->metallic, material->roughness,
-                  modes[material->alpha], material->unlit ? ", unlit" : "");
+    buffer_printf(text, "\n  material \"%s\": metallic %.3g, roughness %.3g, %s%s", material->name, material->metallic,
+                  material->roughness, modes[material->alpha], material->unlit ? ", unlit" : "");
     for (size_t i = 0; i < MAP_COUNT; i++) {
         if (material->maps[i].texture) {
             json_array_append_new(maps, json_string(map_names[i]));
             buffer_printf(text, ", %s map", map_names[i]);
         }
     }
-    json_array_append_new(list, json_pack("{s:o, s:o?, s:o?, s:s, s:b, s:o}", "name", json_text(material->name), "metallic", json_real(material->metallic),
-                                          "roughness", json_real(material->roughness), "alpha", modes[material->alpha], "unlit", material->unlit, "maps", maps));
+    json_array_append_new(list,
+                          json_pack("{s:o, s:o?, s:o?, s:s, s:b, s:o}", "name", json_text(material->name), "metallic",
+                                    json_real(material->metallic), "roughness", json_real(material->roughness), "alpha",
+                                    modes[material->alpha], "unlit", material->unlit, "maps", maps));
 }
 
 static void add_lists(const struct model *model, json_t *facts, struct buffer *text)
@@ -71,7 +78,8 @@ static void add_lists(const struct model *model, json_t *facts, struct buffer *t
     for (size_t i = 0; i < model->clip_count; i++) {
         const struct clip *clip = &model->clips[i];
         buffer_printf(text, "\n  clip %zu \"%s\": %g s", i, clip->name, clip->duration);
-        json_array_append_new(json_object_get(facts, "clips"), json_pack("{s:o, s:f}", "name", json_text(clip->name), "duration", clip->duration));
+        json_array_append_new(json_object_get(facts, "clips"),
+                              json_pack("{s:o, s:f}", "name", json_text(clip->name), "duration", clip->duration));
     }
 }
 

@@ -26,8 +26,15 @@ static struct served_file glb_chunk(const struct buffer *file, size_t at)
 static bool check_extensions(struct importer *importer)
 {
     /* Those that are drawn as they ask, and those that ask nothing of the model's look. */
-    static const char *const known[] = {DRACO, "KHR_mesh_quantization", "KHR_texture_transform", "KHR_materials_unlit",
-        "KHR_materials_emissive_strength", "KHR_materials_variants", "KHR_lights_punctual", "KHR_xmp", "KHR_xmp_json_ld"};
+    static const char *const known[] = {DRACO,
+                                        "KHR_mesh_quantization",
+                                        "KHR_texture_transform",
+                                        "KHR_materials_unlit",
+                                        "KHR_materials_emissive_strength",
+                                        "KHR_materials_variants",
+                                        "KHR_lights_punctual",
+                                        "KHR_xmp",
+                                        "KHR_xmp_json_ld"};
     static const char *const lists[] = {"extensionsRequired", "extensionsUsed"};
     for (size_t l = 0; l < COUNT_OF(lists); l++) {
         const json_t *list = json_object_get(importer->gltf, lists[l]);
@@ -37,7 +44,8 @@ static bool check_extensions(struct importer *importer)
             for (size_t k = 0; name && k < COUNT_OF(known); k++)
                 supported |= text_equal(name, known[k]);
             if (!supported && l == 0 && !text_starts_with(name, "KHR_materials_")) {
-                error_at(importer->err, IN_FILE(importer->path), "the model requires %s, which glshot does not support", name);
+                error_at(importer->err, IN_FILE(importer->path), "the model requires %s, which glshot does not support",
+                         name);
                 return error_hint(importer->err, "export it without that extension");
             }
             if (!supported)
@@ -52,7 +60,8 @@ static void serve_buffer(struct importer *importer, json_t *copy, struct served_
 {
     data.name = text_format(&importer->scratch, "%zu.bin", importer->served_count);
     *ARRAY_PUSH(importer->served, importer->served_count) = data;
-    json_array_append_new(json_object_get(copy, "buffers"), json_pack("{s:s, s:I}", "uri", data.name, "byteLength", (json_int_t)data.size));
+    json_array_append_new(json_object_get(copy, "buffers"),
+                          json_pack("{s:s, s:I}", "uri", data.name, "byteLength", (json_int_t)data.size));
 }
 
 static bool serve_buffers(struct importer *importer, json_t *copy, struct served_file inside)
@@ -64,7 +73,8 @@ static bool serve_buffers(struct importer *importer, json_t *copy, struct served
         struct served_file data = inside;
         if (*uri && !gltf_data_uri(importer, uri, &data)) {
             import_find_file(importer, gltf_unescape(importer, uri), &path);
-            const struct buffer *file = assets_read(&importer->scene->assets, path, IMPORT_MAX_FILE_SIZE, IN_FILE(importer->path), importer->err);
+            const struct buffer *file = assets_read(&importer->scene->assets, path, IMPORT_MAX_FILE_SIZE,
+                                                    IN_FILE(importer->path), importer->err);
             if (!file)
                 return false;
             data = (struct served_file){.data = file->data, .size = file->size};
@@ -79,11 +89,14 @@ static bool make_plain(struct importer *importer, json_t *copy, json_t *attribut
 {
     const char *name;
     json_t *index;
-    json_object_foreach(attributes, name, index) {
+    json_object_foreach(attributes, name, index)
+    {
         json_t *accessor = json_array_get(json_object_get(copy, "accessors"), (size_t)json_integer_value(index));
-        bool plain = gltf_number(accessor, "componentType", 0) == COMPONENT_FLOAT && !json_object_get(accessor, "sparse");
+        bool plain =
+            gltf_number(accessor, "componentType", 0) == COMPONENT_FLOAT && !json_object_get(accessor, "sparse");
         if (text_equal(name, "JOINTS_1"))
-            warnings_note(&importer->scene->warnings, ERROR_WARNING, IN_FILE(importer->path), "export it with 4 weights",
+            warnings_note(&importer->scene->warnings, ERROR_WARNING, IN_FILE(importer->path),
+                          "export it with 4 weights",
                           "a skin has more than 4 weights for a vertex, and only the first 4 count");
         if (plain || text_starts_with(name, "JOINTS_") || *name == '_')
             continue;
@@ -92,8 +105,9 @@ static bool make_plain(struct importer *importer, json_t *copy, json_t *attribut
             return false;
         json_t *views = json_object_get(copy, "bufferViews");
         size_t size = values.rows * values.size * sizeof(float);
-        json_object_update_new(accessor, json_pack("{s:I, s:i, s:i, s:b}", "bufferView", (json_int_t)json_array_size(views),
-                                                   "byteOffset", 0, "componentType", COMPONENT_FLOAT, "normalized", false));
+        json_object_update_new(accessor,
+                               json_pack("{s:I, s:i, s:i, s:b}", "bufferView", (json_int_t)json_array_size(views),
+                                         "byteOffset", 0, "componentType", COMPONENT_FLOAT, "normalized", false));
         json_object_del(accessor, "sparse");
         json_array_append_new(views, json_pack("{s:I, s:I, s:I}", "buffer", (json_int_t)importer->served_count - 1,
                                                "byteOffset", (json_int_t)floats->size, "byteLength", (json_int_t)size));

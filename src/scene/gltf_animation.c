@@ -31,7 +31,8 @@ static bool read_track(struct importer *importer, const json_t *animation, const
     static const char *const paths[] = {"translation", "rotation", "scale", "weights"};
     static const size_t sizes[] = {3, 4, 3, 0};
     const json_t *target = json_object_get(channel, "target"), *node = json_object_get(target, "node");
-    const json_t *sampler = json_array_get(json_object_get(animation, "samplers"), (size_t)json_integer_value(json_object_get(channel, "sampler")));
+    const json_t *sampler = json_array_get(json_object_get(animation, "samplers"),
+                                           (size_t)json_integer_value(json_object_get(channel, "sampler")));
     size_t path = 0;
     while (path < COUNT_OF(paths) && !text_equal(json_text_at(target, "path"), paths[path]))
         path++;
@@ -43,10 +44,13 @@ static bool read_track(struct importer *importer, const json_t *animation, const
         !gltf_accessor(importer, json_object_get(sampler, "output"), importer->arena, &values))
         return false;
     const char *mode = json_text_at(sampler, "interpolation");
-    enum interpolation interpolation = text_equal(mode, "STEP") ? INTERPOLATE_STEP : text_equal(mode, "CUBICSPLINE") ? INTERPOLATE_CUBIC : INTERPOLATE_LINEAR;
+    enum interpolation interpolation = text_equal(mode, "STEP")          ? INTERPOLATE_STEP
+                                       : text_equal(mode, "CUBICSPLINE") ? INTERPOLATE_CUBIC
+                                                                         : INTERPOLATE_LINEAR;
     size_t size = values.rows * values.size / times.rows / (interpolation == INTERPOLATE_CUBIC ? 3 : 1);
     if (!size || (sizes[path] && size != sizes[path]) || !isfinite(times.items[times.rows - 1]))
-        return error_at(importer->err, IN_FILE(importer->path), "the model is damaged: an animation's times and values do not agree");
+        return error_at(importer->err, IN_FILE(importer->path),
+                        "the model is damaged: an animation's times and values do not agree");
     *track = (struct track){joint, (enum track_path)path, interpolation, size, times.rows, times.items, values.items};
     return true;
 }
@@ -70,7 +74,8 @@ static bool read_clip(struct importer *importer, const json_t *animation, struct
 
 bool gltf_animation(struct importer *importer)
 {
-    const json_t *nodes = json_object_get(importer->gltf, "nodes"), *list = json_object_get(importer->gltf, "animations");
+    const json_t *nodes = json_object_get(importer->gltf, "nodes"),
+                 *list = json_object_get(importer->gltf, "animations");
     for (size_t i = 0; i < json_array_size(nodes); i++) {
         int joint = joint_of(importer, (json_int_t)i);
         if (joint >= 0)

@@ -11,7 +11,9 @@ enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, F
 
 json_t *gltf_item(const struct importer *importer, const char *list, const json_t *index)
 {
-    return json_is_integer(index) ? json_array_get(json_object_get(importer->gltf, list), (size_t)json_integer_value(index)) : NULL;
+    return json_is_integer(index)
+               ? json_array_get(json_object_get(importer->gltf, list), (size_t)json_integer_value(index))
+               : NULL;
 }
 
 double gltf_number(const json_t *object, const char *key, double otherwise)
@@ -108,25 +110,29 @@ struct rows {
 };
 
 /* `place` has the view and the offset; `format` has the component type. */
-static bool find_rows(struct importer *importer, const json_t *place, const json_t *format, size_t count, size_t size, struct rows *out)
+static bool find_rows(struct importer *importer, const json_t *place, const json_t *format, size_t count, size_t size,
+                      struct rows *out)
 {
     const json_t *index = json_object_get(place, "bufferView");
     struct served_file view;
     if (!gltf_view(importer, index, &view))
         return false;
     size_t type = size_at(format, "componentType"), width = type <= UNSIGNED_BYTE ? 1 : type <= UNSIGNED_SHORT ? 2 : 4;
-    size_t stride = size_at(gltf_item(importer, "bufferViews", index), "byteStride"), offset = size_at(place, "byteOffset");
+    size_t stride = size_at(gltf_item(importer, "bufferViews", index), "byteStride"),
+           offset = size_at(place, "byteOffset");
     stride = stride ? stride : size * width;
     if (stride > UINT8_MAX || (count && offset + (count - 1) * stride + size * width > view.size))
         return out_of_bounds(importer);
-    *out = (struct rows){view.data + (count ? offset : 0), stride, type, width, json_is_true(json_object_get(format, "normalized"))};
+    *out = (struct rows){view.data + (count ? offset : 0), stride, type, width,
+                         json_is_true(json_object_get(format, "normalized"))};
     return true;
 }
 
 static void read_row(const struct rows *rows, size_t index, size_t size, float *out)
 {
     for (size_t c = 0; c < size; c++)
-        out[c] = (float)read_component(rows->data + index * rows->stride + c * rows->width, rows->type, rows->normalised);
+        out[c] =
+            (float)read_component(rows->data + index * rows->stride + c * rows->width, rows->type, rows->normalised);
 }
 
 bool gltf_accessor(struct importer *importer, const json_t *index, struct arena *arena, struct gltf_values *out)
@@ -136,7 +142,8 @@ bool gltf_accessor(struct importer *importer, const json_t *index, struct arena 
     size_t size = text_equal(type, "VEC2") ? 2 : text_equal(type, "VEC3") ? 3 : text_equal(type, "VEC4") ? 4 : 1;
     size_t count = size_at(accessor, "count"), changed = size_at(sparse, "count");
     if (count > MESH_MAX_VERTICES)
-        return error_at(importer->err, IN_FILE(importer->path), "%zu values are past the limit of %d", count, MESH_MAX_VERTICES);
+        return error_at(importer->err, IN_FILE(importer->path), "%zu values are past the limit of %d", count,
+                        MESH_MAX_VERTICES);
     if (!count || changed > count)
         return out_of_bounds(importer);
     struct rows rows = {0}, places = {0}, changes = {0};

@@ -11,10 +11,19 @@ static const json_t *extension(const json_t *object, const char *name)
 
 static struct sampling read_sampler(const json_t *sampler)
 {
-    enum { NEAREST = 9728, LINEAR, NEAREST_MIPMAP_NEAREST = 9984, NEAREST_MIPMAP_LINEAR = 9986, CLAMP = 33071, MIRROR = 33648 };
+    enum {
+        NEAREST = 9728,
+        LINEAR,
+        NEAREST_MIPMAP_NEAREST = 9984,
+        NEAREST_MIPMAP_LINEAR = 9986,
+        CLAMP = 33071,
+        MIRROR = 33648
+    };
     double minify = gltf_number(sampler, "minFilter", 0);
     struct sampling sampling = {
-        .minify = minify == NEAREST || minify == NEAREST_MIPMAP_NEAREST || minify == NEAREST_MIPMAP_LINEAR ? FILTER_NEAREST : FILTER_LINEAR,
+        .minify = minify == NEAREST || minify == NEAREST_MIPMAP_NEAREST || minify == NEAREST_MIPMAP_LINEAR
+                      ? FILTER_NEAREST
+                      : FILTER_LINEAR,
         .magnify = gltf_number(sampler, "magFilter", 0) == NEAREST ? FILTER_NEAREST : FILTER_LINEAR,
         .mipmaps = minify != NEAREST && minify != LINEAR,
     };
@@ -70,7 +79,8 @@ static struct material read_material(struct importer *importer, const json_t *gi
 {
     const json_t *pbr = json_object_get(given, "pbrMetallicRoughness");
     const json_t *old = pbr ? NULL : extension(given, "KHR_materials_pbrSpecularGlossiness");
-    const json_t *normal = json_object_get(given, "normalTexture"), *occlusion = json_object_get(given, "occlusionTexture");
+    const json_t *normal = json_object_get(given, "normalTexture"),
+                 *occlusion = json_object_get(given, "occlusionTexture");
     const char *mode = json_text_at(given, "alphaMode");
     struct material material = {
         .name = arena_strdup(importer->arena, json_text_at(given, "name")),
@@ -80,7 +90,9 @@ static struct material read_material(struct importer *importer, const json_t *gi
         .normal_scale = gltf_number(normal, "scale", 1),
         .occlusion_strength = gltf_number(occlusion, "strength", 1),
         .alpha_cutoff = gltf_number(given, "alphaCutoff", 0.5),
-        .alpha = text_equal(mode, "BLEND") ? ALPHA_BLEND : text_equal(mode, "MASK") ? ALPHA_MASK : ALPHA_OPAQUE,
+        .alpha = text_equal(mode, "BLEND")  ? ALPHA_BLEND
+                 : text_equal(mode, "MASK") ? ALPHA_MASK
+                                            : ALPHA_OPAQUE,
         .unlit = extension(given, "KHR_materials_unlit") != NULL,
         .double_sided = json_is_true(json_object_get(given, "doubleSided")),
         .linear_vertex_colours = true,
@@ -88,8 +100,10 @@ static struct material read_material(struct importer *importer, const json_t *gi
     gltf_floats(old ? old : pbr, old ? "diffuseFactor" : "baseColorFactor", material.color, 4);
     gltf_floats(given, "emissiveFactor", material.emissive, 3);
     for (int c = 0; c < 3; c++)
-        material.emissive[c] *= (float)gltf_number(extension(given, "KHR_materials_emissive_strength"), "emissiveStrength", 1);
-    material.maps[MAP_COLOR] = read_map(importer, old ? json_object_get(old, "diffuseTexture") : json_object_get(pbr, "baseColorTexture"));
+        material.emissive[c] *=
+            (float)gltf_number(extension(given, "KHR_materials_emissive_strength"), "emissiveStrength", 1);
+    material.maps[MAP_COLOR] =
+        read_map(importer, old ? json_object_get(old, "diffuseTexture") : json_object_get(pbr, "baseColorTexture"));
     material.maps[MAP_METALLIC_ROUGHNESS] = read_map(importer, json_object_get(pbr, "metallicRoughnessTexture"));
     material.maps[MAP_NORMAL] = read_map(importer, normal);
     material.maps[MAP_OCCLUSION] = read_map(importer, occlusion);

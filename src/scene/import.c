@@ -77,7 +77,8 @@ static bool add_parts(struct importer *importer, const struct visit *nodes)
         }
     }
     if (vertices > MESH_MAX_VERTICES)
-        return error_at(importer->err, IN_FILE(importer->path), "%zu vertices are past the limit of %d", vertices, MESH_MAX_VERTICES);
+        return error_at(importer->err, IN_FILE(importer->path), "%zu vertices are past the limit of %d", vertices,
+                        MESH_MAX_VERTICES);
     /* For a file with bones alone, Assimp makes a mesh up. */
     if (vertices && !text_equal(assimp_text(importer, source->mMaterials[0], "?mat.name", 0), "SkeletonMaterial"))
         return true;
@@ -103,7 +104,8 @@ static bool import(struct importer *importer, const struct buffer *file)
         error_at(importer->err, IN_FILE(importer->path), "the file is saved as UTF-16");
         return error_hint(importer->err, "save it as UTF-8");
     }
-    *ARRAY_PUSH(importer->served, importer->served_count) = (struct served_file){path_name(importer->path), file->data, file->size};
+    *ARRAY_PUSH(importer->served, importer->served_count) =
+        (struct served_file){path_name(importer->path), file->data, file->size};
     if ((path_has_extension(importer->path, ".gltf .glb") && !gltf_prepare(importer, file)) || !assimp_read(importer))
         return false;
     importer->model->up = up_axis(importer);

@@ -23,7 +23,8 @@ static void add_track(struct clip_builder *builder, int joint, enum track_path p
             (struct track){joint, path, INTERPOLATE_LINEAR, size, keys, builder->times, builder->values};
 }
 
-static void add_vectors(struct clip_builder *builder, int joint, enum track_path path, const struct aiVectorKey *keys, size_t count)
+static void add_vectors(struct clip_builder *builder, int joint, enum track_path path, const struct aiVectorKey *keys,
+                        size_t count)
 {
     add_track(builder, joint, path, 3, count);
     for (size_t i = 0; i < count; i++) {
@@ -71,14 +72,16 @@ void import_clips(struct importer *importer)
     struct clip *clips = arena_zeroed(importer->arena, count, sizeof *clips);
     for (size_t i = 0; i < count; i++) {
         const struct aiAnimation *source = importer->source->mAnimations[i];
-        struct clip_builder builder = {importer, source->mTicksPerSecond > 0 ? source->mTicksPerSecond : DEFAULT_TICKS_A_SECOND};
+        struct clip_builder builder = {importer,
+                                       source->mTicksPerSecond > 0 ? source->mTicksPerSecond : DEFAULT_TICKS_A_SECOND};
         for (unsigned c = 0; c < source->mNumChannels; c++)
             add_channel(&builder, source->mChannels[c]);
         for (unsigned c = 0; c < source->mNumMorphMeshChannels; c++)
             add_morphs(&builder, source->mMorphMeshChannels[c]);
         double duration = source->mDuration / builder.rate;
-        clips[i] = (struct clip){arena_strdup(importer->arena, source->mName.data), isfinite(duration) ? fmax(duration, 0) : 0,
-                                 arena_adopt(importer->arena, builder.tracks), builder.count};
+        clips[i] =
+            (struct clip){arena_strdup(importer->arena, source->mName.data), isfinite(duration) ? fmax(duration, 0) : 0,
+                          arena_adopt(importer->arena, builder.tracks), builder.count};
     }
     importer->model->clips = clips;
     importer->model->clip_count = count;

@@ -23,7 +23,8 @@ static struct texture *embedded_texture(struct importer *importer, const struct 
     *image = (struct image){.width = (int)given->mWidth, .height = (int)given->mHeight};
     image->pixels = arena_zeroed(importer->arena, image_area(image), 4);
     for (size_t i = 0; i < image_area(image); i++)
-        memcpy(image->pixels + i * 4, (uint8_t[]){given->pcData[i].r, given->pcData[i].g, given->pcData[i].b, given->pcData[i].a}, 4);
+        memcpy(image->pixels + i * 4,
+               (uint8_t[]){given->pcData[i].r, given->pcData[i].g, given->pcData[i].b, given->pcData[i].a}, 4);
     return import_texture(importer, picture);
 }
 
@@ -44,8 +45,8 @@ static void read_maps(struct importer *importer, const struct aiMaterial *source
         enum material_map map;
         enum aiTextureType type;
     } kinds[] = {
-        {MAP_COLOR, aiTextureType_BASE_COLOR}, {MAP_COLOR, aiTextureType_DIFFUSE},
-        {MAP_NORMAL, aiTextureType_NORMALS}, {MAP_NORMAL, aiTextureType_NORMAL_CAMERA},
+        {MAP_COLOR, aiTextureType_BASE_COLOR},  {MAP_COLOR, aiTextureType_DIFFUSE},
+        {MAP_NORMAL, aiTextureType_NORMALS},    {MAP_NORMAL, aiTextureType_NORMAL_CAMERA},
         {MAP_EMISSIVE, aiTextureType_EMISSIVE}, {MAP_OCCLUSION, aiTextureType_AMBIENT_OCCLUSION},
         {MAP_OPACITY, aiTextureType_OPACITY},
     };
@@ -74,7 +75,8 @@ static void read_colour(const struct aiMaterial *source, const char *key, const 
 static bool has_holes(struct importer *importer, const struct texture *texture)
 {
     struct error checked_on_import;
-    const struct image *image = texture ? assets_image(&importer->scene->assets, texture->pictures, NOWHERE, &checked_on_import) : NULL;
+    const struct image *image =
+        texture ? assets_image(&importer->scene->assets, texture->pictures, NOWHERE, &checked_on_import) : NULL;
     return image && !image->opaque;
 }
 
@@ -94,7 +96,8 @@ static void read_material(struct importer *importer, const struct aiMaterial *so
     float value = 0;
     if (assimp_floats(source, "$mat.metallicFactor", &value, 1))
         material->metallic = glm_clamp_zo(value);
-    if (assimp_floats(source, "$mat.roughnessFactor", &value, 1) && value > 0 && path_has_extension(importer->path, ".obj"))
+    if (assimp_floats(source, "$mat.roughnessFactor", &value, 1) && value > 0 &&
+        path_has_extension(importer->path, ".obj"))
         material->roughness = glm_clamp_zo(value);
     else if (assimp_floats(source, "$mat.shininess", &value, 1) && value > 0)
         material->roughness = fmin(pow(2 / (value + 2), 0.25), 0.7); /* the lobe as wide as Phong's */
@@ -102,8 +105,9 @@ static void read_material(struct importer *importer, const struct aiMaterial *so
     if (assimp_floats(source, "$mat.opacity", &value, 1) && value > 0 && value < 1)
         material->color[3] = value;
     material->alpha = material->color[3] < 1 ? ALPHA_BLEND
-                      : material->maps[MAP_OPACITY].texture || has_holes(importer, material->maps[MAP_COLOR].texture) ? ALPHA_MASK
-                                                                                                                      : ALPHA_OPAQUE;
+                      : material->maps[MAP_OPACITY].texture || has_holes(importer, material->maps[MAP_COLOR].texture)
+                          ? ALPHA_MASK
+                          : ALPHA_OPAQUE;
 }
 
 void import_materials(struct importer *importer)

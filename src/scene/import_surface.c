@@ -40,7 +40,8 @@ static bool add_faces(struct importer *importer, const struct aiMesh *source, st
     return true;
 }
 
-static void add_texcoords(struct importer *importer, const struct aiVector3D *given, const char *name, struct mesh *mesh)
+static void add_texcoords(struct importer *importer, const struct aiVector3D *given, const char *name,
+                          struct mesh *mesh)
 {
     float *values = arena_zeroed(importer->arena, mesh->vertices.rows * 2, sizeof *values);
     for (size_t i = 0; i < mesh->vertices.rows; i++)
@@ -54,7 +55,8 @@ static void add_tangents(struct importer *importer, const struct aiMesh *source,
     for (size_t i = 0; i < mesh->vertices.rows; i++) {
         vec3s tangent = vec3_at(&source->mTangents[i].x, 0), normal = vec3_at(&source->mNormals[i].x, 0);
         vec3_store(values + i * 4, 0, tangent);
-        values[i * 4 + 3] = glms_vec3_dot(glms_vec3_cross(normal, tangent), vec3_at(&source->mBitangents[i].x, 0)) < 0 ? -1.0F : 1.0F;
+        values[i * 4 + 3] =
+            glms_vec3_dot(glms_vec3_cross(normal, tangent), vec3_at(&source->mBitangents[i].x, 0)) < 0 ? -1.0F : 1.0F;
     }
     attributes_put(&mesh->vertices, ATTRIBUTE_TANGENT, 4, values);
 }
@@ -82,7 +84,8 @@ static bool add_bones(struct importer *importer, const struct aiMesh *source, st
                 return damaged(importer, "a bone moves a vertex that is not there");
             influences[i] = (struct influence){given->mWeights[i].mVertexId, given->mWeights[i].mWeight};
         }
-        bones[b] = (struct bone){import_joint(importer, given->mName.data), .influences = influences, .influence_count = given->mNumWeights};
+        bones[b] = (struct bone){import_joint(importer, given->mName.data), .influences = influences,
+                                 .influence_count = given->mNumWeights};
         if (bones[b].joint < 0)
             return damaged(importer, "a bone of a skin is not in the scene");
         memcpy(bones[b].offset.raw, &given->mOffsetMatrix, sizeof bones[b].offset.raw);
@@ -118,7 +121,8 @@ static void add_normals(struct importer *importer, const struct aiMesh *source, 
     for (size_t i = 0; source->mNormals && !facets && !given && i < source->mNumVertices; i++)
         given = !glms_vec3_eq(vec3_at(&source->mNormals[i].x, 0), 0);
     if (given) {
-        attributes_put(&mesh->vertices, ATTRIBUTE_NORMAL, 3, copy_vectors(importer, source->mNormals, source->mNumVertices));
+        attributes_put(&mesh->vertices, ATTRIBUTE_NORMAL, 3,
+                       copy_vectors(importer, source->mNormals, source->mNumVertices));
         if (source->mTangents && source->mBitangents)
             add_tangents(importer, source, mesh);
     } else if (mesh_has_surface(mesh)) {
@@ -139,7 +143,8 @@ static const struct material *material_of(struct importer *importer, const struc
     double index;
     size_t count = importer->model->material_count;
     const char *name = assimp_text(importer, importer->source->mMaterials[source->mMaterialIndex], "?mat.name", 0);
-    return &importer->materials[text_to_number(name, &index) && index < (double)count ? (size_t)index : count + !!source->mColors[0]];
+    return &importer->materials[text_to_number(name, &index) && index < (double)count ? (size_t)index
+                                                                                      : count + !!source->mColors[0]];
 }
 
 bool import_surface(struct importer *importer, const struct aiMesh *source, struct surface *surface)
@@ -157,7 +162,8 @@ bool import_surface(struct importer *importer, const struct aiMesh *source, stru
         add_texcoords(importer, source->mTextureCoords[1], ATTRIBUTE_TEXCOORD1, mesh);
     if (source->mColors[0])
         add_colours(importer, source, mesh);
-    if (!add_faces(importer, source, mesh) || !add_bones(importer, source, surface) || !add_targets(importer, source, surface))
+    if (!add_faces(importer, source, mesh) || !add_bones(importer, source, surface) ||
+        !add_targets(importer, source, surface))
         return false;
     add_normals(importer, source, surface);
     surface->material = material_of(importer, source);

@@ -27,7 +27,7 @@ struct importer {
     struct served_file *served; /* the first is the model itself */
     size_t served_count;
     const struct aiScene *source;
-    json_t *gltf;   /* as the file has it; NULL for other formats */
+    json_t *gltf; /* as the file has it; NULL for other formats */
 };
 
 /* Fills `source` from the served files, and from others beside the model. */

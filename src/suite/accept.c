@@ -19,7 +19,8 @@ static bool is_named(const json_t *entry, const char *wanted)
 /* A test that failed by its probes alone already has the right golden. */
 static bool has_new_picture(const json_t *entry)
 {
-    return report_has_image(entry, REPORT_ACTUAL) && !json_is_true(json_object_get(json_object_get(entry, "comparison"), "match"));
+    return report_has_image(entry, REPORT_ACTUAL) &&
+           !json_is_true(json_object_get(json_object_get(entry, "comparison"), "match"));
 }
 
 static bool check_name(const json_t *entries, const char *wanted, struct error *err)
@@ -34,9 +35,11 @@ static bool check_name(const json_t *entries, const char *wanted, struct error *
         suggestion_offer(&suggestion, json_text_at(entry, "name"));
     }
     if (known)
-        return error_at(err, NOWHERE, "the report has no new picture for `%s`: it matched its golden, or could not be drawn", wanted);
+        return error_at(err, NOWHERE,
+                        "the report has no new picture for `%s`: it matched its golden, or could not be drawn", wanted);
     error_at(err, NOWHERE, "the report has no test `%s`", wanted);
-    return suggestion.best ? error_hint(err, "did you mean `%s`?", suggestion.best) : error_hint(err, "its index.html lists the names");
+    return suggestion.best ? error_hint(err, "did you mean `%s`?", suggestion.best)
+                           : error_hint(err, "its index.html lists the names");
 }
 
 static bool is_wanted(const json_t *entry, const struct strings *names)
@@ -70,7 +73,8 @@ static bool take(const char *report, const json_t *entry, const char *path, stru
     return ok;
 }
 
-bool review_accept(const char *report, const struct strings *names, const char *golden, struct strings *accepted, struct error *err)
+bool review_accept(const char *report, const struct strings *names, const char *golden, struct strings *accepted,
+                   struct error *err)
 {
     json_t *results = report_read(report, err);
     const json_t *entries = json_object_get(results, "tests");
@@ -78,7 +82,8 @@ bool review_accept(const char *report, const struct strings *names, const char *
     bool ok = results != NULL;
     /* A report may come from anyone's pull request, so it cannot send files out of the current folder. */
     if (ok && !golden && !test_name_is_safe(recorded)) {
-        error_at(err, IN_FILE(report), "the report's goldens are in `%s`, which is not inside the current folder", recorded);
+        error_at(err, IN_FILE(report), "the report's goldens are in `%s`, which is not inside the current folder",
+                 recorded);
         ok = error_hint(err, "say where they are with --golden DIR");
     }
     for (size_t i = 0; ok && i < names->count; i++)
@@ -89,7 +94,8 @@ bool review_accept(const char *report, const struct strings *names, const char *
             const json_t *entry = json_array_get(entries, i);
             if (!is_wanted(entry, names))
                 continue;
-            const char *path = writing ? test_golden_path(&arena, golden ? golden : recorded, json_text_at(entry, "name")) : NULL;
+            const char *path =
+                writing ? test_golden_path(&arena, golden ? golden : recorded, json_text_at(entry, "name")) : NULL;
             ok = take(report, entry, path, err);
             if (ok && path)
                 strings_add(accepted, path);

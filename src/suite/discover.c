@@ -54,8 +54,10 @@ static bool add_test(struct finder *finder, struct test test)
     }
     void **other = map_slot(&finder->names, test.name, strlen(test.name));
     if (*other) {
-        error_at(finder->err, IN_FILE(test.scene), "two tests are named `%s`; the other is in %s", test.name, (const char *)*other);
-        return error_hint(finder->err, "rename one of them, or test them apart, each with a --golden folder of its own");
+        error_at(finder->err, IN_FILE(test.scene), "two tests are named `%s`; the other is in %s", test.name,
+                 (const char *)*other);
+        return error_hint(finder->err,
+                          "rename one of them, or test them apart, each with a --golden folder of its own");
     }
     *other = (void *)test.scene;
     *ARRAY_PUSH(finder->tests->items, finder->tests->count) = test;
@@ -112,8 +114,9 @@ bool tests_discover(struct tests *tests, const struct strings *paths, struct err
     if (!ok || tests->count)
         return ok;
     error_at(err, NOWHERE, "no test found in %s", paths->count ? paths->items[0] : SCENES_FOLDER "/");
-    return error_hint(err, "a folder is searched for scene files; name shaders and models themselves, as in `glshot test "
-                           "shaders/*.frag`, or start with `glshot init globe`");
+    return error_hint(err,
+                      "a folder is searched for scene files; name shaders and models themselves, as in `glshot test "
+                      "shaders/*.frag`, or start with `glshot init globe`");
 }
 
 void tests_filter(struct tests *tests, const struct strings *filters)

@@ -18,9 +18,11 @@ static bool check_shards(const json_t *parts, const struct strings *folders, str
     json_int_t count = shard_fact(first, "count");
     for (size_t i = 1; i < folders->count; i++) {
         const json_t *part = json_array_get(parts, i);
-        if (shard_fact(part, "count") != count || shard_fact(part, "tests_in_all") != shard_fact(first, "tests_in_all") ||
+        if (shard_fact(part, "count") != count ||
+            shard_fact(part, "tests_in_all") != shard_fact(first, "tests_in_all") ||
             !text_equal(json_text_at(part, "golden"), json_text_at(first, "golden"))) {
-            error_at(err, IN_FILE(folders->items[i]), "this report and %s are not shards of one run", folders->items[0]);
+            error_at(err, IN_FILE(folders->items[i]), "this report and %s are not shards of one run",
+                     folders->items[0]);
             return error_hint(err, "give each shard the same tests, the same --golden, and the same N in --shard I/N");
         }
     }
@@ -29,7 +31,8 @@ static bool check_shards(const json_t *parts, const struct strings *folders, str
         for (size_t i = 0; i < folders->count; i++)
             found += shard_fact(json_array_get(parts, i), "index") == index;
         if (found != 1) {
-            error_at(err, NOWHERE, "shard %lld/%lld %s", (long long)index, (long long)count, found ? "is given twice" : "is missing");
+            error_at(err, NOWHERE, "shard %lld/%lld %s", (long long)index, (long long)count,
+                     found ? "is given twice" : "is missing");
             return error_hint(err, "name each shard's report folder once; a shard that crashed leaves none");
         }
     }
@@ -45,7 +48,8 @@ static bool gather_entries(const json_t *parts, const struct strings *folders, j
         for (size_t i = 0; ok && i < json_array_size(own); i++) {
             const char *name = json_text_at(json_array_get(own, i), "name");
             void **other = map_slot(&names, name, strlen(name));
-            ok = !*other || error_at(err, IN_FILE(folders->items[p]), "test `%s` is also in %s", name, (const char *)*other);
+            ok = !*other ||
+                 error_at(err, IN_FILE(folders->items[p]), "test `%s` is also in %s", name, (const char *)*other);
             *other = folders->items[p];
         }
         json_array_extend(entries, own);
@@ -65,7 +69,8 @@ static bool copy_images(const json_t *part, const char *from, const char *to, st
         for (enum report_image kind = 0; ok && kind < REPORT_IMAGE_KINDS; kind++)
             ok = !report_has_image(entry, kind) ||
                  (report_read_image(from, entry, kind, &png, err) &&
-                  output_save(path_join(&arena, to, report_image_name(&arena, json_text_at(entry, "name"), kind)), OUTPUT_REPLACE_LINK, png.data, png.size, err));
+                  output_save(path_join(&arena, to, report_image_name(&arena, json_text_at(entry, "name"), kind)),
+                              OUTPUT_REPLACE_LINK, png.data, png.size, err));
     }
     buffer_finish(&png);
     arena_finish(&arena);
@@ -83,13 +88,15 @@ json_t *review_merge(const struct strings *reports, const char *output, struct e
         }
         ok = ok && json_array_append_new(parts, report_read(reports->items[i], err)) == 0;
     }
-    ok = ok && check_shards(parts, reports, err) && gather_entries(parts, reports, entries, err) && report_clear(output, err);
+    ok = ok && check_shards(parts, reports, err) && gather_entries(parts, reports, entries, err) &&
+         report_clear(output, err);
     for (size_t i = 0; ok && i < reports->count; i++)
         ok = copy_images(json_array_get(parts, i), reports->items[i], output, err);
     if (ok) {
         results = report_create(json_text_at(json_array_get(parts, 0), "golden"), entries);
         for (size_t i = 0; i < reports->count; i++)
-            json_array_extend(json_object_get(results, "orphans"), json_object_get(json_array_get(parts, i), "orphans"));
+            json_array_extend(json_object_get(results, "orphans"),
+                              json_object_get(json_array_get(parts, i), "orphans"));
     }
     if (ok && !report_write(output, results, err)) {
         json_decref(results);

@@ -13,7 +13,9 @@ static const char *maker_of(struct arena *arena, const char *golden, const char 
 {
     struct buffer file = {0};
     struct error ignored;
-    const char *scene = file_read(path_join(arena, golden, name), IMAGE_MAX_FILE_SIZE, &file, &ignored) ? chunk_find_note(arena, &file, NOTE_SCENE) : NULL;
+    const char *scene = file_read(path_join(arena, golden, name), IMAGE_MAX_FILE_SIZE, &file, &ignored)
+                            ? chunk_find_note(arena, &file, NOTE_SCENE)
+                            : NULL;
     buffer_finish(&file);
     return scene;
 }

@@ -24,7 +24,8 @@ static void report_json(const json_t *results, const char *folder, struct buffer
 static const struct {
     const char *name;
     void (*write)(const json_t *results, const char *folder, struct buffer *out);
-} formats[] = {{RESULTS, report_json}, {"index.html", report_html}, {"junit.xml", report_junit}, {"summary.md", report_summary}};
+} formats[] = {
+    {RESULTS, report_json}, {"index.html", report_html}, {"junit.xml", report_junit}, {"summary.md", report_summary}};
 
 char *report_image_name(struct arena *arena, const char *test, enum report_image kind)
 {
@@ -42,11 +43,13 @@ bool report_has_image(const json_t *entry, enum report_image kind)
     return json_object_get(json_object_get(entry, "images"), report_image_kinds[kind]) != NULL;
 }
 
-bool report_read_image(const char *folder, const json_t *entry, enum report_image kind, struct buffer *out, struct error *err)
+bool report_read_image(const char *folder, const json_t *entry, enum report_image kind, struct buffer *out,
+                       struct error *err)
 {
     struct arena arena = {0};
     const char *path = path_join(&arena, folder, report_image_name(&arena, json_text_at(entry, "name"), kind));
-    bool ok = (!file_exists(path) || file_is_inside(folder, path) || error_at(err, IN_FILE(path), "this link leads outside the report")) &&
+    bool ok = (!file_exists(path) || file_is_inside(folder, path) ||
+               error_at(err, IN_FILE(path), "this link leads outside the report")) &&
               file_read(path, IMAGE_MAX_FILE_SIZE, out, err) &&
               (chunk_file_is_whole(out) || error_at(err, IN_FILE(path), "this is not a whole PNG file"));
     arena_finish(&arena);
@@ -71,9 +74,10 @@ json_t *report_create(const char *golden, json_t *entries)
         failed += report_is_failure(json_array_get(entries, i));
         updated += text_equal(json_text_at(json_array_get(entries, i), "status"), STATUS_UPDATED);
     }
-    return json_pack("{s:i, s:s, s:o, s:n, s:I, s:I, s:I, s:[], s:O}", "version", REPORT_VERSION, "glshot", GLSHOT_VERSION,
-                     "golden", json_text(golden), "shard", "passed", (json_int_t)json_array_size(entries) - failed,
-                     "failed", failed, "updated", updated, "orphans", "tests", entries);
+    return json_pack("{s:i, s:s, s:o, s:n, s:I, s:I, s:I, s:[], s:O}", "version", REPORT_VERSION, "glshot",
+                     GLSHOT_VERSION, "golden", json_text(golden), "shard", "passed",
+                     (json_int_t)json_array_size(entries) - failed, "failed", failed, "updated", updated, "orphans",
+                     "tests", entries);
 }
 
 static bool check_entries(const char *path, const json_t *entries, struct error *err)
@@ -83,10 +87,13 @@ static bool check_entries(const char *path, const json_t *entries, struct error 
     for (size_t i = 0; ok && i < json_array_size(entries); i++) {
         json_t *entry = json_array_get(entries, i), *images = json_object();
         const char *name = json_text_at(entry, "name");
-        ok = test_name_is_safe(name) || error_at(err, IN_FILE(path), "`%s` cannot be a test's name, since it is empty or leads outside the golden folder", name);
+        ok = test_name_is_safe(name) ||
+             error_at(err, IN_FILE(path),
+                      "`%s` cannot be a test's name, since it is empty or leads outside the golden folder", name);
         for (enum report_image kind = 0; ok && kind < REPORT_IMAGE_KINDS; kind++)
             if (report_has_image(entry, kind))
-                json_object_set_new(images, report_image_kinds[kind], json_string(report_image_name(&arena, name, kind)));
+                json_object_set_new(images, report_image_kinds[kind],
+                                    json_string(report_image_name(&arena, name, kind)));
         if (json_object_get(entry, "images"))
             json_object_set(entry, "images", images);
         json_decref(images);
@@ -105,7 +112,8 @@ json_t *report_parse(const char *path, const struct buffer *text, struct error *
     if (!given) {
         error_at(err, ((struct place){path, problem.line, problem.column}), "the report is damaged: %s", problem.text);
     } else if (version > REPORT_VERSION) {
-        error_at(err, IN_FILE(path), "this report is version %lld, and this glshot reads up to version %d", (long long)version, REPORT_VERSION);
+        error_at(err, IN_FILE(path), "this report is version %lld, and this glshot reads up to version %d",
+                 (long long)version, REPORT_VERSION);
         error_hint(err, "install a newer glshot");
     } else if (version < 1 || !json_is_array(entries) || !*json_text_at(given, "glshot")) {
         error_at(err, IN_FILE(path), "this is not a report from `glshot test`");
@@ -124,7 +132,8 @@ json_t *report_read(const char *folder, struct error *err)
     struct arena arena = {0};
     struct buffer text = {0};
     const char *path = path_join(&arena, folder, RESULTS);
-    bool readable = file_read(path, 256 * MEBIBYTE, &text, err) || error_hint(err, "name the folder that `glshot test` wrote its report to");
+    bool readable = file_read(path, 256 * MEBIBYTE, &text, err) ||
+                    error_hint(err, "name the folder that `glshot test` wrote its report to");
     json_t *results = readable ? report_parse(path, &text, err) : NULL;
     buffer_finish(&text);
     arena_finish(&arena);
@@ -138,8 +147,10 @@ static bool is_own_image(const char *folder, const char *name, struct arena *are
     const char *path = path_join(arena, folder, name);
     bool own = false, readable = file_is_inside(folder, path) && file_read(path, IMAGE_MAX_FILE_SIZE, &file, &ignored);
     for (enum report_image kind = 0; readable && kind < REPORT_IMAGE_KINDS; kind++)
-        own |= text_ends_with(name, text_format(arena, ".%s.png", report_image_kinds[kind])) && chunk_find_note(arena, &file, NOTE_SCENE);
-    own |= readable && text_ends_with(name, REPORT_PIXELS_SUFFIX) && text_starts_with(buffer_text(&file), REPORT_PIXELS_START);
+        own |= text_ends_with(name, text_format(arena, ".%s.png", report_image_kinds[kind])) &&
+               chunk_find_note(arena, &file, NOTE_SCENE);
+    own |= readable && text_ends_with(name, REPORT_PIXELS_SUFFIX) &&
+           text_starts_with(buffer_text(&file), REPORT_PIXELS_START);
     buffer_finish(&file);
     return own;
 }
@@ -167,7 +178,8 @@ bool report_clear(const char *folder, struct error *err)
         const char *path = path_join(&arena, folder, formats[i].name);
         if (before) {
             ok = output_remove(folder, formats[i].name, err);
-        } else if (file_exists(path) && !(before = report_read(folder, &ignored))) { /* another run may just have ended */
+        } else if (file_exists(path) &&
+                   !(before = report_read(folder, &ignored))) { /* another run may just have ended */
             error_at(err, IN_FILE(path), "this file is not part of a glshot report, so it is not overwritten");
             ok = error_hint(err, "give the report a folder of its own");
         }

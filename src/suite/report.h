@@ -22,7 +22,8 @@ char *report_image_name(struct arena *arena, const char *test, enum report_image
 bool report_has_image(const json_t *entry, enum report_image kind);
 
 /* Reads one of a test's images, which must be a whole PNG inside the folder. */
-bool report_read_image(const char *folder, const json_t *entry, enum report_image kind, struct buffer *out, struct error *err);
+bool report_read_image(const char *folder, const json_t *entry, enum report_image kind, struct buffer *out,
+                       struct error *err);
 
 bool report_is_failure(const json_t *entry);
 size_t report_count(const json_t *results, const char *what); /* "passed", "failed" or "updated" */

@@ -20,7 +20,8 @@ static void append_json(const json_t *value, struct buffer *out)
 void report_html(const json_t *results, const char *folder, struct buffer *out)
 {
     (void)folder;
-    const char *const parts[] = {embedded_text("src/suite/page/style.css"), NULL, embedded_text("src/suite/page/script.js")};
+    const char *const parts[] = {embedded_text("src/suite/page/style.css"), NULL,
+                                 embedded_text("src/suite/page/script.js")};
     const char *page = embedded_text("src/suite/page/index.html");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         const char *gap = strstr(page, "{{");

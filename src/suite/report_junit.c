@@ -9,7 +9,8 @@ static void append_escaped(struct buffer *out, const char *text)
     struct buffer clean = {0};
     text_append_printable(&clean, text);
     for (const char *c = buffer_text(&clean); *c; c++) {
-        if (text_starts_with(c, "\xef\xbf\xbe") || text_starts_with(c, "\xef\xbf\xbf")) /* XML has no U+FFFE or U+FFFF */
+        if (text_starts_with(c, "\xef\xbf\xbe") ||
+            text_starts_with(c, "\xef\xbf\xbf")) /* XML has no U+FFFE or U+FFFF */
             c += 2;
         else
             buffer_printf(out, strchr("<>&\"\n\t", *c) ? "&#%d;" : "%c", *c);
@@ -66,7 +67,8 @@ void report_junit(const json_t *results, const char *folder, struct buffer *out)
 {
     const json_t *entries = json_object_get(results, "tests");
     size_t count = json_array_size(entries), failed = report_count(results, "failed");
-    buffer_printf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites tests=\"%zu\" failures=\"%zu\">\n", count, failed);
+    buffer_printf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites tests=\"%zu\" failures=\"%zu\">\n",
+                  count, failed);
     buffer_printf(out, "  <testsuite name=\"glshot\" tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n", count, failed);
     for (size_t i = 0; i < count; i++)
         append_case(json_array_get(entries, i), folder, out);

@@ -27,7 +27,8 @@ void report_summary(const json_t *results, const char *folder, struct buffer *ou
 {
     (void)folder;
     const json_t *entries = json_object_get(results, "tests");
-    size_t failed = report_count(results, "failed"), shown = 0, orphans = json_array_size(json_object_get(results, "orphans"));
+    size_t failed = report_count(results, "failed"), shown = 0,
+           orphans = json_array_size(json_object_get(results, "orphans"));
     buffer_printf(out, "## glshot: %zu passed, %zu failed\n", report_count(results, "passed"), failed);
     if (failed)
         buffer_puts(out, "\n| Test | Status | What happened |\n|---|---|---|\n");
@@ -44,7 +45,8 @@ void report_summary(const json_t *results, const char *folder, struct buffer *ou
     if (shown < failed)
         buffer_printf(out, "\n%zu more failures are in the full report.\n", failed - shown);
     if (failed)
-        buffer_puts(out, "\nDownload the report and open `index.html`. If the new pictures are right, run `glshot accept` on its folder.\n");
+        buffer_puts(out, "\nDownload the report and open `index.html`. If the new pictures are right, run `glshot "
+                         "accept` on its folder.\n");
     if (orphans)
         buffer_printf(out, "\nGoldens that no test owns: %zu. `glshot test --prune` deletes them.\n", orphans);
 }

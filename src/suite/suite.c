@@ -39,7 +39,8 @@ static json_t *command_to_repeat(const struct test *test, struct gpu_choice choi
 {
     struct arena arena = {0};
     struct buffer command = {0};
-    const char *scene = embedded_find(test->scene) ? path_without_extension(&arena, path_name(test->scene)) : test->scene;
+    const char *scene =
+        embedded_find(test->scene) ? path_without_extension(&arena, path_name(test->scene)) : test->scene;
     buffer_printf(&command, "glshot render %s", *scene == '-' ? "./" : "");
     text_append_shell_word(&command, scene);
     if (test->shot) {
@@ -62,13 +63,15 @@ static bool deliver(void *user, size_t task, struct pool_result *result)
 {
     struct job *job = user;
     const struct test *test = &job->tests->items[task];
-    json_t *entry = json_pack("{s:s, s:o, s:o, s:s}", "name", test->name, "scene", json_text(test->scene), "shot", json_text(test->shot), "status", STATUS_ERROR);
+    json_t *entry = json_pack("{s:s, s:o, s:o, s:s}", "name", test->name, "scene", json_text(test->scene), "shot",
+                              json_text(test->shot), "status", STATUS_ERROR);
     if (result->info.size)
         json_object_update_new(entry, json_loadb(result->info.data, result->info.size, 0, NULL));
     if (result->error.kind) {
         struct buffer message = {0};
         error_describe(&result->error, &message);
-        json_object_update_new(entry, json_pack("{s:o, s:o}", "message", json_text(buffer_text(&message)), "error", json_from_error(&result->error)));
+        json_object_update_new(entry, json_pack("{s:o, s:o}", "message", json_text(buffer_text(&message)), "error",
+                                                json_from_error(&result->error)));
         buffer_finish(&message);
     }
     if (result->warnings.count)
@@ -95,7 +98,9 @@ json_t *suite_run(const struct suite *suite, const struct tests *tests, struct e
     struct arena arena = {0};
     json_t *results = whole ? report_create(path_relative(&arena, "", suite->golden), job.entries) : NULL;
     if (results && suite->shard.count)
-        json_object_set_new(results, "shard", json_pack("{s:i, s:i, s:I}", "index", suite->shard.index, "count", suite->shard.count, "tests_in_all", (json_int_t)tests->count));
+        json_object_set_new(results, "shard",
+                            json_pack("{s:i, s:i, s:I}", "index", suite->shard.index, "count", suite->shard.count,
+                                      "tests_in_all", (json_int_t)tests->count));
     json_decref(job.entries);
     arena_finish(&arena);
     return results;
