@@ -87,6 +87,6 @@ clean:
 	rm -rf $(BUILD)
 
 include tests/rules.mk packaging/rules.mk
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(addprefix $(BUILD)/,src/*/*.d tests/*/*.d packaging/*.d))
 
 endif

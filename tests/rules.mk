@@ -50,7 +50,7 @@ fuzz:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITISE) -fsanitize=fuzzer-no-link' \
 		$(FUZZERS:%=fuzz-%)
 
-SEEDS_scene := $(wildcard scenes/*.yaml tests/scenes/*.yaml)
+SEEDS_scene := $(wildcard scenes/*.yaml tests/fuzz/*.yaml)
 SEEDS_shader := $(wildcard shaders/*.frag shaders/glshot/*)
 SEEDS_pattern := tests/fuzz/pattern.txt
 SEEDS_report := tests/fuzz/results.json

@@ -56,6 +56,11 @@ bool output_check_not_input(const char *path, const struct strings *inputs, stru
     return true;
 }
 
+bool output_is_stdout(const char *path)
+{
+    return text_equal(path, OUTPUT_STDOUT) || file_same(path, "/proc/self/fd/1");
+}
+
 static bool open_temporary(struct output *output, const char *final, struct error *err)
 {
     const char *folder = path_folder(&output->arena, final);
@@ -75,7 +80,7 @@ static bool open_temporary(struct output *output, const char *final, struct erro
 static bool open_destination(struct output *output, enum output_links links, struct error *err)
 {
     const char *path = output->path;
-    if (links == OUTPUT_FOLLOW_LINK && text_equal(path, OUTPUT_STDOUT)) {
+    if (links == OUTPUT_FOLLOW_LINK && output_is_stdout(path)) {
         output->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
         return output->fd >= 0 || cannot("write", path, err);
     }

@@ -32,6 +32,9 @@ void output_discard(struct output *output);
 /* All of the above at once. Ctrl-C and SIGTERM wait until a file is in place. */
 bool output_save(const char *path, enum output_links links, const void *data, size_t size, struct error *err);
 
+/* OUTPUT_STDOUT, or another name for where standard output goes, such as /dev/stdout. */
+bool output_is_stdout(const char *path);
+
 /* Refuses a path that leads to one of the inputs. */
 bool output_check_not_input(const char *path, const struct strings *inputs, struct error *err);
 

@@ -193,11 +193,6 @@ void strings_sort(struct strings *list)
         qsort(list->items, list->count, sizeof *list->items, compare_strings);
 }
 
-bool strings_search(const struct strings *list, const char *text)
-{
-    return list->count && bsearch(&text, list->items, list->count, sizeof *list->items, compare_strings);
-}
-
 void strings_finish(struct strings *list)
 {
     for (size_t i = 0; i < list->count; i++)

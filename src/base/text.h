@@ -57,6 +57,4 @@ void strings_pack(const struct strings *list, struct buffer *out);
 void strings_unpack(struct strings *list, const char *packed, size_t size);
 void strings_sort(struct strings *list);
 
-/* For a sorted list. */
-bool strings_search(const struct strings *list, const char *text);
 void strings_finish(struct strings *list);

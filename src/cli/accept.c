@@ -3,10 +3,15 @@
 
 static enum status accept_report(struct options *options)
 {
-    const struct strings names = {options->arguments.items + 1, options->arguments.count - 1};
-    struct strings accepted = {0};
+    struct acceptance acceptance = {options->arguments.items[0],
+                                    options->golden,
+                                    {options->arguments.items + 1, options->arguments.count - 1},
+                                    options->export.crew.strict};
     struct error err;
-    bool ok = review_accept(options->arguments.items[0], &names, options->golden, &accepted, &err);
+    bool ok = review_accept(&acceptance, &err);
+    console_warn(&acceptance.warnings);
+    warnings_finish(&acceptance.warnings);
+    struct strings accepted = acceptance.written;
     json_t *paths = json_array();
     for (size_t i = 0; i < accepted.count; i++) {
         json_array_append_new(paths, json_text(accepted.items[i]));

@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/interrupt.h"
 #include "cli/console.h"
@@ -58,6 +60,10 @@ static enum status run(int argc, char **argv, struct options *options)
 
 int main(int argc, char **argv)
 {
+    /* If one were closed, a worker's socket would take its number. Writing to these still fails. */
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
     /* A closed pipe or a file-size limit is then a failed write, which is reported and cleared away. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

@@ -31,8 +31,7 @@ static void report(void *user, const struct still_outcome *outcome)
         if (options->export.crew.pool.verbose || options->watch)
             console_note("%s: %dx%d, drawn by %s", still->output, outcome->size.width, outcome->size.height,
                          outcome->renderer);
-        else if (!options->quiet && !text_equal(still->output, OUTPUT_STDOUT) &&
-                 !file_same(still->output, "/dev/stdout"))
+        else if (!options->quiet && !output_is_stdout(still->output))
             console_result("%s", still->output);
     }
     json_array_append_new(run->results, entry);

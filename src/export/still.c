@@ -29,6 +29,16 @@ struct job {
     size_t held_count;
 };
 
+/* A scene or a shader may mean to be one colour. A model cannot. */
+static bool check_not_blank(const struct crew *crew, struct pool_result *result)
+{
+    const char *path = renderer_scene(crew->renderer)->path;
+    if (path_has_extension(path, MODEL_EXTENSIONS) && image_is_blank(&crew->image))
+        warnings_note(&result->warnings, ERROR_WARNING, IN_FILE(path),
+                      "a flat model may be seen edge-on or from behind: try another --angle", "the picture is blank");
+    return crew_check_strict(crew, result);
+}
+
 static void run(void *user, size_t task, struct pool_result *result)
 {
     struct job *job = user;
@@ -38,7 +48,7 @@ static void run(void *user, size_t task, struct pool_result *result)
     bool draw = !job->batch->only_prepare;
     if (crew_open(crew, job->batch->stills[task].scene, job->options->shot, &job->options->view, &request,
                   &result->error) &&
-        crew_draw(crew, &request, draw, result) && draw) {
+        crew_draw(crew, &request, draw, result) && draw && check_not_blank(crew, result)) {
         struct encode_options notes = crew_notes(crew, &request, job->options->compression);
         image_encode(&crew->image, &notes, &result->data);
         facts.size = (struct size){crew->image.width, crew->image.height};

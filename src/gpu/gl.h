@@ -5,7 +5,8 @@
 #define GL_GLES_PROTOTYPES 0
 #include <GLES3/gl32.h>
 
-/* In both ES 3.0 and desktop GL 3.3, but for TexStorage2DMultisample, which needs ES 3.1 or GL 4.3. */
+/* In both ES 3.0 and desktop GL 3.3, but for TexStorage2DMultisample and GetInternalformativ, which are called only
+ * where they exist. */
 #define GL_FUNCTIONS(X)                                                        \
     X(PFNGLACTIVETEXTUREPROC, ActiveTexture)                                   \
     X(PFNGLATTACHSHADERPROC, AttachShader)                                     \
@@ -64,6 +65,7 @@
     X(PFNGLGETATTRIBLOCATIONPROC, GetAttribLocation)                           \
     X(PFNGLGETERRORPROC, GetError)                                             \
     X(PFNGLGETINTEGERVPROC, GetIntegerv)                                       \
+    X(PFNGLGETINTERNALFORMATIVPROC, GetInternalformativ)                       \
     X(PFNGLGETPROGRAMINFOLOGPROC, GetProgramInfoLog)                           \
     X(PFNGLGETPROGRAMIVPROC, GetProgramiv)                                     \
     X(PFNGLGETSHADERINFOLOGPROC, GetShaderInfoLog)                             \

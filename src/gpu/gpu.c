@@ -12,6 +12,7 @@ void gpu_configure(int threads)
     setenv("LP_NUM_THREADS", count, false);
     /* Shaders written for WebGL count on variables that start at zero, and a golden needs them to start alike. */
     setenv("glsl_zero_init", "true", false);
+    setenv("MESA_DEBUG", "silent", false); /* or Mesa announces that, and it reads as the cause of any crash */
 }
 
 int gpu_device_count(void)
@@ -60,6 +61,8 @@ static void set_up(struct gpu *gpu)
     read_info(gpu);
     gpu->fetches_samples =
         strstr(gpu->info.renderer, "llvmpipe") && gpu->info.glsl_version >= (gpu->info.desktop ? 430 : 310);
+    gpu->filters_32f =
+        gpu->info.desktop || strstr((const char *)gl->GetString(GL_EXTENSIONS), "GL_OES_texture_float_linear");
     GLuint vertex_array;
     gl->GenVertexArrays(1, &vertex_array);
     gl->BindVertexArray(vertex_array);

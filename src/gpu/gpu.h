@@ -66,21 +66,19 @@ struct gpu_texture_desc {
 struct gpu_texture *gpu_texture_create(struct gpu *gpu, const struct gpu_texture_desc *desc, struct error *err);
 void gpu_texture_destroy(struct gpu_texture *texture);
 
-/* Width, height and layers. */
-const int *gpu_texture_size(const struct gpu_texture *texture);
-
 /* An offscreen colour and depth buffer. */
 struct gpu_target;
 
 struct gpu_target_desc {
     int width, height;
-    int samples; /* 1 for none; at most the gpu's max_samples */
+    int samples; /* 1 for none; at most gpu_max_samples */
     enum pixel_format format;
     bool cube;
     bool opaque; /* alpha stays as it was cleared */
     bool read;   /* it is for gpu_target_read, and not for textures */
 };
 
+int gpu_max_samples(struct gpu *gpu, enum pixel_format format);
 struct gpu_target *gpu_target_create(struct gpu *gpu, const struct gpu_target_desc *desc, struct error *err);
 void gpu_target_destroy(struct gpu_target *target);
 const struct gpu_target_desc *gpu_target_desc(const struct gpu_target *target);

@@ -26,6 +26,7 @@ struct gpu {
     GLuint samplers[SAMPLER_KINDS];
     struct gpu_program *fill, *resolve; /* made when first needed */
     bool fetches_samples;               /* pictures are resolved by a shader, and only where something was drawn */
+    bool filters_32f;
     struct bounds bounds;
 };
 
@@ -78,6 +79,8 @@ struct gpu_program {
     GLint block_count;
     struct arena arena;
 };
+
+GLenum texture_format(enum pixel_format format);
 
 /* A texture whose pixels are yet to be drawn. */
 struct gpu_texture *texture_create_blank(struct gpu *gpu, const struct gpu_target_desc *desc, bool depth);

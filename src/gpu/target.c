@@ -19,7 +19,6 @@ static void attach_depth(struct gpu_target *target)
 
 static void attach_multisampled(struct gpu_target *target)
 {
-    static const GLenum colour_formats[] = {GL_RGBA8, GL_RGBA16F, GL_RGBA32F};
     const struct gl *gl = &target->gpu->gl;
     const struct gpu_target_desc *desc = &target->desc;
     target->fetchable = desc->read && target->gpu->fetches_samples && desc->samples <= FETCHED_SAMPLES;
@@ -35,7 +34,7 @@ static void attach_multisampled(struct gpu_target *target)
         gl->GenRenderbuffers(1, &target->multisampled[depth]);
         gl->BindRenderbuffer(GL_RENDERBUFFER, target->multisampled[depth]);
         gl->RenderbufferStorageMultisample(GL_RENDERBUFFER, desc->samples,
-                                           depth ? GL_DEPTH24_STENCIL8 : colour_formats[desc->format], desc->width,
+                                           depth ? GL_DEPTH24_STENCIL8 : texture_format(desc->format), desc->width,
                                            desc->height);
         gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, depth ? GL_DEPTH_STENCIL_ATTACHMENT : GL_COLOR_ATTACHMENT0,
                                     GL_RENDERBUFFER, target->multisampled[depth]);
@@ -64,6 +63,15 @@ static bool build(struct gpu_target *target, struct error *err)
                   target->desc.height, target->desc.samples, target->desc.samples > 1 ? "s" : "",
                   target->desc.format == FORMAT_RGBA8 ? "" : " in floating point");
     return error_hint(err, "memory may be short: lower --jobs, --resolution or --samples");
+}
+
+int gpu_max_samples(struct gpu *gpu, enum pixel_format format)
+{
+    /* ES may offer fewer for floating point. The counts come highest first. */
+    GLint most = gpu->info.desktop ? gpu->info.max_samples : 1;
+    if (!gpu->info.desktop)
+        gpu->gl.GetInternalformativ(GL_RENDERBUFFER, texture_format(format), GL_SAMPLES, 1, &most);
+    return most > 1 ? most : 1;
 }
 
 struct gpu_target *gpu_target_create(struct gpu *gpu, const struct gpu_target_desc *desc, struct error *err)

@@ -32,6 +32,11 @@ static const struct format image_formats[] = {
     [GPU_TEXEL_SHADOW] = {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8},
 };
 
+GLenum texture_format(enum pixel_format format)
+{
+    return (GLenum)drawn_formats[format].stored;
+}
+
 static struct gpu_texture *begin_texture(struct gpu *gpu, enum gpu_shape shape, int width, int height, int layers)
 {
     struct gpu_texture *texture = memory_zeroed(1, sizeof *texture);
@@ -105,7 +110,7 @@ struct gpu_texture *texture_create_blank(struct gpu *gpu, const struct gpu_targe
 {
     bool cube = desc->cube && !depth;
     struct gpu_texture *texture = begin_texture(gpu, cube ? GPU_CUBE : GPU_2D, desc->width, desc->height, 1);
-    texture->unfilterable = depth;
+    texture->unfilterable = depth || (desc->format == FORMAT_RGBA32F && !gpu->filters_32f);
     for (int face = 0; face < (cube ? CUBE_FACES : 1); face++)
         upload(texture, depth ? &image_formats[GPU_TEXEL_SHADOW] : &drawn_formats[desc->format], face, NULL);
     /* Otherwise the driver expects mipmaps. */
@@ -118,11 +123,6 @@ void gpu_texture_destroy(struct gpu_texture *texture)
     if (texture)
         texture->gpu->gl.DeleteTextures(1, &texture->name);
     free(texture);
-}
-
-const int *gpu_texture_size(const struct gpu_texture *texture)
-{
-    return texture->size;
 }
 
 static GLuint sampler_for(struct gpu *gpu, const struct sampling *sampling, bool compare)

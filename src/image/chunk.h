@@ -14,7 +14,8 @@ enum { PNG_SIGNATURE_SIZE = 8 };
 #define NOTE_SCENE "glshot:scene"
 #define NOTE_VIEW "glshot:view"
 #define NOTE_RENDERER "glshot:renderer"
-#define NOTE_INPUTS "glshot:inputs"
+#define NOTE_INPUTS "glshot:inputs" /* in a frame: what --resume checks */
+#define NOTE_TEST "glshot:test"     /* in a golden: the scene's path from the golden folder */
 
 /* Starts a chunk. Append its contents, then call chunk_end with what this returned. */
 size_t chunk_begin(struct buffer *out, const char *type);

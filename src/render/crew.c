@@ -32,7 +32,12 @@ bool crew_draw(struct crew *crew, const struct view *request, bool draw, struct 
 {
     bool ok = draw ? renderer_draw(crew->renderer, request, &crew->image, &result->warnings, &result->error)
                    : renderer_prepare(crew->renderer, request, &result->warnings, &result->error);
-    return ok && (!crew->options.strict || warnings_refuse(&result->warnings, ERROR_WARNING, &result->error));
+    return ok && crew_check_strict(crew, result);
+}
+
+bool crew_check_strict(const struct crew *crew, struct pool_result *result)
+{
+    return !crew->options.strict || warnings_refuse(&result->warnings, ERROR_WARNING, &result->error);
 }
 
 struct encode_options crew_notes(struct crew *crew, const struct view *request, enum compression compression)

@@ -29,6 +29,10 @@ bool crew_open(struct crew *crew, const char *path, const char *shot, const stru
 /* With `draw` false, it only prepares. Otherwise the picture is left in crew->image. */
 bool crew_draw(struct crew *crew, const struct view *request, bool draw, struct pool_result *result);
 
-/* The text chunks that describe the request's picture. They last until the next task. */
+/* Under --strict, fails with the first warning. */
+bool crew_check_strict(const struct crew *crew, struct pool_result *result);
+
+/* The text chunks that describe the request's picture. They last until the next task. The last is left for the caller.
+ */
 struct encode_options crew_notes(struct crew *crew, const struct view *request, enum compression compression);
 void crew_finish(struct crew *crew);

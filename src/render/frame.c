@@ -38,9 +38,9 @@ static bool reads_itself(const struct plan *plan, const struct step *step)
 static bool fit_targets(struct plan *plan, const struct view *view, struct warnings *warnings, struct error *err)
 {
     struct device *device = plan->store->device;
-    int most = gpu_info(device->gpu)->max_samples;
     for (struct step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
         struct gpu_target_desc desc = describe_target(step, view);
+        int most = desc.samples > 1 ? gpu_max_samples(device->gpu, desc.format) : 1;
         if (desc.samples > most) {
             warnings_note(warnings, ERROR_WARNING, NOWHERE, "lower --samples, or see `glshot info` for other devices",
                           "%d samples are wanted, but the driver offers %d", desc.samples, most);
@@ -117,7 +117,7 @@ static bool is_due(const struct plan *plan, const struct step *step, const struc
         return !step->drawn;
     if (step->role == STEP_PASS || step->role == STEP_PICTURE)
         return !step->replayed;
-    return plan->shadow_time != view->time || plan->store->scene->passes.count;
+    return plan->shadow_time != view->time || plan->shadow_fps != view->fps || plan->store->scene->passes.count;
 }
 
 static void draw_steps(struct plan *plan, const struct view *view, bool replaying)
@@ -128,6 +128,7 @@ static void draw_steps(struct plan *plan, const struct view *view, bool replayin
         if (replaying && step->role != STEP_ENVIRONMENT ? step->replayed : is_due(plan, step, view))
             draw_step(plan, step, view, &poses);
     plan->shadow_time = replaying ? NAN : view->time;
+    plan->shadow_fps = view->fps;
     for (size_t i = 0; i < plan->actor_count; i++)
         plan->actors[i]->pieces = NULL;
     arena_finish(&poses);

@@ -8,12 +8,6 @@ static const char *first_word(struct arena *arena, const char *name)
     return arena_strndup(arena, name, strcspn(name, ".["));
 }
 
-const char *link_meaning(const struct call *call, const char *name)
-{
-    const struct entry *bound = entries_find(&call->actor->object->bind, name);
-    return bound ? bound->text : name;
-}
-
 struct place link_place(const struct call *call, const char *name, struct arena *arena)
 {
     struct place place = glsl_find(&call->shader->glsl, first_word(arena, name));

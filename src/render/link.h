@@ -6,9 +6,6 @@
 bool link_uniforms(struct plan *plan, struct step *step, struct call *call, struct error *err);
 bool link_attributes(struct plan *plan, struct call *call, struct error *err);
 
-/* What `bind` makes of a name in the call's shader; the name itself if it is not bound. */
-const char *link_meaning(const struct call *call, const char *name);
-
 /* Where the shader declares a variable, for messages. */
 struct place link_place(const struct call *call, const char *name, struct arena *arena);
 

@@ -25,7 +25,8 @@ static const char *meaning_of(const struct call *call, const char *name)
     for (size_t i = 0; i < COUNT_OF(standard); i++)
         if (text_equal(name, standard[i].fixed_name))
             return link_attribute_names[i];
-    const char *meant = link_meaning(call, name);
+    const struct entry *bound = entries_find(&call->actor->object->bind, name);
+    const char *meant = bound ? bound->text : name;
     /* A quad has little else that an attribute could mean, and a bare shader has no scene to bind it in. */
     const char *guess = call->in_clip_space && meant == name && !entries_find(&call->actor->object->attributes, name) &&
                                 !attributes_find(&call->actor->object->instances, name)

@@ -12,11 +12,10 @@ struct linker {
 };
 
 /* A block's member may be named alone, or after the block's name, or after its instance's. */
-static const struct entry *find_value(const struct call *call, const struct entries *entries,
-                                      const struct gpu_variable *uniform, const char *name)
+static const struct entry *find_named(const struct entries *entries, const struct gpu_variable *uniform,
+                                      const char *name)
 {
     const struct entry *entry = entries_find(entries, name);
-    entry = entry ? entry : entries_find(entries, link_meaning(call, name));
     const char *dot = strchr(name, '.');
     for (size_t i = 0; !entry && uniform->in_block && i < entries->count; i++) {
         const char *given = entries->items[i].name, *given_dot = strchr(given, '.');
@@ -24,6 +23,19 @@ static const struct entry *find_value(const struct call *call, const struct entr
             entry = &entries->items[i];
     }
     return entry;
+}
+
+static const char *meaning_of(const struct call *call, const struct gpu_variable *uniform, const char *name)
+{
+    const struct entry *bound = find_named(&call->actor->object->bind, uniform, name);
+    return bound ? bound->text : name;
+}
+
+static const struct entry *find_value(const struct call *call, const struct entries *entries,
+                                      const struct gpu_variable *uniform, const char *name)
+{
+    const struct entry *entry = find_named(entries, uniform, name);
+    return entry ? entry : entries_find(entries, meaning_of(call, uniform, name));
 }
 
 static bool check_whole(const struct gpu_variable *uniform, const struct entry *entry, double value, struct error *err)
@@ -183,7 +195,7 @@ static const struct builtin *find_builtin(const struct call *call, const struct 
 {
     const struct builtin *builtin = builtin_find(name);
     if (!builtin && uniform->in_block && strchr(name, '.'))
-        builtin = builtin_find(link_meaning(call, strchr(name, '.') + 1));
+        builtin = builtin_find(strchr(name, '.') + 1);
     if (!builtin && object_is_fullscreen(call->actor->object))
         builtin = builtin_guess(name);
     return builtin && builtin->matrix == (uniform->columns > 1) ? builtin : NULL;
@@ -191,7 +203,7 @@ static const struct builtin *find_builtin(const struct call *call, const struct 
 
 static bool bind_number(struct linker *linker, const struct gpu_variable *uniform, struct binding *binding)
 {
-    const char *name = link_meaning(linker->call, uniform->name);
+    const char *name = meaning_of(linker->call, uniform, uniform->name);
     if (!bind_values(linker, uniform, binding))
         return false;
     if (binding->values)

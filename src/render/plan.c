@@ -93,10 +93,7 @@ static bool dress_in_own_shader(struct plan *plan, struct call *call, struct err
 static vec3s centre_of(const struct mesh *mesh)
 {
     vec3s low = mesh->points ? vec3_at(mesh->points, 0) : glms_vec3_zero(), high = low;
-    for (size_t i = 1; mesh->points && i < mesh->vertices.rows; i++) {
-        low = glms_vec3_minv(low, vec3_at(mesh->points, i));
-        high = glms_vec3_maxv(high, vec3_at(mesh->points, i));
-    }
+    mesh_widen_bounds(mesh, &low, &high);
     return glms_vec3_center(low, high);
 }
 

@@ -98,7 +98,7 @@ struct plan {
     struct viewpoint viewpoint;
     struct view framed; /* what those three were last worked out for; it gives nothing at first */
     struct replay replay;
-    double shadow_time;
+    double shadow_time, shadow_fps;
     bool needs_blending; /* a bet that it does not has been lost */
 
     struct arena arena;

@@ -5,8 +5,6 @@
 
 #include "image/cubemap.h"
 
-enum { MOST_KEPT_PROGRAMS = 32 };
-
 static void add_to_key(struct buffer *key, const char *text)
 {
     buffer_append(key, text ? text : "", text ? strlen(text) + 1 : 1);
@@ -78,11 +76,6 @@ static void destroy_texture(void *texture)
     gpu_texture_destroy(texture);
 }
 
-static void destroy_program(void *program)
-{
-    gpu_program_destroy(program);
-}
-
 static void drop_uploads(struct store *store)
 {
     map_finish(&store->buffers, destroy_buffer);
@@ -103,19 +96,11 @@ bool store_compile(struct store *store, struct store_shader *shader, struct erro
     struct device *device = store->device;
     if (shader->program && shader->device == device)
         return true;
-    struct buffer key = {0};
-    for (int stage = 0; stage < STAGE_COUNT; stage++)
-        add_to_key(&key, shader->glsl.texts[stage]);
-    void **slot = map_slot(&device->programs, key.data, key.size);
-    buffer_finish(&key);
     struct gpu_log log = {0};
-    if (!*slot) {
-        *slot = gpu_program_create(device->gpu, shader->glsl.texts, &log);
-        device->program_count++;
-    }
-    shader->program = *slot;
+    shader->program = device_program(device, shader->glsl.texts, &log);
     shader->device = device;
-    bool ok = *slot || glsl_explain(&shader->glsl, log.stage, buffer_text(&log.text), &store->scene->assets, err);
+    bool ok =
+        shader->program || glsl_explain(&shader->glsl, log.stage, buffer_text(&log.text), &store->scene->assets, err);
     buffer_finish(&log.text);
     return ok;
 }
@@ -206,35 +191,4 @@ void store_finish(struct store *store)
     map_finish(&store->shaders, destroy_shader);
     map_finish(&store->meshes, NULL);
     arena_finish(&store->arena);
-}
-
-bool device_fit_target(struct device *device, struct gpu_target **target, const struct gpu_target_desc *desc,
-                       struct error *err)
-{
-    const struct gpu_target_desc *old = *target ? gpu_target_desc(*target) : NULL;
-    if (old && old->width == desc->width && old->height == desc->height && old->samples == desc->samples &&
-        old->format == desc->format && old->cube == desc->cube && old->opaque == desc->opaque)
-        return true;
-    gpu_target_destroy(*target);
-    *target = gpu_target_create(device->gpu, desc, err);
-    return *target != NULL;
-}
-
-void device_trim(struct device *device)
-{
-    if (device->program_count <= MOST_KEPT_PROGRAMS)
-        return;
-    map_finish(&device->programs, destroy_program);
-    device->program_count = 0;
-}
-
-void device_finish(struct device *device)
-{
-    if (!device->gpu)
-        return;
-    gpu_activate(device->gpu);
-    map_finish(&device->programs, destroy_program);
-    gpu_target_destroy(device->picture);
-    gpu_destroy(device->gpu);
-    *device = (struct device){0};
 }

@@ -1,17 +1,9 @@
 /* What has been made from a scene's data, kept so that each thing is made once. */
 #pragma once
 
-#include "gpu/gpu.h"
+#include "render/device.h"
 #include "scene/glsl.h"
 #include "scene/scene.h"
-
-/* A context, and what outlasts a scene on it. */
-struct device {
-    struct gpu *gpu;
-    struct map programs; /* by source */
-    size_t program_count;
-    struct gpu_target *picture;
-};
 
 struct store_shader {
     struct glsl_program glsl;
@@ -45,11 +37,3 @@ const struct gpu_buffer *store_buffer(struct store *store, const void *data, siz
 struct gpu_texture *store_texture(struct store *store, const struct texture *texture,
                                   const struct gpu_variable *sampler, struct error *err);
 void store_finish(struct store *store);
-
-/* Makes sure that *target is as described, and keeps it if it already is. */
-bool device_fit_target(struct device *device, struct gpu_target **target, const struct gpu_target_desc *desc,
-                       struct error *err);
-
-/* Between scenes: drops the compiled shaders if they have become many, so that memory stays flat. */
-void device_trim(struct device *device);
-void device_finish(struct device *device);

@@ -9,8 +9,8 @@
 
 /* A zeroed set is empty and ready. What its functions return lasts until assets_finish. */
 struct assets {
-    struct strings paths; /* every file asked for, even if it was missing, in order */
-    uint64_t checksum;    /* of their contents, in that order */
+    struct strings paths; /* every file named or looked for, even if it was missing */
+    uint64_t checksum;    /* of the contents of those that were read, in that order */
     struct map files, images;
 };
 

@@ -10,10 +10,11 @@
 #include "base/path.h"
 #include "scene/importer.h"
 
-#define ASSIMP_FUNCTIONS(X)                                                                                         \
-    X(aiApplyPostProcessing)                                                                                        \
-    X(aiGetErrorString) X(aiGetMaterialFloatArray) X(aiGetMaterialString) X(aiGetVersionMajor) X(aiGetVersionMinor) \
-        X(aiImportFileEx) X(aiReleaseImport)
+#define ASSIMP_FUNCTIONS(X)                                                                                       \
+    X(aiApplyPostProcessing)                                                                                      \
+    X(aiGetErrorString)                                                                                           \
+    X(aiGetMaterialFloatArray) X(aiGetMaterialString) X(aiGetVersionMajor) X(aiGetVersionMinor) X(aiImportFileEx) \
+        X(aiReleaseImport)
 
 static struct {
 #define ASSIMP_MEMBER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
@@ -76,38 +77,6 @@ static enum aiReturn on_seek(struct aiFile *file, size_t offset, enum aiOrigin o
     return aiReturn_SUCCESS;
 }
 
-/* Assimp drops a line feed that follows a binary PLY's header, taking it for the end of a CRLF. */
-static struct served_file with_guarded_header(struct served_file file, struct arena *arena)
-{
-    static const char last_line[] = "\nend_header";
-    const char *end = strstr(file.data, last_line);
-    if (!end || !text_starts_with(end + strlen(last_line), "\n\n"))
-        return file;
-    size_t header = (size_t)(end - file.data) + strlen(last_line);
-    struct buffer guarded = {0};
-    buffer_append(&guarded, file.data, header);
-    buffer_puts(&guarded, "\r");
-    buffer_append(&guarded, file.data + header, file.size - header);
-    return (struct served_file){file.name, arena_adopt(arena, guarded.data), guarded.size};
-}
-
-/* Assimp's text readers trip over a byte-order mark, and some lose a last line that has no ending. */
-static struct served_file tidied(struct served_file file, struct arena *arena)
-{
-    if (path_has_extension(file.name, ".ply") && strstr(file.data, "\nformat binary"))
-        return with_guarded_header(file, arena);
-    if (!path_has_extension(file.name, ".obj .mtl .stl .ply") || memchr(file.data, '\0', file.size))
-        return file;
-    size_t skip = text_starts_with(file.data, TEXT_BOM) ? strlen(TEXT_BOM) : 0;
-    file.data += skip;
-    file.size -= skip;
-    if (file.size && file.data[file.size - 1] != '\n') {
-        file.data = text_format(arena, "%s\n", file.data);
-        file.size++;
-    }
-    return file;
-}
-
 static const struct served_file *find(struct disk *disk, const char *name)
 {
     struct importer *importer = disk->importer;
@@ -125,9 +94,8 @@ static const struct served_file *find(struct disk *disk, const char *name)
     if (!file)
         return NULL;
     struct served_file *served = ARRAY_PUSH(importer->served, importer->served_count);
-    *served = tidied((struct served_file){arena_strdup(&importer->scratch, name), file->data, file->size},
-                     &importer->scratch);
-    return served;
+    *served = (struct served_file){arena_strdup(&importer->scratch, name), file->data, file->size};
+    return mend_file(served, &importer->scratch, &ignored) ? served : NULL;
 }
 
 static struct aiFile *on_open(struct aiFileIO *io, const char *name, const char *mode)
@@ -165,7 +133,8 @@ bool assimp_read(struct importer *importer)
     if (!load(importer->err))
         return false;
     struct disk disk = {{.OpenProc = on_open, .CloseProc = on_close}, importer, NULL};
-    importer->served[0] = tidied(importer->served[0], &importer->scratch);
+    if (!mend_file(importer->served, &importer->scratch, importer->err))
+        return error_relocate(importer->err, IN_FILE(importer->path));
     importer->source = assimp.aiImportFileEx(importer->served[0].name, 0, &disk.io);
     if (importer->source && steps_needed(importer->source))
         importer->source = assimp.aiApplyPostProcessing(importer->source, steps_needed(importer->source));

@@ -51,7 +51,8 @@ bool entries_read(struct reader *reader, const struct node *map, entry_reader *r
     const char *label = reader->label;
     struct entry *items = arena_zeroed(reader->arena, map->count, sizeof *items);
     for (size_t i = 0; i < map->count; i++) {
-        items[i] = (struct entry){.name = map->keys[i]->text, .place = map->items[i]->place};
+        items[i] =
+            (struct entry){.name = arena_strdup(reader->arena, map->keys[i]->text), .place = map->items[i]->place};
         reader->label = label_for(reader, label, map, items[i].name);
         if (!read(reader, map->items[i], &items[i]))
             return false;

@@ -6,7 +6,7 @@
 struct texture;
 
 struct entry {
-    const char *name;
+    const char *name; /* the entry's own copy, so its address tells entries apart */
     struct place place;
     /* Which of these is set follows from the list that the entry is in. */
     const char *text;

@@ -36,7 +36,8 @@ void reader_fill_expected(struct reader *reader, const struct node *node, const 
                         : node->kind == NODE_MAP  ? "a map"
                                                   : "empty";
     error_at(reader->err, node->place, "`%s` must be %s, not %s", reader->label, text, found);
-    hint_at_decimal_comma(reader, node);
+    if (strstr(text, "number") && !strstr(text, "each row"))
+        hint_at_decimal_comma(reader, node);
 }
 
 bool reader_unknown(struct reader *reader, const struct node *name, const char *what, const char *choices)
@@ -150,6 +151,8 @@ bool field_path(struct reader *reader, const struct field *field, const struct n
     for (char *c = name; node->place.file && (c = strchr(c, '\\'));)
         *c = '/';
     *(const char **)out = path_beside(reader->arena, node->place.file, name);
+    if (reader->named)
+        strings_add(reader->named, *(const char **)out);
     return *name || reader_expected(reader, node, "a path");
 }
 
@@ -208,11 +211,15 @@ bool field_colour(struct reader *reader, const struct field *field, const struct
     double rgba[4] = {0, 0, 0, 1};
     bool ok = text_to_colour(node->text, rgba) || reader_tuple(node, 3, 4, rgba);
     for (int i = 0; i < 4; i++) {
-        ok = ok && rgba[i] >= 0 && rgba[i] <= 1;
+        if (ok && (rgba[i] < 0 || rgba[i] > 1)) {
+            error_at(reader->err, node->place, "`%s` takes numbers from 0 to 1, not %g", reader->label, rgba[i]);
+            return error_hint(reader->err, "divide levels by 255, or write the colour as \"#rrggbb\"");
+        }
         ((float *)out)[i] = (float)rgba[i];
     }
     return ok ||
-           reader_expected(reader, node, "#rgb, #rrggbb, #rrggbbaa, three or four numbers from 0 to 1, or transparent");
+           reader_expected(reader, node,
+                           "#rgb, #rrggbb, #rrggbbaa, three or four numbers from 0 to 1, white, black or transparent");
 }
 
 struct flattening {

@@ -3,13 +3,15 @@
 
 #include <stdint.h>
 
+#include "base/text.h"
 #include "scene/node.h"
 
 struct reader {
     struct arena *arena; /* owns what is read */
     struct error *err;
-    const char *label; /* the key or flag being read, for messages */
-    void *context;     /* for the readers of one table */
+    const char *label;     /* the key or flag being read, for messages */
+    void *context;         /* for the readers of one table */
+    struct strings *named; /* optional: takes every path that is read, whether or not it will be opened */
 };
 
 struct field;

@@ -86,6 +86,19 @@ static bool add_parts(struct importer *importer, const struct visit *nodes)
     return error_hint(importer->err, "export it again, with its meshes");
 }
 
+/* Assimp keeps 24 bits of a coordinate. This warns when the model spans fewer than about a thousand steps. */
+static void check_precision(struct importer *importer)
+{
+    vec3s low = vec3_at(importer->model->parts->surface->mesh.points, 0), high = low;
+    for (size_t i = 0; i < importer->model->part_count; i++)
+        mesh_widen_bounds(&importer->model->parts[i].surface->mesh, &low, &high);
+    float size = glms_vec3_distance(low, high);
+    if (size > 0 && size < glms_vec3_norm(low) * 1e-4F)
+        warnings_note(&importer->scene->warnings, ERROR_WARNING, IN_FILE(importer->path),
+                      "move it to the origin before exporting",
+                      "the model lies so far from the origin, for its size, that its shape is rounded");
+}
+
 static enum axis up_axis(const struct importer *importer)
 {
     const struct aiMetadata *facts = importer->source->mMetaData;
@@ -114,6 +127,7 @@ static bool import(struct importer *importer, const struct buffer *file)
     importer->model->materials = importer->materials;
     if (!add_parts(importer, nodes))
         return false;
+    check_precision(importer);
     if (importer->gltf)
         return gltf_animation(importer);
     import_clips(importer);

@@ -50,6 +50,12 @@ static void read_maps(struct importer *importer, const struct aiMaterial *source
         {MAP_EMISSIVE, aiTextureType_EMISSIVE}, {MAP_OCCLUSION, aiTextureType_AMBIENT_OCCLUSION},
         {MAP_OPACITY, aiTextureType_OPACITY},
     };
+    /* Maps that are not drawn are still the model's files, and must not be overwritten. */
+    for (unsigned type = aiTextureType_DIFFUSE; type <= aiTextureType_UNKNOWN; type++) {
+        const char *name = assimp_text(importer, source, "$tex.file", type), *path;
+        if (*name && import_find_file(importer, name, &path))
+            strings_add(&importer->scene->assets.paths, path);
+    }
     const char *names[MAP_COUNT] = {0};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         const char *name = assimp_text(importer, source, "$tex.file", kinds[i].type);

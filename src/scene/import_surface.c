@@ -65,9 +65,13 @@ static void add_colours(struct importer *importer, const struct aiMesh *source, 
 {
     struct aiColor4D *colours = arena_copy(importer->arena, source->mColors[0], source->mNumVertices, sizeof *colours);
     /* Scanners write an alpha of 0 to mean none, and Assimp reads none in a glTF as 0. */
-    bool has_alpha = false;
-    for (size_t i = 0; i < source->mNumVertices; i++)
+    bool has_alpha = false, in_levels = false;
+    for (size_t i = 0; i < source->mNumVertices; i++) {
         has_alpha |= colours[i].a != 0;
+        in_levels |= !importer->gltf && colours[i].r + colours[i].g + colours[i].b > 6; /* from 0 to 255 */
+    }
+    for (size_t i = 0; in_levels && i < source->mNumVertices; i++)
+        vec3_store(&colours[i].r, 0, glms_vec3_divs(vec3_at(&colours[i].r, 0), 255));
     for (size_t i = 0; !has_alpha && i < source->mNumVertices; i++)
         colours[i].a = 1;
     attributes_put(&mesh->vertices, ATTRIBUTE_COLOR, 4, (const float *)colours);

@@ -4,15 +4,10 @@
 #include <assimp/scene.h>
 #include <jansson.h>
 
+#include "scene/mend.h"
 #include "scene/scene.h"
 
 #define IMPORT_MAX_FILE_SIZE (2048 * MEBIBYTE)
-
-/* A file that Assimp is given in place of one on disk. */
-struct served_file {
-    const char *name, *data;
-    size_t size;
-};
 
 struct importer {
     struct scene *scene;

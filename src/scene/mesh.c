@@ -33,6 +33,14 @@ bool mesh_has_surface(const struct mesh *mesh)
     return mesh->ranges[0].mode <= DRAW_FAN;
 }
 
+void mesh_widen_bounds(const struct mesh *mesh, vec3s *low, vec3s *high)
+{
+    for (size_t i = 0; mesh->points && i < mesh->vertices.rows; i++) {
+        *low = glms_vec3_minv(*low, vec3_at(mesh->points, i));
+        *high = glms_vec3_maxv(*high, vec3_at(mesh->points, i));
+    }
+}
+
 size_t mesh_triangles(const struct mesh *mesh, struct arena *arena, const uint32_t **corners)
 {
     size_t total = 0;

@@ -3,6 +3,7 @@
 
 #include "base/drawing.h"
 #include "scene/entry.h"
+#include "scene/maths.h"
 
 enum { MESH_MAX_VERTICES = 100000000, MESH_MAX_ATTRIBUTES = 16, MESH_MAX_RANGES = 3 };
 
@@ -60,6 +61,7 @@ bool mesh_read_inline(struct reader *reader, const struct node *node, struct mes
 size_t mesh_triangles(const struct mesh *mesh, struct arena *arena, const uint32_t **corners);
 
 bool mesh_has_surface(const struct mesh *mesh);
+void mesh_widen_bounds(const struct mesh *mesh, vec3s *low, vec3s *high);
 
 /* Gives each vertex the mean normal of its triangles. */
 void mesh_make_normals(struct mesh *mesh, struct arena *arena);

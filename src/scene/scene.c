@@ -107,7 +107,8 @@ static bool read_scene_file(struct scene *scene, bool outline, struct error *err
     const struct node *root = text ? node_parse_yaml(&scene->arena, scene->path, text, err) : NULL;
     if (!root)
         return false;
-    struct reader reader = {.arena = &scene->arena, .err = err, .label = "version", .context = scene};
+    struct reader reader = {
+        .arena = &scene->arena, .err = err, .label = "version", .context = scene, .named = &scene->assets.paths};
     struct document document = {0};
     /* A newer version's keys would otherwise be reported as mistakes. */
     const struct node *version = node_get(root, "version"), *description = node_get(root, "description");
@@ -123,6 +124,11 @@ static bool read_scene_file(struct scene *scene, bool outline, struct error *err
         {view_fields, &scene->view, &scene->view.given, 0},
         {0},
     };
+    const struct node *stray = node_get(root, "mesh") ? node_get(root, "mesh") : node_get(root, "shader");
+    if (stray) {
+        error_at(err, stray->place, "`mesh` and `shader` are keys of an object, not of the scene");
+        return error_hint(err, "write `objects: [{mesh: fullscreen, shader: FILE}]`, or name another mesh");
+    }
     if (!fields_read(&reader, root, "a scene", sets))
         return false;
     if (scene->lights.count && !view_gives(&scene->view, VIEW_ENVIRONMENT)) {

@@ -50,10 +50,31 @@ static bool is_wanted(const json_t *entry, const struct strings *names)
     return wanted && has_new_picture(entry);
 }
 
+static void warn_if_stale(const char *report, const json_t *entry, const char *path, struct warnings *warnings)
+{
+    struct buffer file = {0};
+    struct image then = {0}, now = {0};
+    struct error ignored;
+    if (report_read_image(report, entry, REPORT_EXPECTED, &file, &ignored))
+        image_decode(path, file.data, file.size, &then, &ignored);
+    image_read(path, &file, &now, &ignored);
+    if (then.pixels && !now.pixels)
+        warnings_note(warnings, ERROR_WARNING, IN_FILE(path),
+                      "run accept in the folder where the tests ran, or give --golden",
+                      "the golden that the report compared with is not here");
+    else if (now.pixels && (!then.pixels || now.width != then.width || now.height != then.height ||
+                            memcmp(now.pixels, then.pixels, image_area(&now) * 4) != 0))
+        warnings_note(warnings, ERROR_WARNING, IN_FILE(path), "run the tests again, in case the report is out of date",
+                      "this golden has changed since the report was made");
+    buffer_finish(&file);
+    image_finish(&then);
+    image_finish(&now);
+}
+
 /* With a NULL path, it only checks that the picture can be read. */
 static bool take(const char *report, const json_t *entry, const char *path, struct error *err)
 {
-    static const char *const keys[] = {NOTE_SCENE, NOTE_VIEW, NOTE_RENDERER};
+    static const char *const keys[] = {NOTE_SCENE, NOTE_VIEW, NOTE_RENDERER, NOTE_TEST};
     struct arena arena = {0};
     struct buffer file = {0}, png = {0};
     struct image image = {0};
@@ -73,9 +94,10 @@ static bool take(const char *report, const json_t *entry, const char *path, stru
     return ok;
 }
 
-bool review_accept(const char *report, const struct strings *names, const char *golden, struct strings *accepted,
-                   struct error *err)
+bool review_accept(struct acceptance *acceptance, struct error *err)
 {
+    const char *report = acceptance->report, *golden = acceptance->golden;
+    const struct strings *names = &acceptance->names;
     json_t *results = report_read(report, err);
     const json_t *entries = json_object_get(results, "tests");
     const char *recorded = json_text_at(results, "golden");
@@ -94,11 +116,13 @@ bool review_accept(const char *report, const struct strings *names, const char *
             const json_t *entry = json_array_get(entries, i);
             if (!is_wanted(entry, names))
                 continue;
-            const char *path =
-                writing ? test_golden_path(&arena, golden ? golden : recorded, json_text_at(entry, "name")) : NULL;
-            ok = take(report, entry, path, err);
-            if (ok && path)
-                strings_add(accepted, path);
+            const char *path = test_golden_path(&arena, golden ? golden : recorded, json_text_at(entry, "name"));
+            if (!writing)
+                warn_if_stale(report, entry, path, &acceptance->warnings);
+            ok = take(report, entry, writing ? path : NULL, err) &&
+                 (!acceptance->strict || warnings_refuse(&acceptance->warnings, ERROR_WARNING, err));
+            if (ok && writing)
+                strings_add(&acceptance->written, path);
         }
     }
     arena_finish(&arena);

@@ -30,11 +30,15 @@ char *test_golden_path(struct arena *arena, const char *folder, const char *name
 /* The path from the scenes folder that it lies in, or else from the current folder, with a slash after it. */
 static const char *prefix_of(struct arena *arena, const char *path, bool is_folder)
 {
-    const char *way = path_relative(arena, "", path);
-    way = text_format(arena, "/%s/", is_folder ? way : path_without_extension(arena, way));
-    const char *scenes = strstr(way, "/" SCENES_FOLDER "/");
-    if (scenes && (is_folder || scenes[strlen("/" SCENES_FOLDER "/")]))
-        return scenes + strlen("/" SCENES_FOLDER "/");
+    static const char root[] = "/" SCENES_FOLDER "/";
+    const char *stem = is_folder ? path : path_without_extension(arena, path);
+    const char *way = text_format(arena, "/%s/", path_relative(arena, "", stem)), *scenes = strstr(way, root);
+    /* The current folder may itself lie in one. */
+    for (const char *rest = text_format(arena, "%s/", path_absolute(arena, stem));
+         !strstr(way, root) && (rest = strstr(rest, root)); rest++)
+        scenes = rest;
+    if (scenes && (is_folder || scenes[strlen(root)]))
+        return scenes + strlen(root);
     while (text_starts_with(way, "/../") || text_starts_with(way, "/./"))
         way = strchr(way + 1, '/');
     return way + 1;
@@ -89,9 +93,10 @@ static bool add_path(struct finder *finder, const char *path)
 {
     struct arena *arena = &finder->tests->arena;
     bool is_folder = file_is_folder(path);
+    bool like_a_test = strchr(path, '/') && !*path_extension(path);
     path = is_folder ? path : catalogue_locate(arena, path, finder->err);
     if (!path)
-        return false;
+        return like_a_test && error_hint(finder->err, "to run one test by its name, use --filter");
     strings_add(&finder->tests->scopes, prefix_of(arena, path, is_folder));
     if (!is_folder)
         return add_scene(finder, path);

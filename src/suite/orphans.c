@@ -8,16 +8,16 @@
 #include "image/chunk.h"
 #include "image/decode.h"
 
-/* The scene that glshot drew a golden from; NULL if glshot did not write the file. */
+/* The scene that glshot drew a golden from; NULL if no test wrote the file. */
 static const char *maker_of(struct arena *arena, const char *golden, const char *name)
 {
     struct buffer file = {0};
     struct error ignored;
     const char *scene = file_read(path_join(arena, golden, name), IMAGE_MAX_FILE_SIZE, &file, &ignored)
-                            ? chunk_find_note(arena, &file, NOTE_SCENE)
+                            ? chunk_find_note(arena, &file, NOTE_TEST)
                             : NULL;
     buffer_finish(&file);
-    return scene;
+    return scene ? path_normalise(arena, path_join(arena, golden, scene)) : NULL;
 }
 
 static bool is_orphan(const struct tests *tests, const char *golden, const char *file, struct arena *arena)
@@ -57,9 +57,7 @@ bool orphans_find(const struct tests *tests, const char *golden, struct strings 
 bool orphans_prune(const char *golden, const char *orphan, bool *deleted, struct error *err)
 {
     struct arena arena = {0};
-    const char *maker = maker_of(&arena, golden, orphan);
-    /* `render` records a scene's name, and a test its path, which has an extension. */
-    *deleted = maker && *path_extension(maker) && file_is_inside(golden, path_join(&arena, golden, orphan));
+    *deleted = maker_of(&arena, golden, orphan) && file_is_inside(golden, path_join(&arena, golden, orphan));
     arena_finish(&arena);
     return !*deleted || output_remove(golden, orphan, err);
 }

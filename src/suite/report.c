@@ -148,7 +148,7 @@ static bool is_own_image(const char *folder, const char *name, struct arena *are
     bool own = false, readable = file_is_inside(folder, path) && file_read(path, IMAGE_MAX_FILE_SIZE, &file, &ignored);
     for (enum report_image kind = 0; readable && kind < REPORT_IMAGE_KINDS; kind++)
         own |= text_ends_with(name, text_format(arena, ".%s.png", report_image_kinds[kind])) &&
-               chunk_find_note(arena, &file, NOTE_SCENE);
+               chunk_find_note(arena, &file, NOTE_TEST);
     own |= readable && text_ends_with(name, REPORT_PIXELS_SUFFIX) &&
            text_starts_with(buffer_text(&file), REPORT_PIXELS_START);
     buffer_finish(&file);

@@ -8,13 +8,8 @@ static void append_escaped(struct buffer *out, const char *text)
 {
     struct buffer clean = {0};
     text_append_printable(&clean, text);
-    for (const char *c = buffer_text(&clean); *c; c++) {
-        if (text_starts_with(c, "\xef\xbf\xbe") ||
-            text_starts_with(c, "\xef\xbf\xbf")) /* XML has no U+FFFE or U+FFFF */
-            c += 2;
-        else
-            buffer_printf(out, strchr("<>&\"\n\t", *c) ? "&#%d;" : "%c", *c);
-    }
+    for (const char *c = buffer_text(&clean); *c; c++)
+        buffer_printf(out, strchr("<>&\"\n\t", *c) ? "&#%d;" : "%c", *c);
     buffer_finish(&clean);
 }
 

@@ -4,10 +4,19 @@
 #include "base/json.h"
 #include "base/text.h"
 
-/* Makes a report's new pictures the goldens: all, or those of the tests or scenes named. Nothing is written unless all
- * can be read. A NULL `golden` means the folder that the report was made with. Adds the paths written to `accepted`. */
-bool review_accept(const char *report, const struct strings *names, const char *golden, struct strings *accepted,
-                   struct error *err);
+struct acceptance {
+    const char *report;
+    const char *golden;   /* NULL for the folder that the report was made with */
+    struct strings names; /* of tests or scenes; none means all */
+    bool strict;
+
+    /* Filled in. */
+    struct strings written;
+    struct warnings warnings;
+};
+
+/* Makes a report's new pictures the goldens. Nothing is written unless all can be read. */
+bool review_accept(struct acceptance *acceptance, struct error *err);
 
 /* Writes one report from several, which must hold every shard. Returns its results; NULL on failure. */
 json_t *review_merge(const struct strings *reports, const char *output, struct error *err);

@@ -146,11 +146,10 @@ json_t *trial_run(const struct suite *suite, struct crew *crew, const struct tes
     if (image_is_blank(&crew->image))
         warnings_note(&result->warnings, ERROR_WARNING, IN_FILE(trial.golden_path), "check the camera and the shader",
                       "the picture is blank, all one colour, so as a golden it proves little");
-    if (crew->options.strict && !warnings_refuse(&result->warnings, ERROR_WARNING, trial.err))
+    if (!crew_check_strict(crew, result))
         return trial.entry;
     trial.notes = crew_notes(crew, &request, COMPRESSION_FAST);
-    /* The path tells a later run whether the golden is an orphan. */
-    trial.notes.notes[0].text = path_relative(&crew->arena, "", test->scene);
+    trial.notes.notes[3] = (struct note){NOTE_TEST, path_relative(&crew->arena, suite->golden, test->scene)};
     json_object_set_new(trial.entry, "renderer", json_text(trial.notes.notes[2].text));
     const char *status = judge(&trial, scene_find_shot(renderer_scene(crew->renderer), shot, trial.err));
     if (status)

@@ -1,0 +1,125 @@
+load helpers
+
+# PATTERN LINE...: a scene of these lines is refused so, and leaves no picture.
+refused() {
+    put a.yaml "${@:2}"
+    gives 2 "$1" glshot render a.yaml -r 8
+    [ ! -e a.png ]
+}
+
+@test "wrong commands and flags say what to do" {
+    gives 2 'did you mean ?render' glshot rendr globe
+    gives 2 'did you mean --resolution' glshot render globe --resol 8
+    gives 2 'needs a value' glshot render globe -r
+    gives 2 'WIDTHxHEIGHT' glshot render globe -r 8x
+    gives 2 'decimal comma' glshot render globe -t 1,5
+    gives 2 'needs SCENE' glshot render
+    gives 2 'did you mean ?globe' glshot render glob
+    gives 2 'has no shot*pacific' glshot render globe --shot x
+    gives 2 'put ?angle? in a shot' glshot test -a 30
+    gives 2 'writes PNG' glshot render globe -o a.jpg
+    gives 2 'cannot all go' glshot render globe hammer -o a.png
+    gives 2 'both globe and globe' glshot render globe globe
+    gives 2 '"error"*"message"' glshot render globe --nope --json
+    [ -z "$(ls)" ]
+}
+
+@test "mistakes in a scene name their line and cause" {
+    refused 'a.yaml:2:1: unknown key*did you mean ?background' 'objects: [{mesh: cube}]' 'backgrond: red'
+    refused 'a.yaml:2:9:*did you mean ?sphere' 'objects:' '- mesh: spere'
+    refused 'a.yaml:1:*position is the same as its target' 'camera: {position: [0, 0, 0]}' 'objects: [{mesh: cube}]'
+    refused 'a.yaml:2:*tab' 'objects:' $'\t- mesh: cube'
+    refused 'a.yaml:1:*quot' 'background: #ff0000' 'objects: [{mesh: cube}]'
+    refused 'a.yaml:1:*decimal comma' 'zoom: 1,5' 'objects: [{mesh: cube}]'
+    refused 'decimal comma' 'objects: [{mesh: cube, translate: [0,5, 0, 0]}]'
+    refused 'a.yaml:2:*twice' 'angle: 1' 'angle: 2' 'objects: [{mesh: cube}]'
+    refused 'newer glshot' 'version: 2' 'things: []'
+    refused 'a.yaml:1:*no.png' 'objects: [{mesh: cube, material: {color_map: no.png}}]'
+    refused 'a.yaml:1:*no.frag' 'objects: [{mesh: cube, shader: no.frag}]'
+    refused 'names no vertex' 'objects: [{mesh: {positions: [0, 0, 0], indices: [0, 0, 1]}}]'
+    refused 'cannot name a shot' 'objects: [{mesh: cube}]' 'shots: {../x: {}}'
+    put bad.png 'not a picture'
+    refused 'a.yaml:1:*bad.png: not a PNG' 'objects: [{mesh: cube, material: {color_map: bad.png}}]'
+}
+
+@test "NaN and infinity are refused" {
+    for value in nan inf -inf 1e999 .nan .inf; do
+        gives 2 'must be a number' glshot render globe -a "$value"
+        gives 2 'must be a number' glshot render globe --set "x=$value"
+        refused 'a.yaml:1:' "objects: [{mesh: {positions: [$value, 0, 0], mode: points}}]"
+    done
+}
+
+@test "input past a limit is refused, within caps on memory and time" {
+    # The sanitisers reserve more address space than any cap allows.
+    ldd "$GLSHOT" | grep -q asan || ulimit -d 1000000
+    ulimit -t 20
+    gives 2 "driver's limit of" glshot render globe -r 20000x16
+    gives 2 'limit of 32768' glshot render globe -r 100000
+    gives 2 'limit of 1000000' glshot animate globe --duration 1e9
+    gives 2 'to 1000000' glshot turntable globe -n 1000001
+    gives 2 'limit of 32768' glshot turntable globe --sheet 1 -n 100
+    gives 2 'limit of 1000000' glshot render ink -t 1e6
+    refused 'to 4096' 'objects: [{mesh: {sphere: {slices: 1000000}}}]'
+    refused 'limit of 64' "objects: $(printf '[%.0s' {1..5000})"
+    bomb=('a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1]')
+    for i in {1..12}; do
+        bomb+=("a$i: &a$i [$(printf "*a$((i - 1)), %.0s" {1..8})]")
+    done
+    refused 'limit of 4000000' "${bomb[@]}"
+    truncate -s 3G huge.yaml huge.stl
+    gives 2 'limit of 64 MiB' glshot render huge.yaml
+    gives 2 'limit of 2048 MiB' glshot render huge.stl
+    printf 'BM%8b\x36\0\0\0\x28\0\0\0\0\0\1\0\0\0\1\0\1\0\x18\0%24b' '' '' | tr ' ' '\0' >huge.bmp
+    gives 2 'limit of 32768' glshot compare huge.bmp huge.bmp
+    for i in {0..70}; do
+        put "deep$i.glsl" "#include \"deep$((i + 1)).glsl\""
+        put "wide$i.glsl" "#include \"wide$((i + 1)).glsl\"" "#include \"wide$((i + 1)).glsl\""
+    done
+    put wide40.glsl 'float x;'
+    gives 2 'limit of 64' glshot render deep0.glsl
+    gives 2 'limit' glshot render wide0.glsl
+}
+
+@test "a timeout stops an endless shader in every command that draws" {
+    endless a.frag
+    gives 2 'a.frag: timed out' glshot render a.frag --timeout 0.5
+    gives 2 'timed out' glshot turntable a.frag --timeout 0.5 -o a.apng
+    gives 2 'timed out' glshot animate a.frag --duration 1 --timeout 0.5 -o a.mp4
+    [ "$(ls -A)" = a.frag ]
+    gives 1 'timed out*0 passed, 1 failed' glshot test a.frag --timeout 0.5
+}
+
+@test "scenes and shaders draw the same however they were saved, in any locale" {
+    put a.yaml '# größe' 'zoom: 0.5' 'objects:' '- mesh: torus' '  shader: a.frag'
+    put lib.glsl '// naïve — 球' "#define TINT \\" '    vec4(0.25, 0.5, 0.75, 1.0)'
+    put a.frag '' '/* über */' '#version 300 es' '#include "lib.glsl"' 'out vec4 c;' 'void main() { c = TINT; } // end'
+    draw a.yaml -r 32
+    pixel_is out.png 11 16 64,128,191,255
+    mkdir 'é ü'
+    for file in a.yaml lib.glsl a.frag; do
+        { printf '\xef\xbb\xbf' && sed 's/$/\r/; s/a.frag/A 球.FRAG/' $file | head -c -2; } >"é ü/$file"
+    done
+    mv 'é ü/a.frag' 'é ü/A 球.FRAG'
+    mv 'é ü/a.yaml' 'é ü/B.YAML'
+    for locale in C C.UTF-8 de_DE.UTF-8; do
+        env LC_ALL=$locale glshot render 'é ü/B.YAML' -r 32
+        same out.png B.png
+    done
+}
+
+@test "a texture draws the same however it was saved" {
+    frag t.frag 'texture(t, vec2(0.5))' 'uniform sampler2D t;'
+    convert -size 13x7 'xc:#808080' -depth 8 PNG24:plain.png
+    convert plain.png -set gamma 1 PNG24:gamma.png
+    convert plain.png -depth 16 PNG48:deep.png
+    convert plain.png PNG8:palette.png
+    convert plain.png -type Grayscale grey.png
+    convert plain.png -type Grayscale grey.jpg
+    convert plain.png -type TrueColor -interlace JPEG progressive.JPG
+    convert plain.png -colorspace CMYK -quality 100 cmyk.jpg
+    for file in plain.png gamma.png deep.png palette.png grey.png grey.jpg progressive.JPG cmyk.jpg; do
+        draw t.frag -r 1 --texture "t=$file"
+        pixel_is out.png 0 0 128,128,128,255 "$([ $file = cmyk.jpg ] && echo 1 || echo 0)"
+    done
+}

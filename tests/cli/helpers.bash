@@ -1,0 +1,105 @@
+# Each test starts in an empty folder, with the binary under test on the PATH.
+bats_require_minimum_version 1.5.0
+
+ROOT=$(realpath "$BATS_TEST_DIRNAME/../..")
+GLSHOT=${GLSHOT:-$ROOT/build/glshot}
+PATH=$(dirname "$GLSHOT"):$PATH
+export ROOT
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# Writes the remaining arguments to a file, as lines.
+put() {
+    mkdir -p "$(dirname "$1")"
+    printf '%s\n' "${@:2}" >"$1"
+}
+
+# An ES 3.00 fragment shader: FILE EXPRESSION [DECLARATIONS]
+frag() {
+    put "$1" '#version 300 es' 'precision highp float;' "${3:-}" 'out vec4 colour;' "void main() { colour = $2; }"
+}
+
+# Renders to out.png, and fails on any warning.
+draw() {
+    glshot render -q --strict -o out.png "$@"
+}
+
+# FILE X Y R,G,B,A [WITHIN], as ImageMagick reads it.
+pixel_is() {
+    local got wanted c
+    read -ra got < <(convert "$1" -crop "1x1+$2+$3" -depth 8 rgba:- | od -An -tu1)
+    IFS=, read -ra wanted <<<"$4"
+    for c in 0 1 2 3; do
+        if ((got[c] - wanted[c] > ${5:-1} || wanted[c] - got[c] > ${5:-1} || ${#got[@]} != 4)); then
+            echo "$1 at $2,$3 is ${got[*]}, not $4"
+            return 1
+        fi
+    done
+}
+
+# Whether two images have the same size and pixels, as ImageMagick reads them.
+same() {
+    [ -s "$1" ] && cmp <(convert "$1" -depth 8 -alpha set pam:-) <(convert "$2" -depth 8 -alpha set pam:-)
+}
+
+differ() {
+    [ -s "$1" ] && [ -s "$2" ] && ! same "$1" "$2" >/dev/null
+}
+
+# STATUS PATTERN COMMAND...: the command exits so, and what it prints matches the shell pattern somewhere.
+gives() {
+    local text code=0
+    text=$("${@:3}" 2>&1) || code=$?
+    # shellcheck disable=SC2053 # a pattern is meant
+    if [ "$code" != "$1" ] || [[ $text != *$2* ]]; then
+        printf 'wanted exit %s and: %s\ngot exit %s and: %s\n' "$1" "$2" "$code" "$text"
+        return 1
+    fi
+}
+
+# "LEFT TOP WIDTH HEIGHT" of what is not transparent.
+bounds() {
+    convert "$1" -alpha extract -threshold 0 -bordercolor black -border 1 -trim -format '%[fx:page.x-1] %[fx:page.y-1] %w %h\n' info:
+}
+
+# Waits up to a minute for a command to succeed.
+eventually() {
+    for _ in $(seq 1200); do
+        "$@" >/dev/null 2>&1 && return
+        sleep 0.05
+    done
+    "$@"
+}
+
+without_egl() {
+    __EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent "$@"
+}
+
+# The loader takes the first file of a name, even if it is no library.
+without_gl() {
+    put "$BATS_TEST_TMPDIR/.no-gl/libEGL.so.1" broken
+    put "$BATS_TEST_TMPDIR/.no-gl/libOSMesa.so.8" broken
+    LD_LIBRARY_PATH=$BATS_TEST_TMPDIR/.no-gl "$@"
+}
+
+with_sse2() {
+    GALLIUM_OVERRIDE_CPU_CAPS=sse2 LP_NATIVE_VECTOR_WIDTH=128 "$@"
+}
+
+# As on a full disk, no file can grow past so many KiB.
+with_room_for() (
+    ulimit -f "$1"
+    MESA_SHADER_CACHE_DISABLE=true "${@:2}"
+)
+
+# A shader that would take hours.
+endless() {
+    frag "$1" 'vec4(spin(gl_FragCoord.x))' \
+        'float spin(float x) { while (x < 1e9) { x = sin(x) + cos(x * 3.0) + tan(x * 0.1); } return x; }'
+}
+
+make_models() {
+    /usr/bin/python3 "$ROOT/tests/cli/models.py"
+}

@@ -1,0 +1,32 @@
+load helpers
+
+manual() {
+    /usr/bin/python3 "$ROOT/tests/cli/manual.py" "$@"
+}
+
+@test "every example in the manual runs" {
+    # What the pages take the reader to have.
+    mkdir -p own/models
+    cd own
+    make_models
+    cp cone.stl part.stl
+    cp cone.glb chair.glb
+    cp maps.glb layers.glb models/
+    convert -size 64x32 gradient:skyblue-green garden.hdr
+    convert rose: photo.jpg
+    frag effect.frag 'vec4(gl_FragCoord.xy / 800.0, 0, 1)'
+    cd ..
+    for page in "$ROOT"/README.md "$ROOT"/docs/*.md; do
+        grep -q '^```' "$page" || continue
+        cp -r own "$(basename "$page")"
+        (cd "$(basename "$page")" && manual examples "$page")
+    done
+}
+
+@test "the manual names every option, and no other" {
+    manual options
+}
+
+@test "the schema and the manual have every scene key, and the schema no other" {
+    manual keys
+}

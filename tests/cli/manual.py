@@ -1,0 +1,78 @@
+"""Holds the manual and the schema to the product. Usage: manual.py examples PAGE | options | keys"""
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import jsonschema
+import yaml
+
+ROOT = Path(os.environ["ROOT"])
+SCHEMA = json.loads((ROOT / "packaging/scene.schema.json").read_text())
+MANUAL = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+SCHEDULERS = {"SLURM_CPUS_PER_TASK": "1", "SLURM_ARRAY_TASK_ID": "2", "SLURM_ARRAY_TASK_COUNT": "4", "CI_NODE_INDEX": "1", "CI_NODE_TOTAL": "2"}
+
+
+def shell(script):
+    script = re.sub(r"(?m)^(.*?) +# exits (\d)$", r"code=0; \1 || code=$?; test $code = \2", script)
+    subprocess.run(["sh", "-exc", script], check=True, env={**os.environ, **SCHEDULERS})
+
+
+def examples(page):
+    blocks = re.findall(r"(?ms)^```(\w+)\n(.*?)^```", Path(page).read_text())
+    assert blocks
+    for language, text in blocks:
+        named = re.match(r"(?:#|//) (\S+\.\w+)\n", text)
+        if language == "sh":
+            shell(text)
+        elif named:
+            Path(named[1]).parent.mkdir(exist_ok=True)
+            Path(named[1]).write_text(text)
+            if language == "yaml":
+                jsonschema.validate(yaml.safe_load(text), SCHEMA)
+                shell(f"glshot render --strict -r 200x150 {named[1]}")
+        elif language == "yaml":  # a recipe for a CI service
+            yaml.safe_load(text)
+            shell(re.search(r"(?:run:|-) (glshot .*)", text)[1].replace("${{ matrix.shard }}", "2"))
+        else:
+            assert language == "console" and all(line.startswith(("make", "sudo make")) for line in text.splitlines()), text
+
+
+def options():
+    def help_of(*command):
+        return subprocess.check_output(["glshot", *command, "--help"], text=True)
+    commands = re.findall(r"(?m)^  ([a-z]+) ", help_of())
+    real = {flag for command in commands for flag in re.findall(r"(?m)^  (?:-., |    )(--[a-z-]+)", help_of(command))}
+    written = set(re.findall(r"--[a-z][a-z-]+", MANUAL)) - {"--array", "--cpus-per-task", "--sshlogin"}
+    assert len(real) > 40 and real == written, real ^ written
+
+
+# For each table of keys, a scene in which @ is a map of that kind.
+OBJECT = "objects: [{mesh: cube, %s}]"
+PLACES = {
+    "": "@", "object": "objects: [@]", "inline_mesh": "objects: [{mesh: @}]",
+    "shader": OBJECT % "shader: @", "rotation": OBJECT % "rotate: @", "material": OBJECT % "material: @",
+    "texture_keys": OBJECT % "textures: {t: @}", "filter": OBJECT % "textures: {t: {filter: @}}",
+    **{name: "objects: [{mesh: {%s: @}}]" % name for name in ("cube", "sphere", "torus", "cylinder", "plane", "latlong")},
+    **{name: "objects: [{mesh: cube}]\n" + line for name, line in {
+        "camera": "camera: @", "light": "lights: [@]", "pass": "passes: {p: @}", "shot": "shots: {s: @}",
+        "probe": "shots: {s: {probes: [@]}}", "tolerance_keys": "tolerance: @"}.items()},
+}
+
+
+def keys():
+    jsonschema.Draft7Validator.check_schema(SCHEMA)
+    for name, scene in PLACES.items():
+        Path("a.yaml").write_text(scene.replace("@", "{qqqqqqqqqqqqqqqq: 1}"))
+        said = subprocess.run(["glshot", "info", "a.yaml"], capture_output=True, text=True).stderr
+        real = set(re.search(r"use one of: (.*)", said)[1].split(", "))
+        described = set((SCHEMA["definitions"][name] if name else SCHEMA)["properties"])
+        assert real == described, (name, real ^ described)
+        assert all(re.search(rf"[`{{ ]{re.escape(key)}[`:,}}]", MANUAL) for key in real), name
+    for scene in [*ROOT.glob("scenes/*.yaml"), ROOT / "tests/fuzz/scene.yaml"]:
+        jsonschema.validate(json.loads(json.dumps(yaml.safe_load(scene.read_text()))), SCHEMA)
+
+
+globals()[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,118 @@
+# Nothing is lost: each old file stays whole, and each new one is whole or absent.
+load helpers
+
+has_worker() {
+    pgrep -P "$1"
+}
+
+is_gone() {
+    ! pgrep -f "$1"
+}
+
+@test "a full disk, a bad path or a closed pipe is exit 3, and leaves the old file" {
+    put out.png old
+    gives 3 'out.png: cannot write' with_room_for 8 glshot render globe -o out.png
+    [ "$(cat out.png)" = old ]
+    gives 3 'cannot write' with_room_for 8 glshot turntable globe -n 2 -o out.apng
+    gives 3 'cannot write' with_room_for 8 glshot turntable globe -n 2 -o ./
+    gives 3 'ffmpeg failed' with_room_for 8 glshot turntable globe -n 4 -o out.mp4
+    gives 3 'No space left' glshot render globe -o /dev/full
+    gives 3 'cannot make this folder' glshot render globe -o out.png/a.png
+    gives 3 'standard output' bash -c 'glshot list >/dev/full'
+    gives 3 'stopped early' bash -o pipefail -c 'glshot turntable globe -o - | head -c1 >/dev/null'
+    [ "$(ls -A)" = out.png ]
+}
+
+@test "an input is never overwritten, even by another scene of the batch" {
+    convert -size 2x2 xc:red a.png
+    cp a.png kept.png
+    put a.yaml 'objects: [{mesh: cube, material: {color_map: a.png}}]'
+    put other/a.yaml 'objects: [{mesh: cube}]'
+    cp a.yaml b.yaml
+    ln -s a.png link.png
+    gives 2 'one of the inputs' glshot render a.yaml -r 8
+    gives 2 'one of the inputs' glshot render a.yaml -r 8 -o link.png
+    gives 2 'one of the inputs' glshot render other/a.yaml b.yaml -r 8
+    gives 2 'one of the inputs' glshot turntable a.yaml -r 8 --sheet 6
+    gives 2 'one of the inputs' glshot compare a.png kept.png --diff a.png
+    cmp a.png kept.png
+}
+
+@test "a crashed or killed worker is reported, and the rest of the batch is drawn" {
+    endless a.frag
+    for case in 'ABRT 2 crashed' 'KILL 3 killed'; do
+        read -r signal wanted word <<<"$case"
+        glshot render a.frag globe -r 400 -j 1 -o "$signal/" 2>log 3>&- &
+        eventually has_worker $!
+        pkill "-$signal" -P $!
+        code=0
+        wait $! || code=$?
+        [ $code = "$wanted" ]
+        grep "$word" log
+        [ "$(ls -A "$signal")" = globe.png ]
+    done
+}
+
+@test "Ctrl-C and SIGTERM leave only whole frames, no video and no process" {
+    for signal in INT TERM; do
+        # A background job would otherwise ignore SIGINT.
+        env --default-signal=INT glshot turntable globe -r 64 -n 99999 -o "$PWD/$signal/" 3>&- &
+        eventually test -e $signal/0003.png
+        kill -$signal $!
+        code=0
+        wait $! || code=$?
+        [ "$(kill -l $code)" = $signal ]
+        find $signal -type f -exec pngcheck -q {} +
+        is_gone "$PWD/$signal/"
+    done
+    glshot turntable globe -r 64 -n 99999 -o "$PWD/video/a.mp4" 3>&- &
+    eventually pgrep -P $! ffmpeg
+    kill $!
+    wait $! || true
+    [ -z "$(ls -A video)" ]
+    is_gone "$PWD/video/"
+}
+
+@test "SIGKILL during --update or accept leaves every golden whole, and no worker" {
+    shots=$(printf 's%d: {}, ' {100..160})
+    put scenes/a.yaml 'resolution: 200' 'objects: [{mesh: torus}]' "shots: {$shots}"
+    glshot test -q --update
+    cp -r golden before
+    put scenes/a.yaml 'resolution: 200' 'objects: [{mesh: sphere}]' "shots: {$shots}"
+    run -1 glshot test -q --report new
+    for command in "test --update --golden $PWD/golden" "accept new --golden $PWD/golden"; do
+        cp before/a/* golden/a/
+        # shellcheck disable=SC2086 # several words
+        glshot $command -q 3>&- &
+        until ! cmp -s {before,golden}/a/s100.png || ! kill -0 $!; do :; done
+        kill -KILL $! || true
+        eventually is_gone "$PWD/golden"
+        differ {before,golden}/a/s100.png
+        pngcheck -q golden/a/*.png
+        [ "$(find golden -name '*.png' | wc -l)" = 61 ]
+    done
+}
+
+@test "two runs into one folder leave whole files" {
+    glshot turntable globe -r 96 -n 40 -o both/ 3>&- &
+    glshot turntable hammer -r 96 -n 40 -o both/
+    wait $!
+    find both -type f -exec pngcheck -q {} +
+    [ "$(find both -type f | wc -l)" = 40 ]
+}
+
+@test "pruning and report clean-up delete only what glshot wrote" {
+    put scenes/a.yaml 'resolution: 8' 'objects: [{mesh: cube}]'
+    run -1 glshot test
+    convert -size 1x1 xc:red glshot-report/images/mine.actual.png
+    put glshot-report/notes.txt mine
+    glshot test --update
+    [ "$(cd glshot-report && find . -type f | sort | xargs)" = './images/mine.actual.png ./index.html ./junit.xml ./notes.txt ./results.json ./summary.md' ]
+    convert -size 1x1 xc:red golden/a/mine.png
+    glshot render globe -r 8 -o golden/rendered.png
+    gives 0 'mine.png: kept*rendered.png: kept' glshot test --prune
+    [ "$(find golden -type f | wc -l)" = 3 ]
+    put site/index.html mine
+    gives 2 'not part of a glshot report' glshot test --report site
+    [ "$(cat site/*)" = mine ]
+}

@@ -1,0 +1,133 @@
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "image/chunk.h"
+#include "image/cubemap.h"
+#include "image/decode.h"
+#include "image/encode.h"
+#include "image/filter.h"
+#include "image/inflate.h"
+#include "unit.h"
+
+static struct image random_image(int width, int height, bool opaque)
+{
+    struct image image = {0};
+    struct error err;
+    assert_true(image_resize(&image, width, height, &err));
+    image.opaque = opaque;
+    for (size_t i = 0; i < image_area(&image) * 4; i++)
+        image.pixels[i] = opaque && i % 4 == 3 ? 255 : (uint8_t)(unit_random(2) ? unit_random(256) : i / 9);
+    return image;
+}
+
+static void assert_round_trip(int width, int height, bool opaque, enum compression compression)
+{
+    struct image image = random_image(width, height, opaque), back = {0};
+    struct buffer png = {0};
+    size_t size = image_area(&image) * 4;
+    image_encode(&image, &(struct encode_options){compression}, &png);
+    assert_true(chunk_file_is_whole(&png));
+    assert_true(inflate_png(&png, &back));
+    assert_int_equal(back.opaque, opaque);
+    assert_memory_equal(back.pixels, image.pixels, size);
+
+    png_image library = {.version = PNG_IMAGE_VERSION};
+    assert_true(png_image_begin_read_from_memory(&library, png.data, png.size));
+    library.format = PNG_FORMAT_RGBA;
+    memset(back.pixels, 0, size);
+    assert_true(png_image_finish_read(&library, NULL, back.pixels, 0, NULL));
+    assert_memory_equal(back.pixels, image.pixels, size);
+    image_finish(&image);
+    image_finish(&back);
+    buffer_finish(&png);
+}
+
+TEST(png_round_trips_at_every_width)
+{
+    for (int width = 1; width <= 70; width++)
+        for (int kind = 0; kind < 4; kind++)
+            assert_round_trip(width, 1 + (int)unit_random(9), kind % 2,
+                              kind / 2 ? COMPRESSION_SMALL : COMPRESSION_FAST);
+}
+
+TEST(png_round_trips_across_batches_and_chunks)
+{
+    assert_round_trip(701, 503, false, COMPRESSION_FAST);
+    assert_round_trip(701, 303, true, COMPRESSION_SMALL);
+    assert_round_trip(IMAGE_MAX_SIDE, 3, false, COMPRESSION_FAST);
+}
+
+static int paeth_as_specified(int left, int up, int corner)
+{
+    int guess = left + up - corner, to_left = abs(guess - left), to_up = abs(guess - up),
+        to_corner = abs(guess - corner);
+    return to_left <= to_up && to_left <= to_corner ? left : to_up <= to_corner ? up : corner;
+}
+
+TEST(both_paeth_forms_agree_with_the_specification_everywhere)
+{
+    size_t wrong = 0;
+    for (int left = 0; left < 256; left++) {
+        for (int corner = 0; corner < 256; corner++) {
+            for (int up = 0; up < 256; up += 4) {
+                uint8_t row[12] = {0}, above[12] = {0}, filtered[10] = {PNG_FILTER_VALUE_PAETH}, back[8];
+                for (int c = 0; c < 4; c++) {
+                    row[4 + c] = (uint8_t)left;
+                    above[4 + c] = (uint8_t)corner;
+                    above[8 + c] = (uint8_t)(up + c);
+                }
+                filter_paeth(filtered + 1, row + 4, above + 4, 8, 4);
+                filter_undo(back, above + 4, filtered, 2, 4);
+                for (int c = 0; c < 4; c++)
+                    wrong += (uint8_t)-filtered[5 + c] != paeth_as_specified(left, up + c, corner) || back[4 + c] != 0;
+            }
+        }
+    }
+    assert_int_equal(wrong, 0);
+}
+
+TEST(a_cut_or_changed_png_is_refused)
+{
+    struct image image = random_image(20, 20, true), back = {0};
+    struct buffer png = {0};
+    struct error err;
+    image_encode(&image, &(struct encode_options){COMPRESSION_FAST}, &png);
+    for (size_t size = 0; size < png.size - 40; size += 37)
+        assert_false(image_decode("a.png", png.data, size, &back, &err));
+    png.data[png.size / 2] ^= 1;
+    assert_false(image_decode("a.png", png.data, png.size, &back, &err));
+    assert_non_null(strstr(err.message, "damaged PNG"));
+    image_finish(&image);
+    buffer_finish(&png);
+}
+
+TEST(notes_come_back_in_any_script)
+{
+    struct image image = random_image(1, 1, true);
+    struct buffer png = {0};
+    struct arena arena = {0};
+    image_encode(&image, &(struct encode_options){COMPRESSION_SMALL, {{"a", "plain"}, {"b", "größe 球"}}}, &png);
+    assert_string_equal(chunk_find_note(&arena, &png, "a"), "plain");
+    assert_string_equal(chunk_find_note(&arena, &png, "b"), "größe 球");
+    assert_null(chunk_find_note(&arena, &png, "c"));
+    arena_finish(&arena);
+    image_finish(&image);
+    buffer_finish(&png);
+}
+
+TEST(a_panorama_has_its_centre_towards_minus_z)
+{
+    struct image image = random_image(64, 32, true), faces[CUBE_FACES];
+    struct arena arena = {0};
+    for (int x = 0; x < 64; x++)
+        image_fill(&image, (struct rect){x, 0, 1, 32}, (uint8_t[]){(uint8_t)((x + 8) / 16 % 4), 0, 0, 255});
+    image_fill(&image, (struct rect){0, 0, 64, 4}, (uint8_t[]){9, 0, 0, 255});
+    cubemap_from_image(&image, faces, &arena);
+    const int expected[][2] = {
+        {4, 0}, {1, 1}, {5, 2}, {0, 3}, {2, 9}}; /* +Z, -X, -Z and +X from left to right; then +Y */
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
+        assert_int_equal(*image_at(&faces[expected[i][0]], 8, 8), expected[i][1]);
+    arena_finish(&arena);
+    image_finish(&image);
+}
