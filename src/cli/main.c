@@ -50,6 +50,8 @@ static enum status run(int argc, char **argv, struct options *options)
     if (command && command->set_defaults)
         command->set_defaults(options);
     bool ok = command && (help || command_parse(command, argc - 1, argv + 1, options, &err));
+    for (int i = 2; !ok && i < argc; i++) /* the mistake may have come first */
+        options->json |= text_equal(argv[i], "--json");
     console_init(options);
     if (!ok)
         return console_fail(&err);

@@ -14,7 +14,7 @@
 #include "export/sink.h"
 
 /* Left to itself, ffmpeg converts with BT.601 and says nothing, and players then guess BT.709. */
-#define TO_BT709 "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int"
+#define TO_BT709 "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp"
 #define TAG_BT709 " -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
 
 static const struct format {

@@ -44,7 +44,15 @@ void apng_add(struct apng *apng, const struct buffer *png, struct buffer *out)
 {
     bool first = apng->frames_done == 0, last = apng->frames_done + 1 == apng->frame_count;
     buffer_append(out, PNG_SIGNATURE_BYTES, first ? PNG_SIGNATURE_SIZE : 0);
+    struct chunk header = {0};
     for (struct chunk chunk = {0}; chunk_next(png, &chunk);) {
+        if (text_equal(chunk.type, "IHDR"))
+            header = chunk;
+        /* ffmpeg allows no chunk between a frame's control and its data. */
+        if (text_equal(chunk.type, "IDAT") && header.data) {
+            append_controls(apng, &header, out);
+            header.data = NULL;
+        }
         bool frame_data = !first && text_equal(chunk.type, "IDAT");
         if (frame_data || (text_equal(chunk.type, "IEND") ? last : first)) {
             size_t copy = chunk_begin(out, frame_data ? "fdAT" : chunk.type);
@@ -53,8 +61,6 @@ void apng_add(struct apng *apng, const struct buffer *png, struct buffer *out)
             buffer_append(out, chunk.data, chunk.size);
             chunk_end(out, copy);
         }
-        if (text_equal(chunk.type, "IHDR"))
-            append_controls(apng, &chunk, out);
     }
     apng->frames_done++;
 }

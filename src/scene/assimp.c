@@ -10,11 +10,11 @@
 #include "base/path.h"
 #include "scene/importer.h"
 
-#define ASSIMP_FUNCTIONS(X)                                                                                       \
-    X(aiApplyPostProcessing)                                                                                      \
-    X(aiGetErrorString)                                                                                           \
-    X(aiGetMaterialFloatArray) X(aiGetMaterialString) X(aiGetVersionMajor) X(aiGetVersionMinor) X(aiImportFileEx) \
-        X(aiReleaseImport)
+#define ASSIMP_FUNCTIONS(X)    \
+    X(aiApplyPostProcessing)   \
+    X(aiGetErrorString)        \
+    X(aiGetMaterialFloatArray) \
+    X(aiGetMaterialString) X(aiGetVersionMajor) X(aiGetVersionMinor) X(aiImportFileEx) X(aiReleaseImport)
 
 static struct {
 #define ASSIMP_MEMBER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)

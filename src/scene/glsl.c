@@ -1,18 +1,14 @@
 #include "scene/glsl.h"
 
-#include <assert.h>
 #include <ctype.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/embedded.h"
+#include "scene/varying.h"
 
 #define SPACE "[[:space:]]"
-/* Groups: 1 the qualifiers, 7 the type, 8 the names. A function's parameters do not end in a semicolon. */
-#define INPUT_PATTERN                                                                                                  \
-    "((layout" SPACE "*\\([^)]*\\)" SPACE "*)?((flat|smooth|noperspective|centroid)" SPACE "+)*)\\b(in|varying)" SPACE \
-    "+([a-z]+p" SPACE "+)?(float|vec[234])" SPACE "+([[:alnum:]_,[:space:]]+);"
 
 struct dialect {
     int version;
@@ -42,16 +38,11 @@ static bool mentions_any(const char *text, const char *const *words)
     return false;
 }
 
-static void compile_pattern(regex_t *regex, const char *pattern)
-{
-    if (regcomp(regex, pattern, REG_EXTENDED) != 0)
-        memory_exhausted();
-}
-
 static bool matches(const char *text, const char *pattern)
 {
     regex_t regex;
-    compile_pattern(&regex, pattern);
+    if (regcomp(&regex, pattern, REG_EXTENDED) != 0)
+        memory_exhausted();
     bool found = regexec(&regex, text, 0, NULL, 0) == 0;
     regfree(&regex);
     return found;
@@ -110,63 +101,11 @@ const char *glsl_guess_attribute(const char *name)
     return NULL;
 }
 
-/* The function in default.vert that feeds a fragment shader's input, or NULL. */
-static const char *feeder_of(const struct glsl_request *request, const char *name, const char *type)
-{
-    static const char *const known[] = {"position", "normal", "texcoord", "color", "tangent"};
-    const struct entry *bound = entries_find(&request->bind, name);
-    const char *meant = bound ? bound->text : name;
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if ((text_starts_with(meant, "v_") || text_starts_with(meant, "a_")) && text_equal(meant + 2, known[i]))
-            return known[i];
-    return text_equal(type, "vec2") ? "texcoord" : NULL;
-}
-
-/* Writes the declarations and assignments that make default.vert fit the fragment shader. */
-static void connect_inputs(const struct glsl_request *request, const char *fragment, struct arena *arena,
-                           struct buffer *declarations, struct buffer *assignments)
-{
-    regex_t regex;
-    regmatch_t groups[9];
-    struct strings done = {0};
-    compile_pattern(&regex, INPUT_PATTERN);
-    for (const char *rest = fragment; regexec(&regex, rest, COUNT_OF(groups), groups, 0) == 0;
-         rest += groups[0].rm_eo) {
-        char *parts[COUNT_OF(groups)] = {0};
-        for (size_t g = 1; g < COUNT_OF(groups); g++)
-            if (groups[g].rm_so >= 0)
-                parts[g] = arena_strndup(arena, rest + groups[g].rm_so, (size_t)(groups[g].rm_eo - groups[g].rm_so));
-        assert(parts[1] && parts[7]);
-        for (char *c = parts[1]; (c = strchr(c, '\n'));)
-            *c = ' ';
-        for (const char *name; (name = strsep(&parts[8], ", \t\n"));) {
-            const char *feeder = *name && !strings_contain(&done, name) ? feeder_of(request, name, parts[7]) : NULL;
-            if (!feeder)
-                continue;
-            strings_add(&done, name);
-            buffer_printf(declarations, " %sGLSHOT_OUT %s %s;", parts[1], parts[7], name);
-            buffer_printf(assignments, " %s = %s(glshot_%s());", name, parts[7], feeder);
-        }
-    }
-    regfree(&regex);
-    strings_finish(&done);
-}
-
 static void make_default_vertex(struct glsl_program *program, const struct glsl_request *request, const char *fragment)
 {
-    struct buffer declarations = {0}, assignments = {0};
-    if (!program->shadertoy)
-        connect_inputs(request, fragment, &program->arena, &declarations, &assignments);
-    if (glsl_word_in(fragment, "gl_TexCoord"))
-        buffer_puts(&assignments, " gl_TexCoord[0] = glshot_texcoord();");
-    if (glsl_word_in(fragment, "gl_Color"))
-        buffer_puts(&assignments, " gl_FrontColor = glshot_color();");
-    const char *text = text_format(&program->arena, "#define GLSHOT_DECLARATIONS%s\n#define GLSHOT_ASSIGNMENTS%s\n%s",
-                                   buffer_text(&declarations), buffer_text(&assignments),
-                                   embedded_text("shaders/glshot/default.vert"));
-    source_add_text(&program->sources[STAGE_VERTEX], &program->arena, text);
-    buffer_finish(&declarations);
-    buffer_finish(&assignments);
+    struct source *source = &program->sources[STAGE_VERTEX];
+    source_add_text(source, &program->arena, varying_connect(&program->arena, fragment, &request->bind));
+    source_add_text(source, &program->arena, embedded_text("shaders/glshot/default.vert"));
 }
 
 /* Shadertoy declares these for its shaders. Copies made for other hosts may declare some themselves. */
@@ -241,7 +180,13 @@ static void assemble(struct glsl_program *program, const struct glsl_request *re
         declare_shadertoy_inputs(request, body, arena, &out);
     if (from_shadertoy && !entries_find(&request->defines, "HW_PERFORMANCE"))
         source_add_text(&out, arena, "#define HW_PERFORMANCE 1");
-    copy_lines(&out, source, source->preamble, source->count);
+    const char *earlier = program->texts[program->texts[STAGE_GEOMETRY] ? STAGE_GEOMETRY : STAGE_VERTEX];
+    for (size_t i = source->preamble; i < source->count; i++) {
+        const char *guard = stage == STAGE_FRAGMENT ? varying_guard(arena, source->lines[i].text, earlier) : NULL;
+        copy_lines(&out, source, i, i + 1);
+        if (guard)
+            source_add_text(&out, arena, guard);
+    }
     if (from_shadertoy && program->shadertoy)
         source_add_text(&out, arena, embedded_text("shaders/glshot/shadertoy.glsl"));
     free(source->lines);

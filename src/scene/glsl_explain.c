@@ -1,9 +1,11 @@
 /* From a driver's words about a shader back to the user's own files. */
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "scene/glsl.h"
+#include "scene/varying.h"
 
 static const struct source_line *find_line(const struct glsl_program *program, const char *word, const char **at)
 {
@@ -104,20 +106,24 @@ static void show_line(struct assets *assets, struct place place, struct arena *a
     error_add_detail(err, "     | %s^", indent);
 }
 
-static void add_hint(const struct glsl_program *program, enum shader_stage stage, struct error *err)
+static void add_advice(const struct glsl_program *program, struct arena *arena, struct error *err)
 {
-    const struct source *vertex = &program->sources[STAGE_VERTEX];
-    bool own_vertex = false;
-    for (size_t i = 1; i < vertex->count; i++)
-        own_vertex |= vertex->lines[i].place.file != NULL;
-    if (strstr(err->message, "Redefinition of macro"))
+    const char *unfed = strstr(err->message, VARYING_UNFED);
+    if (unfed) {
+        unfed += strlen(VARYING_UNFED);
+        const char *name = arena_strndup(arena, unfed, strcspn(unfed, "'\"` ")), *guess = glsl_guess_attribute(name);
+        snprintf(err->message, sizeof err->message, "no vertex shader feeds the input `%s`", name);
+        error_hint(err, "give a vertex shader that writes it; or, in a scene with none, `bind: {%s: v_%s}`", name,
+                   (guess ? guess : ATTRIBUTE_COLOR) + strlen("a_"));
+    } else if (strstr(err->message, "Redefinition of macro")) {
         error_hint(err, "to set this macro from outside, put the shader's own #define under #ifndef");
-    else if (stage == STAGE_COUNT && !own_vertex && strstr(err->message, "input"))
-        error_hint(err, "give a vertex shader, or use `bind` to feed this input from v_position, v_normal, v_texcoord, "
-                        "v_color or v_tangent");
-    else if (program->unversioned && !program->shadertoy)
+    } else if (program->shadertoy && strstr(err->message, "(sampler2D, vec3")) {
+        error_hint(err, "a channel is a cube map if a scene file gives it `{cube: [...]}`, or the shader declares it a "
+                        "samplerCube");
+    } else if (program->unversioned && !program->shadertoy) {
         error_hint(err, "the shader has no #version, so it was compiled as `%s`; add that line if another was meant",
-                   vertex->lines[0].text);
+                   program->sources[STAGE_VERTEX].lines[0].text);
+    }
 }
 
 bool glsl_explain(const struct glsl_program *program, enum shader_stage stage, const char *log, struct assets *assets,
@@ -150,7 +156,7 @@ bool glsl_explain(const struct glsl_program *program, enum shader_stage stage, c
         show_line(assets, place, &arena, err);
         last = place;
     }
-    add_hint(program, stage, err);
+    add_advice(program, &arena, err);
     arena_finish(&arena);
     return false;
 }

@@ -123,7 +123,7 @@ static bool mend_ply(struct served_file *file, bool binary, struct arena *arena,
 
 bool mend_file(struct served_file *file, struct arena *arena, struct error *err)
 {
-    if (!path_has_extension(file->name, ".obj .mtl .stl .ply"))
+    if (!path_has_extension(file->name, ".obj .mtl .stl .ply .fbx"))
         return true;
     bool is_ply = path_has_extension(file->name, ".ply");
     bool binary = memchr(file->data, '\0', file->size) || (is_ply && strstr(file->data, "\nformat binary"));

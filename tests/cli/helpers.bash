@@ -10,6 +10,11 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
+# A test that fails must leave nothing running.
+teardown() {
+    pkill -x -P $$ glshot || true
+}
+
 # Writes the remaining arguments to a file, as lines.
 put() {
     mkdir -p "$(dirname "$1")"

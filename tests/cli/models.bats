@@ -94,8 +94,7 @@ hue() {
         pixel_is out.png 6 20 "${case#* },255"
         pixel_is out.png 33 20 "${case#* },255"
     done
-    draw mirrored.glb -r 40 -a 180
-    pixel_is out.png 15 20 51,51,51,255 # one-sided
+    gives 0 'the picture is blank' glshot render mirrored.glb -r 40 -a 180 # one-sided
 }
 
 @test "extensions that are left out are named" {
@@ -187,4 +186,21 @@ hue() {
     put empty.obj '# nothing at all'
     gives 2 'cut.glb: *short.stl: *brief.ply: *nan.obj: *empty.obj: ' glshot render cut.glb short.stl brief.ply nan.obj empty.obj cone.glb -r 8 -o out/
     [ "$(ls out)" = cone.png ]
+}
+
+@test "files that Assimp would misread are mended or refused" {
+    put dots.obj 'v 0 0 0' 'v .5 0 0' $'v 0 -.5\t.25' 'v 9 9 9' 'f 1 2 3'
+    gives 0 'bounds: 0, -0.5, 0 to 0.5, 0, 0.25' glshot info dots.obj
+    echo >>cone.stl
+    gives 0 'triangles: 48' glshot info cone.stl
+    for model in cone.stl cone.ply cloud.ply; do
+        truncate -s -60 $model
+        gives 2 'cut short' glshot info $model
+    done
+    put levels.obj 'v 0 0 0 200 0 0' 'v 1 0 0 200 0 0' 'v 0.5 1 0 200 0 0' 'f 1 2 3'
+    put shares.obj 'v 0 0 0 0.7843 0 0' 'v 1 0 0 0.7843 0 0' 'v 0.5 1 0 0.7843 0 0' 'f 1 2 3'
+    glshot render levels.obj shares.obj -r 16
+    glshot compare levels.png shares.png
+    put far.obj 'v 500000 5000000 0' 'v 500001 5000000 0' 'v 500000 5000001 0' 'f 1 2 3'
+    gives 0 'far from the origin' glshot info far.obj
 }

@@ -156,11 +156,12 @@ load helpers
     put lib.glsl 'const vec4 c = vec4(1, 0, 0, 1);'
     frag a.frag c '#include "lib.glsl"'
     glshot render a.frag -r 4 --watch 2>log 3>&- &
+    watcher=$!
     eventually pixel_is a.png 0 0 255,0,0,255
     put lib.glsl broken words
     eventually grep -q 'lib.glsl:[12]' log
     put new.glsl 'const vec4 c = vec4(0, 1, 0, 1);'
     mv new.glsl lib.glsl
     eventually pixel_is a.png 0 0 0,255,0,255
-    kill $!
+    kill $watcher
 }

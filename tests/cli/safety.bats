@@ -35,7 +35,18 @@ is_gone() {
     gives 2 'one of the inputs' glshot render other/a.yaml b.yaml -r 8
     gives 2 'one of the inputs' glshot turntable a.yaml -r 8 --sheet 6
     gives 2 'one of the inputs' glshot compare a.png kept.png --diff a.png
+    gives 2 'one of the inputs' glshot render a.yaml -r 8 --shading normals
+    put a.obj 'mtllib a.mtl' 'usemtl m' 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'f 1 2 3'
+    put a.mtl 'newmtl m' 'map_Bump a.png'
+    gives 2 'one of the inputs' glshot render a.obj -r 8
     cmp a.png kept.png
+}
+
+@test "standard output is appended to under any name, and may be closed" {
+    put log first
+    glshot render globe -r 8 -o /dev/stdout >>log
+    glshot render globe hammer -r 8 -j 1 -q <&- >&- 2>&-
+    cmp log <(echo first && cat globe.png)
 }
 
 @test "a crashed or killed worker is reported, and the rest of the batch is drawn" {
@@ -109,7 +120,8 @@ is_gone() {
     glshot test --update
     [ "$(cd glshot-report && find . -type f | sort | xargs)" = './images/mine.actual.png ./index.html ./junit.xml ./notes.txt ./results.json ./summary.md' ]
     convert -size 1x1 xc:red golden/a/mine.png
-    glshot render globe -r 8 -o golden/rendered.png
+    frag v1.2.frag 'vec4(1)'
+    glshot render v1.2.frag -r 8 -o golden/rendered.png
     gives 0 'mine.png: kept*rendered.png: kept' glshot test --prune
     [ "$(find golden -type f | wc -l)" = 3 ]
     put site/index.html mine

@@ -71,7 +71,12 @@ ORANGE=255,128,0,255
     put lib.glsl '// one' 'float f() {' '    vec2 v = vec3(1.0); return 1.0;' '}'
     gives 2 'lib.glsl:3:*vec2 v = vec3' glshot render a.frag
     frag b.frag 'fog' 'in vec4 fog;'
+    put b.vert '#version 300 es' 'out vec3 fog;' 'void main() { fog = vec3(1); gl_Position = vec4(1); }'
     gives 2 'b.frag:3:*cannot link*in vec4 fog;' glshot render b.frag
+    for version in '300 es' 330; do
+        put c.frag "#version $version" 'in vec3 unused;' 'in vec3 Normal;' 'out vec4 c;' 'void main() { c = vec4(Normal, 1); }'
+        gives 2 'c.frag:5:*no vertex shader feeds the input ?Normal*Normal: v_normal' glshot render c.frag
+    done
     [ ! -e a.png ]
 }
 
@@ -92,6 +97,9 @@ ORANGE=255,128,0,255
         draw a.yaml -r 1 -t 1.5 --set 'pairs[1]=9,9' --backend $backend
         pixel_is out.png 0 0 $ORANGE
     done
+    put b.yaml "$(sed 's/^objects: .*/objects: [{mesh: fullscreen, shader: a.frag, bind: {block.f: u_frame}}]/; s/Block: {f: 2}, //' a.yaml)"
+    draw b.yaml -r 1 -t 1.5 --fps 1.4 --set 'pairs[1]=9,9'
+    pixel_is out.png 0 0 $ORANGE
     gives 2 'ivec3, which takes 3 numbers, not 2' glshot render a.yaml --set i=1,2
     gives 2 'cannot hold 0.5' glshot render a.yaml --set n=0.5
 }

@@ -22,6 +22,7 @@ scene() {
     gives 2 'did you mean ?a/b/side' glshot accept downloaded a/b/sied
     without_gl glshot accept downloaded a/b/side
     gives 1 '1 passed, 1 failed' glshot test
+    gives 2 'side.png: this golden has changed' glshot accept downloaded --strict
     glshot accept downloaded
     glshot test --update --golden fresh
     diff -r golden fresh
@@ -48,6 +49,7 @@ scene() {
     done
     [ "$(glshot test --list scenes scenes/a/b.yaml fx/glow.frag m.obj | xargs)" = 'a/b/default fx/glow/default m/default' ]
     gives 0 'picture is blank' glshot test fx/glow.frag m.obj --update
+    [ "$(cd scenes/a && glshot test --list b.yaml)" = a/b/default ]
     cp scenes/a/b.y{a,}ml
     gives 2 'two tests are named' glshot test
 }
@@ -81,7 +83,7 @@ scene() {
     gives 0 'never prunes' glshot test --prune --filter new
     gives 0 'never prunes' glshot test --prune --shard 1/2
     [ -e golden/a/old.png ]
-    gives 1 'pruned' glshot test --prune
+    (cd .. && gives 1 pruned glshot test "$OLDPWD/scenes" --golden "$OLDPWD/golden" --report "$OLDPWD/r" --prune)
     [ "$(find golden -type f | sort | xargs)" = 'golden/a/new.png golden/broken/default.png golden/m/default.png' ]
 }
 
@@ -102,6 +104,12 @@ scene() {
         'shots: {set: {uniforms: {tint: [1, 0, 0]}, textures: {t: "#0f0"}, background: transparent}, unset: {}}'
     put scenes/b.yaml 'resolution: 32' 'objects: [{mesh: torus, shader: old.frag}]'
     scene c 'torus, rotate: {speed: 50}' 'a: {shadow: true}, b: {shadow: true, time: 1}, c: {fit: view, angle: 60}, d: {zoom: 2}'
+    put scenes/d.vert '#version 300 es' 'in vec4 a_position; uniform mat4 u_modelViewProjectionMatrix; uniform float u_frame;' \
+        'void main() { gl_Position = u_modelViewProjectionMatrix * (a_position + vec4(u_frame / 200.0, 0, 0, 0)); }'
+    frag scenes/d.frag 'vec4(K)'
+    put scenes/d.yaml '{resolution: 32, shadow: true, elevation: 40, time: 1, background: "#88f", defines: {K: 1},' \
+        'objects: [{mesh: cube, shader: {vertex: d.vert, fragment: d.frag}}],' \
+        'shots: {a: {fps: 60}, b: {fps: 1}, c: {defines: {&k K: 0.5}}, d: {defines: {*k : 0.8}}}}'
     glshot test -q --update -j 1
     for name in $(glshot test --list); do
         glshot test -q --exact --filter "$name"

@@ -68,8 +68,8 @@ TEST(a_container_quota_limits_the_cores)
 {
     static const char *const files[][2] = {{"a/cpu.max", "250000 100000\n"},
                                            {"a/b/cpu.max", "max 100000\n"},
-                                           {"cpu/old/cpu.cfs_quota_us", "50000\n"},
-                                           {"cpu/old/cpu.cfs_period_us", "100000\n"}};
+                                           {"cpu,cpuacct/old/cpu.cfs_quota_us", "50000\n"},
+                                           {"cpu,cpuacct/old/cpu.cfs_period_us", "100000\n"}};
     char root[] = "/tmp/glshot-test-XXXXXX";
     struct arena arena = {0};
     struct error err;
