@@ -1,5 +1,6 @@
 #include "base/pool.h"
 
+#include <assert.h>
 #include <math.h>
 #include <poll.h>
 #include <stdint.h>
@@ -48,6 +49,7 @@ struct pool *pool_create(const struct pool_desc *desc)
 
 static struct slot *slot_of(struct pool *pool, size_t task)
 {
+    assert(pool->window > 0);
     return &pool->slots[task % pool->window];
 }
 

@@ -29,7 +29,7 @@ static void show_progress(void *user, const struct sequence *sequence)
         run->start = run->last_shown = now;
     bool due = run->terminal ? now - run->last_shown >= 0.1 || done == 1 || done == sequence->count
                              : now - run->last_shown >= 5;
-    if (run->quiet || !sequence->drawn || !due)
+    if (run->quiet || !sequence->count || !sequence->drawn || !due)
         return;
     run->last_shown = now;
     struct arena arena = {0};

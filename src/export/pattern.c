@@ -33,7 +33,8 @@ bool pattern_parse(struct arena *arena, const char *text, struct pattern *out, s
         if ((length && c[1] != '0') || digits > MOST_DIGITS)
             return refuse(text, "pads its frame number with spaces, or to more than 32 digits", err);
         out->digits = (int)digits;
-        out->after = ++plain;
+        *plain++ = '\0';
+        out->after = plain;
         c += 1 + length;
     }
     if (!out->after)

@@ -74,7 +74,7 @@ static bool is_software(int device)
     return lists(egl.QueryDeviceStringEXT(egl.devices[device], EGL_EXTENSIONS), "EGL_MESA_device_software");
 }
 
-static bool bind(struct context *context, bool current)
+static bool make_current(struct context *context, bool current)
 {
     return egl.BindAPI(context->desktop ? EGL_OPENGL_API : EGL_OPENGL_ES_API) &&
            egl.MakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE,
@@ -84,7 +84,7 @@ static bool bind(struct context *context, bool current)
 /* Mesa finishes writing its shader cache when the display ends. */
 static void destroy(struct context *context)
 {
-    bind(context, false);
+    make_current(context, false);
     egl.DestroyContext(context->display, context->handle);
     if (--egl.open_contexts == 0)
         egl.Terminate(context->display);
@@ -117,7 +117,8 @@ static bool create_context(struct context *context, bool desktop)
 /* Device -1 is Mesa's surfaceless platform, which picks its own. */
 static bool open_device(struct context *context, int device, bool desktop, struct error *err)
 {
-    *context = (struct context){.device = device, .lookup = egl.GetProcAddress, .bind = bind, .destroy = destroy};
+    *context =
+        (struct context){.device = device, .lookup = egl.GetProcAddress, .bind = make_current, .destroy = destroy};
     context->software = device >= 0 && is_software(device);
     context->display = device < 0 ? egl.GetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL)
                                   : egl.GetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, egl.devices[device], NULL);

@@ -19,7 +19,7 @@ static struct {
 } osmesa;
 
 /* OSMesa insists on a window of its own, which is never drawn to. */
-static bool bind(struct context *context, bool current)
+static bool make_current(struct context *context, bool current)
 {
     static uint8_t window[4];
     return current ? osmesa.make_current(context->handle, window, GL_UNSIGNED_BYTE, 1, 1)
@@ -28,7 +28,7 @@ static bool bind(struct context *context, bool current)
 
 static void destroy(struct context *context)
 {
-    bind(context, false);
+    make_current(context, false);
     osmesa.destroy(context->handle);
 }
 
@@ -58,7 +58,7 @@ bool osmesa_open(struct context *context, struct error *err)
         .software = true,
         .desktop = true,
         .lookup = osmesa.lookup,
-        .bind = bind,
+        .bind = make_current,
         .destroy = destroy,
     };
     if (!context->handle)

@@ -46,7 +46,8 @@ static bool build(struct gpu_program *program, const char *const texts[STAGE_COU
             return false;
     }
     log->stage = STAGE_COUNT;
-    program->captures = program->gpu->fetches_samples && !texts[STAGE_GEOMETRY] && !strstr(texts[STAGE_VERTEX], "xfb_");
+    program->captures = program->gpu->fetches_samples && !texts[STAGE_GEOMETRY] && texts[STAGE_VERTEX] &&
+                        !strstr(texts[STAGE_VERTEX], "xfb_");
     if (program->captures)
         gl->TransformFeedbackVaryings(program->name, 1, (const char *[]){"gl_Position"}, GL_INTERLEAVED_ATTRIBS);
     gl->LinkProgram(program->name);

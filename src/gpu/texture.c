@@ -76,7 +76,7 @@ static void *convert(const struct image *image, GLenum type, bool top_down)
             memcpy(row, image->pixels + first, count);
         for (size_t i = 0; type == GL_SHORT && i < count; i++)
             ((int16_t *)row)[i] = image->pixels[first + i];
-        for (size_t i = 0; type == GL_FLOAT && i < count; i++)
+        for (size_t i = 0; image->radiance && i < count; i++)
             ((float *)row)[i] = image->radiance[first + i] < HALF_MAX ? image->radiance[first + i] : HALF_MAX;
     }
     return rows;

@@ -39,9 +39,10 @@ VECTORISED static void tally_row(const uint8_t *restrict a, const uint8_t *restr
                                  uint8_t *restrict deltas, struct tally *tally)
 {
     enum { RUN = 1024 }; /* pixels whose squares fit 32 bits */
+    uint8_t apart[RUN * 4] = {0};
     for (size_t first = 0; first < width; first += RUN) {
         size_t count = width - first < RUN ? width - first : RUN;
-        uint8_t apart[RUN * 4], most = 0;
+        uint8_t most = 0;
         uint32_t squares = 0;
         uint16_t differing = 0, counted = 0;
         for (size_t i = 0; i < count * 4; i++) {

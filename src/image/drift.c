@@ -187,7 +187,7 @@ VECTORISED static void add_row(const struct tile *restrict tile, int y, uint8_t 
     uint16_t edge_contrast = 0, edge_change = 0;
     int32_t best = 0;
     for (size_t x = 0; x < width; x++) {
-        uint8_t edge = (contrast[x] >= EDGE_CONTRAST) & (marks[x] != MARK_IGNORED) ? UINT8_MAX : 0;
+        uint8_t edge = ((contrast[x] >= EDGE_CONTRAST) & (marks[x] != MARK_IGNORED)) ? UINT8_MAX : 0;
         edge_contrast = (uint16_t)(edge_contrast + (contrast[x] & edge));
         edge_change = (uint16_t)(edge_change + ((uint8_t)(GREATER(delta[x], DRIFT_ROUNDING) - DRIFT_ROUNDING) & edge));
     }

@@ -193,7 +193,7 @@ static bool text_to_colour(const char *text, double rgba[4])
 {
     static const char *const named[] = {"#00000000", "#000", "#fff"};
     int index = choice_index("transparent|black|white", text);
-    text = index >= 0 ? named[index] : text;
+    text = index >= 0 && (size_t)index < COUNT_OF(named) ? named[index] : text;
     if (*text++ != '#')
         return false;
     size_t digits = strspn(text, "0123456789abcdefABCDEF"), width = digits == 3 ? 1 : 2;

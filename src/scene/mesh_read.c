@@ -29,7 +29,7 @@ bool attributes_read(struct reader *reader, const struct node *node, const char 
             return reader_expected(reader, node->items[i], "%zu number%s in each row", row, text_plural(row));
     if (row == 1)
         row = attributes->rows ? numbers.count / attributes->rows : (size_t)size;
-    if (!attributes->rows)
+    if (!attributes->rows && row)
         attributes->rows = numbers.count / row;
     if (row < 1 || row > LARGEST_ROW || row * attributes->rows != numbers.count)
         return reader_expected(reader, node, "%zu rows of equal length", attributes->rows ? attributes->rows : 1);

@@ -50,7 +50,7 @@ static void add_vertex(struct builder *builder, vec3s position, vec3s normal, do
 /* Step i of n round a circle. The last step is exactly the first, so that seams close. */
 static double turn(int i, int n)
 {
-    return 2 * M_PI * (i % n) / n;
+    return i == n ? 0 : 2 * M_PI * i / n;
 }
 
 static void reserve_grid(struct builder *builder, int rows, int columns)
