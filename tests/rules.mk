@@ -57,5 +57,5 @@ SEEDS_report := tests/fuzz/results.json
 
 $(FUZZERS:%=fuzz-%): fuzz-%: $(BUILD)/tests/fuzz/%
 	@mkdir -p $(BUILD)/corpus/$* && cp $(SEEDS_$*) $(BUILD)/corpus/$*
-	$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -rss_limit_mb=4096 -max_len=4096 -verbosity=0 -print_final_stats=1 \
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -rss_limit_mb=4096 -max_len=4096 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 		-artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$*

@@ -15,11 +15,11 @@ manual() {
     convert -size 64x32 gradient:skyblue-green garden.hdr
     convert rose: photo.jpg
     frag effect.frag 'vec4(gl_FragCoord.xy / 800.0, 0, 1)'
-    cd ..
     for page in "$ROOT"/README.md "$ROOT"/docs/*.md; do
         grep -q '^```' "$page" || continue
-        cp -r own "$(basename "$page")"
-        (cd "$(basename "$page")" && manual examples "$page")
+        cp -r "$BATS_TEST_TMPDIR/own" "$BATS_TEST_TMPDIR/${page##*/}"
+        cd "$BATS_TEST_TMPDIR/${page##*/}"
+        manual examples "$page"
     done
 }
 
