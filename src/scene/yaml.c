@@ -96,6 +96,14 @@ static bool explain_failure(struct builder *builder)
     error_at(builder->err, place, "not valid YAML: %s", parser->problem);
     if (parser->context)
         error_add_detail(builder->err, "%s that starts on line %d", parser->context, context.line);
+    static const char *const strays[][2] = {
+        {"\xc2\xa0", "the file has a no-break space; replace it with a plain one"},
+        {"```", "remove the ``` lines, which belong to Markdown"},
+        {"// ", "a comment starts with #, not //"},
+    };
+    for (size_t i = 0; i < COUNT_OF(strays); i++)
+        if (strstr(buffer_text(builder->text), strays[i][0]))
+            return error_hint(builder->err, "%s", strays[i][1]);
     return error_hint(builder->err, "check the indentation, brackets and quotes here and just above");
 }
 

@@ -33,6 +33,8 @@ refused() {
     refused 'a.yaml:1:*decimal comma' 'zoom: 1,5' 'objects: [{mesh: cube}]'
     refused 'decimal comma' 'objects: [{mesh: cube, translate: [0,5, 0, 0]}]'
     refused 'a.yaml:2:*duplicate key*line 1' 'angle: 1' 'angle: 2' 'objects: [{mesh: cube}]'
+    refused 'no-break space' $'zoom:\xc2\xa02' 'objects: [{mesh: cube}]'
+    refused 'starts with #' '// mine' '{"objects": [{"mesh": "cube"}]}'
     refused 'newer glshot' 'version: 2' 'things: []'
     refused 'a.yaml:1:*no.png' 'objects: [{mesh: cube, material: {color_map: no.png}}]'
     refused 'a.yaml:1:*no.frag' 'objects: [{mesh: cube, shader: no.frag}]'
