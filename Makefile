@@ -20,11 +20,10 @@ PACKAGES := gcc libc6-dev pkg-config libegl-dev libgles-dev libegl-mesa0 libgl1-
 PACKAGES_test := libcmocka-dev bats libosmesa6 pngcheck ffmpeg imagemagick jq parallel libxml2-utils procps bsdutils \
 	python3-jsonschema python3-yaml
 PACKAGES_check := $(PACKAGES_test) clang clang-format clang-tidy libclang-rt-dev shellcheck chromium zsh fish \
-	groff-base git dpkg-dev
+	groff-base dpkg-dev
 PACKAGES_bench := python3-moderngl python3-numpy python3-pil libgl-dev f3d xvfb assimp-testmodels time
 PACKAGES_fuzz := clang libclang-rt-dev
 PACKAGES_deb := dpkg-dev
-PACKAGES_dist := git
 GOALS := $(filter-out setup,$(MAKECMDGOALS))
 
 ifneq ($(filter setup,$(MAKECMDGOALS)),)

@@ -31,5 +31,5 @@ deb: $(BUILD)/glshot
 
 dist:
 	@mkdir -p $(BUILD)
-	git ls-files -z | tar --null --files-from=- --owner=0 --group=0 --transform='s,^,glshot-$(VERSION)/,' \
-		-czf $(BUILD)/glshot-$(VERSION).tar.gz
+	tar --sort=name --owner=0 --group=0 --transform='s,^,glshot-$(VERSION)/,' -czf $(BUILD)/glshot-$(VERSION).tar.gz \
+		.ci .clang-format .clang-tidy .gitignore Makefile README.md docs golden packaging scenes shaders src tests
