@@ -30,7 +30,8 @@ strict:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/strict CFLAGS='$(CFLAGS) -Werror' all
 
 sanitised:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised CFLAGS='-O1 -g $(SANITISE)' test
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised CFLAGS='-O1 -g $(SANITISE)' \
+		LDFLAGS=tests/sanitiser/keep_loaded.c test
 
 # What needs more than `make test` installs: the report in a browser, the packages, and the shells' completions.
 delivery: $(BUILD)/glshot
