@@ -43,7 +43,7 @@ static bool lists(const char *extensions, const char *name)
 
 static bool load(struct error *err)
 {
-    if (egl.GetProcAddress)
+    if (egl.QueryString)
         return true;
     void *library = dlopen("libEGL.so.1", RTLD_LAZY | RTLD_LOCAL);
     egl.GetProcAddress = library ? (PFNEGLGETPROCADDRESSPROC)dlsym(library, "eglGetProcAddress") : NULL;
@@ -54,6 +54,10 @@ static bool load(struct error *err)
 #define EGL_LOAD(type, name) egl.name = (type)egl.GetProcAddress("egl" #name);
     EGL_FUNCTIONS(EGL_LOAD)
 #undef EGL_LOAD
+    if (!egl.QueryString) { /* before EGL 1.5, the lookup need not know core functions */
+        error_add_detail(err, "EGL: the library is older than EGL 1.5");
+        return false;
+    }
     /* The lookup answers for any name, so only the extensions tell what may be called. */
     const char *extensions = egl.QueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
     egl.surfaceless = lists(extensions, "EGL_MESA_platform_surfaceless");
