@@ -9,8 +9,8 @@
 
 __attribute__((format(printf, 2, 3), returns_nonnull)) char *text_format(struct arena *arena, const char *format, ...);
 
-/* The byte-order mark that some editors put before UTF-8. */
-#define TEXT_BOM "\xef\xbb\xbf"
+/* The length of the byte-order mark that some editors put before UTF-8; 0 if there is none. */
+size_t text_bom_length(const char *text);
 
 bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *text, const char *prefix);

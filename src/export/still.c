@@ -1,6 +1,5 @@
 #include "export/still.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,14 +81,9 @@ static void conclude(struct job *job, const struct still *still, struct pool_res
 static bool would_replace_another(const struct still *still)
 {
     struct arena arena = {0};
-    struct buffer file = {0};
-    struct error ignored;
     bool exists = still->links == OUTPUT_REPLACE_LINK && file_exists(still->output);
-    const char *scene = exists && file_read(still->output, IMAGE_MAX_FILE_SIZE, &file, &ignored)
-                            ? chunk_find_note(&arena, &file, NOTE_SCENE)
-                            : NULL;
+    const char *scene = exists ? image_read_note(&arena, still->output, NOTE_SCENE) : NULL;
     bool another = exists && !(scene && text_equal(scene, path_without_extension(&arena, path_name(still->scene))));
-    buffer_finish(&file);
     arena_finish(&arena);
     return another;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <turbojpeg.h>
 
+#include "image/chunk.h"
 #include "image/inflate.h"
 
 struct source {
@@ -189,4 +190,13 @@ bool image_read(const char *path, struct buffer *file, struct image *out, struct
     image_finish(out);
     error_at(err, IN_FILE(path), "an HDR image has no 8-bit levels to compare");
     return error_hint(err, "save the image as PNG");
+}
+
+char *image_read_note(struct arena *arena, const char *path, const char *key)
+{
+    struct buffer file = {0};
+    struct error ignored;
+    char *text = file_read(path, IMAGE_MAX_FILE_SIZE, &file, &ignored) ? chunk_find_note(arena, &file, key) : NULL;
+    buffer_finish(&file);
+    return text;
 }

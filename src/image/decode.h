@@ -13,3 +13,6 @@ bool image_decode(const char *name, const void *data, size_t size, struct image 
 
 /* Reads an image that has 8-bit pixels, so not HDR. The file's bytes are left in `file`. */
 bool image_read(const char *path, struct buffer *file, struct image *out, struct error *err);
+
+/* The text of a note in the PNG file at path. NULL if it has none, or cannot be read. */
+char *image_read_note(struct arena *arena, const char *path, const char *key);

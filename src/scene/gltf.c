@@ -168,7 +168,7 @@ static bool serve_copy(struct importer *importer, struct served_file inside)
 
 bool gltf_prepare(struct importer *importer, const struct buffer *file)
 {
-    size_t mark = text_starts_with(file->data, TEXT_BOM) ? strlen(TEXT_BOM) : 0;
+    size_t mark = text_bom_length(file->data);
     struct served_file text = {.data = file->data + mark, .size = file->size - mark}, inside = {.data = ""};
     bool binary = file->size >= GLB_HEADER && text_starts_with(file->data, "glTF");
     if (binary && word_at(file->data + 4) == 1)

@@ -53,7 +53,7 @@ void source_finish(struct source *source)
 /* Makes every line ending a newline, and turns comments and no-break spaces into spaces. Columns stay. */
 static char *clean_text(struct arena *arena, const char *text)
 {
-    text += text_starts_with(text, TEXT_BOM) ? strlen(TEXT_BOM) : 0;
+    text += text_bom_length(text);
     char *clean = arena_strdup(arena, text), *out = clean;
     enum { CODE, QUOTED, LINE_COMMENT, BLOCK_COMMENT } state = CODE;
     for (const char *c = text; *c; c++) {

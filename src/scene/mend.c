@@ -45,7 +45,7 @@ static void add_leading_zeros(struct served_file *file, struct arena *arena)
 /* A byte-order mark trips its readers, and some lose a last line that has no ending. */
 static void mend_text(struct served_file *file, struct arena *arena)
 {
-    size_t mark = text_starts_with(file->data, TEXT_BOM) ? strlen(TEXT_BOM) : 0;
+    size_t mark = text_bom_length(file->data);
     file->data += mark;
     file->size -= mark;
     if (file->size && file->data[file->size - 1] != '\n') {

@@ -11,12 +11,7 @@
 /* The scene that glshot drew a golden from; NULL if no test wrote the file. */
 static const char *maker_of(struct arena *arena, const char *golden, const char *name)
 {
-    struct buffer file = {0};
-    struct error ignored;
-    const char *scene = file_read(path_join(arena, golden, name), IMAGE_MAX_FILE_SIZE, &file, &ignored)
-                            ? chunk_find_note(arena, &file, NOTE_TEST)
-                            : NULL;
-    buffer_finish(&file);
+    const char *scene = image_read_note(arena, path_join(arena, golden, name), NOTE_TEST);
     return scene ? path_normalise(arena, path_join(arena, golden, scene)) : NULL;
 }
 

@@ -105,7 +105,7 @@ static bool check_entries(const char *path, const json_t *entries, struct error 
 json_t *report_parse(const char *path, const struct buffer *text, struct error *err)
 {
     json_error_t problem;
-    size_t mark = text_starts_with(buffer_text(text), TEXT_BOM) ? strlen(TEXT_BOM) : 0;
+    size_t mark = text_bom_length(buffer_text(text));
     json_t *given = json_loadb(buffer_text(text) + mark, text->size - mark, 0, &problem), *results = NULL;
     json_t *entries = json_object_get(given, "tests");
     json_int_t version = json_integer_value(json_object_get(given, "version"));
