@@ -82,6 +82,7 @@ static enum status run(struct options *options)
     }
     if (ok) {
         render_worker_init(&check.worker, &options->export.worker, check.names.count);
+        check.worker.checks_all = true;
         struct pool *pool =
             pool_create(&(struct pool_desc){check.worker.options.pool, &check, run_task, finish_worker});
         bool whole = pool_run(pool, &(struct pool_batch){0, check.names.count, LEAD, deliver});

@@ -78,6 +78,8 @@ bool survey_open_take(const struct take *take, struct render_worker *worker, con
     if (!render_worker_open(worker, source->path, text_or_null(take, TAKE_SHOT), &flags, request, err))
         return false;
     renderer_want(worker->renderer, channels_outputs(&destination->encoding));
+    renderer_expect(worker->renderer, options->motion.kind != MOTION_STILL || options->all_variants ||
+                                          (options->all_shots && worker->scene.shot_count > 1));
     if (text_or_null(take, TAKE_VARIANT)) {
         request->variant = take->texts[TAKE_VARIANT];
         request->given |= VIEW_BIT(variant);

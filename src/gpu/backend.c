@@ -40,7 +40,8 @@ static void read_info(struct gpu *gpu)
     info->desktop = gpu->context.desktop;
     snprintf(info->renderer, sizeof info->renderer, "%s", gl->GetString(GL_RENDERER));
     snprintf(info->version, sizeof info->version, "%s%s", info->desktop ? "OpenGL " : "", gl->GetString(GL_VERSION));
-    info->software = gpu->context.software || strstr(info->renderer, "llvmpipe") || strstr(info->renderer, "softpipe");
+    info->llvmpipe = strstr(info->renderer, "llvmpipe") != NULL;
+    info->software = gpu->context.software || info->llvmpipe || strstr(info->renderer, "softpipe");
     const char *glsl = (const char *)gl->GetString(GL_SHADING_LANGUAGE_VERSION);
     info->glsl_version = (int)(strtod(glsl + strcspn(glsl, "0123456789"), NULL) * 100 + 0.5);
     info->max_texture_size = get_integer(gl, GL_MAX_TEXTURE_SIZE);
@@ -85,8 +86,7 @@ static void set_up(struct gpu *gpu)
 #undef GL_LOAD
     read_info(gpu);
     listen_for_errors(gpu);
-    gpu->fetches_samples =
-        strstr(gpu->info.renderer, "llvmpipe") && gpu->info.glsl_version >= (gpu->info.desktop ? 430 : 310);
+    gpu->fetches_samples = gpu->info.llvmpipe && gpu->info.glsl_version >= (gpu->info.desktop ? 430 : 310);
     gpu->filters_32f =
         gpu->info.desktop || strstr((const char *)gl->GetString(GL_EXTENSIONS), "GL_OES_texture_float_linear");
     features_find(gpu);

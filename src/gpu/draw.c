@@ -203,10 +203,15 @@ void gpu_draw(struct gpu_program *program, const struct gpu_draw *draw)
         submit(gl, draw);
         state_set(gpu, &state, lacks_alpha);
     }
+    if (draw->scissor.width) {
+        gl->Enable(GL_SCISSOR_TEST);
+        gl->Scissor(draw->scissor.x, draw->scissor.y, draw->scissor.width, draw->scissor.height);
+    }
     if (gpu->bounds.measuring)
         bounds_add(program, draw);
     else
         submit(gl, draw);
+    gl->Disable(GL_SCISSOR_TEST);
     switch_feeds(program, draw->feeds, false);
     if (program->stores)
         gl->MemoryBarrier(GL_ALL_BARRIER_BITS);

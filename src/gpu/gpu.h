@@ -29,7 +29,7 @@ enum gpu_feature {
 struct gpu_info {
     enum gpu_backend backend;
     int device; /* -1 if the back end does not number it */
-    bool software, desktop, has[GPU_FEATURE_COUNT];
+    bool software, llvmpipe, desktop, has[GPU_FEATURE_COUNT];
     char renderer[256], version[256];
     int glsl_version; /* such as 320 or 450 */
     int max_size, max_samples, max_texture_size, max_cube_size, max_textures;
@@ -86,6 +86,9 @@ struct gpu_texture_desc {
 
 struct gpu_texture *gpu_texture_create(struct gpu *gpu, const struct gpu_texture_desc *desc, struct error *err);
 void gpu_texture_destroy(struct gpu_texture *texture);
+
+/* Replaces part of an RGBA32F target's texture. The area and its rows count from the bottom. */
+void gpu_texture_write(struct gpu_texture *texture, struct rect area, const float *pixels);
 
 /* An offscreen colour and depth buffer. */
 struct gpu_target;
@@ -144,6 +147,12 @@ struct rect gpu_target_area(const struct gpu_target *target);
 
 /* In place of gpu_target_end: copies the picture into out, with straight alpha, in 8 bits or as floats. */
 bool gpu_target_read(struct gpu_target *target, struct image *out, struct error *err);
+
+/* The same with the colours as they are stored. */
+bool gpu_target_read_premultiplied(struct gpu_target *target, struct image *out, struct error *err);
+
+/* Copies the lowest rows of a float target of one sample, bottom first. */
+void gpu_target_read_rows(struct gpu_target *target, int rows, float *out);
 
 enum gpu_scalar { GPU_FLOAT, GPU_INT, GPU_UINT, GPU_BOOL, GPU_DOUBLE, GPU_SAMPLER, GPU_IMAGE, GPU_UNSUPPORTED };
 
@@ -231,6 +240,7 @@ struct gpu_draw {
     enum depth depth;
     enum blend blend;
     struct draw_state state;
+    struct rect scissor;                  /* optional: from the bottom left */
     int patch;                            /* optional: the vertices are patches of so many */
     const float *constant;                /* optional: four values to write in place of the shader's */
     bool mirrored;                        /* front faces wind clockwise */

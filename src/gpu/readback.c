@@ -70,3 +70,17 @@ bool gpu_target_read(struct gpu_target *target, struct image *out, struct error 
         fill_around(out, area, target->background);
     return gpu_check(target->gpu, err);
 }
+
+bool gpu_target_read_premultiplied(struct gpu_target *target, struct image *out, struct error *err)
+{
+    target->straight = true;
+    return gpu_target_read(target, out, err);
+}
+
+void gpu_target_read_rows(struct gpu_target *target, int rows, float *out)
+{
+    const struct gl *gl = &target->gpu->gl;
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->drawn);
+    gl->PixelStorei(GL_PACK_ROW_LENGTH, 0);
+    gl->ReadPixels(0, 0, target->desc.width, rows, GL_RGBA, GL_FLOAT, out);
+}

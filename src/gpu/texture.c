@@ -182,6 +182,13 @@ struct gpu_texture *texture_create_blank(struct gpu *gpu, const struct gpu_targe
     return texture;
 }
 
+void gpu_texture_write(struct gpu_texture *texture, struct rect area, const float *pixels)
+{
+    const struct gl *gl = &texture->gpu->gl;
+    gl->BindTexture(GL_TEXTURE_2D, texture->name);
+    gl->TexSubImage2D(GL_TEXTURE_2D, 0, area.x, area.y, area.width, area.height, GL_RGBA, GL_FLOAT, pixels);
+}
+
 void gpu_texture_destroy(struct gpu_texture *texture)
 {
     if (texture)

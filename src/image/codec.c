@@ -29,3 +29,10 @@ char *note_match(struct arena *arena, const char *comment, size_t size, const ch
         return NULL;
     return arena_strndup(arena, comment + length + 1, size - length - 1);
 }
+
+bool codec_make_room(struct image *out, int64_t width, int64_t height, const struct row_sink *sink, struct error *err)
+{
+    if (sink && (width != sink->size.width || height != sink->size.height))
+        return false;
+    return image_resize(out, width, sink ? 2 : height, err);
+}

@@ -60,6 +60,13 @@ struct animation {
     void *state;         /* the codec's */
 };
 
+/* Takes a picture of 8 bits, whose size is known, row by row from the top. It may have to start again from there. */
+struct row_sink {
+    struct size size;
+    void (*take)(void *user, int y, const uint8_t *row);
+    void *user;
+};
+
 /* Errors name no file; the caller adds it. A function that a kind has no use for is NULL. */
 struct codec {
     const char *name;       /* for messages */
@@ -70,6 +77,11 @@ struct codec {
 
     bool (*recognise)(const struct buffer *file);
     bool (*decode)(const struct buffer *file, struct image *out, struct error *err);
+
+    /* The size and format, with no pixels. False if the header is amiss. */
+    bool (*read_header)(const struct buffer *file, struct image *shape);
+    /* Decodes with room for only a few rows. False if that fails for any reason, which `decode` will tell. */
+    bool (*decode_rows)(const struct buffer *file, const struct row_sink *sink);
 
     /* Appends a whole file. The options' layout and quality are settled, and a lossy kind gets 8-bit pixels. */
     bool (*encode)(const struct image *image, const struct encode_options *options, struct buffer *out,
@@ -88,6 +100,15 @@ extern const struct codec codec_png, codec_jpeg, codec_webp, codec_exr, codec_np
 /* For the codecs themselves. */
 
 bool codec_damaged(const char *name, const char *reason, struct error *err);
+
+/* Makes room for the picture or, if there is a sink, for two of its rows in turn. */
+bool codec_make_room(struct image *out, int64_t width, int64_t height, const struct row_sink *sink, struct error *err);
+
+static inline uint8_t *codec_row(const struct image *out, int y)
+{
+    return image_at(out, 0, y % out->height);
+}
+
 bool codec_has_bytes(const struct buffer *file, size_t offset, const char *bytes);
 
 /* A note as "KEY=TEXT", for kinds that have only plain comments; and the text of such a comment, if it has the key. */

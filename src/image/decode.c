@@ -67,6 +67,38 @@ bool image_decode(const char *name, const void *data, size_t size, struct image 
     return decode_first(name, &(struct buffer){(char *)data, size, size}, out, &count, err);
 }
 
+static bool is_still(const struct codec *codec, const struct buffer *file)
+{
+    return !codec->count_frames || !codec->count_frames(file);
+}
+
+bool image_read_header(const struct buffer *file, struct image *shape)
+{
+    const struct codec *codec = codec_of(file);
+    return codec->read_header && codec->read_header(file, shape) && codec->is_whole(file) && is_still(codec, file) &&
+           image_check_size(shape->width, shape->height, &(struct error){0});
+}
+
+bool image_pour(const struct image *image, const struct row_sink *sink, struct error *err)
+{
+    if (image->format != IMAGE_8_BIT || !size_equal(sink->size, (struct size){image->width, image->height}))
+        return error_at(err, NOWHERE, "the image changed while it was being read");
+    for (int y = 0; y < image->height; y++)
+        sink->take(sink->user, y, image_at(image, 0, y));
+    return true;
+}
+
+bool image_decode_rows(const char *name, const struct buffer *file, const struct row_sink *sink, struct error *err)
+{
+    const struct codec *codec = codec_of(file);
+    if (codec->decode_rows && is_still(codec, file) && codec->decode_rows(file, sink))
+        return true;
+    struct image image = {0};
+    bool ok = image_decode(name, file->data, file->size, &image, err) && image_pour(&image, sink, err);
+    image_finish(&image);
+    return ok;
+}
+
 bool image_read(const char *path, struct buffer *file, struct image *out, struct error *err)
 {
     size_t count;

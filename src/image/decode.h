@@ -13,6 +13,15 @@
 /* `name` is for messages. Of an animation, it gives the first frame. On failure, out is empty. */
 bool image_decode(const char *name, const void *data, size_t size, struct image *out, struct error *err);
 
+/* The size and format of a still that looks whole, without decoding it. False if only decoding can tell. */
+bool image_read_header(const struct buffer *file, struct image *shape);
+
+/* As image_decode, but it hands the rows over, and for the usual kinds never holds them all. */
+bool image_decode_rows(const char *name, const struct buffer *file, const struct row_sink *sink, struct error *err);
+
+/* Hands over the rows of an image. Fails if it is not what the sink expects. */
+bool image_pour(const struct image *image, const struct row_sink *sink, struct error *err);
+
 /* Reads a still, and refuses an animation. The file's bytes are left in `file`. */
 bool image_read(const char *path, struct buffer *file, struct image *out, struct error *err);
 

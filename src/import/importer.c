@@ -121,7 +121,7 @@ bool import_find_file(struct importer *importer, const char *name, const char **
 struct texture *import_texture(struct importer *importer, struct picture picture)
 {
     struct error err;
-    if (!assets_facts(importer->assets, &picture, NOWHERE, &err)) {
+    if (!assets_header(importer->assets, &picture, NOWHERE, &err)) {
         warnings_note(importer->warnings, ERROR_OMISSION, IN_FILE(importer->path), *err.hint ? err.hint : NULL,
                       "a texture is left out: %s: %s", picture.path, err.message);
         return NULL;
@@ -141,6 +141,8 @@ struct texture *import_texture_file(struct importer *importer, const char *name)
 
 bool import_has_holes(struct importer *importer, const struct texture *texture)
 {
-    struct error never;
-    return texture && !assets_facts(importer->assets, texture->pictures, NOWHERE, &never)->shape.opaque;
+    struct error told_when_drawn;
+    const struct picture_facts *facts =
+        texture ? assets_facts(importer->assets, texture->pictures, NOWHERE, &told_when_drawn) : NULL;
+    return facts && !facts->shape.opaque;
 }

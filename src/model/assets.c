@@ -18,6 +18,45 @@ static const struct digest *digest_known(const struct assets *assets, const stru
     return picture->pixels.data || picture->data ? &picture->digest : inputs_digest(&assets->inputs, picture->path);
 }
 
+static struct picture_facts *facts_known(const struct assets *assets, const struct picture *picture)
+{
+    const struct digest *digest = digest_known(assets, picture);
+    return digest ? map_get(&assets->facts, digest, sizeof *digest) : NULL;
+}
+
+static const struct picture_facts *note_facts(struct assets *assets, const struct picture *picture, struct image shape,
+                                              bool only_header)
+{
+    const struct digest *digest = digest_known(assets, picture);
+    void **slot = map_slot(&assets->facts, digest, sizeof *digest);
+    struct picture_facts *facts = *slot = *slot ? *slot : memory_zeroed(1, sizeof *facts);
+    shape.data = NULL;
+    *facts = (struct picture_facts){*digest, shape, only_header, facts->damage};
+    return facts;
+}
+
+static void destroy_facts(void *facts)
+{
+    free(((struct picture_facts *)facts)->damage);
+    free(facts);
+}
+
+bool assets_note_damage(struct assets *assets, struct digest digest, const struct error *err)
+{
+    struct picture_facts *facts = map_get(&assets->facts, &digest, sizeof digest);
+    if (facts && facts->only_header && !facts->damage) {
+        facts->damage = memory_strdup(err->message);
+        assets->damaged_count++;
+    }
+    return false;
+}
+
+const char *assets_damage(const struct assets *assets, const struct picture *picture)
+{
+    const struct picture_facts *facts = assets->damaged_count ? facts_known(assets, picture) : NULL;
+    return facts ? facts->damage : NULL;
+}
+
 static const struct image *decode(struct assets *assets, const struct picture *picture, struct digest digest,
                                   const void *data, size_t size, struct error *err)
 {
@@ -28,16 +67,20 @@ static const struct image *decode(struct assets *assets, const struct picture *p
     if (image_decode(picture->path, data, size, image, err))
         return cache_put(&assets->images, digest, image, image_bytes(image), destroy_image);
     free(image);
+    assets_note_damage(assets, digest, err);
     return NULL;
+}
+
+const struct image *assets_decoded(struct assets *assets, const struct picture *picture)
+{
+    const struct digest *digest = digest_known(assets, picture);
+    return picture->pixels.data ? &picture->pixels : digest ? cache_get(&assets->images, *digest) : NULL;
 }
 
 const struct image *assets_image(struct assets *assets, const struct picture *picture, struct place place,
                                  struct error *err)
 {
-    if (picture->pixels.data)
-        return &picture->pixels;
-    const struct digest *digest = digest_known(assets, picture);
-    const struct image *image = digest ? cache_get(&assets->images, *digest) : NULL;
+    const struct image *image = assets_decoded(assets, picture);
     if (image)
         return image;
     struct buffer file = {0};
@@ -54,17 +97,36 @@ const struct image *assets_image(struct assets *assets, const struct picture *pi
 const struct picture_facts *assets_facts(struct assets *assets, const struct picture *picture, struct place place,
                                          struct error *err)
 {
-    const struct digest *digest = digest_known(assets, picture);
-    const struct picture_facts *known = digest ? map_get(&assets->facts, digest, sizeof *digest) : NULL;
-    const struct image *image = known ? NULL : assets_image(assets, picture, place, err);
-    if (!image)
+    const struct picture_facts *known = facts_known(assets, picture);
+    if (known && !known->only_header)
         return known;
-    struct picture_facts facts = {*digest_known(assets, picture), *image};
-    facts.shape.data = NULL;
-    void **slot = map_slot(&assets->facts, &facts.digest, sizeof facts.digest);
-    *slot = *slot ? *slot : memory_zeroed(1, sizeof facts);
-    *(struct picture_facts *)*slot = facts;
-    return *slot;
+    const struct image *image = assets_image(assets, picture, place, err);
+    return image ? note_facts(assets, picture, *image, false) : NULL;
+}
+
+const struct picture_facts *assets_header(struct assets *assets, const struct picture *picture, struct place place,
+                                          struct error *err)
+{
+    const struct picture_facts *known = facts_known(assets, picture);
+    if (known || !assets->lazy || picture->pixels.data)
+        return known ? known : assets_facts(assets, picture, place, err);
+    struct buffer file = {0}, embedded = {(char *)picture->data, picture->size};
+    if (!picture->data && !inputs_load(&assets->inputs, picture->path, IMAGE_MAX_FILE_SIZE, place, &file, err)) {
+        buffer_finish(&file);
+        error_relocate(err, place);
+        return NULL;
+    }
+    struct image shape;
+    known = facts_known(assets, picture);
+    if (!known && image_read_header(picture->data ? &embedded : &file, &shape))
+        known = note_facts(assets, picture, shape, true);
+    const struct image *image = known || picture->data ? NULL
+                                                       : decode(assets, picture, *digest_known(assets, picture),
+                                                                buffer_text(&file), file.size, err);
+    buffer_finish(&file);
+    if (known || picture->data)
+        return known ? known : assets_facts(assets, picture, place, err);
+    return image ? note_facts(assets, picture, *image, false) : NULL;
 }
 
 bool assets_check_texture(struct assets *assets, const struct texture *texture, struct error *err)
@@ -97,5 +159,5 @@ void assets_finish(struct assets *assets)
 {
     inputs_finish(&assets->inputs);
     cache_finish(&assets->images);
-    map_finish(&assets->facts, free);
+    map_finish(&assets->facts, destroy_facts);
 }

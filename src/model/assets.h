@@ -10,19 +10,36 @@ struct assets {
     struct inputs inputs;
     struct cache images;
     struct map facts;
+    bool lazy;            /* assets_header may leave decoding for later */
+    size_t damaged_count; /* of those pictures, the ones that then failed */
 };
 
-/* What is known of a picture once it has been decoded, and stays known after its pixels are dropped. */
+/* What stays known of a picture after its pixels are dropped. */
 struct picture_facts {
     struct digest digest; /* of its content */
     struct image shape;   /* with no pixels */
+    bool only_header;     /* it may yet fail to decode, and `opaque` is not known */
+    char *damage;         /* why it did */
 };
 
 /* Decodes the picture unless it has done so before. `place` is where it is named. NULL on failure. */
 const struct picture_facts *assets_facts(struct assets *assets, const struct picture *picture, struct place place,
                                          struct error *err);
 
-/* The same for its pixels, which last until assets_trim. */
+/* The same, or just what the header says. */
+const struct picture_facts *assets_header(struct assets *assets, const struct picture *picture, struct place place,
+                                          struct error *err);
+
+/* Records that a picture whose header was good does not decode, and returns false. */
+bool assets_note_damage(struct assets *assets, struct digest digest, const struct error *err);
+
+/* What was so recorded, or NULL. */
+const char *assets_damage(const struct assets *assets, const struct picture *picture);
+
+/* Its pixels if they are at hand, or NULL. */
+const struct image *assets_decoded(struct assets *assets, const struct picture *picture);
+
+/* Decodes the picture unless its pixels are at hand. They last until assets_trim. */
 const struct image *assets_image(struct assets *assets, const struct picture *picture, struct place place,
                                  struct error *err);
 

@@ -44,5 +44,9 @@ void device_finish(struct device *device)
     for (size_t i = 0; i < CHANNEL_COUNT; i++)
         gpu_target_destroy(device->outputs[i]);
     gpu_destroy(device->gpu);
+    batcher_destroy(device->batcher);
+    framebuffer_finish(&device->framebuffer);
+    framebuffer_finish(&device->front);
+    image_finish(&device->scratch);
     *device = (struct device){0};
 }

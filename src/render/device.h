@@ -3,12 +3,17 @@
 
 #include "base/cache.h"
 #include "gpu/gpu.h"
+#include "raster/batch.h"
 #include "render/frame.h"
 
 struct device {
     struct gpu *gpu;
     struct cache programs;
     struct gpu_target *outputs[CHANNEL_COUNT]; /* for the steps that are read back */
+    /* What deferred steps work in. */
+    struct batcher *batcher;
+    struct framebuffer framebuffer, front;
+    struct image scratch;
 };
 
 /* Compiles the shaders, unless it has done so before. `key` is their digest. On failure, returns NULL and fills the

@@ -48,8 +48,8 @@ static void compute_uniform(const struct plan *plan, const struct uniform_source
     }
 }
 
-static void use_program(const struct plan *plan, const struct step *step, const struct draw *draw,
-                        const struct builtin_state *state)
+void draw_use_program(const struct plan *plan, const struct step *step, const struct draw *draw,
+                      const struct builtin_state *state)
 {
     struct gpu_program *program = draw->program;
     const struct gpu_interface *interface = gpu_program_interface(program);
@@ -112,7 +112,7 @@ static void issue(struct plan *plan, const struct step *step, const struct draw 
     state.model = glms_mat4_mul(state.turn, part->transform);
     if (draw->in_clip_space)
         state.model = state.viewpoint.view = state.viewpoint.projection = glms_mat4_identity();
-    use_program(plan, step, draw, &state);
+    draw_use_program(plan, step, draw, &state);
 
     struct gpu_feed feeds[MOST_ATTRIBUTES];
     struct gpu_buffer *made[MOST_ATTRIBUTES];
@@ -135,17 +135,38 @@ static void issue(struct plan *plan, const struct step *step, const struct draw 
         gpu_buffer_destroy(made[i]);
 }
 
-struct sorted_draw {
-    const struct draw *draw;
-    float depth;
-};
-
 static int further_first(const void *a, const void *b)
 {
-    const struct sorted_draw *first = a, *second = b;
+    const struct ordered_draw *first = a, *second = b;
     if (first->depth != second->depth)
         return first->depth < second->depth ? -1 : 1;
-    return first->draw < second->draw ? -1 : 1;
+    if (first->draw != second->draw)
+        return first->draw < second->draw ? -1 : 1;
+    return first->cull == CULL_FRONT ? -1 : 1;
+}
+
+struct ordered_draw *draws_in_order(const struct step *step, const struct builtin_state *state, struct arena *poses,
+                                    size_t *count)
+{
+    struct ordered_draw *order = memory_zeroed(2 * step->draw_count, sizeof *order), *next = order;
+    for (const struct draw *draw = step->draws; draw < step->draws + step->draw_count; draw++)
+        if (!draw->sorted)
+            *next++ = (struct ordered_draw){draw, draw_pose(draw, state->time, poses), draw->cull};
+    struct ordered_draw *sorted = next;
+    mat4s to_eye = glms_mat4_mul(state->viewpoint.view, state->turn);
+    for (const struct draw *draw = step->draws; draw < step->draws + step->draw_count; draw++) {
+        if (!draw->sorted)
+            continue;
+        const struct posed_part *part = draw_pose(draw, state->time, poses);
+        float depth = glms_mat4_mulv3(glms_mat4_mul(to_eye, part->transform), draw->centre, 1).z;
+        /* The far side of a two-sided surface goes first. */
+        if (draw->cull == CULL_NONE && mesh_has_surface(draw->mesh))
+            *next++ = (struct ordered_draw){draw, part, CULL_FRONT, depth};
+        *next++ = (struct ordered_draw){draw, part, draw->cull == CULL_NONE ? CULL_BACK : draw->cull, depth};
+    }
+    qsort(sorted, (size_t)(next - sorted), sizeof *sorted, further_first);
+    *count = (size_t)(next - order);
+    return order;
 }
 
 static struct gpu_draw state_of(const struct draw *draw, enum cull cull)
@@ -160,29 +181,12 @@ static struct gpu_draw state_of(const struct draw *draw, enum cull cull)
 
 void draws_issue(struct plan *plan, const struct step *step, const struct builtin_state *state, struct arena *poses)
 {
-    struct sorted_draw *later = NULL;
-    size_t later_count = 0;
-    mat4s to_eye = glms_mat4_mul(state->viewpoint.view, state->turn);
-    for (size_t i = 0; i < step->draw_count; i++) {
-        const struct draw *draw = &step->draws[i];
-        const struct posed_part *part = draw_pose(draw, state->time, poses);
-        if (!draw->sorted)
-            issue(plan, step, draw, part, *state, state_of(draw, draw->cull));
-        else
-            *ARRAY_PUSH(later, later_count) =
-                (struct sorted_draw){draw, glms_mat4_mulv3(glms_mat4_mul(to_eye, part->transform), draw->centre, 1).z};
-    }
-    if (later)
-        qsort(later, later_count, sizeof *later, further_first);
-    for (size_t i = 0; i < later_count; i++) {
-        const struct draw *draw = later[i].draw;
-        const struct posed_part *part = draw_pose(draw, state->time, poses);
-        /* The far side of a two-sided surface goes first. */
-        if (draw->cull == CULL_NONE && mesh_has_surface(draw->mesh))
-            issue(plan, step, draw, part, *state, state_of(draw, CULL_FRONT));
-        issue(plan, step, draw, part, *state, state_of(draw, draw->cull == CULL_NONE ? CULL_BACK : draw->cull));
-    }
-    free(later);
+    size_t count;
+    struct ordered_draw *order = draws_in_order(step, state, poses, &count);
+    for (size_t i = 0; i < count; i++)
+        if (!order[i].draw->deferred)
+            issue(plan, step, order[i].draw, order[i].part, *state, state_of(order[i].draw, order[i].cull));
+    free(order);
 }
 
 void draws_dispatch(struct plan *plan, const struct step *step, struct builtin_state state)
@@ -191,6 +195,6 @@ void draws_dispatch(struct plan *plan, const struct step *step, struct builtin_s
     const int *each = gpu_program_interface(draw->program)->group_size;
     const int covering[] = {(state.size.width + each[0] - 1) / each[0], (state.size.height + each[1] - 1) / each[1], 1};
     state.model = state.turn;
-    use_program(plan, step, draw, &state);
+    draw_use_program(plan, step, draw, &state);
     gpu_dispatch(draw->program, step->desc.dispatch.groups ? step->desc.dispatch.groups : covering);
 }

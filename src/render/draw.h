@@ -11,3 +11,19 @@ void draws_issue(struct plan *plan, const struct step *step, const struct builti
 
 /* The same for a step with a compute shader. */
 void draws_dispatch(struct plan *plan, const struct step *step, struct builtin_state state);
+
+struct ordered_draw {
+    const struct draw *draw;
+    const struct posed_part *part;
+    enum cull cull;
+    float depth;
+};
+
+/* The step's draws in the order of drawing. A two-sided one that is sorted comes once for each side. The caller frees
+ * them. */
+struct ordered_draw *draws_in_order(const struct step *step, const struct builtin_state *state, struct arena *poses,
+                                    size_t *count);
+
+/* Makes the draw's program the one in use, with all its uniforms. */
+void draw_use_program(const struct plan *plan, const struct step *step, const struct draw *draw,
+                      const struct builtin_state *state);

@@ -47,8 +47,8 @@ struct viewpoint framing_viewpoint(const struct framing *framing, const struct s
     if (!camera->place)
         return framing->viewpoint;
     struct builtin_state own = *state;
-    if (step->target)
-        own.size = (struct size){gpu_target_desc(step->target)->width, gpu_target_desc(step->target)->height};
+    if (step->fitted.width)
+        own.size = (struct size){step->fitted.width, step->fitted.height};
     return camera->place(step->desc.data, &own, face);
 }
 

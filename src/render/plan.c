@@ -5,6 +5,7 @@
 struct step *plan_add_step(struct plan *plan, const struct step_desc *desc)
 {
     struct step step = {.desc = *desc, .index = plan->step_count};
+    step.desc.deferred = plan->deferred ? desc->deferred : DEFERRED_NEVER;
     return POINTER_PUSH(plan->steps, plan->step_count) = ARENA_CLONE(&plan->arena, step);
 }
 
@@ -84,7 +85,7 @@ bool plan_assign_shader(struct plan *plan, const struct step *step, struct draw 
         .attributes = {attributes, draw->mesh->vertices.count},
         .samplers = {samplers, textures->count},
         .mesh_kind = draw->mesh->kind,
-        .windowed = plan->windowed && step->desc.target.sizing == SIZE_OF_WINDOW,
+        .windowed = plan->windowed && step->desc.target.sizing == SIZE_OF_WINDOW && !draw->deferred,
         .cube = step->desc.target.cube && draw->mesh->kind == MESH_FULLSCREEN && !draw->instance->built_in,
     };
     draw->uniforms = effect->uniforms;
@@ -144,6 +145,7 @@ void plan_finish(struct plan *plan)
         gpu_buffer_destroy(plan->storages[i].buffer);
         gpu_buffer_destroy(plan->storages[i].saved);
     }
+    mapped_pictures_finish(&plan->mapped_pictures);
     free(plan->steps);
     free(plan->instances);
     free(plan->builtins);

@@ -1,6 +1,7 @@
 /* The steps of a picture and all their draws, worked out once for every angle, time and size. */
 #pragma once
 
+#include "render/deferred/textures.h"
 #include "render/effect.h"
 #include "render/framing.h"
 
@@ -10,12 +11,13 @@ struct replay {
     double frames_done;
 };
 
-/* Set the first four members, and zero the rest. */
+/* Set the first five members, and zero the rest. */
 struct plan { /* NOLINT(clang-analyzer-optin.performance.Padding): a worker has one */
     const struct setup *setup;
     struct scene_cache *cache;
     struct frame_outputs outputs;
     bool windowed; /* frames may be drawn through a window that is not the whole picture */
+    bool deferred; /* see deferred/prepare.h */
 
     struct step **steps; /* in the order of running */
     size_t step_count;
@@ -26,11 +28,16 @@ struct plan { /* NOLINT(clang-analyzer-optin.performance.Padding): a worker has 
     size_t builtin_count;
     struct storage *storages; /* one for each of the scene's buffers, once linked */
     size_t storage_count;
+    struct mapped_pictures mapped_pictures;
     struct warnings warnings;
     bool desktop; /* a shader needs desktop GL */
 
     /* Kept from one run to the next. */
     bool needs_blending; /* a frame that was assumed to be opaque was not */
+    int threads;         /* that it may decode on */
+    bool one_frame;      /* no other is expected */
+    struct frame *frame; /* being drawn */
+    size_t quads_shaded; /* in it, by deferred steps */
     struct framing framing;
     struct lighting lighting;
     struct view view;

@@ -30,6 +30,7 @@ bool render_worker_load(struct render_worker *worker, const char *path, struct e
     arena_finish(&worker->arena);
     if (!worker->loaded || !text_equal(worker->scene.path, path)) {
         render_worker_close(worker);
+        worker->scene.assets.lazy = !worker->checks_all;
         worker->loaded = scene_load(&worker->scene, path, err);
     }
     return worker->loaded;

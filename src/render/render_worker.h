@@ -14,6 +14,7 @@ struct render_worker_options {
 /* One worker's means of drawing. The parent fills in the options; the rest comes into being in the worker. */
 struct render_worker {
     struct render_worker_options options;
+    bool checks_all; /* every texture is decoded as its model loads, and not only if it is drawn */
     struct renderer *renderer;
     struct scene scene; /* the one last opened. After a failure, only its assets may be read. */
     bool loaded;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/deferred/prepare.h"
 #include "render/link/link.h"
 #include "render/schedule.h"
 #include "render/steps/build.h"
@@ -11,11 +12,14 @@
 
 struct renderer {
     struct gpu_choice choice;
+    int threads;
+    bool many_frames;
     /* The first has ES where the driver does. The second is opened if that cannot compile a desktop shader. */
     struct device devices[2];
     pthread_t starter;
     bool starting;
     struct error start_error;
+    bool only_forward; /* the driver is known to gain nothing from deferred shading */
 
     const struct setup *setup;
     struct frame_outputs outputs;
@@ -41,6 +45,7 @@ struct renderer *renderer_create(const struct render_options *options)
 {
     struct renderer *renderer = memory_zeroed(1, sizeof *renderer);
     renderer->choice = options->choice;
+    renderer->threads = options->threads;
     renderer->outputs.channels = CHANNEL_BIT(CHANNEL_COLOR);
     gpu_configure(options->threads);
     renderer->starting = pthread_create(&renderer->starter, NULL, start, renderer) == 0;
@@ -61,6 +66,11 @@ void renderer_want(struct renderer *renderer, struct frame_outputs outputs)
     if (outputs.channels != renderer->outputs.channels || outputs.colour_format != renderer->outputs.colour_format)
         plan_finish(&renderer->plan);
     renderer->outputs = outputs;
+}
+
+void renderer_expect(struct renderer *renderer, bool many_frames)
+{
+    renderer->many_frames = many_frames;
 }
 
 void renderer_forget_scene(struct renderer *renderer)
@@ -102,6 +112,15 @@ static bool choose_device(struct renderer *renderer, struct error *err)
     return device->gpu != NULL;
 }
 
+/* A map that has turned out not to decode is left out of the next plan, with a warning in place of the error. */
+static bool is_newly_damaged(const struct renderer *renderer, size_t damaged_before, struct error *err)
+{
+    if (renderer->cache.assets->damaged_count == damaged_before)
+        return false;
+    *err = (struct error){0};
+    return true;
+}
+
 /* Another version of a refused shader may need another context, so it takes a new plan. If there is no such context,
  * the refusal is the error. */
 static bool make_plan(struct renderer *renderer, bool windowed, struct error *err)
@@ -110,14 +129,24 @@ static bool make_plan(struct renderer *renderer, bool windowed, struct error *er
     struct error refusal = {0};
     for (;;) {
         plan_finish(plan);
-        *plan = (struct plan){renderer->setup, &renderer->cache, renderer->outputs, windowed};
+        *plan = (struct plan){renderer->setup, &renderer->cache, renderer->outputs, windowed,
+                              !renderer->only_forward && deferred_suits(renderer->setup)};
         renderer->cache.has_fallback = false;
-        if (!plan_build(plan, err))
+        size_t damaged = renderer->cache.assets->damaged_count;
+        bool built = plan_build(plan, err);
+        if (is_newly_damaged(renderer, damaged, err))
+            continue;
+        if (!built)
             return false;
+        if (renderer->threads > 1)
+            mapped_pictures_start(&plan->mapped_pictures, renderer->cache.assets);
         if (!choose_device(renderer, err)) {
             *err = refusal.kind ? refusal : *err;
             return false;
         }
+        renderer->only_forward = !gpu_info(renderer->devices[0].gpu)->llvmpipe;
+        if (plan->deferred && renderer->only_forward)
+            continue;
         if (plan_link(plan, err))
             return true;
         if (!renderer->cache.has_fallback)
@@ -154,10 +183,13 @@ bool renderer_draw(struct renderer *renderer, const struct view *view, struct wi
     struct window whole = window_whole(view->resolution);
     if (!renderer_prepare_windows(renderer, memcmp(&window, &whole, sizeof window) != 0, warnings, err))
         return false;
-    bool ok = schedule_run(&renderer->plan, view, window, out, warnings, err);
-    if (!ok)
-        plan_finish(&renderer->plan); /* its targets may be half made */
-    return ok;
+    size_t damaged = renderer->cache.assets->damaged_count;
+    renderer->plan.threads = renderer->threads;
+    renderer->plan.one_frame = !renderer->many_frames;
+    if (schedule_run(&renderer->plan, view, window, out, warnings, err))
+        return true;
+    plan_finish(&renderer->plan); /* its targets may be half made */
+    return is_newly_damaged(renderer, damaged, err) && renderer_draw(renderer, view, window, out, warnings, err);
 }
 
 bool renderer_measure(struct renderer *renderer, const struct view *view, struct world_bounds *out,

@@ -26,6 +26,9 @@ void renderer_use(struct renderer *renderer, const struct setup *setup, struct a
 /* Says what frames are to hold from now on. At first that is colour alone, in 8 bits. */
 void renderer_want(struct renderer *renderer, struct frame_outputs outputs);
 
+/* Says whether the open scene will be drawn more than once. It changes only the time and the memory taken. */
+void renderer_expect(struct renderer *renderer, bool many_frames);
+
 /* Drops all that was made from a scene. It is due before that scene is finished, or another is used. */
 void renderer_forget_scene(struct renderer *renderer);
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "render/deferred/run.h"
 #include "render/draw.h"
 #include "render/storage.h"
 #include "render/targets.h"
@@ -47,14 +48,12 @@ static bool keeps_pixels(const struct step *step)
     return step->desc.dispatch.on && step->replayed && !step->spare && (step->loads_itself || !step->desc.target.image);
 }
 
-static void draw_step(struct plan *plan, struct step *step, struct arena *poses)
+static struct builtin_state state_for(const struct plan *plan, const struct step *step)
 {
     const struct view *view = &plan->view;
-    struct gpu_target *target = step->spare ? step->spare : step->target;
-    const struct gpu_target_desc *desc = gpu_target_desc(target);
     bool windowed = step->desc.target.sizing == SIZE_OF_WINDOW;
-    struct size size = windowed ? view->resolution : (struct size){desc->width, desc->height};
-    struct builtin_state state = {
+    struct size size = windowed ? view->resolution : (struct size){step->fitted.width, step->fitted.height};
+    return (struct builtin_state){
         .time = view->time,
         .frame = view_frame(view),
         .fps = view->fps,
@@ -65,6 +64,13 @@ static void draw_step(struct plan *plan, struct step *step, struct arena *poses)
         .lighting = &plan->lighting,
         .turn = camera_turn(&plan->framing.extent, step->desc.camera.unturned ? 0 : world_angle(view)),
     };
+}
+
+static void draw_step(struct plan *plan, struct step *step, struct arena *poses)
+{
+    struct gpu_target *target = step->spare ? step->spare : step->target;
+    const struct gpu_target_desc *desc = gpu_target_desc(target);
+    struct builtin_state state = state_for(plan, step);
     for (int face = 0; face < faces_of(step); face++) {
         state.viewpoint = framing_viewpoint(&plan->framing, step, &state, face);
         if (is_worth_measuring(step, desc) && gpu_target_measure(target))
@@ -88,9 +94,44 @@ static void draw_step(struct plan *plan, struct step *step, struct arena *poses)
     }
 }
 
+static bool draw_deferred(struct plan *plan, struct step *step, struct arena *poses, struct error *err)
+{
+    struct builtin_state state = state_for(plan, step);
+    state.viewpoint = framing_viewpoint(&plan->framing, step, &state, 0);
+    struct image *out = &plan->frame->images[step->desc.channel], *scratch = &plan->cache->device->scratch;
+    if (step->desc.output && step->desc.image_format != IMAGE_16_BIT)
+        return deferred_run(plan, step, &state, poses, out, err);
+    return deferred_run(plan, step, &state, poses, scratch, err) &&
+           (!step->desc.output || image_convert(scratch, IMAGE_16_BIT, out, err));
+}
+
+/* For one small picture, most of a large map is out of reach. It costs little to find out which parts are not. */
+static bool build_maps(struct plan *plan, struct arena *poses, struct error *err)
+{
+    enum { TEXELS_FOR_A_PIXEL = 8 };
+    struct size size = plan->view.resolution;
+    bool in_part = plan->one_frame && !plan->windowed &&
+                   mapped_pictures_new_texels(&plan->mapped_pictures) / TEXELS_FOR_A_PIXEL >
+                       (size_t)size.width * (size_t)size.height;
+    for (size_t i = 0; i < plan->step_count; i++)
+        in_part &= plan->steps[i]->desc.deferred != DEFERRED_FRONT;
+    for (size_t i = 0; in_part && i < plan->step_count; i++) {
+        struct builtin_state state = state_for(plan, plan->steps[i]);
+        if (!plan->steps[i]->desc.deferred)
+            continue;
+        state.viewpoint = framing_viewpoint(&plan->framing, plan->steps[i], &state, 0);
+        if (!deferred_mark(plan, plan->steps[i], &state, poses, err))
+            return false;
+    }
+    plan->quads_shaded = 0;
+    return mapped_pictures_build(&plan->mapped_pictures, in_part, plan->cache->assets, plan->threads, err);
+}
+
 static bool run_step(struct plan *plan, struct step *step, struct arena *poses, struct error *err)
 {
     step->ran_at = ++plan->clock;
+    if (step->desc.deferred)
+        return draw_deferred(plan, step, poses, err);
     if (!step->desc.bake) {
         storage_prepare(plan, step);
         draw_step(plan, step, poses);
@@ -140,8 +181,8 @@ static bool run_steps(struct plan *plan, const struct view *view, struct window 
                       struct error *err)
 {
     struct arena poses = {0};
-    bool ok = true;
     note_changes(plan, view, window);
+    bool ok = replaying || build_maps(plan, &poses, err);
     for (size_t i = 0; ok && i < plan->step_count; i++) {
         struct step *step = plan->steps[i];
         bool constant = !step->desc.reruns && !step->input_count && !step->desc.output;
@@ -232,19 +273,21 @@ bool schedule_run(struct plan *plan, const struct view *view, struct window wind
 {
     if (!targets_fit(plan, view, window, warnings, err) || !replay(plan, view, window, err))
         return false;
-    const struct step *colour = colour_output(plan);
+    const struct step *colour = plan->deferred ? NULL : colour_output(plan);
+    plan->frame = frame;
     uint64_t start = plan->clock;
     frame->stats = (struct frame_stats){.assumed_opaque = colour && assume_opaque(plan, colour)};
     if (!run_steps(plan, view, window, false, err))
         return false;
     frame->stats.resolved = colour ? gpu_target_area(colour->target) : (struct rect){0};
+    frame->stats.quads_shaded = plan->quads_shaded;
     frame->top = window.area.y;
     frame->camera = world_pinhole(plan->setup, &plan->framing.viewpoint,
                                   camera_turn(&plan->framing.extent, world_angle(view)), view->resolution);
     for (size_t i = 0; i < plan->step_count; i++) {
         const struct step *step = plan->steps[i];
         frame->stats.steps_run += step->ran_at > start;
-        if (step->desc.output && !read_output(step, &frame->images[step->desc.channel], err))
+        if (step->desc.output && !step->desc.deferred && !read_output(step, &frame->images[step->desc.channel], err))
             return false;
     }
     if (!frame->stats.assumed_opaque || frame->images[CHANNEL_COLOR].opaque)

@@ -12,6 +12,7 @@ struct instance {
     struct pose pose; /* in the frame being drawn; it has no parts until first needed */
 };
 
+struct deferred_draw;
 struct plan;
 struct step;
 
@@ -66,6 +67,8 @@ struct draw {
     const float *constant; /* optional: written in place of the colour that its shader gives */
     bool in_clip_space;    /* its vertex shader gets identity matrices */
     vec3s centre;          /* of the mesh, if sorted */
+
+    const struct deferred_draw *deferred; /* NULL if the driver rasterises it */
 
     /* Found by linking. */
     struct gpu_program *program;
@@ -135,6 +138,14 @@ struct step_camera {
     bool unturned; /* it sees the scene as if the view's angle were 0 */
 };
 
+/* What a step does in a deferred plan. */
+enum deferred_kind {
+    DEFERRED_NEVER,
+    DEFERRED_WHOLE,
+    DEFERRED_FRONT,       /* it only finds the depths by which later draws peel */
+    DEFERRED_UNDER_FRONT, /* it is read only where that step has drawn */
+};
+
 struct step_desc {
     const char *name;
     bool built_in;      /* glshot's own, so its name means nothing to a scene */
@@ -152,6 +163,7 @@ struct step_desc {
     /* In place of a target: works a texture out on the CPU, from the draws' posed meshes. */
     struct gpu_texture *(*bake)(struct scene_cache *cache, const struct step *step, void *data, struct error *err);
     void *data; /* for `bake` and for the camera */
+    enum deferred_kind deferred;
 };
 
 struct step {
@@ -170,7 +182,14 @@ struct step {
     bool replayed;     /* it is drawn for each frame from 0, since a later frame depends on it */
 
     /* Kept from one run to the next. */
+    struct gpu_target_desc fitted;     /* to this view. A deferred step has a target only if the driver needs it. */
     struct gpu_target *target, *spare; /* a step that reads itself draws into the spare, and they swap */
     struct gpu_texture *baked;
     uint64_t ran_at; /* by the plan's clock; 0 if the target holds nothing */
 };
+
+/* In a deferred step, they come first. */
+static inline bool step_has_forward_draws(const struct step *step)
+{
+    return step->draw_count && !step->draws->deferred;
+}

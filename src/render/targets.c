@@ -61,6 +61,12 @@ static bool fit_target(struct device *device, struct step *step, struct gpu_targ
         warnings_note(warnings, ERROR_WARNING, NOWHERE, "lower --samples, or see `glshot info` for other devices",
                       "%d samples are wanted, but the driver offers %d", desc.samples, most);
     desc.samples = desc.samples > most ? most : desc.samples;
+    step->ran_at = step->desc.deferred && desc.samples != step->fitted.samples ? 0 : step->ran_at;
+    step->fitted = desc;
+    if (step->desc.deferred && !step_has_forward_draws(step) &&
+        (step->desc.output || step->desc.deferred == DEFERRED_FRONT))
+        return true;
+    desc.samples = step->desc.deferred ? 1 : desc.samples;
     bool made = false;
     struct gpu_target **target = step->desc.output ? &device->outputs[step->desc.channel] : &step->target;
     bool ok = device_fit_target(device, target, &desc, &made, err) &&

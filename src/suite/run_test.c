@@ -55,6 +55,7 @@ static void run_shot(const struct suite *suite, struct render_worker *worker, co
     if (!render_worker_open(worker, test->source, name, &(struct view){0}, &request, err))
         return;
     const struct shot *shot = scene_find_shot(&worker->scene, name, err);
+    renderer_expect(worker->renderer, worker->scene.shot_count > 1);
     add_rules(suite, worker, test, shot, &request, entry);
     if (!render_worker_draw(worker, &request, true, result) || !warnings_refuse(&result->warnings, ERROR_OMISSION, err))
         return;

@@ -3,11 +3,7 @@
 #pragma once
 #include "../camera.glsl"
 #include "../colour.glsl"
-
-in vec4 v_color, v_tangent;
-in vec3 v_offset; // from the camera
-in vec3 v_normal;
-in vec2 v_texcoord, v_texcoord1, v_texcoord2, v_texcoord3;
+#include "varyings.glsl"
 
 uniform vec4 u_color;
 uniform float u_alphaCutoff;

@@ -9,6 +9,7 @@ out vec4 value;
 
 void main()
 {
+    load_varyings();
     vec4 base = base_colour();
 #if defined(GEOMETRY)
     value = vec4(-(mat3(u_viewMatrix) * v_offset).z, u_id, 0.0, 1.0);
@@ -17,7 +18,7 @@ void main()
 #else
     value = vec4(base.rgb, 1.0);
 #endif
-#ifndef GEOMETRY
+#if !defined(GEOMETRY) && !defined(DEFERRED_ROWS) // there, no other shader can be nearer
     float nearest = texelFetch(u_nearest, TARGET_TEXEL, 0).r;
     if (abs(gl_FragCoord.z - nearest) > 1e-6 + 0.01 * fwidth(gl_FragCoord.z))
         discard;

@@ -46,6 +46,7 @@ vec4 surface_colour(vec3 base)
 
 void main()
 {
+    load_varyings();
     vec4 base = base_colour();
     colour = surface_colour(base.rgb);
 #if defined(TRANSLUCENT) && defined(TINT)
@@ -57,6 +58,8 @@ void main()
 #endif
 #ifdef BEHIND_GLASS
     colour.rgb = min(colour.rgb, 6e4); // what a 16-bit float holds
+#endif
+#if defined(BEHIND_GLASS) && !defined(DEFERRED_ROWS) // the rasteriser has seen to that
     float nearest = texelFetch(u_glassDepth, TARGET_TEXEL, 0).r;
 #ifdef TRANSMISSION
     // This may be the nearest glass itself, seen at another of the pixel's samples.

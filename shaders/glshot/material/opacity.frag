@@ -7,6 +7,7 @@ out vec4 colour;
 
 void main()
 {
+    load_varyings();
     vec4 base = base_colour();
     colour = vec4(1.0);
 #ifdef TRANSLUCENT

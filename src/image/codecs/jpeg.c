@@ -53,36 +53,40 @@ static void on_progress(j_common_ptr jpeg)
 }
 
 /* JPEG files hold CMYK inverted, as Photoshop writes it: 255 is no ink. */
-static void cmyk_to_rgba(struct image *image)
+static void cmyk_to_rgba(uint8_t *pixel, int count)
 {
-    for (size_t i = 0; i < image_area(image); i++) {
-        uint8_t *pixel = image->pixels + i * 4;
+    for (; count > 0; count--, pixel += 4) {
         for (int c = 0; c < 3; c++)
             pixel[c] = (uint8_t)((pixel[c] * pixel[3] + 127) / 255);
         pixel[3] = 255;
     }
 }
 
-static bool read_pixels(j_decompress_ptr jpeg, struct guard *guard, const struct buffer *file, struct image *out)
+static bool read_pixels(j_decompress_ptr jpeg, struct guard *guard, const struct buffer *file, struct image *out,
+                        const struct row_sink *sink)
 {
     if (setjmp(guard->escape))
         return false;
     jpeg_mem_src(jpeg, (const uint8_t *)file->data, file->size);
     jpeg_read_header(jpeg, TRUE);
-    if (!image_resize(out, jpeg->image_width, jpeg->image_height, guard->err))
+    if (!codec_make_room(out, jpeg->image_width, jpeg->image_height, sink, guard->err))
         return false;
     bool cmyk = jpeg->jpeg_color_space == JCS_CMYK || jpeg->jpeg_color_space == JCS_YCCK;
     jpeg->out_color_space = cmyk ? JCS_CMYK : JCS_EXT_RGBA;
     jpeg_start_decompress(jpeg);
-    for (int y = 0; y < out->height; y++)
-        jpeg_read_scanlines(jpeg, (JSAMPROW[]){image_at(out, 0, y)}, 1);
-    if (cmyk)
-        cmyk_to_rgba(out);
+    for (int y = 0; y < (int)jpeg->image_height; y++) {
+        uint8_t *row = codec_row(out, y);
+        jpeg_read_scanlines(jpeg, &row, 1);
+        if (cmyk)
+            cmyk_to_rgba(row, out->width);
+        if (sink)
+            sink->take(sink->user, y, row);
+    }
     out->opaque = true;
     return true;
 }
 
-static bool decode(const struct buffer *file, struct image *out, struct error *err)
+static bool decode_into(const struct buffer *file, struct image *out, const struct row_sink *sink, struct error *err)
 {
     struct guard guard = {.err = err};
     struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&guard.manager)};
@@ -90,9 +94,35 @@ static bool decode(const struct buffer *file, struct image *out, struct error *e
     guard.manager.error_exit = on_error;
     guard.manager.emit_message = on_message;
     jpeg.progress = &(struct jpeg_progress_mgr){.progress_monitor = on_progress};
-    bool ok = read_pixels(&jpeg, &guard, file, out);
+    bool ok = read_pixels(&jpeg, &guard, file, out, sink);
     jpeg_destroy_decompress(&jpeg);
     return ok;
+}
+
+static bool decode(const struct buffer *file, struct image *out, struct error *err)
+{
+    return decode_into(file, out, NULL, err);
+}
+
+static bool decode_rows(const struct buffer *file, const struct row_sink *sink)
+{
+    struct image rows = {0};
+    bool ok = decode_into(file, &rows, sink, &(struct error){0});
+    image_finish(&rows);
+    return ok;
+}
+
+/* The size is in the start of the frame, whose markers run from 0xc0 to 0xc2 in all common files. */
+static bool read_header(const struct buffer *file, struct image *shape)
+{
+    const uint8_t *bytes = (const uint8_t *)file->data;
+    size_t at = 2;
+    while (at + 9 <= file->size && bytes[at] == 0xff && (bytes[at + 1] < 0xc0 || bytes[at + 1] > 0xc2))
+        at += 2 + ((size_t)bytes[at + 2] << 8 | bytes[at + 3]);
+    if (at + 9 > file->size || bytes[at] != 0xff)
+        return false;
+    *shape = (struct image){bytes[at + 7] << 8 | bytes[at + 8], bytes[at + 5] << 8 | bytes[at + 6]};
+    return true;
 }
 
 /* Valid pixels written to memory can fail in only one way. */
@@ -185,6 +215,8 @@ const struct codec codec_jpeg = {
     .no_alpha = true,
     .recognise = recognise,
     .decode = decode,
+    .read_header = read_header,
+    .decode_rows = decode_rows,
     .encode = encode,
     .find_note = find_note,
     .is_whole = is_whole,

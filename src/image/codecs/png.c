@@ -1,12 +1,26 @@
 /* PNG and APNG. The work is done in image/png/. */
+#include <png.h>
+
 #include "image/png/apng_read.h"
 #include "image/png/chunk.h"
+#include "image/png/fast.h"
 #include "image/png/read.h"
 #include "image/png/write.h"
 
 static bool recognise(const struct buffer *file)
 {
     return codec_has_bytes(file, 0, "\x89PNG");
+}
+
+static bool read_header(const struct buffer *file, struct image *shape)
+{
+    enum { TYPE_AT = 12, WIDTH_AT = 16, HEIGHT_AT = 20, BITS_AT = 24 };
+    const uint8_t *bytes = (const uint8_t *)file->data;
+    if (file->size <= BITS_AT || !codec_has_bytes(file, TYPE_AT, "IHDR"))
+        return false;
+    *shape = (struct image){(int)png_get_uint_32(bytes + WIDTH_AT), (int)png_get_uint_32(bytes + HEIGHT_AT),
+                            .format = bytes[BITS_AT] == 16 ? IMAGE_16_BIT : IMAGE_8_BIT};
+    return true;
 }
 
 static bool encode(const struct image *image, const struct encode_options *options, struct buffer *out,
@@ -24,6 +38,8 @@ const struct codec codec_png = {
     .extensions = ".png",
     .recognise = recognise,
     .decode = still_png_decode,
+    .read_header = read_header,
+    .decode_rows = fast_png_decode_rows,
     .encode = encode,
     .find_note = chunk_find_note,
     .is_whole = chunk_file_is_whole,

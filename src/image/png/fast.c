@@ -13,6 +13,8 @@ enum { HEADER_SIZE = 13, BATCH_BYTES = 128 * 1024 };
 
 struct reader {
     const struct buffer *file;
+    const struct row_sink *sink; /* optional */
+    int height;
     struct chunk chunk;
     struct inflate_state state;
 };
@@ -62,14 +64,16 @@ static bool read_rows(struct reader *reader, struct image *out)
     int batch_rows = (int)(BATCH_BYTES / stride) + 1;
     uint8_t *batch = memory_zeroed((size_t)batch_rows * stride + 1, 1), *zeros = memory_zeroed(width, 4);
     bool ok = true;
-    for (int y = 0; ok && y < out->height; y++) {
-        int left = out->height - y;
+    for (int y = 0; ok && y < reader->height; y++) {
+        int left = reader->height - y;
         const uint8_t *row = batch + (size_t)(y % batch_rows) * stride;
         ok =
             (row > batch || inflate_exactly(reader, batch, (size_t)(left < batch_rows ? left : batch_rows) * stride)) &&
             *row < PNG_FILTER_VALUE_LAST;
         if (ok)
-            filter_undo(image_at(out, 0, y), y ? image_at(out, 0, y - 1) : zeros, row, width, step);
+            filter_undo(codec_row(out, y), y ? codec_row(out, y - 1) : zeros, row, width, step);
+        if (ok && reader->sink)
+            reader->sink->take(reader->sink->user, y, codec_row(out, y));
     }
     free(batch);
     free(zeros);
@@ -96,18 +100,33 @@ static bool read_header(struct reader *reader, struct image *out)
     for (struct chunk next = *chunk; chunk_next(reader->file, &next) && can_pass_over(next.type);)
         *chunk = next;
     struct error left_to_libpng;
-    bool ok = image_resize(out, png_get_uint_32(header), png_get_uint_32(header + 4), &left_to_libpng);
+    bool ok = codec_make_room(out, png_get_uint_32(header), png_get_uint_32(header + 4), reader->sink, &left_to_libpng);
+    reader->height = (int)png_get_uint_32(header + 4);
     out->opaque = opaque;
+    return ok;
+}
+
+static bool decode(const struct buffer *file, struct image *out, const struct row_sink *sink)
+{
+    struct reader *reader = memory_zeroed(1, sizeof *reader);
+    reader->file = file;
+    reader->sink = sink;
+    isal_inflate_init(&reader->state);
+    reader->state.crc_flag = ISAL_ZLIB;
+    bool ok = read_header(reader, out) && read_rows(reader, out) && inflate_to_end(reader);
+    free(reader);
     return ok;
 }
 
 bool fast_png_decode(const struct buffer *file, struct image *out)
 {
-    struct reader *reader = memory_zeroed(1, sizeof *reader);
-    reader->file = file;
-    isal_inflate_init(&reader->state);
-    reader->state.crc_flag = ISAL_ZLIB;
-    bool ok = read_header(reader, out) && read_rows(reader, out) && inflate_to_end(reader);
-    free(reader);
+    return decode(file, out, NULL);
+}
+
+bool fast_png_decode_rows(const struct buffer *file, const struct row_sink *sink)
+{
+    struct image rows = {0};
+    bool ok = decode(file, &rows, sink);
+    image_finish(&rows);
     return ok;
 }

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "image/image.h"
+#include "image/codec.h"
 
 /* Reads a flawless 8-bit RGB or RGBA file that is not interlaced. For any other, it returns false, and libpng is to
  * read the file or say what is wrong with it. */
 bool fast_png_decode(const struct buffer *file, struct image *out);
+bool fast_png_decode_rows(const struct buffer *file, const struct row_sink *sink);

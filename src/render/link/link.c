@@ -42,7 +42,7 @@ static void warn_of_limits(struct plan *plan, const struct step *step, const str
                       "only gl_FragData[0] is drawn, except in a pass with `outputs`",
                       "nothing takes this element of `gl_FragData`");
     const struct loops *loops = &draw->shader->glsl.loops;
-    if (loops->rounds > LOOPS_LLVMPIPE_CAP && strstr(gpu_info(plan->cache->device->gpu)->renderer, "llvmpipe"))
+    if (loops->rounds > LOOPS_LLVMPIPE_CAP && gpu_info(plan->cache->device->gpu)->llvmpipe)
         warnings_note(&plan->warnings, ERROR_WARNING, loops->place,
                       "lower the bounds, spread the work over passes, or use another driver",
                       "the shader's loops run %.0f rounds in all, and llvmpipe cuts them short after 65,535",

@@ -100,22 +100,48 @@ static bool add_samplers(struct effect *effect, const struct samplers *samplers,
     return !packed_count || add_array(effect, packed, packed_count, assets, err);
 }
 
-bool maps_add(struct effect *effect, const struct material_use *use, unsigned wanted, struct assets *assets,
-              struct error *err)
+static mat3s transform_of(const struct map_use *map)
+{
+    return map->transformed ? map->transform : glms_mat3_identity();
+}
+
+static struct texture texture_of(const struct material_use *use, enum material_map map)
+{
+    struct texture texture = *use->material.maps[map].texture;
+    texture.srgb = material_maps[map].srgb;
+    return texture;
+}
+
+static const char *driver_lookup(struct arena *arena, const struct texture *texture, enum material_map map,
+                                 size_t sampler, int layer)
+{
+    const char *uv = macro_name(arena, map, "UV");
+    const char *value = layer < 0 ? text_format(arena, "texture(u_map%zu, %s)", sampler, uv)
+                                  : text_format(arena, "array_map(%s, %d.0, ivec2(%d, %d))", uv, layer,
+                                                texture->sampling.wrap[0], texture->sampling.wrap[1]);
+    /* Only a texture of its own can be decoded by the driver. */
+    bool encoded = texture->srgb && (layer >= 0 || (texture->pass && map != MAP_EMISSIVE));
+    return encoded ? text_format(arena, "decode_map(%s)", value) : value;
+}
+
+bool maps_add(struct effect *effect, const struct material_use *use, unsigned wanted, struct sampled_maps *sampled,
+              struct assets *assets, struct error *err)
 {
     struct arena *arena = effect->arena;
     struct samplers samplers = {0};
     size_t sampler_of[MAP_COUNT], count = 0;
+    int words[MAP_COUNT], layers[MAP_COUNT];
     for (enum material_map i = 0; i < MAP_COUNT; i++) {
-        if (!(wanted & MAP_BIT(i)) || !use->material.maps[i].texture) {
+        const struct map_use *map = &use->material.maps[i];
+        if (!(wanted & MAP_BIT(i)) || !map->texture) {
             wanted &= ~MAP_BIT(i);
             continue;
         }
-        struct texture texture = *use->material.maps[i].texture;
-        texture.srgb = material_maps[i].srgb;
-        sampler_of[i] = sampler_for(&samplers, texture);
+        struct texture texture = texture_of(use, i);
+        int set = text_equal(material_coordinates(use, map), ATTRIBUTE_TEXCOORD) ? 0 : map->uv_set;
+        words[i] = sampled ? sampled_maps_add(sampled, assets, &texture, set, transform_of(map)) : -1;
+        sampler_of[i] = words[i] < 0 ? sampler_for(&samplers, texture) : 0;
     }
-    int layers[MAP_COUNT];
     if (!wanted || !add_samplers(effect, &samplers, layers, assets, err))
         return !wanted;
     mat3s transforms[MAP_COUNT];
@@ -123,21 +149,15 @@ bool maps_add(struct effect *effect, const struct material_use *use, unsigned wa
         if (!(wanted & MAP_BIT(i)))
             continue;
         const struct map_use *map = &use->material.maps[i];
-        const struct texture *texture = &samplers.textures[sampler_of[i]];
-        const char *uv = macro_name(arena, i, "UV");
-        int layer = layers[sampler_of[i]];
-        const char *value = layer < 0 ? text_format(arena, "texture(u_map%zu, %s)", sampler_of[i], uv)
-                                      : text_format(arena, "array_map(%s, %d.0, ivec2(%d, %d))", uv, layer,
-                                                    texture->sampling.wrap[0], texture->sampling.wrap[1]);
-        /* Only a texture of its own can be decoded by the driver. */
-        bool encoded = texture->srgb && (layer >= 0 || (texture->pass && i != MAP_EMISSIVE));
+        struct texture texture = texture_of(use, i);
         effect_define(
-            effect, uv,
+            effect, macro_name(arena, i, "UV"),
             text_format(arena, "transform_uv(u_mapTransforms[%zu], v%s)", count, material_coordinates(use, map) + 1));
         effect_define(effect, macro_name(arena, i, "MAP"),
-                      encoded ? text_format(arena, "decode_map(%s)", value) : value);
-        effect_define(effect, macro_name(arena, i, "UP"), texture->top_down ? "-1.0" : "1.0");
-        transforms[count++] = map->transformed ? map->transform : glms_mat3_identity();
+                      words[i] < 0 ? driver_lookup(arena, &texture, i, sampler_of[i], layers[sampler_of[i]])
+                                   : text_format(arena, "sampled_%s(%d)", texture.srgb ? "light" : "levels", words[i]));
+        effect_define(effect, macro_name(arena, i, "UP"), texture.top_down ? "-1.0" : "1.0");
+        transforms[count++] = transform_of(map);
     }
     effect_define(effect, "MAPS", text_format(arena, "%zu", count));
     effect_set_floats(effect, "u_mapTransforms", (const float *)transforms, count * 9);

@@ -10,7 +10,8 @@ struct material_use {
     const struct view *view;
     const struct surface *surface;
     struct material material;
-    size_t id; /* see setup_id_of */
+    size_t id;                                /* see setup_id_of */
+    const struct texture *damaged[MAP_COUNT]; /* the maps that were taken out, since they do not decode */
 };
 
 struct material_use material_use_of(const struct setup *setup, const struct setup_object *given, size_t part);

@@ -105,14 +105,19 @@ static unsigned add_channel(struct effect *effect, const struct material_use *us
 }
 
 bool shading_make_effect(struct plan *plan, const struct material_use *use, enum material_output output,
-                         struct effect *effect, struct error *err)
+                         struct sampled_maps *sampled, struct effect *effect, struct error *err)
 {
     bool casts = output == OUTPUT_OPACITY || output == OUTPUT_SOLID;
     *effect =
         (struct effect){.shader.stages[STAGE_VERTEX] = EFFECT_SHADERS "material/surface.vert", .arena = &plan->arena};
+    for (size_t i = 0; i < MAP_COUNT; i++)
+        if (use->damaged[i])
+            warnings_note(&plan->warnings, ERROR_OMISSION, use->damaged[i]->place, NULL,
+                          "a texture is left out: %s: %s", use->damaged[i]->pictures->path,
+                          assets_damage(plan->cache->assets, use->damaged[i]->pictures));
     add_surface(effect, use, !casts);
     unsigned maps = casts                       ? add_opacity(effect, use, output)
                     : output >= OUTPUT_GEOMETRY ? add_channel(effect, use, output)
                                                 : add_light(plan, effect, use, output);
-    return maps_add(effect, use, BASE_MAPS | maps, plan->cache->assets, err);
+    return maps_add(effect, use, BASE_MAPS | maps, sampled, plan->cache->assets, err);
 }

@@ -1,7 +1,7 @@
 /* The whole effect for one use of the built-in material. */
 #pragma once
 
-#include "render/material/material.h"
+#include "render/material/maps.h"
 #include "render/plan.h"
 
 /* What the shader writes. */
@@ -22,5 +22,6 @@ enum material_output {
 #define STEP_BEHIND_GLASS "behindGlass"
 #define STEP_GEOMETRY "geometry"
 
+/* `sampled` is NULL unless the draw is deferred. */
 bool shading_make_effect(struct plan *plan, const struct material_use *use, enum material_output output,
-                         struct effect *effect, struct error *err);
+                         struct sampled_maps *sampled, struct effect *effect, struct error *err);

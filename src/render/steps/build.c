@@ -1,5 +1,6 @@
 #include "render/steps/build.h"
 
+#include "render/deferred/prepare.h"
 #include "render/steps/steps.h"
 
 bool plan_build(struct plan *plan, struct error *err)
@@ -9,9 +10,15 @@ bool plan_build(struct plan *plan, struct error *err)
         bool (*add)(struct plan *plan, struct error *err);
         bool for_colour; /* no other channel needs it */
     } kinds[] = {
-        {environment_add_steps},       {passes_add_steps},          {ground_shadow_add_steps, true},
-        {shadow_maps_add_steps, true}, {occlusion_add_steps, true}, {glass_add_steps, true},
-        {picture_add_steps, true},     {channels_add_steps},
+        {deferred_add_steps},
+        {environment_add_steps},
+        {passes_add_steps},
+        {ground_shadow_add_steps, true},
+        {shadow_maps_add_steps, true},
+        {occlusion_add_steps, true},
+        {glass_add_steps, true},
+        {picture_add_steps, true},
+        {channels_add_steps},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if ((!kinds[i].for_colour || plan->outputs.channels & CHANNEL_BIT(CHANNEL_COLOR)) && !kinds[i].add(plan, err))

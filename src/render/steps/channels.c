@@ -45,9 +45,12 @@ static bool add_to_geometry(struct plan *plan, struct step *step, const struct s
 
 static bool add_geometry(struct plan *plan, struct error *err)
 {
-    struct step_desc desc = {STEP_GEOMETRY, true, .target = {SIZE_OF_WINDOW, .format = FORMAT_RGBA32F, .samples = 1},
+    struct step_desc desc = {STEP_GEOMETRY,
+                             true,
+                             .target = {SIZE_OF_WINDOW, .format = FORMAT_RGBA32F, .samples = 1},
                              .framed = !wants(plan, CHANNEL_COLOR),
-                             .reruns = AFTER_ANY_FRAME_CHANGE | AFTER(CHANGE_WINDOW)};
+                             .reruns = AFTER_ANY_FRAME_CHANGE | AFTER(CHANGE_WINDOW),
+                             .deferred = DEFERRED_WHOLE};
     struct step *step = plan_add_step(plan, &desc);
     for (size_t i = 0; i < plan->setup->objects.count; i++) {
         const struct setup_object *given = &plan->setup->objects.items[i];
@@ -126,7 +129,8 @@ bool channels_add_steps(struct plan *plan, struct error *err)
                                             .samples = 1},
                                  .output = true,
                                  .channel = c,
-                                 .image_format = channels[c].format};
+                                 .image_format = channels[c].format,
+                                 .deferred = channels[c].macro ? DEFERRED_NEVER : DEFERRED_WHOLE};
         struct step *step = plan_add_step(plan, &desc);
         ok = channels[c].macro ? add_from_geometry(plan, step, channels[c].macro, err)
                                : add_surfaces(plan, step, channels[c].output, err);

@@ -13,14 +13,16 @@ enum { LONGEST_SIDE = 3072 };
 struct census {
     size_t glass, own_shaders;
     bool two_walls; /* some glass is thin, and shows its far side */
+    bool bends;     /* some shows what is behind other pixels than its own */
 };
 
-static struct step *add_step(struct plan *plan, const char *name, enum pixel_format format, int samples)
+static struct step *add_step(struct plan *plan, const char *name, enum pixel_format format, int samples,
+                             enum deferred_kind deferred)
 {
     struct step_desc desc = {
         name, true,
         .target = {SIZE_OF_PICTURE, .scale = 1, .longest_side = LONGEST_SIDE, .format = format, .samples = samples},
-        .reruns = AFTER_ANY_FRAME_CHANGE};
+        .reruns = AFTER_ANY_FRAME_CHANGE, .deferred = deferred};
     return plan_add_step(plan, &desc);
 }
 
@@ -42,6 +44,7 @@ static struct census count_parts(const struct plan *plan)
             struct material material = material_use_of(plan->setup, given, part).material;
             census.glass++;
             census.two_walls |= material.double_sided && material.thickness == 0;
+            census.bends |= material.thickness != 0 || material.roughness > 0 || material.specular_glossiness;
         }
     }
     return census;
@@ -49,7 +52,7 @@ static struct census count_parts(const struct plan *plan)
 
 static bool add_nearest_glass(struct plan *plan, struct error *err)
 {
-    struct step *step = add_step(plan, STEP_GLASS_DEPTH, FORMAT_RGBA8, 1);
+    struct step *step = add_step(plan, STEP_GLASS_DEPTH, FORMAT_RGBA8, 1, DEFERRED_FRONT);
     for (size_t i = 0; i < plan->setup->objects.count; i++) {
         const struct setup_object *given = &plan->setup->objects.items[i];
         for (size_t part = 0; part < given->object->model->part_count; part++) {
@@ -67,7 +70,7 @@ static bool add_nearest_glass(struct plan *plan, struct error *err)
 /* Users' shaders write colours for display, so they get a step of their own, which is turned into light afterwards. */
 static bool add_own_shaders(struct plan *plan, struct error *err)
 {
-    struct step *step = add_step(plan, STEP_OWN_SHADERS, FORMAT_RGBA8, 0);
+    struct step *step = add_step(plan, STEP_OWN_SHADERS, FORMAT_RGBA8, 0, DEFERRED_NEVER);
     for (size_t i = 0; i < plan->setup->objects.count; i++) {
         const struct setup_object *given = &plan->setup->objects.items[i];
         if (object_has_own_shader(given->object) &&
@@ -98,7 +101,8 @@ bool glass_add_steps(struct plan *plan, struct error *err)
         return true;
     if (!add_nearest_glass(plan, err) || (census.own_shaders && !add_own_shaders(plan, err)))
         return false;
-    struct step *step = add_step(plan, STEP_BEHIND_GLASS, FORMAT_RGBA16F, 0);
+    struct step *step = add_step(plan, STEP_BEHIND_GLASS, plan->deferred ? FORMAT_RGBA32F : FORMAT_RGBA16F, 0,
+                                 census.bends ? DEFERRED_WHOLE : DEFERRED_UNDER_FRONT);
     vec4s background = view_linear_background(&plan->setup->view);
     step->desc.target.clear = glms_vec4(glms_vec3_adds(glms_vec3(background), 1 - background.w), 0);
     if (!environment_add_backdrop(plan, step, true, err) || !ground_shadow_add_ground(plan, step, true, err) ||

@@ -1,5 +1,7 @@
 #include "render/steps/objects.h"
 
+#include "render/deferred/prepare.h"
+
 static bool gives(const struct object *object, enum object_key key)
 {
     return object->given & FIELD_BIT(key);
@@ -55,8 +57,13 @@ struct draw *objects_add_material(struct plan *plan, struct step *step, const st
     if (use.view->shading == SHADING_WIREFRAME && mesh_has_surface(draw->mesh))
         draw->mesh = scene_cache_mesh(plan->cache, draw->mesh, MESH_WIREFRAME);
     struct effect effect;
-    if (shading_make_effect(plan, &use, output, &effect, err)) {
+    struct sampled_maps sampled = {&plan->cache->mapped_pictures};
+    bool ok = shading_make_effect(plan, &use, output, step->desc.deferred ? &sampled : NULL, &effect, err);
+    arena_adopt(&plan->arena, sampled.items);
+    if (ok) {
         effect_define_if(&effect, "PREMULTIPLIED", glass && draw->blend == BLEND_REPLACE);
+        if (step->desc.deferred)
+            deferred_adopt(plan, draw, &effect, &use, output, &sampled);
         if (plan_assign_shader(plan, step, draw, &effect, err))
             return draw;
     }

@@ -14,7 +14,8 @@ bool picture_add_steps(struct plan *plan, struct error *err)
         .framed = true,
         .output = true,
         .channel = CHANNEL_COLOR,
-        .image_format = format};
+        .image_format = format,
+        .deferred = DEFERRED_WHOLE};
     desc.target.clear =
         linear ? view_linear_background(&plan->setup->view) : vec4_premultiplied(plan->setup->view.background.colour);
     struct step *step = plan_add_step(plan, &desc);

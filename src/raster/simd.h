@@ -1,0 +1,58 @@
+/* Vectors of four, which every CPU has. They hold a quad's four pixels, or one pixel's four values. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef float float4 __attribute__((vector_size(16)));
+typedef int32_t int4 __attribute__((vector_size(16)));
+typedef uint32_t uint4 __attribute__((vector_size(16)));
+
+/* For a function whose arguments are constants at each call, or that is part of a VECTORISED one. */
+#define INLINED static inline __attribute__((always_inline))
+
+/* A mask has all the bits of a lane set or none, as a comparison gives it. */
+INLINED int4 int4_select(int4 mask, int4 set, int4 clear)
+{
+    return (set & mask) | (clear & ~mask);
+}
+
+INLINED float4 float4_select(int4 mask, float4 set, float4 clear)
+{
+    return (float4)int4_select(mask, (int4)set, (int4)clear);
+}
+
+INLINED float4 float4_splat(float value)
+{
+    return (float4){value, value, value, value};
+}
+
+INLINED float4 float4_abs(float4 v)
+{
+    return (float4)((int4)v & INT32_MAX);
+}
+
+/* Gives b where a is NaN. */
+INLINED float4 float4_max(float4 a, float4 b)
+{
+    return float4_select(a > b, a, b);
+}
+
+/* From 0 to 1; NaN gives 0. */
+INLINED float4 float4_saturate(float4 v)
+{
+    v = float4_max(v, float4_splat(0));
+    return float4_select(v < 1, v, float4_splat(1));
+}
+
+/* From 0 to 255. The sum leaves the nearest whole number in the low bits. */
+INLINED int4 float4_to_levels(float4 values)
+{
+    return (int4)(float4_saturate(values) * 255 + 0x1p23F) & 255;
+}
+
+INLINED int32_t int4_or_lanes(int4 v)
+{
+    v |= __builtin_shufflevector(v, v, 2, 3, 0, 1);
+    return v[0] | v[1];
+}
