@@ -102,14 +102,14 @@ static void switch_feeds(const struct gpu_program *program, const struct gpu_fee
     }
 }
 
-void draw_prepare_cover(struct gpu *gpu, struct gpu_program **program, const char *path)
+void draw_prepare_own(struct gpu *gpu, struct gpu_program **program, const char *vertex, const char *fragment)
 {
     if (!*program) {
         struct arena arena = {0};
         const char *version = !gpu->fetches_samples ? "300 es" : gpu->info.desktop ? "430" : "310 es";
         const char *texts[STAGE_COUNT] = {
-            [STAGE_VERTEX] = text_format(&arena, "#version %s\n%s", version, embedded_text("shaders/glshot/fill.vert")),
-            [STAGE_FRAGMENT] = text_format(&arena, "#version %s\n%s", version, embedded_text(path)),
+            [STAGE_VERTEX] = text_format(&arena, "#version %s\n%s", version, embedded_text(vertex)),
+            [STAGE_FRAGMENT] = text_format(&arena, "#version %s\n%s", version, embedded_text(fragment)),
         };
         struct gpu_log log = {0};
         *program = gpu_program_create(gpu, texts, &log);
@@ -120,6 +120,11 @@ void draw_prepare_cover(struct gpu *gpu, struct gpu_program **program, const cha
     gpu_program_use(*program);
     state_set(gpu, &(struct gpu_draw){.depth = DEPTH_OFF, .blend = BLEND_REPLACE}, false);
     gpu->gl.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
+void draw_prepare_cover(struct gpu *gpu, struct gpu_program **program, const char *path)
+{
+    draw_prepare_own(gpu, program, "shaders/glshot/fill.vert", path);
 }
 
 /* No blend function can write a constant. So a draw marks its samples in the stencil, and this sets them; with NULL,

@@ -89,6 +89,7 @@
     X(PFNGLTEXIMAGE2DPROC, TexImage2D)                                         \
     X(PFNGLTEXIMAGE3DPROC, TexImage3D)                                         \
     X(PFNGLTEXPARAMETERIPROC, TexParameteri)                                   \
+    X(PFNGLCOPYTEXSUBIMAGE2DPROC, CopyTexSubImage2D)                           \
     X(PFNGLTEXSUBIMAGE2DPROC, TexSubImage2D)                                   \
     X(PFNGLTEXSUBIMAGE3DPROC, TexSubImage3D)                                   \
     X(PFNGLUNIFORM1FVPROC, Uniform1fv)                                         \

@@ -24,7 +24,7 @@ struct gpu {
     struct gpu_info info;
     struct gpu_target *target; /* where draws go */
     GLuint samplers[SAMPLER_KINDS];
-    struct gpu_program *fill, *fill_outputs, *resolve; /* made when first needed */
+    struct gpu_program *fill, *fill_outputs, *resolve, *halve; /* made when first needed */
     bool fetches_samples; /* pictures are resolved by a shader, and only where something was drawn */
     bool filters_32f;
     struct bounds bounds;
@@ -36,13 +36,19 @@ struct gpu_buffer {
     GLuint name;
 };
 
+struct texture_format {
+    GLint stored;
+    GLenum channels, type;
+};
+
 struct gpu_texture {
     struct gpu *gpu;
     GLuint name;
     enum gpu_shape shape;
     int size[3];
-    bool unfilterable, has_mipmaps;
-    enum pixel_format format; /* of a target's colour */
+    struct texture_format stored;
+    bool unfilterable, has_levels, has_mipmaps; /* the levels are allocated; and they are up to date */
+    enum pixel_format format;                   /* of a target's colour */
 };
 
 struct gpu_target {
@@ -93,6 +99,11 @@ struct gpu_texture *texture_create_blank(struct gpu *gpu, const struct gpu_targe
 void texture_bind(struct gpu *gpu, GLint unit, const struct gpu_variable *sampler, struct gpu_texture *texture,
                   const struct sampling *sampling);
 
+GLuint texture_sampler(struct gpu *gpu, const struct sampling *sampling, bool compare);
+
+/* The texture is bound to `point` of the active unit. It may change that unit's sampler, and the state of state_set. */
+void mipmap_generate(struct gpu_texture *texture, GLenum point);
+
 /* Fills in the interface of a linked program. Fails if it needs more than the driver has. */
 bool reflect_program(struct gpu_program *program, struct buffer *log);
 
@@ -125,6 +136,9 @@ void target_blit(const struct gpu_target *target, GLbitfield buffers);
 
 /* Sets all up for three vertices to cover the target with one of glshot's own fragment shaders. */
 void draw_prepare_cover(struct gpu *gpu, struct gpu_program **program, const char *path);
+
+/* The same with another vertex shader. */
+void draw_prepare_own(struct gpu *gpu, struct gpu_program **program, const char *vertex, const char *fragment);
 
 /* Takes the place of a draw, with its attributes fed, while measuring. */
 void bounds_add(const struct gpu_program *program, const struct gpu_draw *draw);

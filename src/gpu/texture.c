@@ -14,17 +14,12 @@ static const GLenum bind_points[] = {
     [GPU_3D] = GL_TEXTURE_3D, [GPU_ARRAY] = GL_TEXTURE_2D_ARRAY,
 };
 
-struct format {
-    GLint stored;
-    GLenum channels, type;
-};
-
-static const struct format float_formats[] = {
+static const struct texture_format float_formats[] = {
     [FORMAT_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_FLOAT},
     [FORMAT_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT},
 };
 
-static const struct format image_formats[] = {
+static const struct texture_format image_formats[] = {
     [GPU_TEXEL_FLOAT] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
     [GPU_TEXEL_SRGB] = {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
     [GPU_TEXEL_INT] = {GL_RGBA16I, GL_RGBA_INTEGER, GL_SHORT},
@@ -43,7 +38,7 @@ GLenum texture_format(enum pixel_format format)
 }
 
 /* ES wants the channels and the type to suit the format even where there are no pixels. */
-static struct format drawn_format(enum pixel_format format)
+static struct texture_format drawn_format(enum pixel_format format)
 {
     static const GLenum channels[][4] = {{GL_RED, GL_RG, GL_RGB, GL_RGBA},
                                          {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGB_INTEGER, GL_RGBA_INTEGER}};
@@ -55,8 +50,9 @@ static struct format drawn_format(enum pixel_format format)
         [NUMBER_SRGB] = {GL_UNSIGNED_BYTE},
     };
     const struct format_facts *facts = &format_facts[format];
-    return (struct format){(GLint)texture_format(format), channels[number_is_whole(facts->kind)][facts->channels - 1],
-                           types[facts->kind][facts->bits / 16]};
+    return (struct texture_format){(GLint)texture_format(format),
+                                   channels[number_is_whole(facts->kind)][facts->channels - 1],
+                                   types[facts->kind][facts->bits / 16]};
 }
 
 static struct gpu_texture *begin_texture(struct gpu *gpu, enum gpu_shape shape, int width, int height, int layers)
@@ -68,7 +64,8 @@ static struct gpu_texture *begin_texture(struct gpu *gpu, enum gpu_shape shape, 
     return texture;
 }
 
-static void upload(const struct gpu_texture *texture, const struct format *format, int layer, const void *pixels)
+static void upload(const struct gpu_texture *texture, const struct texture_format *format, int layer,
+                   const void *pixels)
 {
     const struct gl *gl = &texture->gpu->gl;
     const int *size = texture->size;
@@ -86,9 +83,9 @@ static void upload(const struct gpu_texture *texture, const struct format *forma
     }
 }
 
-static const struct format *choose_format(const struct gpu *gpu, const struct gpu_texture_desc *desc)
+static const struct texture_format *choose_format(const struct gpu *gpu, const struct gpu_texture_desc *desc)
 {
-    static const struct format wide_integers[] = {
+    static const struct texture_format wide_integers[] = {
         [GPU_TEXEL_INT] = {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT},
         [GPU_TEXEL_UINT] = {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT},
     };
@@ -145,8 +142,9 @@ struct gpu_texture *gpu_texture_create(struct gpu *gpu, const struct gpu_texture
                  first->height, limit);
         return NULL;
     }
-    const struct format *format = choose_format(gpu, desc);
+    const struct texture_format *format = choose_format(gpu, desc);
     struct gpu_texture *texture = begin_texture(gpu, desc->shape, first->width, first->height, (int)desc->count);
+    texture->stored = *format;
     texture->unfilterable = format->channels == GL_RGBA_INTEGER;
     bool as_it_is = desc->top_down && format->type == GL_UNSIGNED_BYTE;
     for (size_t i = 0; i < desc->count; i++) {
@@ -167,8 +165,10 @@ struct gpu_texture *texture_create_blank(struct gpu *gpu, const struct gpu_targe
     texture->format = gpu_output_format(desc, depth ? 0 : output);
     const struct format_facts *facts = &format_facts[texture->format];
     texture->unfilterable = depth || number_is_whole(facts->kind) || (facts->bits == 32 && !gpu->filters_32f);
-    struct format format = depth ? image_formats[GPU_TEXEL_SHADOW] : drawn_format(texture->format);
+    struct texture_format format = depth ? image_formats[GPU_TEXEL_SHADOW] : drawn_format(texture->format);
     GLenum point = bind_points[texture->shape];
+    texture->stored = format;
+    texture->has_levels = desc->image;
     /* ES takes as an image only a texture whose levels are fixed. */
     if (desc->image && !depth)
         gpu->gl.TexStorage2D(point, ilogb(fmax(desc->width, desc->height)) + 1, (GLenum)format.stored, desc->width,
@@ -196,7 +196,7 @@ void gpu_texture_destroy(struct gpu_texture *texture)
     free(texture);
 }
 
-static GLuint sampler_for(struct gpu *gpu, const struct sampling *sampling, bool compare)
+GLuint texture_sampler(struct gpu *gpu, const struct sampling *sampling, bool compare)
 {
     static const GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
     static const GLint filters[2][2] = {{GL_LINEAR, GL_NEAREST}, {GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_NEAREST}};
@@ -233,7 +233,6 @@ void texture_bind(struct gpu *gpu, GLint unit, const struct gpu_variable *sample
         allowed.wrap[0] = allowed.wrap[1] = WRAP_CLAMP;
     allowed.mipmaps &= !texture->unfilterable && texture->shape != GPU_RECTANGLE;
     if (allowed.mipmaps && !texture->has_mipmaps)
-        gl->GenerateMipmap(bind_points[texture->shape]);
-    texture->has_mipmaps |= allowed.mipmaps;
-    gl->BindSampler((GLuint)unit, sampler_for(gpu, &allowed, compare));
+        mipmap_generate(texture, bind_points[texture->shape]);
+    gl->BindSampler((GLuint)unit, texture_sampler(gpu, &allowed, compare));
 }

@@ -9,7 +9,7 @@
 #include "base/vector.h"
 #include "image/colour.h"
 
-enum { BLOCK_BYTES = BLOCK_TEXELS * 4, HUGE_PAGE = 2 << 20, LINEAR_STEPS = 16383 };
+enum { BLOCK_BYTES = BLOCK_TEXELS * 4, HUGE_PAGE = 2 << 20, LIGHT_SHIFT = 2 };
 
 struct mipmap_builder {
     struct mipmap *mipmap;
@@ -18,16 +18,18 @@ struct mipmap_builder {
         uint8_t *previous, *row; /* the row before the one being added, and room for that */
         int next;                /* the row that is to be made next */
     } levels[MOST_LEVELS];
-    float *light; /* a row's values, between its two stages */
+    uint16_t *light; /* a row's values, between its two stages */
     struct arena arena;
 };
 
-static uint8_t encoded[LINEAR_STEPS + 1];
+static uint8_t encoded[(UINT16_MAX >> LIGHT_SHIFT) + 1];
 
 static void tabulate(void)
 {
-    for (int i = 0; i <= LINEAR_STEPS; i++)
-        encoded[i] = (uint8_t)lroundf(colour_from_linear((float)i / LINEAR_STEPS) * 255);
+    for (size_t level = 0, i = 0; level <= UINT8_MAX; level++)
+        for (float end = colour_to_linear(((float)level + 0.5F) / 255) * sizeof encoded;
+             i < sizeof encoded && (float)i + 0.5F < end; i++)
+            encoded[i] = (uint8_t)level;
 }
 
 struct mipmap mipmap_lay_out(struct size size, bool srgb, bool mipmaps)
@@ -66,7 +68,7 @@ struct mipmap_builder *mipmap_builder_create(struct mipmap *mipmap, const uint8_
         builder->levels[i].previous = arena_zeroed(&builder->arena, (size_t)mipmap->levels[i].width, 4);
         builder->levels[i].row = arena_zeroed(&builder->arena, (size_t)mipmap->levels[i].width, 4);
     }
-    builder->light = arena_zeroed(&builder->arena, (size_t)mipmap->levels[0].width, 4 * sizeof(float));
+    builder->light = arena_zeroed(&builder->arena, (size_t)mipmap->levels[0].width * 2, 4 * sizeof *builder->light);
     return builder;
 }
 
@@ -113,24 +115,38 @@ static void shrink_levels(uint8_t *out, const uint8_t *const rows[2], int down, 
     }
 }
 
-VECTORISED static void mix_light(float *restrict out, const uint8_t *upper, const uint8_t *lower, size_t count,
-                                 float down)
+VECTORISED static void mix_light(uint16_t *restrict out, const uint8_t *upper, const uint8_t *lower, uint32_t count,
+                                 uint16_t down)
 {
-    for (size_t i = 0; i < count; i++)
-        out[i] = (mip_decode(upper[i]) * (1 - down) + mip_decode(lower[i]) * down) * LINEAR_STEPS;
+    for (uint32_t i = 0; i < count; i++) {
+        bool alpha = (uint16_t)i % 4 == 3;
+        out[i] = fixed_mix(alpha ? (uint16_t)(upper[i] << 8) : mip_decode(upper[i]),
+                           alpha ? (uint16_t)(lower[i] << 8) : mip_decode(lower[i]), down);
+    }
 }
 
-/* Replaces the colours that shrink_levels made, and leaves alpha. */
-static void shrink_light(uint8_t *out, const uint8_t *const rows[2], int down, int from, int to, float *light)
+VECTORISED static void halve_light(uint16_t *restrict out, const uint16_t *light, size_t width)
 {
-    mix_light(light, rows[0], rows[1], (size_t)from * 4, (float)down / 256);
-    for (int x = 0; x < to; x++, out += 4) {
-        int source = from == 2 * to ? x * 512 + 128 : source_of(x, from, to);
-        const float4 *left = (const float4 *)light + (source >> 8);
-        int4 steps =
-            __builtin_convertvector(left[0] + (left[from > 1] - left[0]) * ((float)(source & 255) / 256) + 0.5F, int4);
-        for (int c = 0; c < 3; c++)
-            out[c] = encoded[steps[c] < LINEAR_STEPS ? steps[c] : LINEAR_STEPS];
+    for (size_t x = 0; x < width; x++)
+        for (size_t c = 0; c < 4; c++)
+            out[x * 4 + c] = (uint16_t)((light[x * 8 + c] + light[x * 8 + 4 + c] + 1) >> 1);
+}
+
+/* Colours are mixed as light. `light` has room for two rows. */
+static void shrink_light(uint8_t *out, const uint8_t *const rows[2], int down, int from, int to, uint16_t *light)
+{
+    uint16_t *mixed = light + (size_t)from * 4;
+    mix_light(light, rows[0], rows[1], (uint32_t)from * 4, (uint16_t)(down << 8));
+    if (from == 2 * to)
+        halve_light(mixed, light, (size_t)to);
+    for (int i = 0; from != 2 * to && i < 4 * to; i++) {
+        int source = source_of(i / 4, from, to), left = (source >> 8) * 4 + i % 4;
+        mixed[i] = fixed_mix(light[left], light[left + 4 * (from > 1)], (uint16_t)(source << 8));
+    }
+    for (size_t i = 0; i < (size_t)to * 4; i += 4) {
+        for (size_t c = 0; c < 3; c++)
+            out[i + c] = encoded[mixed[i + c] >> LIGHT_SHIFT];
+        out[i + 3] = (uint8_t)((mixed[i + 3] + 127 + (mixed[i + 3] >> 8 & 1)) >> 8); /* a half goes to the even level */
     }
 }
 
@@ -140,10 +156,13 @@ static void store(const struct mipmap_builder *builder, const struct mip_level *
     for (int x = 0; x < level->width; x += BLOCK_SIDE, index += BLOCK_TEXELS, row += BLOCK_SIDE * sizeof(uint32_t)) {
         if (builder->wanted && !builder->wanted[index / BLOCK_TEXELS])
             continue;
+        uint32_t *to = builder->mipmap->texels + index;
         if (level->width - x >= BLOCK_SIDE)
-            memcpy(builder->mipmap->texels + index, row, BLOCK_SIDE * sizeof(uint32_t));
+            for (size_t i = 0; i < BLOCK_SIDE; i += 4)
+                memcpy(to + i * 4, row + i * 4, 4 * sizeof *to);
         else
-            memcpy(builder->mipmap->texels + index, row, (size_t)(level->width - x) * sizeof(uint32_t));
+            for (int i = 0; i < level->width - x; i++)
+                memcpy(to + mip_columns((int4){i})[0], row + (size_t)i * 4, sizeof *to);
     }
 }
 
@@ -164,9 +183,10 @@ void mipmap_builder_add(struct mipmap_builder *builder, int y, const uint8_t *ro
         }
         const uint8_t *const rows[] = {level->height > 1 ? builder->levels[i].previous : row, row};
         uint8_t *made = builder->levels[i + 1].row;
-        shrink_levels(made, rows, source & 255, level->width, smaller->width);
         if (mipmap->srgb)
             shrink_light(made, rows, source & 255, level->width, smaller->width, builder->light);
+        else
+            shrink_levels(made, rows, source & 255, level->width, smaller->width);
         y = (*next)++;
         row = made;
     }

@@ -1,5 +1,5 @@
 /* An 8-bit RGBA picture and its mipmaps, for the sampler. Texels lie in square blocks of one page each, so a block that
- * nothing will read is never written, and takes no memory. */
+ * nothing will read is never written, and takes no memory. Within a block, each cache line is a square of 4x4. */
 #pragma once
 
 #include "image/image.h"
@@ -27,19 +27,32 @@ void mipmap_finish(struct mipmap *mipmap);
 /* A texel's index is the sum of these. Rows count from the top. */
 INLINED int4 mip_columns(int4 x)
 {
-    return x >> BLOCK_SHIFT << 2 * BLOCK_SHIFT | (x & (BLOCK_SIDE - 1));
+    return x >> BLOCK_SHIFT << 2 * BLOCK_SHIFT | (x & (BLOCK_SIDE - 4)) << 2 | (x & 3);
 }
 
 INLINED int4 mip_rows(const struct mip_level *level, int4 y)
 {
-    return level->first + (y >> BLOCK_SHIFT) * level->block_row + ((y & (BLOCK_SIDE - 1)) << BLOCK_SHIFT);
+    return level->first + (y >> BLOCK_SHIFT) * level->block_row +
+           ((y & (BLOCK_SIDE - 4)) << BLOCK_SHIFT | (y & 3) << 2);
 }
 
-/* The cubic by which llvmpipe decodes an sRGB level, so that both ways of drawing agree. */
-INLINED float mip_decode(float level)
+/* The product of two fractions of 65536. */
+INLINED uint16_t fixed_times(uint16_t a, uint16_t b)
 {
-    float curve = 0.0023F + level * (0.003F / 255 + level * (0.6935F / 65025 + level * (0.3012F / 16581375)));
-    return level <= 15 ? level * (1 / (12.6F * 255)) : curve;
+    return (uint16_t)((uint32_t)a * b >> 16);
+}
+
+INLINED uint16_t fixed_mix(uint16_t a, uint16_t b, uint16_t weight)
+{
+    return (uint16_t)(a - fixed_times(a, weight) + fixed_times(b, weight));
+}
+
+/* An sRGB level as light, up to 65535. It is the cubic that llvmpipe uses, so that both ways of drawing agree. */
+INLINED uint16_t mip_decode(uint16_t level)
+{
+    uint16_t x = (uint16_t)(level * 257), curve = fixed_times(x, (uint16_t)(45449 + fixed_times(x, 19739)));
+    curve = (uint16_t)(153 + fixed_times(x, (uint16_t)(197 + curve)));
+    return level <= 15 ? fixed_times(x, 5215) : curve;
 }
 
 /* Takes a picture row by row, and makes all the levels as it goes. */

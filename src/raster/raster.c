@@ -44,7 +44,7 @@ static struct fragment *sort_by_draw(const struct rasteriser *rasteriser, const 
 }
 
 static void draw_opaque(struct rasteriser *rasteriser, struct batcher *batcher, const struct raster_draw *draws,
-                        size_t count)
+                        size_t count, bool depth_only)
 {
     uint32_t *first_ids = memory_zeroed(count + 1, sizeof *first_ids);
     size_t *ends = memory_zeroed(count + 1, sizeof *ends);
@@ -55,7 +55,7 @@ static void draw_opaque(struct rasteriser *rasteriser, struct batcher *batcher, 
         rasteriser_place(rasteriser, &draws[i]);
         rasteriser_find_nearest(rasteriser, &draws[i], first_ids[i]);
     }
-    if (first_ids[count])
+    if (first_ids[count] && !depth_only)
         rasteriser_list_nearest(rasteriser);
     struct fragment *sorted = count > 1 ? sort_by_draw(rasteriser, first_ids, count, ends) : NULL;
     if (!sorted)
@@ -88,7 +88,7 @@ void raster_draw_all(struct batcher *batcher, const struct raster_pass *pass, co
         while (end < count && is_solid(&draws[end]))
             end++;
         if (end > first)
-            draw_opaque(&rasteriser, batcher, draws + first, end - first);
+            draw_opaque(&rasteriser, batcher, draws + first, end - first, pass->depth_only);
         else
             end++;
         bool late_depth = false;

@@ -14,6 +14,7 @@ struct raster_pass {
     struct viewport viewport;
     struct rect scissor; /* from the bottom left */
     struct quad_shader shader;
+    bool depth_only; /* only what may discard is shaded */
 };
 
 /* Draws in the order given, with the depth test "less or equal". */

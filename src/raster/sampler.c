@@ -5,18 +5,6 @@
 
 #include "base/vector.h"
 
-/* One level's four texels for each pixel, and the weights of the second column and row, in 256ths. */
-struct footprints {
-    int4 corners[4][SAMPLED_QUADS];
-    int4 across[SAMPLED_QUADS], down[SAMPLED_QUADS];
-};
-
-struct lookup {
-    struct footprints levels[2];
-    int4 coarser[SAMPLED_QUADS]; /* the weight of the second level */
-    int level_count;             /* 1 if that is zero everywhere */
-};
-
 struct detail {
     int level, coarser;
     bool nearest;
@@ -32,8 +20,10 @@ INLINED struct detail find_detail(const struct sampler *sampler, float4 u, float
     if (log <= 0)
         return (struct detail){.nearest = sampler->sampling.magnify == FILTER_NEAREST};
     bool nearest = sampler->sampling.minify == FILTER_NEAREST;
-    int level = (nearest ? log + (1 << 23) : log) >> 24, last = sampler->sampling.mipmaps ? mipmap->level_count - 1 : 0;
-    return (struct detail){level < last ? level : last, level < last && !nearest ? log >> 16 & 255 : 0, nearest};
+    bool one_level = nearest || sampler->one_level;
+    int level = (one_level ? log + (1 << 23) : log) >> 24,
+        last = sampler->sampling.mipmaps ? mipmap->level_count - 1 : 0;
+    return (struct detail){level < last ? level : last, level < last && !one_level ? log >> 16 & 255 : 0, nearest};
 }
 
 INLINED float4 fraction(float4 v)
@@ -59,7 +49,7 @@ INLINED int4 find_pair(float4 v, int size, bool repeats, bool nearest, int4 pair
     int4 first = fixed >> 8, last = (int4){0} + (size - 1), zero = {0};
     pair[0] = int4_select(first < 0, repeats ? last : zero, int4_select(first > last, last, first));
     pair[1] = int4_select(first >= last, repeats ? zero : last, first + 1);
-    return fixed & 255;
+    return (fixed & 255) | (fixed & 255) << 16;
 }
 
 INLINED void find_footprint(const struct sampler *sampler, const struct mip_level *level, bool nearest, float4 u,
@@ -92,109 +82,105 @@ VECTORISED static void look_up(struct sampler sampler, const struct quad_coordin
         find_footprint(&sampler, level, detail.nearest, u, v, &out->levels[0], quad);
         if (any_coarser)
             find_footprint(&sampler, level + (detail.coarser > 0), detail.nearest, u, v, &out->levels[1], quad);
-        out->coarser[quad] = (int4){0} + detail.coarser;
+        out->coarser[quad] = (int4){0} + detail.coarser * 0x10001;
     }
 }
 
-void sampler_mark(const struct sampler *sampler, const struct quad_coordinates *at, uint8_t *blocks)
+void sampler_look_up(const struct sampler *sampler, const struct quad_coordinates *at, struct lookup *out)
 {
-    struct lookup lookup;
-    look_up(*sampler, at, &lookup);
-    for (int level = 0; level < lookup.level_count; level++) {
-        const int32_t *indices = (const int32_t *)lookup.levels[level].corners;
+    look_up(*sampler, at, out);
+}
+
+bool sampler_is_laid_out_like(const struct sampler *sampler, const struct sampler *other)
+{
+    const struct sampling *a = &sampler->sampling, *b = &other->sampling;
+    const struct mip_level *first = sampler->mipmap->levels, *second = other->mipmap->levels;
+    return first->width == second->width && first->height == second->height && sampler->top_down == other->top_down &&
+           a->minify == b->minify && a->magnify == b->magnify && a->mipmaps == b->mipmaps && a->wrap[0] == b->wrap[0] &&
+           a->wrap[1] == b->wrap[1];
+}
+
+void lookup_mark(const struct lookup *lookup, uint8_t *blocks)
+{
+    for (int level = 0; level < lookup->level_count; level++) {
+        const int32_t *indices = (const int32_t *)lookup->levels[level].corners;
         for (int i = 0; i < 4 * SAMPLED_PIXELS; i++)
             blocks[(uint32_t)indices[i] / BLOCK_TEXELS] = true;
     }
 }
 
-/* The alternate bytes of eight texels. */
-typedef uint16_t short16 __attribute__((vector_size(32), aligned(16), may_alias));
-
-#define MIX_LEVELS(a, b, weight) (((a) * (256 - (weight)) + (b) * (weight) + 128) >> 8)
-
-/* The weights become the same in both halves of each word. */
-INLINED void double_weights(int4 *weights)
+/* One texel of each pixel lies in nearly all the cache lines that the quad reads. */
+void sampler_prefetch(const struct sampler *sampler, const struct lookup *lookup)
 {
-    for (int quad = 0; quad < SAMPLED_QUADS; quad++)
-        weights[quad] |= weights[quad] << 16;
-}
-
-VECTORISED static void filter_levels(struct lookup *lookup, uint32_t *out)
-{
-    enum { COUNT = SAMPLED_QUADS / 2 };
-    short16 halves[2][2][COUNT], mixed[COUNT];
-    for (int level = 0; level < lookup->level_count; level++) {
-        struct footprints *found = &lookup->levels[level];
-        double_weights(found->across);
-        double_weights(found->down);
-        const short16 *texels = (short16 *)found->corners, *across = (short16 *)found->across,
-                      *down = (short16 *)found->down;
-        for (int i = 0; i < COUNT; i++) {
-            for (int half = 0; half < 2; half++) {
-                short16 rows[2];
-                for (int row = 0; row < 2; row++)
-                    rows[row] = MIX_LEVELS(texels[2 * row * COUNT + i] >> 8 * half & 255,
-                                           texels[(2 * row + 1) * COUNT + i] >> 8 * half & 255, across[i]);
-                halves[level][half][i] = MIX_LEVELS(rows[0], rows[1], down[i]);
-            }
-        }
-    }
-    double_weights(lookup->coarser);
-    const short16 *coarser = (short16 *)lookup->coarser;
-    for (int i = 0, last = lookup->level_count - 1; i < COUNT; i++)
-        mixed[i] = MIX_LEVELS(halves[0][0][i], halves[last][0][i], coarser[i]) |
-                   MIX_LEVELS(halves[0][1][i], halves[last][1][i], coarser[i]) << 8;
-    memcpy(out, mixed, sizeof mixed);
-}
-
-INLINED void add_light(const struct lookup *lookup, int level, int channel, float *restrict sums)
-{
-    const struct footprints *found = &lookup->levels[level];
-    const int32_t *texels = (const int32_t *)found->corners, *coarser = (const int32_t *)lookup->coarser;
-    const int32_t *across = (const int32_t *)found->across, *down = (const int32_t *)found->down;
-    for (int i = 0; i < SAMPLED_PIXELS; i++) {
-        float values[4], x = (float)across[i] / 256, y = (float)down[i] / 256;
-        for (int corner = 0; corner < 4; corner++) {
-            float value = (float)(texels[corner * SAMPLED_PIXELS + i] >> 8 * channel & 255);
-            values[corner] = channel == 3 ? value * (1.0F / 255) : mip_decode(value);
-        }
-        float upper = values[0] + (values[1] - values[0]) * x, lower = values[2] + (values[3] - values[2]) * x;
-        float value = upper + (lower - upper) * y;
-        sums[i] = level ? sums[i] + (value - sums[i]) * ((float)coarser[i] / 256) : value;
-    }
-}
-
-VECTORISED static void filter_light(const struct lookup *lookup, uint32_t out[restrict 2][SAMPLED_PIXELS])
-{
-    float sums[4][SAMPLED_PIXELS];
-    for (int channel = 0; channel < 3; channel++)
-        add_light(lookup, 0, channel, sums[channel]);
-    add_light(lookup, 0, 3, sums[3]);
-    if (lookup->level_count > 1) {
-        for (int channel = 0; channel < 3; channel++)
-            add_light(lookup, 1, channel, sums[channel]);
-        add_light(lookup, 1, 3, sums[3]);
-    }
-    for (size_t word = 0; word < 2; word++)
-        for (int i = 0; i < SAMPLED_PIXELS; i++)
-            out[word][i] = (uint32_t)(int32_t)(sums[2 * word][i] * 65535 + 0.5F) |
-                           (uint32_t)(int32_t)(sums[2 * word + 1][i] * 65535 + 0.5F) << 16;
-}
-
-void sampler_read(const struct sampler *sampler, const struct quad_coordinates *at, uint32_t out[2][SAMPLED_PIXELS])
-{
-    struct lookup lookup;
-    look_up(*sampler, at, &lookup);
     const uint32_t *texels = sampler->mipmap->texels;
-    /* Each index is replaced by its texel, in a loop of its own, so that many loads can be under way at once. */
-    for (int level = 0; level < lookup.level_count; level++) {
-        uint32_t *corners = (uint32_t *)lookup.levels[level].corners;
+    for (int level = 0; level < lookup->level_count; level++)
+        for (int quad = 0; quad < SAMPLED_QUADS; quad++)
+            for (int pixel = 0; pixel < 4; pixel++)
+                __builtin_prefetch(texels + lookup->levels[level].corners[pixel][quad][pixel], 0, 2);
+}
+
+/* The filters see each word as two halves, and take the low bytes of those apart from the high ones. */
+typedef uint16_t half_word __attribute__((may_alias));
+enum { HALVES = 2 * SAMPLED_PIXELS };
+
+INLINED uint16_t mix(bool light, uint16_t a, uint16_t b, uint16_t weight)
+{
+    return light ? fixed_mix(a, b, (uint16_t)(weight << 8))
+                 : (uint16_t)((uint16_t)((a << 8) + (uint16_t)(b - a) * weight + 128) >> 8);
+}
+
+INLINED void filter_level(bool light, const half_word *restrict texels, const struct footprints *found,
+                          half_word out[restrict 2][HALVES])
+{
+    const half_word *across = (const half_word *)found->across, *down = (const half_word *)found->down;
+    for (uint16_t i = 0; i < HALVES; i++) {
+        uint16_t low[4], high[4], is_alpha = (uint16_t) - (i & 1);
+        for (int corner = 0; corner < 4; corner++) {
+            uint16_t both = texels[corner * HALVES + i], upper = both >> 8;
+            low[corner] = light ? mip_decode(both & 255) : both & 255;
+            high[corner] = light ? (mip_decode(upper) & ~is_alpha) | (upper * 257 & is_alpha) : upper;
+        }
+        out[0][i] = mix(light, mix(light, low[0], low[1], across[i]), mix(light, low[2], low[3], across[i]), down[i]);
+        out[1][i] =
+            mix(light, mix(light, high[0], high[1], across[i]), mix(light, high[2], high[3], across[i]), down[i]);
+    }
+}
+
+INLINED void filter_as(bool light, uint32_t texels[2][4 * SAMPLED_PIXELS], const struct lookup *lookup,
+                       half_word *restrict out)
+{
+    half_word levels[2][2][HALVES];
+    int last = lookup->level_count - 1;
+    for (int level = 0; level <= last; level++)
+        filter_level(light, (const half_word *)texels[level], &lookup->levels[level], levels[level]);
+    const half_word *coarser = (const half_word *)lookup->coarser;
+    for (int i = 0; i < HALVES; i++) {
+        uint16_t low = mix(light, levels[0][0][i], levels[last][0][i], coarser[i]);
+        uint16_t high = mix(light, levels[0][1][i], levels[last][1][i], coarser[i]);
+        out[i] = light ? low : (uint16_t)(low | high << 8);
+        if (light)
+            out[HALVES + i] = high;
+    }
+}
+
+VECTORISED static void filter(bool light, uint32_t texels[2][4 * SAMPLED_PIXELS], const struct lookup *lookup,
+                              half_word *restrict out)
+{
+    if (light)
+        filter_as(true, texels, lookup, out);
+    else
+        filter_as(false, texels, lookup, out);
+}
+
+void sampler_read(const struct sampler *sampler, const struct lookup *lookup, uint32_t out[][SAMPLED_PIXELS])
+{
+    _Alignas(32) uint32_t found[2][4 * SAMPLED_PIXELS];
+    const uint32_t *texels = sampler->mipmap->texels;
+    for (int level = 0; level < lookup->level_count; level++) {
+        const uint32_t *indices = (const uint32_t *)lookup->levels[level].corners;
 #pragma GCC unroll 8
         for (int i = 0; i < 4 * SAMPLED_PIXELS; i++)
-            corners[i] = texels[corners[i]];
+            found[level][i] = texels[indices[i]];
     }
-    if (sampler->mipmap->srgb)
-        filter_light(&lookup, out);
-    else
-        filter_levels(&lookup, out[0]);
+    filter(sampler->mipmap->srgb, found, lookup, (half_word *)out);
 }

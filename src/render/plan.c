@@ -82,7 +82,7 @@ bool plan_assign_shader(struct plan *plan, const struct step *step, struct draw 
         .defines = names_of(&effect->defines, &scratch),
         .folders = names_of(&draw->instance->given->view.include, &scratch),
         .bind = names_of(&draw_object(draw)->bind, &scratch),
-        .attributes = {attributes, draw->mesh->vertices.count},
+        .attributes = {attributes, draw->deferred ? 0 : draw->mesh->vertices.count},
         .samplers = {samplers, textures->count},
         .mesh_kind = draw->mesh->kind,
         .windowed = plan->windowed && step->desc.target.sizing == SIZE_OF_WINDOW && !draw->deferred,

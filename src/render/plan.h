@@ -11,13 +11,14 @@ struct replay {
     double frames_done;
 };
 
-/* Set the first five members, and zero the rest. */
+/* Set the first six members, and zero the rest. */
 struct plan { /* NOLINT(clang-analyzer-optin.performance.Padding): a worker has one */
     const struct setup *setup;
     struct scene_cache *cache;
     struct frame_outputs outputs;
     bool windowed; /* frames may be drawn through a window that is not the whole picture */
     bool deferred; /* see deferred/prepare.h */
+    bool small;    /* its pictures take less time to shade than a shader takes to compile */
 
     struct step **steps; /* in the order of running */
     size_t step_count;

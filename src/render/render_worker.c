@@ -69,6 +69,7 @@ static bool draw_somehow(struct render_worker *worker, const struct view *reques
     warnings_add_all(&result->warnings, &worker->scene.warnings);
     size_t before = result->warnings.count;
     struct view view = scene_view(&worker->scene, NULL, request, &worker->arena);
+    renderer_expect_size(worker->renderer, &view);
     bool ok = set_up(worker, request, &result->error) &&
               (take   ? picture_draw_strips(worker->renderer, &view, &worker->frame, take, user, &result->warnings,
                                             &result->error)

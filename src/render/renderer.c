@@ -13,7 +13,7 @@
 struct renderer {
     struct gpu_choice choice;
     int threads;
-    bool many_frames;
+    bool many_frames, small;
     /* The first has ES where the driver does. The second is opened if that cannot compile a desktop shader. */
     struct device devices[2];
     pthread_t starter;
@@ -23,6 +23,7 @@ struct renderer {
 
     const struct setup *setup;
     struct frame_outputs outputs;
+    struct cache own_shaders;
     struct scene_cache cache;
     struct plan plan; /* it has no setup unless it is ready */
 };
@@ -45,6 +46,7 @@ struct renderer *renderer_create(const struct render_options *options)
 {
     struct renderer *renderer = memory_zeroed(1, sizeof *renderer);
     renderer->choice = options->choice;
+    renderer->cache.own_shaders = &renderer->own_shaders;
     renderer->threads = options->threads;
     renderer->outputs.channels = CHANNEL_BIT(CHANNEL_COLOR);
     gpu_configure(options->threads);
@@ -73,6 +75,15 @@ void renderer_expect(struct renderer *renderer, bool many_frames)
     renderer->many_frames = many_frames;
 }
 
+void renderer_expect_size(struct renderer *renderer, const struct view *view)
+{
+    enum { MOST_PIXELS_OF_A_SMALL = 384 * 384 };
+    double pixels = (double)view->resolution.width * view->resolution.height * view->supersample * view->supersample;
+    renderer->small = pixels <= MOST_PIXELS_OF_A_SMALL;
+    if (renderer->plan.deferred && renderer->plan.small != renderer->small)
+        plan_finish(&renderer->plan);
+}
+
 void renderer_forget_scene(struct renderer *renderer)
 {
     renderer_use(renderer, NULL, NULL);
@@ -85,6 +96,7 @@ void renderer_destroy(struct renderer *renderer)
         return;
     wait_for_start(renderer);
     renderer_forget_scene(renderer);
+    cache_finish(&renderer->own_shaders);
     device_finish(&renderer->devices[1]);
     device_finish(&renderer->devices[0]);
     free(renderer);
@@ -129,8 +141,12 @@ static bool make_plan(struct renderer *renderer, bool windowed, struct error *er
     struct error refusal = {0};
     for (;;) {
         plan_finish(plan);
-        *plan = (struct plan){renderer->setup, &renderer->cache, renderer->outputs, windowed,
-                              !renderer->only_forward && deferred_suits(renderer->setup)};
+        *plan = (struct plan){renderer->setup,
+                              &renderer->cache,
+                              renderer->outputs,
+                              windowed,
+                              !renderer->only_forward && deferred_suits(renderer->setup),
+                              renderer->small};
         renderer->cache.has_fallback = false;
         size_t damaged = renderer->cache.assets->damaged_count;
         bool built = plan_build(plan, err);
@@ -181,6 +197,7 @@ bool renderer_draw(struct renderer *renderer, const struct view *view, struct wi
                    struct warnings *warnings, struct error *err)
 {
     struct window whole = window_whole(view->resolution);
+    renderer_expect_size(renderer, view);
     if (!renderer_prepare_windows(renderer, memcmp(&window, &whole, sizeof window) != 0, warnings, err))
         return false;
     size_t damaged = renderer->cache.assets->damaged_count;

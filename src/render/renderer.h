@@ -29,6 +29,9 @@ void renderer_want(struct renderer *renderer, struct frame_outputs outputs);
 /* Says whether the open scene will be drawn more than once. It changes only the time and the memory taken. */
 void renderer_expect(struct renderer *renderer, bool many_frames);
 
+/* Lets the next preparing choose the shaders that this view will need. */
+void renderer_expect_size(struct renderer *renderer, const struct view *view);
+
 /* Drops all that was made from a scene. It is due before that scene is finished, or another is used. */
 void renderer_forget_scene(struct renderer *renderer);
 

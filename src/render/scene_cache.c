@@ -19,6 +19,14 @@ static void destroy_shader(void *shader)
     free(shader);
 }
 
+static bool is_all_own(const struct glsl_request *request)
+{
+    bool own = !request->folders.count && !request->bind.count;
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        own &= !request->shader.stages[stage] || text_starts_with(request->shader.stages[stage], GLSL_OWN_SHADERS);
+    return own && request->shader.stages[STAGE_FRAGMENT];
+}
+
 const struct shader_text *scene_cache_shader(struct scene_cache *cache, const struct glsl_request *request,
                                              struct error *err)
 {
@@ -27,7 +35,8 @@ const struct shader_text *scene_cache_shader(struct scene_cache *cache, const st
     struct glsl_request next = *request;
     next.fallbacks = refusal ? refusal->count : 0;
     struct digest key = refusal ? glsl_request_digest(&next) : first_key;
-    struct shader_text *shader = cache_get(&cache->shaders, key);
+    struct cache *texts = is_all_own(request) ? cache->own_shaders : &cache->shaders;
+    struct shader_text *shader = cache_get(texts, key);
     if (shader)
         return shader;
     shader = memory_zeroed(1, sizeof *shader);
@@ -38,7 +47,7 @@ const struct shader_text *scene_cache_shader(struct scene_cache *cache, const st
     }
     for (int stage = 0; stage < STAGE_COUNT; stage++)
         shader->digest = digest_add_text(shader->digest, shader->glsl.texts[stage]);
-    return cache_put(&cache->shaders, key, shader, 1, destroy_shader);
+    return cache_put(texts, key, shader, 1, destroy_shader);
 }
 
 static void list_triangles(const struct mesh *mesh, struct mesh *out, struct arena *arena)
@@ -216,6 +225,7 @@ struct gpu_texture *scene_cache_texture(struct scene_cache *cache, const struct 
 void scene_cache_trim(struct scene_cache *cache)
 {
     cache_trim(&cache->shaders, SPARE_SHADERS);
+    cache_trim(cache->own_shaders, SPARE_SHADERS);
     cache_trim(&cache->textures, SPARE_TEXTURE_BYTES);
     cache_trim(&cache->mapped_pictures, SPARE_TEXTURE_BYTES);
     assets_trim(cache->assets);

@@ -12,12 +12,13 @@ struct shader_text {
     struct digest request; /* of the request, before any fallback */
 };
 
-/* Set `assets`, and zero the rest. */
+/* Set `assets` and `own_shaders`, and zero the rest. */
 struct scene_cache {
     struct assets *assets;
     struct device *device; /* the active one; NULL until a context is needed */
     /* Each shot can ask for others of these, so they are kept by content, and within a bound. */
     struct cache shaders, textures, mapped_pictures;
+    struct cache *own_shaders; /* glshot's own texts, which serve every scene */
     /* These stand beside the scene's own meshes, which last as long as it does, and go when those do. */
     struct map meshes, buffers;
     const struct object *quad;

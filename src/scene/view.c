@@ -114,6 +114,7 @@ const struct view *view_preset(enum preset preset)
                 .shadow = true,
                 .shadow_strength = 0.8,
             },
+        [PRESET_DRAFT] = {.given = VIEW_BIT(coarse), .coarse = true},
     };
     return &presets[preset];
 }

@@ -23,7 +23,7 @@ enum view_row {
 #define VIEW_GIVES(view, name) (((view)->given & VIEW_BIT(name)) != 0)
 
 enum fit { FIT_TURN, FIT_VIEW };
-enum preset { PRESET_NONE, PRESET_PRODUCT };
+enum preset { PRESET_NONE, PRESET_PRODUCT, PRESET_DRAFT };
 enum light_frame { LIGHT_FRAME_VIEW, LIGHT_FRAME_WORLD };
 enum lighting_method { LIGHTING_AUTO, LIGHTING_CLASSIC, LIGHTING_ACCURATE };
 enum tone_map { TONE_MAP_NEUTRAL, TONE_MAP_ACES, TONE_MAP_AGX, TONE_MAP_NONE };

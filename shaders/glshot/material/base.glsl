@@ -1,12 +1,13 @@
 // What each of the material's fragment shaders starts from. src/render/material sets the macros: COLOR_MAP and the like
-// are there if the material has that map, and give its value; COLOR_UV gives its coordinates.
+// are there if the material has that map, and give its value; COLOR_UV gives its coordinates. A shader that serves
+// many materials has a uniform as the value of TRANSLUCENT and TANGENTS.
 #pragma once
 #include "../camera.glsl"
 #include "../colour.glsl"
 #include "varyings.glsl"
 
 uniform vec4 u_color;
-uniform float u_alphaCutoff;
+uniform float u_alphaCutoff, u_translucent;
 
 #ifdef MAPS
 MAP_SAMPLERS

@@ -49,12 +49,15 @@ void main()
     load_varyings();
     vec4 base = base_colour();
     colour = surface_colour(base.rgb);
-#if defined(TRANSLUCENT) && defined(TINT)
-    colour = mix(vec4(1.0, 1.0, 1.0, 0.0), colour, base.a);
-#elif defined(TRANSLUCENT) && defined(TRANSMISSION) && defined(BEHIND_GLASS)
-    colour *= base.a;
-#elif defined(TRANSLUCENT)
-    colour.a *= base.a;
+#ifdef TRANSLUCENT
+    float opacity = bool(TRANSLUCENT) ? base.a : 1.0;
+#if defined(TINT)
+    colour = mix(vec4(1.0, 1.0, 1.0, 0.0), colour, opacity);
+#elif defined(TRANSMISSION) && defined(BEHIND_GLASS)
+    colour *= opacity;
+#else
+    colour.a *= opacity;
+#endif
 #endif
 #ifdef BEHIND_GLASS
     colour.rgb = min(colour.rgb, 6e4); // what a 16-bit float holds

@@ -2,7 +2,7 @@
 #pragma once
 #include "base.glsl"
 
-uniform float u_normalScale;
+uniform float u_normalScale, u_hasTangents;
 
 vec3 unit_or(vec3 v, vec3 otherwise)
 {
@@ -40,13 +40,15 @@ Geometry find_geometry(vec3 view)
 // `up` is -1 for a map whose coordinates run from its top.
 mat3 tangent_frame(Geometry g, vec2 uv, float up)
 {
-#ifdef TANGENTS
-    vec3 along_u = v_tangent.xyz, upward = cross(g.normal, along_u) * v_tangent.w;
-#else
     vec2 uv_dx = dFdx(uv), uv_dy = dFdy(uv);
     float handedness = sign(uv_dx.x * uv_dy.y - uv_dx.y * uv_dy.x);
     vec3 along_u = (g.dx * uv_dy.y - g.dy * uv_dx.y) * handedness;
     vec3 upward = (g.dy * uv_dx.x - g.dx * uv_dy.x) * handedness * up;
+#ifdef TANGENTS
+    if (bool(TANGENTS)) {
+        along_u = v_tangent.xyz;
+        upward = cross(g.normal, along_u) * v_tangent.w;
+    }
 #endif
     vec3 tangent = unit_or(along_u - g.normal * dot(g.normal, along_u), vec3(0.0)), bitangent = cross(g.normal, tangent);
     return mat3(tangent, bitangent * sign(dot(bitangent, upward)), g.normal);

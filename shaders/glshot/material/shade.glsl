@@ -13,7 +13,7 @@
 #include "transmission.glsl"
 
 uniform vec3 u_emissive;
-uniform float u_metallic, u_roughness, u_occlusionStrength;
+uniform float u_metallic, u_roughness, u_occlusionStrength, u_tintsReflection;
 
 struct Lobes {
     vec3 diffuse;     // what is reflected of the light that enters
@@ -103,7 +103,7 @@ Lobes find_lobes(Surface s)
 vec3 entering(vec3 unreflected)
 {
 #if defined(SPECULAR) || defined(SPECULAR_GLOSSINESS) || defined(IRIDESCENCE)
-    return vec3(min3(unreflected));
+    return u_tintsReflection > 0.0 ? vec3(min3(unreflected)) : unreflected;
 #else
     return unreflected;
 #endif

@@ -27,7 +27,7 @@ vec4 sampled_levels(int word)
 
 vec4 sampled_light(int word)
 {
-    return vec4(ivec4(uvec2(map_word(word), map_word(word + 1)).xxyy >> uvec4(0, 16, 0, 16) & 65535u)) * (1.0 / 65535.0);
+    return vec4(ivec4(uvec2(map_word(word), map_word(word + 1)).xyxy >> uvec4(0, 0, 16, 16) & 65535u)) * (1.0 / 65535.0);
 }
 
 void load_varyings()

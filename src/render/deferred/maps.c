@@ -4,10 +4,7 @@
 
 static bool same_lookup(const struct sampled_map *a, const struct sampled_map *b)
 {
-    const struct sampling *first = &a->sampler.sampling, *second = &b->sampler.sampling;
-    bool same = a->picture == b->picture && a->uv_set == b->uv_set && a->sampler.top_down == b->sampler.top_down &&
-                first->minify == second->minify && first->magnify == second->magnify &&
-                first->wrap[0] == second->wrap[0] && first->wrap[1] == second->wrap[1];
+    bool same = a->uv_set == b->uv_set && sampler_is_laid_out_like(&a->sampler, &b->sampler);
     for (int i = 0; i < 9; i++)
         same &= a->transform.raw[i / 3][i % 3] == b->transform.raw[i / 3][i % 3];
     return same;
@@ -29,12 +26,25 @@ int sampled_maps_add(struct sampled_maps *maps, struct assets *assets, const str
                               uv_set,
                               transform,
                               maps->words};
-    for (size_t i = 0; i < maps->count; i++)
-        if (same_lookup(&maps->items[i], &map))
-            return maps->items[i].first_word;
+    map.lookup = maps->lookup_count;
+    for (const struct sampled_map *other = maps->items; other < maps->items + maps->count; other++) {
+        if (!same_lookup(other, &map))
+            continue;
+        if (other->picture == picture && !maps->general)
+            return other->first_word;
+        map.lookup = other->lookup;
+    }
+    maps->lookup_count += map.lookup == maps->lookup_count;
     *ARRAY_PUSH(maps->items, maps->count) = map;
     maps->words += sampler_words(&map.sampler);
     return map.first_word;
+}
+
+int sampled_maps_add_white(struct sampled_maps *maps, bool srgb)
+{
+    int first = maps->words;
+    maps->words += srgb ? 2 : 1;
+    return first;
 }
 
 INLINED float4 gather_quad(const float4 *lower, int component)
@@ -59,37 +69,66 @@ static void find_coordinates(const struct sampled_map *map, const struct shading
     }
 }
 
+static void look_up_all(const struct sampled_maps *maps, const struct shading_batch *batch, int row, int second_uvs,
+                        struct lookup *lookups)
+{
+    int done = 0;
+    for (const struct sampled_map *map = maps->items; map < maps->items + maps->count; map++) {
+        if (map->lookup < done)
+            continue;
+        struct quad_coordinates at;
+        find_coordinates(map, batch, row, second_uvs, &at);
+        sampler_look_up(&map->sampler, &at, &lookups[done++]);
+    }
+}
+
+/* From four arrays of words to one vector for each pixel. */
+static void store_band(uint4 *lower_row, const uint4 words[4][SAMPLED_QUADS])
+{
+    for (int quad = 0; quad < SAMPLED_QUADS; quad++, lower_row += 2) {
+        uint4 a = words[0][quad], b = words[1][quad], c = words[2][quad], d = words[3][quad];
+        uint4 lower[] = {__builtin_shufflevector(a, b, 0, 4, 1, 5), __builtin_shufflevector(c, d, 0, 4, 1, 5)};
+        uint4 upper[] = {__builtin_shufflevector(a, b, 2, 6, 3, 7), __builtin_shufflevector(c, d, 2, 6, 3, 7)};
+        lower_row[0] = __builtin_shufflevector(lower[0], lower[1], 0, 1, 4, 5);
+        lower_row[1] = __builtin_shufflevector(lower[0], lower[1], 2, 3, 6, 7);
+        lower_row[BATCH_WIDTH] = __builtin_shufflevector(upper[0], upper[1], 0, 1, 4, 5);
+        lower_row[BATCH_WIDTH + 1] = __builtin_shufflevector(upper[0], upper[1], 2, 3, 6, 7);
+    }
+}
+
 void sampled_maps_read(const struct sampled_maps *maps, const struct shading_batch *batch, const struct batch_run *run,
                        int second_uvs)
 {
-    uint32_t words[2 * MAP_COUNT + 4][SAMPLED_PIXELS];
-    memset(words[maps->words], 0, 3 * sizeof *words);
-    for (int row = run->first_row; maps->count && row < run->first_row + run->rows; row += 2) {
+    struct lookup lookups[2][MAP_COUNT];
+    uint4 words[2 * MAP_COUNT + 3][SAMPLED_QUADS];
+    memset(words, UINT8_MAX, (size_t)sampled_maps_bands(maps) * 4 * sizeof *words); /* white, unless a map has them */
+    /* Each row of quads is looked up one round early, so that its texels arrive while the row before is filtered. */
+    for (int row = run->first_row - 2, end = run->first_row + run->rows; maps->words && row < end; row += 2) {
+        const struct lookup *now = lookups[row / 2 & 1];
+        struct lookup *next = lookups[~(row / 2) & 1];
+        if (row + 2 < end)
+            look_up_all(maps, batch, row + 2, second_uvs, next);
         for (const struct sampled_map *map = maps->items; map < maps->items + maps->count; map++) {
-            struct quad_coordinates at;
-            find_coordinates(map, batch, row, second_uvs, &at);
-            sampler_read(&map->sampler, &at, &words[map->first_word]);
+            if (row + 2 < end)
+                sampler_prefetch(&map->sampler, &next[map->lookup]);
+            if (row >= run->first_row)
+                sampler_read(&map->sampler, &now[map->lookup], (uint32_t(*)[SAMPLED_PIXELS])words[map->first_word]);
         }
-        for (ptrdiff_t band = 0; band < sampled_maps_bands(maps); band++) {
-            uint4 *to = (uint4 *)batch->varyings + (run->draw->varying_count + band) * BATCH_PIXELS +
-                        (ptrdiff_t)row * BATCH_WIDTH;
-            uint32_t(*from)[SAMPLED_PIXELS] = &words[4 * band];
-            for (int i = 0; i < SAMPLED_PIXELS; i++)
-                to[i / 4 * 2 + i % 2 + i / 2 % 2 * BATCH_WIDTH] =
-                    (uint4){from[0][i], from[1][i], from[2][i], from[3][i]};
-        }
+        for (ptrdiff_t band = 0; row >= run->first_row && band < sampled_maps_bands(maps); band++)
+            store_band((uint4 *)batch->varyings + (run->draw->varying_count + band) * BATCH_PIXELS +
+                           (ptrdiff_t)row * BATCH_WIDTH,
+                       (const uint4(*)[SAMPLED_QUADS])words[4 * band]);
     }
 }
 
 void sampled_maps_mark(const struct sampled_maps *maps, const struct shading_batch *batch, const struct batch_run *run,
                        int second_uvs)
 {
-    for (const struct sampled_map *map = maps->items; map < maps->items + maps->count; map++) {
-        uint8_t *flags = mapped_picture_flags(map->picture);
-        for (int row = run->first_row; flags && row < run->first_row + run->rows; row += 2) {
-            struct quad_coordinates at;
-            find_coordinates(map, batch, row, second_uvs, &at);
-            sampler_mark(&map->sampler, &at, flags);
-        }
+    struct lookup lookups[MAP_COUNT];
+    for (int row = run->first_row; row < run->first_row + run->rows; row += 2) {
+        look_up_all(maps, batch, row, second_uvs, lookups);
+        for (const struct sampled_map *map = maps->items; map < maps->items + maps->count; map++)
+            if (mapped_picture_flags(map->picture))
+                lookup_mark(&lookups[map->lookup], mapped_picture_flags(map->picture));
     }
 }

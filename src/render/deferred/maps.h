@@ -11,20 +11,23 @@ struct sampled_map {
     struct sampler sampler;
     int uv_set;
     mat3s transform;
-    int first_word;
+    int first_word, lookup; /* maps that find their texels alike share a lookup */
 };
 
-/* Set `cache`, and zero the rest. */
+/* Set the first two members, and zero the rest. */
 struct sampled_maps {
     struct cache *cache;
+    bool general; /* each map gets words of its own, so that their places are the same for every material */
     struct sampled_map *items; /* on the heap */
     size_t count;
-    int words;
+    int words, lookup_count;
 };
 
 /* Gives the map's first word, or -1 if only the driver can sample it. Equal maps share their words. */
 int sampled_maps_add(struct sampled_maps *maps, struct assets *assets, const struct texture *texture, int uv_set,
                      mat3s transform);
+
+int sampled_maps_add_white(struct sampled_maps *maps, bool srgb);
 
 static inline int sampled_maps_bands(const struct sampled_maps *maps)
 {

@@ -66,22 +66,22 @@ static bool is_opaque_after_all(struct assets *assets, const struct material_use
 void deferred_adopt(struct plan *plan, struct draw *draw, struct effect *effect, const struct material_use *use,
                     enum material_output output, const struct sampled_maps *maps)
 {
-    bool behind_glass = output == OUTPUT_BEHIND_GLASS || output == OUTPUT_TINT,
-         lit = behind_glass || output == OUTPUT_DISPLAY || output == OUTPUT_LINEAR;
+    bool behind_glass = output == OUTPUT_BEHIND_GLASS || output == OUTPUT_TINT, lit = output_is_lit(output);
     if (draw->blend == BLEND_ALPHA && is_opaque_after_all(plan->cache->assets, use))
         draw->blend = BLEND_REPLACE;
-    struct deferred_draw deferred = {.layout = vertex_layout(effect, use, 1),
+    struct deferred_draw deferred = {.layout = vertex_layout(effect, use),
                                      .maps = *maps,
                                      .triangles = scene_cache_mesh(plan->cache, draw->mesh, MESH_AS_TRIANGLES),
-                                     .merges = lit,
-                                     .discards = use->material.alpha == ALPHA_MASK ||
-                                                 (!lit && (material_is_translucent(use) || output == OUTPUT_OPACITY)),
+                                     .merges = lit && plan->setup->view.coarse,
+                                     .discards = lit ? use->material.alpha == ALPHA_MASK : material_has_holes(use),
                                      .peel = !behind_glass            ? PEEL_NONE
                                              : material_is_glass(use) ? PEEL_UNTIL_PAST
                                                                       : PEEL_NEARER};
     draw->deferred = ARENA_CLONE(&plan->arena, deferred);
-    for (size_t i = 0; i < maps->count; i++)
+    for (size_t i = 0; i < maps->count; i++) {
         mapped_pictures_add(&plan->mapped_pictures, maps->items[i].picture);
+        maps->items[i].sampler.one_level = deferred.merges;
+    }
     int *rows = &plan_find_step(plan, STEP_VARYINGS, true)->desc.target.size.height;
     *rows = (int)fmax(*rows, (deferred.layout.count + sampled_maps_bands(maps)) * BATCH_HEIGHT);
     effect_define(effect, "FIRST_MAP_BAND", text_format(effect->arena, "%d", deferred.layout.count));

@@ -11,6 +11,7 @@
 struct draw_source {
     struct vertex_stage stage;
     const struct draw *draw;
+    struct merge_tolerance tolerances[MATERIAL_VARYINGS];
 };
 
 struct batch_shading {
@@ -72,6 +73,7 @@ static struct raster_draw describe(const struct ordered_draw *ordered, const str
                                                      glms_mat4_mul(state->turn, ordered->part->transform),
                                                      viewpoint->view, viewpoint->projection, viewpoint->eye),
                                    draw};
+    vertex_tolerances(&source->stage, source->tolerances);
     return (struct raster_draw){.vertex_count = draw->mesh->vertices.rows,
                                 .triangle_count = deferred->triangles->index_count / 3,
                                 .corners = deferred->triangles->indices,
@@ -82,7 +84,7 @@ static struct raster_draw describe(const struct ordered_draw *ordered, const str
                                 .discards = deferred->discards,
                                 .peel = deferred->peel,
                                 .varying_count = deferred->layout.count,
-                                .tolerances = deferred->merges ? deferred->layout.tolerances : NULL,
+                                .tolerances = deferred->merges ? source->tolerances : NULL,
                                 .place = vertex_place,
                                 .vary = vertex_vary,
                                 .user = source};
@@ -180,7 +182,9 @@ bool deferred_run(struct plan *plan, struct step *step, const struct builtin_sta
     if (kind == DEFERRED_UNDER_FRONT)
         area = rect_intersect(area, (struct rect){front.x - FILTER_REACH, front.y - FILTER_REACH,
                                                   front.width + 2 * FILTER_REACH, front.height + 2 * FILTER_REACH});
-    rasterise(plan, step, state, poses, (struct raster_pass){framebuffer, &device->front, viewport_of(state), area});
+    rasterise(plan, step, state, poses,
+              (struct raster_pass){framebuffer, &device->front, viewport_of(state), area,
+                                   .depth_only = kind == DEFERRED_FRONT});
     if (kind != DEFERRED_FRONT)
         framebuffer_resolve(framebuffer, step->fitted.opaque);
     if (kind != DEFERRED_FRONT && !step->desc.output)

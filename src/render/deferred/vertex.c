@@ -1,6 +1,5 @@
 #include "render/deferred/vertex.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "image/colour.h"
@@ -10,33 +9,38 @@ static bool defines(const struct effect *effect, const char *macro)
     return entries_find(&effect->defines, macro) != NULL;
 }
 
-static float tune(const char *name, float value)
+struct varying_layout vertex_layout(const struct effect *effect, const struct material_use *use)
 {
-    return getenv(name) ? (float)atof(getenv(name)) : value;
-}
-
-struct varying_layout vertex_layout(const struct effect *effect, const struct material_use *use, float looseness)
-{
-    struct varying_layout layout = {defines(effect, "NORMALS"), defines(effect, "TANGENTS"), defines(effect, "COLORS"),
-                                    defines(effect, "LINEAR_COLORS"), defines(effect, "ANISOTROPY")};
+    struct varying_layout layout = {.tangents = defines(effect, "TANGENTS"),
+                                    .colours = defines(effect, "COLORS"),
+                                    .has_normals = defines(effect, "NORMALS") && material_has_normals(use),
+                                    .has_colours = material_has_colours(use),
+                                    .linear_colours = use->material.linear_vertex_colours,
+                                    .uv_sets = defines(effect, "ANISOTROPY")};
     for (size_t i = 0; defines(effect, "MAPS") && i < MAP_COUNT; i++)
         if (use->material.maps[i].texture && use->material.maps[i].uv_set >= layout.uv_sets)
             layout.uv_sets = use->material.maps[i].uv_set + 1;
-    /* In pixels, but for directions and colours. Without normals, the position's slope stands for the normal. */
-    float uv = tune("UV", 0.1F) * looseness, position = (layout.normals ? tune("POS", 0.3F) : 0.002F) * looseness;
-    float normal = tune("NRM", 0.01F) * looseness, tangent = 3 * normal, colour = 0.002F * looseness;
-    struct merge_tolerance *next = layout.tolerances;
-    *next++ = (struct merge_tolerance){.relative = {position, position, position, uv}};
-    *next++ = (struct merge_tolerance){{normal, normal, normal, 0}, {0, 0, 0, uv}};
-    if (layout.tangents)
-        *next++ = (struct merge_tolerance){.absolute = float4_splat(tangent)};
-    if (layout.colours)
-        *next++ = (struct merge_tolerance){.absolute = float4_splat(colour)};
-    layout.second_uvs = (int)(next - layout.tolerances);
-    for (int set = 1; set < layout.uv_sets; set += 2)
-        *next++ = (struct merge_tolerance){.relative = float4_splat(uv)};
-    layout.count = (int)(next - layout.tolerances);
+    layout.second_uvs = 2 + layout.tangents + layout.colours;
+    layout.count = layout.second_uvs + layout.uv_sets / 2;
     return layout;
+}
+
+void vertex_tolerances(const struct vertex_stage *stage, struct merge_tolerance out[MATERIAL_VARYINGS])
+{
+    const struct varying_layout *layout = stage->layout;
+    /* These two are in pixels. Without normals, the position's slope stands for the normal. */
+    const float uv = 1, position = layout->has_normals ? 2 : 0.05F;
+    const float radians = 0.25F, colour = 0.05F;
+    float normal = radians * glms_vec4_norm(stage->for_normals.col[0]);
+    float tangent = 2 * radians * glms_vec4_norm(stage->model.col[0]);
+    *out++ = (struct merge_tolerance){.relative = {position, position, position, uv}};
+    *out++ = (struct merge_tolerance){{normal, normal, normal, 0}, {0, 0, 0, uv}};
+    if (layout->tangents)
+        *out++ = (struct merge_tolerance){.absolute = {tangent, tangent, tangent, 1}};
+    if (layout->colours)
+        *out++ = (struct merge_tolerance){.absolute = float4_splat(colour)};
+    for (int i = layout->second_uvs; i < layout->count; i++)
+        *out++ = (struct merge_tolerance){.relative = float4_splat(uv)};
 }
 
 struct vertex_stage vertex_stage_make(const struct varying_layout *layout, const struct mesh *posed, mat4s model,
@@ -46,9 +50,9 @@ struct vertex_stage vertex_stage_make(const struct varying_layout *layout, const
     double determinant = matrix_determinant(model);
     struct vertex_stage stage = {.layout = layout,
                                  .position = attributes_find(vertices, ATTRIBUTE_POSITION),
-                                 .normal = layout->normals ? attributes_find(vertices, ATTRIBUTE_NORMAL) : NULL,
+                                 .normal = layout->has_normals ? attributes_find(vertices, ATTRIBUTE_NORMAL) : NULL,
                                  .tangent = attributes_find(vertices, ATTRIBUTE_TANGENT),
-                                 .colour = attributes_find(vertices, ATTRIBUTE_COLOR),
+                                 .colour = layout->has_colours ? attributes_find(vertices, ATTRIBUTE_COLOR) : NULL,
                                  .to_clip = glms_mat4_mul(projection, glms_mat4_mul(view, model)),
                                  .model = model,
                                  .for_normals = matrix_for_normals(model),
@@ -119,8 +123,8 @@ void vertex_vary(const struct raster_draw *draw, size_t vertex, float4 *varyings
         *varyings++ = with_last(turned(&stage->model, tangent), tangent[3] * stage->handedness);
     }
     if (layout->colours) {
-        float4 colour = fetch(stage->colour, vertex);
-        for (int c = 0; !layout->linear_colours && c < 3; c++)
+        float4 colour = stage->colour ? fetch(stage->colour, vertex) : float4_splat(1);
+        for (int c = 0; stage->colour && !layout->linear_colours && c < 3; c++)
             colour[c] = colour_to_linear(colour[c]);
         *varyings++ = colour;
     }

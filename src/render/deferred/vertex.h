@@ -10,13 +10,12 @@ enum { MATERIAL_VARYINGS = 6 };
 
 /* What a draw's fragment shader reads. */
 struct varying_layout {
-    bool normals, tangents, colours, linear_colours;
+    bool tangents, colours; /* there is a varying for them */
+    bool has_normals, has_colours, linear_colours;
     int uv_sets, second_uvs, count; /* the middle one is the varying that holds sets 1 and 2 */
-    struct merge_tolerance tolerances[MATERIAL_VARYINGS];
 };
 
-/* `looseness` scales the tolerances. */
-struct varying_layout vertex_layout(const struct effect *effect, const struct material_use *use, float looseness);
+struct varying_layout vertex_layout(const struct effect *effect, const struct material_use *use);
 
 /* One draw in one frame. */
 struct vertex_stage {
@@ -29,6 +28,9 @@ struct vertex_stage {
 
 struct vertex_stage vertex_stage_make(const struct varying_layout *layout, const struct mesh *posed, mat4s model,
                                       mat4s view, mat4s projection, vec3s camera);
+
+/* For coarse shading. */
+void vertex_tolerances(const struct vertex_stage *stage, struct merge_tolerance out[MATERIAL_VARYINGS]);
 
 /* For a raster_draw whose `user` begins with a vertex_stage. */
 void vertex_place(const struct raster_draw *draw, size_t first, size_t count, float4 *positions);

@@ -72,7 +72,7 @@ static bool clearcoat(struct effect *effect, const struct material_use *use)
 {
     const struct material *material = &use->material;
     set_vector(effect, "u_clearcoat", material->clearcoat, material->clearcoat_roughness,
-               material->clearcoat_normal_scale, 0);
+               material->maps[MAP_CLEARCOAT_NORMAL].texture ? material->clearcoat_normal_scale : 0, 0);
     return material->clearcoat > 0;
 }
 
@@ -95,29 +95,42 @@ static const struct {
     const char *macro;
     bool (*set)(struct effect *effect, const struct material_use *use);
     unsigned maps;
+    bool common, tints; /* a general shader has all the common lobes or none; it can colour the reflection */
 } lobes[] = {
-    {"SPECULAR_GLOSSINESS", specular_glossiness, MAP_BIT(MAP_SPECULAR_GLOSSINESS)},
-    {"SPECULAR", specular, MAP_BIT(MAP_SPECULAR) | MAP_BIT(MAP_SPECULAR_COLOR)},
+    {"SPECULAR_GLOSSINESS", specular_glossiness, MAP_BIT(MAP_SPECULAR_GLOSSINESS), .tints = true},
+    {"SPECULAR", specular, MAP_BIT(MAP_SPECULAR) | MAP_BIT(MAP_SPECULAR_COLOR), true, true},
     {"TRANSMISSION", transmission, MAP_BIT(MAP_TRANSMISSION)},
-    {"VOLUME", volume, MAP_BIT(MAP_THICKNESS)},
+    {"VOLUME", volume, MAP_BIT(MAP_THICKNESS), true},
     {"DISPERSION", dispersion},
     {"DIFFUSE_TRANSMISSION", diffuse_transmission,
      MAP_BIT(MAP_DIFFUSE_TRANSMISSION) | MAP_BIT(MAP_DIFFUSE_TRANSMISSION_COLOR)},
-    {"SHEEN", sheen, MAP_BIT(MAP_SHEEN_COLOR) | MAP_BIT(MAP_SHEEN_ROUGHNESS)},
-    {"CLEARCOAT", clearcoat, MAP_BIT(MAP_CLEARCOAT) | MAP_BIT(MAP_CLEARCOAT_ROUGHNESS) | MAP_BIT(MAP_CLEARCOAT_NORMAL)},
-    {"IRIDESCENCE", iridescence, MAP_BIT(MAP_IRIDESCENCE) | MAP_BIT(MAP_IRIDESCENCE_THICKNESS)},
+    {"SHEEN", sheen, MAP_BIT(MAP_SHEEN_COLOR) | MAP_BIT(MAP_SHEEN_ROUGHNESS), true},
+    {"CLEARCOAT", clearcoat, MAP_BIT(MAP_CLEARCOAT) | MAP_BIT(MAP_CLEARCOAT_ROUGHNESS) | MAP_BIT(MAP_CLEARCOAT_NORMAL),
+     true},
+    {"IRIDESCENCE", iridescence, MAP_BIT(MAP_IRIDESCENCE) | MAP_BIT(MAP_IRIDESCENCE_THICKNESS), true, true},
     {"ANISOTROPY", anisotropy, MAP_BIT(MAP_ANISOTROPY)},
 };
 
-unsigned lobes_add(struct effect *effect, const struct material_use *use)
+struct wanted_maps lobes_add(struct effect *effect, const struct material_use *use)
 {
-    unsigned maps = 0;
+    struct wanted_maps maps = {0};
+    bool used[COUNT_OF(lobes)], all_common = use->general && material_is_glass(use), tints = false;
     for (size_t i = 0; i < COUNT_OF(lobes); i++) {
         size_t before = effect->uniforms.count;
-        bool used = lobes[i].set(effect, use);
-        effect_define_if(effect, lobes[i].macro, used);
-        effect->uniforms.count = used ? effect->uniforms.count : before;
-        maps |= used ? lobes[i].maps : 0;
+        used[i] = lobes[i].set(effect, use);
+        effect->uniforms.count = used[i] ? effect->uniforms.count : before;
+        maps.own |= used[i] ? lobes[i].maps : 0;
+        all_common |= use->general && used[i] && lobes[i].common;
+        tints |= used[i] && lobes[i].tints;
     }
+    struct material_use neutral = {use->object, use->view, use->surface, material_neutral};
+    for (size_t i = 0; i < COUNT_OF(lobes); i++) {
+        bool idle = all_common && lobes[i].common && !used[i];
+        effect_define_if(effect, lobes[i].macro, used[i] || idle);
+        if (idle)
+            lobes[i].set(effect, &neutral);
+        maps.white |= idle ? lobes[i].maps : 0;
+    }
+    effect_set_number(effect, "u_tintsReflection", tints);
     return maps;
 }

@@ -4,4 +4,4 @@
 #include "render/material/maps.h"
 
 /* Adds those that the material uses, and returns a MAP_BIT for each map that they read. */
-unsigned lobes_add(struct effect *effect, const struct material_use *use);
+struct wanted_maps lobes_add(struct effect *effect, const struct material_use *use);

@@ -112,53 +112,69 @@ static struct texture texture_of(const struct material_use *use, enum material_m
     return texture;
 }
 
-static const char *driver_lookup(struct arena *arena, const struct texture *texture, enum material_map map,
-                                 size_t sampler, int layer)
+static const char *driver_lookup(struct arena *arena, struct texture texture, enum material_map map, size_t sampler,
+                                 int layer)
 {
     const char *uv = macro_name(arena, map, "UV");
     const char *value = layer < 0 ? text_format(arena, "texture(u_map%zu, %s)", sampler, uv)
                                   : text_format(arena, "array_map(%s, %d.0, ivec2(%d, %d))", uv, layer,
-                                                texture->sampling.wrap[0], texture->sampling.wrap[1]);
+                                                texture.sampling.wrap[0], texture.sampling.wrap[1]);
     /* Only a texture of its own can be decoded by the driver. */
-    bool encoded = texture->srgb && (layer >= 0 || (texture->pass && map != MAP_EMISSIVE));
+    bool encoded = texture.srgb && (layer >= 0 || (texture.pass && map != MAP_EMISSIVE));
     return encoded ? text_format(arena, "decode_map(%s)", value) : value;
 }
 
-bool maps_add(struct effect *effect, const struct material_use *use, unsigned wanted, struct sampled_maps *sampled,
-              struct assets *assets, struct error *err)
+/* Others' coordinates are needed only by the driver's samplers. */
+#define ORIENTED_MAPS (MAP_BIT(MAP_NORMAL) | MAP_BIT(MAP_CLEARCOAT_NORMAL) | MAP_BIT(MAP_ANISOTROPY))
+
+static void define_coordinates(struct effect *effect, const struct material_use *use, enum material_map map,
+                               size_t index, bool present)
+{
+    const struct map_use *given = &use->material.maps[map];
+    const char *attribute = present ? material_coordinates(use, given) : ATTRIBUTE_TEXCOORD;
+    effect_define(effect, macro_name(effect->arena, map, "UV"),
+                  text_format(effect->arena, "transform_uv(u_mapTransforms[%zu], v%s)", index, attribute + 1));
+    effect_define(effect, macro_name(effect->arena, map, "UP"), !present || given->texture->top_down ? "-1.0" : "1.0");
+}
+
+bool maps_add(struct effect *effect, const struct material_use *use, struct wanted_maps maps,
+              struct sampled_maps *sampled, struct assets *assets, struct error *err)
 {
     struct arena *arena = effect->arena;
     struct samplers samplers = {0};
     size_t sampler_of[MAP_COUNT], count = 0;
     int words[MAP_COUNT], layers[MAP_COUNT];
+    unsigned present = 0, white = use->general ? (maps.own | maps.white) & ~MAP_BIT(MAP_ANISOTROPY) : 0;
     for (enum material_map i = 0; i < MAP_COUNT; i++) {
         const struct map_use *map = &use->material.maps[i];
-        if (!(wanted & MAP_BIT(i)) || !map->texture) {
-            wanted &= ~MAP_BIT(i);
+        if (!(maps.own & MAP_BIT(i)) || !map->texture) {
+            words[i] = white & MAP_BIT(i) ? sampled_maps_add_white(sampled, material_maps[i].srgb) : -1;
             continue;
         }
+        present |= MAP_BIT(i);
         struct texture texture = texture_of(use, i);
         int set = text_equal(material_coordinates(use, map), ATTRIBUTE_TEXCOORD) ? 0 : map->uv_set;
         words[i] = sampled ? sampled_maps_add(sampled, assets, &texture, set, transform_of(map)) : -1;
         sampler_of[i] = words[i] < 0 ? sampler_for(&samplers, texture) : 0;
     }
-    if (!wanted || !add_samplers(effect, &samplers, layers, assets, err))
-        return !wanted;
-    mat3s transforms[MAP_COUNT];
+    if (!(present | white))
+        return true;
+    if (!add_samplers(effect, &samplers, layers, assets, err))
+        return false;
+    mat3s transforms[MAP_COUNT] = {0};
     for (enum material_map i = 0; i < MAP_COUNT; i++) {
-        if (!(wanted & MAP_BIT(i)))
+        if (!((present | white) & MAP_BIT(i)))
             continue;
-        const struct map_use *map = &use->material.maps[i];
-        struct texture texture = texture_of(use, i);
-        effect_define(
-            effect, macro_name(arena, i, "UV"),
-            text_format(arena, "transform_uv(u_mapTransforms[%zu], v%s)", count, material_coordinates(use, map) + 1));
+        const char *kind = material_maps[i].srgb ? "light" : "levels";
         effect_define(effect, macro_name(arena, i, "MAP"),
-                      words[i] < 0 ? driver_lookup(arena, &texture, i, sampler_of[i], layers[sampler_of[i]])
-                                   : text_format(arena, "sampled_%s(%d)", texture.srgb ? "light" : "levels", words[i]));
-        effect_define(effect, macro_name(arena, i, "UP"), texture.top_down ? "-1.0" : "1.0");
-        transforms[count++] = transform_of(map);
+                      words[i] < 0 ? driver_lookup(arena, texture_of(use, i), i, sampler_of[i], layers[sampler_of[i]])
+                                   : text_format(arena, "sampled_%s(%d)", kind, words[i]));
+        if (words[i] >= 0 && !(ORIENTED_MAPS & MAP_BIT(i)))
+            continue;
+        define_coordinates(effect, use, i, count, present & MAP_BIT(i));
+        transforms[count++] = transform_of(&use->material.maps[i]);
     }
+    count += !count; /* an array cannot be empty */
     effect_define(effect, "MAPS", text_format(arena, "%zu", count));
     effect_set_floats(effect, "u_mapTransforms", (const float *)transforms, count * 9);
     return true;

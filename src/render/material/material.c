@@ -8,6 +8,16 @@ bool material_has_attribute(const struct material_use *use, const char *name)
            attributes_find(&use->object->instances, name);
 }
 
+bool material_has_normals(const struct material_use *use)
+{
+    return !use->surface->flat && material_has_attribute(use, ATTRIBUTE_NORMAL);
+}
+
+bool material_has_colours(const struct material_use *use)
+{
+    return use->view->shading == SHADING_LIT && material_has_attribute(use, ATTRIBUTE_COLOR);
+}
+
 /* What stands in for the material under a view's shading. */
 static struct material replaced(const struct material *material, enum shading shading)
 {

@@ -10,15 +10,25 @@ struct material_use {
     const struct view *view;
     const struct surface *surface;
     struct material material;
-    size_t id;                                /* see setup_id_of */
+    bool general; /* its shader is to serve as many other materials as it can, at some cost for each pixel */
+    size_t id;    /* see setup_id_of */
     const struct texture *damaged[MAP_COUNT]; /* the maps that were taken out, since they do not decode */
 };
 
 struct material_use material_use_of(const struct setup *setup, const struct setup_object *given, size_t part);
 bool material_has_attribute(const struct material_use *use, const char *name);
 
+bool material_has_normals(const struct material_use *use);
+bool material_has_colours(const struct material_use *use);
+
 /* Whether its alpha can let anything show through. */
 bool material_is_translucent(const struct material_use *use);
+
+/* Whether its alpha can cut parts of it out of a channel or a shadow. */
+static inline bool material_has_holes(const struct material_use *use)
+{
+    return use->material.alpha == ALPHA_MASK || material_is_translucent(use);
+}
 
 /* Whether it transmits light, and so needs to know what is behind it. */
 bool material_is_glass(const struct material_use *use);

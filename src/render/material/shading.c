@@ -1,30 +1,39 @@
 #include "render/material/shading.h"
 
+#include <float.h>
+
 #include "render/material/lighting.h"
 #include "render/material/lobes.h"
 
 #define BASE_MAPS (MAP_BIT(MAP_COLOR) | MAP_BIT(MAP_OPACITY))
 
-static void add_surface(struct effect *effect, const struct material_use *use, bool own_point_size)
+/* A general shader has the macro in any case, and a uniform tells it whether that applies. */
+static void define_switch(struct effect *effect, const struct material_use *use, const char *macro, const char *uniform,
+                          bool on)
+{
+    if (!use->general) {
+        effect_define_if(effect, macro, on);
+        return;
+    }
+    effect_define(effect, macro, uniform);
+    effect_set_number(effect, uniform, on);
+}
+
+static void add_surface(struct effect *effect, const struct material_use *use, bool own_point_size, bool deferred)
 {
     const struct material *material = &use->material;
     const struct mesh *mesh = &use->surface->mesh;
     effect_define_if(effect, "SOLID", mesh_has_surface(mesh));
     effect_define_if(effect, "POINTS", mesh->ranges[0].mode == DRAW_POINTS);
-    effect_define_if(effect, "COLORS",
-                     use->view->shading == SHADING_LIT && material_has_attribute(use, ATTRIBUTE_COLOR));
-    effect_define_if(effect, "LINEAR_COLORS", material->linear_vertex_colours);
-    effect_define_if(effect, "MASKED", material->alpha == ALPHA_MASK);
-    effect_define_if(effect, "TRANSLUCENT", material_is_translucent(use));
+    effect_define_if(effect, "COLORS", use->general || material_has_colours(use));
+    effect_define_if(effect, "LINEAR_COLORS", !deferred && material->linear_vertex_colours);
+    /* llvmpipe compiles a shader that cannot discard twice over, which gains a deferred draw nothing. */
+    effect_define_if(effect, "MASKED", deferred || material->alpha == ALPHA_MASK);
+    define_switch(effect, use, "TRANSLUCENT", "u_translucent", material_is_translucent(use));
     effect_set_floats(effect, "u_color", material->color, 4);
-    effect_set_number(effect, "u_alphaCutoff", material->alpha_cutoff);
+    effect_set_number(effect, "u_alphaCutoff", material->alpha == ALPHA_MASK ? material->alpha_cutoff : -FLT_MAX);
     effect_set_number(effect, "u_pointCount", (double)mesh->vertices.rows);
     effect_set_number(effect, "u_pointSize", own_point_size ? use->view->point_size : 0);
-}
-
-static bool has_normals(const struct material_use *use)
-{
-    return !use->surface->flat && material_has_attribute(use, ATTRIBUTE_NORMAL);
 }
 
 static unsigned add_normals(struct effect *effect, const struct material_use *use)
@@ -32,28 +41,28 @@ static unsigned add_normals(struct effect *effect, const struct material_use *us
     const struct material *material = &use->material;
     bool oriented =
         material->maps[MAP_NORMAL].texture || material->maps[MAP_CLEARCOAT_NORMAL].texture || material->anisotropy > 0;
-    effect_define_if(effect, "NORMALS", has_normals(use));
-    effect_define_if(effect, "TANGENTS",
-                     has_normals(use) && oriented && material_has_attribute(use, ATTRIBUTE_TANGENT));
-    effect_set_number(effect, "u_normalScale", material->normal_scale);
+    effect_define_if(effect, "NORMALS", use->general || material_has_normals(use));
+    define_switch(effect, use, "TANGENTS", "u_hasTangents",
+                  material_has_normals(use) && oriented && material_has_attribute(use, ATTRIBUTE_TANGENT));
+    effect_set_number(effect, "u_normalScale", material->maps[MAP_NORMAL].texture ? material->normal_scale : 0);
     return MAP_BIT(MAP_NORMAL);
 }
 
 static void add_what_is_behind(const struct plan *plan, struct effect *effect, const struct material_use *use)
 {
     struct texture behind = effect_step_texture(STEP_BEHIND_GLASS, false);
-    behind.sampling.mipmaps = use->material.roughness > 0 || use->material.specular_glossiness;
+    behind.sampling.mipmaps = use->general || use->material.roughness > 0 || use->material.specular_glossiness;
     effect_define_if(effect, "REFRACTS", true);
     effect_define_if(effect, "BLURS", behind.sampling.mipmaps);
     effect_set_texture(effect, "u_behind", behind);
     effect_set_floats(effect, "u_background", view_linear_background(&plan->setup->view).raw, 4);
 }
 
-static unsigned add_light(struct plan *plan, struct effect *effect, const struct material_use *use,
-                          enum material_output output)
+static struct wanted_maps add_light(struct plan *plan, struct effect *effect, const struct material_use *use,
+                                    enum material_output output)
 {
     const struct material *material = &use->material;
-    bool unlit = material->unlit || (!mesh_has_surface(&use->surface->mesh) && !has_normals(use));
+    bool unlit = material->unlit || (!mesh_has_surface(&use->surface->mesh) && !material_has_normals(use));
     bool behind = output == OUTPUT_BEHIND_GLASS || output == OUTPUT_TINT;
     effect->shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "material/light.frag";
     effect_define_if(effect, "UNLIT", unlit);
@@ -64,7 +73,7 @@ static unsigned add_light(struct plan *plan, struct effect *effect, const struct
         effect_set_texture(effect, "u_glassDepth", effect_step_texture(STEP_GLASS_DEPTH, true));
     lighting_add_tone_map(effect, &plan->setup->view, output != OUTPUT_DISPLAY);
     if (unlit)
-        return 0;
+        return (struct wanted_maps){0};
     effect_set_floats(effect, "u_emissive", material->emissive, 3);
     effect_set_number(effect, "u_metallic", material->specular_glossiness ? 0 : material->metallic);
     effect_set_number(effect, "u_roughness", material->roughness);
@@ -75,8 +84,10 @@ static unsigned add_light(struct plan *plan, struct effect *effect, const struct
     lighting_add_lights(effect, plan);
     if (material_is_glass(use) && !behind && plan_find_step(plan, STEP_BEHIND_GLASS, true))
         add_what_is_behind(plan, effect, use);
-    return add_normals(effect, use) | lobes_add(effect, use) | MAP_BIT(MAP_OCCLUSION) | MAP_BIT(MAP_EMISSIVE) |
-           (material->specular_glossiness ? 0 : MAP_BIT(MAP_METALLIC_ROUGHNESS));
+    struct wanted_maps maps = lobes_add(effect, use);
+    maps.own |= add_normals(effect, use) | MAP_BIT(MAP_OCCLUSION) | MAP_BIT(MAP_EMISSIVE) |
+                (material->specular_glossiness ? 0 : MAP_BIT(MAP_METALLIC_ROUGHNESS));
+    return maps;
 }
 
 static unsigned add_opacity(struct effect *effect, const struct material_use *use, enum material_output output)
@@ -115,9 +126,13 @@ bool shading_make_effect(struct plan *plan, const struct material_use *use, enum
             warnings_note(&plan->warnings, ERROR_OMISSION, use->damaged[i]->place, NULL,
                           "a texture is left out: %s: %s", use->damaged[i]->pictures->path,
                           assets_damage(plan->cache->assets, use->damaged[i]->pictures));
-    add_surface(effect, use, !casts);
-    unsigned maps = casts                       ? add_opacity(effect, use, output)
-                    : output >= OUTPUT_GEOMETRY ? add_channel(effect, use, output)
-                                                : add_light(plan, effect, use, output);
-    return maps_add(effect, use, BASE_MAPS | maps, sampled, plan->cache->assets, err);
+    add_surface(effect, use, !casts, sampled != NULL);
+    struct wanted_maps maps = {0};
+    if (output_is_lit(output))
+        maps = add_light(plan, effect, use, output);
+    else
+        maps.own = casts ? add_opacity(effect, use, output) : add_channel(effect, use, output);
+    if (casts || output_is_lit(output) || output == OUTPUT_ALBEDO || material_has_holes(use))
+        maps.own |= BASE_MAPS;
+    return maps_add(effect, use, maps, sampled, plan->cache->assets, err);
 }

@@ -17,6 +17,11 @@ enum material_output {
     OUTPUT_ALBEDO,
 };
 
+static inline bool output_is_lit(enum material_output output)
+{
+    return output < OUTPUT_OPACITY;
+}
+
 /* glshot's own steps that the material may read. It does if they are in the plan by then. */
 #define STEP_GLASS_DEPTH "glassDepth"
 #define STEP_BEHIND_GLASS "behindGlass"
