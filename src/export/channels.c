@@ -132,7 +132,7 @@ static void convert_pixel(enum channel channel, bool levels, double depth_factor
     if (channel == CHANNEL_DEPTH) {
         double depth = value[0] * depth_factor;
         /* Level 0 is kept for nothing. */
-        value[0] = (float)(levels && depth > 0 ? fmax(depth, 1) / UINT16_MAX : depth);
+        value[0] = (float)(levels && depth > 0 ? (depth > 1 ? depth : 1) / UINT16_MAX : depth);
     } else if (channel == CHANNEL_ID) {
         value[0] = rintf(value[0] * UINT16_MAX);
     } else {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/simd.h"
 
 bool image_check_size(int64_t width, int64_t height, struct error *err)
 {
@@ -48,16 +49,17 @@ void image_get(const struct image *image, int x, int y, float rgba[4])
 
 void image_set(struct image *image, int x, int y, const float rgba[4])
 {
+    typedef uint8_t byte4 __attribute__((vector_size(4)));
+    typedef uint16_t short4 __attribute__((vector_size(8)));
     void *pixel = image_at(image, x, y);
-    for (int c = 0; c < 4; c++) {
-        float share = rgba[c] > 0 ? rgba[c] < 1 ? rgba[c] : 1 : 0; /* NaN gives 0 */
-        if (image->format == IMAGE_FLOAT)
-            ((float *)pixel)[c] = rgba[c];
-        else if (image->format == IMAGE_16_BIT)
-            ((uint16_t *)pixel)[c] = (uint16_t)lrintf(share * UINT16_MAX);
-        else
-            ((uint8_t *)pixel)[c] = (uint8_t)lrintf(share * UINT8_MAX);
-    }
+    float4 values = {rgba[0], rgba[1], rgba[2], rgba[3]};
+    if (image->format == IMAGE_FLOAT)
+        memcpy(pixel, &values, sizeof values);
+    else if (image->format == IMAGE_16_BIT)
+        memcpy(pixel, &(short4[]){__builtin_convertvector(float4_to_levels(values, UINT16_MAX), short4)},
+               sizeof(short4));
+    else
+        memcpy(pixel, &(byte4[]){__builtin_convertvector(float4_to_levels(values, UINT8_MAX), byte4)}, sizeof(byte4));
 }
 
 bool image_convert(const struct image *image, enum image_format format, struct image *out, struct error *err)

@@ -6,12 +6,7 @@ typedef uint8_t byte4 __attribute__((vector_size(4)));
 
 INLINED int32_t pack(float4 colour)
 {
-    return (int32_t) __builtin_convertvector(float4_to_levels(colour), byte4);
-}
-
-INLINED float4 unpack(int32_t pixel)
-{
-    return __builtin_convertvector(__builtin_convertvector((byte4)pixel, int4), float4) * (1.0F / 255);
+    return (int32_t) __builtin_convertvector(float4_to_levels(colour, UINT8_MAX), byte4);
 }
 
 /* As in gpu/state.c. */
@@ -41,17 +36,33 @@ INLINED int test_late(struct blend_state state, const struct fragment *fragment,
     return int4_or_lanes(coverage);
 }
 
+/* Of two levels. */
+INLINED int4 product(int4 a, int4 b)
+{
+    int4 whole = a * b;
+    return (whole + (whole >> 8) + 128) >> 8;
+}
+
+/* It rounds as llvmpipe does, which shows once a faint colour is divided by its alpha. */
+INLINED int4 bytes_over(int4 source, int4 under)
+{
+    int4 alpha = source >> 24 & 255, result = {0};
+    for (int shift = 0; shift < 32; shift += 8) {
+        int4 sum =
+            (shift == 24 ? alpha : product(source >> shift & 255, alpha)) + product(under >> shift & 255, 255 - alpha);
+        result |= (int4)((uint4)((sum | (sum > 255)) & 255) << shift);
+    }
+    return result;
+}
+
 INLINED void put_bytes(enum blend blend, const float4 source[QUAD_PIXELS], int coverage, int4 *colours, int samples)
 {
-    int4 packed = {pack(source[0]), pack(source[1]), pack(source[2]), pack(source[3])}, under = {0};
+    int4 packed = {pack(source[0]), pack(source[1]), pack(source[2]), pack(source[3])}, under = {0}, result = packed;
     for (int sample = 0; sample < samples; sample++) {
         /* A pixel's samples mostly lie over one colour. */
-        if (blend != BLEND_REPLACE && (sample == 0 || int4_or_lanes(under ^ colours[sample]))) {
-            under = colours[sample];
-            for (int pixel = 0; pixel < QUAD_PIXELS; pixel++)
-                packed[pixel] = pack(blended(blend, float4_saturate(source[pixel]), unpack(under[pixel])));
-        }
-        colours[sample] = int4_select((sample_bits(sample) & coverage) != 0, packed, colours[sample]);
+        if (blend == BLEND_ALPHA && (sample == 0 || int4_or_lanes(under ^ colours[sample])))
+            result = bytes_over(packed, under = colours[sample]);
+        colours[sample] = int4_select((sample_bits(sample) & coverage) != 0, result, colours[sample]);
     }
 }
 

@@ -7,7 +7,7 @@
 #define DISCARDED_ALPHA (-65536.0F)
 
 struct blend_state {
-    enum blend blend; /* REPLACE, ALPHA, TINT or GLOW */
+    enum blend blend; /* REPLACE or ALPHA; in floats, also TINT or GLOW */
     bool discards;
     bool late_depth; /* its depth is tested and written now, since that had to wait for the shader */
 };

@@ -11,9 +11,10 @@ INLINED struct screen_vertex project(struct viewport viewport, float4 position)
 {
     float4 device = position * (1 / position[3]);
     double half_width = viewport.size.width / 2.0, half_height = viewport.size.height / 2.0;
-    return (struct screen_vertex){(float)(device[0] * half_width + half_width) - (float)viewport.x,
-                                  (float)(device[1] * half_height + half_height) - (float)viewport.y,
-                                  device[2] * 0.5F + 0.5F};
+    float x = (float)(device[0] * half_width + half_width) - (float)viewport.x;
+    float y = (float)(device[1] * half_height + half_height) - (float)viewport.y;
+    return (struct screen_vertex){
+        x, y, device[2] * 0.5F + 0.5F, {(int32_t)lrintf(x * SUBPIXELS), (int32_t)lrintf(y * SUBPIXELS)}};
 }
 
 void clip_project(struct viewport viewport, struct size size, const float4 *positions, size_t count,

@@ -6,8 +6,11 @@
 /* Bits of `outside`. The others are the sides of the view, and no triangle that is outside one of them shows. */
 enum { OUTSIDE_GUARD_BAND = 1 << 6, MUST_CLIP = OUTSIDE_GUARD_BAND | 3 << 4, MOST_CLIPPED_CORNERS = 9 };
 
+enum { SUBPIXELS = 256 };
+
 struct screen_vertex {
-    float x, y, z; /* they mean nothing if it must be clipped */
+    float x, y, z;    /* they mean nothing if it must be clipped */
+    int32_t fixed[2]; /* x and y in SUBPIXELS */
     unsigned outside;
 };
 

@@ -23,7 +23,7 @@ struct raster_draw {
     const uint32_t *corners;
     enum cull cull;
     bool mirrored;    /* front faces wind clockwise */
-    enum blend blend; /* REPLACE, ALPHA, TINT or GLOW */
+    enum blend blend; /* as in blend.h */
     bool writes_depth;
     bool discards; /* its shader may */
     enum peel peel;

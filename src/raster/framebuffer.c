@@ -18,6 +18,7 @@ void framebuffer_begin(struct framebuffer *framebuffer, struct image *image, int
                                         .samples = samples,
                                         .columns = columns,
                                         .rows = rows,
+                                        .reach = {{image->width, 0}, {image->height, 0}},
                                         .tiles = memory_zeroed((size_t)columns * (size_t)rows, sizeof(void *)),
                                         .blocks = framebuffer->blocks,
                                         .block_count = framebuffer->block_count};
@@ -98,7 +99,7 @@ INLINED uint4 mean_bytes(const uint4 *samples)
         float4 sum = {0};
         for (int sample = 0; sample < MOST_SAMPLES; sample++)
             sum += __builtin_convertvector((int4)(samples[sample] >> shift & 255), float4) * (1.0F / 255);
-        mean |= (uint4)float4_to_levels(sum / MOST_SAMPLES) << shift;
+        mean |= (uint4)float4_to_levels(sum / MOST_SAMPLES, UINT8_MAX) << shift;
     }
     return mean;
 }

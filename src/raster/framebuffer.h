@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/drawing.h"
+#include "base/simd.h"
 #include "image/image.h"
-#include "raster/simd.h"
 
 enum { TILE_SHIFT = 3, TILE_SIDE = 1 << TILE_SHIFT, TILE_QUADS = TILE_SIDE * TILE_SIDE }; /* in quads */
 enum { QUAD_PIXELS = 4, MOST_SAMPLES = 4, NO_TRIANGLE = -1 };
@@ -24,7 +24,7 @@ struct framebuffer {
     int samples;
     int columns, rows;
     struct tile **tiles; /* NULL where nothing has landed */
-    struct rect reached; /* by the triangles' bounds, from the bottom left */
+    int reach[2][2];     /* with one sample: the first and last pixel of the triangles' bounds, along x and y */
     char **blocks;
     size_t block_count, used;
 };

@@ -8,7 +8,7 @@
 #include "raster/clip.h"
 
 /* Positions are in 256ths of a pixel, and samples lie on eighths. */
-enum { SUBPIXELS = 256, EIGHTH_SHIFT = 5, QUAD_SHIFT = 9, QUAD_EIGHTHS = 16, WIDEST_UNTRIMMED = 4 };
+enum { EIGHTH_SHIFT = 5, QUAD_SHIFT = 9, QUAD_EIGHTHS = 16, WIDEST_UNTRIMMED = 4 };
 
 /* A sample at (x, y), in eighths of a pixel, is inside if a * x + b * y + c is not negative. */
 struct edge {
@@ -62,27 +62,38 @@ INLINED struct fragment *add_fragment(struct rasteriser *rasteriser)
     return &rasteriser->fragments[rasteriser->fragment_count++];
 }
 
-/* Returns false if it is culled, or outside the scissor. */
+/* Returns false if it is culled, or can hold no sample. */
 INLINED bool set_up(struct rasteriser *rasteriser, const struct raster_draw *draw, const struct screen_vertex *v[3],
-                    struct triangle *triangle)
+                    int samples, struct triangle *triangle)
 {
     int x[3], y[3];
     for (int i = 0; i < 3; i++) {
-        x[i] = (int)lrintf(v[i]->x * SUBPIXELS);
-        y[i] = (int)lrintf(v[i]->y * SUBPIXELS);
+        x[i] = v[i]->fixed[0];
+        y[i] = v[i]->fixed[1];
     }
     int64_t area = (int64_t)(x[1] - x[0]) * (y[2] - y[0]) - (int64_t)(x[2] - x[0]) * (y[1] - y[0]);
     if (!area || draw->cull == ((area > 0) != draw->mirrored ? CULL_FRONT : CULL_BACK))
         return false;
     const struct rect *scissor = &rasteriser->scissor;
-    const int eighth = 1 << EIGHTH_SHIFT; /* no sample is nearer than that to a quad's edge */
-    triangle->left = most((least(x[0], least(x[1], x[2])) + eighth - 1) >> QUAD_SHIFT, scissor->x / 2);
-    triangle->bottom = most((least(y[0], least(y[1], y[2])) + eighth - 1) >> QUAD_SHIFT, scissor->y / 2);
-    triangle->right =
-        least((most(x[0], most(x[1], x[2])) - eighth) >> QUAD_SHIFT, (scissor->x + scissor->width - 1) >> 1);
-    triangle->top =
-        least((most(y[0], most(y[1], y[2])) - eighth) >> QUAD_SHIFT, (scissor->y + scissor->height - 1) >> 1);
-    if (triangle->left > triangle->right || triangle->bottom > triangle->top)
+    int low[] = {least(x[0], least(x[1], x[2])), least(y[0], least(y[1], y[2]))};
+    int high[] = {most(x[0], most(x[1], x[2])), most(y[0], most(y[1], y[2]))};
+    for (int axis = 0; samples == 1 && axis < 2; axis++) {
+        int *reach = rasteriser->framebuffer->reach[axis];
+        reach[0] = least(reach[0], low[axis] / SUBPIXELS);
+        reach[1] = most(reach[1], high[axis] / SUBPIXELS);
+    }
+    /* The first and last lines of samples within those bounds. */
+    int spacing = SUBPIXELS / samples;
+    for (int axis = 0; axis < 2; axis++) {
+        low[axis] = ((low[axis] + spacing / 2 - 1) & -spacing) + spacing / 2;
+        high[axis] = ((high[axis] - spacing / 2) & -spacing) + spacing / 2;
+    }
+    triangle->left = most(low[0] >> QUAD_SHIFT, scissor->x / 2);
+    triangle->bottom = most(low[1] >> QUAD_SHIFT, scissor->y / 2);
+    triangle->right = least(high[0] >> QUAD_SHIFT, (scissor->x + scissor->width - 1) >> 1);
+    triangle->top = least(high[1] >> QUAD_SHIFT, (scissor->y + scissor->height - 1) >> 1);
+    if ((low[0] > high[0]) | (low[1] > high[1]) | (triangle->left > triangle->right) |
+        (triangle->bottom > triangle->top))
         return false;
     for (int i = 0, sign = area > 0 ? 1 : -1; i < 3; i++) {
         int32_t a = sign * (y[i] - y[(i + 1) % 3]), b = sign * (x[(i + 1) % 3] - x[i]);
@@ -182,17 +193,6 @@ INLINED void scan_triangle(struct rasteriser *rasteriser, const struct raster_dr
     }
 }
 
-INLINED void widen_reach(struct framebuffer *framebuffer, const struct triangle *triangle)
-{
-    struct rect *reached = &framebuffer->reached, old = *reached;
-    if (!old.width)
-        old = (struct rect){2 * triangle->left, 2 * triangle->bottom};
-    reached->x = least(old.x, 2 * triangle->left);
-    reached->y = least(old.y, 2 * triangle->bottom);
-    reached->width = most(old.x + old.width, 2 * triangle->right + 2) - reached->x;
-    reached->height = most(old.y + old.height, 2 * triangle->top + 2) - reached->y;
-}
-
 INLINED size_t scan_draw(struct rasteriser *rasteriser, const struct raster_draw *draw, size_t index, uint32_t first_id,
                          size_t enough, int samples, bool lists)
 {
@@ -215,10 +215,9 @@ INLINED size_t scan_draw(struct rasteriser *rasteriser, const struct raster_draw
             struct triangle triangle;
             for (int i = 0; clipped && i < 3; i++)
                 v[i] = &fan[i ? last - 2 + i : 0];
-            if (!set_up(rasteriser, draw, v, &triangle))
+            if (!set_up(rasteriser, draw, v, samples, &triangle))
                 continue;
             triangle.id = first_id + (uint32_t)index;
-            widen_reach(rasteriser->framebuffer, &triangle);
             scan_triangle(rasteriser, draw, &triangle, samples, lists);
         }
     }

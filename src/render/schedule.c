@@ -114,7 +114,7 @@ static bool build_maps(struct plan *plan, struct arena *poses, struct error *err
                    mapped_pictures_new_texels(&plan->mapped_pictures) / TEXELS_FOR_A_PIXEL >
                        (size_t)size.width * (size_t)size.height;
     for (size_t i = 0; i < plan->step_count; i++)
-        in_part &= plan->steps[i]->desc.deferred != DEFERRED_FRONT;
+        in_part &= deferred_can_mark(plan->steps[i]);
     for (size_t i = 0; in_part && i < plan->step_count; i++) {
         struct builtin_state state = state_for(plan, plan->steps[i]);
         if (!plan->steps[i]->desc.deferred)
@@ -260,10 +260,13 @@ static bool assume_opaque(const struct plan *plan, const struct step *step)
 
 static bool read_output(const struct step *step, struct image *out, struct error *err)
 {
+    /* Only colour has an alpha between 0 and 1. */
+    bool (*read)(struct gpu_target *, struct image *, struct error *) =
+        step->desc.channel == CHANNEL_COLOR ? gpu_target_read : gpu_target_read_premultiplied;
     if (step->desc.image_format != IMAGE_16_BIT)
-        return gpu_target_read(step->target, out, err);
+        return read(step->target, out, err);
     struct image floats = {0};
-    bool ok = gpu_target_read(step->target, &floats, err) && image_convert(&floats, IMAGE_16_BIT, out, err);
+    bool ok = read(step->target, &floats, err) && image_convert(&floats, IMAGE_16_BIT, out, err);
     image_finish(&floats);
     return ok;
 }

@@ -153,6 +153,15 @@ static void upload(const struct step *step, const struct image *image, struct re
     gpu_target_end(step->target);
 }
 
+/* Others peel by its depths, so those must not depend on a map. */
+bool deferred_can_mark(const struct step *step)
+{
+    bool can = true;
+    for (size_t i = 0; step->desc.deferred == DEFERRED_FRONT && i < step->draw_count; i++)
+        can &= !step->draws[i].deferred->discards;
+    return can;
+}
+
 bool deferred_mark(struct plan *plan, const struct step *step, const struct builtin_state *state, struct arena *poses,
                    struct error *err)
 {
@@ -162,9 +171,11 @@ bool deferred_mark(struct plan *plan, const struct step *step, const struct buil
         return false;
     struct rect whole = {0, 0, image->width, image->height};
     image_fill(image, whole, (uint8_t[4]){0});
-    framebuffer_begin(&device->framebuffer, image, step->fitted.samples > 1 ? MOST_SAMPLES : 1);
+    bool front = step->desc.deferred == DEFERRED_FRONT;
+    struct framebuffer *framebuffer = front ? &device->front : &device->framebuffer;
+    framebuffer_begin(framebuffer, image, step->fitted.samples > 1 ? MOST_SAMPLES : 1);
     rasterise(plan, step, state, poses,
-              (struct raster_pass){&device->framebuffer, NULL, viewport_of(state), whole, {mark_blocks}});
+              (struct raster_pass){framebuffer, &device->front, viewport_of(state), whole, {mark_blocks}, front});
     return true;
 }
 
@@ -178,10 +189,12 @@ bool deferred_run(struct plan *plan, struct step *step, const struct builtin_sta
     if (!draw_background(plan, step, state, poses, image, err))
         return false;
     framebuffer_begin(framebuffer, image, step->fitted.samples > 1 ? MOST_SAMPLES : 1);
-    struct rect area = {0, 0, image->width, image->height}, front = device->front.reached;
+    struct rect area = {0, 0, image->width, image->height};
+    const int *x = device->front.reach[0], *y = device->front.reach[1];
     if (kind == DEFERRED_UNDER_FRONT)
-        area = rect_intersect(area, (struct rect){front.x - FILTER_REACH, front.y - FILTER_REACH,
-                                                  front.width + 2 * FILTER_REACH, front.height + 2 * FILTER_REACH});
+        area =
+            rect_intersect(area, (struct rect){x[0] - FILTER_REACH, y[0] - FILTER_REACH,
+                                               x[1] - x[0] + 2 * FILTER_REACH + 1, y[1] - y[0] + 2 * FILTER_REACH + 1});
     rasterise(plan, step, state, poses,
               (struct raster_pass){framebuffer, &device->front, viewport_of(state), area,
                                    .depth_only = kind == DEFERRED_FRONT});

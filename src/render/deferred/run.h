@@ -8,6 +8,9 @@
 bool deferred_run(struct plan *plan, struct step *step, const struct builtin_state *state, struct arena *poses,
                   struct image *image, struct error *err);
 
-/* Goes through the step without shading, and flags the blocks of its maps that it will read. No draw may peel. */
+bool deferred_can_mark(const struct step *step);
+
+/* Goes through the step without shading, and flags the blocks of its maps that it will read. Every step must allow it.
+ */
 bool deferred_mark(struct plan *plan, const struct step *step, const struct builtin_state *state, struct arena *poses,
                    struct error *err);

@@ -1,4 +1,4 @@
-/* Vectors of four, which every CPU has. They hold a quad's four pixels, or one pixel's four values. */
+/* Vectors of four, which every CPU has. They hold one pixel's four values, or one value of four pixels. */
 #pragma once
 
 #include <stdbool.h>
@@ -45,10 +45,10 @@ INLINED float4 float4_saturate(float4 v)
     return float4_select(v < 1, v, float4_splat(1));
 }
 
-/* From 0 to 255. The sum leaves the nearest whole number in the low bits. */
-INLINED int4 float4_to_levels(float4 values)
+/* From 0 to `top`, which is 255 or 65535. The sum leaves the nearest whole number in the low bits. */
+INLINED int4 float4_to_levels(float4 values, int top)
 {
-    return (int4)(float4_saturate(values) * 255 + 0x1p23F) & 255;
+    return (int4)(float4_saturate(values) * (float)top + 0x1p23F) & top;
 }
 
 INLINED int32_t int4_or_lanes(int4 v)
