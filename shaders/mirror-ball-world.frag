@@ -6,7 +6,7 @@ in vec2 v_texcoord;
 uniform mat4 u_modelViewMatrix, u_projectionMatrix;
 
 // Where the ball and the toys stand, and how wide their shadows are.
-const vec3 FOOTPRINTS[4] = vec3[4](vec3(0.0, 0.0, 1.0), vec3(-1.9, 0.9, 0.42), vec3(1.8, 1.1, 0.66), vec3(1.5, -1.9, 0.48));
+const mat4x3 FOOTPRINTS = mat4x3(vec3(0.0, 0.0, 1.0), vec3(-1.9, 0.9, 0.42), vec3(1.8, 1.1, 0.66), vec3(1.5, -1.9, 0.48));
 out vec4 colour;
 
 void main()

@@ -9,8 +9,8 @@ void main()
 {
     // A box exactly four texels wide, wherever it stands: five texels, with the outer two sharing one weight.
     vec2 size = vec2(textureSize(u_shadow, 0)), at = v_texcoord * size, first = floor(at) - 2.0, part = fract(at);
-    vec2 places[3] = vec2[3](first + 1.0 / (2.0 - part), first + 2.5, first + 4.0);
-    vec2 weights[3] = vec2[3](2.0 - part, vec2(2.0), part);
+    mat3x2 places = mat3x2(first + 1.0 / (2.0 - part), first + 2.5, first + 4.0);
+    mat3x2 weights = mat3x2(2.0 - part, vec2(2.0), part);
     float occlusion = 0.0;
     for (int y = 0; y < 3; y++)
         for (int x = 0; x < 3; x++)
