@@ -5,7 +5,7 @@
 #
 # Only `setup` installs anything. It takes what the other goals on the command line need.
 
-VERSION := 1.0.0
+VERSION := 1.1.0
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g
