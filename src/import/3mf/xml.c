@@ -17,6 +17,9 @@
     X(XML_SetEntityDeclHandler) X(XML_SetUserData) X(XML_StopParser)
 // clang-format on
 
+/* Expat 2.9 deprecates the functions that give the place, for some that earlier releases of its soname lack. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 static struct {
     EXPAT_FUNCTIONS(LIBRARY_POINTER)
 } expat;
