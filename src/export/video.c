@@ -17,7 +17,9 @@
 #include "export/sink.h"
 
 /* Left to itself, ffmpeg converts with BT.601 and says nothing, and players then guess BT.709. */
-#define TO_BT709 "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp"
+#define TO_BT709 "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp," TAG_FRAMES
+/* ffmpeg 7 takes these two from the frames, and earlier releases from the options. */
+#define TAG_FRAMES "setparams=color_primaries=bt709:color_trc=iec61966-2-1"
 #define TAG_BT709 " -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
 
 enum { OUTPUT_FD = 3, TAIL_SIZE = 128 };

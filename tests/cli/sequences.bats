@@ -74,7 +74,11 @@ frames_in() {
         ffmpeg -v error -y -i a.$format -frames:v 1 -sws_flags accurate_rnd+full_chroma_int first.png
         pixel_is first.png 62 46 208,64,32,255 3
     done
-    [ "$(ffprobe -v error -show_entries stream=width,height,pix_fmt,color_space -of csv=p=0 a.mp4)" = 64,48,yuv420p,bt709 ]
+    [ "$(ffprobe -v error -show_entries stream=width,height,pix_fmt -of csv=p=0 a.mp4)" = 64,48,yuv420p ]
+    for video in a.mp4 a.webm; do
+        gives 0 tv,bt709,iec61966-2-1,bt709 \
+            ffprobe -v error -show_entries stream=color_range,color_space,color_transfer,color_primaries -of csv=p=0 $video
+    done
     glshot turntable hammer -r 64 -n 6 --background '#d04020' -o a.webp
     [ "$(grep -ao ANMF a.webp | wc -l)" = 6 ]
     pixel_is 'a.webp[0]' 2 2 208,64,32,255 3
