@@ -57,7 +57,8 @@ toy() {
     pixel_is out.png 0 3 $ORANGE
     put b.vert '#version 330' 'in vec3 aPos, aNormal; uniform mat4 model, view, projection; out vec3 v_normal;' \
         'void main() { v_normal = mat3(model) * aNormal; gl_Position = projection * view * model * vec4(aPos, 1); }'
-    put b.frag '#version 330' 'in vec3 v_normal; out vec4 c; void main() { c = vec4(v_normal * .5 + .5, 1); }'
+    # With .5, green would be 127.5, and the last bit of a normal would decide how it rounds.
+    put b.frag '#version 330' 'in vec3 v_normal; out vec4 c; void main() { c = vec4(v_normal * .5 + .5005, 1); }'
     cp b.frag c.frag
     put b.yaml 'background: black' 'objects: [{mesh: cube, shader: {vertex: b.vert, fragment: b.frag}}]'
     draw b.yaml -r 32 -a 30

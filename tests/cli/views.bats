@@ -46,7 +46,7 @@ dataset() {
 @test "by default there are 24 clear views of 512 pixels, which hold the whole model" {
     dataset box y.obj
     glshot views y.obj --range 0:0 -o out/
-    [ "$(jq -c '[.w, .h, .cx, (.frames | length), .frames[23].file_path]' out/y/transforms.json)" = '[512,512,256,24,"0023.png"]' ]
+    json_holds '[.w, .h, .cx, (.frames | length), .frames[23].file_path] == [512, 512, 256, 24, "0023.png"]' <out/y/transforms.json
     pixel_is out/y/0000.png 0 0 0,0,0,0
     glshot views y.obj -r 40x64
     convert y/*.png -background none -flatten all.png
@@ -62,7 +62,7 @@ dataset() {
     gives 2 'one of the inputs' glshot views z.stl --cameras first/z/transforms.json -o first/
     jq '.cx = 15 | .frames[1] += {cy: 40.5, fl_y: 50, w: 50, h: 70, file_path: "../../x"}' first/z/transforms.json >moved.json
     glshot views z.stl --cameras moved.json --channels depth:npy -o moved/
-    [ "$(jq -c '.frames[1] | [.cx, .cy, .fl_y, .h]' moved/z/transforms.json)" = '[15,40.5,50,70]' ]
+    json_holds '.frames[1] | [.cx, .cy, .fl_y, .h] == [15, 40.5, 50, 70]' <moved/z/transforms.json
     dataset surface moved/z normalized
     jq '{camera_angle_x, frames}' first/z/transforms.json >nerf.json
     glshot views z.stl --cameras nerf.json --normalize -r 48 -o nerf/
