@@ -3,7 +3,7 @@ load ../cli/helpers
 setup_file() {
     export PACKAGE=$BATS_FILE_TMPDIR/unpacked
     build=$(dirname "$GLSHOT")
-    make -s -C "$ROOT" deb BUILD="$build"
+    DEBFULLNAME="Ann O'Nym" DEBEMAIL=ann@example.org make -s -C "$ROOT" deb BUILD="$build"
     dpkg-deb --raw-extract "$build/glshot_$(glshot --version | cut -d' ' -f2)_$(dpkg --print-architecture).deb" "$PACKAGE"
 }
 
@@ -20,6 +20,19 @@ does_its_job() {
 @test "the Debian package works, and depends on what is opened at run time" {
     gives 0 'Depends: *libpng*libegl-mesa0*libgl1-mesa-dri*libassimp* (>= *libassimp* (<< ' cat "$PACKAGE/DEBIAN/control"
     does_its_job "$PACKAGE/usr/bin/glshot"
+}
+
+@test "the package's maintainer is its builder" {
+    grep -x "Maintainer: Ann O'Nym <ann@example.org>" "$PACKAGE/DEBIAN/control"
+    maintainer_with() {
+        rm -rf deb
+        install -D "$PACKAGE/usr/bin/glshot" deb/root/usr/bin/glshot
+        install -D /dev/null deb/root/usr/share/man/man1/glshot.1
+        env -i PATH="$PATH" "$@" "$ROOT/packaging/deb" . 1 'assimp=libassimp.so.*' >/dev/null
+        dpkg-deb --field glshot_1_*.deb Maintainer
+    }
+    [ "$(maintainer_with DEBEMAIL='Bo B <bo@example.org>' NAME=Other)" = 'Bo B <bo@example.org>' ]
+    [[ $(maintainer_with) == ?*" <$(id -un)@"?*">" ]]
 }
 
 @test "the source archive builds, installs and uninstalls" {
