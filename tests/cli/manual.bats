@@ -24,6 +24,11 @@ manual() {
     done
 }
 
+@test "the manual's GitHub workflows pass actionlint" {
+    command -v actionlint || skip 'actionlint is not installed'
+    manual workflows
+}
+
 @test "the manual names every option, and no other" {
     manual options
 }

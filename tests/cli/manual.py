@@ -1,4 +1,4 @@
-"""Holds the manual and the schema to the product. Usage: manual.py examples PAGE | options | keys"""
+"""Holds the manual and the schema to the product. Usage: manual.py examples PAGE | options | keys | workflows"""
 import json
 import os
 import re
@@ -38,10 +38,19 @@ def examples(page):
                 jsonschema.validate(yaml.safe_load(text), SCHEMA)
                 shell(f"glshot render --strict -r 200x150 {named[1]}")
         elif language == "yaml":  # a recipe for a CI service
-            yaml.safe_load(text)
+            recipe = yaml.safe_load(text)
+            for job in recipe.get("jobs", recipe).values():
+                assert re.fullmatch(r"debian:\d+", job.get("container") or job["image"]), "a package fits one release"
             shell(re.search(r"(?:run:|-) (glshot .*)", text)[1].replace("${{ matrix.shard }}", "2"))
         else:
             assert language == "console" and all(line.startswith(("make", "sudo make")) for line in text.splitlines()), text
+
+
+def workflows():
+    found = re.findall(r"(?ms)^```yaml\n(on:.*?)^```", MANUAL)
+    assert found
+    for text in found:
+        subprocess.run(["actionlint", "-"], input=text, text=True, check=True)
 
 
 def options():
@@ -49,7 +58,7 @@ def options():
         return subprocess.check_output(["glshot", *command, "--help"], text=True)
     commands = re.findall(r"(?m)^  ([a-z]+) ", help_of())
     real = {flag for command in commands for flag in re.findall(r"(?m)^  (?:-., |    )(--[a-z-]+)", help_of(command))}
-    written = set(re.findall(r"--[a-z][a-z-]+", MANUAL)) - {"--array", "--cpus-per-task", "--sshlogin"}
+    written = set(re.findall(r"--[a-z][a-z-]+", MANUAL)) - {"--array", "--cpus-per-task", "--no-install-recommends", "--sshlogin"}
     assert len(real) > 40 and real == written, real ^ written
 
 
