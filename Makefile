@@ -1,7 +1,7 @@
 # make            builds build/glshot               make install    honours PREFIX and DESTDIR
 # make setup      installs Debian's packages        make deb, dist  build a package and a source archive
 # make demo       draws the classic scenes          make check      lints, and tests under sanitisers and in a browser
-# make test       runs the tests                    make bench, fuzz
+# make test       runs the tests                    make bench, fuzz, debian
 #
 # Only `setup` installs anything. It takes what the other goals on the command line need.
 
@@ -19,18 +19,19 @@ PACKAGES := gcc libc6-dev pkg-config libegl-dev libgles-dev libegl-mesa0 libgl1-
 	libjpeg-dev libstb-dev libyaml-dev libjansson-dev libcglm-dev libassimp-dev libmeshoptimizer-dev libdraco-dev g++ \
 	libzip-dev libexpat1-dev libwebp-dev libopenexr-dev
 PACKAGES_test := libcmocka-dev bats libosmesa6 pngcheck ffmpeg imagemagick jq parallel libxml2-utils procps bsdutils locales \
-	python3-jsonschema python3-yaml cmake python3-pytest python3-numpy
+	python3-jsonschema python3-yaml cmake python3-pytest python3-numpy glslang-tools
 PACKAGES_check := $(PACKAGES_test) clang clang-format clang-tidy libclang-rt-dev shellcheck chromium zsh fish \
 	groff-base dpkg-dev
 PACKAGES_bench := python3-moderngl python3-numpy python3-pil libgl-dev f3d xvfb assimp-testmodels assimp-utils time
 PACKAGES_fuzz := clang libclang-rt-dev
 PACKAGES_deb := dpkg-dev
+PACKAGES_debian := debootstrap debian-archive-keyring rsync
 GOALS := $(filter-out setup,$(MAKECMDGOALS))
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
 
 # FOR names more goals to install for. The other goals run in a second make, which sees the new libraries.
-SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 setup:
 	@missing=; for package in $(sort $(PACKAGES) $(foreach goal,$(GOALS) $(FOR),$(PACKAGES_$(goal)))); do \
 		dpkg-query -Wf '$${Status}\n' $$package 2>/dev/null | grep -q 'ok installed' || missing="$$missing $$package"; \
@@ -47,7 +48,7 @@ LINKED := libpng libisal libjpeg stb yaml-0.1 jansson
 # Only their headers are used. But for cglm, they are opened at run time, so they cost other commands nothing.
 HEADERS_ONLY := egl glesv2 cglm assimp libzip expat libwebp libwebpdemux OpenEXR
 MISSING := $(shell for name in $(LINKED) $(HEADERS_ONLY); do pkg-config --exists $$name 2>/dev/null || echo $$name; done)
-ifneq ($(and $(MISSING),$(filter-out clean dist uninstall,$(or $(GOALS),all))),)
+ifneq ($(and $(MISSING),$(filter-out clean debian dist uninstall,$(or $(GOALS),all))),)
 $(error pkg-config cannot find: $(MISSING). Run `make setup`, or install: $(PACKAGES))
 endif
 

@@ -1,19 +1,27 @@
 # Tests, checks, benchmarks and fuzzers. The Makefile includes this.
 
 C_FILES := $(sort $(shell find src tests packaging -name '*.[ch]' -o -name '*.cc'))
-SHELL_FILES := .ci/run packaging/embed packaging/deb tests/run tests/layers $(wildcard tests/*/*.bats tests/*/*.bash)
+SHELL_FILES := .ci/run packaging/embed packaging/deb tests/run tests/layers tests/debian $(wildcard tests/*/*.bats tests/*/*.bash)
 SANITISE := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
 FUZZ_SECONDS ?= 600
 FUZZERS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 
-.PHONY: lint strict sanitised delivery $(FUZZERS:%=fuzz-%)
+.PHONY: lint strict sanitised delivery debian $(FUZZERS:%=fuzz-%)
 
 $(BUILD)/tests/units: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c)) $(OBJECTS)
 	$(LINK) -lcmocka
 
-# SKIP names files in tests/cli/ to leave out.
+# ONLY names files in tests/cli/ to run, and SKIP some to leave out.
 test: all $(BUILD)/tests/units
-	@tests/run $(BUILD) $(filter-out $(SKIP:%=tests/cli/%.bats),$(sort $(wildcard tests/cli/*.bats)))
+	@tests/run $(BUILD) $(filter-out $(SKIP:%=tests/cli/%.bats),$(or $(ONLY:%=tests/cli/%.bats),$(sort $(wildcard tests/cli/*.bats))))
+
+# The tests and the package on another release of Debian, in chroots that stay in CHROOTS.
+RELEASE ?= trixie
+CHROOTS ?= $(BUILD)/debian
+debian:
+	@mkdir -p '$(CHROOTS)'
+	$(SUDO) env MIRROR='$(MIRROR)' tests/debian $(RELEASE) '$(CHROOTS)/$(RELEASE)' ONLY='$(ONLY)' SKIP='$(SKIP)' \
+		DEBFULLNAME="$$DEBFULLNAME" DEBEMAIL="$$DEBEMAIL"
 
 check: lint strict sanitised delivery
 

@@ -1,5 +1,5 @@
 # Each test starts in an empty folder, with the binary under test on the PATH.
-bats_require_minimum_version 1.5.0
+bats_require_minimum_version 1.7.0
 # Without this, only the last command of a pipeline could fail a test.
 set -o pipefail
 
@@ -110,6 +110,7 @@ with_sse2() {
 # As on a full disk, no file can grow past so many KiB.
 with_room_for() (
     ulimit -f "$1"
+    unset MESA_SHADER_DUMP_PATH # the copies would be cut short
     MESA_SHADER_CACHE_DISABLE=true "${@:2}"
 )
 
