@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include <string.h>
 
 static json_t *lens_to_json(const struct sized_camera *camera)
 {
@@ -91,6 +92,17 @@ static void append_json(struct buffer *out, json_t *value, size_t flags)
     json_decref(value);
 }
 
+/* As an item of a list in the top object, with no line ending. Only one frame at a time is held as a tree, which takes
+ * several times the memory of its text. */
+static void append_item(struct buffer *out, json_t *value)
+{
+    struct buffer text = {0};
+    append_json(&text, value, JSON_INDENT(2));
+    for (char *rest = text.data; *rest;)
+        buffer_printf(out, "\n    %s", strsep(&rest, "\n"));
+    buffer_finish(&text);
+}
+
 static void write_nerf(const struct destination *destination, const struct take *take, struct buffer *out)
 {
     static const char *const keys[CHANNEL_COUNT] = {[CHANNEL_DEPTH] = "depth_file_path",
@@ -100,8 +112,11 @@ static void write_nerf(const struct destination *destination, const struct take 
                                                     [CHANNEL_ID] = "id_file_path"};
     bool shared = share_a_lens(destination, take);
     struct sized_camera camera = camera_of(destination, take, 0);
-    json_t *root = shared ? lens_to_json(&camera) : json_object(), *frames = json_array();
+    json_t *root = shared ? lens_to_json(&camera) : json_object();
     json_object_update_new(root, legend(take, destination->options->motion.views.normalize));
+    json_object_set_new(root, "frames", json_array());
+    append_json(out, root, JSON_INDENT(2));
+    buffer_truncate(out, out->size - strlen("]\n}\n"));
     for (size_t frame = 0; frame < take->timeline.count; frame++) {
         struct arena arena = {0};
         camera = camera_of(destination, take, frame);
@@ -114,11 +129,11 @@ static void write_nerf(const struct destination *destination, const struct take 
         if (!shared)
             json_object_update_new(entry, lens_to_json(&camera));
         json_object_set_new(entry, "transform_matrix", matrix_to_json(&camera.pinhole));
-        json_array_append_new(frames, entry);
+        buffer_puts(out, frame ? "," : "");
+        append_item(out, entry);
         arena_finish(&arena);
     }
-    json_object_set_new(root, "frames", frames);
-    append_json(out, root, JSON_INDENT(2));
+    buffer_puts(out, "\n  ]\n}\n");
 }
 
 static void write_colmap_cameras(const struct destination *destination, const struct take *take, struct buffer *out)

@@ -165,3 +165,11 @@ const struct image *channel_values(const struct encoding *encoding, enum channel
     }
     return scratch;
 }
+
+bool channels_check_size(const struct encoding *encoding, struct size size, struct error *err)
+{
+    for (size_t i = 0; i < CHANNEL_COUNT; i++)
+        if (encoding->kinds[i] && !codec_check_size(encoding->kinds[i], size, err))
+            return false;
+    return true;
+}

@@ -43,3 +43,6 @@ double depth_scale_for(double farthest);
  * `depth_factor`. NULL on failure. */
 const struct image *channel_values(const struct encoding *encoding, enum channel channel, const struct image *drawn,
                                    double depth_factor, struct image *scratch, struct error *err);
+
+/* Refuses a size that one of the kinds of file cannot hold. */
+bool channels_check_size(const struct encoding *encoding, struct size size, struct error *err);

@@ -37,6 +37,11 @@ static bool add_folder(struct sources *sources, const char *folder, struct error
     return ok;
 }
 
+static bool check_count(size_t count, struct error *err)
+{
+    return count <= MOST_SOURCES || error_at(err, NOWHERE, "more scenes than the limit of %d", MOST_SOURCES);
+}
+
 /* A scene beats a folder of the same name, which may well hold its frames. */
 static bool add(struct sources *sources, const char *name, struct error *err)
 {
@@ -50,8 +55,15 @@ static bool add(struct sources *sources, const char *name, struct error *err)
         source->folder = path == name ? arena_strdup(&sources->arena, folder_of(&scratch, name)) : "";
     }
     arena_finish(&scratch);
-    return (!is_folder || add_folder(sources, name, err)) &&
-           (sources->count <= MOST_SOURCES || error_at(err, NOWHERE, "more scenes than the limit of %d", MOST_SOURCES));
+    return (!is_folder || add_folder(sources, name, err)) && check_count(sources->count, err);
+}
+
+static size_t count_lines(const char *text)
+{
+    size_t count = 0;
+    for (; *(text += strspn(text, " \t\r\n")); text += strcspn(text, "\r\n"))
+        count++;
+    return count;
 }
 
 static bool add_list(struct sources *sources, const char *list, struct error *err)
@@ -63,6 +75,7 @@ static bool add_list(struct sources *sources, const char *list, struct error *er
         error_at(err, IN_FILE(list), "the list holds NUL bytes, as UTF-16 or `find -print0` leaves them");
         ok = error_hint(err, "save it as UTF-8, with one path on each line");
     }
+    ok = ok && check_count(count_lines(buffer_text(&text)), err);
     char *rest = text.size ? text.data + text_bom_length(text.data) : NULL;
     for (char *line; ok && (line = strsep(&rest, "\r\n"));)
         ok = !line[strspn(line, " \t")] || add(sources, line, err);

@@ -113,7 +113,10 @@ static bool place_views(struct take *take, struct render_worker *worker, const s
     take->footage.size = timeline_camera(&take->timeline, motion, 0).size;
     double farthest = 0;
     for (size_t frame = 0; frame < take->timeline.count; frame++) {
-        struct pinhole camera = timeline_camera(&take->timeline, motion, frame).pinhole;
+        struct sized_camera sized = timeline_camera(&take->timeline, motion, frame);
+        struct pinhole camera = sized.pinhole;
+        if (!channels_check_size(&destination->encoding, sized.size, &result->error))
+            return false;
         farthest = fmax(farthest, rig_farthest(&take->timeline.rig.bounds, &camera));
         if (camera.orthographic && destination->options->camera_format == CAMERAS_COLMAP) {
             error_at(&result->error, NOWHERE, "COLMAP has no orthographic camera");
@@ -149,9 +152,8 @@ static bool prepare_take(struct survey *survey, struct take *take, struct render
         return false;
     vary_apply(&motion->vary, 0, take->timeline.count, &request, &worker->scene.arena);
     struct view view = scene_view(&worker->scene, NULL, &request, &worker->arena);
-    for (size_t i = 0; i < CHANNEL_COUNT; i++)
-        if (destination->encoding.kinds[i] && !codec_check_size(destination->encoding.kinds[i], view.resolution, err))
-            return false;
+    if (!channels_check_size(&destination->encoding, view.resolution, err))
+        return false;
     if (!render_worker_draw(worker, &request, false, result))
         return false;
     take->own_camera = VIEW_GIVES(&request, camera);
@@ -164,6 +166,11 @@ static bool prepare_take(struct survey *survey, struct take *take, struct render
     if (destination->encoding.kinds[CHANNEL_ID])
         take->texts[TAKE_IDS] = name_ids(&worker->setup, &survey->arena);
     if (motion->kind == MOTION_VIEWS && !place_views(take, worker, destination, &view, result))
+        return false;
+    struct view last = view;
+    if (take->count)
+        timeline_seek(&take->timeline, motion, take->first + take->count - 1, &last);
+    if (!inspect_check_time(worker->renderer, &last, err))
         return false;
     timeline_seek(&take->timeline, motion, 0, &request);
     struct encode_options notes = render_worker_notes(worker, &request, COMPRESSION_FAST);

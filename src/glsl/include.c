@@ -219,7 +219,7 @@ static bool expand_file(struct expander *expander, struct file *file)
     int own = 0;
     for (size_t i = 0; i < file->line_count; i++) {
         struct place place = {file->path, (int)i + 1, 0};
-        expander->size += strlen(file->lines[i]) + 1;
+        expander->size += strlen(file->lines[i]) + (i + 1 < file->line_count);
         if (expander->size > INCLUDE_MAX_SIZE || expander->source->count > INCLUDE_MAX_LINES)
             return error_at(expander->err, place,
                             "with its includes, the shader is past the limit of %zu MiB or %d lines",

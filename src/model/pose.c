@@ -1,5 +1,6 @@
 #include "model/pose.h"
 
+#include "base/map.h"
 #include "base/text.h"
 
 static void apply_track(const struct track *track, double time, struct model_node *node, struct arena *arena)
@@ -98,16 +99,68 @@ static mat4s joint_for_normals(mat4s joint)
     return matrix;
 }
 
-/* Whether mirror images carry most of the weight. */
-static bool is_mirrored(const struct part *part, const mat4s *joints, struct arena *scratch)
+/* A skin's joints in one pose, as they are or mirrored, for all the parts that share the skin. Each list has one more
+ * place, for the node that carries a part, which a vertex with no weights follows. */
+struct palette {
+    mat4s *joints, *for_normals;
+    bool even; /* the joints only turn, move and scale evenly, and so do the same to normals */
+};
+
+struct posed_skin {
+    float *signs; /* -1 for a joint that is a mirror image */
+    struct palette palettes[2];
+};
+
+/* What the parts of one pose share. */
+struct posing {
+    const struct model_node *nodes;
+    struct map skins;
+    struct arena scratch;
+};
+
+static mat4s joint_matrix(const struct posing *posing, const struct joint *joint)
 {
-    float *signs = arena_zeroed(scratch, part->skin->joint_count, sizeof *signs);
-    for (size_t i = 0; i < part->skin->joint_count; i++)
-        signs[i] = glm_signf((float)cbrt(matrix_determinant(joints[i])));
+    return glms_mat4_mul(posing->nodes[joint->node].matrix, joint->inverse_bind);
+}
+
+static struct posed_skin *pose_skin(struct posing *posing, const struct skin *skin)
+{
+    void **slot = map_slot(&posing->skins, &(uintptr_t){(uintptr_t)skin}, sizeof(uintptr_t));
+    if (*slot)
+        return *slot;
+    struct posed_skin posed = {arena_zeroed(&posing->scratch, skin->joint_count, sizeof(float))};
+    for (size_t i = 0; i < skin->joint_count; i++)
+        posed.signs[i] = glm_signf((float)cbrt(matrix_determinant(joint_matrix(posing, &skin->joints[i]))));
+    return *slot = ARENA_CLONE(&posing->scratch, posed);
+}
+
+/* Whether mirror images carry most of the weight. */
+static bool is_mirrored(const struct surface *surface, const float *signs)
+{
     double sum = 0;
-    for (size_t i = 0; i < part->surface->influence_count; i++)
-        sum += signs[part->surface->influences[i].joint] * part->surface->influences[i].weight;
+    for (size_t i = 0; i < surface->influence_count; i++)
+        sum += signs[surface->influences[i].joint] * surface->influences[i].weight;
     return sum < 0;
+}
+
+/* Returns whether the joint is even. */
+static bool palette_set(struct palette *palette, size_t index, mat4s joint)
+{
+    palette->joints[index] = joint;
+    palette->for_normals[index] = joint_for_normals(joint);
+    bool even = true;
+    for (int c = 0; c < 3; c++)
+        even &= glms_vec4_distance(palette->for_normals[index].col[c], joint.col[c]) <=
+                1e-3F * glms_vec4_norm(joint.col[c]);
+    return even;
+}
+
+static void palette_make(struct palette *palette, struct posing *posing, const struct skin *skin, mat4s mirror)
+{
+    *palette = (struct palette){arena_zeroed(&posing->scratch, skin->joint_count + 1, sizeof(mat4s)),
+                                arena_zeroed(&posing->scratch, skin->joint_count + 1, sizeof(mat4s)), true};
+    for (size_t i = 0; i < skin->joint_count; i++)
+        palette->even &= palette_set(palette, i, glms_mat4_mul(mirror, joint_matrix(posing, &skin->joints[i])));
 }
 
 static void skin_attribute(struct mesh *mesh, const char *name, const mat4s *matrices, float w, struct arena *arena)
@@ -126,38 +179,30 @@ static void skin_attribute(struct mesh *mesh, const char *name, const mat4s *mat
 
 /* Returns the way from the skinned vertices to the model's space. That is the identity, unless the joints mirror the
  * mesh: the mirror is then left to this transform, which is what tells a draw that front faces wind the other way. */
-static mat4s skin(const struct part *part, const struct model_node *nodes, struct mesh *mesh, struct arena *arena)
+static mat4s skin(const struct part *part, struct posing *posing, struct mesh *mesh, struct arena *arena)
 {
     struct arena scratch = {0};
     size_t count = part->skin->joint_count;
-    /* After the joints comes the node that carries the mesh, which a vertex with no weights follows. */
-    mat4s *joints = arena_zeroed(&scratch, count + 1, sizeof *joints);
-    for (size_t i = 0; i < count; i++)
-        joints[i] = glms_mat4_mul(nodes[part->skin->joints[i].node].matrix, part->skin->joints[i].inverse_bind);
-    joints[count] = nodes[part->node].matrix;
-    mat4s mirror = glms_scale_make((vec3s){{is_mirrored(part, joints, &scratch) ? -1 : 1, 1, 1}});
-    for (size_t i = 0; i <= count; i++)
-        joints[i] = glms_mat4_mul(mirror, joints[i]);
-    const mat4s *matrices = blend_joints(part->surface, joints, joints[count], &scratch);
+    struct posed_skin *posed = pose_skin(posing, part->skin);
+    bool mirrored = is_mirrored(part->surface, posed->signs);
+    mat4s mirror = glms_scale_make((vec3s){{mirrored ? -1 : 1, 1, 1}});
+    struct palette *palette = &posed->palettes[mirrored];
+    if (!palette->joints)
+        palette_make(palette, posing, part->skin, mirror);
+    bool even = palette_set(palette, count, glms_mat4_mul(mirror, posing->nodes[part->node].matrix)) && palette->even;
+    const mat4s *matrices = blend_joints(part->surface, palette->joints, palette->joints[count], &scratch);
     skin_attribute(mesh, ATTRIBUTE_POSITION, matrices, 1, arena);
     skin_attribute(mesh, ATTRIBUTE_TANGENT, matrices, 0, arena);
-    /* Joints that only turn, move and scale evenly do the same to normals, which saves a second blend. */
-    bool even = true;
-    for (size_t i = 0; i <= count; i++) {
-        mat4s for_normals = joint_for_normals(joints[i]);
-        for (int c = 0; c < 3; c++)
-            even &=
-                glms_vec4_distance(for_normals.col[c], joints[i].col[c]) <= 1e-3F * glms_vec4_norm(joints[i].col[c]);
-        joints[i] = for_normals;
-    }
-    matrices = even ? matrices : blend_joints(part->surface, joints, joints[count], &scratch);
+    matrices =
+        even ? matrices : blend_joints(part->surface, palette->for_normals, palette->for_normals[count], &scratch);
     skin_attribute(mesh, ATTRIBUTE_NORMAL, matrices, 0, arena);
     arena_finish(&scratch);
     return mirror;
 }
 
-static struct posed_part pose_part(const struct part *part, const struct model_node *nodes, struct arena *arena)
+static struct posed_part pose_part(const struct part *part, struct posing *posing, struct arena *arena)
 {
+    const struct model_node *nodes = posing->nodes;
     const struct surface *surface = part->surface;
     struct posed_part posed = {surface, &surface->mesh, nodes[part->node].matrix};
     if (part->instance)
@@ -168,7 +213,7 @@ static struct posed_part pose_part(const struct part *part, const struct model_n
     for (size_t i = 0; i < deformed->vertices.count; i++)
         morph_attribute(surface, &nodes[part->node], &deformed->vertices.items[i], arena);
     if (part->skin) {
-        mat4s mirror = skin(part, nodes, deformed, arena);
+        mat4s mirror = skin(part, posing, deformed, arena);
         posed.transform = part->instance ? glms_mat4_mul(*part->instance, mirror) : mirror;
     }
     deformed->points = attributes_find(&deformed->vertices, ATTRIBUTE_POSITION)->values;
@@ -179,11 +224,13 @@ static struct posed_part pose_part(const struct part *part, const struct model_n
 struct pose pose_model(const struct model *model, const struct clip *clip, double time, mat4s placement,
                        struct arena *arena)
 {
-    const struct model_node *nodes = pose_nodes(model, clip, time, arena);
+    struct posing posing = {pose_nodes(model, clip, time, arena)};
     struct posed_part *parts = arena_zeroed(arena, model->part_count, sizeof *parts);
     for (size_t i = 0; i < model->part_count; i++) {
-        parts[i] = pose_part(&model->parts[i], nodes, arena);
+        parts[i] = pose_part(&model->parts[i], &posing, arena);
         parts[i].transform = glms_mat4_mul(placement, parts[i].transform);
     }
-    return (struct pose){parts, nodes, placement};
+    map_finish(&posing.skins, NULL);
+    arena_finish(&posing.scratch);
+    return (struct pose){parts, posing.nodes, placement};
 }

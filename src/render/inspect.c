@@ -4,6 +4,7 @@
 
 #include "image/colour.h"
 #include "render/finite.h"
+#include "render/schedule.h"
 #include "render/targets.h"
 
 static const struct step *step_of(const struct plan *plan, struct pass_output output)
@@ -121,6 +122,11 @@ bool inspect_show(const struct renderer *renderer, struct frame *frame, struct w
     free(words.items);
     image_finish(&floats);
     return ok;
+}
+
+bool inspect_check_time(const struct renderer *renderer, const struct view *view, struct error *err)
+{
+    return schedule_check_time(renderer_plan(renderer), view, err);
 }
 
 struct shown_pass inspect_shown(const struct renderer *renderer, const struct view *view)

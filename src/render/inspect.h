@@ -13,6 +13,9 @@ bool inspect_finite(const struct renderer *renderer, struct warnings *warnings, 
 /* Makes the frame's colour from the pass that the setup shows. */
 bool inspect_show(const struct renderer *renderer, struct frame *frame, struct warnings *warnings, struct error *err);
 
+/* Refuses a time that drawing would refuse, once the renderer is prepared. */
+bool inspect_check_time(const struct renderer *renderer, const struct view *view, struct error *err);
+
 /* What a pass's picture is like. It is known once the renderer is prepared. */
 struct shown_pass {
     struct size size;

@@ -215,6 +215,18 @@ static void rewind_replay(struct plan *plan)
     plan->replay.frames_done = 0;
 }
 
+bool schedule_check_time(const struct plan *plan, const struct view *view, struct error *err)
+{
+    for (size_t i = 0; view_frame(view) > SCHEDULE_MAX_REPLAYED && i < plan->step_count; i++) {
+        if (plan->steps[i]->replayed) {
+            error_at(err, NOWHERE, "frame %.0f is past the limit of %d for a scene with feedback", view_frame(view),
+                     SCHEDULE_MAX_REPLAYED);
+            return error_hint(err, "lower --time, --duration or --fps: every frame before it would have to be drawn");
+        }
+    }
+    return true;
+}
+
 /* Brings the replayed steps to the view's frame: on from where they are if that gives the same, or else from 0. */
 static bool replay(struct plan *plan, const struct view *view, struct window window, struct error *err)
 {
@@ -226,11 +238,8 @@ static bool replay(struct plan *plan, const struct view *view, struct window win
     double last = fmax(view_frame(view), 0);
     if (!needed)
         return true;
-    if (last > SCHEDULE_MAX_REPLAYED) {
-        error_at(err, NOWHERE, "frame %.0f is past the limit of %d for a scene with feedback", last,
-                 SCHEDULE_MAX_REPLAYED);
-        return error_hint(err, "lower --time or --fps: every frame before it would have to be drawn");
-    }
+    if (!schedule_check_time(plan, view, err))
+        return false;
     if (!can_resume(&plan->replay, view, uses_view) || plan->replay.frames_done > last + 1)
         rewind_replay(plan);
     plan->replay.view = *view;

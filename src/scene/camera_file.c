@@ -120,6 +120,8 @@ static bool read_frame(struct reader *reader, const struct node *frame, struct f
         return false;
     if (!camera->size.width != !camera->size.height)
         return error_at(reader->err, frame->place, "this frame has only one of `w` and `h`");
+    if (camera->size.width && !image_check_size(camera->size.width, camera->size.height, reader->err))
+        return error_relocate(reader->err, frame->place);
     if (camera->pinhole.fl_x || camera->pinhole.fl_y || camera->angle_x || camera->angle_y)
         return true;
     error_at(reader->err, frame->place, "this frame has no `fl_x` and no `camera_angle_x`");

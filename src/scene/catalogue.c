@@ -96,7 +96,10 @@ const char *catalogue_locate(struct arena *arena, const char *name, struct error
         return path;
     struct strings local = {0};
     struct error ignored;
-    catalogue_walk(SCENES_FOLDER, &local, &ignored);
+    /* A list may name thousands of models that are missing. */
+    if (!import_reads(name) || file_exists(text_format(arena, SCENES_FOLDER "/%s.yml", name)) ||
+        file_exists(text_format(arena, SCENES_FOLDER "/%s.json", name)))
+        catalogue_walk(SCENES_FOLDER, &local, &ignored);
     path = catalogue_builtin_path(arena, name);
     for (size_t i = 0; i < local.count; i++)
         if (text_equal(path_without_extension(arena, local.items[i]), name))

@@ -45,6 +45,20 @@ static void drop_comments(struct buffer *file)
     buffer_truncate(file, size);
 }
 
+/* Assimp makes room for as many vertices and faces as an OFF's header claims. Each takes at least a byte. */
+static bool check_off_counts(struct importer *importer)
+{
+    char *at = importer->file.data, *word = strstr(at, "OFF");
+    at = word && word < at + strcspn(at, " \t\n") ? word + strlen("OFF") : at;
+    for (int i = 0; i < 2; i++) {
+        unsigned long long count = strtoull(at, &at, 10);
+        if (count > importer->file.size)
+            return importer_damaged(importer, 0, "it is cut short, with no room for %llu %s", count,
+                                    i ? "faces" : "vertices");
+    }
+    return true;
+}
+
 /* Assimp takes the rotation of an AMF's instance for its position. The tags get names that it passes over. */
 static void hide_rotations(struct assimp_reader *reader, char *text)
 {
@@ -68,8 +82,11 @@ bool repair_file(struct assimp_reader *reader)
     repair_text(file);
     if (path_has_extension(path, ".dxf"))
         drop_index_signs(file->data);
-    if (path_has_extension(path, ".off"))
+    if (path_has_extension(path, ".off")) {
         drop_comments(file);
+        if (!check_off_counts(reader->importer))
+            return false;
+    }
     if (path_has_extension(path, ".amf"))
         hide_rotations(reader, file->data);
     reader->has_holes = path_has_extension(path, ".dae") && holes_mark(file);

@@ -7,7 +7,8 @@ struct tree {
     struct gltf_reader *reader;
     struct model_node *nodes;
     size_t count, placed_count;
-    int *parents; /* of each of the file's nodes, or -1 */
+    int *parents;  /* of each of the file's nodes, or -1 */
+    size_t *sizes; /* how many nodes each of those comes to with all under it, up to one past the limit */
 };
 
 static void read_transform(struct gltf_reader *reader, struct gltf_item given, struct model_node *node)
@@ -30,7 +31,7 @@ static void read_transform(struct gltf_reader *reader, struct gltf_item given, s
 static void add_node(struct tree *tree, struct gltf_item given, int parent, bool in_scene)
 {
     struct gltf_reader *reader = tree->reader;
-    if (tree->count == MOST_NODES)
+    if (tree->count + (given.json ? tree->sizes[given.index] : 1) > MOST_NODES)
         gltf_refuse(reader, text_format(reader->scratch, "the model's nodes are past the limit of %d", MOST_NODES),
                     "join its meshes before exporting");
     if (reader->failed)
@@ -98,6 +99,13 @@ static void find_parents(struct tree *tree, size_t count)
     for (size_t i = 0; i < count; i++)
         if (waiting[i])
             gltf_damaged(reader, gltf_element(reader->document, "nodes", i), "its ancestors form a circle");
+    for (size_t i = ready_count; !reader->failed && i-- > 0;) {
+        struct gltf_item node = gltf_element(reader->document, "nodes", ready[i]);
+        size_t size = 1;
+        for (size_t c = 0; c < gltf_count(reader, node, "children"); c++)
+            size += tree->sizes[node_in_list(reader, node, "children", c).index];
+        tree->sizes[ready[i]] = size > MOST_NODES ? MOST_NODES + 1 : size;
+    }
 }
 
 /* The default scene, or the first. With no scenes, all of the nodes. */
@@ -145,7 +153,8 @@ static void add_skeletons(struct tree *tree)
 void gltf_read_nodes(struct gltf_reader *reader)
 {
     size_t count = gltf_count(reader, reader->document, "nodes");
-    struct tree tree = {reader, .parents = arena_zeroed(reader->scratch, count, sizeof(int))};
+    struct tree tree = {reader, .parents = arena_zeroed(reader->scratch, count, sizeof(int)),
+                        .sizes = arena_zeroed(reader->scratch, count, sizeof(size_t))};
     for (size_t i = 0; i < count; i++)
         tree.parents[i] = reader->node_numbers[i] = -1;
     find_parents(&tree, count);

@@ -36,6 +36,17 @@ static bool load(struct side *side)
     return side->loaded = side->loaded || file_read(side->path, IMAGE_MAX_FILE_SIZE, &side->file, &side->err);
 }
 
+/* A frame may take a few bytes in the file, and is compared whole. */
+static void check_length(struct side *side)
+{
+    enum { MOST_GIGAPIXELS = 32 };
+    if ((double)side->frames.count * (double)image_area(&side->frames.canvas) <= MOST_GIGAPIXELS * 1e9)
+        return;
+    error_fill(&side->err, ERROR_INPUT, IN_FILE(side->path),
+               "its %zu frames are together past the limit of %d gigapixels", side->frames.count, MOST_GIGAPIXELS);
+    error_fill_hint(&side->err, "save the frames as files in a folder, and compare those");
+}
+
 static void *read_next(void *user)
 {
     struct side *side = user;
@@ -43,7 +54,8 @@ static void *read_next(void *user)
         return NULL;
     if (!side->frames.done)
         animation_open(&side->frames, &side->file);
-    animation_next(&side->frames, side->path, &side->err);
+    if (animation_next(&side->frames, side->path, &side->err))
+        check_length(side);
     return NULL;
 }
 
