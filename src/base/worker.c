@@ -129,6 +129,16 @@ void worker_send(struct worker *worker, size_t task)
     send(worker->socket, &task, sizeof task, MSG_NOSIGNAL);
 }
 
+/* Whether a process brings this signal on itself. */
+static bool is_fault(int signal_number)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        if (signal_number == faults[i])
+            return true;
+    return false;
+}
+
 static void explain_death(struct worker *worker, struct error *err)
 {
     char last_words[600] = "";
@@ -138,8 +148,11 @@ static void explain_death(struct worker *worker, struct error *err)
 
     int status = worker_reap(worker, interrupt_pending() ? SIGTERM : 0);
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) {
-        error_machine(err, "the worker process was killed, most likely because memory ran out");
+        error_machine(err, "the worker process was killed from outside, perhaps because memory ran out");
         error_hint(err, "lower --jobs, --resolution or --samples");
+    } else if (WIFSIGNALED(status) && !is_fault(WTERMSIG(status))) {
+        error_machine(err, "the worker process was stopped from outside (%s)", strsignal(WTERMSIG(status)));
+        error_hint(err, "look for what sent the signal, such as a job scheduler or a limit on CPU time");
     } else if ((WIFEXITED(status) && WEXITSTATUS(status) == MEMORY_EXIT_STATUS) || strstr(last_words, "bad_alloc") ||
                strstr(last_words, "out of memory")) {
         error_machine(err, "out of memory");

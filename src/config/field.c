@@ -24,6 +24,27 @@ static void hint_at_decimal_comma(struct reader *reader, const struct node *node
         error_hint(reader->err, "a comma separates values; for a decimal comma, write a point, as in 0.5");
 }
 
+static const char *describe(struct reader *reader, const struct node *node)
+{
+    if (node->kind == NODE_TEXT)
+        return text_format(reader->arena, "`%.80s`", node->text);
+    if (node->kind == NODE_EMPTY)
+        return "empty";
+    return text_format(reader->arena, "this %s of %zu", node->kind == NODE_MAP ? "map" : "list", node->count);
+}
+
+/* The first item of a list that is no number, and no row if it may hold those. */
+static const struct node *find_stray(const struct node *list, bool of_rows)
+{
+    for (size_t i = 0; list->kind == NODE_LIST && i < list->count; i++) {
+        const struct node *item = list->items[i];
+        double number;
+        if (item->kind == NODE_TEXT ? !(text_to_number(item->text, &number) && fabs(number) <= FIELD_HUGE) : !of_rows)
+            return item;
+    }
+    return NULL;
+}
+
 void reader_fill_expected(struct reader *reader, const struct node *node, const char *wanted, ...)
 {
     char text[256];
@@ -31,13 +52,18 @@ void reader_fill_expected(struct reader *reader, const struct node *node, const 
     va_start(args, wanted);
     vsnprintf(text, sizeof text, wanted, args);
     va_end(args);
-    const char *found = node->kind == NODE_TEXT   ? text_format(reader->arena, "`%.80s`", node->text)
-                        : node->kind == NODE_LIST ? text_format(reader->arena, "this list of %zu", node->count)
-                        : node->kind == NODE_MAP  ? "a map"
-                                                  : "empty";
-    error_at(reader->err, node->place, "`%s` must be %s, not %s", reader->label, text, found);
+    bool takes_list = (strstr(text, "number") || strstr(text, "pixels")) && !text_starts_with(text, "a number") &&
+                      !text_starts_with(text, "a whole number");
+    const struct node *stray = takes_list ? find_stray(node, strstr(text, "rows") != NULL) : NULL;
+    if (stray) {
+        error_at(reader->err, stray->place, "`%s` must be %s, but it holds %s", reader->label, text,
+                 describe(reader, stray));
+        error_hint(reader->err, "a number must be finite, and no further from 0 than %g", FIELD_HUGE);
+    } else {
+        error_at(reader->err, node->place, "`%s` must be %s, not %s", reader->label, text, describe(reader, node));
+    }
     if (strstr(text, "number") && !strstr(text, "each row"))
-        hint_at_decimal_comma(reader, node);
+        hint_at_decimal_comma(reader, stray ? stray : node);
 }
 
 bool reader_unknown(struct reader *reader, const struct node *name, const char *what, const char *choices)
