@@ -9,7 +9,9 @@
 #include <unistd.h>
 
 #include "base/embedded.h"
+#include "base/map.h"
 #include "base/path.h"
+#include <sys/mman.h>
 
 bool file_exists(const char *path)
 {
@@ -72,6 +74,49 @@ static bool read_open_file(int fd, const char *path, size_t limit, struct buffer
     return error_at(err, IN_FILE(path), "the file is larger than the limit of %zu MiB", limit / MEBIBYTE);
 }
 
+static bool read_path(const char *path, size_t limit, struct buffer *out, struct error *err)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return cannot_read(path, errno, err);
+    bool ok = read_open_file(fd, path, limit, out, err);
+    close(fd);
+    return ok;
+}
+
+/* For each shared pipe's path, the descriptor of a file in memory that takes a copy of it. */
+static struct map pipe_copies;
+
+void file_share_pipe(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISFIFO(status.st_mode) || map_get(&pipe_copies, path, strlen(path)))
+        return;
+    int *copy = memory_zeroed(1, sizeof *copy);
+    *copy = memfd_create("glshot-pipe", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    *map_slot(&pipe_copies, path, strlen(path)) = copy;
+}
+
+/* The first to come reads the pipe, within its own limit and time-out, and seals the copy. */
+static bool read_shared_pipe(int copy, const char *path, size_t limit, struct buffer *out, struct error *err)
+{
+    struct flock lock = {.l_type = F_WRLCK};
+    if (fcntl(copy, F_SETLKW, &lock) != 0)
+        return cannot_read(path, errno, err);
+    bool ok;
+    if (fcntl(copy, F_GET_SEALS) & F_SEAL_WRITE) {
+        lseek(copy, 0, SEEK_SET);
+        ok = read_open_file(copy, path, limit, out, err);
+    } else {
+        ok = read_path(path, limit, out, err);
+        if (pwrite(copy, buffer_text(out), out->size, 0) == (ssize_t)out->size)
+            fcntl(copy, F_ADD_SEALS, F_SEAL_WRITE);
+    }
+    lock.l_type = F_UNLCK;
+    fcntl(copy, F_SETLK, &lock);
+    return ok;
+}
+
 bool file_read(const char *path, size_t limit, struct buffer *out, struct error *err)
 {
     buffer_truncate(out, 0);
@@ -80,16 +125,24 @@ bool file_read(const char *path, size_t limit, struct buffer *out, struct error 
         buffer_append(out, embedded->data, embedded->size);
         return true;
     }
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return cannot_read(path, errno, err);
-    bool ok = read_open_file(fd, path, limit, out, err);
-    close(fd);
+    const int *copy = map_get(&pipe_copies, path, strlen(path));
+    bool ok = copy ? read_shared_pipe(*copy, path, limit, out, err) : read_path(path, limit, out, err);
     if (ok && text_starts_with(buffer_text(out), "version https://git-lfs.")) {
         error_at(err, IN_FILE(path), "this is a Git LFS pointer, not the file itself");
         return error_hint(err, "run `git lfs pull`; with actions/checkout, set `lfs: true`");
     }
     return ok;
+}
+
+bool file_holds(const char *path, const void *data, size_t size)
+{
+    struct stat status;
+    struct buffer file = {0};
+    struct error ignored;
+    bool holds = stat(path, &status) == 0 && S_ISREG(status.st_mode) && (size_t)status.st_size == size &&
+                 read_path(path, size, &file, &ignored) && file.size == size && memcmp(file.data, data, size) == 0;
+    buffer_finish(&file);
+    return holds;
 }
 
 bool file_read_standard_input(size_t limit, struct buffer *out, struct error *err)

@@ -25,6 +25,12 @@ bool file_is_inside(const char *folder, const char *path);
 /* Replaces the contents of out with the whole file. Refuses more than limit bytes, and Git LFS pointers. */
 bool file_read(const char *path, size_t limit, struct buffer *out, struct error *err);
 
+/* Whether a regular file holds exactly these bytes. */
+bool file_holds(const char *path, const void *data, size_t size);
+
+/* If the path is a pipe, this process and those forked from now on can each read all of it, and more than once. */
+void file_share_pipe(const char *path);
+
 bool file_read_standard_input(size_t limit, struct buffer *out, struct error *err);
 
 /* Adds the files under folder that have one of the extensions (see path_has_extension), as paths from folder, and

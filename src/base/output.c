@@ -11,10 +11,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/access.h"
 #include "base/file.h"
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/text.h"
+#include <limits.h>
+#include <sys/mman.h>
 
 #define OWN_FILES "/proc/self/fd"
 
@@ -30,58 +33,37 @@ static bool cannot(const char *verb, const char *path, struct error *err)
     return error_hint(err, "check the path and its permissions, or write somewhere else");
 }
 
+/* Where the links at a missing file's path end. The system has found them to be no loop. */
+static const char *follow_dangling(struct arena *arena, const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    char target[PATH_MAX];
+    ssize_t length;
+    for (int i = 0; i < MOST_LINKS && (length = readlink(path, target, sizeof target)) > 0; i++)
+        path = path_beside(arena, path, arena_strndup(arena, target, (size_t)length));
+    return path;
+}
+
+static bool is_missing(const char *path)
+{
+    return access(path, F_OK) != 0 && errno == ENOENT;
+}
+
 bool output_make_folder(const char *path, struct error *err)
 {
     if (!*path || file_is_folder(path))
         return true;
     struct arena arena = {0};
-    bool ok = output_make_folder(path_folder(&arena, path), err);
-    arena_finish(&arena);
-    if (!ok || mkdir(path, 0777) == 0)
-        return ok;
+    const char *end = is_missing(path) ? follow_dangling(&arena, path) : path;
+    bool ok = output_make_folder(path_folder(&arena, end), err), made = ok && mkdir(end, 0777) == 0;
     int code = errno == EEXIST ? ENOTDIR : errno;
+    arena_finish(&arena);
+    if (!ok || made)
+        return ok;
     if (file_is_folder(path)) /* another process was first */
         return true;
     errno = code;
     return cannot("make this folder", path, err);
-}
-
-static bool refuse_input(const char *path, struct error *err)
-{
-    error_at(err, IN_FILE(path), "this file is one of the inputs, so it is not overwritten");
-    return error_hint(err, "write somewhere else");
-}
-
-bool output_check_not_input(const char *path, const struct strings *inputs, struct error *err)
-{
-    size_t count = file_exists(path) ? inputs->count : 0;
-    for (size_t i = 0; i < count; i++)
-        if (file_same(path, inputs->items[i]))
-            return refuse_input(path, err);
-    return true;
-}
-
-static bool identify(const char *path, uint64_t identity[2])
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return false;
-    identity[0] = status.st_dev;
-    identity[1] = status.st_ino;
-    return true;
-}
-
-void output_note_input(struct map *inputs, const char *path)
-{
-    uint64_t identity[2];
-    if (identify(path, identity))
-        *map_slot(inputs, identity, sizeof identity) = inputs;
-}
-
-bool output_check_not_noted(const char *path, const struct map *inputs, struct error *err)
-{
-    uint64_t identity[2];
-    return !identify(path, identity) || !map_get(inputs, identity, sizeof identity) || refuse_input(path, err);
 }
 
 bool output_is_stdout(const char *path)
@@ -113,15 +95,21 @@ static bool open_temporary(struct output *output, const char *final, struct erro
     return output->fd >= 0 || cannot("write", output->path, err);
 }
 
-static bool open_destination(struct output *output, enum output_links links, struct error *err)
+static bool open_destination(struct output *output, struct error *err)
 {
     const char *path = output->path;
-    if (links == OUTPUT_FOLLOW_LINK && output_is_stdout(path)) {
+    bool typed = output->naming == OUTPUT_TYPED;
+    if (!access_check(text_equal(path, OUTPUT_STDOUT) ? "/dev/stdout" : path, err))
+        return false;
+    if (typed && output_is_stdout(path)) {
         output->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
         return output->fd >= 0 || cannot("write", path, err);
     }
     struct stat status;
-    if ((links == OUTPUT_FOLLOW_LINK ? stat : lstat)(path, &status) != 0 || S_ISLNK(status.st_mode))
+    if (typed && stat(path, &status) != 0)
+        return errno == ELOOP ? cannot("write", path, err)
+                              : open_temporary(output, follow_dangling(&output->arena, path), err);
+    if (!typed && (lstat(path, &status) != 0 || S_ISLNK(status.st_mode)))
         return open_temporary(output, path, err);
     if (!S_ISREG(status.st_mode)) {
         output->fd = open(path, O_WRONLY | O_CLOEXEC);
@@ -137,11 +125,11 @@ static bool open_destination(struct output *output, enum output_links links, str
     return true;
 }
 
-bool output_open(struct output *output, const char *path, enum output_links links, struct error *err)
+bool output_open(struct output *output, const char *path, enum output_name naming, struct error *err)
 {
-    *output = (struct output){.fd = -1};
+    *output = (struct output){.fd = -1, .naming = naming};
     output->path = arena_strdup(&output->arena, path);
-    if (open_destination(output, links, err))
+    if (open_destination(output, err))
         return true;
     arena_finish(&output->arena);
     return false;
@@ -174,7 +162,22 @@ static bool give_name(struct output *output, const char *name)
     return linkat(AT_FDCWD, own, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
 }
 
-bool output_set_aside(struct output *output, struct error *err)
+bool output_changes_file(const struct output *output)
+{
+    struct stat status;
+    if (!output->final || !file_exists(output->final))
+        return false;
+    size_t size = fstat(output->fd, &status) == 0 ? (size_t)status.st_size : 0;
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_SHARED, output->fd, 0);
+    if (bytes == MAP_FAILED)
+        return true;
+    bool same = file_holds(output->final, bytes, size);
+    munmap(bytes, size);
+    return !same;
+}
+
+/* Closes the file under a hidden name. On failure, it is discarded. */
+static bool set_aside(struct output *output, struct error *err)
 {
     bool ok =
         !output->final || output->temporary || (choose_hidden_name(output) && give_name(output, output->temporary));
@@ -191,9 +194,15 @@ bool output_set_aside(struct output *output, struct error *err)
 
 bool output_commit(struct output *output, struct error *err)
 {
+    /* More inputs may have become known since it was opened. */
+    if (output->final &&
+        !(access_check(output->path, err) && (output->naming == OUTPUT_OWNED || access_claim(output->final, err)))) {
+        output_discard(output);
+        return false;
+    }
     /* A link cannot replace a file, so that takes a hidden name first. */
     bool linked = output->final && !output->temporary && give_name(output, output->final);
-    if (!linked && !output_set_aside(output, err))
+    if (!linked && !set_aside(output, err))
         return false;
     bool ok = !output->temporary || rename(output->temporary, output->final) == 0 || cannot("write", output->path, err);
     if (ok)
@@ -212,7 +221,7 @@ void output_discard(struct output *output)
     *output = (struct output){.fd = -1};
 }
 
-bool output_save(const char *path, enum output_links links, const void *data, size_t size, struct error *err)
+bool output_save(const char *path, enum output_name naming, const void *data, size_t size, struct error *err)
 {
     struct output output;
     sigset_t before;
@@ -221,7 +230,7 @@ bool output_save(const char *path, enum output_links links, const void *data, si
     interrupt_hold(&before);
     if (stream)
         interrupt_release(&before);
-    bool ok = output_open(&output, path, links, err);
+    bool ok = output_open(&output, path, naming, err);
     if (ok && output_write(&output, data, size, err)) {
         ok = output_commit(&output, err);
     } else if (ok) {
@@ -236,7 +245,7 @@ bool output_remove(const char *root, const char *name, struct error *err)
 {
     struct arena arena = {0};
     const char *path = path_join(&arena, root, name);
-    bool ok = unlink(path) == 0 || errno == ENOENT || cannot("delete", path, err);
+    bool ok = access_check(path, err) && (unlink(path) == 0 || errno == ENOENT || cannot("delete", path, err));
     do
         name = path_folder(&arena, name);
     while (ok && *name && rmdir(path_join(&arena, root, name)) == 0);

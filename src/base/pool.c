@@ -159,7 +159,9 @@ bool pool_wait(struct pool *pool, size_t *worker, struct pool_result *result)
         for (size_t tried = 0; tried < pool->size && !interrupt_pending(); tried++) {
             size_t i = pool->turn++ % pool->size;
             if (pool->duties[i].busy && (pool->polls[i].revents || now >= pool->duties[i].deadline)) {
+                bool sent_parts = pool->duties[i].sends_parts;
                 collect(pool, i, result);
+                pool->duties[i].deadline += result->partial && !sent_parts && pool->returned ? away : 0;
                 *worker = i;
                 pool->returned = machine_seconds();
                 return true;

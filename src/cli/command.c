@@ -59,7 +59,8 @@ static bool read_flag(struct command_flag flag, const char *value, struct option
 {
     const struct flag *spelling = &flag.field->flag;
     struct arena *arena = &options->arena;
-    struct reader reader = {.arena = arena, .err = err, .label = text_format(arena, "--%s", spelling->name)};
+    struct reader reader = {
+        .arena = arena, .err = err, .label = text_format(arena, "--%s", spelling->name), .named = &options->named};
     char *base = (char *)options;
     struct field_set set = {flag.group->fields, base + flag.group->offset,
                             flag.group->given_offset ? (field_mask *)(base + flag.group->given_offset) : NULL, 0};

@@ -1,6 +1,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/access.h"
 #include "base/output.h"
 #include "base/path.h"
 #include "cli/console.h"
@@ -18,7 +19,6 @@ struct run {
     struct pair pair;
     struct buffer message; /* about the last pair */
     struct image diff;
-    struct map inputs;
 
     /* For --report. */
     struct tests tests;
@@ -27,18 +27,37 @@ struct run {
     json_t *entries;
 };
 
+/* From the diff folder. */
+static char *diff_name(struct arena *arena, const char *name)
+{
+    return text_format(arena, "%s%s", name, path_has_extension(name, ".png") ? "" : ".png");
+}
+
 static bool write_diff(struct run *run, const char *name, struct error *err)
 {
-    struct arena *arena = &run->options->arena;
-    const char *path = run->options->diff;
-    if (name)
-        path = path_join(arena, path, text_format(arena, "%s%s", name, path_has_extension(name, ".png") ? "" : ".png"));
+    struct arena arena = {0};
     struct buffer png = {0};
-    bool ok = output_check_not_noted(path, &run->inputs, err) &&
-              diff_draw(side_image(&run->pair.sides[SIDE_EXPECTED]), &run->pair.comparison, &run->diff, err) &&
-              image_encode(&run->diff, &(struct encode_options){COMPRESSION_FAST}, &png, err) &&
-              output_save(path, name ? OUTPUT_REPLACE_LINK : OUTPUT_FOLLOW_LINK, png.data, png.size, err);
+    const char *place = name ? diff_name(&arena, name) : NULL, *given = run->options->diff;
+    const struct encode_options options = {COMPRESSION_FAST, {{NOTE_PLACE, place}}};
+    bool ok = diff_draw(side_image(&run->pair.sides[SIDE_EXPECTED]), &run->pair.comparison, &run->diff, err) &&
+              image_encode(&run->diff, &options, &png, err) &&
+              output_save(name ? path_join(&arena, given, place) : given, name ? OUTPUT_DERIVED : OUTPUT_TYPED,
+                          png.data, png.size, err);
     buffer_finish(&png);
+    arena_finish(&arena);
+    return ok;
+}
+
+/* So that the folder ends with a diff for each pair that differs now, and for no other. */
+static bool remove_old_diffs(const char *folder, const struct strings *names, struct error *err)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && folder && i < names->count; i++) {
+        struct arena arena = {0};
+        const char *place = diff_name(&arena, names->items[i]);
+        ok = !images_is_diff(folder, path_join(&arena, folder, place)) || output_remove(folder, place, err);
+        arena_finish(&arena);
+    }
     return ok;
 }
 
@@ -177,13 +196,18 @@ static bool list_pairs(struct run *run, struct strings *names, struct error *err
 {
     struct options *options = run->options;
     char **given = options->arguments.items;
-    const struct image_folders folders = {
-        given[0], given[1], options->report, {(char *[]){(char *)run->tolerance.mask}, run->tolerance.mask != NULL}};
+    const struct image_folders folders = {given[0],
+                                          given[1],
+                                          options->report,
+                                          {(char *[]){(char *)run->tolerance.mask}, run->tolerance.mask != NULL},
+                                          .diffs = options->diff};
     if (!images_list(&folders, given[0], names, err) || !images_list(&folders, given[1], names, err))
         return false;
     images_settle(names);
-    for (size_t i = 0; options->diff && i < 2 * names->count; i++)
-        output_note_input(&run->inputs, path_join(&options->arena, given[i % 2], names->items[i / 2]));
+    for (size_t i = 0; (options->diff || options->report) && i < 2 * names->count; i++) {
+        const char *path = path_join(&options->arena, given[i % 2], names->items[i / 2]);
+        (file_exists(path) ? access_note_input : access_note_absent_input)(path);
+    }
     return names->count || error_at(err, NOWHERE, "neither folder holds an image (" IMAGE_EXTENSIONS ")");
 }
 
@@ -191,7 +215,8 @@ static enum status compare_folders(struct run *run)
 {
     struct strings names = {0};
     struct error err;
-    if (!list_pairs(run, &names, &err) || !begin_report(run, run->options->arguments.items[0], &names, &err)) {
+    if (!list_pairs(run, &names, &err) || !begin_report(run, run->options->arguments.items[0], &names, &err) ||
+        !remove_old_diffs(run->options->diff, &names, &err)) {
         strings_finish(&names);
         return console_fail(&err);
     }
@@ -227,10 +252,10 @@ static enum status compare_files(struct run *run)
     if (!path_has_extension(file, TEST_IMAGE_EXTENSIONS))
         file = text_format(arena, "%s.png", file);
     struct error err;
+    access_note_input(given[0]);
+    access_note_input(given[1]);
     if (!begin_report(run, golden, &(struct strings){&file, 1}, &err))
         return console_fail(&err);
-    output_note_input(&run->inputs, given[0]);
-    output_note_input(&run->inputs, given[1]);
     json_t *entry = json_object();
     enum status status = finish_report(run, record(run, 0, entry, compare_pair(run, NULL, entry)));
     console_json(entry);
@@ -242,6 +267,8 @@ static bool check_usage(const struct options *options, struct error *err)
     char **paths = options->arguments.items;
     if (options->diff && text_equal(options->diff, OUTPUT_STDOUT))
         return error_at(err, NOWHERE, "--diff needs a file, since the verdict goes to standard output");
+    if (options->diff && !console_check_output(options->diff, true, err))
+        return false;
     if (file_is_folder(paths[0]) == file_is_folder(paths[1]))
         return true;
     bool first = file_is_folder(paths[0]);
@@ -256,13 +283,10 @@ static enum status compare(struct options *options)
     if (!check_usage(options, &err))
         return console_fail(&err);
     tolerance_overlay(&run.tolerance, &options->tolerance, &options->arena);
-    if (run.tolerance.mask)
-        output_note_input(&run.inputs, run.tolerance.mask);
     enum status status = file_is_folder(options->arguments.items[0]) ? compare_folders(&run) : compare_files(&run);
     pair_finish(&run.pair);
     buffer_finish(&run.message);
     image_finish(&run.diff);
-    map_finish(&run.inputs, NULL);
     tests_finish(&run.tests);
     json_decref(run.entries);
     return status;

@@ -1,5 +1,7 @@
 #include "cli/console.h"
 
+#include "base/file.h"
+#include "base/output.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -131,14 +133,20 @@ void console_json_end_results(void)
     console.results_open = false;
 }
 
-bool console_check_stdout(struct error *err)
+bool console_check_output(const char *path, bool prints_result, struct error *err)
 {
-    if (!console.json && !isatty(STDOUT_FILENO))
+    bool to_stdout = output_is_stdout(path);
+    if (file_same(path, "/dev/null") || (!to_stdout && !file_same(path, "/dev/stderr")))
         return true;
-    error_at(err, NOWHERE,
-             console.json ? "--json and the image cannot both go to standard output"
-                          : "standard output is a terminal, which cannot show an image");
-    return error_hint(err, "write the image to a file");
+    const char *reason = !to_stdout              ? "messages and the image cannot both go to standard error"
+                         : console.json          ? "--json and the image cannot both go to standard output"
+                         : prints_result         ? "the verdict and the image cannot both go to standard output"
+                         : isatty(STDOUT_FILENO) ? "standard output is a terminal, which cannot show an image"
+                                                 : NULL;
+    if (!reason)
+        return true;
+    error_at(err, NOWHERE, "%s", reason);
+    return error_hint(err, "write the image to a file of its own");
 }
 
 enum status console_finish(enum status status)

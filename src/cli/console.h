@@ -29,8 +29,9 @@ void console_json(json_t *value);
 void console_json_add_result(json_t *entry);
 void console_json_end_results(void);
 
-/* Whether standard output is free to carry an image. */
-bool console_check_stdout(struct error *err);
+/* Refuses a typed output that leads, by any name, to where text goes. `prints_result` says that a result is printed
+ * even when the image is on standard output. */
+bool console_check_output(const char *path, bool prints_result, struct error *err);
 
 /* Gives the exit status, which is worse if the results could not be written. */
 enum status console_finish(enum status status);

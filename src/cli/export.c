@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "base/access.h"
 #include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/watch.h"
@@ -11,6 +12,7 @@
 
 struct run {
     const struct options *options;
+    const struct sources *sources; /* those of other shards too */
     struct batch batch;
     bool listed; /* the JSON is {results}, not one result */
     enum status status;
@@ -155,10 +157,22 @@ static void report(void *user, const struct recorder *recorder)
     arena_finish(&arena);
 }
 
+/* Those that are known without loading a scene. */
+static void note_inputs(const struct run *run)
+{
+    access_forget();
+    access_note_inputs(&run->options->named);
+    for (const struct source *source = run->sources->items; source < run->sources->items + run->sources->count;
+         source++)
+        if (source->path)
+            access_note_input(source->image ? source->image : source->path);
+}
+
 static void draw(struct run *run)
 {
     run->status = STATUS_DONE;
     run->start = run->last_shown = machine_seconds();
+    note_inputs(run);
     batch_run(&run->batch);
     if (run->listed)
         console_json_end_results();
@@ -192,20 +206,15 @@ static enum status run_batch(const struct options *options, const struct sources
     size_t first = 0, count = sources->count;
     if (sources->many || kind == MOTION_STILL)
         shard_narrow(wanted->shard, &first, &count);
-    struct strings protected = {0};
-    if (options->files_from)
-        strings_add(&protected, options->files_from);
-    if (options->cameras)
-        strings_add(&protected, options->cameras);
     struct run run = {options,
-                      {destination, sources->items + first, count, &protected, NULL, warn, show_progress, report, &run},
+                      sources,
+                      {destination, sources->items + first, count, NULL, warn, show_progress, report, &run},
                       sources->many || wanted->all_shots || wanted->all_variants || kind == MOTION_STILL ||
                           kind == MOTION_VIEWS};
     bool any = false;
     for (size_t i = 0; i < count; i++)
         any |= run.batch.sources[i].path != NULL;
     (options->watch && any ? draw_for_ever : draw)(&run);
-    strings_finish(&protected);
     return run.status;
 }
 
@@ -231,13 +240,17 @@ enum status export_run(struct options *options, struct warnings *warnings)
     struct export_options *wanted = &options->export;
     wanted->output = options->output;
     wanted->shard = options->shard;
+    if (options->files_from)
+        strings_add(&options->named, text_equal(options->files_from, "-") ? "/dev/stdin" : options->files_from);
+    if (options->cameras)
+        strings_add(&options->named, options->cameras);
     struct sources sources = {0};
     struct destination destination;
     struct error err;
     bool ok = check_choices(wanted, &err) && sources_gather(&sources, &options->arguments, options->files_from, &err) &&
               multiply_sources(options, &sources, &err) &&
               destination_plan(&destination, wanted, &sources, &options->arena, warnings, &err) &&
-              (!text_equal(destination.text, OUTPUT_STDOUT) || console_check_stdout(&err)) &&
+              console_check_output(destination.text, false, &err) &&
               (!wanted->worker.strict || warnings_refuse(warnings, ERROR_WARNING, &err));
     console_warn(warnings);
     warnings_finish(warnings);

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "cli/console.h"
 #include "scene/catalogue.h"
+#include <sys/stat.h>
 
 /* Adds a built-in file, and each that it names by a path from its own folder. */
 static void gather(struct arena *arena, const struct embedded_file *file, struct strings *paths)
@@ -18,16 +19,6 @@ static void gather(struct arena *arena, const struct embedded_file *file, struct
             gather(arena, other, paths);
 }
 
-static bool is_in_the_way(const char *path, const struct embedded_file *file)
-{
-    struct buffer there = {0};
-    struct error ignored;
-    bool other = file_exists(path) && !(file_read(path, file->size, &there, &ignored) && there.size == file->size &&
-                                        memcmp(there.data, file->data, file->size) == 0);
-    buffer_finish(&there);
-    return other;
-}
-
 static bool write_out(struct options *options, const struct strings *paths, json_t *written, struct error *err)
 {
     struct arena *arena = &options->arena;
@@ -36,13 +27,15 @@ static bool write_out(struct options *options, const struct strings *paths, json
         for (size_t i = 0; i < paths->count; i++) {
             const struct embedded_file *file = embedded_find(path_join(arena, EMBEDDED_ROOT, paths->items[i]));
             const char *path = path_join(arena, folder, file->path);
-            if (is_in_the_way(path, file)) {
+            struct stat status;
+            bool is_there = lstat(path, &status) == 0;
+            if (is_there && !file_holds(path, file->data, file->size)) {
                 error_at(err, IN_FILE(path), "this file exists with other contents, so nothing was written");
                 return error_hint(err, "move it away, or name another folder: glshot init NAME DIR");
             }
             if (!writing)
                 continue;
-            if (!output_save(path, OUTPUT_REPLACE_LINK, file->data, file->size, err))
+            if (!is_there && !output_save(path, OUTPUT_DERIVED, file->data, file->size, err))
                 return false;
             json_array_append_new(written, json_text(path));
             if (!options->quiet)

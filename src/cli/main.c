@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/access.h"
 #include "base/interrupt.h"
 #include "cli/console.h"
 
@@ -58,6 +59,11 @@ static enum status run(int argc, char **argv, struct options *options)
     if (help || options->help)
         return show_help(command, stdout);
     console_warn(&options->repeats);
+    access_note_inputs(&options->named);
+    for (size_t i = 0; i < options->arguments.count; i++)
+        file_share_pipe(options->arguments.items[i]);
+    for (size_t i = 0; i < options->named.count; i++)
+        file_share_pipe(options->named.items[i]);
     return options->version ? show_version() : command->run(options);
 }
 

@@ -146,6 +146,7 @@ void options_init(struct options *options)
 void options_finish(struct options *options)
 {
     strings_finish(&options->arguments);
+    strings_finish(&options->named);
     strings_finish(&options->filters);
     strings_finish(&options->only);
     warnings_finish(&options->repeats);

@@ -6,6 +6,7 @@
 /* Everything that a command line can say. */
 struct options {
     struct strings arguments;
+    struct strings named; /* the files that flags give to be read */
     bool json, quiet, help, version;
     struct export_options export;
     struct tolerance_settings tolerance;

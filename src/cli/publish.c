@@ -25,7 +25,7 @@ static void offer_accept(const char *folder, const json_t *results, const json_t
     struct buffer command = {0};
     buffer_puts(&command, *folder == '-' ? "glshot accept ./" : "glshot accept ");
     text_append_shell_word(&command, folder);
-    if (!test_name_is_safe(golden)) {
+    if (!test_name_is_safe(golden) || (by_name && count_entries(results, report_is_namesake))) {
         buffer_puts(&command, " --golden ");
         text_append_shell_word(&command, golden);
     }

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/access.h"
 #include "base/path.h"
 #include "cli/console.h"
 #include "cli/publish.h"
@@ -70,7 +71,8 @@ static bool is_partial(const struct options *options)
     return options->filters.count || options->only.count || options->shard.count;
 }
 
-static bool settle_orphans(struct options *options, const struct tests *tests, json_t *results, struct error *err)
+static bool settle_orphans(struct options *options, const struct suite *suite, const struct tests *tests,
+                           json_t *results, struct error *err)
 {
     if (options->prune && is_partial(options))
         console_note("glshot: warning: a filtered or sharded run never prunes");
@@ -78,8 +80,11 @@ static bool settle_orphans(struct options *options, const struct tests *tests, j
         return true;
     struct strings orphans = {0};
     bool ok = orphans_find(tests, json_object_get(results, "tests"), options->golden, options->report, &orphans, err);
+    ok = ok && (!orphans.count || !options->prune || suite_learn_inputs(suite, tests));
     for (size_t i = 0; ok && i < orphans.count; i++) {
         const char *path = path_join(&options->arena, options->golden, orphans.items[i]);
+        if (access_is_input(path))
+            continue;
         bool deleted = false;
         ok = !options->prune || orphans_prune(options->golden, orphans.items[i], &deleted, err);
         if (ok && !options->quiet)
@@ -113,7 +118,7 @@ static enum status run_tests(struct options *options, const struct project *proj
     json_t *results = suite_run(&suite, tests, &err);
     if (!results)
         return console_fail(&err);
-    if (!settle_orphans(options, tests, results, &err))
+    if (!settle_orphans(options, &suite, tests, results, &err))
         run.status = status_worse(run.status, console_fail(&err));
     struct report_claim claim = suite_claim(&suite, tests);
     run.status = status_worse(run.status, publish(&claim, results));

@@ -3,9 +3,11 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "base/access.h"
 #include "base/interrupt.h"
 #include "base/worker.h"
 #include "scene/catalogue.h"
+#include "scene/scan.h"
 
 /* For each worker: how far sources may run ahead of the first that is unfinished, and frames ahead of a sink. */
 enum { SOURCE_LEAD = 64, FRAME_LEAD = 2 };
@@ -47,8 +49,8 @@ struct run {
     size_t lane_count, ring_size;
     struct job *jobs; /* a ring of the sources from `first` to `end` */
     size_t window, first, end;
-    struct job *held;
-    size_t held_count;
+    bool knows_inputs; /* of every source */
+    bool only_models;
     struct batch_progress progress;
 };
 
@@ -63,11 +65,9 @@ static void take_survey(struct run *run, struct job *job, const struct pool_resu
     const struct source *source = &batch->sources[job->source];
     struct survey *survey = &job->survey;
     survey_unpack(survey, batch->destination, source, result);
-    for (size_t i = 0; i < survey->inputs.count; i++) {
-        output_note_input(&run->ledger.inputs, survey->inputs.items[i]);
-        if (batch->inputs)
-            strings_add(batch->inputs, survey->inputs.items[i]);
-    }
+    access_note_inputs(&survey->inputs);
+    for (size_t i = 0; batch->inputs && i < survey->inputs.count; i++)
+        strings_add(batch->inputs, survey->inputs.items[i]);
     job->takes = memory_zeroed(survey->count, sizeof *job->takes);
     for (size_t i = 0; i < survey->count; i++) {
         job->takes[i].recorder = (struct recorder){&run->ledger, source, &survey->takes[i]};
@@ -144,6 +144,7 @@ static bool hand_source(struct run *run, struct lane *lane)
 static void hand_second_survey(struct run *run, struct lane *lane)
 {
     const struct export_options *options = run->batch->destination->options;
+    assert(run->batch->count > 0);
     struct job *job = job_of(run, (size_t)(lane - run->lanes) % run->batch->count);
     if (!lane->used && job && !job->takes && options->motion.kind != MOTION_STILL)
         assign(run, lane, (union ticket){.frame = TICKET_SURVEY, .source = job->source});
@@ -239,7 +240,6 @@ static void conclude(struct run *run, struct job *job)
     for (size_t i = 0; i < job->survey.count && !interrupt_pending(); i++) {
         struct recorder *recorder = &job->takes[i].recorder;
         struct error *err = &recorder->take->error;
-        recorder_release(recorder);
         if (err->kind == ERROR_INPUT && !*err->file)
             error_relocate(err, IN_FILE(recorder->source->path));
         run->batch->report(run->batch->user, recorder);
@@ -252,15 +252,10 @@ static bool retire_first(struct run *run)
     struct job *job = job_of(run, run->first);
     if (!job || !job->takes || job->ended < job->survey.count)
         return false;
-    bool holds = false, drew = false;
-    for (size_t i = 0; i < job->survey.count; i++) {
-        holds |= job->takes[i].recorder.held_count > 0;
+    bool drew = false;
+    for (size_t i = 0; i < job->survey.count; i++)
         drew |= job->takes[i].recorder.drawn > 0;
-    }
-    if (holds)
-        *ARRAY_PUSH(run->held, run->held_count) = *job;
-    else
-        conclude(run, job);
+    conclude(run, job);
     run->first++;
     run->progress.sources_done++;
     run->progress.sources_skipped += !drew;
@@ -274,6 +269,26 @@ static bool advance(struct run *run)
     for (size_t source = run->first; source < run->end; source++)
         any |= advance_job(run, &run->jobs[source % run->window]);
     return retire_first(run) || any;
+}
+
+/* The sources still to come are loaded once more for this, so a folder of models that comes out as before is spared. */
+static bool learn_inputs(void *user, const struct output *output)
+{
+    struct run *run = user;
+    if (run->knows_inputs || !output->final || !file_exists(output->final))
+        return true;
+    if (run->only_models && run->batch->count > 1 && !output_changes_file(output))
+        return true;
+    struct strings paths = {0};
+    for (size_t i = run->first; i < run->batch->count; i++) {
+        const char *path = run->batch->sources[i].path;
+        if (path && !(job_of(run, i) && job_of(run, i)->takes) &&
+            !(paths.count && text_equal(path, paths.items[paths.count - 1])))
+            strings_add(&paths, path);
+    }
+    run->knows_inputs = scan_inputs(&paths, run->drawer.worker.options.pool);
+    strings_finish(&paths);
+    return run->knows_inputs;
 }
 
 static void run_task(void *user, size_t task, struct pool_result *result)
@@ -301,15 +316,16 @@ static void start(struct run *run)
     run->ring_size = run->lane_count * FRAME_LEAD;
     run->window = run->lane_count * SOURCE_LEAD;
     run->jobs = memory_zeroed(run->window, sizeof *run->jobs);
-    for (size_t i = 0; i < batch->protected->count; i++)
-        output_note_input(&run->ledger.inputs, batch->protected->items[i]);
+    run->only_models = true;
+    for (size_t i = 0; i < batch->count; i++)
+        run->only_models &= !batch->sources[i].path || scan_is_costly(batch->sources[i].path);
 }
 
 void batch_run(const struct batch *batch)
 {
     struct run run = {.batch = batch,
                       .drawer = {batch->destination, batch->sources},
-                      .ledger = {batch->destination, batch->count == 1},
+                      .ledger = {batch->destination, .learn_inputs = learn_inputs, .user = &run},
                       .progress.sources = batch->count};
     start(&run);
     while (run.first < batch->count && !interrupt_pending()) {
@@ -321,14 +337,11 @@ void batch_run(const struct batch *batch)
         worker_result_finish(&result);
     }
     pool_destroy(run.pool);
-    for (size_t i = 0; i < run.held_count; i++)
-        conclude(&run, &run.held[i]);
     for (size_t source = run.first; source < run.end; source++)
         job_finish(&run, &run.jobs[source % run.window]);
     for (size_t i = 0; i < run.lane_count; i++)
         frame_files_discard(&run.lanes[i].files);
     ledger_finish(&run.ledger);
-    free(run.held);
     free(run.jobs);
     free(run.lanes);
 }

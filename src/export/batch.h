@@ -15,12 +15,11 @@ struct batch {
     const struct destination *destination;
     const struct source *sources;
     size_t count;
-    const struct strings *protected; /* further inputs, which no output may replace */
-    struct strings *inputs;          /* optional: takes every file that was read or looked for */
+    struct strings *inputs; /* optional: takes every file that was read or looked for */
 
     void (*warn)(void *user, const struct warnings *warnings);
     void (*progress)(void *user, const struct batch_progress *progress);
-    /* Once for each take, in order, except that a source with held files comes last. */
+    /* Once for each take, in order. */
     void (*report)(void *user, const struct recorder *recorder);
     void *user;
 };

@@ -32,12 +32,13 @@ static bool plan_sequence(struct destination *destination, const struct codec **
     const char *text = destination->text;
     if (!destination->is_folder && !pattern_parse(arena, text, &destination->pattern, err))
         return false;
-    bool numbered = destination->pattern.after, is_stdout = text_equal(text, OUTPUT_STDOUT);
+    bool numbered = destination->pattern.after, is_stdout = !*path_extension(text) && output_is_stdout(text);
     if (destination->options->columns) {
         destination->sink = &sink_sheet;
         *named = &codec_png;
         return is_stdout || destination->is_folder || (path_has_extension(text, ".png") && !numbered) ||
-               error_at(err, NOWHERE, "--sheet writes one PNG, so -o must be FILE.png, DIR/ or -, not `%s`", text);
+               error_at(err, NOWHERE, "--sheet writes one PNG, so -o must be FILE.png, DIR/ or -, not `%s`%s", text,
+                        numbered ? ", where %d stands for a frame's number" : "");
     }
     if (is_stdout) {
         destination->sink = &sink_stream;
@@ -50,6 +51,10 @@ static bool plan_sequence(struct destination *destination, const struct codec **
         if (destination->options->encoding.format)
             return error_at(err, NOWHERE, "--format picks the kind of frames, but `%s` is a video", text);
         *named = &codec_png;
+    } else if (numbered && path_has_extension(text, ".apng " VIDEO_EXTENSIONS)) {
+        error_at(err, NOWHERE, "`%s` cannot hold a sequence: %%d in it stands for a frame's number, and %s is one file",
+                 text, path_extension(text));
+        return error_hint(err, "choose a name with no %%d or %%04d in it, or end it in .png for numbered frames");
     } else {
         error_at(err, NOWHERE, "`%s` cannot hold a sequence", text);
         return error_hint(
@@ -145,7 +150,7 @@ bool destination_plan(struct destination *destination, const struct export_optio
                                  : plan_sequence(destination, &named, arena, err)))
         return false;
     bool typed = !destination->is_folder && !destination->pattern.after && !template_has_any(text);
-    destination->links = typed ? OUTPUT_FOLLOW_LINK : OUTPUT_REPLACE_LINK;
+    destination->naming = typed ? OUTPUT_TYPED : OUTPUT_DERIVED;
     struct encoding *encoding = &destination->encoding;
     if (!channels_settle(encoding, named, err) || !check_files_for_each(destination, err))
         return false;

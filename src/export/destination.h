@@ -12,7 +12,7 @@ struct destination {
     const char *text;
     struct pattern pattern; /* of the text */
     bool is_folder, many;
-    enum output_links links;
+    enum output_name naming;
     struct encoding encoding; /* settled */
 };
 

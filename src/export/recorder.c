@@ -1,15 +1,13 @@
 #include "export/recorder.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/access.h"
 #include "base/path.h"
 #include "export/cameras.h"
-#include "image/decode.h"
 
 void ledger_finish(struct ledger *ledger)
 {
-    map_finish(&ledger->inputs, NULL);
     map_finish(&ledger->taken, NULL);
 }
 
@@ -21,33 +19,15 @@ void frame_files_discard(struct frame_files *files)
     *files = (struct frame_files){0};
 }
 
-static bool check_not_input(struct recorder *recorder, const char *path)
-{
-    return output_check_not_noted(path, &recorder->ledger->inputs, &recorder->take->error);
-}
-
-/* Whether there is an image in the way that is not just an earlier picture of the same scene. */
-static bool would_replace_another(const struct recorder *recorder, const char *path)
-{
-    if (recorder->ledger->alone || !path_has_extension(path, IMAGE_EXTENSIONS) || !file_exists(path))
-        return false;
-    struct arena arena = {0};
-    const char *scene = image_read_note(&arena, path, NOTE_SCENE);
-    bool another = scene ? !text_equal(scene, recorder->take->texts[TAKE_SCENE_NOTE])
-                         : !image_read_note(&arena, path, NOTE_INPUTS);
-    arena_finish(&arena);
-    return another;
-}
-
 static void commit(struct recorder *recorder, struct output *output)
 {
     struct error *err = &recorder->take->error;
+    if (!err->kind && !recorder->ledger->learn_inputs(recorder->ledger->user, output))
+        error_fill(err, ERROR_MACHINE, NOWHERE, "interrupted");
     if (err->kind)
         output_discard(output);
-    else if (!would_replace_another(recorder, output->path))
+    else
         output_commit(output, err);
-    else if (output_set_aside(output, err))
-        *ARRAY_PUSH(recorder->held, recorder->held_count) = *output;
 }
 
 static const char *camera_path(const struct recorder *recorder, size_t index, struct arena *arena)
@@ -68,14 +48,14 @@ void recorder_start(struct recorder *recorder)
         return;
     struct arena arena = {0};
     const char *path;
-    for (size_t i = 0; (path = camera_path(recorder, i, &arena)) && check_not_input(recorder, path); i++)
+    for (size_t i = 0; (path = camera_path(recorder, i, &arena)) && access_check(path, &take->error); i++)
         continue;
     arena_finish(&arena);
     recorder->skipped = take->done ? take->count : 0;
-    if (!destination->sink || take->done || !check_not_input(recorder, take->target.path))
+    if (!destination->sink || take->done || take->error.kind)
         return;
     recorder->sink = (struct sink){.path = take->target.path,
-                                   .links = destination->links,
+                                   .naming = destination->naming,
                                    .columns = options->columns,
                                    .labels = options->motion.kind == MOTION_VALUES ? &options->motion.vary : NULL,
                                    .footage = take->footage,
@@ -96,9 +76,8 @@ void recorder_add_part(struct recorder *recorder, size_t frame, struct frame_fil
     if (!err->kind && !files->open[channel]) {
         struct arena arena = {0};
         const char *path = destination_file(destination, &recorder->take->target, frame, channel, &arena);
-        enum output_links links = text_equal(path, destination->text) ? destination->links : OUTPUT_REPLACE_LINK;
-        files->open[channel] =
-            check_not_input(recorder, path) && output_open(&files->outputs[channel], path, links, err);
+        enum output_name naming = text_equal(path, destination->text) ? destination->naming : OUTPUT_DERIVED;
+        files->open[channel] = output_open(&files->outputs[channel], path, naming, err);
         arena_finish(&arena);
     }
     if (!err->kind)
@@ -170,19 +149,16 @@ void recorder_end(struct recorder *recorder)
     for (size_t i = 0; !err->kind && (path = camera_path(recorder, i, &arena)); i++) {
         struct buffer text = {0};
         camera_file_write(destination, recorder->take, i, &text);
-        output_save(path, OUTPUT_REPLACE_LINK, text.data, text.size, err);
+        struct output output;
+        if (output_open(&output, path, OUTPUT_DERIVED, err)) {
+            output_write(&output, text.data, text.size, err);
+            commit(recorder, &output);
+        }
         buffer_finish(&text);
     }
     arena_finish(&arena);
     if (!err->kind)
         note_leftovers(recorder);
-}
-
-void recorder_release(struct recorder *recorder)
-{
-    for (size_t i = 0; i < recorder->held_count; i++)
-        if (!recorder->take->error.kind && check_not_input(recorder, recorder->held[i].path))
-            output_commit(&recorder->held[i], &recorder->take->error);
 }
 
 void recorder_finish(struct recorder *recorder)
@@ -191,8 +167,5 @@ void recorder_finish(struct recorder *recorder)
         recorder->ledger->destination->sink->close(&recorder->sink, false, &recorder->take->error);
         output_discard(&recorder->sink.output);
     }
-    for (size_t i = 0; i < recorder->held_count; i++)
-        output_discard(&recorder->held[i]);
-    free(recorder->held);
     warnings_finish(&recorder->warnings);
 }

@@ -3,12 +3,14 @@
 
 #include "export/drawer.h"
 
-/* What the takes of a batch share. Set the first two, and zero the rest. */
+/* What the takes of a batch share. `taken` starts zeroed. */
 struct ledger {
     const struct destination *destination;
-    bool alone;        /* there is one source, so all inputs are known before anything is written */
-    struct map inputs; /* the identities of the files that have been read */
-    struct map taken;  /* targets, where a source has several */
+    struct map taken; /* targets, where a source has several */
+    /* Called before a finished output takes its name, since the file there may be an input of a scene still to come.
+     * Returns false on an interrupt. */
+    bool (*learn_inputs)(void *user, const struct output *output);
+    void *user;
 };
 
 void ledger_finish(struct ledger *ledger);
@@ -34,9 +36,6 @@ struct recorder {
 
     struct sink sink;
     bool sink_open;
-    /* Finished files that would replace another's image. That may be a texture, which shows only at the batch's end. */
-    struct output *held;
-    size_t held_count;
 };
 
 /* Each of these does nothing more once the take has failed. */
@@ -47,9 +46,6 @@ void recorder_add_part(struct recorder *recorder, size_t frame, struct frame_fil
 /* For a sink, frames must come in order. */
 void recorder_add_frame(struct recorder *recorder, struct frame_files *files, const struct pool_result *result);
 void recorder_end(struct recorder *recorder);
-
-/* Puts the held files in place. Due once every source has been surveyed. */
-void recorder_release(struct recorder *recorder);
 
 /* Clears away whatever is unfinished. */
 void recorder_finish(struct recorder *recorder);

@@ -20,7 +20,7 @@ static bool open_one(struct sink *sink, struct warnings *warnings, struct error 
 {
     (void)warnings;
     sink->apng = (struct apng){.frame_count = (uint32_t)sink->footage.count, .fps = sink->footage.fps};
-    return output_open(&sink->output, sink->path, sink->links, err);
+    return output_open(&sink->output, sink->path, sink->naming, err);
 }
 
 static bool flush(struct sink *sink, struct error *err)

@@ -30,7 +30,7 @@ struct sink_kind {
 struct sink {
     /* Set before opening. */
     const char *path;
-    enum output_links links;
+    enum output_name naming;
     int columns;                     /* for a sheet */
     const struct variations *labels; /* optional: whose values go under a sheet's frames */
     struct footage footage;

@@ -157,7 +157,7 @@ static int spawn(struct sink *sink, int input)
 
 static bool open_video(struct sink *sink, struct warnings *warnings, struct error *err)
 {
-    if (!output_open(&sink->output, sink->path, sink->links, err))
+    if (!output_open(&sink->output, sink->path, sink->naming, err))
         return false;
     int ends[2] = {-1, -1};
     sink->ffmpeg_log = memfd_create("glshot-ffmpeg", MFD_CLOEXEC);

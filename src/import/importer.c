@@ -106,15 +106,16 @@ bool import_find_file(struct importer *importer, const char *name, const char **
         *c = '/';
     const char *folder = path_folder(scratch, importer->path);
     *path = path_join(importer->arena, folder, way + (text_starts_with(way, "./") ? 2 : 0));
+    inputs_note(&importer->assets->inputs, *path);
     if (file_exists(*path))
         return true;
-    inputs_note(&importer->assets->inputs, *path);
     /* Ever shorter tails of the path, down to the file's name; then the folder that exporters most often use. */
     const char *found = NULL;
     for (const char *tail = way; !found && tail; tail = strchr(tail, '/') ? strchr(tail, '/') + 1 : NULL)
         found = follow(scratch, folder, tail);
     found = found ? found : follow(scratch, folder, path_join(scratch, "textures", path_name(way)));
     *path = found ? arena_strdup(importer->arena, found) : *path;
+    inputs_note(&importer->assets->inputs, *path);
     return found != NULL;
 }
 

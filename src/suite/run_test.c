@@ -1,5 +1,6 @@
 #include "suite/run_test.h"
 
+#include "base/access.h"
 #include "base/path.h"
 #include "suite/judge/probes.h"
 #include "suite/judge/verdict.h"
@@ -32,15 +33,48 @@ static void run_image(const struct suite *suite, const struct test *test, json_t
     arena_finish(&arena);
 }
 
-/* `render` reads no rules, so the command that repeats a test needs theirs as flags. */
+/* A flag gives a file's name and no more. */
+static bool is_plain_file(const struct texture *texture, struct arena *arena)
+{
+    return texture->picture_count == 1 && texture->pictures->path &&
+           digest_equal(
+               texture_digest((struct digest){0}, texture),
+               texture_digest((struct digest){0}, texture_from_picture(arena, *texture->pictures, texture->place)));
+}
+
+static bool is_in_levels(const float colour[4])
+{
+    bool is = true;
+    for (int c = 0; c < 4; c++)
+        is &= fabsf(colour[c] * 255 - roundf(colour[c] * 255)) < 1e-4F;
+    return is;
+}
+
+/* Whether view_describe gives all of the view. */
+static bool has_flags(const struct view *view, struct arena *arena)
+{
+    bool has = (!view->environment.texture || is_plain_file(view->environment.texture, arena)) &&
+               is_in_levels(view->background.colour) && is_in_levels(view->color.raw);
+    for (size_t i = 0; i < view->textures.count; i++)
+        has &= is_plain_file(view->textures.items[i].texture, arena);
+    for (size_t row = 0; row < VIEW_ROW_COUNT; row++) {
+        const struct field *field = &view_fields[row];
+        bool turns_off = field->read == field_bool && !*((const bool *)view + field->offset);
+        has &= !(view->given & FIELD_BIT(row)) || (field->flag.name && !turns_off);
+    }
+    return has;
+}
+
+/* `render` reads no rules, so the command that repeats a test needs theirs as flags. False stands for rules that no
+ * flags can give, such as a camera. */
 static void add_rules(const struct suite *suite, struct render_worker *worker, const struct test *test,
                       const struct shot *shot, struct view *request, json_t *entry)
 {
     struct view ruled = project_view(suite->project, test, &worker->scene, shot, &worker->arena);
     struct buffer flags = {0};
     view_describe(&ruled, &flags);
-    if (flags.size)
-        json_object_set_new(entry, "rule_flags", json_text(buffer_text(&flags)));
+    json_object_set_new(entry, "rule_flags",
+                        has_flags(&ruled, &worker->arena) ? json_text(buffer_text(&flags)) : json_false());
     buffer_finish(&flags);
     view_overlay(request, &ruled, &worker->arena);
 }
@@ -61,7 +95,8 @@ static void run_shot(const struct suite *suite, struct render_worker *worker, co
         return;
     struct trial trial = start_trial(suite, test, arena);
     trial.drawn = &worker->frame.images[CHANNEL_COLOR];
-    trial.inputs = &worker->scene.assets.inputs.paths;
+    if (suite->update)
+        access_note_inputs(&worker->scene.assets.inputs.paths);
     trial.probes_only = shot->probes_only;
     if (!shot->probes_only && image_is_blank(trial.drawn))
         warnings_note(&result->warnings, ERROR_WARNING, IN_FILE(trial.golden), "check the camera and the shader",

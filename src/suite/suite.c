@@ -6,6 +6,7 @@
 #include "base/embedded.h"
 #include "base/machine.h"
 #include "base/path.h"
+#include "scene/scan.h"
 #include "suite/report/report.h"
 #include "suite/run_test.h"
 
@@ -14,6 +15,8 @@ struct job {
     const struct tests *tests;
     struct render_worker worker;
     json_t *entries;
+    json_t *planned; /* the entries that the report was told of */
+    size_t first;    /* the first of those, among the tests */
 };
 
 static json_t *start_entry(const struct test *test)
@@ -29,7 +32,7 @@ static void run(void *user, size_t task, struct pool_result *result)
 {
     struct job *job = user;
     double start = machine_seconds();
-    json_t *entry = start_entry(&job->tests->items[task]);
+    json_t *entry = json_copy(json_array_get(job->planned, task - job->first));
     run_test(job->suite, &job->worker, &job->tests->items[task], entry, result);
     json_object_set_new(entry, "seconds", json_real(round((machine_seconds() - start) * 1000) / 1000));
     json_append_to(&result->info, entry, JSON_COMPACT);
@@ -52,23 +55,24 @@ static void append_option(struct buffer *command, const char *flag, const char *
     text_append_shell_word(command, value);
 }
 
-static void append_render(const struct test *test, const char *flags, struct gpu_choice choice, struct buffer *command)
+static void append_scene(const char *start, const struct test *test, struct buffer *command)
 {
     struct arena arena = {0};
     const char *scene =
         embedded_find(test->source) ? path_without_extension(&arena, path_name(test->source)) : test->source;
-    buffer_printf(command, "glshot render %s", *scene == '-' ? "./" : "");
+    buffer_printf(command, "%s %s", start, *scene == '-' ? "./" : "");
     text_append_shell_word(command, scene);
-    if (test->shot)
-        append_option(command, "--shot", test->shot);
-    buffer_printf(command, "%s%s", *flags ? " " : "", flags);
+    arena_finish(&arena);
+}
+
+static void append_device(struct gpu_choice choice, struct buffer *command)
+{
     if (choice.backend != GPU_BACKEND_AUTO)
         append_option(command, "--backend", choice.backend == GPU_BACKEND_EGL ? "egl" : "osmesa");
     if (choice.device >= 0)
         buffer_printf(command, " --device %d", choice.device);
     else
         append_option(command, "--device", choice.device == GPU_DEVICE_AUTO ? "auto" : "software");
-    arena_finish(&arena);
 }
 
 static json_t *command_to_repeat(const struct suite *suite, const struct test *test, const json_t *entry)
@@ -79,8 +83,18 @@ static json_t *command_to_repeat(const struct suite *suite, const struct test *t
         append_option(&command, "--images", suite->images);
         append_option(&command, "--golden", suite->golden);
         append_option(&command, "--only", test->name);
+    } else if (json_is_false(json_object_get(entry, "rule_flags"))) {
+        append_scene("glshot test", test, &command);
+        append_option(&command, "--golden", suite->golden);
+        append_option(&command, "--only", test->name);
+        append_device(suite->worker.choice, &command);
     } else {
-        append_render(test, json_text_at(entry, "rule_flags"), suite->worker.choice, &command);
+        const char *flags = json_text_at(entry, "rule_flags");
+        append_scene("glshot render", test, &command);
+        if (test->shot)
+            append_option(&command, "--shot", test->shot);
+        buffer_printf(&command, "%s%s", *flags ? " " : "", flags);
+        append_device(suite->worker.choice, &command);
     }
     json_t *text = json_text(buffer_text(&command));
     buffer_finish(&command);
@@ -91,7 +105,8 @@ static bool deliver(void *user, size_t task, struct pool_result *result)
 {
     struct job *job = user;
     const struct test *test = &job->tests->items[task];
-    json_t *entry = start_entry(test), *rules = project_rules_json(job->suite->project, test);
+    json_t *entry = json_incref(json_array_get(job->planned, task - job->first));
+    json_t *rules = project_rules_json(job->suite->project, test);
     if (json_array_size(rules))
         json_object_set(entry, "rules", rules);
     json_decref(rules);
@@ -143,17 +158,29 @@ static json_t *results_of(const struct suite *suite, const struct tests *tests, 
     return results;
 }
 
-static bool begin(const struct suite *suite, const struct tests *tests, const struct pool_batch *batch,
-                  struct error *err)
+bool suite_learn_inputs(const struct suite *suite, const struct tests *tests)
 {
-    json_t *entries = json_array();
+    struct strings scenes = {0};
+    for (size_t i = 0; i < tests->scenes.count; i++)
+        if (!scan_is_costly(tests->scenes.items[i]))
+            strings_add(&scenes, tests->scenes.items[i]);
+    for (const struct test *test = tests->items; test < tests->items + tests->count; test++)
+        if (!test->file && scan_is_costly(test->source))
+            strings_add(&scenes, test->source);
+    project_list_meshes(suite->project, &scenes);
+    bool whole = scan_inputs(&scenes, suite->worker.pool);
+    strings_finish(&scenes);
+    return whole;
+}
+
+static bool begin(struct job *job, const struct pool_batch *batch, struct error *err)
+{
     for (size_t i = 0; i < batch->count; i++)
-        json_array_append_new(entries, start_entry(&tests->items[batch->first + i]));
-    json_t *planned = results_of(suite, tests, entries);
-    struct report_claim claim = suite_claim(suite, tests);
+        json_array_append_new(job->planned, start_entry(&job->tests->items[batch->first + i]));
+    json_t *planned = results_of(job->suite, job->tests, job->planned);
+    struct report_claim claim = suite_claim(job->suite, job->tests);
     bool ok = report_begin(&claim, planned, err);
     json_decref(planned);
-    json_decref(entries);
     return ok;
 }
 
@@ -162,14 +189,17 @@ json_t *suite_run(const struct suite *suite, const struct tests *tests, struct e
     /* Far enough ahead for each worker to have a scene to itself. */
     struct pool_batch batch = {.count = tests->count, .lead = 64, .deliver = deliver};
     shard_narrow(suite->shard, &batch.first, &batch.count);
-    if (!begin(suite, tests, &batch, err))
-        return NULL;
-    struct job job = {.suite = suite, .tests = tests, .entries = json_array()};
-    render_worker_init(&job.worker, &suite->worker, batch.count);
-    struct pool *pool = pool_create(&(struct pool_desc){job.worker.options.pool, &job, run, finish, group});
-    bool whole = pool_run(pool, &batch);
-    pool_destroy(pool);
+    struct job job = {suite, tests, .entries = json_array(), .planned = json_array(), .first = batch.first};
+    bool whole = (!suite->update || !file_is_folder(suite->golden) || suite_learn_inputs(suite, tests)) &&
+                 begin(&job, &batch, err);
+    if (whole) {
+        render_worker_init(&job.worker, &suite->worker, batch.count);
+        struct pool *pool = pool_create(&(struct pool_desc){job.worker.options.pool, &job, run, finish, group});
+        whole = pool_run(pool, &batch);
+        pool_destroy(pool);
+    }
     json_t *results = whole ? results_of(suite, tests, job.entries) : NULL;
     json_decref(job.entries);
+    json_decref(job.planned);
     return results;
 }

@@ -84,6 +84,62 @@ refused() {
     gives 2 'limit' glshot render wide0.glsl
 }
 
+@test "models, cameras, lists and animations past a limit are refused before the work" {
+    [[ $(ldd "$GLSHOT") == *asan* ]] || ulimit -d 400000
+    ulimit -t 20
+    jq -n '{asset: {version: "2.0"}, nodes: ([range(1; 23) | {children: [., .]}] + [{}])}' >a.gltf
+    gives 2 'nodes are past the limit of 4000000' glshot render a.gltf
+    put a.off OFF '2000000000 1 0' '0 0 0'
+    gives 2 'no room for 2000000000 vertices' glshot render a.off
+    for case in '32768 32768 268' '16384 8 16383'; do
+        read -r w h limit <<<"$case"
+        put a.json "{\"fl_x\": 9, \"w\": $w, \"h\": $h, \"transform_matrix\": [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 3]]}"
+        gives 2 "limit of*$limit" glshot views hammer --cameras a.json --format webp
+    done
+    { yes globe || true; } | head -n 10000001 >list
+    gives 2 'limit of 10000000' glshot render --files-from list
+    /usr/bin/python3 - <<'END'
+import struct, zlib
+def chunk(kind, data): return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+def control(number, side): return chunk(b"fcTL", struct.pack(">5I2H2B", number, side, side, 0, 0, 1, 1, 0, 0))
+png = b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">2I5B", 1000, 1000, 8, 0, 0, 0, 0))
+png += chunk(b"acTL", struct.pack(">2I", 32001, 0)) + control(0, 1000) + chunk(b"IDAT", zlib.compress(bytes(1001000)))
+png += b"".join(control(i, 1) + chunk(b"fdAT", struct.pack(">I", i + 1) + zlib.compress(bytes(2))) for i in range(1, 64000, 2))
+open("a.apng", "wb").write(png + chunk(b"IEND", b""))
+END
+    gives 2 '32001 frames are together past the limit of 32 gigapixels' glshot compare a.apng a.apng
+}
+
+@test "input at a limit is drawn, and a sequence that would pass one is refused before it starts" {
+    frag a.frag 'vec4(1)'
+    head -c $((16 * 1024 * 1024 - $(wc -c <a.frag) - 3)) /dev/zero | tr '\0' x | cat <(printf //) - <(echo) >comment
+    cat comment >>a.frag
+    draw a.frag -r 1
+    echo >>a.frag
+    gives 2 'limit of 16 MiB' glshot render a.frag
+    ulimit -t 20
+    gives 2 'frame 1000019 is past the limit' glshot animate ink -t 33333 --duration 1 -o frames/
+    gives 2 'past the limit of 1000000' glshot turntable ink --duration 40000 -o frames/
+    [ ! -e frames ]
+}
+
+@test "a message names the value that is wrong" {
+    refused 'a.yaml:1:36: ?translate? must be 3 numbers, but it holds ?.nan' 'objects: [{mesh: cube, translate: [.nan, 0, 0]}]'
+    refused 'but it holds ?.inf' 'objects: [{mesh: cube, scale: [1, .inf, 1]}]'
+    refused 'but it holds this list of 1' 'objects: [{mesh: cube, translate: [[1], 2, 3]}]'
+    refused 'up to 64 names*not this map of 65' 'objects: [{mesh: cube}]' "passes: {$(printf 'p%d: {}, ' {1..65})}"
+    gives 2 '%d in it stands for a frame?s number' glshot turntable globe -o 50%done.apng
+    gives 2 '%d stands for a frame?s number' glshot turntable globe --sheet 6 -o 50%done.png
+}
+
+@test "a scene or a texture from a pipe reaches every worker" {
+    echo 'objects: [{mesh: cube}]' | glshot turntable /dev/stdin -j 2 -n 8 -r 8 -o frames/
+    frag a.frag 'texture(image, vec2(0))' 'uniform sampler2D image;'
+    glshot turntable a.frag --texture image=<(convert xc:red png:-) -j 2 -n 8 -r 8 -o frames/
+    pixel_is frames/0007.png 0 0 255,0,0,255
+    echo '{objects: [{mesh: cube}], resolution: 8, shots: {a: {}, b: {}}}' | glshot test /dev/stdin --update
+}
+
 @test "a timeout stops an endless shader in every command that draws" {
     endless a.frag
     gives 2 'a.frag: timed out' glshot render a.frag --timeout 0.5

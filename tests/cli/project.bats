@@ -40,6 +40,14 @@ load helpers
     same a.png glshot-report/images/a/plain.actual.png
 }
 
+@test "a test is repeated with its rules even if no flag can give them" {
+    put a.obj 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'f 1 2 3'
+    for setting in 'camera: {position: [2, 1, 3]}' 'background: [0.3, 0.3, 0.3]' 'preset: product, shadow: false'; do
+        put glshot.yaml "rules: [{match: a, resolution: 8, $setting}]"
+        gives 1 'to repeat: glshot test a.obj --golden other --only a/default' glshot test a.obj --golden other
+    done
+}
+
 @test "rules give images their tolerances and masks" {
     mkdir -p out/ui golden/ui
     convert -size 8x8 xc:black golden/ui/a.png

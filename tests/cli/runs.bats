@@ -46,7 +46,7 @@ recipe() {
     scene a cube 'x: {}'
     rm scenes/c.yaml
     gives 1 '1 passed, 1 failed' glshot test
-    [ "$(held)" = 'a/x:passed b/default:missing' ]
+    [ "$(held)" = 'a/x:passed b/default:missing b/default:missing' ]
     [ "$(cd glshot-report/images && echo a/* c*)" = 'a/x.thumbnail.jpg c*' ]
     scene a sphere 'x: {}'
     run -1 glshot test
@@ -105,4 +105,34 @@ recipe() {
     glshot accept glshot-report
     gives 0 '4 passed' glshot test
     [ ! -e $rename:9.actual.png ]
+}
+
+@test "runs of one test against two golden folders keep a result each, in turn or at once" {
+    scene a cube
+    run -1 glshot test --golden one
+    scene a torus
+    gives 1 'with 1 failure of other runs*glshot-report --golden two --only a/default' glshot test --golden two
+    [ "$(xmllint --xpath 'count(//*[@name="a/default (one)" or @name="a/default (two)"])' glshot-report/junit.xml)" = 2 ]
+    gives 2 'against both one and two' glshot accept glshot-report --golden three
+    glshot report glshot-report -o merged || [ $? = 1 ]
+    [ "$(glshot accept merged --golden two --only a/default)" = 'accepted two/a/default.png' ]
+    glshot accept glshot-report
+    glshot test --golden two
+    [ "$(held)" = 'a/default:missing a/default:passed' ]
+    run -1 glshot test --golden one
+    mv one renamed
+    run -1 glshot test --golden renamed
+    [ "$(held)" = 'a/default:failed a/default:passed' ]
+
+    # The first run waits for its second scene, with the picture of its first saved but not yet listed.
+    rm -r glshot-report two
+    mkfifo wait.frag
+    glshot test scenes wait.frag -j 1 --golden one 3>&- &
+    eventually test -e glshot-report/images/a/default.actual.png
+    scene a cube
+    run -1 glshot test --golden two
+    echo 'void main() {}' >wait.frag
+    wait $! || [ $? = 1 ]
+    glshot accept glshot-report --only a/default
+    differ {one,two}/a/default.png
 }

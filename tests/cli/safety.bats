@@ -67,7 +67,7 @@ kill_midway() {
 
 @test "a crashed or killed worker is reported, and the rest of the batch is drawn" {
     endless a.frag
-    for case in 'ABRT 2 crashed' 'KILL 3 killed'; do
+    for case in 'ABRT 2 crashed' 'KILL 3 killed' 'TERM 3 outside'; do
         read -r signal wanted word <<<"$case"
         glshot render a.frag globe -r 400 -j 1 -o "$signal/" 2>log 3>&- &
         eventually has_worker $!

@@ -75,8 +75,8 @@ TEST(a_container_quota_limits_the_cores)
     struct error err;
     assert_non_null(mkdtemp(root));
     for (size_t i = 0; i < COUNT_OF(files); i++)
-        assert_true(output_save(path_join(&arena, root, files[i][0]), OUTPUT_REPLACE_LINK, files[i][1],
-                                strlen(files[i][1]), &err));
+        assert_true(
+            output_save(path_join(&arena, root, files[i][0]), OUTPUT_DERIVED, files[i][1], strlen(files[i][1]), &err));
     assert_int_equal(machine_cpu_quota(root, "0::/a/b\n"), 3);
     assert_int_equal(machine_cpu_quota(root, "4:cpu,cpuacct:/old\n"), 1);
     assert_int_equal(machine_cpu_quota(root, "0::/free\n"), 0);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/access.h"
 #include "base/output.h"
 #include "base/path.h"
 #include "suite/name.h"
@@ -11,6 +12,16 @@
 static bool lies_in(const char *folder, const char *path)
 {
     return file_same(folder, path) || file_is_inside(folder, path);
+}
+
+bool images_is_diff(const char *folder, const char *path)
+{
+    struct arena arena = {0};
+    const char *place =
+        file_is_inside(folder, path) && !file_is_special(path) ? image_read_note(&arena, path, NOTE_PLACE) : NULL;
+    bool is_diff = place && file_same(path, path_join(&arena, folder, place));
+    arena_finish(&arena);
+    return is_diff;
 }
 
 bool images_list(const struct image_folders *folders, const char *folder, struct strings *files, struct error *err)
@@ -24,7 +35,8 @@ bool images_list(const struct image_folders *folders, const char *folder, struct
         const char *path = path_join(&arena, folder, found.items[i]);
         bool left_out = (nested && lies_in(other, path_folder(&arena, path))) ||
                         (folders->report && report_has_path(folders->report, path)) ||
-                        (folders->any_report && report_any_has_path(path));
+                        (folders->any_report && report_any_has_path(path)) ||
+                        (folders->diffs && images_is_diff(folders->diffs, path));
         for (size_t m = 0; m < folders->masks.count; m++)
             left_out |= text_equal(path_name(path), path_name(folders->masks.items[m])) &&
                         file_same(path, folders->masks.items[m]);
@@ -122,6 +134,8 @@ bool tests_discover_images(struct tests *tests, const struct image_folders *fold
               add_goldens(folders, &files, err);
     images_settle(&files);
     ok = ok && tests_add_images(tests, folders->images, &files, err);
+    for (size_t i = 0; i < tests->count; i++)
+        access_note_input(tests->items[i].source);
     strings_finish(&files);
     if (!ok || tests->count)
         return ok;
@@ -137,7 +151,7 @@ static bool prune_one(const char *golden, const char *file, struct strings *dele
     strings_add(&paths, path_join(&arena, golden, file));
     bool ok = golden_list_alternates(paths.items[0], &paths, err);
     for (size_t i = 0; ok && i < paths.count; i++) {
-        if (!file_is_inside(golden, paths.items[i]))
+        if (!file_is_inside(golden, paths.items[i]) || access_is_input(paths.items[i]))
             continue;
         ok = output_remove(golden, paths.items[i] + strlen(root), err);
         if (ok)

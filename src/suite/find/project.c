@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "base/access.h"
 #include "base/path.h"
 #include "scene/catalogue.h"
 
@@ -115,11 +116,15 @@ bool project_load(struct project *project, struct error *err)
     arena_adopt(&project->arena, buffer_take(&text));
     if (!root || node_get(root, "objects")) /* a scene may have that name */
         return root != NULL;
-    struct reader reader = {.arena = &project->arena, .err = err, .label = "version"};
+    struct strings named = {0};
+    struct reader reader = {.arena = &project->arena, .err = err, .label = "version", .named = &named};
     /* A newer version's keys would otherwise be reported as mistakes. */
     const struct node *version = node_get(root, "version");
-    return (!version || read_version(&reader, &fields[0], version, NULL)) &&
-           fields_read_table(&reader, root, PROJECT_FILE, fields, project, NULL);
+    bool ok = (!version || read_version(&reader, &fields[0], version, NULL)) &&
+              fields_read_table(&reader, root, PROJECT_FILE, fields, project, NULL);
+    access_note_inputs(&named);
+    strings_finish(&named);
+    return ok;
 }
 
 void project_finish(struct project *project)
@@ -139,6 +144,13 @@ static bool rule_matches(const struct rule *rule, const struct test *test)
     bool matches = !test->file && fnmatch(pattern, source, FNM_LEADING_DIR) == 0;
     arena_finish(&arena);
     return matches;
+}
+
+void project_list_meshes(const struct project *project, struct strings *paths)
+{
+    for (const struct rule *rule = project->rules; rule < project->rules + project->rule_count; rule++)
+        if (rule->view.mesh && *path_extension(rule->view.mesh))
+            strings_add(paths, rule->view.mesh);
 }
 
 struct tolerance project_tolerance(const struct project *project, const struct test *test, struct arena *arena)

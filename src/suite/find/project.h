@@ -25,9 +25,13 @@ struct project {
     struct arena arena;
 };
 
-/* Fills a zeroed project from the current folder's file, if there is one. project_finish is due in any case. */
+/* Fills a zeroed project from the current folder's file, if there is one, and notes the files that it names as
+ * inputs. project_finish is due in any case. */
 bool project_load(struct project *project, struct error *err);
 void project_finish(struct project *project);
+
+/* Adds the model files that rules put shaders on. */
+void project_list_meshes(const struct project *project, struct strings *paths);
 
 /* What the rules that match a test give it. Later rules beat earlier ones. */
 struct tolerance project_tolerance(const struct project *project, const struct test *test, struct arena *arena);

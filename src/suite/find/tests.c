@@ -23,6 +23,7 @@ bool tests_add(struct tests *tests, struct test test, struct error *err)
     if (!test.file && test.group == tests->count) {
         const char *absolute = path_absolute(&tests->arena, test.source);
         *map_slot(&tests->sources, absolute, strlen(absolute)) = tests;
+        strings_add(&tests->scenes, test.source);
     }
     *ARRAY_PUSH(tests->items, tests->count) = test;
     return true;
@@ -121,6 +122,7 @@ void tests_finish(struct tests *tests)
 {
     free(tests->items);
     strings_finish(&tests->scopes);
+    strings_finish(&tests->scenes);
     map_finish(&tests->names, NULL);
     map_finish(&tests->sources, NULL);
     warnings_finish(&tests->warnings);

@@ -20,6 +20,7 @@ struct tests {
     bool of_images;            /* it is all of a folder of images */
     struct strings scopes;     /* what the names of tests under the paths begin with, such as "" or "a/b/" */
     struct map names, sources; /* of all that were found, even if they were then left out. Sources are absolute. */
+    struct strings scenes;     /* the same sources, as they were given */
     struct warnings warnings;
     struct arena arena;
 };

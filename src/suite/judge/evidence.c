@@ -7,9 +7,11 @@
 #include "suite/judge/regions.h"
 #include "suite/report/pictures.h"
 
-static bool encode(const struct image *image, const struct encode_options *notes, struct buffer *out, struct error *err)
+static bool encode(const struct image *image, const struct encode_options *notes, const char *name, struct buffer *out,
+                   struct error *err)
 {
     struct encode_options options = *notes;
+    options.notes[NOTE_SLOT_OWN + 1] = (struct note){NOTE_PLACE, name};
     options.compression = COMPRESSION_FAST;
     struct image shown = image->data && image->format == IMAGE_FLOAT ? levels_to_show(image) : (struct image){0};
     bool ok = !image->data || image_encode(shown.data ? &shown : image, &options, out, err);
@@ -28,7 +30,7 @@ bool evidence_keep(const char *report, const struct pair *pair, const struct enc
     bool ok = (!pair->compared || diff_draw(&images[REPORT_EXPECTED], &pair->comparison, &images[REPORT_DIFF], err)) &&
               (!images[REPORT_ACTUAL].data || diff_combine(&images[REPORT_EXPECTED], &images[REPORT_COMBINED], err));
     for (enum report_image kind = 0; ok && kind <= REPORT_DIFF; kind++)
-        ok = encode(&images[kind], notes, &files[kind], err);
+        ok = encode(&images[kind], notes, report_image_name(&arena, entry, kind), &files[kind], err);
     if (source)
         files[REPORT_SOURCE] = sides[SIDE_ACTUAL].file;
     if (source && sides[SIDE_EXPECTED].loaded)
@@ -89,7 +91,9 @@ bool evidence_keep_thumbnail(const char *report, const struct image *image, cons
     int longest = image->width > image->height ? image->width : image->height, side = longest < SIDE ? longest : SIDE;
     struct image small = {0};
     struct buffer files[REPORT_IMAGE_KINDS] = {0};
+    struct arena arena = {0};
     struct encode_options options = {.codec = &codec_jpeg, .quality = QUALITY};
+    options.notes[1] = (struct note){NOTE_PLACE, report_image_name(&arena, entry, REPORT_THUMBNAIL)};
     for (size_t i = 0; i < COUNT_OF(notes->notes); i++)
         if (notes->notes[i].key && text_equal(notes->notes[i].key, NOTE_TEST))
             options.notes[0] = notes->notes[i];
@@ -102,5 +106,6 @@ bool evidence_keep_thumbnail(const char *report, const struct image *image, cons
          report_save_images(report, entry, files, err);
     buffer_finish(&files[REPORT_THUMBNAIL]);
     image_finish(&small);
+    arena_finish(&arena);
     return ok;
 }

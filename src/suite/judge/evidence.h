@@ -1,4 +1,4 @@
-/* What a report keeps of a verdict. `notes` must have a NOTE_TEST, which marks a picture as a report's own. */
+/* What a report keeps of a verdict. `notes` must have a NOTE_TEST. */
 #pragma once
 
 #include "suite/judge/pair.h"

@@ -1,5 +1,6 @@
 #include "suite/judge/verdict.h"
 
+#include "base/access.h"
 #include "base/output.h"
 #include "base/path.h"
 #include "image/encode.h"
@@ -114,18 +115,16 @@ static bool check_whole(struct verdict *verdict)
 static bool update(struct verdict *verdict)
 {
     const struct trial *trial = verdict->trial;
-    const struct strings mask = {(char *[]){(char *)trial->tolerance.mask}, trial->tolerance.mask != NULL};
     const struct side *sides = verdict->pair.sides;
     struct buffer png = {0};
     struct encode_options options = trial->notes;
     options.compression = COMPRESSION_SMALL;
     const struct buffer *bytes = trial->drawn ? &png : &sides[SIDE_ACTUAL].file;
     golden_warn_of_alternates(trial->golden, verdict->warnings);
-    bool ok = check_strict(verdict) && output_check_not_input(trial->golden, &mask, verdict->err) &&
-              (!trial->inputs || output_check_not_input(trial->golden, trial->inputs, verdict->err)) &&
+    bool ok = check_strict(verdict) && access_check(trial->golden, verdict->err) &&
               (verdict->pair.compared ? keep_evidence(verdict, false) : keep_thumbnail(verdict)) &&
               (!trial->drawn || image_encode(trial->drawn, &options, &png, verdict->err)) &&
-              output_save(trial->golden, OUTPUT_REPLACE_LINK, bytes->data, bytes->size, verdict->err);
+              output_save(trial->golden, OUTPUT_DERIVED, bytes->data, bytes->size, verdict->err);
     buffer_finish(&png);
     return ok;
 }

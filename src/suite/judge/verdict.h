@@ -13,8 +13,7 @@ struct trial {
     const char *objections;      /* optional: lines that fail the test whatever its golden, such as failed probes */
     const char *report;          /* a folder */
     bool update, strict;
-    bool probes_only;             /* it has no golden, so only objections can fail it */
-    const struct strings *inputs; /* optional: files that an update must not replace */
+    bool probes_only; /* it has no golden, so only objections can fail it */
 };
 
 /* Adds the status, the message and the rest to an entry that has its name. With an error in the result, it adds no

@@ -54,7 +54,7 @@ function drawAccept() {
 
 function choose(some, wanted) {
   for (const test of some.filter((test) => test && hasNewPicture(test))) state.chosen[wanted ? "add" : "delete"](test);
-  withStorage((storage) => storage.setItem(CHOICE_KEY, JSON.stringify([...state.chosen].map((test) => test.name))));
+  withStorage((storage) => storage.setItem(CHOICE_KEY, JSON.stringify([...state.chosen].map(labelOf))));
   drawRows();
   drawAccept();
 }

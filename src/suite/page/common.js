@@ -6,7 +6,9 @@ const results = JSON.parse($("results").textContent), place = JSON.parse($("plac
 const isFailure = (test) => test.status !== "passed" && test.status !== "updated";
 const rank = (test) => (isFailure(test) ? 0 : test.status === "updated" ? 1 : 2);
 const tests = [...results.tests].sort((a, b) => rank(a) - rank(b));
-const testNamed = new Map(tests.map((test) => [test.name, test]));
+// A name may be there once for each golden folder.
+const labelOf = (test) => (test.namesake ? `${test.name} (${test.golden ?? results.golden})` : test.name);
+const testNamed = new Map(tests.map((test) => [labelOf(test), test]));
 const fromDisk = location.protocol === "file:";
 
 const state = {

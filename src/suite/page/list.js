@@ -10,12 +10,12 @@ function drawRows() {
   $("rows").replaceChildren(...inSight.map((test, i) => {
     const box = make("input", { type: "checkbox", checked: state.chosen.has(test), disabled: !hasNewPicture(test),
       onchange: () => choose([test], box.checked) });
-    box.setAttribute("aria-label", `Choose ${test.name} to accept`);
-    const link = make("a", { href: `#${new URLSearchParams({ test: test.name })}`, title: test.name, onclick(event) {
+    box.setAttribute("aria-label", `Choose ${labelOf(test)} to accept`);
+    const link = make("a", { href: `#${new URLSearchParams({ test: labelOf(test) })}`, title: labelOf(test), onclick(event) {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
       pick(test, true);
-    } }, make("b", {}, String(test.status)), make("span", { dir: "rtl" }, make("bdi", { dir: "ltr" }, test.name)));
+    } }, make("b", {}, String(test.status)), make("span", { dir: "rtl" }, make("bdi", { dir: "ltr" }, labelOf(test))));
     const row = make("div", { className: isFailure(test) ? "row failure" : "row" }, box, link);
     row.style.top = `${(first + i) * ROW_HEIGHT}px`;
     row.setAttribute("aria-current", test === state.test);
@@ -40,7 +40,7 @@ function matcherFor(text) {
     // A range that runs backwards is only text.
   }
   const lower = text.toLowerCase();
-  return (test) => test.name.toLowerCase().includes(lower) || pattern?.test(test.name);
+  return (test) => labelOf(test).toLowerCase().includes(lower) || pattern?.test(test.name);
 }
 
 function applyFilters() {

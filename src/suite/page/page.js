@@ -20,7 +20,7 @@ function summaryOf(test) {
 }
 
 function drawDetails(test) {
-  $("name").textContent = test?.name ?? "No test matches";
+  $("name").textContent = test ? labelOf(test) : "No test matches";
   $("summary").textContent = test ? summaryOf(test) : "Escape clears the filters.";
   $("message").textContent = [test?.message, ...listOf(test?.warnings).map((warning) => `warning: ${warning?.message}`)]
     .filter(Boolean).join("\n");
@@ -58,7 +58,7 @@ function pick(test, isStep) {
 
 function writeAddress() {
   const parts = {
-    test: state.test?.name, filter: $("search").value, status: state.status !== "all" && state.status,
+    test: state.test && labelOf(state.test), filter: $("search").value, status: state.status !== "all" && state.status,
     view: state.view !== "side" && state.view,
     at: state.zoom && [state.zoom.x, state.zoom.y, state.zoom.scale].map((number) => Number(number.toFixed(3))).join("_"),
   };

@@ -1,17 +1,25 @@
 #include <string.h>
 
+#include "base/access.h"
+#include "base/interrupt.h"
 #include "base/output.h"
 #include "base/path.h"
 #include "image/encode.h"
+#include "scene/scan.h"
 #include "suite/name.h"
 #include "suite/report/pictures.h"
 #include "suite/report/report.h"
 #include "suite/report/review.h"
 
+static size_t length_named(const char *wanted, bool whole)
+{
+    return strlen(wanted) - (!whole && text_ends_with(wanted, "/"));
+}
+
 static bool is_named(const json_t *entry, const char *wanted, bool whole)
 {
     const char *name = json_text_at(entry, "name");
-    size_t length = strlen(wanted) - (!whole && text_ends_with(wanted, "/"));
+    size_t length = length_named(wanted, whole);
     return strncmp(name, wanted, length) == 0 && (!name[length] || (!whole && name[length] == '/'));
 }
 
@@ -32,17 +40,26 @@ static bool refuse_name(const json_t *entries, const char *wanted, bool whole, s
 
 static bool choose(const json_t *entries, const struct strings *names, bool whole, bool *chosen, struct error *err)
 {
-    for (size_t n = 0; n < names->count; n++) {
-        bool any = false;
-        for (size_t i = 0; i < json_array_size(entries); i++) {
-            const json_t *entry = json_array_get(entries, i);
-            if (is_named(entry, names->items[n], whole) && report_has_new_picture(entry))
-                any = chosen[i] = true;
+    static char unmet, met;
+    struct map wanted = {0};
+    for (size_t n = 0; n < names->count; n++)
+        *map_slot(&wanted, names->items[n], length_named(names->items[n], whole)) = &unmet;
+    for (size_t i = 0; names->count && i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        const char *name = json_text_at(entry, "name");
+        for (size_t length = report_has_new_picture(entry) ? strlen(name) : 0; length; length--) {
+            if ((!name[length] || (!whole && name[length] == '/')) && map_get(&wanted, name, length)) {
+                *map_slot(&wanted, name, length) = &met;
+                chosen[i] = true;
+            }
         }
-        if (!any)
-            return refuse_name(entries, names->items[n], whole, err);
     }
-    return true;
+    bool ok = true;
+    for (size_t n = 0; ok && n < names->count; n++)
+        ok = map_get(&wanted, names->items[n], length_named(names->items[n], whole)) == &met ||
+             refuse_name(entries, names->items[n], whole, err);
+    map_finish(&wanted, NULL);
+    return ok;
 }
 
 static bool has_same_pixels(const char *report, const json_t *entry, const struct buffer *golden)
@@ -100,8 +117,7 @@ static bool take_drawn(const char *report, const json_t *entry, const char *path
         struct encode_options options = {COMPRESSION_SMALL};
         for (size_t i = 0; i < COUNT_OF(keys); i++)
             options.notes[i] = (struct note){keys[i], image_find_note(&arena, &file, keys[i])};
-        ok = image_encode(&image, &options, &png, err) &&
-             output_save(path, OUTPUT_REPLACE_LINK, png.data, png.size, err);
+        ok = image_encode(&image, &options, &png, err) && output_save(path, OUTPUT_DERIVED, png.data, png.size, err);
     }
     image_finish(&image);
     buffer_finish(&file);
@@ -114,7 +130,7 @@ static bool take_source(const char *report, const json_t *entry, const char *pat
 {
     struct buffer file = {0};
     bool ok = report_read_image(report, entry, REPORT_SOURCE, &file, err) &&
-              (!path || output_save(path, OUTPUT_REPLACE_LINK, file.data, file.size, err));
+              (!path || output_save(path, OUTPUT_DERIVED, file.data, file.size, err));
     buffer_finish(&file);
     return ok;
 }
@@ -164,6 +180,61 @@ static bool check_label(const char *label, struct error *err)
     return error_hint(err, "use up to %d bytes, with no leading dot, slash, backslash or control character", LONGEST);
 }
 
+/* The scenes are here if the tests ran here. Of bare models, only those are loaded whose goldens are taken. */
+static bool learn_inputs(const struct acceptance *acceptance, const json_t *entries, const char **paths)
+{
+    enum { SECONDS = 60 };
+    struct strings scenes = {0};
+    struct map seen = {0};
+    bool replaces = false;
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        const char *scene = json_text_at(entry, "scene");
+        replaces |= paths[i] && file_exists(paths[i]);
+        access_note_input(scene);
+        if (json_object_get(entry, "file") || file_is_special(scene) || (!paths[i] && scan_is_costly(scene)))
+            continue;
+        void **slot = map_slot(&seen, scene, strlen(scene));
+        if (!*slot && file_exists(scene))
+            strings_add(&scenes, scene);
+        *slot = &seen;
+    }
+    project_list_meshes(&acceptance->project, &scenes);
+    bool whole = !replaces || scan_inputs(&scenes, (struct pool_options){.timeout = SECONDS});
+    map_finish(&seen, NULL);
+    strings_finish(&scenes);
+    return whole;
+}
+
+/* A test that ran against several golden folders has a result for each, and --golden picks one. */
+static bool pick_goldens(const struct acceptance *acceptance, const json_t *results, bool *chosen, struct error *err)
+{
+    const json_t *entries = json_object_get(results, "tests");
+    struct arena arena = {0};
+    struct map picked = {0};
+    const char *wanted = acceptance->golden ? path_relative(&arena, "", acceptance->golden) : NULL;
+    bool ok = true;
+    for (int others = 0; wanted && others < 2; others++) {
+        for (size_t i = 0; ok && i < json_array_size(entries); i++) {
+            json_t *entry = json_array_get(entries, i);
+            const char *name = json_text_at(entry, "name");
+            if (text_equal(report_golden_of(results, entry), wanted) == others || (others && !chosen[i]))
+                continue;
+            void **first = map_slot(&picked, name, strlen(name));
+            chosen[i] &= !*first;
+            if (*first && !text_equal(report_golden_of(results, *first), wanted)) {
+                error_at(err, NOWHERE, "the report has `%s` against both %s and %s", name,
+                         report_golden_of(results, *first), report_golden_of(results, entry));
+                ok = error_hint(err, "give --golden one of those, or leave it out to accept both");
+            }
+            *first = *first ? *first : entry;
+        }
+    }
+    map_finish(&picked, NULL);
+    arena_finish(&arena);
+    return ok;
+}
+
 bool review_accept(struct acceptance *acceptance, struct error *err)
 {
     struct arena arena = {0};
@@ -175,11 +246,17 @@ bool review_accept(struct acceptance *acceptance, struct error *err)
     const char **paths = arena_zeroed(&arena, count, sizeof *paths);
     bool ok = results && choose(entries, &acceptance->names, false, chosen, err) &&
               choose(entries, &acceptance->only, true, chosen, err);
+    for (size_t i = 0; all && i < count; i++)
+        chosen[i] = report_has_new_picture(json_array_get(entries, i));
+    ok = ok && pick_goldens(acceptance, results, chosen, err);
     for (size_t i = 0; ok && i < count; i++)
-        if (all ? report_has_new_picture(json_array_get(entries, i)) : chosen[i])
+        if (chosen[i])
             ok = (paths[i] = prepare(acceptance, results, json_array_get(entries, i), &arena, err)) != NULL;
+    ok = ok && learn_inputs(acceptance, entries, paths);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = !paths[i] || access_check(paths[i], err);
     for (size_t i = 0; ok && i < count; i++) {
-        ok = !paths[i] || take(acceptance->report, json_array_get(entries, i), paths[i], err);
+        ok = !interrupt_pending() && (!paths[i] || take(acceptance->report, json_array_get(entries, i), paths[i], err));
         if (ok && paths[i])
             strings_add(&acceptance->written, paths[i]);
     }

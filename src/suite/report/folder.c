@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/access.h"
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/map.h"
 #include "base/output.h"
@@ -11,6 +13,7 @@
 #include "suite/report/lock.h"
 #include "suite/report/pictures.h"
 #include "suite/report/report.h"
+#include <stdio.h>
 
 static void report_json(const json_t *results, const char *folder, struct buffer *out)
 {
@@ -19,14 +22,27 @@ static void report_json(const json_t *results, const char *folder, struct buffer
     buffer_puts(out, "\n");
 }
 
-/* results.json is written first and deleted last, since it marks the others as glshot's. */
+/* results.json is written first and deleted last, since the others are glshot's only beside it. */
 static const struct {
     const char *name;
+    const char *mark; /* near its start */
     void (*write)(const json_t *results, const char *folder, struct buffer *out);
-} formats[] = {{REPORT_RESULTS, report_json},
-               {"index.html", report_html},
-               {"junit.xml", report_junit},
-               {"summary.md", report_summary}};
+} formats[] = {{REPORT_RESULTS, "", report_json},
+               {"index.html", "<title>glshot report</title>", report_html},
+               {"junit.xml", "<testsuite name=\"glshot\"", report_junit},
+               {"summary.md", REPORT_SUMMARY_START, report_summary}};
+
+static bool bears_mark(const char *path, const char *mark)
+{
+    enum { NEAR = 512 };
+    char start[NEAR] = "";
+    FILE *file = file_is_special(path) ? NULL : fopen(path, "re");
+    if (!file)
+        return false;
+    bool bears = fread(start, 1, sizeof start - 1, file) > 0 && strstr(start, mark);
+    fclose(file);
+    return bears;
+}
 
 static bool write_formats(const char *folder, const json_t *results, struct error *err)
 {
@@ -36,7 +52,7 @@ static bool write_formats(const char *folder, const json_t *results, struct erro
     for (size_t i = 0; ok && i < COUNT_OF(formats); i++) {
         buffer_truncate(&text, 0);
         formats[i].write(results, folder, &text);
-        ok = output_save(path_join(&arena, folder, formats[i].name), OUTPUT_REPLACE_LINK, text.data, text.size, err);
+        ok = output_save(path_join(&arena, folder, formats[i].name), OUTPUT_OWNED, text.data, text.size, err);
     }
     buffer_finish(&text);
     arena_finish(&arena);
@@ -55,10 +71,17 @@ static bool remove_formats(const char *folder, struct error *err)
 struct turn {
     const struct report_claim *claim;
     const json_t *own;
-    struct map names; /* of its entries */
+    struct map names; /* of its entries, each with its golden folder */
     json_t *before;   /* NULL if there is no report yet */
     int lock;
 };
+
+static void **slot_of(struct map *names, const json_t *results, const json_t *entry)
+{
+    struct digest key = digest_add_text(digest_add_text((struct digest){0}, report_golden_of(results, entry)),
+                                        json_text_at(entry, "name"));
+    return map_slot(names, &key, sizeof key);
+}
 
 static bool turn_start(struct turn *turn, const struct report_claim *claim, const json_t *own, struct error *err)
 {
@@ -66,21 +89,17 @@ static bool turn_start(struct turn *turn, const struct report_claim *claim, cons
     if (!output_make_folder(claim->folder, err))
         return false;
     const json_t *entries = json_object_get(own, "tests");
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const char *name = json_text_at(json_array_get(entries, i), "name");
-        *map_slot(&turn->names, name, strlen(name)) = turn;
-    }
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        *slot_of(&turn->names, own, json_array_get(entries, i)) = json_array_get(entries, i);
     struct arena arena = {0};
     struct error ignored;
     bool ok = true;
     turn->lock = report_lock(claim->folder, LOCK_EXCLUSIVE);
     turn->before = report_read(claim->folder, &ignored);
-    for (size_t i = 0; ok && !turn->before && i < COUNT_OF(formats); i++) {
+    for (size_t i = 0; ok && i < COUNT_OF(formats); i++) {
         const char *path = path_join(&arena, claim->folder, formats[i].name);
-        if (file_exists(path)) {
-            error_at(err, IN_FILE(path), "this file is not part of a glshot report, so it is not overwritten");
-            ok = error_hint(err, "give the report a folder of its own");
-        }
+        if (file_exists(path) && !(turn->before && bears_mark(path, formats[i].mark)))
+            ok = access_refuse_foreign(path, REPORT_OWNER, err);
     }
     arena_finish(&arena);
     return ok;
@@ -93,10 +112,10 @@ static void turn_end(struct turn *turn)
     map_finish(&turn->names, NULL);
 }
 
-static bool is_own(const struct turn *turn, const json_t *entry)
+/* The run's own entry that replaces an earlier one, or NULL. */
+static const json_t *successor_of(struct turn *turn, const json_t *entry)
 {
-    const char *name = json_text_at(entry, "name");
-    return map_get(&turn->names, name, strlen(name)) != NULL;
+    return *slot_of(&turn->names, turn->before, entry);
 }
 
 static bool has_same_goldens(const struct turn *turn, const json_t *entry)
@@ -104,15 +123,28 @@ static bool has_same_goldens(const struct turn *turn, const json_t *entry)
     return text_equal(report_golden_of(turn->before, entry), json_text_at(turn->own, "golden"));
 }
 
+/* The run's own entry of the same name, against other goldens, or NULL. */
+static json_t *namesake_of(struct turn *turn, const json_t *entry)
+{
+    json_t *moved = json_pack("{s:s}", "name", json_text_at(entry, "name"));
+    json_t *namesake = has_same_goldens(turn, entry) ? NULL : *slot_of(&turn->names, turn->own, moved);
+    json_decref(moved);
+    return namesake;
+}
+
 /* A shard keeps only what shards of the same split have left, since another test's turn would never come. */
-static bool is_kept(const struct turn *turn, const json_t *entry)
+static bool is_kept(struct turn *turn, const json_t *entry)
 {
     const struct report_claim *claim = turn->claim;
     json_int_t shards = report_shard_fact(turn->own, "count");
     if (shards && (shards != report_shard_fact(turn->before, "count") ||
                    report_shard_fact(turn->own, "tests_in_all") != report_shard_fact(turn->before, "tests_in_all")))
         return false;
-    return !claim->alone && !is_own(turn, entry) &&
+    /* Its golden folder has been renamed. */
+    if (namesake_of(turn, entry) && !report_has_status(entry, STATUS_MISSING) &&
+        !file_is_folder(report_golden_of(turn->before, entry)))
+        return false;
+    return !claim->alone && !successor_of(turn, entry) &&
            !(claim->is_obsolete && has_same_goldens(turn, entry) && claim->is_obsolete(claim->user, entry));
 }
 
@@ -136,7 +168,8 @@ static bool check_inputs(const struct report_claim *claim, struct error *err)
 
 static json_t *unfinished(const json_t *entry)
 {
-    static const char *const lasting[] = {"name", "scene", "shot", "file", "golden", "carried"};
+    static const char *const lasting[] = {"name",   "scene",   "shot",      "file",
+                                          "golden", "carried", "subfolder", "namesake"};
     json_t *copy = json_object();
     for (size_t i = 0; i < COUNT_OF(lasting); i++)
         json_object_set(copy, lasting[i], json_object_get(entry, lasting[i]));
@@ -145,19 +178,40 @@ static json_t *unfinished(const json_t *entry)
     return copy;
 }
 
-bool report_begin(const struct report_claim *claim, const json_t *planned, struct error *err)
+/* What a run that is under way will test is not known, so then all of this one's pictures are kept apart. */
+static void choose_subfolders(struct turn *turn)
+{
+    struct arena arena = {0};
+    const json_t *earlier = json_object_get(turn->before, "tests"), *own = json_object_get(turn->own, "tests");
+    const char *golden = json_text_at(turn->own, "golden");
+    const struct buffer text = {(char *)golden, strlen(golden)};
+    const char *subfolder = report_checksum(&arena, &text);
+    bool all = report_announce(turn->claim->folder, digest_of(text.data, text.size).crc);
+    for (size_t i = 0; all && i < json_array_size(own); i++)
+        report_set_subfolder(json_array_get(own, i), subfolder);
+    for (size_t i = 0; i < json_array_size(earlier); i++) {
+        const json_t *entry = json_array_get(earlier, i);
+        if (namesake_of(turn, entry) && !*report_subfolder(entry) && is_kept(turn, entry))
+            report_set_subfolder(namesake_of(turn, entry), subfolder);
+    }
+    arena_finish(&arena);
+}
+
+bool report_begin(const struct report_claim *claim, json_t *planned, struct error *err)
 {
     if (!check_inputs(claim, err))
         return false;
     struct turn turn;
     bool ok = turn_start(&turn, claim, planned, err);
     const json_t *entries = json_object_get(turn.before, "tests"), *coming = json_object_get(planned, "tests");
+    if (ok && !claim->alone)
+        choose_subfolders(&turn);
     json_t *left = json_array(), *gone = json_array();
     for (size_t i = 0; i < json_array_size(entries); i++) {
         json_t *entry = json_array_get(entries, i);
         bool kept = is_kept(&turn, entry);
         json_array_append(kept ? left : gone, entry);
-        if (!kept && is_own(&turn, entry))
+        if (!kept && successor_of(&turn, entry))
             json_array_append_new(left, unfinished(entry));
     }
     bool keeps_any = json_array_size(gone) < json_array_size(entries);
@@ -171,7 +225,9 @@ bool report_begin(const struct report_claim *claim, const json_t *planned, struc
     }
     for (size_t i = 0; ok && i < json_array_size(gone); i++) {
         const json_t *entry = json_array_get(gone, i);
-        ok = report_remove_images(claim->folder, entry, is_own(&turn, entry) ? REMOVE_BUT_THUMBNAIL : REMOVE_ALL, err);
+        const json_t *next = successor_of(&turn, entry);
+        bool stays = next && text_equal(report_subfolder(next), report_subfolder(entry));
+        ok = report_remove_images(claim->folder, entry, stays ? REMOVE_BUT_THUMBNAIL : REMOVE_ALL, err);
     }
     /* A run that was cut short leaves pictures that no entry lists. */
     struct arena arena = {0};
@@ -187,7 +243,9 @@ bool report_begin(const struct report_claim *claim, const json_t *planned, struc
 
 static int compare_entries(const void *a, const void *b)
 {
-    return strcmp(json_text_at(*(json_t *const *)a, "name"), json_text_at(*(json_t *const *)b, "name"));
+    const json_t *first = *(json_t *const *)a, *second = *(json_t *const *)b;
+    int order = strcmp(json_text_at(first, "name"), json_text_at(second, "name"));
+    return order ? order : strcmp(report_subfolder(first), report_subfolder(second));
 }
 
 /* The order then does not depend on which run ended first. */
@@ -202,6 +260,19 @@ static json_t *sorted(const json_t *entries)
         json_array_append(out, items[i]);
     free(items);
     return out;
+}
+
+/* Entries of one name are neighbours. */
+static void mark_namesakes(const json_t *entries)
+{
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        json_t *entry = json_array_get(entries, i), *before = i ? json_array_get(entries, i - 1) : NULL;
+        json_object_del(entry, "namesake");
+        if (text_equal(json_text_at(before, "name"), json_text_at(entry, "name"))) {
+            json_object_set_new(before, "namesake", json_true());
+            json_object_set_new(entry, "namesake", json_true());
+        }
+    }
 }
 
 static void carry_over(const struct turn *turn, json_t *entry)
@@ -227,7 +298,7 @@ json_t *report_finish(const struct report_claim *claim, const json_t *results, s
         if (is_kept(&turn, entry)) {
             carry_over(&turn, entry);
             json_array_append(entries, entry);
-        } else if (!is_own(&turn, entry)) {
+        } else if (!successor_of(&turn, entry)) {
             ok = report_remove_images(claim->folder, entry, REMOVE_ALL, err);
         }
     }
@@ -235,6 +306,7 @@ json_t *report_finish(const struct report_claim *claim, const json_t *results, s
         ok = report_has_image(json_array_get(own, i), REPORT_THUMBNAIL) ||
              report_remove_images(claim->folder, json_array_get(own, i), REMOVE_THUMBNAIL, err);
     json_t *ordered = json_array_size(entries) > json_array_size(own) ? sorted(entries) : json_incref(entries);
+    mark_namesakes(ordered);
     json_t *all = report_create(json_text_at(results, "golden"), ordered);
     json_object_set(all, "shard", json_object_get(results, "shard"));
     json_object_set(all, "orphans", json_object_get(results, "orphans"));

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 
+#define REPORT_OWNER "a glshot report"
 #define REPORT_SUMMARY_START "## glshot: "
 
 void report_html(const json_t *results, const char *folder, struct buffer *out);

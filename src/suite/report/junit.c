@@ -38,13 +38,13 @@ static void append_attachments(const json_t *entry, const char *folder, struct a
     buffer_puts(out, "</system-out>\n");
 }
 
-static void append_case(const json_t *entry, const char *folder, struct buffer *out)
+static void append_case(const json_t *results, const json_t *entry, const char *folder, struct buffer *out)
 {
     struct arena arena = {0};
     const char *name = json_text_at(entry, "name"), *message = json_text_at(entry, "message");
     buffer_puts(out, "    <testcase");
     append_attribute(out, "classname", strchr(name, '/') ? path_folder(&arena, name) : name);
-    append_attribute(out, "name", name);
+    append_attribute(out, "name", report_label(&arena, results, entry));
     append_attribute(out, "file", json_text_at(entry, "scene"));
     buffer_printf(out, " time=\"%.3f\"", json_number_value(json_object_get(entry, "seconds")));
     if (report_is_failure(entry)) {
@@ -68,6 +68,6 @@ void report_junit(const json_t *results, const char *folder, struct buffer *out)
                   count, failed);
     buffer_printf(out, "  <testsuite name=\"glshot\" tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n", count, failed);
     for (size_t i = 0; i < count; i++)
-        append_case(json_array_get(entries, i), folder, out);
+        append_case(results, json_array_get(entries, i), folder, out);
     buffer_puts(out, "  </testsuite>\n</testsuites>\n");
 }

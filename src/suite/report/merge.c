@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "base/path.h"
 #include "suite/report/folder.h"
 #include "suite/report/pictures.h"
 #include "suite/report/report.h"
@@ -49,12 +50,14 @@ static bool check_shards(const json_t *parts, const struct strings *folders, str
 static bool gather_entries(const json_t *parts, const struct strings *folders, json_t *entries, struct error *err)
 {
     struct map names = {0};
+    struct arena arena = {0};
     bool ok = true;
     for (size_t p = 0; p < folders->count; p++) {
         json_t *own = json_object_get(json_array_get(parts, p), "tests");
         for (size_t i = 0; ok && i < json_array_size(own); i++) {
             const char *name = json_text_at(json_array_get(own, i), "name");
-            void **other = map_slot(&names, name, strlen(name));
+            const char *key = path_join(&arena, report_subfolder(json_array_get(own, i)), name);
+            void **other = map_slot(&names, key, strlen(key));
             ok = !*other ||
                  error_at(err, IN_FILE(folders->items[p]), "test `%s` is also in %s", name, (const char *)*other);
             *other = folders->items[p];
@@ -62,6 +65,7 @@ static bool gather_entries(const json_t *parts, const struct strings *folders, j
         json_array_extend(entries, own);
     }
     map_finish(&names, NULL);
+    arena_finish(&arena);
     json_int_t all = report_shard_fact(json_array_get(parts, 0), "tests_in_all");
     if (!ok || (json_int_t)json_array_size(entries) >= all)
         return ok;

@@ -3,6 +3,7 @@
 #include <resolv.h>
 #include <string.h>
 
+#include "base/access.h"
 #include "base/digest.h"
 #include "base/output.h"
 #include "base/path.h"
@@ -18,16 +19,31 @@
 const char *const report_image_kinds[REPORT_IMAGE_KINDS] = {"combined", "expected",  "actual",
                                                             "diff",     "thumbnail", "source"};
 
+enum { PIXELS = REPORT_IMAGE_KINDS }; /* one more kind of file */
+
 enum spelling { SPELLING_NOW, SPELLING_1_0, SPELLINGS };
 
 /* Brackets could end an attachment's marker in junit.xml. Windows, and so GitHub's artifacts, refuse the rest. */
 static const char *const escaped[SPELLINGS] = {"[]%\":<>|*?", "[]%"};
 
+const char *report_subfolder(const json_t *entry)
+{
+    const char *name = json_text_at(entry, "subfolder");
+    size_t digits = strspn(name, "0123456789abcdef");
+    return digits == 2 * sizeof(uint64_t) && !name[digits] ? name : "";
+}
+
+void report_set_subfolder(json_t *entry, const char *subfolder)
+{
+    if (*subfolder)
+        json_object_set_new(entry, "subfolder", json_string(subfolder));
+}
+
 static char *name_with(struct arena *arena, const json_t *entry, const char *suffix, enum spelling spelling)
 {
     enum { LONGEST_PART = 230, KEPT = 200 }; /* bytes; a file's name has 255 */
     struct buffer name = {0};
-    buffer_puts(&name, REPORT_IMAGES);
+    buffer_printf(&name, REPORT_IMAGES "%s%s", *report_subfolder(entry) ? "/%~" : "", report_subfolder(entry));
     char *rest = arena_strdup(arena, json_text_at(entry, "name"));
     for (const char *part; (part = strsep(&rest, "/"));) {
         buffer_puts(&name, "/");
@@ -133,14 +149,32 @@ bool report_read_image(const char *folder, const json_t *entry, enum report_imag
     return ok || error_hint(err, "download the whole report folder again");
 }
 
-static bool is_own(const char *folder, const char *path)
+static char *pixels_start(struct arena *arena, const json_t *entry)
+{
+    struct buffer text = {0};
+    buffer_puts(&text, PIXELS_START);
+    json_append_to(&text, json_object_get(entry, "name"), JSON_ENSURE_ASCII | JSON_ENCODE_ANY);
+    return arena_adopt(arena, buffer_take(&text));
+}
+
+/* A picture says which name it was written under, so a copy under another is not the report's. Those of release 1.0.0
+ * do not, and count if the entry lists them. */
+static bool is_own(const char *folder, const char *name, const json_t *entry, int kind)
 {
     struct arena arena = {0};
     struct buffer file = {0};
     struct error ignored;
-    bool own = file_is_inside(folder, path) && file_read(path, IMAGE_MAX_FILE_SIZE, &file, &ignored) &&
-               (text_ends_with(path, PIXELS_SUFFIX) ? text_starts_with(buffer_text(&file), PIXELS_START)
-                                                    : image_find_note(&arena, &file, NOTE_TEST) != NULL);
+    const char *path = path_join(&arena, folder, name);
+    bool own =
+        file_is_inside(folder, path) && !file_is_special(path) && file_read(path, IMAGE_MAX_FILE_SIZE, &file, &ignored);
+    if (own && kind == PIXELS) {
+        own = text_starts_with(buffer_text(&file), pixels_start(&arena, entry));
+    } else if (own) {
+        const char *place = image_find_note(&arena, &file, NOTE_PLACE);
+        own = place ? text_equal(place, report_image_name(&arena, entry, (enum report_image)kind))
+                    : image_find_note(&arena, &file, NOTE_TEST) &&
+                          (kind == REPORT_THUMBNAIL || report_has_image(entry, (enum report_image)kind));
+    }
     buffer_finish(&file);
     arena_finish(&arena);
     return own;
@@ -164,30 +198,19 @@ static bool is_own_source(const char *folder, const char *path, const json_t *en
         return false;
     return json_object_get(entry, "checksum")
                ? has_checksum(path, entry)
-               : is_own(folder, path_join(arena, folder, report_image_name(arena, entry, REPORT_ACTUAL)));
+               : is_own(folder, report_image_name(arena, entry, REPORT_ACTUAL), entry, REPORT_ACTUAL);
 }
 
-static bool has_bytes(const char *path, const struct buffer *bytes)
-{
-    struct buffer file = {0};
-    struct error ignored;
-    bool has = file_read(path, bytes->size, &file, &ignored) && file.size == bytes->size &&
-               memcmp(file.data, bytes->data, file.size) == 0;
-    buffer_finish(&file);
-    return has;
-}
-
-static bool save(const char *folder, const char *name, const struct buffer *file, struct error *err)
+static bool save(const char *folder, const char *name, const json_t *entry, int kind, const struct buffer *file,
+                 struct error *err)
 {
     struct arena arena = {0};
     const char *path = path_join(&arena, folder, name);
-    bool exists = file_exists(path), done = exists && has_bytes(path, file) && file_is_inside(folder, path);
-    bool ok = !exists || done || is_own(folder, path);
-    if (!ok) {
-        error_at(err, IN_FILE(path), "this file is not part of a glshot report, so it is not overwritten");
-        error_hint(err, "move it out of the report's folder");
-    }
-    ok = ok && (done || output_save(path, OUTPUT_REPLACE_LINK, file->data, file->size, err));
+    bool done = file_holds(path, file->data, file->size) && file_is_inside(folder, path);
+    bool ok =
+        done ||
+        ((!file_exists(path) || is_own(folder, name, entry, kind) || access_refuse_foreign(path, REPORT_OWNER, err)) &&
+         output_save(path, OUTPUT_OWNED, file->data, file->size, err));
     arena_finish(&arena);
     return ok;
 }
@@ -208,12 +231,11 @@ static bool save_pixels(const char *folder, const json_t *entry, const struct bu
     if (!files[REPORT_ACTUAL].size && !files[REPORT_EXPECTED].size)
         return true;
     struct buffer script = {0};
-    buffer_puts(&script, PIXELS_START);
-    json_append_to(&script, json_object_get(entry, "name"), JSON_ENSURE_ASCII | JSON_ENCODE_ANY);
+    buffer_puts(&script, pixels_start(arena, entry));
     append_data_url(&files[REPORT_ACTUAL], &script);
     append_data_url(&files[REPORT_EXPECTED], &script);
     buffer_puts(&script, ");\n");
-    bool ok = save(folder, name_with(arena, entry, PIXELS_SUFFIX, SPELLING_NOW), &script, err);
+    bool ok = save(folder, name_with(arena, entry, PIXELS_SUFFIX, SPELLING_NOW), entry, PIXELS, &script, err);
     buffer_finish(&script);
     return ok;
 }
@@ -232,7 +254,7 @@ bool report_save_images(const char *folder, json_t *entry, const struct buffer f
         if (!files[kind].size)
             continue;
         const char *name = report_image_name(&arena, entry, kind);
-        ok = save(folder, name, &files[kind], err);
+        ok = save(folder, name, entry, (int)kind, &files[kind], err);
         if (ok)
             json_object_set_new(saved, report_image_kinds[kind], json_string(name));
     }
@@ -250,14 +272,15 @@ bool report_remove_images(const char *folder, const json_t *entry, enum report_r
     struct arena arena = {0};
     bool ok = true;
     /* From the last, since a source may be known by the pictures beside it. */
-    for (int kind = REPORT_IMAGE_KINDS; kind >= 0; kind--) {
+    for (int kind = PIXELS; kind >= 0; kind--) {
         if (which == (kind == REPORT_THUMBNAIL ? REMOVE_BUT_THUMBNAIL : REMOVE_THUMBNAIL))
             continue;
-        const char *suffix = kind == REPORT_IMAGE_KINDS ? PIXELS_SUFFIX : suffix_of(&arena, entry, kind), *tried = "";
+        const char *suffix = kind == PIXELS ? PIXELS_SUFFIX : suffix_of(&arena, entry, kind), *tried = "";
         for (enum spelling spelling = 0; ok && spelling < SPELLINGS; spelling++) {
             const char *name = name_with(&arena, entry, suffix, spelling), *path = path_join(&arena, folder, name);
-            if (!text_equal(name, tried) && file_exists(path) &&
-                (kind == REPORT_SOURCE ? is_own_source(folder, path, entry, &arena) : is_own(folder, path)))
+            if (!text_equal(name, tried) && file_exists(path) && !access_is_input(path) &&
+                (kind == REPORT_SOURCE ? is_own_source(folder, path, entry, &arena)
+                                       : is_own(folder, name, entry, kind)))
                 ok = output_remove(folder, name, err);
             tried = name;
         }

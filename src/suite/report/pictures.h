@@ -6,7 +6,8 @@
 
 #define REPORT_IMAGES "images"
 
-/* Up to the diff, they are PNG files, in the order of junit.xml's attachments. All but the source bear a NOTE_TEST. */
+/* Up to the diff, they are PNG files, in the order of junit.xml's attachments. All but the source bear a NOTE_TEST, and
+ * their report_image_name as a NOTE_PLACE. */
 enum report_image {
     REPORT_COMBINED,
     REPORT_EXPECTED,
@@ -18,6 +19,11 @@ enum report_image {
 };
 
 extern const char *const report_image_kinds[REPORT_IMAGE_KINDS];
+
+/* A test's pictures go in a sub-folder if another run has, or may have, a test of that name against other goldens. Its
+ * name is 16 hex digits, or "" for none. */
+const char *report_subfolder(const json_t *entry);
+void report_set_subfolder(json_t *entry, const char *subfolder);
 
 /* The path from the report folder. */
 char *report_image_name(struct arena *arena, const json_t *entry, enum report_image kind);

@@ -32,6 +32,17 @@ const char *report_golden_of(const json_t *results, const json_t *entry)
     return json_text_at(json_object_get(entry, "golden") ? entry : results, "golden");
 }
 
+bool report_is_namesake(const json_t *entry)
+{
+    return json_object_get(entry, "namesake") != NULL;
+}
+
+const char *report_label(struct arena *arena, const json_t *results, const json_t *entry)
+{
+    const char *name = json_text_at(entry, "name");
+    return report_is_namesake(entry) ? text_format(arena, "%s (%s)", name, report_golden_of(results, entry)) : name;
+}
+
 json_int_t report_shard_fact(const json_t *results, const char *key)
 {
     return json_integer_value(json_object_get(json_object_get(results, "shard"), key));

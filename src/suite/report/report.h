@@ -27,6 +27,12 @@ bool report_can_accept(const json_t *entry);
 /* The golden folder of the run that gave the entry. */
 const char *report_golden_of(const json_t *results, const json_t *entry);
 
+/* Whether the report has the same test against another golden folder too. */
+bool report_is_namesake(const json_t *entry);
+
+/* The test's name, with its golden folder if it is a namesake. No two entries of a report have the same. */
+const char *report_label(struct arena *arena, const json_t *results, const json_t *entry);
+
 size_t report_count(const json_t *results, const char *what);         /* "passed", "failed" or "updated" */
 json_int_t report_shard_fact(const json_t *results, const char *key); /* 0 unless it is a shard's */
 

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "suite/find/project.h"
 
 struct acceptance {
     const char *report;
@@ -11,13 +12,15 @@ struct acceptance {
     struct strings only;   /* of tests alone */
     const char *alternate; /* optional: the label under which the pictures go beside their goldens */
     bool strict;
+    struct project project;
 
     /* Filled in. */
     struct strings written;
     struct warnings warnings;
 };
 
-/* Makes a report's new pictures the goldens. Nothing is written unless all can be read. */
+/* Makes a report's new pictures the goldens. Nothing is written unless all can be read, and none would replace a file
+ * that the report's scenes read. An interrupt fills no error. */
 bool review_accept(struct acceptance *acceptance, struct error *err);
 
 /* Writes one report from several, which must hold every shard. Returns its results; NULL on failure. */

@@ -37,7 +37,9 @@ void report_summary(const json_t *results, const char *folder, struct buffer *ou
         const json_t *entry = json_array_get(entries, i);
         if (!report_is_failure(entry))
             continue;
-        append_cell(out, json_text_at(entry, "name"));
+        struct arena arena = {0};
+        append_cell(out, report_label(&arena, results, entry));
+        arena_finish(&arena);
         append_cell(out, json_text_at(entry, "status"));
         append_cell(out, json_text_at(entry, "message"));
         buffer_puts(out, "|\n");
