@@ -12,7 +12,8 @@
 #define NOTE_INPUTS "glshot:inputs" /* in an exported picture: what --resume checks */
 #define NOTE_DEPTH_SCALE "glshot:depth-scale"
 #define NOTE_PLACE "glshot:place" /* in a diff or a report's picture: the path in its folder that it was written to */
-#define NOTE_TEST "glshot:test"   /* in a golden: the scene's path from the golden folder */
+#define NOTE_SHADING "glshot:shading" /* in a golden: "deferred", if it was */
+#define NOTE_TEST "glshot:test"       /* in a golden: the scene's path from the golden folder */
 
 /* The scene, the view and the renderer come first. */
 enum { NOTE_SLOT_OWN = 3, NOTE_SLOTS = 5 };

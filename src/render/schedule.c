@@ -292,13 +292,14 @@ bool schedule_run(struct plan *plan, const struct view *view, struct window wind
     if (!run_steps(plan, view, window, false, err))
         return false;
     frame->stats.resolved = colour ? gpu_target_area(colour->target) : (struct rect){0};
+    frame->stats.deferred = plan->deferred;
     frame->stats.quads_shaded = plan->quads_shaded;
     frame->top = window.area.y;
     frame->camera = world_pinhole(plan->setup, &plan->framing.viewpoint,
                                   camera_turn(&plan->framing.extent, world_angle(view)), view->resolution);
     for (size_t i = 0; i < plan->step_count; i++) {
         const struct step *step = plan->steps[i];
-        frame->stats.steps_run += step->ran_at > start;
+        frame->stats.steps_run += step->ran_at > start && (step->draw_count || step->desc.bake);
         if (step->desc.output && !step->desc.deferred && !read_output(step, &frame->images[step->desc.channel], err))
             return false;
     }

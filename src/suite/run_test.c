@@ -2,6 +2,7 @@
 
 #include "base/access.h"
 #include "base/path.h"
+#include "base/worker.h"
 #include "suite/judge/probes.h"
 #include "suite/judge/verdict.h"
 #include "suite/name.h"
@@ -79,6 +80,27 @@ static void add_rules(const struct suite *suite, struct render_worker *worker, c
     view_overlay(request, &ruled, &worker->arena);
 }
 
+struct second_draw {
+    struct render_worker *worker;
+    struct view request;
+    struct frame frame;
+};
+
+static const struct image *draw_forward(void *user)
+{
+    struct second_draw *second = user;
+    struct frame first = second->worker->frame;
+    struct pool_result told_already = {0};
+    second->request.forward = true;
+    second->request.given |= VIEW_BIT(forward);
+    second->worker->frame = (struct frame){0};
+    bool ok = render_worker_draw(second->worker, &second->request, true, &told_already);
+    second->frame = second->worker->frame;
+    second->worker->frame = first;
+    worker_result_finish(&told_already);
+    return ok ? &second->frame.images[CHANNEL_COLOR] : NULL;
+}
+
 static void run_shot(const struct suite *suite, struct render_worker *worker, const struct test *test, json_t *entry,
                      struct pool_result *result)
 {
@@ -105,6 +127,12 @@ static void run_shot(const struct suite *suite, struct render_worker *worker, co
         return;
     trial.notes = render_worker_notes(worker, &request, COMPRESSION_FAST);
     trial.notes.notes[NOTE_SLOT_OWN] = maker_note(suite, test, arena);
+    struct second_draw second = {worker, request};
+    if (worker->frame.stats.deferred) {
+        trial.notes.notes[NOTE_SLOT_OWN + 1] = (struct note){NOTE_SHADING, "deferred"};
+        trial.draw_forward = draw_forward;
+        trial.user = &second;
+    }
     json_object_set_new(entry, "renderer", json_text(trial.notes.notes[2].text));
     tolerance_overlay(&trial.tolerance, &worker->scene.tolerance, arena);
     tolerance_overlay(&trial.tolerance, &shot->tolerance, arena);
@@ -118,6 +146,7 @@ static void run_shot(const struct suite *suite, struct render_worker *worker, co
         verdict_give(&trial, entry, result);
     }
     buffer_finish(&objections);
+    frame_finish(&second.frame);
 }
 
 void run_test(const struct suite *suite, struct render_worker *worker, const struct test *test, json_t *entry,

@@ -96,8 +96,8 @@ TEST(a_large_picture_resolves_only_what_was_drawn_and_equals_one_that_cannot)
     struct fixture fixture;
     begin(&fixture);
     put(&fixture, "none.frag", "void main() { gl_FragColor = vec4(0); }");
-    const char *start =
-        "resolution: 900x700\nbackground: '#40608080'\ncamera: {position: [0, 0, 6]}\nobjects:\n- mesh: cube\n";
+    const char *start = "resolution: 900x700\nforward: true\nbackground: '#40608080'\ncamera: {position: [0, 0, "
+                        "6]}\nobjects:\n- mesh: cube\n";
     struct rect part = draw(&fixture, put(&fixture, "a.yaml", start), NULL, 20, 0).resolved;
     struct image first = fixture.frame.images[CHANNEL_COLOR];
     fixture.frame = (struct frame){0};

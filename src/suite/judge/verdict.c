@@ -10,6 +10,7 @@
 
 struct verdict {
     const struct trial *trial;
+    const struct image *drawn; /* the picture being tried */
     json_t *entry;
     struct warnings *warnings;
     struct error *err;
@@ -28,7 +29,7 @@ static const struct error *compare_with(struct verdict *verdict, struct pair *pa
 {
     side_use(&pair->sides[SIDE_EXPECTED], golden);
     side_use(&pair->sides[SIDE_ACTUAL], verdict->trial->file);
-    pair->sides[SIDE_ACTUAL].drawn = verdict->trial->drawn;
+    pair->sides[SIDE_ACTUAL].drawn = verdict->drawn;
     return side_is_unread(&pair->sides[SIDE_ACTUAL])
                ? pair_compare_bytes(pair)
                : pair_compare(pair, &verdict->trial->tolerance, verdict->warnings);
@@ -57,6 +58,26 @@ static bool try_alternates(struct verdict *verdict, struct buffer *tried)
         pair_finish(other);
     }
     strings_finish(&paths);
+    return ok;
+}
+
+static bool try_forward(struct verdict *verdict)
+{
+    const struct trial *trial = verdict->trial;
+    if (verdict->pair.match || !trial->draw_forward ||
+        image_find_note(&verdict->arena, &verdict->pair.sides[SIDE_EXPECTED].file, NOTE_SHADING))
+        return true;
+    verdict->drawn = trial->draw_forward(trial->user);
+    struct pair other = {0};
+    if (verdict->drawn && !compare_with(verdict, &other, trial->golden) && other.match) {
+        pair_finish(&verdict->pair);
+        verdict->pair = other;
+        return true;
+    }
+    pair_finish(&other);
+    struct buffer named_already = {0};
+    bool ok = !verdict->drawn || try_alternates(verdict, &named_already);
+    buffer_finish(&named_already);
     return ok;
 }
 
@@ -167,7 +188,7 @@ static const char *judge(struct verdict *verdict)
         return NULL;
     }
     struct buffer alternates = {0};
-    bool ok = !exists || failure || pair->match || try_alternates(verdict, &alternates);
+    bool ok = !exists || failure || pair->match || (try_alternates(verdict, &alternates) && try_forward(verdict));
     if (exists && !failure)
         describe(verdict, &alternates);
     buffer_finish(&alternates);
@@ -190,7 +211,8 @@ static const char *judge(struct verdict *verdict)
 
 void verdict_give(const struct trial *trial, json_t *entry, struct pool_result *result)
 {
-    struct verdict verdict = {.trial = trial, .entry = entry, .warnings = &result->warnings, .err = &result->error};
+    struct verdict verdict = {
+        .trial = trial, .drawn = trial->drawn, .entry = entry, .warnings = &result->warnings, .err = &result->error};
     buffer_puts(&verdict.message, trial->objections ? trial->objections : "");
     const char *status = judge(&verdict);
     if (status)

@@ -11,7 +11,10 @@ struct trial {
     struct tolerance tolerance;
     struct encode_options notes; /* for a drawn golden, and for the report's pictures */
     const char *objections;      /* optional: lines that fail the test whatever its golden, such as failed probes */
-    const char *report;          /* a folder */
+    /* Optional: draws the picture again as release 1.0.0 did, or gives NULL. Its goldens may match that instead. */
+    const struct image *(*draw_forward)(void *user);
+    void *user;
+    const char *report; /* a folder */
     bool update, strict;
     bool probes_only; /* it has no golden, so only objections can fail it */
 };
