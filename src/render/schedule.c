@@ -299,7 +299,7 @@ bool schedule_run(struct plan *plan, const struct view *view, struct window wind
                                   camera_turn(&plan->framing.extent, world_angle(view)), view->resolution);
     for (size_t i = 0; i < plan->step_count; i++) {
         const struct step *step = plan->steps[i];
-        frame->stats.steps_run += step->ran_at > start && (step->draw_count || step->desc.bake);
+        frame->stats.steps_run += step->ran_at > start;
         if (step->desc.output && !step->desc.deferred && !read_output(step, &frame->images[step->desc.channel], err))
             return false;
     }

@@ -1,0 +1,121 @@
+# Deferred shading, against llvmpipe's own rasteriser and samplers.
+load helpers
+
+# The two ways of drawing agree in every file that they write: ARGUMENTS
+agree() {
+    rm -rf forward deferred
+    glshot render -q --strict "$@" --forward -o forward/
+    glshot render -q --strict "$@" -o deferred/
+    glshot compare forward deferred --max-delta 2 --max-pixels 0.2%
+}
+
+# NAME SIZE: colours and alpha that change all over
+blots() {
+    convert -seed 1 -size 12x12 xc: -channel RGBA -alpha set -fx 'rand()' -resize "$2!" -depth 8 "$1"
+}
+
+QUAD='mode: strip, positions: [[-1, -1, 0], [1, -1, 0], [-1, 1, -6], [1, 1, -6]], texcoords: [[-1, -1], [2, -1], [-1, 5], [2, 5]]'
+
+@test "triangles are clipped, culled and hidden as the driver does it" {
+    white='material: {unlit: true, color: white}' red='material: {unlit: true, color: "#f00"}'
+    ground='{mode: fan, positions: [[-9000, -1, 90], [9000, -1, 90], [9000, -1, -90], [-9000, -1, -90]]}'
+    put a.yaml 'resolution: 97x61' 'camera: {position: [0, 0.3, 3], near: 2.4, far: 9}' 'objects:' \
+        "- {mesh: $ground, $red}" "- {mesh: torus, $white, scale: [-2, 2, 2], rotate: {axis: [1, 0, 0], degrees: 60}, cull: back}" \
+        "- {mesh: cube, material: {unlit: true, color: '#0f0'}, cull: front, translate: [0.9, -0.7, 0]}" \
+        "- {mesh: plane, $white}" "- {mesh: plane, $red}" \
+        'shots: {four: {angle: 20}, one: {angle: 50, samples: 1}, windows: {angle: 10, supersample: 2, background: transparent}}'
+    agree a.yaml --all-shots
+}
+
+@test "maps are wrapped, filtered and reduced as the driver does it" {
+    blots odd.png 75x33
+    blots even.jpg 64x128
+    convert odd.png PNG64:wide.png
+    count=0
+    for map in '{file: odd.png}' '{file: even.jpg, wrap: [mirror, clamp], top_down: true}' \
+        '{file: odd.png, filter: nearest, mipmaps: true}' '{file: even.jpg, mipmaps: false, wrap: clamp}' wide.png; do
+        put "$((count += 1)).yaml" 'resolution: 96' 'camera: {position: [0, -0.5, 1.2]}' \
+            "objects: [{mesh: {$QUAD}, material: {unlit: true, alpha: opaque, color_map: $map}}]"
+    done
+    put 6.yaml 'resolution: 96' "objects: [{mesh: torus, material: {metallic: 1, roughness: 1, metallic_roughness_map: odd.png,
+        occlusion_map: odd.png, normal_map: even.jpg, normal_scale: 0.2}}]"
+    agree ./*.yaml
+}
+
+@test "cut-outs and translucent objects keep their order, in every channel" {
+    blots holes.png 16x16
+    put a.yaml 'resolution: 80' 'background: "#20406080"' 'angle: 25' 'objects:' \
+        '- {mesh: plane, translate: [0.3, 0, 0.4], material: {unlit: true, color_map: holes.png}}' \
+        '- {mesh: sphere, material: {unlit: true, color_map: holes.png, alpha: mask}}' \
+        '- {mesh: cube, scale: 0.4, material: {unlit: true, color: "#f80"}}' \
+        '- {mesh: cube, translate: [-0.4, 0.3, 0], material: {unlit: true, color: "#0000ff80"}}'
+    agree a.yaml --channels color,normal,albedo,mask,id,depth:png
+}
+
+@test "small pictures share a shader among materials, and it gives what each one's own does" {
+    /usr/bin/python3 -B "$ROOT/tests/cli/materials.py"
+    agree flask.glb -r 100 --background transparent
+    agree flask.glb -r 400 --background transparent
+
+    blots a.png 8x8
+    count=0
+    for material in '' 'color_map: a.png' 'normal_map: a.png, alpha: mask' 'emissive_map: a.png, color: "#ffffff80"'; do
+        put "$((count += 1)).yaml" "objects: [{mesh: sphere, material: {$material}}]"
+    done
+    mkdir dump
+    MESA_SHADER_DUMP_PATH=dump glshot render -q --strict ./?.yaml -r 32 -o out/
+    [ "$(grep -l find_surface dump/FS_* | wc -l)" = 1 ]
+}
+
+@test "a still, which keeps only the texels that it reaches, equals the same frame of a sequence" {
+    blots colour.jpg 1024x1024
+    blots holes.png 600x500
+    put a.yaml 'resolution: 64' 'camera: {position: [0, -0.5, 1.2]}' 'objects:' \
+        "- {mesh: {$QUAD}, material: {color_map: colour.jpg, normal_map: holes.png}}" \
+        '- {mesh: sphere, scale: 0.3, material: {color_map: holes.png, alpha: mask}}' \
+        '- {mesh: cube, scale: 0.2, translate: [0.3, -0.3, 0], material: {transmission: 1, thickness: 1, roughness: 0}}'
+    glshot turntable -q --strict a.yaml -n 2 --sweep 20 -j1 -o turn/
+    for jobs in 1 2; do
+        MALLOC_PERTURB_=165 draw a.yaml -j$jobs
+        same out.png turn/0000.png
+    done
+}
+
+@test "a texture that is damaged past its header is left out with a warning, when it comes to be drawn" {
+    blots a.png 64x64
+    put a.mtl 'newmtl a' 'Kd 1 1 1' 'map_Ke a.png' 'Ke 0 0 0.5'
+    put a.obj 'mtllib a.mtl' 'usemtl a' 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'vt 0 0' 'vt 1 0' 'vt 0 1' 'f 1/1 2/2 3/3'
+    draw a.obj -r 16
+    mv out.png whole.png
+    head -c 64 /dev/zero | dd of=a.png bs=1 seek=2000 conv=notrunc status=none
+    for way in '' --forward; do
+        gives 0 'a.obj: warning: a texture is left out: a.png: *PNG' glshot render a.obj -r 16 $way -o "left$way.png"
+        differ whole.png "left$way.png"
+    done
+    gives 2 'a texture is left out' glshot render a.obj -r 16 --strict
+    gives 2 'a texture is left out' glshot test a.obj --update
+    gives 0 'a texture is left out' glshot check a.obj
+}
+
+@test "a golden that was drawn forward still passes exactly, and a new one has to match the deferred picture" {
+    blots a.png 64x64
+    put scenes/a.yaml 'resolution: 64' 'tolerance: {max_delta: 0}' 'objects: [{mesh: torus, material: {color_map: ../a.png}}]'
+    glshot render -q scenes/a.yaml --forward -o golden/a/default.png
+    draw scenes/a.yaml
+    differ out.png golden/a/default.png
+    gives 0 '1 passed' glshot test
+    echo 'exposure: 0.1' >>scenes/a.yaml
+    gives 1 '1 failed' glshot test
+    glshot test --update
+    echo 'forward: true' >>scenes/a.yaml
+    gives 1 '1 failed' glshot test
+}
+
+@test "the draft preset gives another picture, close to the default" {
+    blots a.png 256x256
+    put a.yaml 'resolution: 96' 'objects: [{mesh: {sphere: {slices: 200}}, material: {color_map: a.png, alpha: opaque}}]'
+    glshot render -q --strict a.yaml -o default.png
+    draw a.yaml --preset draft
+    differ default.png out.png
+    glshot compare default.png out.png --max-delta 12 --max-pixels 1%
+}
