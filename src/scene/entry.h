@@ -11,6 +11,7 @@ struct entry {
     const char *text;
     struct numbers numbers;
     const struct texture *texture;
+    bool is_parameter; /* it stands in for an input that a package leaves to its user */
 };
 
 /* Where a name stands twice, the first counts. */

@@ -84,3 +84,15 @@ bool passes_read(struct reader *reader, const struct node *map, struct objects s
 
 /* Finds the pass that a texture names, and checks that it can give what the texture asks for. */
 bool passes_find(const struct passes *passes, const struct texture *texture, size_t *index, struct error *err);
+
+/* A pass that the shader's own host would draw, with this macro defined, and that glshot does not. */
+struct undrawn_pass {
+    const char *macro;
+    struct place place;
+    bool needs_mesh; /* the host draws it only with a model */
+};
+
+struct undrawn_passes {
+    const struct undrawn_pass *items;
+    size_t count;
+};

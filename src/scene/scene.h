@@ -30,6 +30,7 @@ struct scene {
     struct view view;
     struct objects objects;
     struct passes passes;
+    struct undrawn_passes undrawn;
     struct scene_buffers buffers;
     struct lights lights;
     struct tolerance_settings tolerance;

@@ -145,6 +145,20 @@ static void warn_of_mesh(struct setup *setup)
                       "the setting `mesh` is for a shader that covers the picture, and there is none");
 }
 
+/* Not an omission, since goldens of the picture without these passes must still pass. */
+static void warn_of_undrawn(struct setup *setup)
+{
+    const struct undrawn_passes *undrawn = &setup->scene->undrawn;
+    for (size_t i = 0; i < undrawn->count; i++)
+        if (entries_find(&setup->objects.items->view.defines, undrawn->items[i].macro))
+            return; /* one of them is asked for by itself */
+    for (const struct undrawn_pass *pass = undrawn->items; pass && pass < undrawn->items + undrawn->count; pass++)
+        if (setup->view.mesh || !pass->needs_mesh)
+            warnings_note(&setup->warnings, ERROR_WARNING, pass->place,
+                          "draw it in a scene file, with this macro in its `defines`: see glslViewer in packages.md",
+                          "glslViewer's %s pass is not drawn, so the picture lacks it", pass->macro);
+}
+
 bool setup_make(struct setup *setup, struct scene *scene, const struct view *request, struct error *err)
 {
     setup->scene = scene;
@@ -163,6 +177,7 @@ bool setup_make(struct setup *setup, struct scene *scene, const struct view *req
     gather_lights(setup);
     warn_of_fitting(setup);
     warn_of_mesh(setup);
+    warn_of_undrawn(setup);
     return true;
 }
 

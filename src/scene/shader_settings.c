@@ -105,6 +105,8 @@ void shader_settings_choose_textures(const struct scene *scene, const struct obj
         if (words)
             texture_apply_words(texture, words->text);
         entry->texture = texture;
+        if (entry->is_parameter && entries_find(&view->defines, GLSL_CHECK_MACRO))
+            entry->text = NULL; /* nothing is drawn, so nothing is missing */
     }
     view->textures = (struct entries){items, merged.count};
 }

@@ -73,6 +73,20 @@ shades() {
     pixel_is out.png 0 0 102,3,5,255
 }
 
+@test "glslViewer's passes that are not drawn get a warning" {
+    put a.frag 'uniform vec2 u_resolution;' 'void main() {' '#ifdef BACKGROUND' '#elif defined( POSTPROCESSING )' \
+        '#elif defined PYRAMID_12' '#endif' 'gl_FragColor = u_resolution.xxxx; }'
+    gives 0 "a.frag:3: warning: glslViewer's BACKGROUND pass*a.frag:4:*POSTPROCESSING*a.frag:5:*PYRAMID_12" \
+        glshot render a.frag -r 2 --mesh cube
+    glshot render a.frag -r 2 --json | json_holds '[.results[0].warnings[].line] == [4, 5]'
+    gives 0 'POSTPROCESSING*1 passed' glshot test a.frag --update
+    # A macro that is given, that the shader defines, or that is another host's is only a switch.
+    glshot check --strict a.frag --mesh cube -D POSTPROCESSING
+    sed 's/u_resolution/resolution/' a.frag >other.frag
+    sed -e '1i #define POSTPROCESSING' -e 's/_12/_SIDES/' a.frag >own.frag
+    glshot check --strict other.frag own.frag
+}
+
 @test "ISF has its inputs, imports, passes and vertex shader" {
     convert -size 4x2 'xc:#000040' in.png
     convert 'xc:#000020' 'my mark.png'
@@ -90,7 +104,10 @@ shades() {
     put a.yaml 'objects: [{mesh: fullscreen, shader: a.fs}]' 'textures: {inputImage: in.png}' 'uniforms: {parts: 4, rise: 200}'
     draw a.yaml -r 4x2
     pixel_is out.png 0 0 51,21,96,255
-    gives 0 'a.fs:1: warning: ?inputImage*--texture inputImage=FILE' glshot check a.fs
+    gives 0 'a.fs:1: warning: ?inputImage*--texture inputImage=FILE' glshot render a.fs -r 2
+    glshot check --strict a.fs
+    rm 'my mark.png'
+    gives 2 'no file my mark.png' glshot check --strict a.fs
     put b.fs '/*{"PASSES": [{"TARGET": "t"}, {"TARGET": "t"}]}*/' 'void main() { gl_FragColor = IMG_THIS_PIXEL(t) + vec4(.5, .25, 0, 1); }'
     draw b.fs -r 2 -t 1
     pixel_is out.png 0 0 $ORANGE
@@ -113,6 +130,7 @@ shades() {
     pixel_is out.png 0 0 191,64,102,255
     draw a.glsl "${images[@]}" -t 7 --set on=false
     pixel_is out.png 0 0 0,255,0,255
+    glshot check --strict a.glsl
     gives 0 '4 frames drawn' glshot animate a.glsl "${images[@]}" --fps 4
     put b.frag 'uniform float progress; void main() { gl_FragColor = vec4(progress); }'
     gives 0 'nothing sets uniform ?progress' glshot check b.frag

@@ -182,8 +182,9 @@ static bool read_input(struct isf *isf, const json_t *input)
         if (kinds[i].type)
             read_default(isf, input, name, kinds[i].type);
         else
-            package_add_entry(package, &isf->object.inputs,
-                              package_stand_in(package, name, place_of(isf, name), kinds[i].stand_in, kinds[i].reason));
+            package_add_entry(
+                package, &isf->object.inputs,
+                package_parameter(package, name, place_of(isf, name), kinds[i].stand_in, kinds[i].reason));
         return kinds[i].type ? declare(isf, kinds[i].type, name) : declare_image(isf, name);
     }
     error_at(package->err, place_of(isf, name), "input `%.80s` has the TYPE `%.80s`, which ISF lacks", name, kind);

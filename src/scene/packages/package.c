@@ -100,6 +100,14 @@ struct entry package_stand_in(struct package *package, const char *name, struct 
     return entry;
 }
 
+struct entry package_parameter(struct package *package, const char *name, struct place place, enum stand_in kind,
+                               const char *reason)
+{
+    struct entry entry = package_stand_in(package, name, place, kind, reason);
+    entry.is_parameter = true;
+    return entry;
+}
+
 bool package_finds(struct package *package, const char *path)
 {
     inputs_note(&package->assets->inputs, path);

@@ -66,5 +66,11 @@ enum stand_in { STAND_IN_BLACK, STAND_IN_CLEAR, STAND_IN_KEYBOARD, STAND_IN_SILE
 struct entry package_stand_in(struct package *package, const char *name, struct place place, enum stand_in kind,
                               const char *reason);
 
+/* The same for an input that the package leaves to its user, so that `check` does not miss it. */
+struct entry package_parameter(struct package *package, const char *name, struct place place, enum stand_in kind,
+                               const char *reason);
+
+struct undrawn_passes package_find_undrawn(const struct package *package);
+
 /* Whether a file is there. If not, it is noted as looked for. */
 bool package_finds(struct package *package, const char *path);

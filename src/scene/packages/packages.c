@@ -39,6 +39,7 @@ bool packages_unpack(const struct import_context *context, struct package_scene 
         {arena_copy(arena, package.passes, package.pass_count, sizeof *package.passes), package.pass_count},
         {arena_adopt(arena, package.defaults), package.default_count},
         package.duration,
+        package_find_undrawn(&package),
     };
     outline_finish(&package.outline);
     source_finish(&package.source);

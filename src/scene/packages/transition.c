@@ -56,8 +56,8 @@ static bool read_package(struct package *package)
             read_uniforms(package, &tokenizer);
     for (size_t i = 0; i < COUNT_OF(images); i++)
         package_add_entry(package, &package->picture.inputs,
-                          package_stand_in(package, images[i], IN_FILE(package->path), STAND_IN_BLACK,
-                                           "is one of the transition's two images, and reads as black"));
+                          package_parameter(package, images[i], IN_FILE(package->path), STAND_IN_BLACK,
+                                            "is one of the transition's two images, and reads as black"));
     package->duration = 1;
     return true;
 }
