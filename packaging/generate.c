@@ -60,6 +60,8 @@ static void man_start(void)
 static void man_command(const struct command *command, const struct command_flag *flags, size_t count)
 {
     printf(".SS glshot %s %s\n%s.\n", command->name, command->arguments, command->summary);
+    if (command->note)
+        puts(escaped(command->note, "-", "\\"));
     for (size_t i = 0; i < count; i++) {
         const struct flag *flag = &flags[i].field->flag;
         printf(".TP\n\\fB%s\\-\\-%s\\fR %s\n\\&%s\n", flag->letter ? text_format(&arena, "\\-%c, ", flag->letter) : "",

@@ -144,19 +144,47 @@ bool command_parse(const struct command *command, int argc, char **argv, struct 
 
 static void overview(struct buffer *out)
 {
-    buffer_puts(out,
-                "glshot draws scenes, shaders and models to PNG with no display, and tests them against goldens.\n\n"
-                "Usage: glshot COMMAND [ARGUMENT...] [OPTION...]\n\n");
+    buffer_puts(out, "glshot draws models, shaders and scenes with no display, and tests pictures against goldens.\n\n"
+                     "Usage: glshot COMMAND [ARGUMENT...] [OPTION...]\n\n");
     for (const struct command *const *command = commands; *command; command++)
         buffer_printf(out, "  %-10s %-21s %s\n", (*command)->name, (*command)->arguments, (*command)->summary);
-    buffer_puts(
-        out, "\nSCENE is a scene file, a fragment shader, a model, a folder of models, or a name from `glshot list`.\n"
-             "`glshot COMMAND --help` lists a command's options. To start: glshot render globe\n");
+    buffer_puts(out, "\nSCENE is a model, a folder of models, a shader, a scene file, or a name from `glshot list`.\n"
+                     "`glshot COMMAND --help` lists a command's options. To start: glshot render globe\n");
+}
+
+/* NULL if none goes above this flag. */
+static const char *heading_of(const struct command_flag *flags, size_t index)
+{
+    const struct option_group *group = flags[index].group;
+    for (const struct option_heading *heading = group->headings; heading && heading->flag; heading++)
+        if (text_equal(heading->flag, flags[index].field->flag.name))
+            return heading->title;
+    return index == 0 || group != flags[index - 1].group ? group->title : NULL;
+}
+
+static void describe_flag(const struct flag *flag, struct buffer *out)
+{
+    enum { HELP_COLUMN = 30, WIDTH = 100 };
+    size_t start = out->size;
+    buffer_printf(out, "  %s --%s%s%s", flag->letter ? (char[]){'-', flag->letter, ',', '\0'} : "   ", flag->name,
+                  flag->argument ? " " : "", flag->argument ? flag->argument : "");
+    size_t column = out->size - start;
+    for (const char *word = flag->help; *word; word += strspn(word, " ")) {
+        size_t length = strcspn(word, " ");
+        if (word == flag->help ? column >= HELP_COLUMN : column + 1 + length > WIDTH) {
+            buffer_puts(out, "\n");
+            column = 0;
+        }
+        size_t gap = column < HELP_COLUMN ? HELP_COLUMN - column : 1;
+        buffer_printf(out, "%*s%.*s", (int)gap, "", (int)length, word);
+        column += gap + length;
+        word += length;
+    }
+    buffer_puts(out, "\n");
 }
 
 void command_help(const struct command *command, struct buffer *out)
 {
-    enum { HELP_COLUMN = 30 };
     if (!command) {
         overview(out);
         return;
@@ -165,14 +193,12 @@ void command_help(const struct command *command, struct buffer *out)
     size_t count = command_flags(command, flags);
     buffer_printf(out, "Usage: glshot %s %s [OPTION...]\n%s. Defaults are in brackets.\n", command->name,
                   command->arguments, command->summary);
+    if (command->note)
+        buffer_printf(out, "%s\n", command->note);
     for (size_t i = 0; i < count; i++) {
-        const struct flag *flag = &flags[i].field->flag;
-        if (i == 0 || flags[i].group != flags[i - 1].group)
-            buffer_printf(out, "\n%s:\n", flags[i].group->title);
-        size_t start = out->size;
-        buffer_printf(out, "  %s --%s %s", flag->letter ? (char[]){'-', flag->letter, ',', '\0'} : "   ", flag->name,
-                      flag->argument ? flag->argument : "");
-        int gap = HELP_COLUMN - (int)(out->size - start);
-        buffer_printf(out, "%s%*s%s\n", gap < 1 ? "\n" : "", gap < 1 ? HELP_COLUMN : gap, "", flag->help);
+        const char *heading = heading_of(flags, i);
+        if (heading)
+            buffer_printf(out, "\n%s:\n", heading);
+        describe_flag(&flags[i].field->flag, out);
     }
 }

@@ -13,6 +13,7 @@ struct command {
     const struct option_group *groups[COMMAND_MAX_GROUPS]; /* of two flags with one name, the first counts */
     enum status (*run)(struct options *options);
     void (*set_defaults)(struct options *options); /* optional */
+    const char *note;                              /* optional: for --help */
 };
 
 extern const struct command command_render, command_turntable, command_animate, command_views, command_check,

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "base/path.h"
+#include "export/sink.h"
+
 enum { MOST_JOBS = 1024, MOST_SHARDS = 1000000 };
 
 static bool read_device(struct reader *reader, const struct field *field, const struct node *node, void *out)
@@ -68,6 +71,11 @@ static bool read_channels(struct reader *reader, const struct field *field, cons
 static bool read_format(struct reader *reader, const struct field *field, const struct node *node, void *out)
 {
     (void)field;
+    const char *name = text_format(reader->arena, "{name}.%s", node->text);
+    if (!codec_for_path(name) && path_has_extension(name, VIDEO_EXTENSIONS)) {
+        error_at(reader->err, NOWHERE, "--format is for single pictures, and `%s` is video", node->text);
+        return error_hint(reader->err, "give `turntable` or `animate` the videos' names, as in -o 'DIR/%s'", name);
+    }
     return channels_parse_kind(node->text, (const struct codec **)out, reader->err);
 }
 
@@ -98,8 +106,17 @@ const struct option_group options_drawing = {
         {0},
     }};
 
+static const struct option_heading view_headings[] = {
+    {"time", "Time"},
+    {"samples", "Anti-aliasing and speed"},
+    {"background", "Background and light"},
+    {"color", "Models"},
+    {"set", "Shaders"},
+    {0},
+};
+
 const struct option_group options_view = {"View", view_fields, offsetof(struct options, export.view),
-                                          offsetof(struct options, export.view.given)};
+                                          offsetof(struct options, export.view.given), view_headings};
 
 const struct option_group options_batch = {
     "Batch",
@@ -113,7 +130,7 @@ const struct option_group options_batch = {
         {NULL, field_bool, OPTION(export.all_variants),
          .flag = {"all-variants", 0, NULL, "draw each of a model's material variants"}},
         {NULL, option_shard, OPTION(shard),
-         .flag = {"shard", 0, "I/N", "only share I of N, counted from 1: of the scenes, or of one scene's frames"}},
+         .flag = {"shard", 0, "I/N", "only share I of N, from 1: of the scenes, or of one scene's frames"}},
         {NULL, field_bool, OPTION(export.resume),
          .flag = {"resume", 0, NULL, "skip what is already made from the same inputs and settings"}},
         {0},

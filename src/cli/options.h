@@ -21,12 +21,18 @@ struct options {
     struct arena arena;
 };
 
+/* In --help, it goes above this flag. */
+struct option_heading {
+    const char *flag, *title;
+};
+
 /* A table of flags, and where in the options it writes. */
 struct option_group {
     const char *title;
     const struct field *fields;
     size_t offset;
-    size_t given_offset; /* of the table's `given` bits; 0 if it keeps none */
+    size_t given_offset;                   /* of the table's `given` bits; 0 if it keeps none */
+    const struct option_heading *headings; /* optional, to divide a long table; ended by a zeroed one */
 };
 
 #define OPTION(member) .offset = offsetof(struct options, member)

@@ -3,17 +3,18 @@
 #include "cli/export.h"
 
 static const struct option_group options_render = {
-    "Output",
-    (const struct field[]){
-        {NULL, field_text, OPTION(output),
-         .flag = {"output", 'o', "FILE", "a .png, .jpg, .webp, .exr or .npy file, DIR/, a template, or - (NAME.png)"}},
-        {NULL, field_bool, OPTION(watch), .flag = {"watch", 0, NULL, "draw again whenever an input changes"}},
-        {NULL, vary_read_steps, OPTION(export.motion.vary),
-         .flag = {"vary", 0, "NAME=FROM:TO:STEPS", "draw a frame for each value of a uniform"}},
-        {NULL, field_whole, OPTION(export.columns), .min = 1, .max = IMAGE_MAX_SIDE,
-         .flag = {"sheet", 0, "COLUMNS", "write those frames as one labelled grid"}},
-        {0},
-    }};
+    "Output", (const struct field[]){
+                  {NULL, field_text, OPTION(output),
+                   .flag = {"output", 'o', "FILE",
+                            "a .png, .jpg, .webp, .exr or .npy file, DIR/, a template such as {name}-{variant}.jpg, or "
+                            "- (NAME.png)"}},
+                  {NULL, field_bool, OPTION(watch), .flag = {"watch", 0, NULL, "draw again whenever an input changes"}},
+                  {NULL, vary_read_steps, OPTION(export.motion.vary),
+                   .flag = {"vary", 0, "NAME=FROM:TO:STEPS", "draw a frame for each value of a uniform"}},
+                  {NULL, field_whole, OPTION(export.columns), .min = 1, .max = IMAGE_MAX_SIDE,
+                   .flag = {"sheet", 0, "COLUMNS", "write those frames as one labelled grid"}},
+                  {0},
+              }};
 
 static const struct option_group options_turntable = {
     "Turntable", (const struct field[]){
@@ -36,19 +37,20 @@ static const struct option_group options_animate = {
                  }};
 
 static const struct option_group options_sequence = {
-    "Output",
-    (const struct field[]){
-        {NULL, field_text, OPTION(output),
-         .flag = {"output", 'o', "FILE", "DIR/, a %04d pattern, .apng, .mp4, .webm, .gif, .webp, or - (NAME/)"}},
-        {NULL, field_whole, OPTION(export.columns), .min = 1, .max = IMAGE_MAX_SIDE,
-         .flag = {"sheet", 0, "COLUMNS", "write one sprite sheet"}},
-        {NULL, vary_read_run, OPTION(export.motion.vary),
-         .flag = {"vary", 0, "NAME=FROM:TO",
-                  "take a uniform from one value in the first frame to another in the last"}},
-        {NULL, option_range, OPTION(export.range),
-         .flag = {"range", 0, "FIRST:LAST", "only these frames, counted from 0"}},
-        {0},
-    }};
+    "Output", (const struct field[]){
+                  {NULL, field_text, OPTION(output),
+                   .flag = {"output", 'o', "FILE",
+                            "DIR/, a %04d pattern, an .apng, .mp4, .webm, .gif or .webp file, a template such as "
+                            "films/{name}.mp4, or - (NAME/)"}},
+                  {NULL, field_whole, OPTION(export.columns), .min = 1, .max = IMAGE_MAX_SIDE,
+                   .flag = {"sheet", 0, "COLUMNS", "write one sprite sheet"}},
+                  {NULL, vary_read_run, OPTION(export.motion.vary),
+                   .flag = {"vary", 0, "NAME=FROM:TO",
+                            "take a uniform from one value in the first frame to another in the last"}},
+                  {NULL, option_range, OPTION(export.range),
+                   .flag = {"range", 0, "FIRST:LAST", "only these frames, counted from 0"}},
+                  {0},
+              }};
 
 static enum status run(struct options *options)
 {

@@ -78,5 +78,5 @@ static void set_defaults(struct options *options)
 const struct command command_views = {
     "views", "SCENE...",   "Draw views from all round, with their cameras",
     1,       SIZE_MAX,     {&options_views, EXPORT_GROUPS},
-    run,     set_defaults,
+    run,     set_defaults, "Three defaults differ here: -r 512, --background transparent and --light-frame world.",
 };

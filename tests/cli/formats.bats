@@ -123,6 +123,7 @@ film() {
     same out.png exact.webp
     glshot turntable globe -r 64 -n 1 --format jpg --quality 30 -o low/
     [ "$(identify -format '%m %Q' low/0000.jpg)" = 'JPEG 30' ]
+    gives 2 "is video*-o 'DIR/{name}.mp4'" glshot turntable globe --format mp4 -o films/
     gives 2 'both as PNG and as JPEG' glshot render globe --format jpg -o a.png
     gives 0 '--quality changes nothing' glshot render globe -r 8 --quality 50
     gives 2 "WebP's limit of 16383" glshot render globe -r 16384x1 -o a.webp
