@@ -1,7 +1,7 @@
 # make            builds build/glshot               make install    honours PREFIX and DESTDIR
 # make setup      installs Debian's packages        make deb, dist  build a package and a source archive
 # make demo       draws the classic scenes          make check      lints, and tests under sanitisers and in a browser
-# make test       runs the tests                    make bench, fuzz, debian
+# make test       runs the tests                    make bench, fuzz, debian, pictures
 #
 # Only `setup` installs anything. It takes what the other goals on the command line need.
 
@@ -24,6 +24,7 @@ PACKAGES_check := $(PACKAGES_test) clang clang-format clang-tidy libclang-rt-dev
 	groff-base dpkg-dev
 PACKAGES_bench := python3-moderngl python3-numpy python3-pil libgl-dev f3d xvfb assimp-testmodels assimp-utils time
 PACKAGES_fuzz := clang libclang-rt-dev
+PACKAGES_pictures := ffmpeg imagemagick python3
 PACKAGES_deb := dpkg-dev
 PACKAGES_debian := debootstrap debian-archive-keyring rsync
 GOALS := $(filter-out setup,$(MAKECMDGOALS))

@@ -20,15 +20,26 @@ $(GENERATED:%=$(BUILD)/share/%): $(BUILD)/share/%: $(BUILD)/packaging/generate p
 	$< $(firstword $(subst /, ,$(subst -, ,$*))) >$@
 	$(if $(filter man/%,$*),cat packaging/manual.1 >>$@)
 
-install: all $(GENERATED:%=$(BUILD)/share/%)
+.PHONY: pictures
+pictures: $(BUILD)/glshot
+	packaging/pictures $<
+
+# Once installed, the README stands beside the other pages.
+$(BUILD)/share/README.md: README.md
+	@mkdir -p $(@D)
+	@sed 's,docs/,,g' $< >$@
+
+install: all $(GENERATED:%=$(BUILD)/share/%) $(BUILD)/share/README.md
 	install -D $(BUILD)/glshot '$(DESTDIR)$(PREFIX)/bin/glshot'
 	for file in $(GENERATED); do install -Dm644 $(BUILD)/share/$$file '$(SHARE)'/$$file || exit; done
 	install -Dm644 -t '$(SHARE)/glshot' $(BUILD)/scene.schema.json $(BUILD)/project.schema.json
-	install -Dm644 -t '$(SHARE)/doc/glshot' docs/*.md
+	install -Dm644 -t '$(SHARE)/doc/glshot' $(BUILD)/share/README.md docs/*.md
+	install -Dm644 -t '$(SHARE)/doc/glshot/images' docs/images/*
 
 uninstall:
 	rm -f '$(DESTDIR)$(PREFIX)/bin/glshot' $(GENERATED:%='$(SHARE)'/%) '$(SHARE)/glshot/scene.schema.json' \
-		'$(SHARE)/glshot/project.schema.json' $(patsubst docs/%,'$(SHARE)/doc/glshot'/%,$(wildcard docs/*.md))
+		'$(SHARE)/glshot/project.schema.json' $(patsubst docs/%,'$(SHARE)/doc/glshot'/%,$(wildcard docs/*.md docs/images/*)) \
+		'$(SHARE)/doc/glshot/README.md'
 
 deb: $(BUILD)/glshot
 	rm -rf $(BUILD)/deb

@@ -24,6 +24,10 @@ manual() {
     done
 }
 
+@test "the manual's links lead somewhere" {
+    manual links "$ROOT"/README.md "$ROOT"/docs/*.md
+}
+
 @test "the manual's GitHub workflows pass actionlint" {
     command -v actionlint || skip 'actionlint is not installed'
     manual workflows

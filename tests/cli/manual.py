@@ -1,4 +1,4 @@
-"""Holds the manual and the schema to the product. Usage: manual.py examples PAGE | options | keys | workflows"""
+"""Holds the manual and the schema to the product. Usage: manual.py examples PAGE | links PAGE... | options | keys | workflows"""
 import json
 import os
 import re
@@ -46,6 +46,21 @@ def examples(page):
             assert language == "console" and all(line.startswith(("make", "sudo make")) for line in text.splitlines()), text
 
 
+def links(*pages):
+    def prose(page):
+        return re.sub(r"(?ms)^```.*?^```", "", page.read_text())
+    found = [(page, link) for page in map(Path, pages) for link in re.findall(r'(?:\]\(|src=")([^)"]+)', prose(page))]
+    assert len(found) > 100
+    broken = []
+    for page, link in found:
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        headings = re.findall(r"(?m)^#+ (.*)", prose(target)) if anchor and target.exists() else []
+        if not target.exists() or anchor not in ["", *(re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings)]:
+            broken.append(f"{page.name}: {link}")
+    assert not broken, broken
+
+
 def workflows():
     found = re.findall(r"(?ms)^```yaml\n(on:.*?)^```", MANUAL)
     assert found
@@ -59,6 +74,7 @@ def options():
     commands = re.findall(r"(?m)^  ([a-z]+) ", help_of())
     real = {flag for command in commands for flag in re.findall(r"(?m)^  (?:-., |    )(--[a-z-]+)", help_of(command))}
     written = set(re.findall(r"--[a-z][a-z-]+", MANUAL)) - {"--array", "--cpus-per-task", "--no-install-recommends", "--sshlogin"}
+    assert all(len(line) <= 100 for text in [help_of(), *map(help_of, commands)] for line in text.splitlines())
     assert len(real) > 40 and real == written, real ^ written
 
 

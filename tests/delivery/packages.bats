@@ -22,6 +22,10 @@ does_its_job() {
     does_its_job "$PACKAGE/usr/bin/glshot"
 }
 
+@test "the installed manual has its first page and its pictures" {
+    /usr/bin/python3 "$ROOT/tests/cli/manual.py" links "$PACKAGE"/usr/share/doc/glshot/{README,[0-9a-z]*}.md
+}
+
 @test "the package's maintainer is its builder" {
     grep -x "Maintainer: Ann O'Nym <ann@example.org>" "$PACKAGE/DEBIAN/control"
     maintainer_with() {
