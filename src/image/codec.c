@@ -34,5 +34,5 @@ bool codec_make_room(struct image *out, int64_t width, int64_t height, const str
 {
     if (sink && (width != sink->size.width || height != sink->size.height))
         return false;
-    return image_resize(out, width, sink ? 2 : height, err);
+    return image_resize(out, width, sink ? 3 : height, err);
 }

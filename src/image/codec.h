@@ -103,7 +103,7 @@ extern const struct codec codec_png, codec_jpeg, codec_webp, codec_exr, codec_np
 
 bool codec_damaged(const char *name, const char *reason, struct error *err);
 
-/* Makes room for the picture or, if there is a sink, for two of its rows in turn. */
+/* Makes room for the picture or, if there is a sink, for three of its rows in turn. */
 bool codec_make_room(struct image *out, int64_t width, int64_t height, const struct row_sink *sink, struct error *err);
 
 static inline uint8_t *codec_row(const struct image *out, int y)

@@ -13,6 +13,8 @@ void render_worker_init(struct render_worker *worker, const struct render_worker
 
 void render_worker_close(struct render_worker *worker)
 {
+    if (worker->loaded)
+        memory_keep_freed();
     if (worker->renderer)
         renderer_forget_scene(worker->renderer);
     setup_finish(&worker->setup);

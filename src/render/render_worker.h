@@ -14,13 +14,13 @@ struct render_worker_options {
 /* One worker's means of drawing. The parent fills in the options; the rest comes into being in the worker. */
 struct render_worker {
     struct render_worker_options options;
-    bool checks_all; /* every texture is decoded as its model loads, and not only if it is drawn */
     struct renderer *renderer;
-    struct scene scene; /* the one last opened. After a failure, only its assets may be read. */
-    bool loaded;
+    struct scene scene;                         /* the one last opened. After a failure, only its assets may be read. */
     struct setup setup;                         /* it has no scene unless it is ready */
     struct digest request, request_with_places; /* what the setup was made for */
-    bool warned;                                /* drawing it gave warnings, which name places */
+    bool checks_all; /* every texture is decoded as its model loads, and not only if it is drawn */
+    bool loaded;
+    bool warned; /* drawing it gave warnings, which name places */
     struct frame frame;
     struct arena arena; /* for one task */
 };

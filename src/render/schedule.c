@@ -113,8 +113,6 @@ static bool build_maps(struct plan *plan, struct arena *poses, struct error *err
     bool in_part = plan->one_frame && !plan->windowed &&
                    mapped_pictures_new_texels(&plan->mapped_pictures) / TEXELS_FOR_A_PIXEL >
                        (size_t)size.width * (size_t)size.height;
-    for (size_t i = 0; i < plan->step_count; i++)
-        in_part &= deferred_can_mark(plan->steps[i]);
     for (size_t i = 0; in_part && i < plan->step_count; i++) {
         struct builtin_state state = state_for(plan, plan->steps[i]);
         if (!plan->steps[i]->desc.deferred)

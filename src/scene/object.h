@@ -70,6 +70,11 @@ struct object object_blank(struct place place);
 void object_make_fullscreen(struct object *object, struct arena *arena);
 bool object_is_fullscreen(const struct object *object);
 
+static inline bool object_has_own_shader(const struct object *object)
+{
+    return object->shader.stages[shader_main_stage(&object->shader)] != NULL;
+}
+
 bool object_read(struct reader *reader, const struct node *node, struct object *object);
 
 struct objects {

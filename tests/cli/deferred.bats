@@ -59,7 +59,7 @@ QUAD='mode: strip, positions: [[-1, -1, 0], [1, -1, 0], [-1, 1, -6], [1, 1, -6]]
 
     blots a.png 8x8
     count=0
-    for material in '' 'color_map: a.png' 'normal_map: {file: a.png, top_down: true}, alpha: mask' 'emissive_map: a.png, color: "#ffffff80"'; do
+    for material in '' 'color_map: a.png' 'normal_map: a.png, alpha: mask' 'emissive_map: a.png, color: "#ffffff80"'; do
         put "$((count += 1)).yaml" "objects: [{mesh: sphere, material: {$material}}]"
     done
     mkdir dump

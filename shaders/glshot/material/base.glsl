@@ -13,6 +13,7 @@ uniform float u_alphaCutoff, u_translucent;
 MAP_SAMPLERS
 uniform sampler2DArray u_mapArray;
 uniform mat3 u_mapTransforms[MAPS];
+uniform vec2 u_mapChoices[MAPS];
 
 vec2 transform_uv(mat3 transform, vec2 uv)
 {

@@ -7,6 +7,7 @@
 #endif
 
 uniform sampler2D u_glassDepth;
+uniform float u_behindGlass;
 out vec4 colour;
 
 // For a linear colour that is neither lit nor tone mapped.
@@ -38,6 +39,8 @@ vec4 surface_colour(vec3 base)
     glass.rgb /= max(glass.a, 1e-4);
 #endif
     return glass;
+#elif defined(MAY_BE_BEHIND_GLASS)
+    return vec4(u_behindGlass > 0.0 ? min(light, 6e4) : encode(light, vec3(0.0)), 1.0);
 #else
     return vec4(encode(light, vec3(0.0)), 1.0);
 #endif

@@ -11,7 +11,7 @@ void main()
     vec4 base = base_colour();
     colour = vec4(1.0);
 #ifdef TRANSLUCENT
-    colour.a = base.a;
+    colour.a = bool(TRANSLUCENT) ? base.a : 1.0;
 #endif
 #ifdef TRANSMISSION
     float transmission = u_transmission, metallic = u_metallic;

@@ -64,14 +64,18 @@ static bool read_rows(struct reader *reader, struct image *out)
     int batch_rows = (int)(BATCH_BYTES / stride) + 1;
     uint8_t *batch = memory_zeroed((size_t)batch_rows * stride + 1, 1), *zeros = memory_zeroed(width, 4);
     bool ok = true;
-    for (int y = 0; ok && y < reader->height; y++) {
+    for (int y = 0, undone = -1; ok && y < reader->height; y++) {
         int left = reader->height - y;
         const uint8_t *row = batch + (size_t)(y % batch_rows) * stride;
         ok =
             (row > batch || inflate_exactly(reader, batch, (size_t)(left < batch_rows ? left : batch_rows) * stride)) &&
             *row < PNG_FILTER_VALUE_LAST;
-        if (ok)
-            filter_undo(codec_row(out, y), y ? codec_row(out, y - 1) : zeros, row, width, step);
+        const uint8_t *above = y ? codec_row(out, y - 1) : zeros;
+        if (ok && y > undone && left > 1 && y % batch_rows + 1 < batch_rows &&
+            filter_undo_two(codec_row(out, y), codec_row(out, y + 1), above, row, width, step))
+            undone = y + 1;
+        if (ok && y > undone)
+            filter_undo(codec_row(out, y), above, row, width, step);
         if (ok && reader->sink)
             reader->sink->take(reader->sink->user, y, codec_row(out, y));
     }

@@ -43,7 +43,9 @@ void filter_paeth(uint8_t *restrict out, const uint8_t *restrict row, const uint
     paeth(out, row, above, size, step);
 }
 
-/* Each pixel depends on the one before, so here a vector is the channels of one pixel. Its upper half is idle. */
+/* Each pixel depends on the one before, so here a vector is the channels of one pixel. Its upper half is idle, or
+ * works on the next row. */
+enum { FILTER_LAG = 8 };
 typedef int16_t channels __attribute__((vector_size(16)));
 typedef uint8_t octets __attribute__((vector_size(16)));
 typedef uint64_t halves __attribute__((vector_size(16)));
@@ -74,28 +76,70 @@ static inline channels predict(int filter, channels left, channels up, channels 
     return pick(pivot > low, pick(high > pivot, corner, low), high);
 }
 
+static inline octets narrow(channels wide)
+{
+    return __builtin_shufflevector((octets)wide, (octets)wide, 0, 2, 4, 6, 8, 10, 12, 14, 0, 2, 4, 6, 8, 10, 12, 14);
+}
+
+/* Pixels `first` to `end` - 1. */
 static inline __attribute__((always_inline)) void undo_as(int filter, uint8_t *restrict rgba,
                                                           const uint8_t *restrict above, const uint8_t *restrict row,
-                                                          size_t width, size_t step)
+                                                          size_t first, size_t end, size_t step)
 {
-    channels left = {0}, corner = {0}, alpha = {0, 0, 0, step == 3 ? UINT8_MAX : 0};
-    for (size_t x = 0; x < width; x++) {
+    channels left = first ? widen(rgba + first * 4 - 4) : (channels){0}, alpha = {0, 0, 0, step == 3 ? UINT8_MAX : 0};
+    channels corner = first ? widen(above + first * 4 - 4) : (channels){0};
+    for (size_t x = first; x < end; x++) {
         channels up = widen(above + x * 4);
         left = (channels)((octets)widen(row + x * step) + (octets)predict(filter, left, up, corner));
         corner = up;
-        octets wide = (octets)(left | alpha),
-               narrow = __builtin_shufflevector(wide, wide, 0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6, 0, 2, 4, 6);
-        memcpy(rgba + x * 4, &narrow, 4);
+        octets pixel = narrow(left | alpha);
+        memcpy(rgba + x * 4, &pixel, 4);
     }
+}
+
+static inline channels widen_both(const uint8_t *first, const uint8_t *second)
+{
+    return __builtin_shufflevector(widen(first), widen(second), 0, 1, 2, 3, 8, 9, 10, 11);
+}
+
+/* The lower row runs a little behind the upper one, whose pixels it needs. */
+VECTORISED static void undo_two_paeth(uint8_t *upper, uint8_t *lower, const uint8_t *above, const uint8_t *rows,
+                                      size_t width, size_t step)
+{
+    static const uint8_t none[4];
+    const uint8_t *first = rows + 1, *second = first + width * step + 1;
+    undo_as(PNG_FILTER_VALUE_PAETH, upper, above, first, 0, FILTER_LAG, step);
+    const size_t last = (size_t)(FILTER_LAG - 1) * 4;
+    channels left = widen_both(upper + last, none), corner = widen_both(above + last, none);
+    channels alpha = (channels){0, 0, 0, UINT8_MAX, 0, 0, 0, UINT8_MAX} & (int16_t)(step == 3 ? -1 : 0);
+    for (size_t x = FILTER_LAG, behind = 0; x < width; x++, behind++) {
+        channels up = widen_both(above + x * 4, upper + behind * 4);
+        left = (channels)((octets)widen_both(first + x * step, second + behind * step) +
+                          (octets)predict(PNG_FILTER_VALUE_PAETH, left, up, corner));
+        corner = up;
+        octets pixels = narrow(left | alpha);
+        memcpy(upper + x * 4, &pixels, 4);
+        memcpy(lower + behind * 4, (const char *)&pixels + 4, 4);
+    }
+    undo_as(PNG_FILTER_VALUE_PAETH, lower, upper, second, width - FILTER_LAG, width, step);
+}
+
+bool filter_undo_two(uint8_t *upper, uint8_t *lower, const uint8_t *above, const uint8_t *rows, size_t width,
+                     size_t step)
+{
+    if (width <= FILTER_LAG || rows[0] != PNG_FILTER_VALUE_PAETH || rows[1 + width * step] != PNG_FILTER_VALUE_PAETH)
+        return false;
+    undo_two_paeth(upper, lower, above, rows, width, step);
+    return true;
 }
 
 VECTORISED static void undo(uint8_t *restrict rgba, const uint8_t *restrict above, const uint8_t *restrict row,
                             size_t width, size_t step)
 {
     if (*row == PNG_FILTER_VALUE_PAETH) /* a loop of its own for the slowest */
-        undo_as(PNG_FILTER_VALUE_PAETH, rgba, above, row + 1, width, step);
+        undo_as(PNG_FILTER_VALUE_PAETH, rgba, above, row + 1, 0, width, step);
     else
-        undo_as(*row, rgba, above, row + 1, width, step);
+        undo_as(*row, rgba, above, row + 1, 0, width, step);
 }
 
 void filter_undo(uint8_t *restrict rgba, const uint8_t *restrict above, const uint8_t *restrict row, size_t width,

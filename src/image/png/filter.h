@@ -1,6 +1,7 @@
 /* The inner loops of PNG encoding and decoding. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,3 +18,8 @@ void filter_paeth(uint8_t *restrict out, const uint8_t *restrict row, const uint
  * one byte past the row must be readable. */
 void filter_undo(uint8_t *restrict rgba, const uint8_t *restrict above, const uint8_t *restrict row, size_t width,
                  size_t step);
+
+/* The same for two rows that follow each other, in about the time of one. Does nothing unless both have the Paeth
+ * filter, and returns whether they do. */
+bool filter_undo_two(uint8_t *upper, uint8_t *lower, const uint8_t *above, const uint8_t *rows, size_t width,
+                     size_t step);

@@ -1,7 +1,6 @@
 #include "render/deferred/prepare.h"
 
 #include "raster/raster.h"
-#include "render/steps/objects.h"
 
 static bool has_only_triangles(const struct mesh *mesh)
 {

@@ -153,29 +153,33 @@ static void upload(const struct step *step, const struct image *image, struct re
     gpu_target_end(step->target);
 }
 
-/* Others peel by its depths, so those must not depend on a map. */
-bool deferred_can_mark(const struct step *step)
+/* Others peel by its depths, so where its maps can cut it, it is really drawn. */
+static bool run_front_early(struct plan *plan, struct step *step, const struct builtin_state *state,
+                            struct arena *poses, struct error *err)
 {
-    bool can = true;
-    for (size_t i = 0; step->desc.deferred == DEFERRED_FRONT && i < step->draw_count; i++)
-        can &= !step->draws[i].deferred->discards;
-    return can;
+    struct mapped_pictures needed = {0};
+    for (const struct draw *draw = step->draws; draw < step->draws + step->draw_count; draw++)
+        for (size_t i = 0; draw->deferred->discards && i < draw->deferred->maps.count; i++)
+            mapped_pictures_add(&needed, draw->deferred->maps.items[i].picture);
+    bool ok = mapped_pictures_build(&needed, false, plan->cache->assets, plan->threads, err);
+    mapped_pictures_finish(&needed);
+    return ok && deferred_run(plan, step, state, poses, &plan->cache->device->scratch, err);
 }
 
-bool deferred_mark(struct plan *plan, const struct step *step, const struct builtin_state *state, struct arena *poses,
+bool deferred_mark(struct plan *plan, struct step *step, const struct builtin_state *state, struct arena *poses,
                    struct error *err)
 {
+    if (step->desc.deferred == DEFERRED_FRONT)
+        return run_front_early(plan, step, state, poses, err);
     struct device *device = plan->cache->device;
     struct image *image = &device->scratch;
     if (!image_resize(image, step->fitted.width, step->fitted.height, err))
         return false;
     struct rect whole = {0, 0, image->width, image->height};
     image_fill(image, whole, (uint8_t[4]){0});
-    bool front = step->desc.deferred == DEFERRED_FRONT;
-    struct framebuffer *framebuffer = front ? &device->front : &device->framebuffer;
-    framebuffer_begin(framebuffer, image, step->fitted.samples > 1 ? MOST_SAMPLES : 1);
+    framebuffer_begin(&device->framebuffer, image, step->fitted.samples > 1 ? MOST_SAMPLES : 1);
     rasterise(plan, step, state, poses,
-              (struct raster_pass){framebuffer, &device->front, viewport_of(state), whole, {mark_blocks}, front});
+              (struct raster_pass){&device->framebuffer, &device->front, viewport_of(state), whole, {mark_blocks}});
     return true;
 }
 

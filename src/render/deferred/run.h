@@ -8,9 +8,7 @@
 bool deferred_run(struct plan *plan, struct step *step, const struct builtin_state *state, struct arena *poses,
                   struct image *image, struct error *err);
 
-bool deferred_can_mark(const struct step *step);
-
-/* Goes through the step without shading, and flags the blocks of its maps that it will read. Every step must allow it.
+/* Goes through the step without shading, and flags the blocks of its maps that it will read.
  */
-bool deferred_mark(struct plan *plan, const struct step *step, const struct builtin_state *state, struct arena *poses,
+bool deferred_mark(struct plan *plan, struct step *step, const struct builtin_state *state, struct arena *poses,
                    struct error *err);

@@ -16,7 +16,7 @@ struct varying_layout vertex_layout(const struct effect *effect, const struct ma
                                     .has_normals = defines(effect, "NORMALS") && material_has_normals(use),
                                     .has_colours = material_has_colours(use),
                                     .linear_colours = use->material.linear_vertex_colours,
-                                    .uv_sets = defines(effect, "ANISOTROPY")};
+                                    .uv_sets = use->general ? 2 : defines(effect, "ANISOTROPY")};
     for (size_t i = 0; defines(effect, "MAPS") && i < MAP_COUNT; i++)
         if (use->material.maps[i].texture && use->material.maps[i].uv_set >= layout.uv_sets)
             layout.uv_sets = use->material.maps[i].uv_set + 1;

@@ -114,13 +114,13 @@ static const struct {
 struct wanted_maps lobes_add(struct effect *effect, const struct material_use *use)
 {
     struct wanted_maps maps = {0};
-    bool used[COUNT_OF(lobes)], all_common = use->general && material_is_glass(use), tints = false;
+    bool used[COUNT_OF(lobes)], all_common = false, tints = false;
     for (size_t i = 0; i < COUNT_OF(lobes); i++) {
         size_t before = effect->uniforms.count;
         used[i] = lobes[i].set(effect, use);
         effect->uniforms.count = used[i] ? effect->uniforms.count : before;
         maps.own |= used[i] ? lobes[i].maps : 0;
-        all_common |= use->general && used[i] && lobes[i].common;
+        all_common |= use->general && used[i] && lobes[i].set != specular_glossiness;
         tints |= used[i] && lobes[i].tints;
     }
     struct material_use neutral = {use->object, use->view, use->surface, material_neutral};

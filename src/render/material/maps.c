@@ -127,14 +127,24 @@ static const char *driver_lookup(struct arena *arena, struct texture texture, en
 /* Others' coordinates are needed only by the driver's samplers. */
 #define ORIENTED_MAPS (MAP_BIT(MAP_NORMAL) | MAP_BIT(MAP_CLEARCOAT_NORMAL) | MAP_BIT(MAP_ANISOTROPY))
 
-static void define_coordinates(struct effect *effect, const struct material_use *use, enum material_map map,
-                               size_t index, bool present)
+/* Returns whether it has the second UV set, and its UP. A general shader takes those from uniforms. */
+static vec2s define_coordinates(struct effect *effect, const struct material_use *use, enum material_map map,
+                                size_t index, bool present)
 {
+    struct arena *arena = effect->arena;
     const struct map_use *given = &use->material.maps[map];
     const char *attribute = present ? material_coordinates(use, given) : ATTRIBUTE_TEXCOORD;
-    effect_define(effect, macro_name(effect->arena, map, "UV"),
-                  text_format(effect->arena, "transform_uv(u_mapTransforms[%zu], v%s)", index, attribute + 1));
-    effect_define(effect, macro_name(effect->arena, map, "UP"), !present || given->texture->top_down ? "-1.0" : "1.0");
+    bool second = text_equal(attribute, mesh_texcoord_names[1]), top_down = !present || given->texture->top_down;
+    const char *uv = use->general && (second || text_equal(attribute, ATTRIBUTE_TEXCOORD))
+                         ? text_format(arena, "u_mapChoices[%zu].x > 0.0 ? v_texcoord1 : v_texcoord", index)
+                         : text_format(arena, "v%s", attribute + 1);
+    effect_define(effect, macro_name(arena, map, "UV"),
+                  text_format(arena, "transform_uv(u_mapTransforms[%zu], %s)", index, uv));
+    effect_define(effect, macro_name(arena, map, "UP"),
+                  use->general ? text_format(arena, "u_mapChoices[%zu].y", index)
+                  : top_down   ? "-1.0"
+                               : "1.0");
+    return (vec2s){{second, top_down ? -1 : 1}};
 }
 
 bool maps_add(struct effect *effect, const struct material_use *use, struct wanted_maps maps,
@@ -162,6 +172,7 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
     if (!add_samplers(effect, &samplers, layers, assets, err))
         return false;
     mat3s transforms[MAP_COUNT] = {0};
+    vec2s choices[MAP_COUNT] = {0};
     for (enum material_map i = 0; i < MAP_COUNT; i++) {
         if (!((present | white) & MAP_BIT(i)))
             continue;
@@ -171,11 +182,12 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
                                    : text_format(arena, "sampled_%s(%d)", kind, words[i]));
         if (words[i] >= 0 && !(ORIENTED_MAPS & MAP_BIT(i)))
             continue;
-        define_coordinates(effect, use, i, count, present & MAP_BIT(i));
+        choices[count] = define_coordinates(effect, use, i, count, present & MAP_BIT(i));
         transforms[count++] = transform_of(&use->material.maps[i]);
     }
     count += !count; /* an array cannot be empty */
     effect_define(effect, "MAPS", text_format(arena, "%zu", count));
     effect_set_floats(effect, "u_mapTransforms", (const float *)transforms, count * 9);
+    effect_set_floats(effect, "u_mapChoices", (const float *)choices, count * 2);
     return true;
 }

@@ -67,11 +67,16 @@ static struct wanted_maps add_light(struct plan *plan, struct effect *effect, co
     effect->shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "material/light.frag";
     effect_define_if(effect, "UNLIT", unlit);
     effect_define_if(effect, "SHOW_NORMALS", use->view->shading == SHADING_NORMALS);
-    effect_define_if(effect, "BEHIND_GLASS", behind);
+    /* The picture's own shader then serves behind glass too. */
+    bool switches = use->general && !unlit && !material_is_glass(use);
+    effect_define_if(effect, "BEHIND_GLASS", behind && !switches);
+    effect_define_if(effect, "MAY_BE_BEHIND_GLASS", switches);
+    effect_set_number(effect, "u_behindGlass", behind);
     effect_define_if(effect, "TINT", output == OUTPUT_TINT);
-    if (behind)
+    if (behind && !plan->deferred)
         effect_set_texture(effect, "u_glassDepth", effect_step_texture(STEP_GLASS_DEPTH, true));
-    lighting_add_tone_map(effect, &plan->setup->view, output != OUTPUT_DISPLAY);
+    lighting_add_tone_map(effect, &plan->setup->view,
+                          switches ? plan->outputs.colour_format == IMAGE_FLOAT : output != OUTPUT_DISPLAY);
     if (unlit)
         return (struct wanted_maps){0};
     effect_set_floats(effect, "u_emissive", material->emissive, 3);

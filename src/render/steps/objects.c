@@ -57,7 +57,7 @@ struct draw *objects_add_material(struct plan *plan, struct step *step, const st
     if (use.view->shading == SHADING_WIREFRAME && mesh_has_surface(draw->mesh))
         draw->mesh = scene_cache_mesh(plan->cache, draw->mesh, MESH_WIREFRAME);
     struct effect effect;
-    use.general = plan->small && step->desc.deferred && output_is_lit(output);
+    use.general = plan->small && step->desc.deferred && output <= OUTPUT_OPACITY;
     struct sampled_maps sampled = {&plan->cache->mapped_pictures, use.general};
     bool ok = shading_make_effect(plan, &use, output, step->desc.deferred ? &sampled : NULL, &effect, err);
     arena_adopt(&plan->arena, sampled.items);

@@ -3,11 +3,6 @@
 
 #include "render/material/shading.h"
 
-static inline bool object_has_own_shader(const struct object *object)
-{
-    return object->shader.stages[shader_main_stage(&object->shader)] != NULL;
-}
-
 /* Adds one part, with the state that it has in a picture. NULL on failure. */
 struct draw *objects_add_own_shader(struct plan *plan, struct step *step, const struct setup_object *given, size_t part,
                                     struct error *err);
