@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/simd.h"
 #include "base/text.h"
 #include "image/colour.h"
 
@@ -127,12 +128,22 @@ double depth_scale_for(double farthest)
     return ldexp(1, exponent);
 }
 
-static void convert_pixel(enum channel channel, bool levels, double depth_factor, float value[4])
+/* Level 0 is kept for nothing. */
+static void depth_to_levels(const struct image *depths, double factor, struct image *out)
+{
+    for (size_t i = 0; i < image_area(depths) * 4; i += 4) {
+        double depth = depths->floats[i] * factor;
+        float share = (float)((depth > 0 && depth < 1 ? 1 : depth) / UINT16_MAX);
+        out->shorts[i] = out->shorts[i + 1] = out->shorts[i + 2] =
+            (uint16_t)float4_to_levels(float4_splat(share), UINT16_MAX)[0];
+        out->shorts[i + 3] = UINT16_MAX;
+    }
+}
+
+static void convert_pixel(enum channel channel, double depth_factor, float value[4])
 {
     if (channel == CHANNEL_DEPTH) {
-        double depth = value[0] * depth_factor;
-        /* Level 0 is kept for nothing. */
-        value[0] = (float)(levels && depth > 0 ? (depth > 1 ? depth : 1) / UINT16_MAX : depth);
+        value[0] = (float)(value[0] * depth_factor);
     } else if (channel == CHANNEL_ID) {
         value[0] = rintf(value[0] * UINT16_MAX);
     } else {
@@ -155,11 +166,15 @@ const struct image *channel_values(const struct encoding *encoding, enum channel
     enum image_format format = channel == CHANNEL_DEPTH && !kind->floats ? IMAGE_16_BIT : colour_format(encoding, kind);
     if (!image_allocate(scratch, drawn->width, drawn->height, format, err))
         return NULL;
+    if (channel == CHANNEL_DEPTH && !kind->floats) {
+        depth_to_levels(drawn, depth_factor, scratch);
+        return scratch;
+    }
     for (int y = 0; y < drawn->height; y++) {
         for (int x = 0; x < drawn->width; x++) {
             float value[4];
             image_get(drawn, x, y, value);
-            convert_pixel(channel, !kind->floats, depth_factor, value);
+            convert_pixel(channel, depth_factor, value);
             image_set(scratch, x, y, value);
         }
     }
