@@ -74,7 +74,7 @@ VECTORISED static void look_up(struct sampler sampler, const struct quad_coordin
         details[quad] = find_detail(&sampler, at->u[quad], at->v[quad]);
         any_coarser |= details[quad].coarser;
     }
-    out->level_count = any_coarser ? 2 : 1;
+    out->mixes = any_coarser != 0;
     for (int quad = 0; quad < SAMPLED_QUADS; quad++) {
         struct detail detail = details[quad];
         float4 u = wrapped(sampler.sampling.wrap[0], at->u[quad]), v = wrapped(sampler.sampling.wrap[1], at->v[quad]);
@@ -102,7 +102,7 @@ bool sampler_is_laid_out_like(const struct sampler *sampler, const struct sample
 
 void lookup_mark(const struct lookup *lookup, uint8_t *blocks)
 {
-    for (int level = 0; level < lookup->level_count; level++) {
+    for (int level = 0; level <= lookup->mixes; level++) {
         const int32_t *indices = (const int32_t *)lookup->levels[level].corners;
         for (int i = 0; i < 4 * SAMPLED_PIXELS; i++)
             blocks[(uint32_t)indices[i] / BLOCK_TEXELS] = true;
@@ -113,7 +113,7 @@ void lookup_mark(const struct lookup *lookup, uint8_t *blocks)
 void sampler_prefetch(const struct sampler *sampler, const struct lookup *lookup)
 {
     const uint32_t *texels = sampler->mipmap->texels;
-    for (int level = 0; level < lookup->level_count; level++)
+    for (int level = 0; level <= lookup->mixes; level++)
         for (int quad = 0; quad < SAMPLED_QUADS; quad++)
             for (int pixel = 0; pixel < 4; pixel++)
                 __builtin_prefetch(texels + lookup->levels[level].corners[pixel][quad][pixel], 0, 2);
@@ -133,7 +133,7 @@ INLINED void filter_level(bool light, const half_word *restrict texels, const st
                           half_word out[restrict 2][HALVES])
 {
     const half_word *across = (const half_word *)found->across, *down = (const half_word *)found->down;
-    for (uint16_t i = 0; i < HALVES; i++) {
+    for (uint16_t i = 0; i < (uint16_t)HALVES; i++) {
         uint16_t low[4], high[4], is_alpha = (uint16_t) - (i & 1);
         for (int corner = 0; corner < 4; corner++) {
             uint16_t both = texels[corner * HALVES + i], upper = both >> 8;
@@ -149,8 +149,8 @@ INLINED void filter_level(bool light, const half_word *restrict texels, const st
 INLINED void filter_as(bool light, uint32_t texels[2][4 * SAMPLED_PIXELS], const struct lookup *lookup,
                        half_word *restrict out)
 {
+    int last = lookup->mixes;
     half_word levels[2][2][HALVES];
-    int last = lookup->level_count - 1;
     for (int level = 0; level <= last; level++)
         filter_level(light, (const half_word *)texels[level], &lookup->levels[level], levels[level]);
     const half_word *coarser = (const half_word *)lookup->coarser;
@@ -176,7 +176,7 @@ void sampler_read(const struct sampler *sampler, const struct lookup *lookup, ui
 {
     _Alignas(32) uint32_t found[2][4 * SAMPLED_PIXELS];
     const uint32_t *texels = sampler->mipmap->texels;
-    for (int level = 0; level < lookup->level_count; level++) {
+    for (int level = 0; level <= lookup->mixes; level++) {
         const uint32_t *indices = (const uint32_t *)lookup->levels[level].corners;
 #pragma GCC unroll 8
         for (int i = 0; i < 4 * SAMPLED_PIXELS; i++)

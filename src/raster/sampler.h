@@ -30,7 +30,7 @@ struct footprints {
 struct lookup {
     struct footprints levels[2];
     int4 coarser[SAMPLED_QUADS]; /* the weight of the second level */
-    int level_count;             /* 1 if that is zero everywhere */
+    bool mixes;                  /* that is not zero everywhere, so the second level is filled in */
 };
 
 bool sampler_is_laid_out_like(const struct sampler *sampler, const struct sampler *other);
