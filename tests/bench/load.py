@@ -1,15 +1,18 @@
 """Writes one bumpy torus of a million triangles in each format, and races `glshot info` against Assimp's import."""
 import io
-import json
 import struct
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
+from race import race
+from samples.glb import Glb
+
 AROUND, ACROSS = 1000, 500
 
 
-def torus():
+def torus() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     u, v = np.meshgrid(np.arange(AROUND) * 2 * np.pi / AROUND, np.arange(ACROSS) * 2 * np.pi / ACROSS, indexing="ij")
     normals = np.stack([np.cos(v) * np.cos(u), np.sin(v), np.cos(v) * np.sin(u)], -1)
     ring = np.stack([np.cos(u), 0 * u, np.sin(u)], -1)
@@ -20,38 +23,23 @@ def torus():
     return points.reshape(-1, 3).astype("<f4"), normals.reshape(-1, 3).astype("<f4"), faces.reshape(-1, 3).astype("<u4")
 
 
-def lines(pattern, rows):
+def lines(pattern: str, rows: np.ndarray) -> bytes:
     out = io.BytesIO()
     np.savetxt(out, rows, pattern)
     return out.getvalue()
 
 
-def records(count, *columns):
+def records(count: int, *columns: np.ndarray) -> bytes:
     return np.hstack([np.ascontiguousarray(column).reshape(count, -1).view("u1") for column in columns]).tobytes()
 
 
-def glb(points, normals, faces):
-    arrays = [points, normals, faces]
-    starts = np.cumsum([0] + [array.nbytes for array in arrays]).tolist()
-    vectors = {"componentType": 5126, "type": "VEC3", "count": len(points)}
-    text = json.dumps({
-        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 1}, "indices": 2}]}],
-        "accessors": [{"bufferView": 0, **vectors, "min": points.min(0).tolist(), "max": points.max(0).tolist()},
-                      {"bufferView": 1, **vectors},
-                      {"bufferView": 2, "componentType": 5125, "type": "SCALAR", "count": faces.size}],
-        "bufferViews": [{"buffer": 0, "byteOffset": start, "byteLength": array.nbytes} for start, array in zip(starts, arrays)],
-        "buffers": [{"byteLength": starts[-1]}]}).encode()
-    text += b" " * (-len(text) % 4)
-    return (struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + starts[-1], len(text), b"JSON") + text
-            + struct.pack("<I4s", starts[-1], b"BIN") + b"".join(array.tobytes() for array in arrays))
-
-
-def files():
+def files() -> Iterator[tuple[str, bytes]]:
     """Each file's name and bytes. The PLYs and bare.obj have no normals, so glshot also makes those."""
     points, normals, faces = torus()
     count = len(faces)
-    yield "model.glb", glb(points, normals, faces)
+    model = Glb()
+    model.node(mesh=model.mesh(faces, None, POSITION=points, NORMAL=normals))
+    yield "model.glb", model.encode()
     header = (f"ply\nformat %s 1.0\nelement vertex {len(points)}\nproperty float x\nproperty float y\nproperty float z\n"
               f"element face {count}\nproperty list uchar int vertex_indices\nend_header\n").encode()
     yield "binary.ply", header % b"binary_little_endian" + points.tobytes() + records(count, np.full(count, 3, "u1"), faces)
@@ -65,7 +53,7 @@ def files():
                        + lines("f" + " %d/%d/%d" * 3, np.repeat(faces + 1, 3, 1)))
 
 
-def race_all(race, glshot, assimp):
+def race_all(glshot: Path, assimp: str) -> None:
     for name, data in files():
         Path(name).write_bytes(data)
         race(f"loading {name} against Assimp", f"{glshot} info {name}", f"{assimp} info {name} --raw --silent", 5)

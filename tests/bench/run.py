@@ -1,79 +1,58 @@
-"""Runs glshot and each peer in turn on the same work, and prints median ratios. Usage: run.py BUILD_DIR [NAME...]"""
+"""Runs glshot and each peer in turn on the same work, and prints median ratios. Usage: run.py BUILD_DIR [NAME...]
+
+ROUNDS    how many rounds to time, in place of each race's own number
+KHRONOS   the Models folder of glTF-Sample-Assets, to race on in place of the models that the benchmark makes
+PYRENDER  a Python that has pyrender
+ODIFF     odiff's native binary
+KEEP      a new folder to work in, and to leave the pictures in
+"""
 import os
-import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+sys.dont_write_bytecode = True
+from load import race_all
+from race import ROOT, need, race, run, running_f3d
+from real_models import RealModels
+
 BUILD = Path(sys.argv[1]).resolve()
 GLSHOT = BUILD / "glshot"
 ENGINE = "/usr/share/assimp/models/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb"
 TURNTABLE = f"{GLSHOT} turntable globe -r 1920x1080 -o ours/"
 
 
-def run(command):
-    """Seconds, and the peak megabytes of the largest process."""
-    start = time.perf_counter()
-    done = subprocess.run(["/usr/bin/time", "-qf%M", "-o", "peak", "sh", "-ec", command], capture_output=True)
-    seconds = time.perf_counter() - start
-    if done.returncode != 0:
-        sys.exit(f"failed: {command}\n{done.stderr.decode()}")
-    return seconds, int(Path("peak").read_text()) * 1024 / 1e6
-
-
-def race(label, ours, theirs, rounds, names=("glshot", "peer")):
-    """After one round to warm the caches, the two take turns."""
-    results = [(run(ours), run(theirs)) for _ in range(rounds + 1)][1:]
-    ratio = statistics.median(b[0] / a[0] for a, b in results)
-    sides = [f"{name} {statistics.median(r[i][0] for r in results):.3f} s, {max(r[i][1] for r in results):.0f} MB"
-             for i, name in enumerate(names)]
-    print(f"{label}: {ratio:.2f}x  ({'; '.join(sides)})", flush=True)
-
-
-def need(program, advice):
-    return shutil.which(program) or sys.exit(f"{program} is missing: {advice}")
-
-
-def encode():
+def encode() -> None:
     run(f"{GLSHOT} render globe -r 1920x1080 -a 160 -o globe.png")
     fast, fast_size, slow, slow_size = map(float, subprocess.check_output([BUILD / "tests/bench/encode", "globe.png"]).split())
     print(f"PNG encoding against libpng: {slow / fast:.1f}x  ({fast * 1000:.1f} ms; {slow * 1000:.0f} ms), "
           f"at {fast_size / slow_size:.2f}x the size")
 
 
-def turntable():
+def turntable() -> None:
     race("turntable against moderngl", TURNTABLE, f"{sys.executable} {ROOT}/tests/bench/turntable_peer.py {ROOT} theirs", 5)
     run(f"{GLSHOT} compare theirs ours")
     ours, theirs = (sum(file.stat().st_size for file in Path(folder).iterdir()) for folder in ("ours", "theirs"))
     print(f"  the same pictures, at {ours / theirs:.2f}x the size")
 
 
-def still():
-    need("f3d", "apt install f3d xvfb assimp-testmodels")
-    with subprocess.Popen([need("Xvfb", "apt install xvfb"), "-displayfd", "1", "-screen", "0", "1280x1024x24", "-nolisten", "tcp"],
-                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            ours = f"{GLSHOT} render {ENGINE} -r 512 -o ours.png"
-            theirs = f"DISPLAY=:{server.stdout.readline().strip()} f3d {ENGINE} --resolution=512,512 --output=theirs.png"
-            race("still against f3d", ours, theirs, 15)
-            cold = "export MESA_SHADER_CACHE_DIR=$(mktemp -dp .); "
-            race("  with both shader caches cold", cold + ours, cold + theirs, 9)
-        finally:
-            server.terminate()
+def still() -> None:
+    with running_f3d() as f3d:
+        ours, theirs = f"{GLSHOT} render {ENGINE} -r 512 -o ours.png", f"{f3d} {ENGINE} --resolution=512,512 --output=theirs.png"
+        race("still without textures against f3d", ours, theirs, 15)
+        cold = "export MESA_SHADER_CACHE_DIR=$(mktemp -dp .); "
+        race("  with both shader caches cold", cold + ours, cold + theirs, 9)
 
 
-def compare():
+def compare() -> None:
     odiff = need(os.environ.get("ODIFF", "odiff"), "set ODIFF to the native binary in npm's odiff-bin")
     run(TURNTABLE + " --range 16:17")
     race("compare --diff against odiff", f"{GLSHOT} compare ours/0016.png ours/0017.png --diff a.png || test $? = 1",
          f"{odiff} ours/0016.png ours/0017.png b.png || test $? = 22", 21)
 
 
-def make_suite(folder, scenes):
+def make_suite(folder: str, scenes: int) -> str:
     """Ten shots of each scene, with five shapes and a shader of its own for every second one."""
     shapes = ["cube", "sphere", "torus", "cylinder", "plane"]
     shots = ", ".join(f"s{shot}: {{angle: {shot * 17}, elevation: 20}}" for shot in range(10))
@@ -87,13 +66,13 @@ def make_suite(folder, scenes):
     return f"cd {folder}; {GLSHOT} test"
 
 
-def suite():
+def suite() -> None:
     each = (f"cd suite; for i in $(seq 0 19); do for s in $(seq 0 9); do {GLSHOT} render $i --shot s$s -o one.png; "
             f"{GLSHOT} compare golden/$i/s$s.png one.png; done; done")
     race("test against a process for each shot", make_suite("suite", 20), each, 3)
 
 
-def scaling():
+def scaling() -> None:
     for name, slices in (("few", 316), ("many", 1000)):
         Path(f"{name}.yaml").write_text(f"objects: [{{mesh: {{sphere: {{slices: {slices}}}}}}}]\n")
     frames = f"{GLSHOT} turntable globe -r 640x360 -o turn/ -n"
@@ -106,7 +85,7 @@ def scaling():
         race(f"time for ten times the {label}", usual, tenfold, 3, names=("usual", "tenfold"))
 
 
-def looks():
+def looks() -> None:
     """The flask of the manual, and the same one with its glass made opaque."""
     run(f"{sys.executable} -B {ROOT}/tests/cli/materials.py")
     Path("glass.yaml").write_text("elevation: 20\nobjects: [{mesh: flask.glb}]\n")
@@ -117,7 +96,7 @@ def looks():
         race(f"cost of --occlusion for {Path(model).name}", f"{turn} {model}", f"{turn} {model} --occlusion", 3, names=("plain", "occlusion"))
 
 
-def textures():
+def textures() -> None:
     Path("own.frag").write_text("#version 300 es\nuniform sampler2D map; in vec2 v_texcoord; out vec4 c; void main() { c = texture(map, v_texcoord); }\n")
     for count in (20, 200):
         shots = ", ".join(f"s{i}: {{textures: {{map: maps/{i:04}.png}}}}" for i in range(count))
@@ -127,14 +106,18 @@ def textures():
          3, names=("20", "200"))
 
 
-def load():
-    sys.dont_write_bytecode = True
-    from load import race_all
-    race_all(race, GLSHOT, need("assimp", "apt install assimp-utils"))
+def load() -> None:
+    race_all(GLSHOT, need("assimp", "apt install assimp-utils"))
 
 
-BENCHMARKS = {work.__name__: work for work in (encode, turntable, still, compare, suite, scaling, looks, textures, load)}
+REAL = RealModels(GLSHOT, BUILD / "tests/bench")
+BENCHMARKS = {work.__name__: work for work in (encode, turntable, still, REAL.model_turntable, REAL.model_views, REAL.model_still,
+                                               REAL.thumbnails, compare, suite, scaling, looks, textures, load)}
+if unknown := set(sys.argv[2:]) - set(BENCHMARKS):
+    sys.exit(f"there is no benchmark {min(unknown)}: choose from {', '.join(BENCHMARKS)}")
 with tempfile.TemporaryDirectory() as scratch:
-    os.chdir(scratch)
+    work = Path(os.environ.get("KEEP") or Path(scratch, "work"))
+    work.mkdir()
+    os.chdir(work)
     for chosen in sys.argv[2:] or BENCHMARKS:
         BENCHMARKS[chosen]()
