@@ -26,7 +26,7 @@ def make(store: Path) -> Samples:
     stamp = folder / "version"
     if not stamp.exists() or stamp.read_text() != version:
         print(f"making models in {folder}", flush=True)
-        with ProcessPoolExecutor(2) as pool:
+        with ProcessPoolExecutor() as pool:
             list(pool.map(write, [*large, *small], [*large.values(), *small.values()]))
         stamp.write_text(version)
     return Samples(folder / "helmet.glb", list(large), list(small))
