@@ -1,5 +1,6 @@
 #include "base/machine.h"
 
+#include <glob.h>
 #include <math.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -60,6 +61,17 @@ int machine_cores(void)
     int quota = machine_cpu_quota("/sys/fs/cgroup", read_small(&arena, "/proc/self", "cgroup"));
     arena_finish(&arena);
     return quota > 0 && quota < cores ? quota : cores;
+}
+
+bool machine_has_gpu_file(const char *devices)
+{
+    struct arena arena = {0};
+    glob_t found;
+    /* The kernel's own drivers, NVIDIA's, and WSL's. */
+    bool has = glob(path_join(&arena, devices, "{dri/renderD*,nvidiactl,dxg}"), GLOB_BRACE, NULL, &found) == 0;
+    globfree(&found);
+    arena_finish(&arena);
+    return has;
 }
 
 double machine_seconds(void)

@@ -25,7 +25,7 @@ struct slot {
 
 struct pool {
     struct pool_desc desc;
-    size_t size;
+    size_t size, usable;
     struct worker *workers;
     struct duty *duties;
     struct pollfd *polls;
@@ -43,11 +43,18 @@ struct pool *pool_create(const struct pool_desc *desc)
     struct pool *pool = memory_zeroed(1, sizeof *pool);
     pool->desc = *desc;
     pool->size = desc->options.jobs > 1 ? (size_t)desc->options.jobs : 1;
+    size_t first = (size_t)desc->options.first_jobs;
+    pool->usable = first > 0 && first < pool->size ? first : pool->size;
     pool->workers = memory_zeroed(pool->size, sizeof *pool->workers);
     pool->duties = memory_zeroed(pool->size, sizeof *pool->duties);
     pool->polls = memory_zeroed(pool->size, sizeof *pool->polls);
     interrupt_catch();
     return pool;
+}
+
+size_t pool_usable(const struct pool *pool)
+{
+    return pool->usable;
 }
 
 static struct slot *slot_of(struct pool *pool, size_t task)
@@ -103,7 +110,7 @@ void pool_assign(struct pool *pool, size_t worker, size_t task)
 
 static void hand_out_tasks(struct pool *pool)
 {
-    for (size_t i = 0; i < pool->size; i++) {
+    for (size_t i = 0; i < pool->usable; i++) {
         size_t task = pool->duties[i].busy ? SIZE_MAX : choose_task(pool, &pool->duties[i]);
         if (task == SIZE_MAX)
             continue;
@@ -138,6 +145,7 @@ static void collect(struct pool *pool, size_t index, struct pool_result *result)
         result->error = pool->failed_start;
     } else if (pool->polls[index].revents) {
         worker_receive(worker, result);
+        pool->usable = result->wants_all_jobs ? pool->size : pool->usable;
     } else {
         worker_reap(worker, SIGKILL);
         error_at(&result->error, NOWHERE, "timed out after %g s", pool->desc.options.timeout);

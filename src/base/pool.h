@@ -22,6 +22,9 @@ struct pool *pool_create(const struct pool_desc *desc);
 /* Returns false if deliver did, or on an interrupt. After that, the pool can only be destroyed. */
 bool pool_run(struct pool *pool, const struct pool_batch *batch);
 
+/* How many workers may be given tasks now. It never falls. */
+size_t pool_usable(const struct pool *pool);
+
 /* In place of pool_run, a caller may choose the tasks itself. This gives one to an idle worker, counted from 0. */
 void pool_assign(struct pool *pool, size_t worker, size_t task);
 

@@ -8,15 +8,17 @@
 struct pool_result {
     struct error error; /* of kind ERROR_NONE on success */
     struct warnings warnings;
-    struct buffer info; /* small: a struct, or JSON */
-    struct buffer data; /* large: an image */
-    bool partial;       /* the task goes on: see worker_send_part */
+    struct buffer info;  /* small: a struct, or JSON */
+    struct buffer data;  /* large: an image */
+    bool partial;        /* the task goes on: see worker_send_part */
+    bool wants_all_jobs; /* ends the pool's `first_jobs` */
 };
 
 struct pool_options {
     int jobs;       /* the most workers at once */
     double timeout; /* seconds for one task; 0 for no limit */
     bool verbose;   /* let workers print */
+    int first_jobs; /* above 0, the most workers until a result wants all */
 };
 
 struct pool_desc {

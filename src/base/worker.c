@@ -19,7 +19,7 @@
 struct reply {
     struct error error;
     size_t warning_count, info_size, data_size;
-    size_t partial;
+    size_t partial, wants_all_jobs;
 };
 
 static int socket_to_parent = -1;
@@ -46,8 +46,9 @@ void worker_result_finish(struct pool_result *result)
 static bool send_result(struct pool_result *result, bool partial)
 {
     int socket = socket_to_parent;
-    struct reply reply = {result->error, partial ? 0 : result->warnings.count, result->info.size, result->data.size,
-                          partial};
+    struct reply reply = {result->error,     partial ? 0 : result->warnings.count,
+                          result->info.size, result->data.size,
+                          partial,           result->wants_all_jobs};
     bool ok = output_write_fd(socket, &reply, sizeof reply) &&
               output_write_fd(socket, result->warnings.items, reply.warning_count * sizeof(struct error)) &&
               output_write_fd(socket, result->info.data, reply.info_size) &&
@@ -176,6 +177,7 @@ void worker_receive(struct worker *worker, struct pool_result *result)
     if (ok) {
         result->error = reply.error;
         result->partial = reply.partial;
+        result->wants_all_jobs = reply.wants_all_jobs;
         return;
     }
     worker_result_finish(result);

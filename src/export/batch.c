@@ -152,7 +152,7 @@ static void hand_second_survey(struct run *run, struct lane *lane)
 
 static void hand_out(struct run *run)
 {
-    struct lane *end = run->lanes + run->lane_count;
+    struct lane *end = run->lanes + pool_usable(run->pool);
     for (struct lane *lane = run->lanes; lane < end; lane++)
         if (!lane->busy && lane->used)
             hand_frame(run, lane, job_of(run, lane->ticket.source));
@@ -301,13 +301,22 @@ static void finish_worker(void *user)
     drawer_finish(user);
 }
 
+static bool has_slow_encoder(const struct destination *destination)
+{
+    const struct codec *colour = destination->encoding.kinds[CHANNEL_COLOR];
+    return !(destination->sink && destination->sink->takes_pixels) &&
+           (colour == &codec_webp || colour == &codec_exr || destination->encoding.compression == COMPRESSION_SMALL);
+}
+
 static void start(struct run *run)
 {
     const struct batch *batch = run->batch;
     const struct export_options *options = batch->destination->options;
     size_t frames =
         options->range.given ? options->range.last - options->range.first + 1 : motion_frames(&options->motion);
-    render_worker_init(&run->drawer.worker, &options->worker,
+    struct render_worker_options worker = options->worker;
+    worker.slow_encoder = has_slow_encoder(batch->destination);
+    render_worker_init(&run->drawer.worker, &worker,
                        options->all_shots || options->all_variants ? 0 : frames * batch->count);
     const struct pool_options *pool = &run->drawer.worker.options.pool;
     run->pool = pool_create(&(struct pool_desc){*pool, &run->drawer, run_task, finish_worker});

@@ -51,6 +51,7 @@ static void describe_files(struct drawing *drawing, const struct view *request, 
         if (!options->codec)
             continue;
         memcpy(options->notes, notes.notes, sizeof notes.notes);
+        options->threads = notes.threads;
         struct digest own = digest_add(more, (int[]){(int)channel, encoding->wide}, 2 * sizeof(int));
         options->notes[NOTE_SLOT_OWN] = (struct note){
             NOTE_INPUTS, destination->sink == &sink_apng

@@ -231,6 +231,7 @@ bool survey_make(struct survey *survey, struct render_worker *worker, const stru
         aim(survey, take, destination, source);
         prepare_take(survey, take, worker, destination, source, &own);
         take->error = own.error;
+        result->wants_all_jobs |= own.wants_all_jobs;
         if (survey->count == 1) /* otherwise each take's frames give its own */
             warnings_add_all(&result->warnings, &own.warnings);
         worker_result_finish(&own);

@@ -45,6 +45,8 @@ struct encode_options {
     enum layout layout;
     bool as_numbers; /* the fourth value is no alpha, so EXR does not multiply the others by it */
     int quality;     /* of a lossy kind, from 1 to QUALITY_BEST; 0 for the default */
+    /* Above 0, a fast PNG is deflated in separate bands, on so many threads. The number changes no byte. */
+    int threads;
 };
 
 static inline size_t layout_values(enum layout layout, const struct image *image)

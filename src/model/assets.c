@@ -57,6 +57,19 @@ const char *assets_damage(const struct assets *assets, const struct picture *pic
     return facts ? facts->damage : NULL;
 }
 
+const struct picture_facts *assets_undecoded(struct assets *assets, const struct picture *picture)
+{
+    const struct picture_facts *facts = facts_known(assets, picture);
+    return facts && facts->only_header && !facts->damage && !assets_decoded(assets, picture) ? facts : NULL;
+}
+
+void assets_keep(struct assets *assets, struct digest digest, struct image image)
+{
+    struct image *kept = memory_zeroed(1, sizeof *kept);
+    *kept = image;
+    cache_put(&assets->images, digest, kept, image_bytes(kept), destroy_image);
+}
+
 static const struct image *decode(struct assets *assets, const struct picture *picture, struct digest digest,
                                   const void *data, size_t size, struct error *err)
 {

@@ -11,6 +11,7 @@ struct assets {
     struct cache images;
     struct map facts;
     bool lazy;            /* assets_header may leave decoding for later */
+    int threads;          /* that they may be decoded on */
     size_t damaged_count; /* of those pictures, the ones that then failed */
 };
 
@@ -35,6 +36,12 @@ bool assets_note_damage(struct assets *assets, struct digest digest, const struc
 
 /* What was so recorded, or NULL. */
 const char *assets_damage(const struct assets *assets, const struct picture *picture);
+
+/* Its facts, if no more than its header has been read; otherwise NULL. */
+const struct picture_facts *assets_undecoded(struct assets *assets, const struct picture *picture);
+
+/* Takes over the pixels of such a picture. */
+void assets_keep(struct assets *assets, struct digest digest, struct image image);
 
 /* Its pixels if they are at hand, or NULL. */
 const struct image *assets_decoded(struct assets *assets, const struct picture *picture);

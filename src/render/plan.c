@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "render/predecode.h"
+
 struct step *plan_add_step(struct plan *plan, const struct step_desc *desc)
 {
     struct step step = {.desc = *desc, .index = plan->step_count};
@@ -66,6 +68,7 @@ bool plan_assign_shader(struct plan *plan, const struct step *step, struct draw 
                         struct error *err)
 {
     const struct entries *textures = &effect->textures;
+    predecode_textures(plan->cache->assets, textures);
     for (size_t i = 0; i < textures->count; i++)
         if (!textures->items[i].texture->pass &&
             !assets_check_texture(plan->cache->assets, textures->items[i].texture, err))

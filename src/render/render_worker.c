@@ -3,12 +3,26 @@
 #include "base/machine.h"
 #include "scene/shader_settings.h"
 
+/* A GPU runs one context at a time, and each costs time to start and hundreds of megabytes. */
+enum { GPU_CONTEXTS = 4 };
+
+static bool may_get_gpu(struct gpu_choice choice)
+{
+    return choice.device != GPU_DEVICE_SOFTWARE && choice.backend != GPU_BACKEND_OSMESA && machine_has_gpu_file("/dev");
+}
+
 void render_worker_init(struct render_worker *worker, const struct render_worker_options *options, size_t tasks)
 {
     *worker = (struct render_worker){.options = *options};
-    int *jobs = &worker->options.pool.jobs;
-    *jobs = *jobs ? *jobs : machine_cores();
-    *jobs = tasks && tasks < (size_t)*jobs ? (int)tasks : *jobs;
+    struct pool_options *pool = &worker->options.pool;
+    int cores = machine_cores();
+    pool->jobs = pool->jobs ? pool->jobs : cores;
+    pool->jobs = tasks && tasks < (size_t)pool->jobs ? (int)tasks : pool->jobs;
+    /* Only a context can tell that there is a driver for the GPU. A worker that gets software asks for the others. */
+    if (!options->pool.jobs && pool->jobs > GPU_CONTEXTS && !options->slow_encoder && may_get_gpu(options->choice))
+        pool->first_jobs = GPU_CONTEXTS;
+    int sharing = pool->first_jobs ? pool->first_jobs : pool->jobs;
+    worker->cores = (cores + sharing - 1) / sharing;
 }
 
 void render_worker_close(struct render_worker *worker)
@@ -33,6 +47,7 @@ bool render_worker_load(struct render_worker *worker, const char *path, struct e
     if (!worker->loaded || !text_equal(worker->scene.path, path)) {
         render_worker_close(worker);
         worker->scene.assets.lazy = !worker->checks_all;
+        worker->scene.assets.threads = worker->cores;
         worker->loaded = scene_load(&worker->scene, path, err);
     }
     return worker->loaded;
@@ -77,6 +92,7 @@ static bool draw_somehow(struct render_worker *worker, const struct view *reques
                                             &result->error)
                : draw ? picture_draw(worker->renderer, &view, &worker->frame, &result->warnings, &result->error)
                       : renderer_prepare(worker->renderer, &result->warnings, &result->error));
+    result->wants_all_jobs = ok && renderer_gpu(worker->renderer)->software;
     worker->warned = !ok || result->warnings.count > before;
     return ok && render_worker_check_strict(worker, result);
 }
@@ -114,7 +130,8 @@ struct encode_options render_worker_notes(struct render_worker *worker, const st
         compression,
         {{NOTE_SCENE, scene->name},
          {NOTE_VIEW, arena_adopt(&worker->arena, buffer_take(&flags))},
-         {NOTE_RENDERER, text_format(&worker->arena, "%s; %s", gpu->renderer, gpu->version)}}};
+         {NOTE_RENDERER, text_format(&worker->arena, "%s; %s", gpu->renderer, gpu->version)}},
+        .threads = gpu->software ? 0 : worker->cores};
 }
 
 void render_worker_finish(struct render_worker *worker)

@@ -6,9 +6,10 @@
 #include "render/picture.h"
 
 struct render_worker_options {
-    struct pool_options pool; /* with 0 jobs, one for each core */
+    struct pool_options pool; /* with 0 jobs, one for each core, or a few on a GPU */
     struct gpu_choice choice;
-    bool strict; /* warnings are errors */
+    bool strict;       /* warnings are errors */
+    bool slow_encoder; /* it takes far longer than a GPU's drawing, on one thread, so each core needs a worker */
 };
 
 /* One worker's means of drawing. The parent fills in the options; the rest comes into being in the worker. */
@@ -21,6 +22,7 @@ struct render_worker {
     bool checks_all; /* every texture is decoded as its model loads, and not only if it is drawn */
     bool loaded;
     bool warned; /* drawing it gave warnings, which name places */
+    int cores;   /* its share of the machine's, for threads that decode or encode; at least 1 */
     struct frame frame;
     struct arena arena; /* for one task */
 };
@@ -49,7 +51,8 @@ void render_worker_close(struct render_worker *worker);
 /* Under --strict, fails with the first warning. */
 bool render_worker_check_strict(const struct render_worker *worker, struct pool_result *result);
 
-/* The notes that describe the request's picture. They last until the next task. */
+/* The notes that describe the request's picture. They last until the next task.
+ * On a GPU, the options also ask for the worker's cores, which drawing leaves idle. */
 struct encode_options render_worker_notes(struct render_worker *worker, const struct view *request,
                                           enum compression compression);
 void render_worker_finish(struct render_worker *worker);

@@ -1,3 +1,4 @@
+#include <isa-l/igzip_lib.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,7 @@
 #include "image/png/chunk.h"
 #include "image/png/fast.h"
 #include "image/png/filter.h"
+#include "image/png/write.h"
 #include "unit.h"
 
 static struct image random_image(int width, int height, bool opaque)
@@ -21,12 +23,12 @@ static struct image random_image(int width, int height, bool opaque)
     return image;
 }
 
-static void assert_round_trip(int width, int height, bool opaque, enum compression compression)
+static void assert_round_trip(int width, int height, bool opaque, enum compression compression, int threads)
 {
     struct image image = random_image(width, height, opaque), back = {0};
     struct buffer png = {0};
     size_t size = image_area(&image) * 4;
-    image_encode(&image, &(struct encode_options){compression}, &png, &(struct error){0});
+    image_encode(&image, &(struct encode_options){compression, .threads = threads}, &png, &(struct error){0});
     assert_true(chunk_file_is_whole(&png));
     assert_true(fast_png_decode(&png, &back));
     assert_int_equal(back.opaque, opaque);
@@ -46,16 +48,96 @@ static void assert_round_trip(int width, int height, bool opaque, enum compressi
 TEST(png_round_trips_at_every_width)
 {
     for (int width = 1; width <= 70; width++)
-        for (int kind = 0; kind < 4; kind++)
+        for (int kind = 0; kind < 6; kind++)
             assert_round_trip(width, 1 + (int)unit_random(9), kind % 2,
-                              kind / 2 ? COMPRESSION_SMALL : COMPRESSION_FAST);
+                              kind / 2 == 1 ? COMPRESSION_SMALL : COMPRESSION_FAST, kind / 4);
 }
 
 TEST(png_round_trips_across_batches_and_chunks)
 {
-    assert_round_trip(701, 503, false, COMPRESSION_FAST);
-    assert_round_trip(701, 303, true, COMPRESSION_SMALL);
-    assert_round_trip(IMAGE_MAX_SIDE, 3, false, COMPRESSION_FAST);
+    assert_round_trip(701, 503, false, COMPRESSION_FAST, 0);
+    assert_round_trip(701, 503, true, COMPRESSION_FAST, 3);
+    assert_round_trip(701, 303, true, COMPRESSION_SMALL, 3);
+    assert_round_trip(IMAGE_MAX_SIDE, 3, false, COMPRESSION_FAST, 0);
+}
+
+static struct buffer encode_in_strips(const struct image *image, struct encode_options options, int rows)
+{
+    struct buffer png = {0};
+    struct encoder *encoder = encoder_create(image, &options, &png);
+    for (int y = 0; y < image->height; y += rows) {
+        struct image strip = *image;
+        strip.data = image_at(image, 0, y);
+        strip.height = image->height - y < rows ? image->height - y : rows;
+        encoder_add(encoder, &strip);
+    }
+    encoder_destroy(encoder);
+    return png;
+}
+
+/* The rows as they are deflated. ISA-L checks the stream's header and its checksum. */
+static struct buffer inflate_rows(const struct buffer *png, size_t most)
+{
+    struct buffer stream = {0}, rows = {0};
+    for (struct chunk chunk = {0}; chunk_next(png, &chunk);)
+        buffer_append(&stream, chunk.data, strcmp(chunk.type, "IDAT") == 0 ? chunk.size : 0);
+    struct inflate_state state;
+    isal_inflate_init(&state);
+    state.crc_flag = ISAL_ZLIB;
+    state.next_in = (uint8_t *)stream.data;
+    state.avail_in = (uint32_t)stream.size;
+    state.next_out = (uint8_t *)buffer_extend(&rows, most);
+    state.avail_out = (uint32_t)most;
+    assert_int_equal(isal_inflate(&state), ISAL_DECOMP_OK);
+    assert_int_equal(state.block_state, ISAL_BLOCK_FINISH);
+    assert_int_equal(state.avail_in, 0);
+    buffer_truncate(&rows, state.total_out);
+    buffer_finish(&stream);
+    return rows;
+}
+
+static void assert_same_and_finish(struct buffer a, struct buffer b)
+{
+    assert_int_equal(a.size, b.size);
+    assert_true(memcmp(a.data, b.data, a.size) == 0);
+    buffer_finish(&a);
+    buffer_finish(&b);
+}
+
+TEST(bands_hold_the_rows_of_one_stream_in_the_same_bytes_on_any_number_of_threads)
+{
+    enum { NOISE = -1 };
+    const struct {
+        int width, height, strip;
+        enum image_format format;
+        enum layout layout;
+        int fill; /* ISA-L has cases of its own for what does not shrink, and for runs of 0 */
+    } cases[] = {
+        {1, 1, 1, IMAGE_8_BIT, LAYOUT_GREY, NOISE},
+        {701, 303, 303, IMAGE_8_BIT, LAYOUT_RGBA, NOISE},
+        {701, 303, 100, IMAGE_8_BIT, LAYOUT_RGB, NOISE},
+        {701, 303, 150, IMAGE_16_BIT, LAYOUT_GREY, NOISE},
+        {701, 303, 303, IMAGE_8_BIT, LAYOUT_RGBA, 0},
+        {701, 303, 71, IMAGE_16_BIT, LAYOUT_RGB, 255},
+        {IMAGE_MAX_SIDE, 3, 2, IMAGE_16_BIT, LAYOUT_RGBA, NOISE},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct image image = {0};
+        assert_true(image_allocate(&image, cases[i].width, cases[i].height, cases[i].format, &(struct error){0}));
+        size_t size = image_bytes(&image), most = size + (size_t)image.height;
+        for (size_t b = 0; b < size; b++)
+            image.pixels[b] =
+                (uint8_t)(cases[i].fill == NOISE ? (int)unit_random(b < size / 2 ? 256 : 3) : cases[i].fill);
+        struct buffer files[3];
+        for (int n = 0; n < 3; n++)
+            files[n] = encode_in_strips(&image, (struct encode_options){.layout = cases[i].layout, .threads = n * n},
+                                        cases[i].strip);
+        assert_true(chunk_file_is_whole(&files[1]));
+        assert_same_and_finish(inflate_rows(&files[0], most), inflate_rows(&files[1], most));
+        assert_same_and_finish(files[1], files[2]);
+        buffer_finish(&files[0]);
+        image_finish(&image);
+    }
 }
 
 static int paeth_as_specified(int left, int up, int corner)

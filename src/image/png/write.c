@@ -7,11 +7,14 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "image/png/chunk.h"
 #include "image/png/filter.h"
 
 /* Rows are filtered and deflated in batches that stay in the CPU's cache. */
 enum { BATCH_BYTES = 192 * 1024, CHUNK_BYTES = 256 * 1024 };
+
+#define ZLIB_HEADER "\x78\x01" /* deflate, with a window of 32 KiB */
 
 struct encoder {
     struct buffer *out;
@@ -25,11 +28,35 @@ struct encoder {
     png_structp png;
     png_infop info;
 
-    /* COMPRESSION_FAST */
+    /* COMPRESSION_FAST, in one stream */
     struct isal_zstream *stream;
     uint8_t *batch, *deflated;
     size_t batch_size;
+
+    /* COMPRESSION_FAST, in bands */
+    int threads;
+    bool begun;
+    uint32_t adler; /* of the rows so far */
 };
+
+/* Rows that are deflated with no reference to others, and end on a whole byte, so that bands can simply be joined. */
+struct band {
+    struct buffer chunk;
+    size_t filtered_size;
+    uint32_t adler;
+};
+
+struct banding {
+    const struct encoder *encoder;
+    const struct image *strip;
+    int rows; /* in each band but the last */
+    struct band *bands;
+};
+
+static uint8_t *new_row(const struct encoder *encoder, struct arena *arena)
+{
+    return (uint8_t *)arena_zeroed(arena, FILTER_MARGIN + encoder->row_size, 1) + FILTER_MARGIN;
+}
 
 static void on_png_write(png_structp png, png_bytep data, size_t size)
 {
@@ -72,7 +99,9 @@ static void start_fast(struct encoder *encoder, const struct image *shape)
     chunk_end(out, header);
 
     struct arena *arena = &encoder->arena;
-    encoder->above = (uint8_t *)arena_zeroed(arena, FILTER_MARGIN + encoder->row_size, 1) + FILTER_MARGIN;
+    encoder->above = new_row(encoder, arena);
+    if (encoder->threads)
+        return;
     encoder->batch = arena_adopt(arena, memory_resize(NULL, BATCH_BYTES + 1 + encoder->row_size, 1));
     encoder->deflated = arena_adopt(arena, memory_resize(NULL, CHUNK_BYTES, 1));
 
@@ -98,7 +127,9 @@ struct encoder *encoder_create(const struct image *shape, const struct encode_op
     encoder->depth = shape->format == IMAGE_16_BIT ? 16 : 8;
     encoder->step = encoder->channels * encoder->depth / 8;
     encoder->row_size = encoder->step * (size_t)shape->width;
-    encoder->row = (uint8_t *)arena_zeroed(&encoder->arena, FILTER_MARGIN + encoder->row_size, 1) + FILTER_MARGIN;
+    encoder->row = new_row(encoder, &encoder->arena);
+    encoder->threads = options->compression == COMPRESSION_FAST ? options->threads : 0;
+    encoder->adler = 1;
     (options->compression == COMPRESSION_SMALL ? start_small : start_fast)(encoder, shape);
     for (size_t i = 0; i < COUNT_OF(options->notes); i++)
         if (options->notes[i].text)
@@ -129,9 +160,10 @@ static void deflate_batch(struct encoder *encoder)
 }
 
 /* Leaves the row as the file has it: only its channels, and the high byte of a value first. */
-static void pack_row(struct encoder *encoder, const void *rgba, size_t width)
+static void pack_row(const struct encoder *encoder, const struct image *strip, int y, uint8_t *row)
 {
-    uint8_t *row = encoder->row;
+    const void *rgba = image_at(strip, 0, y);
+    size_t width = (size_t)strip->width;
     if (encoder->depth == 16) {
         for (const uint16_t *pixel = rgba; width > 0; width--, pixel += 4) {
             for (size_t c = 0; c < encoder->channels; c++) {
@@ -149,29 +181,116 @@ static void pack_row(struct encoder *encoder, const void *rgba, size_t width)
     }
 }
 
+/* The row then becomes the one above. */
+static void filter_row(const struct encoder *encoder, uint8_t *filtered, uint8_t **row, uint8_t **above)
+{
+    filtered[0] = PNG_FILTER_VALUE_PAETH;
+    filter_paeth(filtered + 1, *row, *above, encoder->row_size, encoder->step);
+    uint8_t *spare = *above;
+    *above = *row;
+    *row = spare;
+}
+
 static void add_fast_row(struct encoder *encoder)
 {
-    uint8_t *row = encoder->row, *filtered = encoder->batch + encoder->batch_size;
-    filtered[0] = PNG_FILTER_VALUE_PAETH;
-    filter_paeth(filtered + 1, row, encoder->above, encoder->row_size, encoder->step);
-    encoder->row = encoder->above;
-    encoder->above = row;
+    filter_row(encoder, encoder->batch + encoder->batch_size, &encoder->row, &encoder->above);
     encoder->batch_size += 1 + encoder->row_size;
     if (encoder->batch_size >= BATCH_BYTES || encoder->rows_left == 0)
         deflate_batch(encoder);
 }
 
-void encoder_add(struct encoder *encoder, const struct image *strip)
+static void deflate_band(struct band *band, uint8_t *filtered, bool first, bool last, struct arena *arena)
 {
-    assert(strip->height <= encoder->rows_left && (size_t)strip->width * encoder->step == encoder->row_size);
+    enum { MOST_OVERHEAD = 1024 }; /* what does not shrink is stored, with five bytes for each 64 KiB */
+    struct isal_zstream *stream = arena_zeroed(arena, 1, sizeof *stream);
+    isal_deflate_stateless_init(stream);
+    stream->level = 1;
+    stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+    stream->level_buf = arena_zeroed(arena, stream->level_buf_size, 1);
+    stream->flush = last ? NO_FLUSH : FULL_FLUSH;
+    stream->end_of_stream = last;
+    stream->next_in = filtered;
+    stream->avail_in = (uint32_t)band->filtered_size;
+    stream->avail_out = stream->avail_in + MOST_OVERHEAD;
+    uint8_t *deflated = stream->next_out = arena_adopt(arena, memory_resize(NULL, stream->avail_out, 1));
+    if (isal_deflate_stateless(stream) != COMP_OK)
+        abort();
+    size_t start = chunk_begin(&band->chunk, "IDAT");
+    buffer_puts(&band->chunk, first ? ZLIB_HEADER : "");
+    buffer_append(&band->chunk, deflated, stream->total_out);
+    chunk_end(&band->chunk, start);
+}
+
+static void encode_band(void *user, size_t index)
+{
+    const struct banding *banding = user;
+    const struct encoder *encoder = banding->encoder;
+    struct band *band = &banding->bands[index];
+    int top = (int)index * banding->rows, left = banding->strip->height - top;
+    int rows = left < banding->rows ? left : banding->rows;
+    struct arena arena = {0};
+    uint8_t *row = new_row(encoder, &arena), *above = new_row(encoder, &arena);
+    if (top > 0)
+        pack_row(encoder, banding->strip, top - 1, above);
+    else
+        memcpy(above, encoder->above, encoder->row_size);
+    uint8_t *filtered = arena_adopt(&arena, memory_resize(NULL, (size_t)rows, 1 + encoder->row_size));
+    for (int y = top; y < top + rows; y++, band->filtered_size += 1 + encoder->row_size) {
+        pack_row(encoder, banding->strip, y, row);
+        filter_row(encoder, filtered + band->filtered_size, &row, &above);
+    }
+    band->adler = isal_adler32(1, filtered, band->filtered_size);
+    deflate_band(band, filtered, !encoder->begun && top == 0, top + rows == encoder->rows_left, &arena);
+    arena_finish(&arena);
+}
+
+/* Adler-32's low half is 1 plus the bytes' sum, and its high half is the sum of the low half after each byte. */
+static uint32_t adler_after(uint32_t before, const struct band *band)
+{
+    enum { MODULUS = 65521 };
+    uint64_t carried = (before & 0xffff) + MODULUS - 1;
+    uint64_t high = (before >> 16) + (band->adler >> 16) + carried * band->filtered_size;
+    return (uint32_t)(high % MODULUS << 16 | (carried + (band->adler & 0xffff)) % MODULUS);
+}
+
+static void add_bands(struct encoder *encoder, const struct image *strip)
+{
+    int rows = (int)(BATCH_BYTES / (1 + encoder->row_size)) + 1;
+    size_t count = (size_t)((strip->height + rows - 1) / rows);
+    struct band *bands = memory_zeroed(count, sizeof *bands);
+    parallel_for(count, encoder->threads, encode_band, &(struct banding){encoder, strip, rows, bands});
+    for (struct band *band = bands; band < bands + count; band++) {
+        buffer_append(encoder->out, band->chunk.data, band->chunk.size);
+        encoder->adler = adler_after(encoder->adler, band);
+        buffer_finish(&band->chunk);
+    }
+    free(bands);
+    pack_row(encoder, strip, strip->height - 1, encoder->above);
+    encoder->begun = true;
+    encoder->rows_left -= strip->height;
+    if (encoder->rows_left > 0)
+        return;
+    size_t trailer = chunk_begin(encoder->out, "IDAT");
+    chunk_append_integer(encoder->out, encoder->adler, 4);
+    chunk_end(encoder->out, trailer);
+}
+
+static void add_rows(struct encoder *encoder, const struct image *strip)
+{
     for (int y = 0; y < strip->height; y++) {
         encoder->rows_left--;
-        pack_row(encoder, image_at(strip, 0, y), (size_t)strip->width);
+        pack_row(encoder, strip, y, encoder->row);
         if (encoder->png)
             png_write_row(encoder->png, encoder->row);
         else
             add_fast_row(encoder);
     }
+}
+
+void encoder_add(struct encoder *encoder, const struct image *strip)
+{
+    assert(strip->height <= encoder->rows_left && (size_t)strip->width * encoder->step == encoder->row_size);
+    (encoder->threads ? add_bands : add_rows)(encoder, strip);
     if (encoder->rows_left == 0 && encoder->png)
         png_write_end(encoder->png, NULL);
     else if (encoder->rows_left == 0)

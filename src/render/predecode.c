@@ -1,0 +1,56 @@
+#include "render/predecode.h"
+
+#include <stdlib.h>
+
+#include "base/parallel.h"
+#include "image/decode.h"
+
+struct decoding {
+    const struct picture *picture;
+    struct digest digest;
+    struct buffer file;
+    struct image image;
+    bool ok;
+};
+
+static void decode(void *user, size_t index)
+{
+    struct decoding *decoding = (struct decoding *)user + index;
+    const struct picture *picture = decoding->picture;
+    struct buffer file = picture->data ? (struct buffer){(char *)picture->data, picture->size} : decoding->file;
+    decoding->ok = image_decode(picture->path, file.data, file.size, &decoding->image, &(struct error){0});
+    buffer_finish(&decoding->file);
+}
+
+static bool is_listed(const struct decoding *decodings, size_t count, struct digest digest)
+{
+    for (size_t i = 0; i < count; i++)
+        if (digest_equal(decodings[i].digest, digest))
+            return true;
+    return false;
+}
+
+void predecode_textures(struct assets *assets, const struct entries *textures)
+{
+    struct decoding *decodings = NULL;
+    size_t count = 0;
+    for (size_t i = 0; assets->threads > 1 && i < textures->count; i++) {
+        const struct texture *texture = textures->items[i].texture;
+        const struct picture *picture = texture->pictures;
+        const struct picture_facts *facts = texture->pass ? NULL : assets_undecoded(assets, picture);
+        if (!facts || is_listed(decodings, count, facts->digest))
+            continue;
+        struct buffer file = {0};
+        if (picture->data ||
+            (inputs_load(&assets->inputs, picture->path, IMAGE_MAX_FILE_SIZE, NOWHERE, &file, &(struct error){0}) &&
+             digest_equal(*inputs_digest(&assets->inputs, picture->path), facts->digest)))
+            *ARRAY_PUSH(decodings, count) = (struct decoding){picture, facts->digest, file};
+        else
+            buffer_finish(&file);
+    }
+    parallel_for(count, assets->threads, decode, decodings);
+    for (size_t i = 0; i < count; i++)
+        if (decodings[i].ok)
+            assets_keep(assets, decodings[i].digest, decodings[i].image);
+    free(decodings);
+}

@@ -1,0 +1,146 @@
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/machine.h"
+#include "base/output.h"
+#include "base/path.h"
+#include "base/worker.h"
+#include "image/png/chunk.h"
+#include "render/predecode.h"
+#include "render/render_worker.h"
+#include "scene/catalogue.h"
+#include "unit.h"
+
+enum { TASKS = 24 };
+
+struct census {
+    size_t asking; /* the task that wants all jobs */
+    pid_t workers[TASKS];
+};
+
+static void tell_worker(void *user, size_t task, struct pool_result *result)
+{
+    buffer_append(&result->info, &(pid_t){getpid()}, sizeof(pid_t));
+    result->wants_all_jobs = task == ((struct census *)user)->asking;
+}
+
+static bool note_worker(void *user, size_t task, struct pool_result *result)
+{
+    memcpy(&((struct census *)user)->workers[task], result->info.data, sizeof(pid_t));
+    return true;
+}
+
+/* A fork of the test program must not run its exit handlers. */
+static void leave(void *user)
+{
+    (void)user;
+    _exit(0);
+}
+
+static int count_workers(struct pool_options options, size_t asking)
+{
+    struct census census = {asking};
+    struct pool *pool = pool_create(&(struct pool_desc){options, &census, tell_worker, leave});
+    assert_true(pool_run(pool, &(struct pool_batch){0, TASKS, 2, note_worker}));
+    pool_destroy(pool);
+    int count = 0;
+    for (size_t i = 0; i < TASKS; i++) {
+        size_t first = 0;
+        while (census.workers[first] != census.workers[i])
+            first++;
+        count += first == i;
+    }
+    return count;
+}
+
+TEST(a_pool_keeps_to_its_first_jobs_until_a_result_wants_all)
+{
+    assert_int_equal(count_workers((struct pool_options){5}, TASKS), 5);
+    assert_int_equal(count_workers((struct pool_options){5, .first_jobs = 2}, TASKS), 2);
+    assert_int_equal(count_workers((struct pool_options){5, .first_jobs = 2}, 1), 5);
+}
+
+TEST(a_worker_that_draws_in_software_wants_all_jobs_and_encodes_in_one_stream)
+{
+    struct render_worker worker;
+    struct pool_result result = {0};
+    struct view request;
+    render_worker_init(&worker, &(struct render_worker_options){.choice.device = GPU_DEVICE_SOFTWARE}, 0);
+    assert_int_equal(worker.options.pool.jobs, machine_cores());
+    assert_int_equal(worker.options.pool.first_jobs, 0);
+    struct arena arena = {0};
+    const char *path = catalogue_locate(&arena, "mvp-cube", &result.error);
+    assert_true(render_worker_open(&worker, path, NULL, &(struct view){0}, &request, &result.error));
+    assert_true(render_worker_draw(&worker, &request, false, &result));
+    assert_true(result.wants_all_jobs);
+    assert_int_equal(render_worker_notes(&worker, &request, COMPRESSION_FAST).threads, 0);
+    worker_result_finish(&result);
+    render_worker_finish(&worker);
+    arena_finish(&arena);
+}
+
+TEST(only_a_device_that_can_render_counts_as_a_gpu)
+{
+    const struct {
+        const char *file;
+        bool gpu;
+    } cases[] = {{"null", false}, {"dri/card0", false}, {"dri/renderD129", true}, {"nvidiactl", true}, {"dxg", true}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct arena arena = {0};
+        char folder[] = "/tmp/glshot-devices-XXXXXX";
+        assert_non_null(mkdtemp(folder));
+        assert_true(output_save(path_join(&arena, folder, cases[i].file), OUTPUT_DERIVED, "", 0, &(struct error){0}));
+        assert_int_equal(machine_has_gpu_file(folder), cases[i].gpu);
+        assert_true(output_remove("/tmp", path_join(&arena, path_name(folder), cases[i].file), &(struct error){0}));
+        arena_finish(&arena);
+    }
+}
+
+static void claim_two_rows(struct buffer *png)
+{
+    enum { HEIGHT_AT = 23, CHECKSUM_AT = 29 };
+    struct buffer header = {0};
+    png->data[HEIGHT_AT] = 2;
+    buffer_append(&header, png->data, CHECKSUM_AT);
+    chunk_end(&header, PNG_SIGNATURE_SIZE);
+    memcpy(png->data, header.data, header.size);
+    buffer_finish(&header);
+}
+
+TEST(textures_are_decoded_side_by_side_and_a_damaged_one_is_left_to_be_reported)
+{
+    enum { EMBEDDED, ON_DISK, REPEATED, DAMAGED, COUNT };
+    struct assets assets = {.lazy = true, .threads = 3};
+    struct arena arena = {0};
+    struct error err = {0};
+    struct buffer files[COUNT] = {0};
+    struct entry entries[COUNT] = {0};
+    char folder[] = "/tmp/glshot-maps-XXXXXX";
+    const char *path = path_join(&arena, mkdtemp(folder), "map.png");
+    for (int i = 0; i < COUNT; i++) {
+        uint8_t pixel[4] = {(uint8_t)(i == REPEATED ? EMBEDDED : i), 0, 0, 255};
+        image_encode(&(struct image){1, 1, .pixels = pixel}, &(struct encode_options){0}, &files[i], &err);
+        if (i == DAMAGED)
+            claim_two_rows(&files[i]);
+        struct picture picture = picture_from_bytes(files[i].data, files[i].size, "a.png");
+        if (i == ON_DISK)
+            assert_true(output_save(path, OUTPUT_DERIVED, files[i].data, files[i].size, &err));
+        entries[i].texture =
+            texture_from_picture(&arena, i == ON_DISK ? (struct picture){.path = path} : picture, NOWHERE);
+        assert_true(assets_header(&assets, entries[i].texture->pictures, NOWHERE, &err)->only_header);
+    }
+    predecode_textures(&assets, &(struct entries){entries, COUNT});
+    for (int i = 0; i < DAMAGED; i++) {
+        const struct image *image = assets_decoded(&assets, entries[i].texture->pictures);
+        assert_non_null(image);
+        assert_int_equal(image->pixels[0], i == REPEATED ? EMBEDDED : i);
+    }
+    assert_null(assets_image(&assets, entries[DAMAGED].texture->pictures, NOWHERE, &err));
+    assert_non_null(strstr(err.message, "damaged PNG"));
+    assert_true(output_remove("/tmp", path_join(&arena, path_name(folder), "map.png"), &err));
+    for (int i = 0; i < COUNT; i++)
+        buffer_finish(&files[i]);
+    assets_finish(&assets);
+    arena_finish(&arena);
+}
