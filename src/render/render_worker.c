@@ -41,7 +41,8 @@ bool render_worker_load(struct render_worker *worker, const char *path, struct e
     if (!worker->renderer) {
         /* Workers beat the driver's threads, which leave vertices to one. Those get only the cores left over. */
         int threads = machine_cores() / worker->options.pool.jobs;
-        worker->renderer = renderer_create(&(struct render_options){worker->options.choice, threads > 1 ? threads : 0});
+        worker->renderer = renderer_create(&(struct render_options){worker->options.choice, threads > 1 ? threads : 0,
+                                                                    may_get_gpu(worker->options.choice)});
     }
     arena_finish(&worker->arena);
     if (!worker->loaded || !text_equal(worker->scene.path, path)) {

@@ -19,7 +19,7 @@ struct renderer {
     pthread_t starter;
     bool starting;
     struct error start_error;
-    bool only_forward; /* the driver is known to gain nothing from deferred shading */
+    bool llvmpipe; /* a guess until the context is there; only it gains from deferred shading */
 
     const struct setup *setup;
     struct frame_outputs outputs;
@@ -47,6 +47,7 @@ struct renderer *renderer_create(const struct render_options *options)
     struct renderer *renderer = memory_zeroed(1, sizeof *renderer);
     renderer->choice = options->choice;
     renderer->cache.own_shaders = &renderer->own_shaders;
+    renderer->llvmpipe = !options->expects_gpu;
     renderer->threads = options->threads;
     renderer->outputs.channels = CHANNEL_BIT(CHANNEL_COLOR);
     gpu_configure(options->threads);
@@ -139,14 +140,12 @@ static bool make_plan(struct renderer *renderer, bool windowed, struct error *er
 {
     struct plan *plan = &renderer->plan;
     struct error refusal = {0};
+    bool suits = deferred_suits(renderer->setup);
     for (;;) {
         plan_finish(plan);
-        *plan = (struct plan){renderer->setup,
-                              &renderer->cache,
-                              renderer->outputs,
-                              windowed,
-                              !renderer->only_forward && deferred_suits(renderer->setup),
-                              renderer->small};
+        *plan =
+            (struct plan){renderer->setup, &renderer->cache, renderer->outputs, windowed, renderer->llvmpipe && suits,
+                          renderer->small};
         renderer->cache.has_fallback = false;
         size_t damaged = renderer->cache.assets->damaged_count;
         bool built = plan_build(plan, err);
@@ -160,8 +159,8 @@ static bool make_plan(struct renderer *renderer, bool windowed, struct error *er
             *err = refusal.kind ? refusal : *err;
             return false;
         }
-        renderer->only_forward = !gpu_info(renderer->devices[0].gpu)->llvmpipe;
-        if (plan->deferred && renderer->only_forward)
+        renderer->llvmpipe = gpu_info(renderer->devices[0].gpu)->llvmpipe;
+        if (plan->deferred != (renderer->llvmpipe && suits))
             continue;
         if (plan_link(plan, err))
             return true;

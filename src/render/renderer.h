@@ -10,7 +10,8 @@
 
 struct render_options {
     struct gpu_choice choice;
-    int threads; /* for a software driver; 0 draws on the calling thread */
+    int threads;      /* for a software driver; 0 draws on the calling thread */
+    bool expects_gpu; /* a guess, by which work starts before the context is there */
 };
 
 struct renderer;
