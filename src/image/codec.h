@@ -16,7 +16,7 @@
 #define NOTE_TEST "glshot:test"       /* in a golden: the scene's path from the golden folder */
 
 /* The scene, the view and the renderer come first. */
-enum { NOTE_SLOT_OWN = 3, NOTE_SLOTS = 5 };
+enum { NOTE_SLOT_OWN = 3, NOTE_SLOTS = 6 };
 
 struct note {
     const char *key, *text;

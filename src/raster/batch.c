@@ -14,7 +14,6 @@ struct batcher {
     struct quad_shader shader;
     /* Quads are numbered on from one batch to the next, so that a tile's `latest` needs no clearing. */
     uint32_t first_number, count;
-    size_t shaded;
     uint32_t earlier[BATCH_QUADS]; /* the number of the quad before it at the same place */
     struct batch_run runs[BATCH_HEIGHT / 2];
     struct shaded_fragment fragments[BATCH_FRAGMENTS];
@@ -40,14 +39,8 @@ void batcher_begin(struct batcher *batcher, struct framebuffer *framebuffer, str
     batcher->viewport = viewport;
     batcher->shader = shader;
     batcher->first_number = 1;
-    batcher->shaded = 0;
     for (size_t i = 0; i < INTERPOLANTS; i++)
         batcher->interpolants[i].draw = NULL;
-}
-
-size_t batcher_count(const struct batcher *batcher)
-{
-    return batcher->shaded;
 }
 
 INLINED uint32_t pixel_of(uint32_t quad, int pixel)
@@ -124,9 +117,12 @@ INLINED uint32_t quad_for(struct batcher *batcher, const struct batch_run *run, 
         interpolant_set_up(interpolant, draw, triangle, batcher->viewport);
     struct barycentrics weights = interpolant_weights(interpolant, batcher->viewport, fragment->x, fragment->y);
     uint32_t quad = batcher->count;
-    for (int i = 0; i < draw->varying_count; i++)
+    for (int i = 0; i < draw->varying_count; i++) {
+        float4 values[QUAD_PIXELS];
+        interpolant_values(interpolant, &weights, i, values);
         for (int pixel = 0; pixel < QUAD_PIXELS; pixel++)
-            batcher->varyings[i][pixel_of(quad, pixel)] = interpolant_value(interpolant, weights, i, pixel);
+            batcher->varyings[i][pixel_of(quad, pixel)] = values[pixel];
+    }
 
     uint32_t *latest =
         &framebuffer_tile(batcher->framebuffer, fragment->x, fragment->y)->latest[tile_quad(fragment->x, fragment->y)];
@@ -138,7 +134,6 @@ INLINED uint32_t quad_for(struct batcher *batcher, const struct batch_run *run, 
     }
     batcher->earlier[quad] = *latest;
     *latest = batcher->first_number + quad;
-    batcher->shaded++;
     return batcher->count++;
 }
 

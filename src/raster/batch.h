@@ -42,6 +42,3 @@ void batcher_add(struct batcher *batcher, const struct raster_draw *draw, uint32
 
 /* Shades and blends what is waiting. */
 void batcher_flush(struct batcher *batcher);
-
-/* Of the quads that were shaded since batcher_begin. */
-size_t batcher_count(const struct batcher *batcher);

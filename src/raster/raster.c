@@ -5,15 +5,15 @@
 #include "base/memory.h"
 #include "raster/rasteriser.h"
 
-/* Only the nearest of such draws shows, whatever their order. */
-static bool is_solid(const struct raster_draw *draw)
-{
-    return draw->blend == BLEND_REPLACE && draw->writes_depth;
-}
-
+/* Only the nearest of such draws shows. */
 static bool is_opaque(const struct raster_draw *draw)
 {
-    return is_solid(draw) && !draw->discards;
+    return draw->blend == BLEND_REPLACE && draw->writes_depth && !draw->discards;
+}
+
+static bool tests_late(const struct raster_draw *draw)
+{
+    return draw->discards && draw->writes_depth;
 }
 
 /* `first_ids` has one more entry than there are draws. */
@@ -49,13 +49,11 @@ static void draw_opaque(struct rasteriser *rasteriser, struct batcher *batcher, 
     uint32_t *first_ids = memory_zeroed(count + 1, sizeof *first_ids);
     size_t *ends = memory_zeroed(count + 1, sizeof *ends);
     for (size_t i = 0; i < count; i++) {
-        first_ids[i + 1] = first_ids[i] + (is_opaque(&draws[i]) ? (uint32_t)draws[i].triangle_count : 0);
-        if (!is_opaque(&draws[i]))
-            continue;
+        first_ids[i + 1] = first_ids[i] + (uint32_t)draws[i].triangle_count;
         rasteriser_place(rasteriser, &draws[i]);
         rasteriser_find_nearest(rasteriser, &draws[i], first_ids[i]);
     }
-    if (first_ids[count] && !depth_only)
+    if (!depth_only)
         rasteriser_list_nearest(rasteriser);
     struct fragment *sorted = count > 1 ? sort_by_draw(rasteriser, first_ids, count, ends) : NULL;
     if (!sorted)
@@ -85,19 +83,16 @@ void raster_draw_all(struct batcher *batcher, const struct raster_pass *pass, co
     struct rasteriser rasteriser = {pass->framebuffer, pass->front, pass->viewport, pass->scissor};
     batcher_begin(batcher, pass->framebuffer, pass->viewport, pass->shader);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && is_solid(&draws[end]))
+        while (end < count && is_opaque(&draws[end]))
             end++;
-        if (end > first)
+        if (end > first) {
             draw_opaque(&rasteriser, batcher, draws + first, end - first, pass->depth_only);
-        else
-            end++;
-        bool late_depth = false;
-        for (size_t i = first; i < end; i++) {
-            if (!is_opaque(&draws[i]))
-                draw_in_order(&rasteriser, batcher, &draws[i]);
-            late_depth |= draws[i].discards && draws[i].writes_depth;
+            continue;
         }
-        if (late_depth)
+        const struct raster_draw *draw = &draws[end++];
+        draw_in_order(&rasteriser, batcher, draw);
+        /* The next draw needs its depths, unless it tests late too. */
+        if (tests_late(draw) && end < count && !tests_late(&draws[end]))
             batcher_flush(batcher);
     }
     batcher_flush(batcher);

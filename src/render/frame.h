@@ -40,7 +40,6 @@ static inline struct window window_whole(struct size picture)
 struct frame_stats {
     size_t steps_run;
     bool deferred;
-    size_t quads_shaded;  /* by deferred steps */
     struct rect resolved; /* the area outside which nothing had to be read back */
     bool assumed_opaque;  /* blending was left out */
 };

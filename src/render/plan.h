@@ -38,7 +38,6 @@ struct plan { /* NOLINT(clang-analyzer-optin.performance.Padding): a worker has 
     int threads;         /* that it may decode on */
     bool one_frame;      /* no other is expected */
     struct frame *frame; /* being drawn */
-    size_t quads_shaded; /* in it, by deferred steps */
     struct framing framing;
     struct lighting lighting;
     struct view view;

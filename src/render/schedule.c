@@ -121,7 +121,6 @@ static bool build_maps(struct plan *plan, struct arena *poses, struct error *err
         if (!deferred_mark(plan, plan->steps[i], &state, poses, err))
             return false;
     }
-    plan->quads_shaded = 0;
     return mapped_pictures_build(&plan->mapped_pictures, in_part, plan->cache->assets, plan->threads, err);
 }
 
@@ -291,7 +290,6 @@ bool schedule_run(struct plan *plan, const struct view *view, struct window wind
         return false;
     frame->stats.resolved = colour ? gpu_target_area(colour->target) : (struct rect){0};
     frame->stats.deferred = plan->deferred;
-    frame->stats.quads_shaded = plan->quads_shaded;
     frame->top = window.area.y;
     frame->camera = world_pinhole(plan->setup, &plan->framing.viewpoint,
                                   camera_turn(&plan->framing.extent, world_angle(view)), view->resolution);

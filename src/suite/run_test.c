@@ -129,7 +129,7 @@ static void run_shot(const struct suite *suite, struct render_worker *worker, co
     trial.notes.notes[NOTE_SLOT_OWN] = maker_note(suite, test, arena);
     struct second_draw second = {worker, request};
     if (worker->frame.stats.deferred) {
-        trial.notes.notes[NOTE_SLOT_OWN + 1] = (struct note){NOTE_SHADING, "deferred"};
+        trial.notes.notes[NOTE_SLOT_OWN + 2] = (struct note){NOTE_SHADING, "deferred"};
         trial.draw_forward = draw_forward;
         trial.user = &second;
     }

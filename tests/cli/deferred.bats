@@ -22,9 +22,15 @@ QUAD='mode: strip, positions: [[-1, -1, 0], [1, -1, 0], [-1, 1, -6], [1, 1, -6]]
     put a.yaml 'resolution: 97x61' 'camera: {position: [0, 0.3, 3], near: 2.4, far: 9}' 'objects:' \
         "- {mesh: $ground, $red}" "- {mesh: torus, $white, scale: [-2, 2, 2], rotate: {axis: [1, 0, 0], degrees: 60}, cull: back}" \
         "- {mesh: cube, material: {unlit: true, color: '#0f0'}, cull: front, translate: [0.9, -0.7, 0]}" \
-        "- {mesh: plane, $white}" "- {mesh: plane, $red}" \
+        "- {mesh: plane, material: {unlit: true, alpha: mask}}" "- {mesh: plane, $white}" "- {mesh: plane, $red}" \
         'shots: {four: {angle: 20}, one: {angle: 50, samples: 1}, windows: {angle: 10, supersample: 2, background: transparent}}'
     agree a.yaml --all-shots
+}
+
+@test "a floor that is millions of pixels across is lit smoothly" {
+    put a.yaml 'resolution: 800x600' 'camera: {position: [0, 0.3, 1], near: 0.05, far: 100}' \
+        'objects: [{mesh: {plane: {size: 20000}}, material: {color: "#c84", roughness: 0.3}, rotate: {axis: [1, 0, 0], degrees: -90}}]'
+    agree a.yaml
 }
 
 @test "maps are wrapped, filtered and reduced as the driver does it" {
@@ -81,20 +87,23 @@ QUAD='mode: strip, positions: [[-1, -1, 0], [1, -1, 0], [-1, 1, -6], [1, 1, -6]]
     done
 }
 
-@test "a texture that is damaged past its header is left out with a warning, when it comes to be drawn" {
-    blots a.png 64x64
-    put a.mtl 'newmtl a' 'Kd 1 1 1' 'map_Ke a.png' 'Ke 0 0 0.5'
+@test "a model's texture that is damaged past its header is left out with a warning, when it comes to be drawn" {
+    blots a.jpg 64x64
+    put a.mtl 'newmtl a' 'Kd 1 1 1' 'map_Ke a.jpg' 'Ke 0 0 0.5'
     put a.obj 'mtllib a.mtl' 'usemtl a' 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'vt 0 0' 'vt 1 0' 'vt 0 1' 'f 1/1 2/2 3/3'
-    draw a.obj -r 16
-    mv out.png whole.png
-    head -c 64 /dev/zero | dd of=a.png bs=1 seek=2000 conv=notrunc status=none
-    for way in '' --forward; do
-        gives 0 'a.obj: warning: a texture is left out: a.png: *PNG' glshot render a.obj -r 16 $way -o "left$way.png"
-        differ whole.png "left$way.png"
+    glshot render -q --strict a.obj -r 16 -o whole.png
+    truncate -s 1000 a.jpg
+    printf '\xff\xd9' >>a.jpg
+    draw a.obj -r 16 --shading clay
+    for way in -j1 --forward; do
+        gives 0 'a.obj: warning: a texture is left out: a.jpg: *JPEG' glshot render a.obj -r 16 $way -o left.png
+        differ whole.png left.png
     done
     gives 2 'a texture is left out' glshot render a.obj -r 16 --strict
     gives 1 'a texture is left out' glshot test a.obj --update
     gives 0 'a texture is left out' glshot check a.obj
+    put a.yaml 'objects: [{mesh: cube, material: {normal_map: a.jpg}}]'
+    gives 2 'a.jpg: damaged JPEG' glshot render a.yaml -r 16
 }
 
 @test "a golden that was drawn forward still passes exactly, and a new one has to match the deferred picture" {

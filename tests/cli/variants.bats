@@ -40,6 +40,14 @@ head_on() {
     pixel_is out.png 16 16 188,188,188,255 2
 }
 
+@test "smooth glass needs no blur, and anisotropy no normal map, in shaders of their own" {
+    head_on '{mesh: plane, material: {color: "#f00", roughness: 0, transmission: 1, specular: 0}},
+        {mesh: plane, scale: 0.3, translate: [0.75, 0.75, 0], material: {color: white, metallic: 1, anisotropy: 1, anisotropy_map: "#ff80ff"}}'
+    draw a.yaml --background white --forward
+    pixel_is out.png 16 16 255,0,0,255 2
+    pixel_is out.png 28 4 255,255,255,255 2
+}
+
 @test "the glslang check fails on a variant that does not compile, and on code that no variant has" {
     check=(/usr/bin/python3 "$ROOT/tests/glslang.py" .)
     MESA_SHADER_DUMP_PATH=$PWD glshot render -q mvp-cube -r 8 -o /dev/null

@@ -25,7 +25,7 @@ static void vary(const struct raster_draw *draw, size_t vertex, float4 *varyings
 
 static void copy_varying(void *user, const struct shading_batch *batch)
 {
-    (void)user;
+    *(size_t *)user += (size_t)batch->rows * BATCH_WIDTH / QUAD_PIXELS;
     memcpy(batch->colours, batch->varyings, (size_t)batch->rows * BATCH_WIDTH * sizeof *batch->colours);
 }
 
@@ -60,22 +60,22 @@ static struct raster_draw make_grid(struct grid *grid, float depth, float4 colou
                                 .user = grid};
 }
 
-/* Checks that every pixel has that red, and returns the number of quads shaded. */
+/* Checks that every pixel has that red, and returns the number of quads shaded, in whole rows. */
 static size_t draw_red(const struct raster_draw *draws, size_t count, int samples, float red)
 {
     struct image image = {0};
     struct framebuffer framebuffer = {0};
     struct batcher *batcher = batcher_create();
+    size_t shaded = 0;
     assert_true(image_allocate(&image, SIDE, SIDE, IMAGE_FLOAT, &(struct error){0}));
     memset(image.data, 0, image_bytes(&image));
     framebuffer_begin(&framebuffer, &image, samples);
-    raster_draw_all(batcher,
-                    &(struct raster_pass){&framebuffer, NULL, {{SIDE, SIDE}}, {0, 0, SIDE, SIDE}, {copy_varying}},
-                    draws, count);
+    raster_draw_all(
+        batcher, &(struct raster_pass){&framebuffer, NULL, {{SIDE, SIDE}}, {0, 0, SIDE, SIDE}, {copy_varying, &shaded}},
+        draws, count);
     framebuffer_resolve(&framebuffer, false);
     for (size_t i = 0; i < image_area(&image); i++)
         assert_float_equal(image.floats[i * 4], red, 0);
-    size_t shaded = batcher_count(batcher);
     batcher_destroy(batcher);
     framebuffer_finish(&framebuffer);
     image_finish(&image);
@@ -108,5 +108,5 @@ TEST(triangles_that_agree_share_a_quad_only_if_they_may)
     struct raster_draw draw = make_grid(&grid, 0, (float4){1});
     assert_true(draw_red(&draw, 1, MOST_SAMPLES, 1) > 2 * SIDE * SIDE / QUAD_PIXELS);
     draw.tolerances = &(struct merge_tolerance){0};
-    assert_int_equal(draw_red(&draw, 1, MOST_SAMPLES, 1), SIDE * SIDE / QUAD_PIXELS);
+    assert_in_range(draw_red(&draw, 1, MOST_SAMPLES, 1) - SIDE * SIDE / QUAD_PIXELS, 0, BATCH_WIDTH / 2 - 1);
 }

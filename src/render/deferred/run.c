@@ -138,7 +138,6 @@ static void rasterise(struct plan *plan, const struct step *step, const struct b
     device->batcher = device->batcher ? device->batcher : batcher_create();
     pass.shader = pass.shader.shade ? pass.shader : (struct quad_shader){shade, &shading};
     raster_draw_all(device->batcher, &pass, draws, used);
-    plan->quads_shaded += batcher_count(device->batcher);
     free(draws);
     free(sources);
     free(ordered);

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/parallel.h"
 #include "image/decode.h"
@@ -159,10 +158,9 @@ uint8_t *mapped_picture_flags(struct mapped_picture *picture)
 static void build_one(void *user, size_t index)
 {
     struct mapped_picture *picture = ((struct mapped_picture **)user)[index];
-    bool unseen = picture->wanted && !memchr(picture->wanted, true, picture->mipmap.block_count);
     if (picture->in_background)
         wait_for(picture);
-    else if (!unseen)
+    else
         build(picture);
 }
 

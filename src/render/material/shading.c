@@ -106,7 +106,8 @@ static unsigned add_opacity(struct effect *effect, const struct material_use *us
     return glass ? MAP_BIT(MAP_TRANSMISSION) | MAP_BIT(MAP_METALLIC_ROUGHNESS) : 0;
 }
 
-static unsigned add_channel(struct effect *effect, const struct material_use *use, enum material_output output)
+static unsigned add_channel(struct effect *effect, const struct material_use *use, enum material_output output,
+                            bool deferred)
 {
     effect->shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "material/channel.frag";
     effect_define_if(effect,
@@ -115,7 +116,7 @@ static unsigned add_channel(struct effect *effect, const struct material_use *us
                                                : "ALBEDO",
                      true);
     effect_set_number(effect, "u_id", (double)use->id);
-    if (output != OUTPUT_GEOMETRY)
+    if (output != OUTPUT_GEOMETRY && !deferred)
         effect_set_texture(effect, "u_nearest", effect_step_texture(STEP_GEOMETRY, true));
     return output == OUTPUT_NORMAL ? add_normals(effect, use) : 0;
 }
@@ -136,7 +137,7 @@ bool shading_make_effect(struct plan *plan, const struct material_use *use, enum
     if (output_is_lit(output))
         maps = add_light(plan, effect, use, output);
     else
-        maps.own = casts ? add_opacity(effect, use, output) : add_channel(effect, use, output);
+        maps.own = casts ? add_opacity(effect, use, output) : add_channel(effect, use, output, sampled != NULL);
     if (casts || output_is_lit(output) || output == OUTPUT_ALBEDO || material_has_holes(use))
         maps.own |= BASE_MAPS;
     return maps_add(effect, use, maps, sampled, plan->cache->assets, err);

@@ -61,11 +61,11 @@ static bool try_alternates(struct verdict *verdict, struct buffer *tried)
     return ok;
 }
 
-static bool try_forward(struct verdict *verdict)
+static bool try_forward(struct verdict *verdict, bool has_alternates)
 {
     const struct trial *trial = verdict->trial;
     if (verdict->pair.match || !trial->draw_forward ||
-        image_find_note(&verdict->arena, &verdict->pair.sides[SIDE_EXPECTED].file, NOTE_SHADING))
+        (!has_alternates && image_find_note(&verdict->arena, &verdict->pair.sides[SIDE_EXPECTED].file, NOTE_SHADING)))
         return true;
     verdict->drawn = trial->draw_forward(trial->user);
     struct pair other = {0};
@@ -188,7 +188,8 @@ static const char *judge(struct verdict *verdict)
         return NULL;
     }
     struct buffer alternates = {0};
-    bool ok = !exists || failure || pair->match || (try_alternates(verdict, &alternates) && try_forward(verdict));
+    bool ok = !exists || failure || pair->match ||
+              (try_alternates(verdict, &alternates) && try_forward(verdict, alternates.size > 0));
     if (exists && !failure)
         describe(verdict, &alternates);
     buffer_finish(&alternates);

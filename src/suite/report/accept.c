@@ -107,7 +107,7 @@ static void warn_if_stale(const char *report, const json_t *entry, const char *p
 /* With a NULL path, these only check that the picture can be read. */
 static bool take_drawn(const char *report, const json_t *entry, const char *path, struct error *err)
 {
-    static const char *const keys[] = {NOTE_SCENE, NOTE_VIEW, NOTE_RENDERER, NOTE_TEST};
+    static const char *const keys[] = {NOTE_SCENE, NOTE_VIEW, NOTE_RENDERER, NOTE_TEST, NOTE_SHADING};
     struct arena arena = {0};
     struct buffer file = {0}, png = {0};
     struct image image = {0};
