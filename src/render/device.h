@@ -11,6 +11,7 @@ struct device {
     struct cache programs;
     struct gpu_target *outputs[CHANNEL_COUNT]; /* for the steps that are read back */
     /* What deferred steps work in. */
+    struct gpu_target *varyings, *shaded;
     struct batcher *batcher;
     struct framebuffer framebuffer, front;
     struct image scratch;

@@ -140,7 +140,7 @@ void plan_finish(struct plan *plan)
         free(step->draws);
         free(step->inputs);
         free(step->storage_uses);
-        gpu_target_destroy(step->desc.output ? NULL : step->target); /* an output's is the device's */
+        gpu_target_destroy(step->desc.output || step->desc.varyings ? NULL : step->target); /* those are the device's */
         gpu_target_destroy(step->spare);
         gpu_texture_destroy(step->baked);
     }

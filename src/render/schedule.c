@@ -143,7 +143,7 @@ static bool run_step(struct plan *plan, struct step *step, struct arena *poses, 
 
 static bool is_stale(const struct plan *plan, const struct step *step)
 {
-    bool stale = !step->ran_at || step->desc.output;
+    bool stale = (!step->ran_at && !step->desc.varyings) || step->desc.output;
     for (int change = 0; change < CHANGE_COUNT; change++)
         stale |= step->desc.reruns & AFTER(change) && plan->changed_at[change] > step->ran_at;
     for (size_t i = 0; i < step->input_count; i++)

@@ -164,6 +164,7 @@ struct step_desc {
     struct gpu_texture *(*bake)(struct scene_cache *cache, const struct step *step, void *data, struct error *err);
     void *data; /* for `bake` and for the camera */
     enum deferred_kind deferred;
+    bool varyings; /* it has no draws, and stands for the device's target of that name */
 };
 
 struct step {

@@ -50,9 +50,23 @@ static bool reads_itself(const struct step *step)
     return false;
 }
 
+/* These two outlast the plan, and only grow. */
+static bool fit_batch_targets(struct device *device, struct step *step, struct gpu_target_desc desc, struct error *err)
+{
+    bool made = false;
+    if (device->varyings && gpu_target_desc(device->varyings)->height > desc.height)
+        desc.height = gpu_target_desc(device->varyings)->height;
+    bool ok = device_fit_target(device, &device->varyings, &desc, &made, err);
+    step->target = device->varyings;
+    desc.height = BATCH_HEIGHT;
+    return ok && device_fit_target(device, &device->shaded, &desc, &made, err);
+}
+
 static bool fit_target(struct device *device, struct step *step, struct gpu_target_desc desc, struct warnings *warnings,
                        struct error *err)
 {
+    if (step->desc.varyings)
+        return fit_batch_targets(device, step, desc, err);
     bool blends = desc.samples > 1 || step->desc.channel == CHANNEL_COLOR;
     if (desc.read && blends && desc.format == FORMAT_RGBA32F && !gpu_info(device->gpu)->has[GPU_FLOAT_BLEND])
         desc.format = FORMAT_RGBA16F;

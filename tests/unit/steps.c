@@ -54,12 +54,12 @@ TEST(a_step_runs_again_only_after_what_it_declares)
         put(&fixture, "a.yaml",
             "{resolution: 8, shadow: true, environment: \"#fff\", objects: [{mesh: cube, rotate: {speed: 9}}],"
             " shots: {a: {exposure: 1}, b: {exposure: 1.0}, c: {exposure: 2}}}");
-    /* The two targets of deferred shading, the environment, two depth maps, the shadow and the picture. */
-    assert_int_equal(draw(&fixture, scene, "a", 0, 0).steps_run, 7);
+    /* The environment, two depth maps, the shadow and the picture. */
+    assert_int_equal(draw(&fixture, scene, "a", 0, 0).steps_run, 5);
     assert_int_equal(draw(&fixture, scene, "a", 30, 0).steps_run, 1);
     assert_int_equal(draw(&fixture, scene, "a", 30, 1).steps_run, 4);
     assert_int_equal(draw(&fixture, scene, "b", 30, 1).steps_run, 1);
-    assert_int_equal(draw(&fixture, scene, "c", 30, 1).steps_run, 7);
+    assert_int_equal(draw(&fixture, scene, "c", 30, 1).steps_run, 5);
     end(&fixture);
 }
 

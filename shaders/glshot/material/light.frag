@@ -7,7 +7,7 @@
 #endif
 
 uniform sampler2D u_glassDepth;
-uniform float u_behindGlass;
+uniform bool u_behindGlass, u_glow, u_tint; // with ANY_OUTPUT, in place of macros; u_glow is for further glass
 out vec4 colour;
 
 // For a linear colour that is neither lit nor tone mapped.
@@ -31,16 +31,17 @@ vec4 surface_colour(vec3 base)
 #else
     Surface s = find_surface(base);
     vec3 transmittance, light = shade(s, transmittance) * u_exposure;
-#if defined(TINT)
-    return vec4(transmittance, 1.0 - min3(transmittance));
+    vec4 tint = vec4(transmittance, 1.0 - min3(transmittance));
+#if defined(ANY_OUTPUT)
+    return u_tint ? tint : vec4(u_behindGlass ? min(light, 6e4) : encode(light, vec3(0.0)), 1.0);
+#elif defined(TINT)
+    return tint;
 #elif defined(TRANSMISSION) && !defined(BEHIND_GLASS)
     vec4 glass = glass_colour(s, light, transmittance);
 #ifndef PREMULTIPLIED
     glass.rgb /= max(glass.a, 1e-4);
 #endif
     return glass;
-#elif defined(MAY_BE_BEHIND_GLASS)
-    return vec4(u_behindGlass > 0.0 ? min(light, 6e4) : encode(light, vec3(0.0)), 1.0);
 #else
     return vec4(encode(light, vec3(0.0)), 1.0);
 #endif
@@ -54,7 +55,9 @@ void main()
     colour = surface_colour(base.rgb);
 #ifdef TRANSLUCENT
     float opacity = bool(TRANSLUCENT) ? base.a : 1.0;
-#if defined(TINT)
+#if defined(ANY_OUTPUT)
+    colour = u_tint ? mix(vec4(1.0, 1.0, 1.0, 0.0), colour, opacity) : colour * vec4(vec3(u_glow ? opacity : 1.0), opacity);
+#elif defined(TINT)
     colour = mix(vec4(1.0, 1.0, 1.0, 0.0), colour, opacity);
 #elif defined(TRANSMISSION) && defined(BEHIND_GLASS)
     colour *= opacity;

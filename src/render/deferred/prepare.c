@@ -38,9 +38,9 @@ bool deferred_add_steps(struct plan *plan, struct error *err)
     (void)err;
     if (!plan->deferred)
         return true;
-    struct step_target target = {.size = {BATCH_WIDTH, BATCH_HEIGHT}, .format = FORMAT_RGBA32F, .samples = 1};
-    plan_add_step(plan, &(struct step_desc){STEP_SHADED, true, .target = target});
-    plan_add_step(plan, &(struct step_desc){STEP_VARYINGS, true, .target = target});
+    plan_add_step(plan, &(struct step_desc){
+                            STEP_VARYINGS, true, .varyings = true,
+                            .target = {.size = {BATCH_WIDTH, BATCH_HEIGHT}, .format = FORMAT_RGBA32F, .samples = 1}});
     return true;
 }
 

@@ -5,7 +5,6 @@
 #include "render/material/shading.h"
 
 #define STEP_VARYINGS "varyings"
-#define STEP_SHADED "shaded"
 
 /* A draw of the built-in material in a deferred step. */
 struct deferred_draw {
@@ -19,7 +18,7 @@ struct deferred_draw {
 /* Whether all the picture's objects are triangles with the built-in material and its own state. */
 bool deferred_suits(const struct setup *setup);
 
-/* Adds the targets that hold a batch before and after shading. */
+/* Adds the step through which shaders read a batch. */
 bool deferred_add_steps(struct plan *plan, struct error *err);
 
 /* Turns a draw and its effect, as they would be drawn forward, into deferred ones. */

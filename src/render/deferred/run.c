@@ -132,8 +132,8 @@ static void rasterise(struct plan *plan, const struct step *step, const struct b
     /* What merges could differ from the real frame, which must find all its blocks. */
     for (size_t i = 0; pass.shader.shade && i < used; i++)
         draws[i].tolerances = NULL;
-    struct batch_shading shading = {plan, step, *state, plan_find_step(plan, STEP_SHADED, true)->target,
-                                    gpu_target_texture(plan_find_step(plan, STEP_VARYINGS, true)->target, 0)};
+    struct batch_shading shading = {plan, step, *state, plan->cache->device->shaded,
+                                    gpu_target_texture(plan->cache->device->varyings, 0)};
     struct device *device = plan->cache->device;
     device->batcher = device->batcher ? device->batcher : batcher_create();
     pass.shader = pass.shader.shade ? pass.shader : (struct quad_shader){shade, &shading};

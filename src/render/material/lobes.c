@@ -99,7 +99,7 @@ static const struct {
 } lobes[] = {
     {"SPECULAR_GLOSSINESS", specular_glossiness, MAP_BIT(MAP_SPECULAR_GLOSSINESS), .tints = true},
     {"SPECULAR", specular, MAP_BIT(MAP_SPECULAR) | MAP_BIT(MAP_SPECULAR_COLOR), true, true},
-    {"TRANSMISSION", transmission, MAP_BIT(MAP_TRANSMISSION)},
+    {"TRANSMISSION", transmission, MAP_BIT(MAP_TRANSMISSION), true},
     {"VOLUME", volume, MAP_BIT(MAP_THICKNESS), true},
     {"DISPERSION", dispersion},
     {"DIFFUSE_TRANSMISSION", diffuse_transmission,

@@ -67,12 +67,14 @@ static struct wanted_maps add_light(struct plan *plan, struct effect *effect, co
     effect->shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "material/light.frag";
     effect_define_if(effect, "UNLIT", unlit);
     effect_define_if(effect, "SHOW_NORMALS", use->view->shading == SHADING_NORMALS);
-    /* The picture's own shader then serves behind glass too. */
-    bool switches = use->general && !unlit && !material_is_glass(use);
+    /* One shader then serves all the outputs but that of the nearest glass. */
+    bool glass = material_is_glass(use), switches = use->general && !unlit && (behind || !glass);
     effect_define_if(effect, "BEHIND_GLASS", behind && !switches);
-    effect_define_if(effect, "MAY_BE_BEHIND_GLASS", switches);
+    effect_define_if(effect, "TINT", output == OUTPUT_TINT && !switches);
+    effect_define_if(effect, "ANY_OUTPUT", switches);
     effect_set_number(effect, "u_behindGlass", behind);
-    effect_define_if(effect, "TINT", output == OUTPUT_TINT);
+    effect_set_number(effect, "u_glow", glass && output == OUTPUT_BEHIND_GLASS);
+    effect_set_number(effect, "u_tint", output == OUTPUT_TINT);
     if (behind && !plan->deferred)
         effect_set_texture(effect, "u_glassDepth", effect_step_texture(STEP_GLASS_DEPTH, true));
     lighting_add_tone_map(effect, &plan->setup->view,
@@ -87,7 +89,7 @@ static struct wanted_maps add_light(struct plan *plan, struct effect *effect, co
     lighting_add_lobe_table(effect, plan);
     lighting_add_occlusion(effect, plan);
     lighting_add_lights(effect, plan);
-    if (material_is_glass(use) && !behind && plan_find_step(plan, STEP_BEHIND_GLASS, true))
+    if (glass && !behind && plan_find_step(plan, STEP_BEHIND_GLASS, true))
         add_what_is_behind(plan, effect, use);
     struct wanted_maps maps = lobes_add(effect, use);
     maps.own |= add_normals(effect, use) | MAP_BIT(MAP_OCCLUSION) | MAP_BIT(MAP_EMISSIVE) |
