@@ -20,9 +20,11 @@ head_on() {
     glass='roughness: 0, transmission: 1, specular: 0'
     head_on "{mesh: {plane: {size: 2}}, translate: [0, 0, -1], material: {$glass, color: [1, 0, 0, 0.5], alpha: blend}},
         {mesh: plane, material: {$glass, color: white}}"
-    draw a.yaml --background white
-    pixel_is out.png 2 2 255,128,128,255 2   # the picture is blended in sRGB
-    pixel_is out.png 16 16 255,188,188,255 2 # and what is behind glass in linear light
+    for way in '' --forward; do
+        draw a.yaml --background white $way
+        pixel_is out.png 2 2 255,128,128,255 2   # the picture is blended in sRGB
+        pixel_is out.png 16 16 255,188,188,255 2 # and what is behind glass in linear light
+    done
 }
 
 @test "lines that have normals are lit" {
