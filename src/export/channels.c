@@ -133,10 +133,11 @@ static void depth_to_levels(const struct image *depths, double factor, struct im
 {
     for (size_t i = 0; i < image_area(depths) * 4; i += 4) {
         double depth = depths->floats[i] * factor;
-        float share = (float)((depth > 0 && depth < 1 ? 1 : depth) / UINT16_MAX);
-        out->shorts[i] = out->shorts[i + 1] = out->shorts[i + 2] =
-            (uint16_t)float4_to_levels(float4_splat(share), UINT16_MAX)[0];
-        out->shorts[i + 3] = UINT16_MAX;
+        uint16_t level = 0;
+        if (depth > 0)
+            level =
+                (uint16_t)float4_to_levels(float4_splat((float)((depth < 1 ? 1 : depth) / UINT16_MAX)), UINT16_MAX)[0];
+        memcpy(out->shorts + i, (uint16_t[]){level, level, level, UINT16_MAX}, 4 * sizeof level);
     }
 }
 

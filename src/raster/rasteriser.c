@@ -196,8 +196,11 @@ INLINED void scan_triangle(struct rasteriser *rasteriser, const struct raster_dr
 INLINED size_t scan_draw(struct rasteriser *rasteriser, const struct raster_draw *draw, size_t index, uint32_t first_id,
                          size_t enough, int samples, bool lists)
 {
+    enum { TRIANGLES_AHEAD = 16 }; /* Indices often jump about, and a large mesh's vertices outgrow the cache. */
     for (; index < draw->triangle_count && rasteriser->fragment_count < enough; index++) {
         const uint32_t *corners = draw->corners + 3 * index;
+        for (int i = 0; i < 3 && index + TRIANGLES_AHEAD < draw->triangle_count; i++)
+            __builtin_prefetch(&rasteriser->vertices[corners[3 * TRIANGLES_AHEAD + i]].outside);
         const struct screen_vertex *v[] = {&rasteriser->vertices[corners[0]], &rasteriser->vertices[corners[1]],
                                            &rasteriser->vertices[corners[2]]};
         if (v[0]->outside & v[1]->outside & v[2]->outside & ~(unsigned)OUTSIDE_GUARD_BAND)
