@@ -2,11 +2,13 @@
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "image/cubemap.h"
 #include "image/decode.h"
 #include "image/encode.h"
 #include "image/png/chunk.h"
+#include "image/png/deflate.h"
 #include "image/png/fast.h"
 #include "image/png/filter.h"
 #include "image/png/write.h"
@@ -102,6 +104,31 @@ static void assert_same_and_finish(struct buffer a, struct buffer b)
     assert_true(memcmp(a.data, b.data, a.size) == 0);
     buffer_finish(&a);
     buffer_finish(&b);
+}
+
+/* The text from its third byte comes again, which ISA-L would find only from addresses with one hash in 8192. */
+TEST(deflated_bytes_do_not_depend_on_the_address_of_the_stream)
+{
+    enum { ADDRESSES = 16384, SPACING = 1 << 16 };
+    uint8_t text[] = "a stream of rows, 0123456789: stream of rows, and enough after it to stay in the main loop";
+    size_t size = (size_t)ADDRESSES * SPACING + sizeof(struct isal_zstream);
+    char *area = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    assert_true(area != MAP_FAILED);
+    struct buffer outputs[2] = {0};
+    for (size_t i = 0; i < ADDRESSES; i++) {
+        struct isal_zstream *stream = (struct isal_zstream *)(area + i * SPACING);
+        struct buffer *out = &outputs[i > 0];
+        struct arena arena = {0};
+        buffer_truncate(out, 0);
+        deflate_begin(stream, true, &arena);
+        deflate_append(stream, text, sizeof text, DEFLATE_FINISH, out);
+        arena_finish(&arena);
+        assert_int_equal(madvise(stream, sizeof *stream, MADV_DONTNEED), 0);
+        assert_int_equal(out->size, outputs[0].size);
+        assert_memory_equal(out->data, outputs[0].data, out->size);
+    }
+    munmap(area, size);
+    assert_same_and_finish(outputs[0], outputs[1]);
 }
 
 TEST(bands_hold_the_rows_of_one_stream_in_the_same_bytes_on_any_number_of_threads)

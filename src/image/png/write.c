@@ -1,7 +1,6 @@
 #include "image/png/write.h"
 
 #include <assert.h>
-#include <isa-l/igzip_lib.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +8,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "image/png/chunk.h"
+#include "image/png/deflate.h"
 #include "image/png/filter.h"
 
 /* Rows are filtered and deflated in batches that stay in the CPU's cache. */
@@ -30,8 +30,9 @@ struct encoder {
 
     /* COMPRESSION_FAST, in one stream */
     struct isal_zstream *stream;
-    uint8_t *batch, *deflated;
+    uint8_t *batch;
     size_t batch_size;
+    struct buffer deflated; /* not yet in a chunk */
 
     /* COMPRESSION_FAST, in bands */
     int threads;
@@ -103,16 +104,8 @@ static void start_fast(struct encoder *encoder, const struct image *shape)
     if (encoder->threads)
         return;
     encoder->batch = arena_adopt(arena, memory_resize(NULL, BATCH_BYTES + 1 + encoder->row_size, 1));
-    encoder->deflated = arena_adopt(arena, memory_resize(NULL, CHUNK_BYTES, 1));
-
-    struct isal_zstream *stream = encoder->stream = arena_zeroed(arena, 1, sizeof *stream);
-    isal_deflate_init(stream);
-    stream->gzip_flag = IGZIP_ZLIB;
-    stream->level = 1;
-    stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-    stream->level_buf = arena_zeroed(arena, stream->level_buf_size, 1);
-    stream->next_out = encoder->deflated;
-    stream->avail_out = CHUNK_BYTES;
+    encoder->stream = arena_zeroed(arena, 1, sizeof *encoder->stream);
+    deflate_begin(encoder->stream, true, arena);
 }
 
 struct encoder *encoder_create(const struct image *shape, const struct encode_options *options, struct buffer *out)
@@ -139,24 +132,16 @@ struct encoder *encoder_create(const struct image *shape, const struct encode_op
 
 static void deflate_batch(struct encoder *encoder)
 {
-    struct isal_zstream *stream = encoder->stream;
-    stream->next_in = encoder->batch;
-    stream->avail_in = (uint32_t)encoder->batch_size;
-    stream->end_of_stream = encoder->rows_left == 0;
+    bool last = encoder->rows_left == 0;
+    deflate_append(encoder->stream, encoder->batch, encoder->batch_size, last ? DEFLATE_FINISH : DEFLATE_CONTINUE,
+                   &encoder->deflated);
     encoder->batch_size = 0;
-    for (bool more = true; more;) {
-        if (isal_deflate(stream) != COMP_OK)
-            abort();
-        bool full = stream->avail_out == 0, ended = stream->internal_state.state == ZSTATE_END;
-        more = !ended && (full || stream->avail_in > 0 || stream->end_of_stream);
-        if (full || ended) {
-            size_t chunk = chunk_begin(encoder->out, "IDAT");
-            buffer_append(encoder->out, encoder->deflated, CHUNK_BYTES - stream->avail_out);
-            chunk_end(encoder->out, chunk);
-            stream->next_out = encoder->deflated;
-            stream->avail_out = CHUNK_BYTES;
-        }
-    }
+    if (!last && encoder->deflated.size < CHUNK_BYTES)
+        return;
+    size_t chunk = chunk_begin(encoder->out, "IDAT");
+    buffer_append(encoder->out, encoder->deflated.data, encoder->deflated.size);
+    chunk_end(encoder->out, chunk);
+    buffer_truncate(&encoder->deflated, 0);
 }
 
 /* Leaves the row as the file has it: only its channels, and the high byte of a value first. */
@@ -201,23 +186,11 @@ static void add_fast_row(struct encoder *encoder)
 
 static void deflate_band(struct band *band, uint8_t *filtered, bool first, bool last, struct arena *arena)
 {
-    enum { MOST_OVERHEAD = 1024 }; /* what does not shrink is stored, with five bytes for each 64 KiB */
     struct isal_zstream *stream = arena_zeroed(arena, 1, sizeof *stream);
-    isal_deflate_stateless_init(stream);
-    stream->level = 1;
-    stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-    stream->level_buf = arena_zeroed(arena, stream->level_buf_size, 1);
-    stream->flush = last ? NO_FLUSH : FULL_FLUSH;
-    stream->end_of_stream = last;
-    stream->next_in = filtered;
-    stream->avail_in = (uint32_t)band->filtered_size;
-    stream->avail_out = stream->avail_in + MOST_OVERHEAD;
-    uint8_t *deflated = stream->next_out = arena_adopt(arena, memory_resize(NULL, stream->avail_out, 1));
-    if (isal_deflate_stateless(stream) != COMP_OK)
-        abort();
+    deflate_begin(stream, false, arena);
     size_t start = chunk_begin(&band->chunk, "IDAT");
     buffer_puts(&band->chunk, first ? ZLIB_HEADER : "");
-    buffer_append(&band->chunk, deflated, stream->total_out);
+    deflate_append(stream, filtered, band->filtered_size, last ? DEFLATE_FINISH : DEFLATE_FLUSH, &band->chunk);
     chunk_end(&band->chunk, start);
 }
 
@@ -302,6 +275,7 @@ void encoder_destroy(struct encoder *encoder)
     if (!encoder)
         return;
     png_destroy_write_struct(&encoder->png, &encoder->info);
+    buffer_finish(&encoder->deflated);
     arena_finish(&encoder->arena);
     free(encoder);
 }
