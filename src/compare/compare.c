@@ -141,15 +141,26 @@ static void judge_drift(const struct image pair[2], uint8_t *deltas, struct comp
         out->worst = around(pair, drift.x, drift.y);
 }
 
+/* The levels by which a pixel may be off before it is counted. */
+static int levels_allowed(const struct tolerance *tolerance)
+{
+    const int levels[] = {[TOLERANCE_DRIFT] = UINT8_MAX,
+                          [TOLERANCE_EXACT] = 0,
+                          [TOLERANCE_LIMITS] = tolerance->max_delta,
+                          [TOLERANCE_ROUNDING] = 1};
+    return levels[tolerance->mode];
+}
+
 static void judge(const struct image pair[2], struct comparison *out)
 {
     enum tolerance_mode mode = out->tolerance.mode;
-    int allowed = mode == TOLERANCE_DRIFT ? UINT8_MAX : mode == TOLERANCE_EXACT ? 0 : out->tolerance.max_delta;
     uint8_t *deltas = memory_resize(NULL, image_area(pair), 1);
     memory_prefer_huge_pages(deltas, image_area(pair));
-    count_differences(pair, allowed, deltas, out);
+    count_differences(pair, levels_allowed(&out->tolerance), deltas, out);
     if (mode == TOLERANCE_DRIFT && out->differing)
         judge_drift(pair, deltas, out);
+    else if (mode == TOLERANCE_ROUNDING)
+        out->score = out->max_delta;
     else if (out->counted)
         out->score =
             mode == TOLERANCE_EXACT || pixels_allowed(out) == 0 ? INFINITY : (double)out->counted / pixels_allowed(out);
@@ -256,6 +267,16 @@ static void describe_limits(const struct comparison *comparison, struct buffer *
     buffer_puts(out, " allowed; ");
 }
 
+static void describe_rounding(const struct comparison *comparison, struct buffer *out)
+{
+    if (!comparison->counted) {
+        buffer_puts(out, "only rounding differs; ");
+        return;
+    }
+    describe_pixels((double)comparison->counted, "", comparison, out);
+    buffer_puts(out, " off by more than rounding, on the same driver; ");
+}
+
 void comparison_describe(const struct comparison *comparison, struct buffer *out)
 {
     const int(*sizes)[2] = comparison->sizes;
@@ -276,6 +297,8 @@ void comparison_describe(const struct comparison *comparison, struct buffer *out
         describe_drift(comparison, out);
     else if (tolerance->mode == TOLERANCE_EXACT)
         buffer_puts(out, "no difference is allowed; ");
+    else if (tolerance->mode == TOLERANCE_ROUNDING)
+        describe_rounding(comparison, out);
     else
         describe_limits(comparison, out);
     const struct rect *worst = &comparison->worst;
@@ -290,7 +313,7 @@ void comparison_describe(const struct comparison *comparison, struct buffer *out
 
 json_t *comparison_to_json(const struct comparison *comparison)
 {
-    static const char *const modes[] = {"drift", "exact", "limits"};
+    static const char *const modes[] = {"drift", "exact", "limits", "rounding"};
     const int(*sizes)[2] = comparison->sizes;
     const struct rect *worst = &comparison->worst;
     /* Jansson has no infinity, and gives NULL for it, which becomes null. */

@@ -4,9 +4,10 @@
 #include "image/image.h"
 
 enum tolerance_mode {
-    TOLERANCE_DRIFT,  /* what drivers differ by passes, and nothing else */
-    TOLERANCE_EXACT,  /* every visible value is the same */
-    TOLERANCE_LIMITS, /* at most max_pixels differ by more than max_delta */
+    TOLERANCE_DRIFT,    /* what drivers differ by passes, and nothing else */
+    TOLERANCE_EXACT,    /* every visible value is the same */
+    TOLERANCE_LIMITS,   /* at most max_pixels differ by more than max_delta */
+    TOLERANCE_ROUNDING, /* no pixel is more than one level off */
 };
 
 struct pixel_budget {
