@@ -128,7 +128,7 @@ bool file_read(const char *path, size_t limit, struct buffer *out, struct error 
     const int *copy = map_get(&pipe_copies, path, strlen(path));
     bool ok = copy ? read_shared_pipe(*copy, path, limit, out, err) : read_path(path, limit, out, err);
     if (ok && text_starts_with(buffer_text(out), "version https://git-lfs.")) {
-        error_at(err, IN_FILE(path), "this is a Git LFS pointer, not the file itself");
+        error_at(err, IN_FILE(path), FILE_LFS_POINTER);
         return error_hint(err, "run `git lfs pull`; with actions/checkout, set `lfs: true`");
     }
     return ok;

@@ -7,6 +7,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#define FILE_LFS_POINTER "this is a Git LFS pointer, not the file itself"
+
 #define MEBIBYTE ((size_t)1 << 20)
 
 /* Whether there is anything but a folder at path. */

@@ -19,6 +19,8 @@ static struct input *input_for(struct inputs *inputs, const char *path)
         *slot = memory_zeroed(1, sizeof(struct input));
         strings_add(&inputs->paths, path);
     }
+    if (inputs->trace)
+        strings_add(inputs->trace, path);
     return *slot;
 }
 
@@ -78,6 +80,11 @@ const struct digest *inputs_digest(const struct inputs *inputs, const char *path
 {
     const struct input *input = map_get(&inputs->files, path, strlen(path));
     return input && input->was_read ? &input->digest : NULL;
+}
+
+bool inputs_know(const struct inputs *inputs, const char *path)
+{
+    return map_get(&inputs->files, path, strlen(path)) != NULL;
 }
 
 static void destroy_input(void *input)

@@ -7,8 +7,9 @@
 
 /* A zeroed set is empty and ready. */
 struct inputs {
-    struct strings paths; /* every file named or looked for, even if it was missing */
-    uint64_t checksum;    /* of the contents of those that were read, in that order */
+    struct strings paths;  /* every file named or looked for, even if it was missing */
+    uint64_t checksum;     /* of the contents of those that were read, in that order */
+    struct strings *trace; /* optional: gets each path that is asked for, even if it was before */
     struct map files;
 };
 
@@ -25,6 +26,9 @@ void inputs_provide(struct inputs *inputs, const char *path, const char *text);
 
 /* Of the file as it was last read. NULL if it has not been. */
 const struct digest *inputs_digest(const struct inputs *inputs, const char *path);
+
+/* Whether the path was read, provided or looked for, as opposed to only added to `paths`. */
+bool inputs_know(const struct inputs *inputs, const char *path);
 
 /* Lists a file that is not read. One that was looked for in vain counts, since the result would change if it came. */
 void inputs_note(struct inputs *inputs, const char *path);

@@ -80,3 +80,15 @@ double machine_seconds(void)
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
+
+struct digest machine_add_arithmetic(struct digest digest)
+{
+    enum { SAMPLES = 256 };
+    for (volatile int i = 1; i <= SAMPLES; i++) { /* or the compiler would work them out */
+        float x = (float)i / SAMPLES;
+        const float results[] = {sinf(7 * x),      cosf(7 * x),   tanf(x), acosf(x),
+                                 atan2f(x, 1 - x), powf(x, 2.4F), log2f(x)};
+        digest = digest_add(digest, results, sizeof results);
+    }
+    return digest;
+}

@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
+#include "base/digest.h"
+
 /* Cores that the process may use: its affinity mask, cut down to any container's CPU quota. At least 1. */
 int machine_cores(void);
 
@@ -12,6 +14,10 @@ int machine_cpu_quota(const char *root, const char *membership);
 
 /* Whether a folder such as /dev has a GPU's device file. That does not mean that there is a GL driver for it. */
 bool machine_has_gpu_file(const char *devices);
+
+/* Adds the bits of some of libm's results. Cameras and meshes are made with them, and they differ between its releases
+ * and between CPUs. */
+struct digest machine_add_arithmetic(struct digest digest);
 
 /* A steady clock in seconds, for time-outs and progress. It must never reach a picture. */
 double machine_seconds(void);

@@ -112,6 +112,26 @@ void text_append_printable(struct buffer *out, const char *text)
     uselocale(before);
 }
 
+char *text_escape(struct arena *arena, const char *text)
+{
+    struct buffer out = {0};
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        buffer_printf(&out, *c < ' ' || *c > '~' || *c == '%' ? "%%%02X" : "%c", *c);
+    return arena_adopt(arena, buffer_take(&out));
+}
+
+char *text_unescape(struct arena *arena, const char *text)
+{
+    char *plain = arena_strdup(arena, text), *out = plain;
+    for (const char *c = text; *c; c++, out++) {
+        bool coded = *c == '%' && isxdigit((unsigned char)c[1]) && isxdigit((unsigned char)c[2]);
+        *out = (char)(coded ? strtol((char[]){c[1], c[2], '\0'}, NULL, 16) : *c);
+        c += coded ? 2 : 0;
+    }
+    *out = '\0';
+    return plain;
+}
+
 const char *text_line(const char *text, int line, int *length)
 {
     for (; line > 1 && *text; line--) {
@@ -197,6 +217,19 @@ void strings_sort(struct strings *list)
 {
     if (list->count)
         qsort(list->items, list->count, sizeof *list->items, compare_strings);
+}
+
+void strings_sort_unique(struct strings *list)
+{
+    size_t kept = 0;
+    strings_sort(list);
+    for (size_t i = 0; i < list->count; i++) {
+        if (kept && text_equal(list->items[i], list->items[kept - 1]))
+            free(list->items[i]);
+        else
+            list->items[kept++] = list->items[i];
+    }
+    list->count = kept;
 }
 
 void strings_finish(struct strings *list)

@@ -31,6 +31,10 @@ void text_append_shell_word(struct buffer *out, const char *text);
 /* Appends text as valid UTF-8 with no control characters but tab and newline. Anything else becomes U+FFFD. */
 void text_append_printable(struct buffer *out, const char *text);
 
+/* Any bytes as printable ASCII, with %XX for the others and for %; and back. */
+char *text_escape(struct arena *arena, const char *text);
+char *text_unescape(struct arena *arena, const char *text);
+
 /* Finds line number `line`, counted from 1, without its ending. Past the end, the line is empty. */
 const char *text_line(const char *text, int line, int *length);
 
@@ -56,5 +60,8 @@ bool strings_contain(const struct strings *list, const char *text);
 void strings_pack(const struct strings *list, struct buffer *out);
 void strings_unpack(struct strings *list, const char *packed, size_t size);
 void strings_sort(struct strings *list);
+
+/* Sorts the list, and drops repeats. */
+void strings_sort_unique(struct strings *list);
 
 void strings_finish(struct strings *list);

@@ -9,6 +9,7 @@
 #include "compare/diff.h"
 #include "image/encode.h"
 #include "suite/find/images.h"
+#include "suite/judge/cause.h"
 #include "suite/judge/evidence.h"
 #include "suite/name.h"
 #include "suite/report/report.h"
@@ -63,18 +64,18 @@ static bool remove_old_diffs(const char *folder, const struct strings *names, st
 
 static void describe(struct run *run, const char *name, json_t *entry)
 {
-    struct arena arena = {0};
     const struct pair *pair = &run->pair;
     json_object_update_new(entry, pair_to_json(pair));
     pair_describe(pair, &run->message);
-    if (!pair->match || !run->options->quiet)
-        console_result("%s%s%s: %s", name ? name : "", name ? ": " : "", pair->match ? "match" : "differ",
-                       buffer_text(&run->message));
-    const char *first = image_find_note(&arena, &pair->sides[0].file, NOTE_RENDERER),
-               *second = image_find_note(&arena, &pair->sides[1].file, NOTE_RENDERER);
-    if (!pair->match && first && second && !text_equal(first, second))
-        console_result("  expected was drawn by %s\n  actual was drawn by %s", first, second);
-    arena_finish(&arena);
+    if (!pair->match || pair_is_changed(pair))
+        cause_explain(pair, NULL, entry, &run->message);
+    if (pair->match && run->options->quiet)
+        return;
+    const char *message = buffer_text(&run->message), *causes = strchrnul(message, '\n');
+    console_result("%s%s%s: %.*s", name ? name : "", name ? ": " : "", pair->match ? "match" : "differ",
+                   (int)(causes - message), message);
+    if (!pair->match && *causes)
+        console_lines("  ", causes + 1);
 }
 
 /* A kind of image that cannot be read can still be known to be the same. */
@@ -140,6 +141,10 @@ static enum status record(struct run *run, size_t index, const json_t *outcome, 
     json_object_set(entry, "error", json_object_get(outcome, "error"));
     if (pair->compared)
         json_object_set_new(entry, "comparison", pair_to_json(pair));
+    json_object_set(entry, "cause", json_object_get(outcome, "cause"));
+    bool changed = status == STATUS_DONE && pair_is_changed(pair);
+    if (changed)
+        json_object_set_new(entry, "changed", json_true());
     if (*missing)
         side_read(text_equal(missing, "expected") ? actual : expected);
     bool whole = actual->loaded && !actual->err.kind;
@@ -147,9 +152,9 @@ static enum status record(struct run *run, size_t index, const json_t *outcome, 
                      text_equal(path_name(json_text_at(entry, "file")), path_name(expected->path));
     const struct encode_options notes = {.notes = {{NOTE_TEST, actual->path}}};
     struct error err;
-    bool ok = status == STATUS_DONE
+    bool ok = status == STATUS_DONE && !changed
                   ? evidence_keep_thumbnail(run->options->report, side_image(actual), &notes, entry, &err)
-                  : evidence_keep(run->options->report, pair, &notes, whole && same_kind, entry, &err);
+                  : evidence_keep(run->options->report, pair, &notes, whole && same_kind && !changed, entry, &err);
     return ok ? status : status_worse(status, console_fail(&err));
 }
 
@@ -203,7 +208,7 @@ static bool list_pairs(struct run *run, struct strings *names, struct error *err
                                           .diffs = options->diff};
     if (!images_list(&folders, given[0], names, err) || !images_list(&folders, given[1], names, err))
         return false;
-    images_settle(names);
+    strings_sort_unique(names);
     for (size_t i = 0; (options->diff || options->report) && i < 2 * names->count; i++) {
         const char *path = path_join(&options->arena, given[i % 2], names->items[i / 2]);
         (file_exists(path) ? access_note_input : access_note_absent_input)(path);

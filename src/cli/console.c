@@ -86,6 +86,14 @@ void console_result(const char *format, ...)
     va_end(args);
 }
 
+void console_lines(const char *indent, const char *text)
+{
+    for (size_t length; *text; text += length + (text[length] == '\n')) {
+        length = strcspn(text, "\n");
+        console_result("%s%.*s", indent, (int)length, text);
+    }
+}
+
 void console_note(const char *format, ...)
 {
     va_list args;

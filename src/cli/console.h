@@ -16,6 +16,9 @@ void console_forget_warnings(void);
 /* One line of results, unless they are wanted as JSON. Control characters in users' names never reach the terminal. */
 __attribute__((format(printf, 1, 2))) void console_result(const char *format, ...);
 
+/* The same for each line of a text. */
+void console_lines(const char *indent, const char *text);
+
 /* One line on standard error, unless quiet. */
 __attribute__((format(printf, 1, 2))) void console_note(const char *format, ...);
 

@@ -12,7 +12,7 @@ struct options {
     struct tolerance_settings tolerance;
     struct shard shard;
     struct strings filters, only;
-    const char *images, *alternate;
+    const char *images, *alternate, *against;
     const char *output, *diff, *golden, *report, *files_from, *cameras;
     struct entries each; /* text */
     int layout;          /* an enum rig_layout, or -1 if none is given */

@@ -1,14 +1,17 @@
 #include <string.h>
 
-#include "base/access.h"
-#include "base/path.h"
 #include "cli/console.h"
 #include "cli/publish.h"
+#include "suite/against/baseline.h"
 #include "suite/find/discover.h"
 #include "suite/find/images.h"
-#include "suite/find/orphans.h"
+#include "suite/find/unused_rules.h"
+#include "suite/prune.h"
 #include "suite/report/report.h"
 #include "suite/suite.h"
+
+#define GOLDEN_FOLDER "golden"
+#define INDENT "        "
 
 struct run {
     struct options *options;
@@ -19,7 +22,7 @@ static void tell_rules(const struct options *options, const json_t *rules)
 {
     for (size_t i = 0; options->export.worker.pool.verbose && i < json_array_size(rules); i++) {
         const json_t *rule = json_array_get(rules, i);
-        console_result("        rule at %s:%lld applied: %s", json_text_at(rule, "file"),
+        console_result(INDENT "rule at %s:%lld applied: %s", json_text_at(rule, "file"),
                        (long long)json_integer_value(json_object_get(rule, "line")), json_text_at(rule, "match"));
     }
 }
@@ -31,10 +34,18 @@ static void tell(void *user, const json_t *entry, const struct error *error, con
                *message = json_text_at(entry, "message");
     console_warn(warnings);
     if (!report_is_failure(entry)) {
-        bool passed = text_equal(status, STATUS_PASSED), verbose = passed && run->options->export.worker.pool.verbose;
+        bool passed = text_equal(status, STATUS_PASSED);
+        bool says_more = passed && *message && (run->options->export.worker.pool.verbose || report_is_changed(entry));
         if (run->options->quiet)
             return;
-        console_result("%-7s %s%s%s", passed ? "ok" : "updated", name, verbose ? ": " : "", verbose ? message : "");
+        const char *word = !passed                    ? "updated"
+                           : report_is_changed(entry) ? "changed"
+                           : report_is_new(entry)     ? "new"
+                                                      : "ok";
+        int length = says_more ? (int)strcspn(message, "\n") : 0;
+        console_result("%-7s %s%s%.*s", word, name, says_more ? ": " : "", length, message);
+        if (says_more && message[length] && run->options->export.worker.pool.verbose)
+            console_lines(INDENT, message + length + 1);
         tell_rules(run->options, json_object_get(entry, "rules"));
         return;
     }
@@ -44,12 +55,10 @@ static void tell(void *user, const json_t *entry, const struct error *error, con
         run->status = console_fail(error);
         return;
     }
-    for (size_t length; *message; message += length + (message[length] == '\n')) {
-        length = strcspn(message, "\n");
-        console_result("        %.*s", (int)length, message);
-    }
+    console_lines(INDENT, message);
     tell_rules(run->options, json_object_get(entry, "rules"));
-    console_result("        to repeat: %s", json_text_at(entry, "command"));
+    if (json_object_get(entry, "command"))
+        console_result(INDENT "to repeat: %s", json_text_at(entry, "command"));
 }
 
 static enum status list(const struct options *options, const struct tests *tests)
@@ -71,55 +80,76 @@ static bool is_partial(const struct options *options)
     return options->filters.count || options->only.count || options->shard.count;
 }
 
-static bool settle_orphans(struct options *options, const struct suite *suite, const struct tests *tests,
+/* Of shards, the first sees to them. */
+static bool settle_orphans(const struct options *options, const struct suite *suite, const struct tests *tests,
                            json_t *results, struct error *err)
 {
     if (options->prune && is_partial(options))
         console_note("glshot: warning: a filtered or sharded run never prunes");
-    if (is_partial(options) || options->images)
+    if (options->filters.count || options->only.count || options->shard.index > 1 || options->images ||
+        options->against)
         return true;
-    struct strings orphans = {0};
-    bool ok = orphans_find(tests, json_object_get(results, "tests"), options->golden, options->report, &orphans, err);
-    ok = ok && (!orphans.count || !options->prune || suite_learn_inputs(suite, tests));
-    for (size_t i = 0; ok && i < orphans.count; i++) {
-        const char *path = path_join(&options->arena, options->golden, orphans.items[i]);
-        if (access_is_input(path))
-            continue;
-        bool deleted = false;
-        ok = !options->prune || orphans_prune(options->golden, orphans.items[i], &deleted, err);
-        if (ok && !options->quiet)
-            console_result("%-7s %s%s", deleted ? "pruned" : "orphan", path,
-                           deleted          ? ""
-                           : options->prune ? ": kept, since no glshot test wrote it"
-                                            : ": no test owns it; --prune deletes it");
-        if (!deleted)
-            json_array_append_new(json_object_get(results, "orphans"), json_text(path));
-    }
-    strings_finish(&orphans);
+    struct strings pruned = {0}, strays = {0};
+    bool ok =
+        suite_settle_orphans(suite, tests, options->prune && !is_partial(options), results, &pruned, &strays, err);
+    for (size_t i = 0; !options->quiet && i < pruned.count; i++)
+        console_result("pruned  %s", pruned.items[i]);
+    for (size_t i = 0; !options->quiet && i < strays.count; i++)
+        console_result("orphan  %s: no test owns it; it is kept, since no glshot test wrote it", strays.items[i]);
+    strings_finish(&pruned);
+    strings_finish(&strays);
     return ok;
 }
 
-static enum status run_tests(struct options *options, const struct project *project, const struct tests *tests)
+static bool has_no_origin(const json_t *entry)
+{
+    return text_equal(json_text_at(entry, "origin"), "unknown") && !report_has_status(entry, STATUS_UPDATED);
+}
+
+static bool has_other_origin(const json_t *entry)
+{
+    return report_has_status(entry, STATUS_PASSED) && text_equal(json_text_at(entry, "origin"), "different") &&
+           text_equal(json_text_at(json_object_get(entry, "comparison"), "mode"), "drift");
+}
+
+static void tell_origins(const json_t *results)
+{
+    size_t unknown = report_count_if(results, has_no_origin), other = report_count_if(results, has_other_origin);
+    if (unknown)
+        console_note("glshot: %zu golden%s no origin, so small changes pass as another driver's drift\n"
+                     "  `glshot test --update` records one",
+                     unknown, unknown == 1 ? " has" : "s have");
+    if (other)
+        console_note("glshot: %zu golden%s from another driver or glshot, so small changes pass as drift\n"
+                     "  `glshot test --update --exact` draws the goldens with this one",
+                     other, other == 1 ? " is" : "s are");
+}
+
+static enum status run_tests(struct options *options, const struct project *project, struct baseline *baseline,
+                             struct tests *tests)
 {
     struct run run = {.options = options};
     const struct suite suite = {
         .worker = options->export.worker,
         .tolerance = options->tolerance,
         .project = project,
-        .golden = options->golden,
+        .golden = options->against ? baseline->golden : options->golden,
         .report = options->report,
         .images = options->images,
+        .against = options->against,
         .update = options->update,
         .shard = options->shard,
         .tell = tell,
         .user = &run,
     };
     struct error err = {0};
-    json_t *results = suite_run(&suite, tests, &err);
+    bool ready = !options->against || baseline_draw(baseline, &suite, tests, &err);
+    json_t *results = ready ? suite_run(&suite, tests, &err) : NULL;
     if (!results)
         return console_fail(&err);
     if (!settle_orphans(options, &suite, tests, results, &err))
         run.status = status_worse(run.status, console_fail(&err));
+    tell_origins(results);
     struct report_claim claim = suite_claim(&suite, tests);
     run.status = status_worse(run.status, publish(&claim, results));
     console_result("%zu passed, %zu failed", report_count(results, "passed"), report_count(results, "failed"));
@@ -127,8 +157,8 @@ static enum status run_tests(struct options *options, const struct project *proj
     return run.status;
 }
 
-static bool find_images(const struct options *options, const struct project *project, struct tests *tests,
-                        struct error *err)
+static bool find_images(const struct options *options, const struct project *project, struct baseline *baseline,
+                        struct tests *tests, struct error *err)
 {
     if (options->arguments.count) {
         error_at(err, NOWHERE, "--images and `%s` cannot be tested in one run", options->arguments.items[0]);
@@ -141,8 +171,10 @@ static bool find_images(const struct options *options, const struct project *pro
     for (size_t i = 0; i < project->rule_count; i++)
         if (project->rules[i].tolerance.values.mask)
             strings_add(&folders.masks, project->rules[i].tolerance.values.mask);
-    bool ok = tests_discover_images(tests, &folders, err) && (!options->prune || options->list || is_partial(options) ||
-                                                              tests_prune_images(tests, &folders, &pruned, err));
+    bool ok =
+        (options->against ? baseline_find_images(baseline, &folders, tests, err)
+                          : tests_discover_images(tests, &folders, err)) &&
+        (!options->prune || options->list || is_partial(options) || tests_prune_images(tests, &folders, &pruned, err));
     for (size_t i = 0; !options->quiet && i < pruned.count; i++)
         console_result("pruned  %s", pruned.items[i]);
     strings_finish(&pruned);
@@ -150,32 +182,51 @@ static bool find_images(const struct options *options, const struct project *pro
     return ok;
 }
 
-static bool find(const struct options *options, const struct project *project, struct tests *tests, struct error *err)
+static bool find_shots(const struct options *options, const struct project *project, struct baseline *baseline,
+                       struct tests *tests, struct error *err)
 {
-    const struct render_worker_options *worker = &options->export.worker;
+    return tests_discover(tests, &options->arguments, project, options->golden, err) &&
+           (!options->against || baseline_find_tests(baseline, &options->arguments, tests, err));
+}
+
+static bool find(const struct options *options, const struct project *project, struct baseline *baseline,
+                 struct tests *tests, struct error *err)
+{
     const struct selection selection = {options->filters, options->only};
-    bool ok = (options->images ? find_images(options, project, tests, err)
-                               : tests_discover(tests, &options->arguments, project, options->golden, err)) &&
+    bool ok = (options->images ? find_images : find_shots)(options, project, baseline, tests, err) &&
+              unused_rules_check(project, tests, !options->arguments.count && !options->images, options->golden, err) &&
               tests_select(tests, &selection, options->golden, err) &&
-              (!worker->strict || warnings_refuse(&tests->warnings, ERROR_WARNING, err));
-    /* No mistake in itself, since one file's rules may serve several kinds of run. */
-    if (ok && worker->pool.verbose && !options->arguments.count && !is_partial(options))
-        project_check_rules(project, tests);
+              (!options->export.worker.strict || warnings_refuse(&tests->warnings, ERROR_WARNING, err));
     if (ok)
         console_warn(&tests->warnings);
     return ok;
 }
 
+static bool check_usage(const struct options *options, struct error *err)
+{
+    const char *flag = options->update ? "--update" : options->prune ? "--prune" : options->golden ? "--golden" : NULL;
+    if (!options->against || !flag)
+        return true;
+    error_at(err, NOWHERE, "--against uses no goldens, so it takes no %s", flag);
+    return error_hint(err, "leave one of them out; to review the goldens themselves, give their folder as --images");
+}
+
 static enum status test(struct options *options)
 {
     struct project project = {0};
+    struct baseline baseline = {0};
     struct tests tests = {0};
-    struct error err;
-    bool ok = project_load(&project, &err) && find(options, &project, &tests, &err);
+    struct error err = {0};
+    bool ok = check_usage(options, &err);
+    options->golden = options->golden ? options->golden : GOLDEN_FOLDER;
+    ok = ok && project_load(&project, &err) &&
+         (!options->against || checkout_make(&baseline.checkout, options->against, &err)) &&
+         find(options, &project, &baseline, &tests, &err);
     enum status status = !ok             ? console_fail(&err)
                          : options->list ? list(options, &tests)
-                                         : run_tests(options, &project, &tests);
+                                         : run_tests(options, &project, &baseline, &tests);
     tests_finish(&tests);
+    baseline_finish(&baseline);
     project_finish(&project);
     return status;
 }
@@ -185,10 +236,12 @@ static const struct option_group options_test = {
     (const struct field[]){
         {NULL, field_text, OPTION(images),
          .flag = {"images", 0, "DIR", "test the pictures that another program left here, and draw nothing"}},
+        {NULL, field_text, OPTION(against),
+         .flag = {"against", 0, "REF", "compare with the pictures of this git revision, in place of goldens"}},
         {NULL, field_text, OPTION(golden), .flag = {"golden", 0, "DIR", "where the goldens are (golden)"}},
         {NULL, field_text, OPTION(report), .flag = {"report", 0, "DIR", "where the report goes (glshot-report)"}},
         {NULL, field_bool, OPTION(update),
-         .flag = {"update", 0, NULL, "write the goldens that are missing or failing"}},
+         .flag = {"update", 0, NULL, "write the goldens that are missing or failing, or have no origin"}},
         {NULL, field_bool, OPTION(prune), .flag = {"prune", 0, NULL, "delete the goldens that no test owns"}},
         {NULL, option_list, OPTION(filters),
          .flag = {"filter", 0, "TEXT", "only names with this text or shell pattern; may be repeated"}},
@@ -200,7 +253,6 @@ static const struct option_group options_test = {
 
 static void set_defaults(struct options *options)
 {
-    options->golden = "golden";
     options->report = "glshot-report";
     options->export.worker.choice.device = GPU_DEVICE_SOFTWARE;
     options->export.worker.pool.timeout = 60;

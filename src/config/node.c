@@ -27,3 +27,22 @@ const struct node *node_get(const struct node *map, const char *key)
             return map->items[i];
     return NULL;
 }
+
+static bool is_among(const char *key, const char *const *keys)
+{
+    while (keys && *keys && !text_equal(*keys, key))
+        keys++;
+    return keys && *keys;
+}
+
+/* A map with no keys left says what an empty node does. */
+struct digest node_digest(struct digest before, const struct node *node, const char *const *but)
+{
+    struct digest digest = digest_add_text(before, node->kind == NODE_LIST ? "[" : node->text);
+    for (size_t i = 0; i < node->count; i++) {
+        const char *key = node->kind == NODE_MAP ? node->keys[i]->text : "-";
+        if (!is_among(key, but))
+            digest = node_digest(digest_add_text(digest, key), node->items[i], NULL);
+    }
+    return digest_add_text(digest, "]");
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/digest.h"
 #include "base/error.h"
 #include "base/memory.h"
 
@@ -31,3 +32,6 @@ const struct node *node_from_pair(struct arena *arena, const char *pair);
 
 /* NULL if the node is not a map, or lacks the key. */
 const struct node *node_get(const struct node *map, const char *key);
+
+/* Adds what a node says, however it is laid out. Of a map, the keys in `but`, which ends with NULL, are left out. */
+struct digest node_digest(struct digest before, const struct node *node, const char *const *but);

@@ -53,10 +53,10 @@ static void describe_files(struct drawing *drawing, const struct view *request, 
         memcpy(options->notes, notes.notes, sizeof notes.notes);
         options->threads = notes.threads;
         struct digest own = digest_add(more, (int[]){(int)channel, encoding->wide}, 2 * sizeof(int));
-        options->notes[NOTE_SLOT_OWN] = (struct note){
-            NOTE_INPUTS, destination->sink == &sink_apng
-                             ? take->texts[TAKE_INPUTS_NOTE]
-                             : survey_inputs_note(&drawing->drawer->survey, take, options, own, &worker->arena)};
+        note_set(options, NOTE_INPUTS,
+                 destination->sink == &sink_apng
+                     ? take->texts[TAKE_INPUTS_NOTE]
+                     : survey_inputs_note(&drawing->drawer->survey, take, options, own, &worker->arena));
     }
 }
 
@@ -67,7 +67,7 @@ static bool is_done_already(const struct drawing *drawing, size_t frame)
         const struct encode_options *options = &drawing->files[channel].options;
         done = !options->codec || picture_is_done(destination_file(drawing->drawer->destination, &drawing->take->target,
                                                                    frame, channel, &drawing->drawer->worker.arena),
-                                                  options->notes[NOTE_SLOT_OWN].text);
+                                                  note_get(options, NOTE_INPUTS));
     }
     return done;
 }
@@ -106,8 +106,8 @@ static void start_frame(struct drawing *drawing, const struct frame *frame)
         return;
     double scale = drawing->take->depth_scale;
     drawing->report.depth_scale = scale ? scale : depth_scale_for(rig_farthest(&drawing->bounds, &frame->camera));
-    drawing->files[CHANNEL_DEPTH].options.notes[NOTE_SLOT_OWN + 1] = (struct note){
-        NOTE_DEPTH_SCALE, text_format(&drawing->drawer->worker.arena, "%.17g", drawing->report.depth_scale)};
+    note_set(&drawing->files[CHANNEL_DEPTH].options, NOTE_DEPTH_SCALE,
+             text_format(&drawing->drawer->worker.arena, "%.17g", drawing->report.depth_scale));
 }
 
 static bool reaches_top_level(const struct image *depth)

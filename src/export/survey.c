@@ -174,7 +174,7 @@ static bool prepare_take(struct survey *survey, struct take *take, struct render
         return false;
     timeline_seek(&take->timeline, motion, 0, &request);
     struct encode_options notes = render_worker_notes(worker, &request, COMPRESSION_FAST);
-    for (size_t i = 0; TAKE_SCENE_NOTE + i <= TAKE_RENDERER_NOTE; i++)
+    for (size_t i = 0; TAKE_SCENE_NOTE + i <= TAKE_ORIGIN_NOTE; i++)
         take->texts[TAKE_SCENE_NOTE + i] = arena_strdup(&survey->arena, notes.notes[i].text);
     return true;
 }
@@ -198,6 +198,7 @@ struct encode_options take_notes(const struct take *take, const struct encoding 
                                    {{NOTE_SCENE, texts[TAKE_SCENE_NOTE]},
                                     {NOTE_VIEW, texts[TAKE_VIEW_NOTE]},
                                     {NOTE_RENDERER, texts[TAKE_RENDERER_NOTE]},
+                                    {NOTE_ORIGIN, texts[TAKE_ORIGIN_NOTE]},
                                     {NOTE_INPUTS, texts[TAKE_INPUTS_NOTE]}},
                                    .quality = encoding->quality};
 }

@@ -12,6 +12,7 @@ enum take_text {
     TAKE_SCENE_NOTE,
     TAKE_VIEW_NOTE,
     TAKE_RENDERER_NOTE,
+    TAKE_ORIGIN_NOTE,
     TAKE_INPUTS_NOTE, /* of a file that holds the whole take */
     TAKE_RENDERER,
     TAKE_TEXTS

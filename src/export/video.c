@@ -217,7 +217,7 @@ static void close_video(struct sink *sink, bool keep, struct error *err)
     if (!sink->ffmpeg || !reap(sink, keep, keep ? err : &ignored) || !sink->output.final)
         return;
     struct buffer note = {0};
-    note_append(&note, sink->encoding.notes[NOTE_SLOT_OWN]);
+    note_append(&note, (struct note){NOTE_INPUTS, note_get(&sink->encoding, NOTE_INPUTS)});
     if (!format_of(sink)->end(sink->output.fd, &note))
         error_fill(err, ERROR_MACHINE, IN_FILE(sink->path), "cannot write: %s", strerror(errno));
     buffer_finish(&note);

@@ -2,6 +2,7 @@
  * whenever the object is used or destroyed. Destructors accept NULL. */
 #pragma once
 
+#include "base/digest.h"
 #include "base/drawing.h"
 #include "image/image.h"
 
@@ -48,6 +49,9 @@ struct gpu *gpu_create(struct gpu_choice choice, bool desktop, struct error *err
 void gpu_activate(struct gpu *gpu);
 void gpu_destroy(struct gpu *gpu);
 const struct gpu_info *gpu_info(const struct gpu *gpu);
+
+/* Stands for all about the driver that can change a pixel. */
+struct digest gpu_identity(const struct gpu *gpu);
 
 /* Fails with the feature's name if the driver lacks it. `place` is what needs it. */
 bool gpu_require(const struct gpu *gpu, enum gpu_feature feature, struct place place, struct error *err);

@@ -1,5 +1,6 @@
 #include "image/codec.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -35,4 +36,23 @@ bool codec_make_room(struct image *out, int64_t width, int64_t height, const str
     if (sink && (width != sink->size.width || height != sink->size.height))
         return false;
     return image_resize(out, width, sink ? 3 : height, err);
+}
+
+static size_t slot_of(const struct encode_options *options, const char *key)
+{
+    size_t slot = 0;
+    while (options->notes[slot].key && strcmp(options->notes[slot].key, key) != 0)
+        slot++;
+    assert(slot + 1 < NOTE_SLOTS);
+    return slot;
+}
+
+void note_set(struct encode_options *options, const char *key, const char *text)
+{
+    options->notes[slot_of(options, key)] = (struct note){key, text};
+}
+
+const char *note_get(const struct encode_options *options, const char *key)
+{
+    return options->notes[slot_of(options, key)].text;
 }

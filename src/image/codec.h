@@ -11,12 +11,12 @@
 #define NOTE_RENDERER "glshot:renderer"
 #define NOTE_INPUTS "glshot:inputs" /* in an exported picture: what --resume checks */
 #define NOTE_DEPTH_SCALE "glshot:depth-scale"
-#define NOTE_PLACE "glshot:place" /* in a diff or a report's picture: the path in its folder that it was written to */
-#define NOTE_SHADING "glshot:shading" /* in a golden: "deferred", if it was */
-#define NOTE_TEST "glshot:test"       /* in a golden: the scene's path from the golden folder */
+#define NOTE_PLACE "glshot:place"   /* in a diff or a report's picture: the path in its folder that it was written to */
+#define NOTE_ORIGIN "glshot:origin" /* see image/origin.h */
+#define NOTE_RECORD "glshot:record" /* in a golden: what it was drawn from */
+#define NOTE_TEST "glshot:test"     /* in a golden: the scene's path from the golden folder */
 
-/* The scene, the view and the renderer come first. */
-enum { NOTE_SLOT_OWN = 3, NOTE_SLOTS = 6 };
+enum { NOTE_SLOTS = 10 };
 
 struct note {
     const char *key, *text;
@@ -48,6 +48,12 @@ struct encode_options {
     /* Above 0, a fast PNG is deflated in separate bands, on so many threads. The number changes no byte. */
     int threads;
 };
+
+/* Gives a note, or replaces the one with its key. With NULL text, it is left out. */
+void note_set(struct encode_options *options, const char *key, const char *text);
+
+/* NULL if there is none. */
+const char *note_get(const struct encode_options *options, const char *key);
 
 static inline size_t layout_values(enum layout layout, const struct image *image)
 {

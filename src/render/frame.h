@@ -39,7 +39,6 @@ static inline struct window window_whole(struct size picture)
 /* How the work went. None of it shows in the images. */
 struct frame_stats {
     size_t steps_run;
-    bool deferred;
     struct rect resolved; /* the area outside which nothing had to be read back */
     bool assumed_opaque;  /* blending was left out */
 };

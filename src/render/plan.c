@@ -44,14 +44,6 @@ void step_add_input(struct step *step, struct step *input)
     POINTER_PUSH(step->inputs, step->input_count) = input;
 }
 
-static struct glsl_names names_of(const struct entries *entries, struct arena *arena)
-{
-    struct glsl_name *names = arena_zeroed(arena, entries->count, sizeof *names);
-    for (size_t i = 0; i < entries->count; i++)
-        names[i] = (struct glsl_name){entries->items[i].name, entries->items[i].text, entries->items[i].place};
-    return (struct glsl_names){names, entries->count};
-}
-
 static const char *sampler_type(const struct plan *plan, const struct texture *texture)
 {
     size_t index;
@@ -82,9 +74,9 @@ bool plan_assign_shader(struct plan *plan, const struct step *step, struct draw 
         samplers[i] = (struct glsl_name){textures->items[i].name, sampler_type(plan, textures->items[i].texture)};
     struct glsl_request request = {
         .shader = effect->shader,
-        .defines = names_of(&effect->defines, &scratch),
-        .folders = names_of(&draw->instance->given->view.include, &scratch),
-        .bind = names_of(&draw_object(draw)->bind, &scratch),
+        .defines = entries_as_names(&effect->defines, &scratch),
+        .folders = entries_as_names(&draw->instance->given->view.include, &scratch),
+        .bind = entries_as_names(&draw_object(draw)->bind, &scratch),
         .attributes = {attributes, draw->deferred ? 0 : draw->mesh->vertices.count},
         .samplers = {samplers, textures->count},
         .mesh_kind = draw->mesh->kind,

@@ -65,7 +65,7 @@ bool render_worker_open(struct render_worker *worker, const char *path, const ch
     return (found || !shot) && shader_settings_find_size(&worker->scene, request, err);
 }
 
-static bool set_up(struct render_worker *worker, const struct view *request, struct error *err)
+bool render_worker_set_up(struct render_worker *worker, const struct view *request, struct error *err)
 {
     struct digest digest = view_digest(request, false), with_places = view_digest(request, true);
     if (worker->setup.scene && (worker->warned ? digest_equal(with_places, worker->request_with_places)
@@ -88,7 +88,7 @@ static bool draw_somehow(struct render_worker *worker, const struct view *reques
     size_t before = result->warnings.count;
     struct view view = scene_view(&worker->scene, NULL, request, &worker->arena);
     renderer_expect_size(worker->renderer, &view);
-    bool ok = set_up(worker, request, &result->error) &&
+    bool ok = render_worker_set_up(worker, request, &result->error) &&
               (take   ? picture_draw_strips(worker->renderer, &view, &worker->frame, take, user, &result->warnings,
                                             &result->error)
                : draw ? picture_draw(worker->renderer, &view, &worker->frame, &result->warnings, &result->error)
@@ -127,12 +127,13 @@ struct encode_options render_worker_notes(struct render_worker *worker, const st
     view.given &= request->given | ~(VIEW_BIT(environment) | VIEW_BIT(prelude) | VIEW_BIT(mesh));
     struct buffer flags = {0};
     view_describe(&view, &flags);
-    return (struct encode_options){
-        compression,
-        {{NOTE_SCENE, scene->name},
-         {NOTE_VIEW, arena_adopt(&worker->arena, buffer_take(&flags))},
-         {NOTE_RENDERER, text_format(&worker->arena, "%s; %s", gpu->renderer, gpu->version)}},
-        .threads = gpu->software ? 0 : worker->cores};
+    struct origin origin = renderer_origin(worker->renderer);
+    return (struct encode_options){compression,
+                                   {{NOTE_SCENE, scene->name},
+                                    {NOTE_VIEW, arena_adopt(&worker->arena, buffer_take(&flags))},
+                                    {NOTE_RENDERER, text_format(&worker->arena, "%s; %s", gpu->renderer, gpu->version)},
+                                    {NOTE_ORIGIN, origin_to_note(&origin, &worker->arena)}},
+                                   .threads = gpu->software ? 0 : worker->cores};
 }
 
 void render_worker_finish(struct render_worker *worker)

@@ -37,6 +37,9 @@ bool render_worker_load(struct render_worker *worker, const char *path, struct e
 bool render_worker_open(struct render_worker *worker, const char *path, const char *shot, const struct view *flags,
                         struct view *request, struct error *err);
 
+/* Makes worker->setup that of the request. It needs no context, and drawing does it too. */
+bool render_worker_set_up(struct render_worker *worker, const struct view *request, struct error *err);
+
 /* With `draw` false, it only prepares. Otherwise it fills worker->frame. */
 bool render_worker_draw(struct render_worker *worker, const struct view *request, bool draw,
                         struct pool_result *result);

@@ -1,9 +1,11 @@
 #include "render/renderer.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/machine.h"
 #include "render/deferred/prepare.h"
 #include "render/link/link.h"
 #include "render/schedule.h"
@@ -19,7 +21,8 @@ struct renderer {
     pthread_t starter;
     bool starting;
     struct error start_error;
-    bool llvmpipe; /* a guess until the context is there; only it gains from deferred shading */
+    struct digest driver; /* of the first device, since the inputs decide whether the second is used */
+    bool llvmpipe;        /* a guess until the context is there; only it gains from deferred shading */
 
     const struct setup *setup;
     struct frame_outputs outputs;
@@ -31,7 +34,9 @@ struct renderer {
 static void *start(void *user)
 {
     struct renderer *renderer = user;
-    renderer->devices[0].gpu = gpu_create(renderer->choice, false, &renderer->start_error);
+    struct gpu *gpu = renderer->devices[0].gpu = gpu_create(renderer->choice, false, &renderer->start_error);
+    if (gpu)
+        renderer->driver = machine_add_arithmetic(gpu_identity(gpu));
     return NULL;
 }
 
@@ -242,6 +247,35 @@ int renderer_window_margin(const struct renderer *renderer)
 const struct gpu_info *renderer_gpu(const struct renderer *renderer)
 {
     return gpu_info(renderer->cache.device->gpu);
+}
+
+struct origin renderer_origin(const struct renderer *renderer)
+{
+    struct origin origin = {GLSHOT_VERSION, .driver = renderer->driver.crc};
+    bool asked = renderer->setup->view.forward;
+    snprintf(origin.back_end, sizeof origin.back_end, "%s",
+             renderer->plan.deferred ? ORIGIN_DEFERRED
+             : asked                 ? ORIGIN_ASKED
+                                     : ORIGIN_FORWARD);
+    return origin;
+}
+
+void renderer_list_shaders(const struct renderer *renderer, bool desktop, struct strings *paths)
+{
+    const struct plan *plan = &renderer->plan;
+    struct map seen = {0};
+    for (size_t s = 0; s < plan->step_count; s++) {
+        for (size_t i = 0; i < plan->steps[s]->draw_count; i++) {
+            const struct glsl_program *glsl = &plan->steps[s]->draws[i].shader->glsl;
+            if (glsl->desktop != desktop || text_starts_with(glsl->path, EMBEDDED_ROOT))
+                continue;
+            void **slot = map_slot(&seen, glsl->path, strlen(glsl->path));
+            if (!*slot)
+                strings_add(paths, glsl->path);
+            *slot = &seen;
+        }
+    }
+    map_finish(&seen, NULL);
 }
 
 const struct plan *renderer_plan(const struct renderer *renderer)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "gpu/gpu.h"
+#include "image/origin.h"
 #include "render/frame.h"
 #include "scene/setup.h"
 
@@ -58,6 +59,12 @@ int renderer_window_margin(const struct renderer *renderer);
 
 /* Of the context that was last prepared for. */
 const struct gpu_info *renderer_gpu(const struct renderer *renderer);
+
+/* Only once prepared, as is the next. */
+struct origin renderer_origin(const struct renderer *renderer);
+
+/* Adds the paths of the user's shaders that are compiled as desktop GLSL, or else of those compiled as OpenGL ES. */
+void renderer_list_shaders(const struct renderer *renderer, bool desktop, struct strings *paths);
 
 /* For this folder alone. It holds the last frame's targets and buffers. */
 const struct plan *renderer_plan(const struct renderer *renderer);

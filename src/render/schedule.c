@@ -289,7 +289,6 @@ bool schedule_run(struct plan *plan, const struct view *view, struct window wind
     if (!run_steps(plan, view, window, false, err))
         return false;
     frame->stats.resolved = colour ? gpu_target_area(colour->target) : (struct rect){0};
-    frame->stats.deferred = plan->deferred;
     frame->top = window.area.y;
     frame->camera = world_pinhole(plan->setup, &plan->framing.viewpoint,
                                   camera_turn(&plan->framing.extent, world_angle(view)), view->resolution);

@@ -112,7 +112,8 @@ const char *catalogue_locate(struct arena *arena, const char *name, struct error
 
 #define WILDCARDS "*?["
 
-const char *catalogue_pattern_root(struct arena *arena, const char *pattern)
+/* The folder under which all of a pattern's matches lie; "" for the current one. */
+static const char *pattern_root(struct arena *arena, const char *pattern)
 {
     return file_is_folder(pattern) ? pattern
                                    : path_folder(arena, arena_strndup(arena, pattern, strcspn(pattern, WILDCARDS)));
@@ -141,7 +142,7 @@ bool catalogue_match(const char *pattern, struct strings *paths, struct error *e
     }
     struct arena arena = {0};
     struct strings found = {0};
-    const char *root = catalogue_pattern_root(&arena, pattern), *start = *root ? root : ".";
+    const char *root = pattern_root(&arena, pattern), *start = *root ? root : ".";
     const char *rest = pattern + strlen(root) + strspn(pattern + strlen(root), "/");
     const char *extensions = text_format(&arena, SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION " " SHADER_EXTENSIONS " %s",
                                          import_extensions(&arena));

@@ -26,6 +26,14 @@ struct entries entries_merge(struct arena *arena, struct entries over, struct en
     return (struct entries){items, count};
 }
 
+struct glsl_names entries_as_names(const struct entries *entries, struct arena *arena)
+{
+    struct glsl_name *names = arena_zeroed(arena, entries->count, sizeof *names);
+    for (size_t i = 0; i < entries->count; i++)
+        names[i] = (struct glsl_name){entries->items[i].name, entries->items[i].text, entries->items[i].place};
+    return (struct glsl_names){names, entries->count};
+}
+
 struct digest entries_digest(struct digest before, const struct entries *entries, bool places)
 {
     struct digest digest = digest_add(before, &entries->count, sizeof entries->count);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "config/field.h"
+#include "glsl/request.h"
 #include "model/texture.h"
 
 struct entry {
@@ -27,6 +28,9 @@ struct entries entries_merge(struct arena *arena, struct entries over, struct en
 
 /* Adds all that the entries say to a digest and, with `places`, where they were written. */
 struct digest entries_digest(struct digest before, const struct entries *entries, bool places);
+
+/* The names and their texts, for a shader's request. */
+struct glsl_names entries_as_names(const struct entries *entries, struct arena *arena);
 
 /* Fills in the value of an entry whose name and place are set. */
 typedef bool entry_reader(struct reader *reader, const struct node *node, struct entry *entry);

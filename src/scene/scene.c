@@ -97,9 +97,13 @@ static bool read_shots(struct reader *reader, const struct node *map, bool names
                               "character",
                               LONGEST_NAME);
         }
-        if (!names_only && !read_shot(reader, map->items[i], scene, shot))
+        shot->node = map->items[i];
+        shot->named.first = reader->named->count;
+        if (!names_only && !read_shot(reader, shot->node, scene, shot))
             return false;
+        shot->named.end = reader->named->count;
     }
+    scene->named_by_shots = (struct path_range){shots->named.first, reader->named->count};
     scene->shots = shots;
     scene->shot_count = map->count;
     return true;
@@ -172,6 +176,9 @@ static bool read_scene_file(struct scene *scene, struct model_files *models, boo
     if (version && !read_version(&reader, &document_fields[0], version, &document.version))
         return false;
     scene->description = description ? description->text : "";
+    scene->root = root;
+    scene->digest = node_digest((struct digest){0}, root,
+                                (const char *const[]){"shots", "tolerance", "description", "$schema", NULL});
     if (outline)
         return read_shots(&reader, node_get(root, "shots"), true, scene);
 
@@ -278,7 +285,9 @@ static bool load(struct scene *scene, const char *path, bool outline, struct err
 
 bool scene_load(struct scene *scene, const char *path, struct error *err)
 {
-    return load(scene, path, false, err);
+    bool ok = load(scene, path, false, err);
+    scene->loaded.end = scene->assets.inputs.paths.count;
+    return ok;
 }
 
 bool scene_outline(struct scene *scene, const char *path, struct error *err)
@@ -286,11 +295,16 @@ bool scene_outline(struct scene *scene, const char *path, struct error *err)
     return load(scene, path, true, err);
 }
 
+static void finish_mesh(void *mesh)
+{
+    strings_finish(&((struct named_mesh *)mesh)->files);
+}
+
 void scene_finish(struct scene *scene)
 {
     warnings_finish(&scene->warnings);
     assets_finish(&scene->assets);
-    map_finish(&scene->meshes, NULL);
+    map_finish(&scene->meshes, finish_mesh);
     arena_finish(&scene->arena);
     *scene = (struct scene){0};
 }
@@ -307,6 +321,12 @@ const struct shot *scene_find_shot(const struct scene *scene, const char *name, 
     error_hint(err, "use one of: %s", buffer_text(&names));
     buffer_finish(&names);
     return NULL;
+}
+
+struct digest scene_shot_digest(const struct scene *scene, const struct shot *shot)
+{
+    static const struct node unwritten = {.text = ""};
+    return node_digest(scene->digest, shot->node ? shot->node : &unwritten, (const char *const[]){"tolerance", NULL});
 }
 
 struct view scene_view(const struct scene *scene, const struct object *object, const struct view *request,

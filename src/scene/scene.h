@@ -13,8 +13,21 @@
 
 enum { SCENE_VERSION = 1 };
 
+/* Some of the paths in a scene's inputs. */
+struct path_range {
+    size_t first, end;
+};
+
+/* A model that the setting `mesh` names. */
+struct named_mesh {
+    const struct model *model;
+    struct strings files;
+};
+
 struct shot {
     const char *name;
+    const struct node *node; /* NULL for a scene's only shot, if it is not written */
+    struct path_range named;
     struct view view;
     struct probes probes;
     bool probes_only; /* it has no golden */
@@ -37,9 +50,14 @@ struct scene {
     const struct shot *shots; /* at least one */
     size_t shot_count;
 
+    const struct node *root;          /* of a scene file */
+    struct digest digest;             /* of that, but for its shots and what cannot change a picture */
+    struct path_range loaded;         /* the files that loading met */
+    struct path_range named_by_shots; /* within those */
+
     struct warnings warnings; /* from loading */
     struct assets assets;     /* grows as shaders and textures are first needed */
-    struct map meshes;        /* and this as the setting `mesh` names them */
+    struct map meshes;        /* and this, of struct named_mesh, as the setting `mesh` names them */
     struct arena arena;
 };
 
@@ -47,12 +65,16 @@ struct scene {
  * Shaders and images are only named at this point, but for a shader that may be a package. */
 bool scene_load(struct scene *scene, const char *path, struct error *err);
 
-/* Reads just the description and the names of the shots. It opens no other file, so it cannot hang or crash. */
+/* Reads just the description, the digest, and the shots' names and nodes. It opens no other file, so it cannot hang or
+ * crash. */
 bool scene_outline(struct scene *scene, const char *path, struct error *err);
 void scene_finish(struct scene *scene);
 
 /* NULL on failure. */
 const struct shot *scene_find_shot(const struct scene *scene, const char *name, struct error *err);
+
+/* Of all in a scene file that bears on one shot's picture and probes. Comments and layout do not count. */
+struct digest scene_shot_digest(const struct scene *scene, const struct shot *shot);
 
 /* Whether text may name a shot, or be one part of a test's name. */
 bool scene_name_is_valid(const char *name);

@@ -8,13 +8,17 @@
 static const struct model *load_mesh(struct scene *scene, const char *name, struct error *err)
 {
     void **slot = map_slot(&scene->meshes, name, strlen(name));
-    if (*slot)
-        return *slot;
+    struct named_mesh *mesh = *slot = *slot ? *slot : arena_zeroed(&scene->arena, 1, sizeof *mesh);
+    if (mesh->model)
+        return mesh->model;
     struct model_files models = {{&scene->arena, &scene->assets, &scene->warnings, .keep_coordinates = true}};
     struct reader reader = {&scene->arena, err, "--mesh", &models};
-    bool ok = field_mesh(&reader, NULL, node_from_text(&scene->arena, arena_strdup(&scene->arena, name)), slot);
+    scene->assets.inputs.trace = &mesh->files;
+    if (!field_mesh(&reader, NULL, node_from_text(&scene->arena, arena_strdup(&scene->arena, name)), &mesh->model))
+        mesh->model = NULL;
+    scene->assets.inputs.trace = NULL;
     map_finish(&models.by_path, NULL);
-    return ok ? *slot : NULL;
+    return mesh->model;
 }
 
 const struct object *shader_settings_apply(struct scene *scene, const struct object *object, bool in_picture,

@@ -64,7 +64,8 @@ const struct field tolerance_fields[] = {
     [KEY_EXACT] = {"exact", field_bool, MEMBER(tolerance_settings, exact),
                    .flag = {"exact", 0, NULL, "allow no difference at all"}},
     [KEY_LENIENCY] = {"leniency", field_number, MEMBER(tolerance_settings, values.leniency), 0.01, 100,
-                      .flag = {"leniency", 0, "FACTOR", "scale the drift allowed: 0.5 is stricter, 2 looser (1)"}},
+                      .flag = {"leniency", 0, "FACTOR",
+                               "allow drift between drivers, times this: 0.5 is stricter, 2 looser"}},
     [KEY_MAX_DELTA] = {"max_delta", field_whole, MEMBER(tolerance_settings, values.max_delta), 0, 255,
                        .flag = {"max-delta", 0, "N", "count pixels that are off by more than N levels (0)"}},
     [KEY_MAX_PIXELS] = {"max_pixels", read_budget, MEMBER(tolerance_settings, values.max_pixels),
@@ -76,7 +77,7 @@ const struct field tolerance_fields[] = {
     {0},
 };
 
-const struct tolerance tolerance_default = {.mode = TOLERANCE_DRIFT, .leniency = 1};
+const struct tolerance tolerance_default = {.mode = TOLERANCE_ROUNDING, .leniency = 1};
 
 bool tolerance_check(const struct tolerance_settings *settings, struct place place, struct error *err)
 {
@@ -105,8 +106,10 @@ void tolerance_overlay(struct tolerance *tolerance, const struct tolerance_setti
 {
     if (over->given & LIMIT_KEYS)
         tolerance->mode = TOLERANCE_LIMITS;
-    else if (over->given & (FIELD_BIT(KEY_EXACT) | FIELD_BIT(KEY_LENIENCY)))
-        tolerance->mode = over->exact ? TOLERANCE_EXACT : TOLERANCE_DRIFT;
+    else if (over->given & FIELD_BIT(KEY_LENIENCY))
+        tolerance->mode = TOLERANCE_DRIFT;
+    else if (over->given & FIELD_BIT(KEY_EXACT))
+        tolerance->mode = over->exact ? TOLERANCE_EXACT : tolerance_default.mode;
     if (over->given & FIELD_BIT(KEY_LENIENCY))
         tolerance->leniency = over->values.leniency;
     if (over->given & FIELD_BIT(KEY_MAX_DELTA))

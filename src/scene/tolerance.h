@@ -18,6 +18,7 @@ field_reader field_tolerance; /* struct tolerance_settings */
 /* Refuses settings that belong to different modes. */
 bool tolerance_check(const struct tolerance_settings *settings, struct place place, struct error *err);
 
+/* Rounding. No setting asks for that mode, which gives way to drift where two pictures' origins are not the same. */
 extern const struct tolerance tolerance_default;
 
 /* Settings that name a mode replace the mode, and ignored areas add up. */

@@ -25,6 +25,12 @@ char *test_golden_path(struct arena *arena, const char *folder, const char *name
     return path_join(arena, folder, file && *file ? file : text_format(arena, "%s.png", name));
 }
 
+const char *golden_scene(struct arena *arena, const char *folder, const char *file)
+{
+    const char *scene = image_read_note(arena, path_join(arena, folder, file), NOTE_TEST);
+    return scene ? path_normalise(arena, path_join(arena, folder, scene)) : NULL;
+}
+
 static char *alternates_folder(struct arena *arena, const char *golden)
 {
     return text_format(arena, "%s" ALTERNATES, path_without_extension(arena, golden));

@@ -14,6 +14,9 @@ bool test_name_is_safe(const char *name);
 /* `file` is an image test's path from the golden folder. It is NULL or "" for a shot. */
 char *test_golden_path(struct arena *arena, const char *folder, const char *name, const char *file);
 
+/* The scene that glshot drew a file in the golden folder from; NULL if no test wrote it. */
+const char *golden_scene(struct arena *arena, const char *folder, const char *file);
+
 /* For a/b.png, that is a/b.alternates/LABEL.png. */
 char *golden_alternate_path(struct arena *arena, const char *golden, const char *label);
 

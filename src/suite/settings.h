@@ -12,6 +12,7 @@ struct suite {
     const struct project *project;
     const char *golden, *report; /* folders */
     const char *images;          /* the folder of another program's pictures, if those are the tests */
+    const char *against;         /* optional: the revision whose pictures are in `golden` */
     bool update;
     struct shard shard;
 

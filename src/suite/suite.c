@@ -19,12 +19,16 @@ struct job {
     size_t first;    /* the first of those, among the tests */
 };
 
-static json_t *start_entry(const struct test *test)
+static json_t *start_entry(const struct suite *suite, const struct test *test)
 {
     json_t *entry = json_pack("{s:s, s:o, s:o, s:s}", "name", test->name, "scene", json_text(test->source), "shot",
                               json_text(test->shot), "status", STATUS_ERROR);
     if (test->file)
         json_object_set_new(entry, "file", json_text(test->file));
+    if (suite->against)
+        json_object_set_new(entry, "against", json_text(suite->against));
+    if (test->history == TEST_NEW || test->history == TEST_REMOVED)
+        json_object_set_new(entry, test->history == TEST_NEW ? "new" : "removed", json_true());
     return entry;
 }
 
@@ -75,18 +79,22 @@ static void append_device(struct gpu_choice choice, struct buffer *command)
         append_option(command, "--device", choice.device == GPU_DEVICE_AUTO ? "auto" : "software");
 }
 
+static void append_choice(const struct suite *suite, const struct test *test, struct buffer *command)
+{
+    append_option(command, suite->against ? "--against" : "--golden", suite->against ? suite->against : suite->golden);
+    append_option(command, "--only", test->name);
+}
+
 static json_t *command_to_repeat(const struct suite *suite, const struct test *test, const json_t *entry)
 {
     struct buffer command = {0};
     if (test->file) {
         buffer_puts(&command, "glshot test");
         append_option(&command, "--images", suite->images);
-        append_option(&command, "--golden", suite->golden);
-        append_option(&command, "--only", test->name);
+        append_choice(suite, test, &command);
     } else if (json_is_false(json_object_get(entry, "rule_flags"))) {
         append_scene("glshot test", test, &command);
-        append_option(&command, "--golden", suite->golden);
-        append_option(&command, "--only", test->name);
+        append_choice(suite, test, &command);
         append_device(suite->worker.choice, &command);
     } else {
         const char *flags = json_text_at(entry, "rule_flags");
@@ -121,7 +129,7 @@ static bool deliver(void *user, size_t task, struct pool_result *result)
     }
     if (result->warnings.count)
         json_object_set_new(entry, "warnings", json_from_warnings(&result->warnings));
-    if (report_is_failure(entry))
+    if (report_is_failure(entry) && test->history != TEST_REMOVED)
         json_object_set_new(entry, "command", command_to_repeat(job->suite, test, entry));
     json_object_del(entry, "rule_flags");
     json_array_append_new(job->entries, entry);
@@ -149,7 +157,9 @@ struct report_claim suite_claim(const struct suite *suite, const struct tests *t
 static json_t *results_of(const struct suite *suite, const struct tests *tests, json_t *entries)
 {
     struct arena arena = {0};
-    json_t *results = report_create(path_relative(&arena, "", suite->golden), entries);
+    const char *golden =
+        suite->against ? text_format(&arena, "git:%s", suite->against) : path_relative(&arena, "", suite->golden);
+    json_t *results = report_create(golden, entries);
     if (suite->shard.count)
         json_object_set_new(results, "shard",
                             json_pack("{s:i, s:i, s:I}", "index", suite->shard.index, "count", suite->shard.count,
@@ -176,7 +186,7 @@ bool suite_learn_inputs(const struct suite *suite, const struct tests *tests)
 static bool begin(struct job *job, const struct pool_batch *batch, struct error *err)
 {
     for (size_t i = 0; i < batch->count; i++)
-        json_array_append_new(job->planned, start_entry(&job->tests->items[batch->first + i]));
+        json_array_append_new(job->planned, start_entry(job->suite, &job->tests->items[batch->first + i]));
     json_t *planned = results_of(job->suite, job->tests, job->planned);
     struct report_claim claim = suite_claim(job->suite, job->tests);
     bool ok = report_begin(&claim, planned, err);

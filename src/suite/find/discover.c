@@ -27,8 +27,9 @@ static const char *prefix_of(struct arena *arena, const char *path, bool is_fold
 struct finder {
     struct tests *tests;
     const struct project *project;
-    const char *golden;
-    size_t met; /* scenes, even those met before */
+    const char *golden; /* optional */
+    bool lenient;       /* what has no tests is passed over */
+    size_t met;         /* scenes, even those met before */
     struct error *err;
 };
 
@@ -93,7 +94,8 @@ static bool add_files(struct finder *finder, const char *folder, const struct st
             strings_add(&doubtful, path);
     }
     for (size_t i = 0; ok && i < doubtful.count; i++)
-        ok = !has_golden(finder, doubtful.items[i]) || add_scene(finder, arena_strdup(arena, doubtful.items[i]), true);
+        ok = !finder->golden || !has_golden(finder, doubtful.items[i]) ||
+             add_scene(finder, arena_strdup(arena, doubtful.items[i]), true);
     strings_finish(&doubtful);
     return ok;
 }
@@ -110,12 +112,10 @@ static bool add_pattern(struct finder *finder, const struct pattern_of_tests *pa
             strings_add(&files, found.items[i]);
     size_t before = finder->met;
     ok = ok && add_files(finder, "", &files);
-    if (ok && !folder && finder->met == before) {
+    if (ok && !folder && !finder->lenient && finder->met == before) {
         error_at(finder->err, pattern->place, "no shader, model or scene matches `%s`", pattern->text);
         ok = error_hint(finder->err, "a pattern counts from the current folder, and only ** reaches into sub-folders");
     }
-    if (!folder)
-        strings_add(&finder->tests->scopes, prefix_of(arena, catalogue_pattern_root(arena, pattern->text), true));
     strings_finish(&found);
     strings_finish(&files);
     return ok;
@@ -156,20 +156,40 @@ static bool add_path(struct finder *finder, const char *path)
     }
     bool like_a_test = strchr(path, '/') && !*path_extension(path);
     path = catalogue_locate(arena, path, finder->err);
+    if (!path && finder->lenient)
+        return true;
     if (!path)
         return like_a_test && error_hint(finder->err, "to run one test by its name, use --only or --filter");
     strings_add(&finder->tests->scopes, prefix_of(arena, path, false));
     return add_scene(finder, path, false);
 }
 
+static bool add_paths(struct finder *finder, const struct strings *paths)
+{
+    if (!paths->count) {
+        strings_add(&finder->tests->scopes, "");
+        return (!file_is_folder(SCENES_FOLDER) || add_folder(finder, SCENES_FOLDER)) && add_patterns(finder, NULL);
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths->count; i++)
+        ok = add_path(finder, paths->items[i]);
+    return ok;
+}
+
+bool tests_discover_any(struct tests *tests, const struct strings *paths, const struct project *project,
+                        struct error *err)
+{
+    struct error passed_over;
+    bool ok = add_paths(&(struct finder){tests, project, .lenient = true, .err = &passed_over}, paths);
+    if (!ok)
+        *err = passed_over;
+    return ok;
+}
+
 bool tests_discover(struct tests *tests, const struct strings *paths, const struct project *project, const char *golden,
                     struct error *err)
 {
-    struct finder finder = {.tests = tests, .project = project, .golden = golden, .err = err};
-    bool ok = paths->count ||
-              ((!file_is_folder(SCENES_FOLDER) || add_folder(&finder, SCENES_FOLDER)) && add_patterns(&finder, NULL));
-    for (size_t i = 0; ok && i < paths->count; i++)
-        ok = add_path(&finder, paths->items[i]);
+    bool ok = add_paths(&(struct finder){tests, project, golden, .err = err}, paths);
     if (!ok || tests->count)
         return ok;
     error_at(err, NOWHERE, "no test found in %s", paths->count ? paths->items[0] : SCENES_FOLDER "/");

@@ -1,6 +1,5 @@
 #include "suite/find/images.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/access.h"
@@ -48,19 +47,6 @@ bool images_list(const struct image_folders *folders, const char *folder, struct
     return ok;
 }
 
-void images_settle(struct strings *files)
-{
-    size_t kept = 0;
-    strings_sort(files);
-    for (size_t i = 0; i < files->count; i++) {
-        if (kept && text_equal(files->items[i], files->items[kept - 1]))
-            free(files->items[i]);
-        else
-            files->items[kept++] = files->items[i];
-    }
-    files->count = kept;
-}
-
 bool tests_add_images(struct tests *tests, const char *folder, const struct strings *files, struct error *err)
 {
     static char once, twice;
@@ -89,11 +75,10 @@ static bool add_goldens(const struct image_folders *folders, struct strings *fil
     for (size_t i = 0; i < goldens.count; i++) {
         struct arena arena = {0};
         const char *file = golden_of_alternate(&arena, goldens.items[i]);
-        const char *maker =
-            file_exists(path_join(&arena, folders->images, file))
-                ? NULL
-                : image_read_note(&arena, path_join(&arena, folders->golden, goldens.items[i]), NOTE_TEST);
-        if (!maker || !file_exists(path_normalise(&arena, path_join(&arena, folders->golden, maker))))
+        const char *scene = file_exists(path_join(&arena, folders->images, file))
+                                ? NULL
+                                : golden_scene(&arena, folders->golden, goldens.items[i]);
+        if (!scene || !file_exists(scene))
             strings_add(files, file);
         arena_finish(&arena);
     }
@@ -132,7 +117,7 @@ bool tests_discover_images(struct tests *tests, const struct image_folders *fold
     struct strings files = {0};
     bool ok = images_list(folders, folders->images, &files, err) && check_apart(folders, &files, err) &&
               add_goldens(folders, &files, err);
-    images_settle(&files);
+    strings_sort_unique(&files);
     ok = ok && tests_add_images(tests, folders->images, &files, err);
     for (size_t i = 0; i < tests->count; i++)
         access_note_input(tests->items[i].source);

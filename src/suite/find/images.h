@@ -17,9 +17,6 @@ bool images_is_diff(const char *folder, const char *path);
 /* Adds the images under one of the folders, as paths from it, but for those of the other folder if that lies within. */
 bool images_list(const struct image_folders *folders, const char *folder, struct strings *files, struct error *err);
 
-/* Sorts the files, and drops repeats. */
-void images_settle(struct strings *files);
-
 /* Adds a test for each of the files, which need not exist. A name keeps its suffix only if another needs that name. */
 bool tests_add_images(struct tests *tests, const char *folder, const struct strings *files, struct error *err);
 

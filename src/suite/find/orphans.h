@@ -4,11 +4,23 @@
 #include "base/json.h"
 #include "suite/find/tests.h"
 
-/* Lists them by their paths from the golden folder. `tests` must be unfiltered, and `entries` has the result of each.
- * Left out are the goldens outside the tests' scopes, those of broken scenes, those of scenes that still exist but are
- * not among the tests, and the report's pictures. An alternate goes with its golden. */
-bool orphans_find(const struct tests *tests, const json_t *entries, const char *golden, const char *report,
-                  struct strings *out, struct error *err);
+struct orphan {
+    const char *file;  /* from the golden folder */
+    const char *scene; /* that it was drawn from; NULL if it does not say */
+    bool is_golden;    /* it is known to have been a test's, and is not just a picture in that folder */
+    bool can_be_pruned;
+};
 
-/* Deletes one, unless glshot did not write it. */
-bool orphans_prune(const char *golden, const char *orphan, bool *deleted, struct error *err);
+/* A zeroed list is empty and ready. */
+struct orphans {
+    struct orphan *items;
+    size_t count;
+    struct arena arena;
+};
+
+/* `tests` must be unfiltered, and `entries` has the results of those that ran. Left out are the goldens outside the
+ * tests' scopes, those of broken scenes, those of scenes that still exist but are not among the tests, and the report's
+ * pictures. An alternate goes with its golden. */
+bool orphans_find(const struct tests *tests, const json_t *entries, const char *golden, const char *report,
+                  struct orphans *out, struct error *err);
+void orphans_finish(struct orphans *orphans);

@@ -17,7 +17,9 @@ static bool read_pattern(struct reader *reader, const struct field *field, const
     if (node->kind != NODE_TEXT || !*node->text)
         return reader_expected(reader, node, "a pattern, such as \"shaders/*.frag\"");
     pattern->place = node->place;
-    if (!field_path(reader, field, node, &pattern->text))
+    struct reader names_no_file = *reader;
+    names_no_file.named = NULL;
+    if (!field_path(&names_no_file, field, node, &pattern->text))
         return false;
     pattern->text = path_normalise(reader->arena, pattern->text);
     return true;
@@ -55,8 +57,11 @@ static bool read_rule(struct reader *reader, const struct node *node, struct rul
                                      {tolerance_fields, &rule->tolerance, &rule->tolerance.given, 0},
                                      {view_fields, &rule->view, &rule->view.given, 0},
                                      {0}};
+    rule->node = node;
+    rule->named.first = reader->named->count;
     if (!fields_read(reader, node, "a rule", sets))
         return false;
+    rule->named.end = reader->named->count;
     if (rule->match.text)
         return tolerance_check(&rule->tolerance, node->place, reader->err);
     error_at(reader->err, node->place, "a rule needs `match`");
@@ -116,23 +121,22 @@ bool project_load(struct project *project, struct error *err)
     arena_adopt(&project->arena, buffer_take(&text));
     if (!root || node_get(root, "objects")) /* a scene may have that name */
         return root != NULL;
-    struct strings named = {0};
-    struct reader reader = {.arena = &project->arena, .err = err, .label = "version", .named = &named};
+    struct reader reader = {.arena = &project->arena, .err = err, .label = "version", .named = &project->named};
     /* A newer version's keys would otherwise be reported as mistakes. */
     const struct node *version = node_get(root, "version");
     bool ok = (!version || read_version(&reader, &fields[0], version, NULL)) &&
               fields_read_table(&reader, root, PROJECT_FILE, fields, project, NULL);
-    access_note_inputs(&named);
-    strings_finish(&named);
+    access_note_inputs(&project->named);
     return ok;
 }
 
 void project_finish(struct project *project)
 {
+    strings_finish(&project->named);
     arena_finish(&project->arena);
 }
 
-static bool rule_matches(const struct rule *rule, const struct test *test)
+bool rule_matches(const struct rule *rule, const struct test *test)
 {
     const char *pattern = rule->match.text;
     if (fnmatch(pattern, test->name, FNM_LEADING_DIR) == 0 || text_equal(pattern, test->name) ||
@@ -215,18 +219,4 @@ json_t *project_rules_json(const struct project *project, const struct test *tes
                                                    match->place.file, "line", match->place.line));
     }
     return rules;
-}
-
-void project_check_rules(const struct project *project, struct tests *tests)
-{
-    for (size_t r = 0; r < project->rule_count; r++) {
-        const struct rule *rule = &project->rules[r];
-        bool used = false;
-        for (size_t i = 0; !used && i < tests->count; i++)
-            used = rule_matches(rule, &tests->items[i]);
-        if (!used)
-            warnings_note(&tests->warnings, ERROR_WARNING, rule->match.place,
-                          "a pattern is for a test's name or its file's path; `glshot test --list` prints the names",
-                          "no test of this run matches `%s`", rule->match.text);
-    }
 }

@@ -14,6 +14,8 @@ struct rule {
     struct pattern_of_tests match;
     struct tolerance_settings tolerance;
     struct view view;
+    const struct node *node;
+    struct path_range named; /* among the project's */
 };
 
 /* A zeroed project has no tests and no rules. */
@@ -22,6 +24,7 @@ struct project {
     size_t pattern_count;
     const struct rule *rules;
     size_t rule_count;
+    struct strings named; /* the files that it names */
     struct arena arena;
 };
 
@@ -33,6 +36,8 @@ void project_finish(struct project *project);
 /* Adds the model files that rules put shaders on. */
 void project_list_meshes(const struct project *project, struct strings *paths);
 
+bool rule_matches(const struct rule *rule, const struct test *test);
+
 /* What the rules that match a test give it. Later rules beat earlier ones. */
 struct tolerance project_tolerance(const struct project *project, const struct test *test, struct arena *arena);
 
@@ -42,6 +47,3 @@ struct view project_view(const struct project *project, const struct test *test,
 
 /* [{match, file, line}] */
 json_t *project_rules_json(const struct project *project, const struct test *test);
-
-/* Notes each rule that matches none of the tests. */
-void project_check_rules(const struct project *project, struct tests *tests);

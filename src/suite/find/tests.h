@@ -5,12 +5,17 @@
 #include "base/map.h"
 #include "base/text.h"
 
+/* How a test stands to the revision that it is run against. */
+enum test_history { TEST_EXISTED, TEST_UNCHANGED, TEST_NEW, TEST_REMOVED };
+
 struct test {
     const char *name;
     const char *source; /* the path of a scene, or of another program's image */
     const char *shot;   /* NULL for an image, or if the scene is too broken to list its shots and gives its own name */
     const char *file;   /* of an image: its path from its folder, which is also its golden's. Otherwise NULL. */
     size_t group;       /* the same for the shots of one scene */
+    enum test_history history;
+    const char *undrawn; /* optional: why it has no picture at that revision */
 };
 
 /* A zeroed list is empty and ready. */

@@ -7,11 +7,13 @@
 #include "suite/judge/regions.h"
 #include "suite/report/pictures.h"
 
-static bool encode(const struct image *image, const struct encode_options *notes, const char *name, struct buffer *out,
-                   struct error *err)
+/* Only the actual picture may become a golden, so only it says how it was drawn. */
+static bool encode(const struct image *image, const struct encode_options *notes, enum report_image kind,
+                   const char *name, struct buffer *out, struct error *err)
 {
-    struct encode_options options = *notes;
-    options.notes[NOTE_SLOT_OWN + 1] = (struct note){NOTE_PLACE, name};
+    struct encode_options options = kind == REPORT_ACTUAL ? *notes : (struct encode_options){0};
+    note_set(&options, NOTE_TEST, note_get(notes, NOTE_TEST));
+    note_set(&options, NOTE_PLACE, name);
     options.compression = COMPRESSION_FAST;
     struct image shown = image->data && image->format == IMAGE_FLOAT ? levels_to_show(image) : (struct image){0};
     bool ok = !image->data || image_encode(shown.data ? &shown : image, &options, out, err);
@@ -30,11 +32,13 @@ bool evidence_keep(const char *report, const struct pair *pair, const struct enc
     bool ok = (!pair->compared || diff_draw(&images[REPORT_EXPECTED], &pair->comparison, &images[REPORT_DIFF], err)) &&
               (!images[REPORT_ACTUAL].data || diff_combine(&images[REPORT_EXPECTED], &images[REPORT_COMBINED], err));
     for (enum report_image kind = 0; ok && kind <= REPORT_DIFF; kind++)
-        ok = encode(&images[kind], notes, report_image_name(&arena, entry, kind), &files[kind], err);
+        ok = encode(&images[kind], notes, kind, report_image_name(&arena, entry, kind), &files[kind], err);
     if (source)
         files[REPORT_SOURCE] = sides[SIDE_ACTUAL].file;
     if (source && sides[SIDE_EXPECTED].loaded)
         json_object_set_new(entry, "golden_checksum", json_string(report_checksum(&arena, &sides[SIDE_EXPECTED].file)));
+    if (source)
+        json_object_set_new(entry, "location", json_string(report_location(&arena, sides[SIDE_ACTUAL].path)));
     if (images[REPORT_EXPECTED].format == IMAGE_FLOAT || images[REPORT_ACTUAL].format == IMAGE_FLOAT)
         json_object_set_new(entry, "floats", json_true());
     if (pair->compared)
@@ -93,10 +97,8 @@ bool evidence_keep_thumbnail(const char *report, const struct image *image, cons
     struct buffer files[REPORT_IMAGE_KINDS] = {0};
     struct arena arena = {0};
     struct encode_options options = {.codec = &codec_jpeg, .quality = QUALITY};
-    options.notes[1] = (struct note){NOTE_PLACE, report_image_name(&arena, entry, REPORT_THUMBNAIL)};
-    for (size_t i = 0; i < COUNT_OF(notes->notes); i++)
-        if (notes->notes[i].key && text_equal(notes->notes[i].key, NOTE_TEST))
-            options.notes[0] = notes->notes[i];
+    note_set(&options, NOTE_TEST, note_get(notes, NOTE_TEST));
+    note_set(&options, NOTE_PLACE, report_image_name(&arena, entry, REPORT_THUMBNAIL));
     bool ok = image_resize(&small, (image->width * side + longest - 1) / longest,
                            (image->height * side + longest - 1) / longest, err);
     if (ok)

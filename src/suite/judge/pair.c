@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "compare/mask.h"
+#include "image/origin.h"
 
 void side_use(struct side *side, const char *path)
 {
@@ -18,6 +19,11 @@ const struct image *side_image(const struct side *side)
 {
     static const struct image none;
     return side->drawn ? side->drawn : side->frames.done ? &side->frames.canvas : &none;
+}
+
+const char *side_note(const struct side *side, const char *key, struct arena *arena)
+{
+    return side->drawn ? note_get(side->notes, key) : side->loaded ? image_find_note(arena, &side->file, key) : NULL;
 }
 
 bool side_is_unread(const struct side *side)
@@ -139,6 +145,20 @@ static bool check_unread(struct pair *pair, const struct tolerance *tolerance, s
     return true;
 }
 
+unsigned pair_origins(const struct pair *pair)
+{
+    struct arena arena = {0};
+    unsigned change = origin_compare(side_note(&pair->sides[0], NOTE_ORIGIN, &arena),
+                                     side_note(&pair->sides[1], NOTE_ORIGIN, &arena));
+    arena_finish(&arena);
+    return change;
+}
+
+bool pair_is_changed(const struct pair *pair)
+{
+    return pair->compared && pair->match && pair->comparison.differing;
+}
+
 /* Of frames that match, the one nearest its limit is reported. */
 const struct error *pair_compare(struct pair *pair, const struct tolerance *tolerance, struct warnings *warnings)
 {
@@ -152,6 +172,8 @@ const struct error *pair_compare(struct pair *pair, const struct tolerance *tole
             return first_error(sides);
         if (!frame && !settle_areas(pair, &settled, warnings))
             return &pair->err;
+        if (settled.mode == TOLERANCE_ROUNDING && !pair->allows_no_drift && pair_origins(pair))
+            settled.mode = TOLERANCE_DRIFT;
         struct comparison next;
         compare_images(side_image(&sides[0]), side_image(&sides[1]), &settled, &next);
         if (frame && next.match && next.score <= worst->score && (worst->differing || !next.differing)) {

@@ -5,8 +5,9 @@
 #include "image/decode.h"
 
 struct side {
-    const char *path;          /* of a file */
-    const struct image *drawn; /* in place of a file */
+    const char *path;                   /* of a file */
+    const struct image *drawn;          /* in place of a file */
+    const struct encode_options *notes; /* of that image */
 
     /* Filled in. The memory serves one file after another. */
     bool loaded; /* `file` holds the bytes */
@@ -20,6 +21,9 @@ enum { SIDE_EXPECTED, SIDE_ACTUAL };
 /* A zeroed pair is ready. */
 struct pair {
     struct side sides[2];
+    bool allows_no_drift; /* whatever the sides' origins */
+
+    /* Filled in. */
     bool compared; /* `comparison` is set. If not, and there was no error, only bytes could be compared. */
     bool match;
     struct comparison comparison;
@@ -40,10 +44,20 @@ bool side_read_rest(struct side *side);
 /* The frame last read. It is empty if there is none. */
 const struct image *side_image(const struct side *side);
 
+/* The text of a note, or NULL. */
+const char *side_note(const struct side *side, const char *key, struct arena *arena);
+
 /* Whether it is a file of a kind that cannot be read, such as TIFF. */
 bool side_is_unread(const struct side *side);
 
-/* Compares frames until two differ. Returns what went wrong, which the pair owns, or NULL. */
+/* Bits of enum origin_change, once both sides are read. */
+unsigned pair_origins(const struct pair *pair);
+
+/* Whether it matches, though some pixel differs. */
+bool pair_is_changed(const struct pair *pair);
+
+/* Compares frames until two differ. Rounding gives way to drift unless the origins are the same. Returns what went
+ * wrong, which the pair owns, or NULL. */
 const struct error *pair_compare(struct pair *pair, const struct tolerance *tolerance, struct warnings *warnings);
 
 /* For two files of a kind that cannot be read. Returns the same. */

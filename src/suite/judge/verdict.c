@@ -4,17 +4,21 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "image/encode.h"
+#include "image/origin.h"
+#include "suite/judge/cause.h"
 #include "suite/judge/evidence.h"
 #include "suite/name.h"
+#include "suite/record.h"
 #include "suite/report/report.h"
 
 struct verdict {
     const struct trial *trial;
-    const struct image *drawn; /* the picture being tried */
     json_t *entry;
     struct warnings *warnings;
     struct error *err;
     struct pair pair;
+    struct strings alternates;
+    bool allows_no_drift;
     struct buffer message;
     struct arena arena;
 };
@@ -29,20 +33,38 @@ static const struct error *compare_with(struct verdict *verdict, struct pair *pa
 {
     side_use(&pair->sides[SIDE_EXPECTED], golden);
     side_use(&pair->sides[SIDE_ACTUAL], verdict->trial->file);
-    pair->sides[SIDE_ACTUAL].drawn = verdict->drawn;
+    pair->sides[SIDE_ACTUAL].drawn = verdict->trial->drawn;
+    pair->sides[SIDE_ACTUAL].notes = &verdict->trial->notes;
+    pair->allows_no_drift = verdict->allows_no_drift;
     return side_is_unread(&pair->sides[SIDE_ACTUAL])
                ? pair_compare_bytes(pair)
                : pair_compare(pair, &verdict->trial->tolerance, verdict->warnings);
 }
 
+/* Where one of a test's goldens has this picture's origin, drift from the others excuses nothing. */
+static bool find_alternates(struct verdict *verdict)
+{
+    const struct trial *trial = verdict->trial;
+    struct strings *paths = &verdict->alternates;
+    if (!trial->against && !golden_list_alternates(trial->golden, paths, verdict->err))
+        return false;
+    const char *origin = !paths->count  ? NULL
+                         : trial->drawn ? note_get(&trial->notes, NOTE_ORIGIN)
+                                        : image_read_note(&verdict->arena, trial->file, NOTE_ORIGIN);
+    for (size_t i = 0; origin && i <= paths->count; i++) {
+        const char *path = i ? paths->items[i - 1] : trial->golden;
+        verdict->allows_no_drift |= !origin_compare(origin, image_read_note(&verdict->arena, path, NOTE_ORIGIN));
+    }
+    return true;
+}
+
 /* If one matches, its pair replaces the golden's. Otherwise `tried` names them. */
 static bool try_alternates(struct verdict *verdict, struct buffer *tried)
 {
-    struct strings paths = {0};
-    bool ok = golden_list_alternates(verdict->trial->golden, &paths, verdict->err);
-    for (size_t i = 0; ok && !verdict->pair.match && i < paths.count; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && !verdict->pair.match && i < verdict->alternates.count; i++) {
         struct pair *other = arena_zeroed(&verdict->arena, 1, sizeof *other);
-        const char *path = arena_strdup(&verdict->arena, paths.items[i]);
+        const char *path = verdict->alternates.items[i];
         const char *label = path_without_extension(&verdict->arena, path_name(path));
         const struct error *failure = compare_with(verdict, other, path);
         if (failure) {
@@ -57,50 +79,61 @@ static bool try_alternates(struct verdict *verdict, struct buffer *tried)
         buffer_printf(tried, "%s%s", tried->size ? ", " : "", label);
         pair_finish(other);
     }
-    strings_finish(&paths);
-    return ok;
-}
-
-static bool try_forward(struct verdict *verdict, bool has_alternates)
-{
-    const struct trial *trial = verdict->trial;
-    if (verdict->pair.match || !trial->draw_forward ||
-        (!has_alternates && image_find_note(&verdict->arena, &verdict->pair.sides[SIDE_EXPECTED].file, NOTE_SHADING)))
-        return true;
-    verdict->drawn = trial->draw_forward(trial->user);
-    struct pair other = {0};
-    if (verdict->drawn && !compare_with(verdict, &other, trial->golden) && other.match) {
-        pair_finish(&verdict->pair);
-        verdict->pair = other;
-        return true;
-    }
-    pair_finish(&other);
-    struct buffer named_already = {0};
-    bool ok = !verdict->drawn || try_alternates(verdict, &named_already);
-    buffer_finish(&named_already);
     return ok;
 }
 
 static void describe(struct verdict *verdict, const struct buffer *alternates)
 {
     const struct pair *pair = &verdict->pair;
-    const struct side *sides = pair->sides;
-    const char *theirs = image_find_note(&verdict->arena, &sides[SIDE_EXPECTED].file, NOTE_RENDERER);
-    const char *ours = verdict->trial->drawn
-                           ? json_text_at(verdict->entry, "renderer")
-                           : image_find_note(&verdict->arena, &sides[SIDE_ACTUAL].file, NOTE_RENDERER);
-    json_object_set_new(verdict->entry, "comparison", pair_to_json(pair));
-    json_object_set_new(verdict->entry, "golden_renderer", json_text(theirs));
+    const struct side *golden = &pair->sides[SIDE_EXPECTED];
+    json_t *entry = verdict->entry;
+    unsigned origins = pair_origins(pair);
+    json_object_set_new(entry, "comparison", pair_to_json(pair));
+    json_object_set_new(entry, "golden_renderer", json_text(side_note(golden, NOTE_RENDERER, &verdict->arena)));
+    if (verdict->trial->drawn)
+        json_object_set_new(entry, "origin",
+                            json_string(origins & ORIGIN_UNKNOWN ? "unknown"
+                                        : origins                ? "different"
+                                                                 : "same"));
     if (pair->match && verdict->message.size)
         return;
     struct buffer *message = new_line(verdict);
-    if (json_object_get(verdict->entry, "alternate"))
-        buffer_printf(message, "against the alternate %s: ", json_text_at(verdict->entry, "alternate"));
+    if (json_object_get(entry, "alternate"))
+        buffer_printf(message, "against the alternate %s: ", json_text_at(entry, "alternate"));
     pair_describe(pair, message);
     if (!pair->match && alternates->size)
         buffer_printf(message, "\nno alternate matches either: %s", buffer_text(alternates));
-    if (!pair->match && theirs && ours && !text_equal(theirs, ours))
-        buffer_printf(message, "\nthe golden was drawn by %s\nthis picture was drawn by %s", theirs, ours);
+}
+
+/* Such a picture may be the same, but the shader no longer works in WebGL. */
+static bool is_no_longer_es(struct verdict *verdict)
+{
+    const struct strings *shaders = verdict->trial->desktop_shaders;
+    if (!shaders || !shaders->count)
+        return false;
+    json_t *record = record_from_note(side_note(&verdict->pair.sides[SIDE_EXPECTED], NOTE_RECORD, &verdict->arena));
+    json_t *broken = json_array();
+    for (size_t i = 0; i < shaders->count; i++) {
+        if (!record_has_es(record, json_text_at(verdict->entry, "scene"), shaders->items[i]))
+            continue;
+        json_array_append_new(broken, json_text(shaders->items[i]));
+        buffer_printf(new_line(verdict),
+                      "%s compiled as OpenGL ES before, and now only as desktop GLSL, so WebGL would refuse it\n"
+                      "to see why, give `glshot render` --glsl 300es, or --glsl 100",
+                      shaders->items[i]);
+    }
+    bool any = json_array_size(broken) > 0;
+    if (any)
+        json_object_set(verdict->entry, "no_longer_es", broken);
+    json_decref(broken);
+    json_decref(record);
+    return any;
+}
+
+static void explain(struct verdict *verdict)
+{
+    const char *scene = verdict->trial->drawn ? json_text_at(verdict->entry, "scene") : NULL;
+    cause_explain(&verdict->pair, scene, verdict->entry, &verdict->message);
 }
 
 static bool keep_evidence(struct verdict *verdict, bool source)
@@ -141,9 +174,11 @@ static bool update(struct verdict *verdict)
     struct encode_options options = trial->notes;
     options.compression = COMPRESSION_SMALL;
     const struct buffer *bytes = trial->drawn ? &png : &sides[SIDE_ACTUAL].file;
-    golden_warn_of_alternates(trial->golden, verdict->warnings);
+    if (!verdict->pair.match)
+        golden_warn_of_alternates(trial->golden, verdict->warnings);
+    bool shows_change = verdict->pair.compared && (!verdict->pair.match || pair_is_changed(&verdict->pair));
     bool ok = check_strict(verdict) && access_check(trial->golden, verdict->err) &&
-              (verdict->pair.compared ? keep_evidence(verdict, false) : keep_thumbnail(verdict)) &&
+              (shows_change ? keep_evidence(verdict, false) : keep_thumbnail(verdict)) &&
               (!trial->drawn || image_encode(trial->drawn, &options, &png, verdict->err)) &&
               output_save(trial->golden, OUTPUT_DERIVED, bytes->data, bytes->size, verdict->err);
     buffer_finish(&png);
@@ -165,61 +200,104 @@ static const char *judge_golden_alone(struct verdict *verdict)
     const struct trial *trial = verdict->trial;
     side_use(&verdict->pair.sides[SIDE_EXPECTED], trial->golden);
     side_read(&verdict->pair.sides[SIDE_EXPECTED]);
-    buffer_printf(new_line(verdict), "there is no image at %s\nif it is gone for good, --prune deletes its golden",
-                  trial->file);
+    buffer_puts(new_line(verdict), trial->gone);
     return keep_evidence(verdict, false) ? STATUS_FAILED : NULL;
+}
+
+/* A golden that passes is left alone, unless that would keep this driver from being held to rounding. Another
+ * driver's is that driver's to renew. */
+static bool needs_origin(const struct verdict *verdict)
+{
+    const struct trial *trial = verdict->trial;
+    unsigned origins = pair_origins(&verdict->pair);
+    return trial->update && trial->drawn && origins && !json_object_get(verdict->entry, "alternate") &&
+           (!(origins & ORIGIN_DRIVER) || trial->takes_over);
+}
+
+static const char *pass(struct verdict *verdict)
+{
+    if (needs_origin(verdict))
+        return update(verdict) ? STATUS_UPDATED : NULL;
+    if (!pair_is_changed(&verdict->pair))
+        return keep_thumbnail(verdict) ? STATUS_PASSED : NULL;
+    json_object_set_new(verdict->entry, "changed", json_true());
+    return keep_evidence(verdict, false) ? STATUS_PASSED : NULL;
+}
+
+static const char *judge_picture_alone(struct verdict *verdict, bool objected)
+{
+    const struct trial *trial = verdict->trial;
+    if (trial->update && !objected)
+        return update(verdict) ? STATUS_UPDATED : NULL;
+    if (!keep_evidence(verdict, !trial->against))
+        return NULL;
+    if (!trial->against)
+        buffer_printf(new_line(verdict), "there is no golden at %s", trial->golden);
+    return objected ? STATUS_FAILED : trial->is_new ? STATUS_PASSED : STATUS_MISSING;
+}
+
+static const char *judge_both(struct verdict *verdict, bool objected)
+{
+    const struct trial *trial = verdict->trial;
+    struct pair *pair = &verdict->pair;
+    if (!find_alternates(verdict))
+        return NULL;
+    const struct error *failure = compare_with(verdict, pair, trial->golden);
+    if (pair->sides[SIDE_ACTUAL].err.kind) {
+        *verdict->err = pair->sides[SIDE_ACTUAL].err;
+        return NULL;
+    }
+    struct buffer alternates = {0};
+    bool ok = failure || try_alternates(verdict, &alternates);
+    if (!failure)
+        describe(verdict, &alternates);
+    buffer_finish(&alternates);
+    bool broke_es = !failure && is_no_longer_es(verdict), passes = pair->match && !broke_es && !objected;
+    if (!failure && (!passes || pair_is_changed(pair)))
+        explain(verdict);
+    if (!ok || !check_strict(verdict) || (!pair->match && !check_whole(verdict)))
+        return NULL;
+    if (passes)
+        return pass(verdict);
+    if (trial->update && !objected && (!failure || is_damaged(verdict, failure)))
+        return update(verdict) ? STATUS_UPDATED : NULL;
+    if (!keep_evidence(verdict, !trial->against))
+        return NULL;
+    if (failure)
+        *verdict->err = *failure;
+    return failure ? NULL : STATUS_FAILED;
 }
 
 /* Returns the status; NULL for an error. */
 static const char *judge(struct verdict *verdict)
 {
     const struct trial *trial = verdict->trial;
-    struct pair *pair = &verdict->pair;
-    struct side *actual = &pair->sides[SIDE_ACTUAL];
-    bool exists = file_exists(trial->golden), objected = verdict->message.size > 0;
-    if (trial->file && !file_exists(trial->file))
+    struct side *actual = &verdict->pair.sides[SIDE_ACTUAL];
+    bool objected = verdict->message.size > 0;
+    if (trial->gone)
         return judge_golden_alone(verdict);
-    *actual = (struct side){.path = trial->file, .drawn = trial->drawn};
+    *actual = (struct side){.path = trial->file, .drawn = trial->drawn, .notes = &trial->notes};
     if (trial->probes_only)
         return !side_read(actual) || !keep_thumbnail(verdict) ? NULL : objected ? STATUS_FAILED : STATUS_PASSED;
-    const struct error *failure = exists ? compare_with(verdict, pair, trial->golden) : NULL;
-    if (exists ? actual->err.kind != ERROR_NONE : !side_read(actual)) {
+    if (file_exists(trial->golden))
+        return judge_both(verdict, objected);
+    if (!side_read(actual)) {
         *verdict->err = actual->err;
         return NULL;
     }
-    struct buffer alternates = {0};
-    bool ok = !exists || failure || pair->match ||
-              (try_alternates(verdict, &alternates) && try_forward(verdict, alternates.size > 0));
-    if (exists && !failure)
-        describe(verdict, &alternates);
-    buffer_finish(&alternates);
-    if (!ok || !check_strict(verdict) || (!pair->match && !check_whole(verdict)))
-        return NULL;
-    if (pair->match && !objected)
-        return keep_thumbnail(verdict) ? STATUS_PASSED : NULL;
-    if (trial->update && !objected && (!failure || is_damaged(verdict, failure)))
-        return update(verdict) ? STATUS_UPDATED : NULL;
-    if (!keep_evidence(verdict, true))
-        return NULL;
-    if (failure) {
-        *verdict->err = *failure;
-        return NULL;
-    }
-    if (!exists)
-        buffer_printf(new_line(verdict), "there is no golden at %s", trial->golden);
-    return exists || objected ? STATUS_FAILED : STATUS_MISSING;
+    return check_strict(verdict) && check_whole(verdict) ? judge_picture_alone(verdict, objected) : NULL;
 }
 
 void verdict_give(const struct trial *trial, json_t *entry, struct pool_result *result)
 {
-    struct verdict verdict = {
-        .trial = trial, .drawn = trial->drawn, .entry = entry, .warnings = &result->warnings, .err = &result->error};
+    struct verdict verdict = {.trial = trial, .entry = entry, .warnings = &result->warnings, .err = &result->error};
     buffer_puts(&verdict.message, trial->objections ? trial->objections : "");
     const char *status = judge(&verdict);
     if (status)
         json_object_update_new(
             entry, json_pack("{s:s, s:o}", "status", status, "message", json_text(buffer_text(&verdict.message))));
     pair_finish(&verdict.pair);
+    strings_finish(&verdict.alternates);
     buffer_finish(&verdict.message);
     arena_finish(&verdict.arena);
 }

@@ -11,11 +11,13 @@ struct trial {
     struct tolerance tolerance;
     struct encode_options notes; /* for a drawn golden, and for the report's pictures */
     const char *objections;      /* optional: lines that fail the test whatever its golden, such as failed probes */
-    /* Optional: draws the picture again as release 1.0.0 did, or gives NULL. Its goldens may match that instead. */
-    const struct image *(*draw_forward)(void *user);
-    void *user;
-    const char *report; /* a folder */
+    const struct strings *desktop_shaders; /* optional: those of the drawn picture that are not OpenGL ES */
+    const char *gone;                      /* optional: why there is no picture, and only a golden */
+    bool against;                          /* the golden is from a revision, and has no alternates */
+    bool is_new;                           /* it passes with no golden */
+    const char *report;                    /* a folder */
     bool update, strict;
+    bool takes_over;  /* an update also replaces another driver's golden that passes */
     bool probes_only; /* it has no golden, so only objections can fail it */
 };
 

@@ -1,7 +1,8 @@
 // Choosing failures, and the command that accepts them.
 
 // Whether a bare `glshot accept` would take it; and whether that could make it pass.
-const isTaken = (test) => Boolean(isFailure(test) && test.images?.[test.file ? "source" : "actual"] && !test.comparison?.match);
+const isTaken = (test) => Boolean(isFailure(test) && !test.against && test.images?.[test.file ? "source" : "actual"] &&
+  (!test.comparison?.match || test.no_longer_es));
 const hasNewPicture = (test) => isTaken(test) && !test.failed_probes;
 // With a picture and an error, it is the golden or the mask that could not be read.
 const wasNeverCompared = (test) => test.status === "error" && hasNewPicture(test);

@@ -4,7 +4,9 @@
 const $ = (id) => document.getElementById(id);
 const results = JSON.parse($("results").textContent), place = JSON.parse($("place").textContent);
 const isFailure = (test) => test.status !== "passed" && test.status !== "updated";
-const rank = (test) => (isFailure(test) ? 0 : test.status === "updated" ? 1 : 2);
+// A test that passed may still have something to look at.
+const statusOf = (test) => (test.status !== "passed" ? test.status : test.changed ? "changed" : test.new ? "new" : "passed");
+const rank = (test) => (isFailure(test) ? 0 : statusOf(test) === "passed" ? 2 : 1);
 const tests = [...results.tests].sort((a, b) => rank(a) - rank(b));
 // A name may be there once for each golden folder.
 const labelOf = (test) => (test.namesake ? `${test.name} (${test.golden ?? results.golden})` : test.name);

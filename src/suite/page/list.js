@@ -1,6 +1,6 @@
 // The list of tests, and its filters.
 
-const ROW_HEIGHT = 30, STATUSES = ["failed", "missing", "error", "updated", "passed"];
+const ROW_HEIGHT = 30, STATUSES = ["failed", "missing", "error", "changed", "new", "updated", "passed"];
 
 // Only the rows in sight exist, however many tests there are.
 function drawRows() {
@@ -15,7 +15,7 @@ function drawRows() {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
       pick(test, true);
-    } }, make("b", {}, String(test.status)), make("span", { dir: "rtl" }, make("bdi", { dir: "ltr" }, labelOf(test))));
+    } }, make("b", {}, String(statusOf(test))), make("span", { dir: "rtl" }, make("bdi", { dir: "ltr" }, labelOf(test))));
     const row = make("div", { className: isFailure(test) ? "row failure" : "row" }, box, link);
     row.style.top = `${(first + i) * ROW_HEIGHT}px`;
     row.setAttribute("aria-current", test === state.test);
@@ -45,8 +45,8 @@ function matcherFor(text) {
 
 function applyFilters() {
   const named = tests.filter(matcherFor($("search").value.trim()));
-  const having = (status) => (status === "all" ? named : named.filter((test) => test.status === status));
-  const statuses = ["all", ...STATUSES.filter((status) => tests.some((test) => test.status === status))];
+  const having = (status) => (status === "all" ? named : named.filter((test) => statusOf(test) === status));
+  const statuses = ["all", ...STATUSES.filter((status) => tests.some((test) => statusOf(test) === status))];
   if (!statuses.includes(state.status)) state.status = "all";
   state.shown = having(state.status);
   drawButtons("statuses", statuses.map((status) => [status, `${status} ${having(status).length}`]), state.status, filter);

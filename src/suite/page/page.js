@@ -11,8 +11,10 @@ function shareOf(part, whole) {
 function summaryOf(test) {
   const { differing_pixels: differing, max_delta: delta, actual_size: size } = test.comparison ?? {};
   const sentences = [];
-  if (test.status === "updated") sentences.push(test.images?.expected ? "The golden was replaced." : "The golden is new.");
-  if (differing > 0 && test.status !== "passed")
+  if (test.status === "updated") sentences.push(test.comparison || test.images?.expected ? "The golden was replaced." : "The golden is new.");
+  if (test.changed) sentences.push("It passed, within its tolerance.");
+  if (test.new) sentences.push(`It is not at ${test.against}.`);
+  if (differing > 0)
     sentences.push(`${plural(differing, "pixel")} changed (${shareOf(differing, listOf(size)[0] * listOf(size)[1])} of the picture), ` +
       `by up to ${delta} of 255 levels.`);
   if (test.failed_probes) sentences.push("A probe failed, which accepting cannot mend: change the scene, or the probe.");
@@ -27,7 +29,7 @@ function drawDetails(test) {
   const facts = {
     Repeat: test?.command,
     Rules: listOf(test?.rules).map((rule) => `${rule?.match} (${rule?.file}:${rule?.line})`).join(", "),
-    Golden: test?.images?.thumbnail && make("a", { href: toUrl(`${place.back}/${goldenPath(test)}`) }, goldenPath(test)),
+    Golden: test?.images?.thumbnail && !test.against && make("a", { href: toUrl(`${place.back}/${goldenPath(test)}`) }, goldenPath(test)),
   };
   $("commands").replaceChildren(...Object.entries(facts).filter(([, fact]) => fact)
     .flatMap(([label, fact]) => [make("dt", {}, label), make("dd", {}, fact)]));
@@ -111,7 +113,7 @@ window.onscroll = drawLoupe;
 window.onresize = layOut;
 new ResizeObserver(drawRows).observe($("list"));
 
-document.title = `glshot: ${($("totals").textContent = `${results.passed} passed, ${results.failed} failed`)}`;
+document.title = `glshot: ${($("totals").textContent = `${results.passed} passed${results.changed ? ` (${results.changed} changed)` : ""}, ${results.failed} failed`)}`;
 $("orphans").hidden = !results.orphans.length;
 $("orphans").firstChild.textContent = `Goldens that no test owns: ${results.orphans.length}`;
 $("orphans").lastChild.textContent = results.orphans.join("\n");

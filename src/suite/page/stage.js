@@ -91,7 +91,7 @@ function makePane(kinds, sources) {
 // A test with nothing to review has a thumbnail. Its golden is better, if that is still where it was.
 function drawStage(tryGolden = fromDisk) {
   const test = state.test, sources = { ...test?.images }, isPair = Boolean(sources.expected && sources.actual && sources.diff);
-  if (sources.thumbnail && tryGolden && !test.alternate) sources.golden = `${place.back}/${goldenPath(test)}`;
+  if (sources.thumbnail && tryGolden && !test.alternate && !test.against) sources.golden = `${place.back}/${goldenPath(test)}`;
   const alone = ["golden", "thumbnail", "actual", "expected"].find((kind) => sources[kind]);
   const panes = isPair ? VIEWS[state.view].panes : alone ? [[alone]] : [];
   stage.style = isPair ? state.view : alone;

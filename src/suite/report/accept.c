@@ -10,6 +10,7 @@
 #include "suite/report/pictures.h"
 #include "suite/report/report.h"
 #include "suite/report/review.h"
+#include "suite/report/staleness.h"
 
 static size_t length_named(const char *wanted, bool whole)
 {
@@ -62,52 +63,10 @@ static bool choose(const json_t *entries, const struct strings *names, bool whol
     return ok;
 }
 
-static bool has_same_pixels(const char *report, const json_t *entry, const struct buffer *golden)
-{
-    struct buffer file = {0};
-    struct image then = {0}, now = {0};
-    struct error ignored;
-    bool same = report_read_image(report, entry, REPORT_EXPECTED, &file, &ignored) &&
-                image_decode("", file.data, file.size, &then, &ignored) &&
-                image_decode("", golden->data, golden->size, &now, &ignored) && now.width == then.width &&
-                now.height == then.height && now.format == then.format &&
-                memcmp(now.pixels, then.pixels, image_bytes(&now)) == 0;
-    buffer_finish(&file);
-    image_finish(&then);
-    image_finish(&now);
-    return same;
-}
-
-static void warn_if_stale(const char *report, const json_t *entry, const char *path, struct warnings *warnings)
-{
-    struct arena arena = {0};
-    struct buffer file = {0};
-    struct error unreadable = {0};
-    const char *checksum = json_text_at(entry, "golden_checksum");
-    bool was_there = *checksum || report_has_image(entry, REPORT_EXPECTED), is_there = file_exists(path);
-    if (is_there && !file_read(path, IMAGE_MAX_FILE_SIZE, &file, &unreadable))
-        warnings_note(warnings, ERROR_WARNING, IN_FILE(path), *unreadable.hint ? unreadable.hint : NULL,
-                      "the golden is replaced unseen: %s", unreadable.message);
-    else if (report_has_status(entry, STATUS_ERROR))
-        warnings_note(warnings, ERROR_WARNING, IN_FILE(path), "mend the error, and run the tests again",
-                      "the picture was never compared with this golden: %s",
-                      json_text_at(json_object_get(entry, "error"), "message"));
-    else if (was_there && !is_there)
-        warnings_note(warnings, ERROR_WARNING, IN_FILE(path),
-                      "run accept in the folder where the tests ran, or give --golden",
-                      "the golden that the report compared with is not here");
-    else if (is_there && !text_equal(checksum, report_checksum(&arena, &file)) &&
-             !has_same_pixels(report, entry, &file))
-        warnings_note(warnings, ERROR_WARNING, IN_FILE(path), "run the tests again, in case the report is out of date",
-                      "this golden has changed since the report was made");
-    buffer_finish(&file);
-    arena_finish(&arena);
-}
-
 /* With a NULL path, these only check that the picture can be read. */
 static bool take_drawn(const char *report, const json_t *entry, const char *path, struct error *err)
 {
-    static const char *const keys[] = {NOTE_SCENE, NOTE_VIEW, NOTE_RENDERER, NOTE_TEST, NOTE_SHADING};
+    static const char *const keys[] = {NOTE_SCENE, NOTE_VIEW, NOTE_RENDERER, NOTE_ORIGIN, NOTE_RECORD, NOTE_TEST};
     struct arena arena = {0};
     struct buffer file = {0}, png = {0};
     struct image image = {0};
@@ -140,35 +99,47 @@ static bool take(const char *report, const json_t *entry, const char *path, stru
     return (json_object_get(entry, "file") ? take_source : take_drawn)(report, entry, path, err);
 }
 
-/* Gives where the picture goes; NULL on failure. */
-static const char *prepare(struct acceptance *acceptance, const json_t *results, const json_t *entry,
-                           struct arena *arena, struct error *err)
+/* Sets `out` to where the picture goes, unless it is there already. */
+static bool prepare(struct acceptance *acceptance, struct stale_check *check, const json_t *results,
+                    const json_t *entry, const char **out, struct error *err)
 {
-    const char *folder = acceptance->golden ? acceptance->golden : report_golden_of(results, entry);
+    struct arena *arena = &check->records.arena;
+    const char *tested = report_golden_of(results, entry), *folder = acceptance->golden ? acceptance->golden : tested;
     const char *name = json_text_at(entry, "name");
     /* A report may come from anyone's pull request, so it cannot send files out of the current folder. */
     if (!acceptance->golden && !test_name_is_safe(folder)) {
         error_at(err, IN_FILE(acceptance->report),
                  "the report's goldens are in `%s`, which is not inside the current folder", folder);
-        error_hint(err, "say where they are with --golden DIR");
-        return NULL;
+        return error_hint(err, "say where they are with --golden DIR");
     }
     const char *path = test_golden_path(arena, folder, name, json_text_at(entry, "file"));
+    enum staleness staleness =
+        staleness_check(check, entry, folder, path, text_equal(path_relative(arena, "", folder), tested), err);
+    if (staleness != RESULT_FRESH)
+        return staleness == RESULT_TAKEN;
     if (acceptance->alternate && !file_exists(path)) {
         error_at(err, IN_FILE(path), "there is no golden here for an alternate to go beside");
-        error_hint(err, "accept `%s` without --alternate, or choose the others with --only", name);
-        return NULL;
+        return error_hint(err, "accept `%s` without --alternate, or choose the others with --only", name);
     }
-    warn_if_stale(acceptance->report, entry, path, &acceptance->warnings);
     if (json_object_get(entry, "failed_probes"))
         warnings_note(&acceptance->warnings, ERROR_WARNING, IN_FILE(path), "mend the scene, or the probe",
                       "this picture fails a probe, so the test will go on failing");
     if (!acceptance->alternate)
         golden_warn_of_alternates(path, &acceptance->warnings);
-    if (!take(acceptance->report, entry, NULL, err) ||
-        (acceptance->strict && !warnings_refuse(&acceptance->warnings, ERROR_WARNING, err)))
-        return NULL;
-    return acceptance->alternate ? golden_alternate_path(arena, path, acceptance->alternate) : path;
+    *out = acceptance->alternate ? golden_alternate_path(arena, path, acceptance->alternate) : path;
+    return take(acceptance->report, entry, NULL, err) &&
+           (!acceptance->strict || warnings_refuse(&acceptance->warnings, ERROR_WARNING, err));
+}
+
+static bool check_has_goldens(const json_t *entries, const char *report, struct error *err)
+{
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        if (!json_object_get(json_array_get(entries, i), "against"))
+            return true;
+    if (!json_array_size(entries))
+        return true;
+    error_at(err, IN_FILE(report), "this report compares with a git revision, so there are no goldens to replace");
+    return error_hint(err, "to keep goldens too, run `glshot test --update`");
 }
 
 static bool check_label(const char *label, struct error *err)
@@ -244,14 +215,15 @@ bool review_accept(struct acceptance *acceptance, struct error *err)
     bool *chosen = arena_zeroed(&arena, count, sizeof *chosen),
          all = !acceptance->names.count && !acceptance->only.count;
     const char **paths = arena_zeroed(&arena, count, sizeof *paths);
-    bool ok = results && choose(entries, &acceptance->names, false, chosen, err) &&
+    struct stale_check check = {acceptance->report, &acceptance->project, &acceptance->warnings};
+    bool ok = results && check_has_goldens(entries, acceptance->report, err) &&
+              choose(entries, &acceptance->names, false, chosen, err) &&
               choose(entries, &acceptance->only, true, chosen, err);
     for (size_t i = 0; all && i < count; i++)
         chosen[i] = report_has_new_picture(json_array_get(entries, i));
     ok = ok && pick_goldens(acceptance, results, chosen, err);
     for (size_t i = 0; ok && i < count; i++)
-        if (chosen[i])
-            ok = (paths[i] = prepare(acceptance, results, json_array_get(entries, i), &arena, err)) != NULL;
+        ok = !chosen[i] || prepare(acceptance, &check, results, json_array_get(entries, i), &paths[i], err);
     ok = ok && learn_inputs(acceptance, entries, paths);
     for (size_t i = 0; ok && i < count; i++)
         ok = !paths[i] || access_check(paths[i], err);
@@ -260,6 +232,7 @@ bool review_accept(struct acceptance *acceptance, struct error *err)
         if (ok && paths[i])
             strings_add(&acceptance->written, paths[i]);
     }
+    record_checker_finish(&check.records);
     arena_finish(&arena);
     json_decref(results);
     return ok;

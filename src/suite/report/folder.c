@@ -140,6 +140,9 @@ static bool is_kept(struct turn *turn, const json_t *entry)
     if (shards && (shards != report_shard_fact(turn->before, "count") ||
                    report_shard_fact(turn->own, "tests_in_all") != report_shard_fact(turn->before, "tests_in_all")))
         return false;
+    /* A revision's name means another commit from one day to the next. */
+    if (json_object_get(entry, "against") && !has_same_goldens(turn, entry))
+        return false;
     /* Its golden folder has been renamed. */
     if (namesake_of(turn, entry) && !report_has_status(entry, STATUS_MISSING) &&
         !file_is_folder(report_golden_of(turn->before, entry)))
@@ -168,8 +171,8 @@ static bool check_inputs(const struct report_claim *claim, struct error *err)
 
 static json_t *unfinished(const json_t *entry)
 {
-    static const char *const lasting[] = {"name",   "scene",   "shot",      "file",
-                                          "golden", "carried", "subfolder", "namesake"};
+    static const char *const lasting[] = {"name",    "scene",     "shot",     "file",   "golden",
+                                          "carried", "subfolder", "namesake", "against"};
     json_t *copy = json_object();
     for (size_t i = 0; i < COUNT_OF(lasting); i++)
         json_object_set(copy, lasting[i], json_object_get(entry, lasting[i]));

@@ -47,16 +47,20 @@ static void append_case(const json_t *results, const json_t *entry, const char *
     append_attribute(out, "name", report_label(&arena, results, entry));
     append_attribute(out, "file", json_text_at(entry, "scene"));
     buffer_printf(out, " time=\"%.3f\"", json_number_value(json_object_get(entry, "seconds")));
+    bool has_body = report_is_failure(entry) || report_is_changed(entry) || report_is_new(entry);
+    buffer_puts(out, has_body ? ">\n" : "/>\n");
     if (report_is_failure(entry)) {
-        buffer_puts(out, ">\n      <failure");
+        buffer_puts(out, "      <failure");
         append_attribute(out, "type", json_text_at(entry, "status"));
         append_attribute(out, "message", arena_strndup(&arena, message, strcspn(message, "\n")));
         buffer_puts(out, ">");
         append_escaped(out, text_format(&arena, "%s\n%s", message, json_text_at(entry, "command")));
         buffer_puts(out, "</failure>\n");
-        append_attachments(entry, folder, &arena, out);
     }
-    buffer_puts(out, report_is_failure(entry) ? "    </testcase>\n" : "/>\n");
+    if (has_body) {
+        append_attachments(entry, folder, &arena, out);
+        buffer_puts(out, "    </testcase>\n");
+    }
     arena_finish(&arena);
 }
 

@@ -125,6 +125,12 @@ char *report_checksum(struct arena *arena, const struct buffer *file)
     return text_format(arena, "%016llx", (unsigned long long)digest_of(file->data, file->size).crc);
 }
 
+char *report_location(struct arena *arena, const char *path)
+{
+    char *absolute = path_absolute(arena, path);
+    return report_checksum(arena, &(struct buffer){absolute, strlen(absolute)});
+}
+
 static bool is_whole(const json_t *entry, enum report_image kind, const struct buffer *file, struct arena *arena)
 {
     if (kind == REPORT_SOURCE)

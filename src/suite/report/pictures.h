@@ -37,6 +37,9 @@ bool report_any_has_path(const char *path);
 /* How an entry records a file's bytes. */
 char *report_checksum(struct arena *arena, const struct buffer *file);
 
+/* Tells whether a path leads to the same place as it did in a run, without giving that place away. */
+char *report_location(struct arena *arena, const char *path);
+
 /* Reads one of a test's files, which must be whole and inside the folder. */
 bool report_read_image(const char *folder, const json_t *entry, enum report_image kind, struct buffer *out,
                        struct error *err);

@@ -16,9 +16,20 @@ bool report_is_failure(const json_t *entry)
 
 bool report_has_new_picture(const json_t *entry)
 {
-    return report_is_failure(entry) &&
+    return report_is_failure(entry) && !json_object_get(entry, "against") &&
            report_has_image(entry, json_object_get(entry, "file") ? REPORT_SOURCE : REPORT_ACTUAL) &&
-           !json_is_true(json_object_get(json_object_get(entry, "comparison"), "match"));
+           (!json_is_true(json_object_get(json_object_get(entry, "comparison"), "match")) ||
+            json_object_get(entry, "no_longer_es"));
+}
+
+bool report_is_changed(const json_t *entry)
+{
+    return json_is_true(json_object_get(entry, "changed"));
+}
+
+bool report_is_new(const json_t *entry)
+{
+    return json_object_get(entry, "new") && !report_is_failure(entry);
 }
 
 bool report_can_accept(const json_t *entry)
@@ -53,17 +64,37 @@ size_t report_count(const json_t *results, const char *what)
     return (size_t)json_integer_value(json_object_get(results, what));
 }
 
+size_t report_count_if(const json_t *results, bool (*holds)(const json_t *entry))
+{
+    const json_t *entries = json_object_get(results, "tests");
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        count += holds(json_array_get(entries, i));
+    return count;
+}
+
+static void count(json_t *results, const char *what, bool counts)
+{
+    json_object_set_new(results, what, json_integer((json_int_t)report_count(results, what) + counts));
+}
+
+void report_add(json_t *results, json_t *entry)
+{
+    count(results, "passed", !report_is_failure(entry));
+    count(results, "failed", report_is_failure(entry));
+    count(results, "updated", report_has_status(entry, STATUS_UPDATED));
+    count(results, "changed", report_is_changed(entry));
+    json_array_append(json_object_get(results, "tests"), entry);
+}
+
 json_t *report_create(const char *golden, json_t *entries)
 {
-    json_int_t failed = 0, updated = 0;
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        failed += report_is_failure(json_array_get(entries, i));
-        updated += text_equal(json_text_at(json_array_get(entries, i), "status"), STATUS_UPDATED);
-    }
-    return json_pack("{s:i, s:s, s:o, s:n, s:I, s:I, s:I, s:[], s:O}", "version", REPORT_VERSION, "glshot",
-                     GLSHOT_VERSION, "golden", json_text(golden), "shard", "passed",
-                     (json_int_t)json_array_size(entries) - failed, "failed", failed, "updated", updated, "orphans",
-                     "tests", entries);
+    json_t *results = json_pack("{s:i, s:s, s:o, s:n, s:i, s:i, s:i, s:i, s:[], s:[]}", "version", REPORT_VERSION,
+                                "glshot", GLSHOT_VERSION, "golden", json_text(golden), "shard", "passed", 0, "failed",
+                                0, "updated", 0, "changed", 0, "orphans", "tests");
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        report_add(results, json_array_get(entries, i));
+    return results;
 }
 
 static bool check_names(const char *path, const json_t *entry, struct arena *arena, struct error *err)

@@ -24,6 +24,12 @@ bool report_has_new_picture(const json_t *entry);
 /* The same, where nothing speaks against it: no probe failed, and the golden could be read. */
 bool report_can_accept(const json_t *entry);
 
+/* Whether it passed with differing pixels. */
+bool report_is_changed(const json_t *entry);
+
+/* Whether it passed for not being at the revision that it ran against. */
+bool report_is_new(const json_t *entry);
+
 /* The golden folder of the run that gave the entry. */
 const char *report_golden_of(const json_t *results, const json_t *entry);
 
@@ -33,11 +39,13 @@ bool report_is_namesake(const json_t *entry);
 /* The test's name, with its golden folder if it is a namesake. No two entries of a report have the same. */
 const char *report_label(struct arena *arena, const json_t *results, const json_t *entry);
 
-size_t report_count(const json_t *results, const char *what);         /* "passed", "failed" or "updated" */
+size_t report_count(const json_t *results, const char *what); /* "passed", "failed", "updated" or "changed" */
+size_t report_count_if(const json_t *results, bool (*holds)(const json_t *entry));
 json_int_t report_shard_fact(const json_t *results, const char *key); /* 0 unless it is a shard's */
 
 /* The contents of results.json, with the entries counted. */
 json_t *report_create(const char *golden, json_t *entries);
+void report_add(json_t *results, json_t *entry);
 
 /* Checks the contents of a results.json, and returns them in the same form. `path` is for messages. NULL on failure. */
 json_t *report_parse(const char *path, const struct buffer *text, struct error *err);

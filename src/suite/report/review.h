@@ -19,8 +19,8 @@ struct acceptance {
     struct warnings warnings;
 };
 
-/* Makes a report's new pictures the goldens. Nothing is written unless all can be read, and none would replace a file
- * that the report's scenes read. An interrupt fills no error. */
+/* Makes a report's new pictures the goldens. Nothing is written unless all can be read, none is out of date, and none
+ * would replace a file that the report's scenes read. An interrupt fills no error. */
 bool review_accept(struct acceptance *acceptance, struct error *err);
 
 /* Writes one report from several, which must hold every shard. Returns its results; NULL on failure. */

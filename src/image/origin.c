@@ -1,0 +1,37 @@
+#include "image/origin.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+
+char *origin_to_note(const struct origin *origin, struct arena *arena)
+{
+    return text_format(arena, "%s %s %016" PRIx64, origin->glshot, origin->back_end, origin->driver);
+}
+
+bool origin_from_note(const char *note, struct origin *out)
+{
+    char digits[17];
+    if (!note || sscanf(note, "%31s %31s %16[0-9a-f]", out->glshot, out->back_end, digits) != 3)
+        return false;
+    out->driver = strtoull(digits, NULL, 16);
+    return true;
+}
+
+/* With one driver and one version, a back end that nobody chose follows from the inputs. An edit that sends a scene to
+ * the other must not loosen its own verdict. */
+static bool is_other_back_end(const char *first, const char *second)
+{
+    return !text_equal(first, second) && !text_equal(first, ORIGIN_FORWARD) && !text_equal(second, ORIGIN_FORWARD);
+}
+
+unsigned origin_compare(const char *first, const char *second)
+{
+    struct origin a, b;
+    if (!origin_from_note(first, &a) || !origin_from_note(second, &b))
+        return ORIGIN_UNKNOWN;
+    bool other_glshot = !text_equal(a.glshot, b.glshot) || is_other_back_end(a.back_end, b.back_end);
+    return (a.driver != b.driver ? ORIGIN_DRIVER : 0U) | (other_glshot ? ORIGIN_GLSHOT : 0U);
+}

@@ -1,0 +1,28 @@
+/* The tests as a git revision has them. Their pictures stand in for goldens. */
+#pragma once
+
+#include "suite/against/checkout.h"
+#include "suite/find/images.h"
+#include "suite/settings.h"
+
+/* A zeroed one is ready for checkout_make. */
+struct baseline {
+    struct checkout checkout;
+    struct project project;
+    struct tests tests;
+    const char *golden; /* the folder of its pictures, once its tests are found */
+};
+
+/* Finds the revision's tests under the same paths, gives each of `tests` its history, and adds those that were
+ * removed. */
+bool baseline_find_tests(struct baseline *baseline, const struct strings *paths, struct tests *tests,
+                         struct error *err);
+
+/* The same for the pictures in folders->images. It fills an empty list. */
+bool baseline_find_images(struct baseline *baseline, const struct image_folders *folders, struct tests *tests,
+                          struct error *err);
+
+/* Draws the revision's picture of each of the shard's tests, or marks the test as unchanged. An interrupt fills no
+ * error. */
+bool baseline_draw(struct baseline *baseline, const struct suite *suite, struct tests *tests, struct error *err);
+void baseline_finish(struct baseline *baseline);

@@ -1,0 +1,8 @@
+/* Why two pictures differ, as far as their notes tell. */
+#pragma once
+
+#include "suite/judge/pair.h"
+
+/* Adds `cause` and `changed_inputs` to the entry, and a line for each cause to the message, with a newline before it.
+ * `scene` is the path that the pictures' records count from. */
+void cause_explain(const struct pair *pair, const char *scene, json_t *entry, struct buffer *message);

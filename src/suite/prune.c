@@ -1,0 +1,65 @@
+#include "suite/prune.h"
+
+#include "base/access.h"
+#include "base/output.h"
+#include "base/path.h"
+#include "base/worker.h"
+#include "suite/find/orphans.h"
+#include "suite/judge/verdict.h"
+#include "suite/report/report.h"
+#include "suite/suite.h"
+
+static bool add_failure(const struct suite *suite, const struct orphan *orphan, const char *path, json_t *results,
+                        struct error *err)
+{
+    struct arena arena = {0};
+    struct pool_result result = {0};
+    const char *advice = orphan->can_be_pruned ? "`glshot test --prune` deletes it"
+                         : orphan->scene       ? "delete it yourself: --prune keeps what a link leads to"
+                                               : "delete it yourself: --prune keeps a file with no mark of glshot's";
+    struct trial trial = {
+        .golden = path,
+        .notes = {.notes = {{NOTE_TEST, orphan->file}}},
+        .gone =
+            text_format(&arena, "no test owns %s, since its scene or shot is gone\nif that is meant, %s", path, advice),
+        .report = suite->report,
+    };
+    json_t *entry = json_pack("{s:s, s:o, s:n, s:b}", "name", path_without_extension(&arena, orphan->file), "scene",
+                              json_text(orphan->scene ? orphan->scene : ""), "shot", "orphan", true);
+    verdict_give(&trial, entry, &result);
+    *err = result.error;
+    if (!err->kind) {
+        report_add(results, entry);
+        suite->tell(suite->user, entry, NULL, &result.warnings);
+    }
+    json_decref(entry);
+    worker_result_finish(&result);
+    arena_finish(&arena);
+    return !err->kind;
+}
+
+bool suite_settle_orphans(const struct suite *suite, const struct tests *tests, bool prune, json_t *results,
+                          struct strings *pruned, struct strings *strays, struct error *err)
+{
+    struct orphans orphans = {0};
+    bool ok = orphans_find(tests, json_object_get(results, "tests"), suite->golden, suite->report, &orphans, err) &&
+              (!orphans.count || suite_learn_inputs(suite, tests));
+    for (const struct orphan *orphan = orphans.items; ok && orphan < orphans.items + orphans.count; orphan++) {
+        const char *path = path_join(&orphans.arena, suite->golden, orphan->file);
+        if (access_is_input(path))
+            continue;
+        if (prune && orphan->can_be_pruned) {
+            ok = output_remove(suite->golden, orphan->file, err);
+            if (ok)
+                strings_add(pruned, path);
+            continue;
+        }
+        json_array_append_new(json_object_get(results, "orphans"), json_text(path));
+        if (orphan->is_golden)
+            ok = add_failure(suite, orphan, path, results, err);
+        else
+            strings_add(strays, path);
+    }
+    orphans_finish(&orphans);
+    return ok;
+}

@@ -1,0 +1,41 @@
+#include "suite/shot.h"
+
+#include "suite/record.h"
+
+bool test_shot_open(struct test_shot *open, struct render_worker *worker, const struct project *project,
+                    const struct test *test, struct error *err)
+{
+    const char *name = test->shot ? test->shot : DEFAULT_SHOT;
+    if (!render_worker_open(worker, test->source, name, &(struct view){0}, &open->request, err))
+        return false;
+    open->shot = scene_find_shot(&worker->scene, name, err);
+    open->rules = project_view(project, test, &worker->scene, open->shot, &worker->arena);
+    view_overlay(&open->request, &open->rules, &worker->arena);
+    if (!render_worker_set_up(worker, &open->request, err))
+        return false;
+    open->record = record_make(project, test, &worker->scene, open->shot, &worker->setup, &open->is_whole);
+    for (size_t i = 0; i < worker->scene.warnings.count; i++)
+        open->is_whole &= worker->scene.warnings.items[i].kind < ERROR_OMISSION;
+    return true;
+}
+
+bool test_shot_draw(struct test_shot *open, struct render_worker *worker, const struct test *test,
+                    struct pool_result *result)
+{
+    renderer_expect(worker->renderer, worker->scene.shot_count > 1);
+    if (!render_worker_draw(worker, &open->request, true, result) ||
+        !warnings_refuse(&result->warnings, ERROR_OMISSION, &result->error))
+        return false;
+    struct strings shaders = {0};
+    renderer_list_shaders(worker->renderer, false, &shaders);
+    record_add_es(open->record, test, &shaders);
+    strings_finish(&shaders);
+    open->notes = render_worker_notes(worker, &open->request, COMPRESSION_FAST);
+    note_set(&open->notes, NOTE_RECORD, record_to_note(open->record, &worker->arena));
+    return true;
+}
+
+void test_shot_finish(struct test_shot *open)
+{
+    json_decref(open->record);
+}

@@ -1,0 +1,24 @@
+/* A test's shot in a worker: opened with its rules and its record, and then drawn. */
+#pragma once
+
+#include "render/render_worker.h"
+#include "suite/find/project.h"
+
+/* It lasts until the worker's next task. */
+struct test_shot {
+    const struct shot *shot;
+    struct view rules;           /* what they give it */
+    struct view request;         /* the shot's view, with that */
+    json_t *record;              /* see suite/record.h */
+    bool is_whole;               /* all that it needs could be read */
+    struct encode_options notes; /* once drawn */
+};
+
+/* Fills a zeroed one, and needs no context. test_shot_finish is due in any case. */
+bool test_shot_open(struct test_shot *open, struct render_worker *worker, const struct project *project,
+                    const struct test *test, struct error *err);
+
+/* Fills worker->frame. A picture that lacks something is an error. */
+bool test_shot_draw(struct test_shot *open, struct render_worker *worker, const struct test *test,
+                    struct pool_result *result);
+void test_shot_finish(struct test_shot *open);
