@@ -9,11 +9,8 @@ static enum status accept_report(struct options *options)
                                     options->only,
                                     options->alternate,
                                     options->export.worker.strict};
-    struct error err;
-    project_load(&acceptance.project, &err); /* only for the files that it names; `test` reports its mistakes */
-    err.kind = ERROR_NONE;
+    struct error err = {0};
     bool ok = review_accept(&acceptance, &err);
-    project_finish(&acceptance.project);
     console_warn(&acceptance.warnings);
     warnings_finish(&acceptance.warnings);
     struct strings accepted = acceptance.written;

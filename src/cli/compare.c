@@ -68,7 +68,7 @@ static void describe(struct run *run, const char *name, json_t *entry)
     json_object_update_new(entry, pair_to_json(pair));
     pair_describe(pair, &run->message);
     if (!pair->match || pair_is_changed(pair))
-        cause_explain(pair, NULL, entry, &run->message);
+        cause_explain(pair, (const char *[]){"expected", "actual"}, NULL, entry, &run->message);
     if (pair->match && run->options->quiet)
         return;
     const char *message = buffer_text(&run->message), *causes = strchrnul(message, '\n');

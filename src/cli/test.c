@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/path.h"
 #include "cli/console.h"
 #include "cli/publish.h"
 #include "suite/against/baseline.h"
@@ -61,33 +62,52 @@ static void tell(void *user, const json_t *entry, const struct error *error, con
         console_result(INDENT "to repeat: %s", json_text_at(entry, "command"));
 }
 
-static enum status list(const struct options *options, const struct tests *tests)
-{
-    size_t first = 0, count = tests->count;
-    shard_narrow(options->shard, &first, &count);
-    json_t *entries = json_array();
-    for (const struct test *test = tests->items + first; test < tests->items + first + count; test++) {
-        console_result("%s", test->name);
-        json_array_append_new(entries, json_pack("{s:s, s:o, s:o}", "name", test->name, "scene",
-                                                 json_text(test->source), "shot", json_text(test->shot)));
-    }
-    console_json(json_pack("{s:o}", "tests", entries));
-    return STATUS_DONE;
-}
-
 static bool is_partial(const struct options *options)
 {
     return options->filters.count || options->only.count || options->shard.count;
 }
 
-/* Of shards, the first sees to them. */
+/* Of shards, the first does. */
+static bool looks_for_orphans(const struct options *options)
+{
+    return !options->filters.count && !options->only.count && options->shard.index <= 1 && !options->images &&
+           !options->against;
+}
+
+static void list_one(json_t *entries, const char *name, const char *scene, const char *shot)
+{
+    console_result("%s", name);
+    json_array_append_new(
+        entries, json_pack("{s:s, s:o, s:o}", "name", name, "scene", json_text(scene), "shot", json_text(shot)));
+}
+
+/* Orphans are among the names, or a runner that asks for each by its name would never fail for one. */
+static enum status list(const struct options *options, const struct suite *suite, const struct tests *tests)
+{
+    struct orphans orphans = {0};
+    struct error err = {0};
+    bool ok = !looks_for_orphans(options) || suite_find_orphans(suite, tests, NULL, &orphans, &err);
+    size_t first = 0, count = tests->count;
+    shard_narrow(options->shard, &first, &count);
+    json_t *entries = json_array();
+    for (const struct test *test = tests->items + first; ok && test < tests->items + first + count; test++)
+        list_one(entries, test->name, test->source, test->shot);
+    for (const struct orphan *orphan = orphans.items; ok && orphan < orphans.items + orphans.count; orphan++)
+        if (orphan->is_golden)
+            list_one(entries, path_without_extension(&orphans.arena, orphan->file), orphan->scene, NULL);
+    if (ok)
+        console_json(json_pack("{s:O}", "tests", entries));
+    json_decref(entries);
+    orphans_finish(&orphans);
+    return ok ? STATUS_DONE : console_fail(&err);
+}
+
 static bool settle_orphans(const struct options *options, const struct suite *suite, const struct tests *tests,
                            json_t *results, struct error *err)
 {
     if (options->prune && is_partial(options))
         console_note("glshot: warning: a filtered or sharded run never prunes");
-    if (options->filters.count || options->only.count || options->shard.index > 1 || options->images ||
-        options->against)
+    if (!looks_for_orphans(options))
         return true;
     struct strings pruned = {0}, strays = {0};
     bool ok =
@@ -95,7 +115,7 @@ static bool settle_orphans(const struct options *options, const struct suite *su
     for (size_t i = 0; !options->quiet && i < pruned.count; i++)
         console_result("pruned  %s", pruned.items[i]);
     for (size_t i = 0; !options->quiet && i < strays.count; i++)
-        console_result("orphan  %s: no test owns it; it is kept, since no glshot test wrote it", strays.items[i]);
+        console_result("orphan  %s: kept, since no glshot test wrote it", strays.items[i]);
     strings_finish(&pruned);
     strings_finish(&strays);
     return ok;
@@ -142,6 +162,8 @@ static enum status run_tests(struct options *options, const struct project *proj
         .tell = tell,
         .user = &run,
     };
+    if (options->list)
+        return list(options, &suite, tests);
     struct error err = {0};
     bool ready = !options->against || baseline_draw(baseline, &suite, tests, &err);
     json_t *results = ready ? suite_run(&suite, tests, &err) : NULL;
@@ -222,9 +244,7 @@ static enum status test(struct options *options)
     ok = ok && project_load(&project, &err) &&
          (!options->against || checkout_make(&baseline.checkout, options->against, &err)) &&
          find(options, &project, &baseline, &tests, &err);
-    enum status status = !ok             ? console_fail(&err)
-                         : options->list ? list(options, &tests)
-                                         : run_tests(options, &project, &baseline, &tests);
+    enum status status = ok ? run_tests(options, &project, &baseline, &tests) : console_fail(&err);
     tests_finish(&tests);
     baseline_finish(&baseline);
     project_finish(&project);

@@ -266,8 +266,9 @@ void renderer_list_shaders(const struct renderer *renderer, bool desktop, struct
     struct map seen = {0};
     for (size_t s = 0; s < plan->step_count; s++) {
         for (size_t i = 0; i < plan->steps[s]->draw_count; i++) {
-            const struct glsl_program *glsl = &plan->steps[s]->draws[i].shader->glsl;
-            if (glsl->desktop != desktop || text_starts_with(glsl->path, EMBEDDED_ROOT))
+            const struct shader_text *shader = plan->steps[s]->draws[i].shader;
+            const struct glsl_program *glsl = shader ? &shader->glsl : NULL;
+            if (!glsl || glsl->desktop != desktop || text_starts_with(glsl->path, EMBEDDED_ROOT))
                 continue;
             void **slot = map_slot(&seen, glsl->path, strlen(glsl->path));
             if (!*slot)

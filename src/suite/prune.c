@@ -4,7 +4,6 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "base/worker.h"
-#include "suite/find/orphans.h"
 #include "suite/judge/verdict.h"
 #include "suite/report/report.h"
 #include "suite/suite.h"
@@ -38,16 +37,27 @@ static bool add_failure(const struct suite *suite, const struct orphan *orphan, 
     return !err->kind;
 }
 
+bool suite_find_orphans(const struct suite *suite, const struct tests *tests, const json_t *entries,
+                        struct orphans *orphans, struct error *err)
+{
+    if (!orphans_find(tests, entries, suite->golden, suite->report, orphans, err) ||
+        (orphans->count && !suite_learn_inputs(suite, tests)))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < orphans->count; i++)
+        if (!access_is_input(path_join(&orphans->arena, suite->golden, orphans->items[i].file)))
+            orphans->items[kept++] = orphans->items[i];
+    orphans->count = kept;
+    return true;
+}
+
 bool suite_settle_orphans(const struct suite *suite, const struct tests *tests, bool prune, json_t *results,
                           struct strings *pruned, struct strings *strays, struct error *err)
 {
     struct orphans orphans = {0};
-    bool ok = orphans_find(tests, json_object_get(results, "tests"), suite->golden, suite->report, &orphans, err) &&
-              (!orphans.count || suite_learn_inputs(suite, tests));
+    bool ok = suite_find_orphans(suite, tests, json_object_get(results, "tests"), &orphans, err);
     for (const struct orphan *orphan = orphans.items; ok && orphan < orphans.items + orphans.count; orphan++) {
         const char *path = path_join(&orphans.arena, suite->golden, orphan->file);
-        if (access_is_input(path))
-            continue;
         if (prune && orphan->can_be_pruned) {
             ok = output_remove(suite->golden, orphan->file, err);
             if (ok)

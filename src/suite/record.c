@@ -22,7 +22,8 @@ static const char *name_in_record(struct arena *arena, const char *scene, const 
 
 static const char *path_of(struct arena *arena, const char *scene, const char *name)
 {
-    return path_normalise(arena, path_beside(arena, scene, text_unescape(arena, name)));
+    const char *path = text_unescape(arena, name);
+    return *path == '/' ? path : path_relative(arena, "", path_beside(arena, scene, path));
 }
 
 /* Of one setting or, with a NULL key, of all of them. Its size is 0 if no rule gives any. */
@@ -170,8 +171,10 @@ static void compare_part(const json_t *before, const json_t *now, const char *pa
 
 void record_compare(const json_t *before, const json_t *now, const char *scene, struct strings *changed)
 {
+    struct arena arena = {0};
     if (differs_from(before, "scene", json_object_get(now, "scene")))
-        strings_add(changed, scene);
+        strings_add(changed, path_relative(&arena, "", scene));
+    arena_finish(&arena);
     if (differs_from(before, "rules", json_object_get(now, "rules")))
         strings_add(changed, PROJECT_FILE);
     compare_part(before, now, "files", scene, changed);

@@ -106,18 +106,19 @@ QUAD='mode: strip, positions: [[-1, -1, 0], [1, -1, 0], [-1, 1, -6], [1, 1, -6]]
     gives 2 'a.jpg: damaged JPEG' glshot render a.yaml -r 16
 }
 
-@test "a golden that was drawn forward still passes exactly, and a new one has to match the deferred picture" {
+@test "a golden is tried against one picture, and only a back end that was asked for is another origin" {
     blots a.png 64x64
-    put scenes/a.yaml 'resolution: 64' 'tolerance: {max_delta: 0}' 'objects: [{mesh: torus, material: {color_map: ../a.png}}]'
+    put scenes/a.yaml 'resolution: 64' 'objects: [{mesh: torus, material: {color_map: ../a.png}}]'
     glshot render -q scenes/a.yaml --forward -o golden/a/default.png
-    draw scenes/a.yaml
-    differ out.png golden/a/default.png
-    gives 0 '1 passed' glshot test
-    echo 'exposure: 0.1' >>scenes/a.yaml
-    gives 1 '1 failed' glshot test
+    gives 1 '1 failed' glshot test --exact
+    glshot test --json | json_holds '.tests[0] | .changed and .comparison.mode == "drift" and .cause == ["glshot"]'
     glshot test --update
-    echo 'forward: true' >>scenes/a.yaml
-    gives 1 '1 failed' glshot test
+    # A shader of the scene's own sends it forward, which must not excuse the exposure.
+    frag a.frag 'vec4(0)'
+    put scenes/a.yaml 'resolution: 64' 'exposure: 0.03' \
+        'objects: [{mesh: torus, material: {color_map: ../a.png}}, {mesh: cube, scale: 0.001, shader: ../a.frag}]'
+    run -1 glshot test --json
+    json_holds '.tests[0] | .comparison.mode == "rounding" and .cause == ["inputs"]' <<<"$output"
 }
 
 @test "the draft preset gives another picture, close to the default" {

@@ -17,7 +17,7 @@ look_alike() {
         glshot render -q --strict "${models[@]}" -r 64 -a 10 --time 0.5 --background transparent -o "out/$folder/"
     done
     for model in out/plain/*.png; do
-        glshot compare "$model" "${model/plain/alike}"
+        glshot compare "$model" "${model/plain/alike}" --leniency 1 # merged instances round differently
     done
 }
 

@@ -120,6 +120,18 @@ endless() {
         'float spin(float x) { while (x < 1e9) { x = sin(x) + cos(x * 3.0) + tan(x * 0.1); } return x; }'
 }
 
+# git then commits, whatever this machine's settings are.
+git_identity() {
+    export GIT_CONFIG_GLOBAL=$BATS_TEST_TMPDIR/.gitconfig GIT_CONFIG_NOSYSTEM=1
+    put "$GIT_CONFIG_GLOBAL" '[user]' 'name = Tests' 'email = tests@example.org' '[init]' 'defaultBranch = main' \
+        '[protocol "file"]' 'allow = always'
+}
+
+# A Shadertoy shader of one vec3 expression in p, the pixel, and uv: FILE EXPRESSION [DECLARATIONS]
+toy() {
+    put "$1" "${3:-}" "void mainImage(out vec4 c, vec2 p) { vec2 uv = p / iResolution.xy; c = vec4($2, 1.); }"
+}
+
 make_models() {
     /usr/bin/python3 "$ROOT/tests/cli/models.py"
 }

@@ -22,7 +22,9 @@ picture() {
     without_gl glshot accept glshot-report --only car/wheel --strict
     cmp expected/car/wheel.jpg golden/car/wheel.jpg
     differ {expected,golden}/car/wheel/front.png
-    gives 2 'wheel.jpg: this golden has changed' glshot accept glshot-report --strict
+    picture golden/car/wheel.jpg green
+    gives 2 'wheel.jpg: this golden has changed' glshot accept glshot-report
+    cp expected/car/wheel.jpg golden/car/
     gives 2 'no test ?car?' glshot accept glshot-report --only car
     echo >>glshot-report/images/car/wheel/front.source.png
     gives 2 'not the file that was tested' glshot accept glshot-report

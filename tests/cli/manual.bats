@@ -15,6 +15,7 @@ manual() {
     convert -size 64x32 gradient:skyblue-green garden.hdr
     convert rose: photo.jpg
     frag effect.frag 'vec4(gl_FragCoord.xy / 800.0, 0, 1)'
+    git_identity
     mapfile -t pages < <(grep -l '^```' "$ROOT"/README.md "$ROOT"/docs/*.md)
     ((${#pages[@]} >= 7))
     for page in "${pages[@]}"; do

@@ -14,7 +14,8 @@ ROOT = Path(os.environ["ROOT"])
 SCHEMA = json.loads(Path(shutil.which("glshot")).with_name("scene.schema.json").read_text())
 PROJECT_SCHEMA = json.loads(Path(shutil.which("glshot")).with_name("project.schema.json").read_text())
 MANUAL = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
-SCHEDULERS = {"SLURM_CPUS_PER_TASK": "1", "SLURM_ARRAY_TASK_ID": "2", "SLURM_ARRAY_TASK_COUNT": "4", "CI_NODE_INDEX": "1", "CI_NODE_TOTAL": "2"}
+SCHEDULERS = {"SLURM_CPUS_PER_TASK": "1", "SLURM_ARRAY_TASK_ID": "2", "SLURM_ARRAY_TASK_COUNT": "4", "CI_NODE_INDEX": "1", "CI_NODE_TOTAL": "2",
+              "CI_MERGE_REQUEST_DIFF_BASE_SHA": "HEAD"}
 
 
 def shell(script):
@@ -73,7 +74,7 @@ def options():
         return subprocess.check_output(["glshot", *command, "--help"], text=True)
     commands = re.findall(r"(?m)^  ([a-z]+) ", help_of())
     real = {flag for command in commands for flag in re.findall(r"(?m)^  (?:-., |    )(--[a-z-]+)", help_of(command))}
-    written = set(re.findall(r"--[a-z][a-z-]+", MANUAL)) - {"--array", "--cpus-per-task", "--no-install-recommends", "--sshlogin"}
+    written = set(re.findall(r"--[a-z][a-z-]+", MANUAL)) - {"--array", "--cpus-per-task", "--no-install-recommends", "--sshlogin", "--add", "--global", "--depth"}
     assert all(len(line) <= 100 for text in [help_of(), *map(help_of, commands)] for line in text.splitlines())
     assert len(real) > 40 and real == written, real ^ written
 

@@ -27,7 +27,7 @@ load helpers
         '- {match: a, resolution: 9, uniforms: {red: 1, green: 0.2, blue: 1}, tolerance: {max_delta: 5}}' \
         '- {match: scenes/*.yaml, uniforms: {green: 0.4}}' '- {match: clear/*, background: "#f00", resolution: 2}' \
         '- {match: typo, exact: true}'
-    gives 0 'glshot.yaml:6:*no test of this run matches ?typo*a/plain*glshot.yaml:3 applied: a*glshot.yaml:4 applied' glshot test --update -v
+    gives 0 'glshot.yaml:6:*no test matches the rule for ?typo*a/plain*glshot.yaml:3 applied: a*glshot.yaml:4 applied' glshot test --update -v
     [ "$(identify -format %w golden/a/plain.png)" = 4 ]
     pixel_is golden/a/plain.png 0 0 51,102,255,255
     pixel_is golden/a/own.png 0 0 51,102,0,255

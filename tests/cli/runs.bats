@@ -45,7 +45,8 @@ recipe() {
     gives 0 'golden/a/x.png*golden/a/y.png*other/b/default.png' glshot accept glshot-report --strict
     scene a cube 'x: {}'
     rm scenes/c.yaml
-    gives 1 '1 passed, 1 failed' glshot test
+    gives 1 '1 passed, 3 failed' glshot test
+    gives 1 '1 passed, 1 failed' glshot test --prune
     [ "$(held)" = 'a/x:passed b/default:missing b/default:missing' ]
     [ "$(cd glshot-report/images && echo a/* c*)" = 'a/x.thumbnail.jpg c*' ]
     scene a sphere 'x: {}'
@@ -116,7 +117,10 @@ recipe() {
     gives 2 'against both one and two' glshot accept glshot-report --golden three
     glshot report glshot-report -o merged || [ $? = 1 ]
     [ "$(glshot accept merged --golden two --only a/default)" = 'accepted two/a/default.png' ]
-    glshot accept glshot-report
+    gives 2 'scenes/a.yaml: this file has changed' glshot accept glshot-report
+    scene a cube
+    glshot accept glshot-report --golden one
+    scene a torus
     glshot test --golden two
     [ "$(held)" = 'a/default:missing a/default:passed' ]
     run -1 glshot test --golden one

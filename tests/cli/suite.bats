@@ -22,8 +22,7 @@ scene() {
     gives 2 'did you mean ?a/b/side' glshot accept downloaded a/b/sied
     without_gl glshot accept downloaded a/b/side
     gives 1 '1 passed, 1 failed' glshot test
-    gives 2 'side.png: this golden has changed' glshot accept downloaded --strict
-    glshot accept downloaded
+    [ "$(glshot accept downloaded --strict)" = 'accepted golden/a/b/front.png' ]
     glshot test --update --golden fresh
     diff -r golden fresh
 }
@@ -31,11 +30,11 @@ scene() {
 @test "update leaves passing goldens alone, and mends failing and damaged ones" {
     scene a torus 'drifted: {}, wrong: {}, cut: {}'
     glshot test --update
-    convert golden/a/drifted.png -evaluate add 0.5% PNG24:golden/a/drifted.png
+    glshot render -q scenes/a.yaml --background '#343434' -o golden/a/drifted.png
     cp golden/a/drifted.png kept.png
     convert golden/a/wrong.png -negate golden/a/wrong.png
     truncate -s 300 golden/a/cut.png
-    gives 0 'ok      a/drifted*updated a/wrong*updated a/cut' glshot test --update
+    gives 0 'changed a/drifted*updated a/wrong*updated a/cut' glshot test --update
     cmp kept.png golden/a/drifted.png
     gives 1 '2 passed, 1 failed' glshot test --exact
 }
@@ -79,9 +78,9 @@ scene() {
     scene a cube 'new: {}'
     put scenes/broken.yaml '{{{'
     rm scenes/gone.yaml
-    gives 1 'orphan  golden/a/old.png' glshot test --update
+    gives 1 'FAIL    a/old*no test owns golden/a/old.png*1 passed, 3 failed' glshot test --update
     gives 0 'never prunes' glshot test --prune --filter new
-    gives 0 'never prunes' glshot test --prune --shard 1/2
+    gives 1 'never prunes*FAIL    a/old' glshot test --prune --shard 1/2
     [ -e golden/a/old.png ]
     (cd .. && gives 1 pruned glshot test "$OLDPWD/scenes" --golden "$OLDPWD/golden" --report "$OLDPWD/r" --prune)
     [ "$(find golden -type f | sort | xargs)" = 'golden/a/new.png golden/broken/default.png golden/m/default.png' ]
@@ -126,7 +125,7 @@ scene() {
     scene a cube 'strict: {}, loose: {tolerance: {max_delta: 1}}'
     glshot test --update
     printf '%s\n' 'background: "#343434"' 'tolerance: exact' >>scenes/a.yaml
-    gives 1 'FAIL    a/strict*ok      a/loose' glshot test
+    gives 1 'FAIL    a/strict*changed a/loose' glshot test
     gives 0 '2 passed' glshot test --leniency 1
 }
 

@@ -83,12 +83,17 @@ static bool mark(const struct tests *tests, const char *word, bool whole, const 
     return any;
 }
 
-static bool refuse_name(const struct tests *tests, const char *name, struct error *err)
+static bool refuse_name(const struct tests *tests, const char *name, const char *golden, struct error *err)
 {
     struct suggestion suggestion = {.word = name};
     for (size_t i = 0; i < tests->count; i++)
         suggestion_offer(&suggestion, tests->items[i].name);
     error_at(err, NOWHERE, "no test is named `%s`", name);
+    struct arena arena = {0};
+    bool has_golden = !tests->of_images && file_exists(test_golden_path(&arena, golden, name, NULL));
+    arena_finish(&arena);
+    if (has_golden)
+        return error_hint(err, "it has a golden; if its scene or shot is gone for good, run `glshot test --prune`");
     return suggestion.best ? error_hint(err, "did you mean `%s`?", suggestion.best)
                            : error_hint(err, "--only takes a whole name, as `glshot test --list` prints it");
 }
@@ -102,7 +107,7 @@ bool tests_select(struct tests *tests, const struct selection *selection, const 
     bool *chosen = arena_zeroed(&tests->arena, tests->count, sizeof *chosen);
     for (size_t i = 0; i < only->count; i++)
         if (!mark(tests, only->items[i], true, golden, chosen))
-            return refuse_name(tests, only->items[i], err);
+            return refuse_name(tests, only->items[i], golden, err);
     for (size_t i = 0; i < filters->count; i++)
         if (!mark(tests, filters->items[i], false, golden, chosen))
             warnings_note(&tests->warnings, ERROR_WARNING, NOWHERE, hint, "no test matches --filter %s",

@@ -5,6 +5,7 @@
 
 struct explanation {
     const struct side *sides;
+    const char *const *names; /* of the sides */
     json_t *causes;
     struct buffer *message;
     struct arena arena;
@@ -59,7 +60,8 @@ static void explain_driver(struct explanation *explanation, unsigned change)
         return;
     json_array_append_new(explanation->causes, json_string("driver"));
     if (renamed)
-        buffer_printf(explanation->message, "\nexpected was drawn by %s\nactual was drawn by %s", before, now);
+        buffer_printf(explanation->message, "\n%s was drawn by %s\n%s was drawn by %s", explanation->names[0], before,
+                      explanation->names[1], now);
     else
         buffer_puts(explanation->message, "\nthe driver has the same name, but computes other values: it is on another "
                                           "CPU, or has other libraries or variables");
@@ -73,19 +75,21 @@ static void explain_glshot(struct explanation *explanation, unsigned change)
     if (!origin_from_note(note_of(explanation, SIDE_EXPECTED, NOTE_ORIGIN), &before)) {
         if (!note_of(explanation, SIDE_EXPECTED, NOTE_RENDERER))
             return;
-        buffer_puts(explanation->message, "\nexpected is from an earlier glshot, which recorded no origin or inputs");
+        buffer_printf(explanation->message, "\n%s is from an earlier glshot, which recorded no origin or inputs",
+                      explanation->names[0]);
     } else if (change & ORIGIN_GLSHOT) {
-        buffer_printf(explanation->message, "\nexpected is from glshot %s (%s), and actual from %s (%s)", before.glshot,
-                      before.back_end, now.glshot, now.back_end);
+        buffer_printf(explanation->message, "\n%s is from glshot %s (%s), and %s from %s (%s)", explanation->names[0],
+                      before.glshot, before.back_end, explanation->names[1], now.glshot, now.back_end);
     } else {
         return;
     }
     json_array_append_new(explanation->causes, json_string("glshot"));
 }
 
-void cause_explain(const struct pair *pair, const char *scene, json_t *entry, struct buffer *message)
+void cause_explain(const struct pair *pair, const char *const names[2], const char *scene, json_t *entry,
+                   struct buffer *message)
 {
-    struct explanation explanation = {pair->sides, json_array(), message};
+    struct explanation explanation = {pair->sides, names, json_array(), message};
     unsigned change = pair_origins(pair);
     bool known = explain_inputs(&explanation, scene, entry);
     explain_driver(&explanation, change);

@@ -4,5 +4,6 @@
 #include "suite/judge/pair.h"
 
 /* Adds `cause` and `changed_inputs` to the entry, and a line for each cause to the message, with a newline before it.
- * `scene` is the path that the pictures' records count from. */
-void cause_explain(const struct pair *pair, const char *scene, json_t *entry, struct buffer *message);
+ * `names` are what that calls the sides. `scene` is the path that their records count from, or NULL. */
+void cause_explain(const struct pair *pair, const char *const names[2], const char *scene, json_t *entry,
+                   struct buffer *message);

@@ -133,7 +133,8 @@ static bool is_no_longer_es(struct verdict *verdict)
 static void explain(struct verdict *verdict)
 {
     const char *scene = verdict->trial->drawn ? json_text_at(verdict->entry, "scene") : NULL;
-    cause_explain(&verdict->pair, scene, verdict->entry, &verdict->message);
+    const char *names[] = {verdict->trial->against ? "the revision's picture" : "the golden", "this picture"};
+    cause_explain(&verdict->pair, names, scene, verdict->entry, &verdict->message);
 }
 
 static bool keep_evidence(struct verdict *verdict, bool source)

@@ -1,4 +1,5 @@
 #include <string.h>
+#include <unistd.h>
 
 #include "base/access.h"
 #include "base/interrupt.h"
@@ -206,12 +207,31 @@ static bool pick_goldens(const struct acceptance *acceptance, const json_t *resu
     return ok;
 }
 
+/* --golden may lead into the project from outside it. All that a report says counts from the project's folder. */
+static void enter_project(struct acceptance *acceptance, const json_t *results, struct arena *arena)
+{
+    const char *tested = json_text_at(results, "golden"),
+               *scene = json_text_at(json_array_get(json_object_get(results, "tests"), 0), "scene");
+    const char *golden = acceptance->golden ? path_absolute(arena, acceptance->golden) : "";
+    if (!text_ends_with(golden, text_format(arena, "/%s", tested)) || file_exists(scene))
+        return;
+    const char *project = arena_strndup(arena, golden, strlen(golden) - strlen(tested));
+    const char *report = path_absolute(arena, acceptance->report);
+    if (!file_same(project, ".") && (file_exists(path_join(arena, project, scene)) || file_is_folder(golden)) &&
+        chdir(project) == 0) {
+        acceptance->report = report;
+        acceptance->golden = golden;
+    }
+}
+
 bool review_accept(struct acceptance *acceptance, struct error *err)
 {
     struct arena arena = {0};
     json_t *results = check_label(acceptance->alternate, err) ? report_read(acceptance->report, err) : NULL;
     const json_t *entries = json_object_get(results, "tests");
     size_t count = json_array_size(entries);
+    enter_project(acceptance, results, &arena);
+    project_load(&acceptance->project, &(struct error){0}); /* `test` reports its mistakes */
     bool *chosen = arena_zeroed(&arena, count, sizeof *chosen),
          all = !acceptance->names.count && !acceptance->only.count;
     const char **paths = arena_zeroed(&arena, count, sizeof *paths);
@@ -233,6 +253,7 @@ bool review_accept(struct acceptance *acceptance, struct error *err)
             strings_add(&acceptance->written, paths[i]);
     }
     record_checker_finish(&check.records);
+    project_finish(&acceptance->project);
     arena_finish(&arena);
     json_decref(results);
     return ok;

@@ -12,9 +12,9 @@ struct acceptance {
     struct strings only;   /* of tests alone */
     const char *alternate; /* optional: the label under which the pictures go beside their goldens */
     bool strict;
-    struct project project;
 
     /* Filled in. */
+    struct project project; /* only while it runs */
     struct strings written;
     struct warnings warnings;
 };

@@ -28,9 +28,9 @@ static bool check_folder(const json_t *entry, const char *folder, struct error *
                       is_image ? "; if this is that, make the golden folder first" : ", or run them again");
 }
 
-static bool refuse_input(const json_t *entry, const char *input, struct error *err)
+static bool refuse_change(const json_t *entry, const char *kind, const char *path, struct error *err)
 {
-    error_at(err, IN_FILE(input), "this has changed since `%s` was tested, so that result is out of date",
+    error_at(err, IN_FILE(path), "this %s has changed since `%s` was tested, so that result is out of date", kind,
              json_text_at(entry, "name"));
     return error_hint(err, RUN_AGAIN);
 }
@@ -44,7 +44,7 @@ static bool check_image(const json_t *entry, struct error *err)
     bool ok = !text_equal(json_text_at(entry, "location"), report_location(&arena, source)) ||
               file_is_special(source) || !file_read(source, IMAGE_MAX_FILE_SIZE, &file, &(struct error){0}) ||
               text_equal(json_text_at(entry, "checksum"), report_checksum(&arena, &file)) ||
-              refuse_input(entry, source, err);
+              refuse_change(entry, "image", source, err);
     buffer_finish(&file);
     arena_finish(&arena);
     return ok;
@@ -59,7 +59,7 @@ static bool check_record(struct stale_check *check, const json_t *entry, const s
     const char *stale = record ? record_find_stale(&check->records, record, check->project, &test) : NULL;
     json_decref(record);
     arena_finish(&arena);
-    return !stale || refuse_input(entry, stale, err);
+    return !stale || refuse_change(entry, "file", stale, err);
 }
 
 static bool have_same_pixels(const struct buffer *first, const struct buffer *second)
@@ -117,7 +117,7 @@ static enum staleness check_golden(struct stale_check *check, const json_t *entr
     } else if (!is_as_tested(check->report, entry, &golden, &arena)) {
         result = is_taken(entry, picture, &golden, &arena) ? RESULT_TAKEN : RESULT_STALE;
         if (result == RESULT_STALE)
-            refuse_input(entry, path, err);
+            refuse_change(entry, "golden", path, err);
     }
     buffer_finish(&golden);
     arena_finish(&arena);
@@ -128,6 +128,9 @@ enum staleness staleness_check(struct stale_check *check, const json_t *entry, c
                                bool is_own, struct error *err)
 {
     struct buffer picture = {0};
+    /* Goldens that are asked for in a folder of their own need no project. */
+    if (!is_own && !file_exists(json_text_at(entry, "scene")) && !file_exists(golden))
+        return RESULT_FRESH;
     bool ok = check_folder(entry, folder, err) &&
               (json_object_get(entry, "file") ? check_image(entry, err)
                                               : report_read_image(check->report, entry, REPORT_ACTUAL, &picture, err) &&
