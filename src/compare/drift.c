@@ -7,26 +7,30 @@
 #include "compare/mark.h"
 #include "compare/neighbourhoods.h"
 #include "compare/pixel.h"
+#include "compare/place.h"
 #include "compare/ties.h"
 
 /* Three pixels may flip in any picture, however few edges it has. */
 #define EDGES_LEVELS (3 * 255.0)
-/* One tie decides a whole run. At this weight, about two thirds of a picture's edges may tie. */
+/* One tie decides a whole run. At this weight, about half of a picture's edges may tie. */
 #define STRAIGHT_WEIGHT 0.125
+/* Once edges have changed by this share of their contrast, a shape may differ twice as much. */
+#define DOUBLING_SHARE 0.04
 
 struct allowance {
     /* Of the contrast of all edges. An edge has contrast on both sides, so moving every edge by a pixel changes 50%. */
     double edges_share;
     double shape_levels;
+    double bias_weight; /* how much more a change counts where edges all got brighter, or all darker */
 };
 
 /* Vertices snap to a grid as coarse as 1/16 pixel. One sample of four on an edge of full contrast is 64 levels, and
- * shading adds to that. */
-static const struct allowance same_filter = {0.04, 80};
+ * shading adds to that. Snapping brightens as many pixels as it darkens, unlike a bolder line or glyph. */
+static const struct allowance same_filter = {1.0 / 32, 80, 2};
 
 /* One driver blends where the other does not: it has other samples, or chose the next mip level for a 2x2 block. The
  * mean of black and white is level 188. */
-static const struct allowance other_filter = {0.05, 192};
+static const struct allowance other_filter = {0.05, 192, 0};
 
 static const struct allowance *allowance_for(const struct neighbourhoods *neighbourhoods)
 {
@@ -35,10 +39,26 @@ static const struct allowance *allowance_for(const struct neighbourhoods *neighb
                                                                                            : &same_filter;
 }
 
+static double change_on_edges(const struct neighbourhoods *neighbourhoods, const struct ties *ties,
+                              double straight_weight)
+{
+    return (double)(neighbourhoods->edge_change + ties->scattered) + straight_weight * (double)ties->straight;
+}
+
 static double score_edges(const struct neighbourhoods *neighbourhoods, const struct ties *ties, double straight_weight)
 {
-    double change = (double)(neighbourhoods->edge_change + ties->scattered) + straight_weight * (double)ties->straight;
-    return change / (EDGES_LEVELS + allowance_for(neighbourhoods)->edges_share * (double)neighbourhoods->edge_contrast);
+    const struct allowance *allowance = allowance_for(neighbourhoods);
+    double bias = fabs((double)neighbourhoods->edge_bias) - EDGES_LEVELS;
+    double change = change_on_edges(neighbourhoods, ties, straight_weight) + allowance->bias_weight * GREATER(bias, 0);
+    return change / (EDGES_LEVELS + allowance->edges_share * (double)neighbourhoods->edge_contrast);
+}
+
+/* Drivers that differ much along all edges differ more where two edges meet. */
+static double shape_allowed(const struct neighbourhoods *neighbourhoods, const struct ties *ties)
+{
+    double unrest = change_on_edges(neighbourhoods, ties, STRAIGHT_WEIGHT) /
+                    (EDGES_LEVELS + DOUBLING_SHARE * (double)neighbourhoods->edge_contrast);
+    return fmax(same_filter.shape_levels * (1 + LESSER(unrest, 1)), allowance_for(neighbourhoods)->shape_levels);
 }
 
 /* The least delta of the 2x2 block that starts here. */
@@ -109,10 +129,7 @@ struct drift drift_measure(const struct image pair[2], uint8_t *deltas, uint8_t 
     struct neighbourhoods neighbourhoods = neighbourhoods_measure(pair, deltas, marks, limit);
     struct drift drift = neighbourhoods.worst;
     double edges = score_edges(&neighbourhoods, &ties, STRAIGHT_WEIGHT);
-    /* Drivers that differ much along all edges differ more where two edges meet. */
-    double levels = same_filter.shape_levels * (1 + LESSER(edges, 1));
-    struct drift shape =
-        measure_shape(pair, deltas, marks, GREATER(levels, allowance_for(&neighbourhoods)->shape_levels), limit);
+    struct drift shape = measure_shape(pair, deltas, marks, shape_allowed(&neighbourhoods, &ties), limit);
     double score = GREATER(GREATER(drift.score, shape.score), edges);
     /* Ties do not move a whole picture. */
     double unexcused = score_edges(&neighbourhoods, &ties, 1);
@@ -123,7 +140,10 @@ struct drift drift_measure(const struct image pair[2], uint8_t *deltas, uint8_t 
         drift = shape;
     if (drift.score <= limit && edges > drift.score)
         drift.check = DRIFT_EDGES;
-    drift.score = score;
+    struct drift place = place_measure(pair, deltas, marks, limit);
+    if (score <= limit && place.score > score)
+        drift = place;
+    drift.score = score = GREATER(score, place.score);
     centre_on_change(pair, deltas, &drift);
     size_t worst = (size_t)drift.y * (size_t)pair->width + (size_t)drift.x;
     if (score > limit && marks[worst] == MARK_TOLERATED)

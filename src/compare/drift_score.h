@@ -1,7 +1,7 @@
 /* How near a pair came to the limits for drift. */
 #pragma once
 
-enum drift_check { DRIFT_TONE, DRIFT_GRAIN, DRIFT_DETAIL, DRIFT_HUE, DRIFT_EDGES, DRIFT_SHAPE };
+enum drift_check { DRIFT_TONE, DRIFT_GRAIN, DRIFT_DETAIL, DRIFT_HUE, DRIFT_EDGES, DRIFT_SHAPE, DRIFT_PLACE };
 
 enum { DRIFT_RADIUS = 4 }; /* how far the checks look from a pixel */
 

@@ -205,6 +205,7 @@ VECTORISED static int32_t add_row(const struct tile *restrict tile, size_t first
     const struct ranges *colour = &tile->colour;
     size_t width = (size_t)tile->area.width;
     uint16_t edge_contrast = 0, edge_change = 0, first_blends = 0, second_blends = 0;
+    int16_t edge_bias = 0;
     int32_t best = 0;
     for (size_t x = 0, i = first; x < width; x++, i++) {
         uint8_t contrast = (uint8_t)((colour->contrast[0][i] + colour->contrast[1][i] + 1) >> 1);
@@ -212,6 +213,10 @@ VECTORISED static int32_t add_row(const struct tile *restrict tile, size_t first
         uint8_t change = pixel_excess(tile->delta[i]) & edge;
         uint8_t a = colour->blend[0][i] > PIXEL_ROUNDING ? change : 0;
         uint8_t b = colour->blend[1][i] > PIXEL_ROUNDING ? change : 0;
+        int16_t gain = 0;
+        for (size_t c = 0; c < 4; c++)
+            gain = (int16_t)(gain + tile->values[1][c][i] - tile->values[0][c][i]);
+        edge_bias = (int16_t)(edge_bias + (gain > 0 ? change : 0) - (gain < 0 ? change : 0));
         edge_contrast = (uint16_t)(edge_contrast + (contrast & edge));
         edge_change = (uint16_t)(edge_change + change);
         first_blends = (uint16_t)(first_blends + a);
@@ -223,6 +228,7 @@ VECTORISED static int32_t add_row(const struct tile *restrict tile, size_t first
     }
     neighbourhoods->edge_contrast += edge_contrast;
     neighbourhoods->edge_change += edge_change;
+    neighbourhoods->edge_bias += edge_bias;
     neighbourhoods->blended[0] += first_blends;
     neighbourhoods->blended[1] += second_blends;
     return best;

@@ -9,6 +9,7 @@ struct neighbourhoods {
     /* Summed over the pixels on edges. */
     uint64_t edge_contrast;
     uint64_t edge_change; /* deltas past rounding */
+    int64_t edge_bias;    /* the same, but negative where the second image is the darker */
     uint64_t blended[2];  /* the part of that where this image's pixel is a blend of its neighbours */
 };
 

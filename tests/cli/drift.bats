@@ -67,3 +67,16 @@ SCENE
         gives 1 differ glshot compare out.png "sse2/fault$i.png"
     done
 }
+
+@test "a panel that moved by a pixel fails, unless the whole picture drifted too" {
+    glshot render -q globe -r 200x150 -o globe.png
+    convert globe.png -fill '#e6b428' +antialias -draw 'rectangle 4,10 15,40' a.png
+    convert globe.png -fill '#e6b428' +antialias -draw 'rectangle 5,10 16,40' b.png
+    gives 1 'one place changed' glshot compare a.png b.png --diff diff.png
+    [ "$(convert diff.png -format '%[hex:p{4,20}]' info: | cut -c1-6)" = E6141E ]
+    run -1 glshot compare b.png a.png --json
+    json_holds '.check == "place"' <<<"$output"
+    gives 0 match glshot compare a.png b.png --leniency 50
+    convert b.png -channel G -evaluate add 0.5% rounded.png
+    gives 0 match glshot compare a.png rounded.png
+}

@@ -97,6 +97,14 @@ static void text(void)
     }
 }
 
+/* Another driver's arithmetic: a level off, in every other pixel. */
+static void round_otherwise(void)
+{
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = y % 2; x < WIDTH; x += 2)
+            image_at(&actual, x, y)[1] ^= 1;
+}
+
 static void noise(void)
 {
     for (int y = 0; y < HEIGHT; y++)
@@ -111,7 +119,7 @@ TEST(ties_between_nearest_texels_pass)
     assert_true(judge().match);
 }
 
-TEST(a_wire_may_lie_a_pixel_over_but_not_go_widen_or_move_further)
+TEST(amid_drift_a_wire_may_lie_a_pixel_over_but_not_go_widen_or_move_further)
 {
     static const struct {
         int y, height, grey;
@@ -122,11 +130,13 @@ TEST(a_wire_may_lie_a_pixel_over_but_not_go_widen_or_move_further)
         wires();
         paint(&actual, (struct rect){10, 50, 130, 1}, 0);
         paint(&actual, (struct rect){10, redrawn[i].y, 130, redrawn[i].height}, redrawn[i].grey);
+        assert_false(judge().match);
+        round_otherwise();
         assert_int_equal(judge().match, redrawn[i].match);
     }
 }
 
-TEST(a_point_may_lie_a_pixel_over_but_not_go_or_move_further)
+TEST(amid_drift_a_point_may_lie_a_pixel_over_but_not_go_or_move_further)
 {
     for (int side = 1; side < 12; side++) {
         for (int moved = 0; moved < 4; moved++) {
@@ -136,6 +146,8 @@ TEST(a_point_may_lie_a_pixel_over_but_not_go_or_move_further)
             paint(&golden, (struct rect){10, 10, side, side}, 230);
             if (moved)
                 paint(&actual, (struct rect){10 + (moved == 1 ? 1 : 2 * moved), 10, side, side}, 230);
+            assert_int_equal(judge().match, moved == 1 && side == 1);
+            round_otherwise();
             assert_int_equal(judge().match, moved == 1);
         }
     }
@@ -175,6 +187,22 @@ TEST(a_curved_or_blended_edge_is_no_tie)
     paint(&actual, (struct rect){60, 0, 1, HEIGHT}, 200);
     paint(&actual, (struct rect){61, 0, 1, HEIGHT}, 100);
     assert_false(judge().match);
+}
+
+TEST(lines_that_all_got_bolder_fail_where_as_much_snapping_passes)
+{
+    for (int bolder = 0; bolder < 2; bolder++) {
+        wires();
+        for (int y = 2; y < 110; y += 12) {
+            paint_both((struct rect){10, y + 1, 130, 1}, 128);
+            paint(&actual, (struct rect){10, y + 1, 130, 1}, bolder || y / 12 % 2 ? 148 : 108);
+        }
+        round_otherwise();
+        if (bolder)
+            assert_caught_by("edges");
+        else
+            assert_true(judge().match);
+    }
 }
 
 TEST(a_changed_glyph_fails_among_many)
