@@ -47,6 +47,7 @@ struct tile {
     uint8_t delta[PLANE], values[2][CHANNEL_BLUE_YELLOW + 1][PLANE];
     struct ranges colour, hue;
     int16_t tone[PLANE], grain[PLANE]; /* the largest over the channels */
+    int16_t gain[PLANE];               /* the difference, summed over them */
     int16_t work[PLANE], spare[PLANE], contrast_sums[2][PLANE];
     int32_t scores[PLANE];
 };
@@ -119,6 +120,7 @@ VECTORISED static void measure_difference(struct tile *restrict tile, int channe
     for (size_t i = 0; i < PLANE; i++) {
         int16_t difference = (int16_t)(tile->values[1][channel][i] - tile->values[0][channel][i]);
         tile->work[i] = (int16_t)(difference & -(tile->delta[i] != 0));
+        tile->gain[i] = (int16_t)(tile->gain[i] + difference);
     }
     for (size_t i = STRIDE; i < PLANE; i++) {
         int16_t step = (int16_t)(2 * tile->work[i] - tile->work[i - 1] - tile->work[i - STRIDE]);
@@ -213,10 +215,7 @@ VECTORISED static int32_t add_row(const struct tile *restrict tile, size_t first
         uint8_t change = pixel_excess(tile->delta[i]) & edge;
         uint8_t a = colour->blend[0][i] > PIXEL_ROUNDING ? change : 0;
         uint8_t b = colour->blend[1][i] > PIXEL_ROUNDING ? change : 0;
-        int16_t gain = 0;
-        for (size_t c = 0; c < 4; c++)
-            gain = (int16_t)(gain + tile->values[1][c][i] - tile->values[0][c][i]);
-        edge_bias = (int16_t)(edge_bias + (gain > 0 ? change : 0) - (gain < 0 ? change : 0));
+        edge_bias = (int16_t)(edge_bias + ((tile->gain[i] > 0) - (tile->gain[i] < 0)) * change);
         edge_contrast = (uint16_t)(edge_contrast + (contrast & edge));
         edge_change = (uint16_t)(edge_change + change);
         first_blends = (uint16_t)(first_blends + a);

@@ -247,7 +247,7 @@ static struct drift judge_places(struct grid *grid, double limit)
         }
     }
     double allowed = ALLOWED_WEIGHT * (1 + TRACE_SHARE * count_traces(grid, worst));
-    struct drift drift = {score_of(most, allowed), DRIFT_PLACE};
+    struct drift drift = {.score = score_of(most, allowed), .check = DRIFT_PLACE};
     point_at_change(grid, worst.x, worst.y, &drift);
     for (int row = 0; row < grid->rows && drift.score > limit; row++)
         for (int column = 0; column < grid->columns; column++)
@@ -259,10 +259,17 @@ static struct drift judge_places(struct grid *grid, double limit)
 
 struct drift place_measure(const struct image pair[2], const uint8_t *deltas, uint8_t *marks, double limit)
 {
-    struct grid grid = {pair, deltas, marks, (pair->width + CELL - 1) / CELL, (pair->height + CELL - 1) / CELL};
+    struct grid grid = {
+        .pair = pair,
+        .deltas = deltas,
+        .marks = marks,
+        .columns = (pair->width + CELL - 1) / CELL,
+        .rows = (pair->height + CELL - 1) / CELL,
+    };
     grid.cells = memory_zeroed((size_t)grid.columns * (size_t)grid.rows, sizeof *grid.cells);
     grid.flags = memory_zeroed((size_t)grid.columns, CELL);
-    struct drift drift = find_differing_cells(&grid) ? judge_places(&grid, limit) : (struct drift){0, DRIFT_PLACE};
+    struct drift drift =
+        find_differing_cells(&grid) ? judge_places(&grid, limit) : (struct drift){.check = DRIFT_PLACE};
     free(grid.flags);
     free(grid.cells);
     return drift;
