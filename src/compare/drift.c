@@ -26,11 +26,11 @@ struct allowance {
 
 /* Vertices snap to a grid as coarse as 1/16 pixel. One sample of four on an edge of full contrast is 64 levels, and
  * shading adds to that. Snapping brightens as many pixels as it darkens, unlike a bolder line or glyph. */
-static const struct allowance same_filter = {1.0 / 32, 80, 2};
+static const struct allowance same_filter = {1.0 / 32, 80, 3};
 
 /* One driver blends where the other does not: it has other samples, or chose the next mip level for a 2x2 block. The
- * mean of black and white is level 188. */
-static const struct allowance other_filter = {0.05, 192, 0};
+ * mean of black and white is level 188, so blending has a bias of its own. */
+static const struct allowance other_filter = {0.05, 192, 0.0625};
 
 static const struct allowance *allowance_for(const struct neighbourhoods *neighbourhoods)
 {

@@ -111,7 +111,7 @@ static bool most_edges_stayed(const struct grid *grid)
     size_t width = (size_t)image->width;
     /* A few cells need no such evidence, unless they are much of a small picture. One glyph may straddle four. */
     int few = GREATER(grid->columns * grid->rows / 4, (size_t)grid->changed <= image_area(image) / 4 ? 4 : 0);
-    int wanted = 2 * (grid->differing - LESSER(few, FEW_CELLS));
+    int wanted = (grid->differing - LESSER(few, FEW_CELLS)) * 3 / 2;
     for (int row = 0; row < grid->rows && wanted > 0; row++) {
         for (int y = row * CELL; y < LESSER((row + 1) * CELL, image->height); y++) {
             const uint8_t *marks = grid->marks + (size_t)y * width;
