@@ -9,15 +9,14 @@
 #include "compare/mark.h"
 #include "compare/pixel.h"
 
-/* What each trace of drift elsewhere adds to a place's allowance: the more there are, the likelier a cluster is chance.
- */
+/* What each trace of drift elsewhere adds to a place's allowance. Among many traces, a cluster may be chance. */
 #define TRACE_SHARE 0.75
 
 enum {
     CELL = 8,
     FULL_LEVELS = 48, /* a change that is plain to see; grey text weighs as much as black */
     FULL_WEIGHT = 4 * FULL_LEVELS,
-    ALLOWED_WEIGHT = 160, /* less than one such pixel, but more than two ties side by side */
+    ALLOWED_WEIGHT = 160, /* less than a pixel of full weight, but more than two ties side by side */
     TRACE_WEIGHT = 250,   /* a place that weighs less than this is a trace of drift */
     ROUNDED_PER_TRACE = 10,
     ROUNDED_MOST = 80, /* pixels; a soft-edged change rounds many of its own */
