@@ -120,16 +120,16 @@ char *text_escape(struct arena *arena, const char *text)
     return arena_adopt(arena, buffer_take(&out));
 }
 
-char *text_unescape(struct arena *arena, const char *text)
+size_t text_unescape(char *text)
 {
-    char *plain = arena_strdup(arena, text), *out = plain;
-    for (const char *c = text; *c; c++, out++) {
-        bool coded = *c == '%' && isxdigit((unsigned char)c[1]) && isxdigit((unsigned char)c[2]);
-        *out = (char)(coded ? strtol((char[]){c[1], c[2], '\0'}, NULL, 16) : *c);
-        c += coded ? 2 : 0;
+    char *out = text;
+    for (const char *at = text; *at; at++) {
+        bool escaped = *at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
+        *out++ = (char)(escaped ? strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : *at);
+        at += escaped ? 2 : 0;
     }
     *out = '\0';
-    return plain;
+    return (size_t)(out - text);
 }
 
 const char *text_line(const char *text, int line, int *length)

@@ -31,9 +31,11 @@ void text_append_shell_word(struct buffer *out, const char *text);
 /* Appends text as valid UTF-8 with no control characters but tab and newline. Anything else becomes U+FFFD. */
 void text_append_printable(struct buffer *out, const char *text);
 
-/* Any bytes as printable ASCII, with %XX for the others and for %; and back. */
+/* Any bytes as printable ASCII, with %XX for the others and for %. */
 char *text_escape(struct arena *arena, const char *text);
-char *text_unescape(struct arena *arena, const char *text);
+
+/* Undoes that, or a URI's percent-encoding, in place. Returns the new length. */
+size_t text_unescape(char *text);
 
 /* Finds line number `line`, counted from 1, without its ending. Past the end, the line is empty. */
 const char *text_line(const char *text, int line, int *length);

@@ -1,6 +1,5 @@
 #include "import/importer.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -20,18 +19,6 @@ void importer_fill_damaged(struct importer *importer, int line, const char *form
     va_end(args);
     error_at(importer->err, ((struct place){importer->path, line, 0}), "the model is damaged: %s", what);
     error_hint(importer->err, "check that the file is whole, or export it again");
-}
-
-size_t import_unescape(char *text)
-{
-    char *out = text;
-    for (const char *at = text; *at; at++) {
-        bool escaped = *at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
-        *out++ = (char)(escaped ? strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : *at);
-        at += escaped ? 2 : 0;
-    }
-    *out = '\0';
-    return (size_t)(out - text);
 }
 
 double import_roughness(double shininess)

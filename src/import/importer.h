@@ -30,9 +30,6 @@ __attribute__((format(printf, 3, 4))) void importer_fill_damaged(struct importer
 #define importer_warn(importer, hint, ...) \
     warnings_note((importer)->warnings, ERROR_WARNING, IN_FILE((importer)->path), hint, __VA_ARGS__)
 
-/* Undoes a URI's percent-encoding in place. Returns the new length. */
-size_t import_unescape(char *text);
-
 /* A little-endian number, at any alignment. */
 static inline uint32_t import_uint32_at(const char *bytes)
 {

@@ -22,7 +22,8 @@ static const char *name_in_record(struct arena *arena, const char *scene, const 
 
 static const char *path_of(struct arena *arena, const char *scene, const char *name)
 {
-    const char *path = text_unescape(arena, name);
+    char *path = arena_strdup(arena, name);
+    text_unescape(path);
     return *path == '/' ? path : path_relative(arena, "", path_beside(arena, scene, path));
 }
 

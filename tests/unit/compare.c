@@ -3,8 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "scene/tolerance.h"
 #include "unit.h"
+
+const struct tolerance tolerance_drift = {.mode = TOLERANCE_DRIFT, .leniency = 1};
 
 enum { WIDTH = 260, HEIGHT = 130 };
 
@@ -41,7 +42,7 @@ static struct comparison judge(struct tolerance tolerance)
 
 static void assert_caught_by(const char *check)
 {
-    struct comparison comparison = judge(tolerance_default);
+    struct comparison comparison = judge(tolerance_drift);
     assert_false(comparison.match);
     assert_string_equal(comparison.reason, check);
 }
@@ -61,7 +62,7 @@ TEST(rounding_and_flipped_edge_pixels_pass)
             x++;
         *image_at(&actual, x, y) = 200;
     }
-    struct comparison comparison = judge(tolerance_default);
+    struct comparison comparison = judge(tolerance_drift);
     assert_true(comparison.match);
     assert_true(comparison.max_delta > 70);
 }
@@ -94,7 +95,7 @@ TEST(a_speck_fails_anywhere_and_is_located)
         struct rect speck = {i < 4 ? i % 2 * (WIDTH - 2) : (int)unit_random(135),
                              i < 4 ? i / 2 * (HEIGHT - 2) : (int)unit_random(HEIGHT - 1), 2, 2};
         add(speck, i % 3, i % 2 ? 16 : -16);
-        struct comparison comparison = judge(tolerance_default);
+        struct comparison comparison = judge(tolerance_drift);
         assert_false(comparison.match);
         assert_true(rect_intersect(comparison.worst, speck).width > 0);
     }
@@ -112,7 +113,7 @@ TEST(a_shift_or_a_blur_fails)
 {
     start();
     memcpy(pixels[1] + (size_t)WIDTH * 4, pixels[0], sizeof pixels[0] - (size_t)WIDTH * 4);
-    assert_false(judge(tolerance_default).match);
+    assert_false(judge(tolerance_drift).match);
     start();
     for (int y = 1; y < HEIGHT - 1; y++)
         for (int x = 1; x < WIDTH - 1; x++)
@@ -131,7 +132,7 @@ TEST(flat_greys_are_told_apart_at_any_size)
         struct comparison comparison;
         image_fill(&a, all, (uint8_t[]){128, 128, 128, 255});
         image_fill(&b, all, (uint8_t[]){138, 138, 138, 255});
-        compare_images(&a, &b, &tolerance_default, &comparison);
+        compare_images(&a, &b, &tolerance_drift, &comparison);
         assert_float_equal(comparison.score, 10 / 4.25, 0.001);
         comparison_finish(&comparison);
     }
@@ -143,7 +144,7 @@ TEST(only_what_can_be_seen_counts)
     image_fill(&actual, whole, (uint8_t[]){255, 255, 255, 0});
     assert_true(judge((struct tolerance){TOLERANCE_EXACT}).match);
     image_fill(&golden, whole, (uint8_t[]){255, 255, 255, 255});
-    assert_false(judge(tolerance_default).match);
+    assert_false(judge(tolerance_drift).match);
 }
 
 TEST(the_modes_keep_their_invariants_on_random_changes)
@@ -154,7 +155,7 @@ TEST(the_modes_keep_their_invariants_on_random_changes)
                             1 + (int)unit_random(30)};
         int amount = 1 + (int)unit_random(40), count = area.width * area.height;
         add(area, 2, amount);
-        struct comparison plain = judge(tolerance_default);
+        struct comparison plain = judge(tolerance_drift);
         assert_int_equal(plain.differing, count);
         assert_int_equal(plain.max_delta, amount);
         assert_float_equal(plain.psnr, 10 * log10(255.0 * 255 * 4 * WIDTH * HEIGHT / count / amount / amount), 1e-3);

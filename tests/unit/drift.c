@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "compare/compare.h"
-#include "scene/tolerance.h"
 #include "unit.h"
 
 enum { WIDTH = 150, HEIGHT = 111 };
@@ -40,7 +39,7 @@ static struct comparison judge_with(struct tolerance tolerance)
 
 static struct comparison judge(void)
 {
-    return judge_with(tolerance_default);
+    return judge_with(tolerance_drift);
 }
 
 static void assert_caught_by(const char *check)
@@ -243,7 +242,7 @@ TEST(the_score_does_not_depend_on_the_order)
                                      1 + (int)unit_random(3)},
                        (uint8_t[]){(uint8_t)unit_random(256), 99, (uint8_t)unit_random(256), round % 5 ? 255 : 200});
         paint(&actual, (struct rect){0, 0, 1, 1}, 77);
-        struct tolerance tolerance = tolerance_default;
+        struct tolerance tolerance = tolerance_drift;
         tolerance.ignore = (struct rects){&(struct rect){30, 30, 60, 50}, (size_t)round % 2};
         judge_with(tolerance);
     }
@@ -268,8 +267,8 @@ TEST(nor_does_it_for_floats_past_one)
         values[1][i] = i % 4 == 3 ? 1 : values[0][i] * 1.2F;
     }
     struct comparison forwards, backwards;
-    compare_images(&a, &b, &tolerance_default, &forwards);
-    compare_images(&b, &a, &tolerance_default, &backwards);
+    compare_images(&a, &b, &tolerance_drift, &forwards);
+    compare_images(&b, &a, &tolerance_drift, &backwards);
     assert_true(forwards.score > 1 && forwards.score == backwards.score);
     comparison_finish(&forwards);
     comparison_finish(&backwards);

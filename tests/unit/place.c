@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "compare/compare.h"
-#include "scene/tolerance.h"
 #include "unit.h"
 
 enum { WIDTH = 203, HEIGHT = 157 };
@@ -68,7 +67,7 @@ static struct comparison judge_with(struct tolerance tolerance)
 
 static struct comparison judge(void)
 {
-    return judge_with(tolerance_default);
+    return judge_with(tolerance_drift);
 }
 
 static void assert_marked(const struct comparison *comparison, struct rect area)
@@ -143,7 +142,7 @@ TEST(flips_that_are_scattered_or_lie_along_a_diagonal_pass)
 
 TEST(drift_elsewhere_excuses_a_small_cluster_unless_it_is_ignored)
 {
-    struct tolerance tolerance = tolerance_default;
+    struct tolerance tolerance = tolerance_drift;
     start_with_bars();
     change_digit(50, 20, 255);
     double alone = judge().score;
@@ -157,7 +156,7 @@ TEST(ignoring_one_change_leaves_the_other)
 {
     start_with_bars();
     struct rect strokes[] = {change_digit(50, 20, 255), change_digit(120, 40, 255)};
-    struct tolerance tolerance = tolerance_default;
+    struct tolerance tolerance = tolerance_drift;
     for (size_t count = 1; count <= 2; count++) {
         tolerance.ignore = (struct rects){strokes, count};
         assert_int_equal(judge_with(tolerance).match, count == 2);
@@ -169,7 +168,7 @@ TEST(leniency_scales_what_a_place_is_allowed)
     start_with_bars();
     change_digit(50, 20, 255);
     double score = judge().score;
-    struct tolerance tolerance = tolerance_default;
+    struct tolerance tolerance = tolerance_drift;
     tolerance.leniency = score * 1.01;
     assert_true(judge_with(tolerance).match);
     tolerance.leniency = score * 0.99;

@@ -7,6 +7,10 @@
 
 #include <cmocka.h>
 
+#include "compare/tolerance.h"
+
+extern const struct tolerance tolerance_drift;
+
 /* cmocka's own passes on NaN. */
 #undef assert_float_equal
 #define assert_float_equal(got, wanted, within) unit_assert_near(got, wanted, within, __FILE__, __LINE__)

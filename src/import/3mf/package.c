@@ -23,7 +23,7 @@ static struct {
 static const char *key_of(struct arena *arena, const char *name)
 {
     char *key = arena_strdup(arena, name);
-    import_unescape(key);
+    text_unescape(key);
     for (char *c = key; *c; c++)
         *c = (char)(*c == '\\' ? '/' : tolower((unsigned char)*c));
     return path_normalise(arena, key + strspn(key, "/"));

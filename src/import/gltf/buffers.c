@@ -13,7 +13,7 @@ struct gltf_bytes gltf_decode_uri(const char *uri, struct arena *arena)
         return (struct gltf_bytes){0};
     if (!base64 || base64 > comma) {
         char *plain = arena_strdup(arena, comma + 1);
-        return (struct gltf_bytes){(const uint8_t *)plain, import_unescape(plain)};
+        return (struct gltf_bytes){(const uint8_t *)plain, text_unescape(plain)};
     }
     size_t room = strlen(comma) / 4 * 3 + 4;
     uint8_t *bytes = arena_zeroed(arena, room, 1);
@@ -21,7 +21,7 @@ struct gltf_bytes gltf_decode_uri(const char *uri, struct arena *arena)
     if (size < 0) {
         /* Browsers also take it escaped, or without its padding. */
         char *text = memory_zeroed(strlen(comma) + 2, 1);
-        size_t length = import_unescape(memcpy(text, comma + 1, strlen(comma)));
+        size_t length = text_unescape(memcpy(text, comma + 1, strlen(comma)));
         for (size_t pads = 0; size < 0 && pads <= 2; pads++) {
             memset(text + length, '=', pads);
             text[length + pads] = '\0';
@@ -37,7 +37,7 @@ const char *gltf_uri_file(struct gltf_reader *reader, const char *uri)
     char *plain = arena_strdup(reader->scratch, uri);
     const char *path;
     /* Some exporters write a name as it is, even with a percent sign in it. */
-    if (import_unescape(plain) != strlen(uri) && !import_find_file(reader->importer, plain, &path) &&
+    if (text_unescape(plain) != strlen(uri) && !import_find_file(reader->importer, plain, &path) &&
         import_find_file(reader->importer, uri, &path))
         return uri;
     return plain;
