@@ -69,7 +69,7 @@ void error_describe(const struct error *err, struct buffer *out)
         buffer_puts(&raw, " ");
     }
     if (err->kind == ERROR_WARNING || err->kind == ERROR_OMISSION)
-        buffer_puts(&raw, "warning: ");
+        buffer_puts(&raw, err->kind == ERROR_WARNING ? "warning: " : "incomplete: ");
     buffer_puts(&raw, err->message);
     for (const char *line = err->detail; *line;) {
         int length = (int)strcspn(line, "\r\n");
@@ -85,7 +85,8 @@ void error_describe(const struct error *err, struct buffer *out)
 
 bool warnings_add(struct warnings *warnings, const struct error *warning)
 {
-    if (warnings->count >= MOST_WARNINGS)
+    /* No number of lesser warnings may hide that a picture is incomplete. */
+    if (warnings->count >= MOST_WARNINGS && (warning->kind != ERROR_OMISSION || warnings_have_omission(warnings)))
         return false;
     for (size_t i = 0; i < warnings->count; i++) {
         const struct error *seen = &warnings->items[i];
@@ -103,17 +104,30 @@ void warnings_add_all(struct warnings *warnings, const struct warnings *more)
         warnings_add(warnings, &more->items[i]);
 }
 
-void warnings_note(struct warnings *warnings, enum error_kind kind, struct place place, const char *hint,
+void warnings_note(struct warnings *warnings, enum warning kind, struct place place, const char *hint,
                    const char *format, ...)
 {
+    static const enum error_kind classes[] = {
+#define WARNING(name, incomplete) (incomplete) ? ERROR_OMISSION : ERROR_WARNING,
+#include "base/warnings.def"
+#undef WARNING
+    };
     struct error warning;
     va_list args;
     va_start(args, format);
-    fill(&warning, kind, place, format, args);
+    fill(&warning, classes[kind], place, format, args);
     va_end(args);
     if (hint)
         error_fill_hint(&warning, "%s", hint);
     warnings_add(warnings, &warning);
+}
+
+bool warnings_have_omission(const struct warnings *warnings)
+{
+    for (size_t i = 0; i < warnings->count; i++)
+        if (warnings->items[i].kind == ERROR_OMISSION)
+            return true;
+    return false;
 }
 
 bool warnings_refuse(struct warnings *warnings, enum error_kind least, struct error *err)

@@ -18,7 +18,7 @@ struct place {
 enum error_kind {
     ERROR_NONE,
     ERROR_WARNING,
-    ERROR_OMISSION, /* a warning that the picture lacks something which its files ask for */
+    ERROR_OMISSION, /* a warning that the picture is incomplete */
     ERROR_INPUT,    /* the user's command or files are at fault */
     ERROR_MACHINE,  /* the machine is */
 };
@@ -53,6 +53,12 @@ bool error_relocate(struct error *err, struct place place);
 /* Appends "FILE:LINE:COLUMN: message", then any detail and hint on indented lines, with no final newline. */
 void error_describe(const struct error *err, struct buffer *out);
 
+enum warning {
+#define WARNING(name, incomplete) WARNING_##name,
+#include "base/warnings.def"
+#undef WARNING
+};
+
 /* Distinct warnings, in the order first seen. A zeroed list is empty and ready. */
 struct warnings {
     struct error *items;
@@ -64,8 +70,11 @@ bool warnings_add(struct warnings *warnings, const struct error *warning);
 void warnings_add_all(struct warnings *warnings, const struct warnings *more);
 
 /* The hint may be NULL. */
-__attribute__((format(printf, 5, 6))) void warnings_note(struct warnings *warnings, enum error_kind kind,
+__attribute__((format(printf, 5, 6))) void warnings_note(struct warnings *warnings, enum warning kind,
                                                          struct place place, const char *hint, const char *format, ...);
+
+/* Whether one of them makes the picture incomplete. */
+bool warnings_have_omission(const struct warnings *warnings);
 
 /* Takes the first warning of at least this kind out of the list, and fails with it. */
 bool warnings_refuse(struct warnings *warnings, enum error_kind least, struct error *err);

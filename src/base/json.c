@@ -26,6 +26,8 @@ json_t *json_from_error(const struct error *err)
         json_object_set_new(object, "detail", json_text(err->detail));
     if (*err->hint)
         json_object_set_new(object, "hint", json_text(err->hint));
+    if (err->kind == ERROR_OMISSION)
+        json_object_set_new(object, "incomplete", json_true());
     return object;
 }
 

@@ -9,7 +9,7 @@
 /* A JSON string from any bytes (see text_append_printable); null for NULL. */
 json_t *json_text(const char *text);
 
-/* {message, file, line, column, detail, hint}, without the parts that are unknown. */
+/* {message, file, line, column, detail, hint, incomplete}, without the parts that are unknown. */
 json_t *json_from_error(const struct error *err);
 
 json_t *json_from_warnings(const struct warnings *warnings);

@@ -82,7 +82,7 @@ static void note_repeat(const struct field *field, const char *earlier, const ch
     };
     for (size_t i = 0; earlier && field->read != option_ring && i < COUNT_OF(hints); i++)
         if (text_equal(field->flag.name, hints[i][0]) && !text_equal(earlier, value))
-            warnings_note(&options->repeats, ERROR_WARNING, NOWHERE, hints[i][1],
+            warnings_note(&options->repeats, WARNING_SETTING_UNUSED, NOWHERE, hints[i][1],
                           "--%s is given more than once; only the last counts, so `%s` is not drawn", hints[i][0],
                           earlier);
 }

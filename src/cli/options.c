@@ -103,6 +103,8 @@ const struct option_group options_drawing = {
          .flag = {"jobs", 'j', "N", "worker processes (one for each allowed core)"}},
         {NULL, field_number, OPTION(export.worker.pool.timeout), .min = 0, .max = 1e6,
          .flag = {"timeout", 0, "SEC", "give up on a picture after this long; 0 is never (0; under test, 60)"}},
+        {NULL, field_bool, OPTION(export.worker.allow_incomplete),
+         .flag = {"allow-incomplete", 0, NULL, "take a picture that lacks something as good"}},
         {0},
     }};
 
@@ -133,6 +135,8 @@ const struct option_group options_batch = {
          .flag = {"shard", 0, "I/N", "only share I of N, from 1: of the scenes, or of one scene's frames"}},
         {NULL, field_bool, OPTION(export.resume),
          .flag = {"resume", 0, NULL, "skip what is already made from the same inputs and settings"}},
+        {NULL, field_bool, OPTION(export.overwrite),
+         .flag = {"overwrite", 0, NULL, "let a name that glshot chose replace a file that it did not write"}},
         {0},
     }};
 

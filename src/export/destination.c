@@ -125,10 +125,10 @@ static void note_unused_flags(struct destination *destination, struct warnings *
         wide |= encoding->kinds[i] == &codec_png && !(destination->sink && destination->sink->takes_pixels);
     }
     if (encoding->quality && !lossy)
-        warnings_note(warnings, ERROR_WARNING, NOWHERE, "it is for JPEG, WebP, MP4 and WebM",
+        warnings_note(warnings, WARNING_SETTING_UNUSED, NOWHERE, "it is for JPEG, WebP, MP4 and WebM",
                       "--quality changes nothing here");
     if (encoding->wide && !wide)
-        warnings_note(warnings, ERROR_WARNING, NOWHERE, "it is for PNG stills and frames, and APNG",
+        warnings_note(warnings, WARNING_SETTING_UNUSED, NOWHERE, "it is for PNG stills and frames, and APNG",
                       "--bits 16 changes nothing here");
     encoding->wide &= wide;
 }

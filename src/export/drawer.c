@@ -123,15 +123,16 @@ static bool check_strip(struct drawing *drawing, enum channel channel, const str
     struct warnings *warnings = &drawing->result->warnings;
     const struct codec *kind = drawing->files[channel].options.codec;
     if (channel == CHANNEL_DEPTH && !kind->floats && reaches_top_level(strip))
-        warnings_note(warnings, ERROR_WARNING, IN_FILE(drawing->drawer->worker.scene.path),
+        warnings_note(warnings, WARNING_VALUES_CUT_OFF, IN_FILE(drawing->drawer->worker.scene.path),
                       "write depth:exr or depth:npy", "some depths lie past the scene's bounds, and are cut off");
     if (channel == CHANNEL_COLOR && kind->no_alpha && !strip->opaque)
-        warnings_note(warnings, ERROR_WARNING, NOWHERE, "to keep it, write PNG or WebP; or give --background white",
+        warnings_note(warnings, WARNING_ALPHA_DROPPED, NOWHERE,
+                      "to keep it, write PNG or WebP; or give --background white",
                       "%s has no alpha, so the picture is flattened on white", kind->name);
     if (channel == CHANNEL_COLOR)
         drawing->blank = drawing->blank && image_is_blank(strip);
     if (drawing->blank && top + strip->height == drawing->size.height)
-        warnings_note(warnings, ERROR_WARNING, IN_FILE(drawing->drawer->worker.scene.path),
+        warnings_note(warnings, WARNING_NOTHING_SHOWS, IN_FILE(drawing->drawer->worker.scene.path),
                       "a flat model may be seen edge-on or from behind: try another --angle", "the picture is blank");
     return render_worker_check_strict(&drawing->drawer->worker, drawing->result);
 }

@@ -31,4 +31,5 @@ struct export_options {
     struct frame_range range;
     struct shard shard; /* of the sources or, for a single sequence, of its range */
     bool resume;
+    bool overwrite; /* a name that glshot chose may replace a file that it did not write */
 };

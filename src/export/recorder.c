@@ -129,7 +129,7 @@ static void note_leftovers(struct recorder *recorder)
         arena_finish(&arena);
     }
     if (end > first)
-        warnings_note(&recorder->warnings, ERROR_WARNING, IN_FILE(take->target.path),
+        warnings_note(&recorder->warnings, WARNING_LEFTOVER, IN_FILE(take->target.path),
                       "delete them before the frames are joined or used",
                       "an earlier, longer run has left %zu more frame%s here, from number %zu on", end - first,
                       text_plural(end - first), first);

@@ -175,7 +175,7 @@ static bool open_video(struct sink *sink, struct warnings *warnings, struct erro
         return error_hint(err, "install it (apt install ffmpeg), or write .apng or PNG frames, which need nothing");
     }
     if (!sink->footage.opaque && path_has_extension(sink->path, ".mp4"))
-        warnings_note(warnings, ERROR_WARNING, IN_FILE(sink->path), "to keep it, write .webm, .webp or .apng",
+        warnings_note(warnings, WARNING_ALPHA_DROPPED, IN_FILE(sink->path), "to keep it, write .webm, .webp or .apng",
                       "MP4 has no alpha, so what is transparent is black");
     return true;
 }

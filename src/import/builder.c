@@ -192,7 +192,7 @@ static bool check_draft(struct importer *importer, const struct draft *draft, bo
     if (suspect && any_out_of_range(draft))
         return importer_damaged(importer, 0, "a vertex is past the limit of 1e15");
     if (draft->too_intricate)
-        warnings_note(importer->warnings, ERROR_OMISSION, IN_FILE(importer->path), "export it as triangles",
+        warnings_note(importer->warnings, WARNING_PART_LEFT_OUT, IN_FILE(importer->path), "export it as triangles",
                       "a polygon is too intricate, and its hollows are filled in");
     return true;
 }
@@ -222,8 +222,8 @@ bool builder_make_model(struct builder *builder)
         parts[model->part_count++] = (struct part){draft->node, surface};
     }
     if (not_finite)
-        importer_warn(importer, NULL, "left out %zu point%s with a NaN or infinite coordinate", not_finite,
-                      text_plural(not_finite));
+        importer_warn(importer, WARNING_DATA_IGNORED, NULL, "left out %zu point%s with a NaN or infinite coordinate",
+                      not_finite, text_plural(not_finite));
     return true;
 }
 

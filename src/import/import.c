@@ -59,7 +59,7 @@ static void check_texcoords(struct importer *importer, const struct surface *sur
     for (size_t i = 0; surface->material && i < MAP_COUNT; i++) {
         const struct map_use *use = &surface->material->maps[i];
         if (use->texture && !attributes_find(&surface->mesh.vertices, mesh_texcoord_names[use->uv_set]))
-            importer_warn(importer, "export it with its UV maps",
+            importer_warn(importer, WARNING_MAP_LEFT_OUT, "export it with its UV maps",
                           "a mesh has a texture, but not the coordinates that would place it");
     }
 }

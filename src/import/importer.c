@@ -110,7 +110,7 @@ struct texture *import_texture(struct importer *importer, struct picture picture
 {
     struct error err;
     if (!assets_header(importer->assets, &picture, NOWHERE, &err)) {
-        warnings_note(importer->warnings, ERROR_OMISSION, IN_FILE(importer->path), *err.hint ? err.hint : NULL,
+        warnings_note(importer->warnings, WARNING_MAP_LEFT_OUT, IN_FILE(importer->path), *err.hint ? err.hint : NULL,
                       "a texture is left out: %s: %s", picture.path, err.message);
         return NULL;
     }
@@ -122,7 +122,7 @@ struct texture *import_texture_file(struct importer *importer, const char *name)
     const char *path;
     if (import_find_file(importer, name, &path))
         return import_texture(importer, (struct picture){.path = path});
-    warnings_note(importer->warnings, ERROR_OMISSION, IN_FILE(importer->path),
+    warnings_note(importer->warnings, WARNING_MAP_LEFT_OUT, IN_FILE(importer->path),
                   "put the image there, or beside the model", "a texture is missing: looked for %s", path);
     return NULL;
 }

@@ -27,8 +27,8 @@ __attribute__((format(printf, 3, 4))) void importer_fill_damaged(struct importer
 #define importer_damaged(importer, line, ...) (importer_fill_damaged(importer, line, __VA_ARGS__), error_failed())
 
 /* A warning about the whole file. The hint may be NULL. */
-#define importer_warn(importer, hint, ...) \
-    warnings_note((importer)->warnings, ERROR_WARNING, IN_FILE((importer)->path), hint, __VA_ARGS__)
+#define importer_warn(importer, kind, hint, ...) \
+    warnings_note((importer)->warnings, kind, IN_FILE((importer)->path), hint, __VA_ARGS__)
 
 /* A little-endian number, at any alignment. */
 static inline uint32_t import_uint32_at(const char *bytes)

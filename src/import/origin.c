@@ -80,6 +80,6 @@ void origin_settle(struct importer *importer)
     if (moves)
         move_roots(model, centre, importer->arena);
     if ((share < ROUNDED && !moves) || vertices_are_rounded(model))
-        importer_warn(importer, "move it to the origin before exporting",
+        importer_warn(importer, WARNING_APPROXIMATED, "move it to the origin before exporting",
                       "the model lies so far from the origin, for its size, that its shape is rounded");
 }

@@ -82,7 +82,7 @@ static bool read_binary(struct builder *builder)
     if (count > held)
         return importer_damaged(importer, 0, "it is cut short in facet %zu of %zu", held + 1, count);
     if (count < held && (file->size - HEADER) % FACET == 0)
-        importer_warn(importer, "export it again",
+        importer_warn(importer, WARNING_PART_LEFT_OUT, "export it again",
                       "the header declares %zu facets, and the %zu after them are not drawn", count, held - count);
     if (!builder_check_count(builder, count * 3, 0))
         return false;
@@ -205,7 +205,7 @@ static bool read_between_facets(struct text_reader *reader, struct word word)
         read_name(&reader->scanner);
         reader->solid = NULL;
     } else if (word_is(word, "color")) {
-        importer_warn(importer, NULL, "`color` is not drawn");
+        importer_warn(importer, WARNING_APPROXIMATED, NULL, "`color` is not drawn");
         scanner_skip_line(&reader->scanner);
     } else if (!reader->solid && reader->builder->draft_count) {
         scanner_skip_line(&reader->scanner); /* a note after the model */

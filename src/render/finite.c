@@ -36,7 +36,7 @@ void finite_warn(const struct finite_tally *tally, const char *what, int width, 
     else
         snprintf(where, sizeof where, "byte %zu", tally->first * sizeof(float));
     if (tally->count)
-        warnings_note(warnings, ERROR_WARNING, place, hint,
+        warnings_note(warnings, WARNING_NOT_FINITE, place, hint,
                       "%s has NaN or infinity in %zu %s%s; the first is %s, at %s", what, tally->count,
                       width ? "pixel" : "number", text_plural(tally->count),
                       isnan(tally->value) ? "NaN"

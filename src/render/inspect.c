@@ -108,7 +108,7 @@ bool inspect_show(const struct renderer *renderer, struct frame *frame, struct w
     if (ok) {
         check_pass(shown, &words, warnings);
         if (!convert(&words, format, floats.floats))
-            warnings_note(warnings, ERROR_WARNING, shown.pass->place,
+            warnings_note(warnings, WARNING_VALUES_CUT_OFF, shown.pass->place,
                           "--bits 16 holds 0 to 65535, and EXR and NPY up to 16777216 either way; a probe reads any",
                           "pass `%s` has integers that this kind of file cannot hold", shown.pass->name);
         floats.opaque = format_facts[words.format].channels < 4;

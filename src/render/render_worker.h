@@ -2,12 +2,15 @@
 #pragma once
 
 #include "base/pool.h"
+#include "base/reach.h"
 #include "image/encode.h"
 #include "render/picture.h"
 
 struct render_worker_options {
     struct pool_options pool; /* with 0 jobs, one for each core, or a few on a GPU */
     struct gpu_choice choice;
+    struct reach_options reach;
+    bool allow_incomplete;
     bool strict;       /* warnings are errors */
     bool slow_encoder; /* it takes far longer than a GPU's drawing, on one thread, so each core needs a worker */
 };

@@ -36,7 +36,7 @@ static struct size size_of_picture(const struct plan *plan, const struct step *s
     if (round(longest * target->scale) <= limit || counts_texels(plan))
         return scaled(picture, target->scale);
     struct size size = scaled(picture, limit / longest);
-    warnings_note(warnings, ERROR_WARNING, step->desc.place, "give it a `scale` or a `resolution` within that",
+    warnings_note(warnings, WARNING_APPROXIMATED, step->desc.place, "give it a `scale` or a `resolution` within that",
                   "pass `%s` is drawn at %dx%d, since the driver's limit is %.0f pixels a side", step->desc.name,
                   size.width, size.height, limit);
     return size;
@@ -72,7 +72,8 @@ static bool fit_target(struct device *device, struct step *step, struct gpu_targ
         desc.format = FORMAT_RGBA16F;
     int most = desc.samples > 1 ? gpu_max_samples(device->gpu, desc.format) : 1;
     if (desc.samples > most && (desc.read || !step->desc.built_in))
-        warnings_note(warnings, ERROR_WARNING, NOWHERE, "lower --samples, or see `glshot info` for other devices",
+        warnings_note(warnings, WARNING_APPROXIMATED, NOWHERE,
+                      "lower --samples, or see `glshot info` for other devices",
                       "%d samples are wanted, but the driver offers %d", desc.samples, most);
     desc.samples = desc.samples > most ? most : desc.samples;
     step->ran_at = step->desc.deferred && desc.samples != step->fitted.samples ? 0 : step->ran_at;

@@ -29,7 +29,7 @@ static bool read_distortion(struct reader *reader, const struct field *field, co
         return false;
     struct warnings *warnings = reader->context;
     if (amount != 0 && !warnings->count)
-        warnings_note(warnings, ERROR_WARNING, node->place, "undistort the photographs that these are to match",
+        warnings_note(warnings, WARNING_APPROXIMATED, node->place, "undistort the photographs that these are to match",
                       "lens distortion, such as `%s`, is left out", field->key);
     return true;
 }

@@ -116,11 +116,11 @@ static void gather_lights(struct setup *setup)
                     (struct setup_light){model->lights[i].light, given, model->lights[i].node};
     }
     if (total > SETUP_MAX_LIGHTS)
-        warnings_note(&setup->warnings, ERROR_OMISSION, IN_FILE(scene->path), "remove the faintest",
+        warnings_note(&setup->warnings, WARNING_PART_LEFT_OUT, IN_FILE(scene->path), "remove the faintest",
                       "there are %zu lights, and only the first %d shine", total, SETUP_MAX_LIGHTS);
     if (wanted && total == scene->lights.count)
-        warnings_note(&setup->warnings, ERROR_WARNING, IN_FILE(scene->path), "export it with KHR_lights_punctual",
-                      "the model has no lights of its own");
+        warnings_note(&setup->warnings, WARNING_SETTING_UNUSED, IN_FILE(scene->path),
+                      "export it with KHR_lights_punctual", "the model has no lights of its own");
     if (total && !VIEW_GIVES(&setup->view, environment))
         setup->view.environment.kind = ENVIRONMENT_NONE;
 }
@@ -130,7 +130,7 @@ static void warn_of_fitting(struct setup *setup)
     const struct view *view = &setup->view;
     if (view->given & (VIEW_BIT(fov) | VIEW_BIT(ortho) | VIEW_BIT(padding)) &&
         (setup->model_camera || camera_gives(&view->camera, CAMERA_POSITION)))
-        warnings_note(&setup->warnings, ERROR_WARNING, IN_FILE(setup->scene->path),
+        warnings_note(&setup->warnings, WARNING_SETTING_UNUSED, IN_FILE(setup->scene->path),
                       "set these in the camera itself, or leave it to be fitted",
                       "fov, ortho and padding are for a fitted camera, and this one has its own position");
 }
@@ -141,11 +141,10 @@ static void warn_of_mesh(struct setup *setup)
     for (size_t i = 0; i < setup->objects.count; i++)
         taken |= setup->objects.items[i].object->model != setup->scene->objects.items[i].model;
     if (!taken)
-        warnings_note(&setup->warnings, ERROR_WARNING, IN_FILE(setup->scene->path), "leave it out",
+        warnings_note(&setup->warnings, WARNING_SETTING_UNUSED, IN_FILE(setup->scene->path), "leave it out",
                       "the setting `mesh` is for a shader that covers the picture, and there is none");
 }
 
-/* Not an omission, since goldens of the picture without these passes must still pass. */
 static void warn_of_undrawn(struct setup *setup)
 {
     const struct undrawn_passes *undrawn = &setup->scene->undrawn;
@@ -154,7 +153,7 @@ static void warn_of_undrawn(struct setup *setup)
             return; /* one of them is asked for by itself */
     for (const struct undrawn_pass *pass = undrawn->items; pass && pass < undrawn->items + undrawn->count; pass++)
         if (setup->view.mesh || !pass->needs_mesh)
-            warnings_note(&setup->warnings, ERROR_WARNING, pass->place,
+            warnings_note(&setup->warnings, WARNING_PASS_LEFT_OUT, pass->place,
                           "draw it in a scene file, with this macro in its `defines`: see glslViewer in packages.md",
                           "glslViewer's %s pass is not drawn, so the picture lacks it", pass->macro);
 }

@@ -69,7 +69,7 @@ void golden_warn_of_alternates(const char *golden, struct warnings *warnings)
     struct error found_again_when_run;
     golden_list_alternates(golden, &paths, &found_again_when_run);
     for (size_t i = 0; i < paths.count; i++)
-        warnings_note(warnings, ERROR_WARNING, IN_FILE(paths.items[i]),
+        warnings_note(warnings, WARNING_WEAK_TEST, IN_FILE(paths.items[i]),
                       "delete it, or accept it again from its own driver's report",
                       "the golden is replaced, and this alternate still lets its old picture pass");
     strings_finish(&paths);

@@ -98,7 +98,7 @@ static void judge_shot(const struct suite *suite, struct render_worker *worker, 
         access_note_inputs(&worker->scene.assets.inputs.paths);
     trial.probes_only = shot->probes_only;
     if (!shot->probes_only && image_is_blank(trial.drawn))
-        warnings_note(&result->warnings, ERROR_WARNING, IN_FILE(suite->against ? test->source : trial.golden),
+        warnings_note(&result->warnings, WARNING_WEAK_TEST, IN_FILE(suite->against ? test->source : trial.golden),
                       "check the camera and the shader",
                       "the picture is blank, all one colour, so as a golden it proves little");
     if (!render_worker_check_strict(worker, result))

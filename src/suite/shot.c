@@ -14,8 +14,7 @@ bool test_shot_open(struct test_shot *open, struct render_worker *worker, const 
     if (!render_worker_set_up(worker, &open->request, err))
         return false;
     open->record = record_make(project, test, &worker->scene, open->shot, &worker->setup, &open->is_whole);
-    for (size_t i = 0; i < worker->scene.warnings.count; i++)
-        open->is_whole &= worker->scene.warnings.items[i].kind < ERROR_OMISSION;
+    open->is_whole &= !warnings_have_omission(&worker->scene.warnings);
     return true;
 }
 
@@ -24,7 +23,7 @@ bool test_shot_draw(struct test_shot *open, struct render_worker *worker, const 
 {
     renderer_expect(worker->renderer, worker->scene.shot_count > 1);
     if (!render_worker_draw(worker, &open->request, true, result) ||
-        !warnings_refuse(&result->warnings, ERROR_OMISSION, &result->error))
+        (!worker->options.allow_incomplete && !warnings_refuse(&result->warnings, ERROR_OMISSION, &result->error)))
         return false;
     struct strings shaders = {0};
     renderer_list_shaders(worker->renderer, false, &shaders);

@@ -63,7 +63,7 @@ static bool visit(struct object *object, int depth)
     if (object->weight)
         return true;
     if (object->undrawn)
-        threemf_undrawn(reader, object->undrawn);
+        threemf_undrawn(reader, WARNING_PART_LEFT_OUT, object->undrawn);
     object->first_surface = reader->surface_count;
     if (!surfaces_from_triangles(object) || !surfaces_from_lattice(object))
         return false;

@@ -227,7 +227,7 @@ bool surfaces_from_lattice(struct object *object)
     if (!beams)
         return true;
     if (object->lattice.clipped)
-        threemf_undrawn(reader, "beam lattice's clipping");
+        threemf_undrawn(reader, WARNING_PART_LEFT_OUT, "beam lattice's clipping");
     /* The more beams, the smaller each is in a picture. */
     struct builder builder = {object,
                               beams < 500      ? MAX_SIDES

@@ -13,9 +13,9 @@ static const char *const namespaces[] = {
     MICROSOFT "core/2015/02",        MICROSOFT "material/2015/02",          MICROSOFT "production/2015/06",
     MICROSOFT "beamlattice/2017/02", MICROSOFT "beamlattice/balls/2020/07", NULL};
 
-void threemf_undrawn(struct threemf *reader, const char *what)
+void threemf_undrawn(struct threemf *reader, enum warning kind, const char *what)
 {
-    importer_warn(reader->importer, NULL, "the model is drawn without its %s", what);
+    importer_warn(reader->importer, kind, NULL, "the model is drawn without its %s", what);
 }
 
 static bool check_required(struct xml *xml)

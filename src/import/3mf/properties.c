@@ -14,8 +14,9 @@ static bool load_texture(struct threemf *reader, struct texture_2d *source)
     struct entry *entry = source->entry;
     source->loaded = true;
     if (!entry) {
-        warnings_note(importer->warnings, ERROR_OMISSION, IN_FILE(importer->path), "export it again, with its textures",
-                      "a texture is missing: the archive has no %s", source->path);
+        warnings_note(importer->warnings, WARNING_MAP_LEFT_OUT, IN_FILE(importer->path),
+                      "export it again, with its textures", "a texture is missing: the archive has no %s",
+                      source->path);
         return true;
     }
     if (!entry->picture) {
@@ -95,7 +96,7 @@ static bool check_layers(struct model_part *part, struct group *group)
     for (size_t k = 0; k < group->list_count; k++) {
         if (!group_of(part, group->list[k]) &&
             map_get(&part->textures, &(uint32_t){id_of(group->list[k])}, sizeof(uint32_t))) {
-            threemf_undrawn(part->reader, "layers that have a texture and no coordinates");
+            threemf_undrawn(part->reader, WARNING_MAP_LEFT_OUT, "layers that have a texture and no coordinates");
             group->kind = GROUP_FOREIGN;
             return true;
         }
@@ -121,7 +122,8 @@ static bool check_layers(struct model_part *part, struct group *group)
 
 static bool name_foreign(struct model_part *part, struct group *group)
 {
-    threemf_undrawn(part->reader, text_format(&part->reader->importer->scratch, "<%s> properties", group->element));
+    threemf_undrawn(part->reader, WARNING_APPROXIMATED,
+                    text_format(&part->reader->importer->scratch, "<%s> properties", group->element));
     return true;
 }
 
@@ -135,7 +137,7 @@ static bool check_group(struct model_part *part, struct group *group)
         return true;
     group->checked = true;
     if (group->display_properties)
-        threemf_undrawn(part->reader, "display properties (metallic, specular or translucent)");
+        threemf_undrawn(part->reader, WARNING_APPROXIMATED, "display properties (metallic, specular or translucent)");
     return !checks[group->kind] || checks[group->kind](part, group);
 }
 

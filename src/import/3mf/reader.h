@@ -153,7 +153,7 @@ bool model_part_paint(struct xml *xml, const char *const *names, size_t count, s
                       struct paint *out);
 
 /* Warns that the file holds this, and that it is not drawn. */
-void threemf_undrawn(struct threemf *reader, const char *what);
+void threemf_undrawn(struct threemf *reader, enum warning kind, const char *what);
 
 extern const struct xml_element group_elements[], lattice_elements[];
 

@@ -46,7 +46,7 @@ static void take_type(struct settings *settings, const char *type)
         settings->hidden |= text_equal(type, unprinted[i]);
     if (text_equal(type, "NegativeVolume") || text_equal(type, "negative_part")) {
         settings->hidden = true;
-        threemf_undrawn(settings->root->reader, "negative volumes, so their holes are not cut");
+        threemf_undrawn(settings->root->reader, WARNING_PART_LEFT_OUT, "negative volumes, so their holes are not cut");
     }
 }
 
@@ -96,7 +96,8 @@ static bool end_volume(struct xml *xml)
     struct object *object = settings->object;
     if (!settings->hidden) {
         if (settings->filament && settings->filament != settings->volume_filament)
-            threemf_undrawn(settings->root->reader, "filament colours, which a slicer gives to its parts");
+            threemf_undrawn(settings->root->reader, WARNING_APPROXIMATED,
+                            "filament colours, which a slicer gives to its parts");
         settings->filament = settings->volume_filament;
         return true;
     }
@@ -126,7 +127,7 @@ void slicer_read(struct threemf *reader, struct model_part *root)
         const struct entry *entry = package_find(&reader->package, names[i]);
         /* Some slicers leave names unescaped. The model itself is whole. */
         if (entry && !xml_read(&reader->package, entry, &(struct xml_grammar){tables}, &(struct settings){root}))
-            importer_warn(importer, "save it again in the slicer",
+            importer_warn(importer, WARNING_APPROXIMATED, "save it again in the slicer",
                           "its slicer's settings cannot be read, so modifiers may be drawn (%s)",
                           importer->err->message);
     }

@@ -9,9 +9,9 @@
 
 #define BLANKS " \t\r"
 
-void losses_warn(struct assimp_reader *reader, const char *what)
+void losses_warn(struct assimp_reader *reader, enum warning kind, const char *what)
 {
-    importer_warn(reader->importer, "convert it to glTF", "the model is drawn without its %s", what);
+    importer_warn(reader->importer, kind, "convert it to glTF", "the model is drawn without its %s", what);
 }
 
 static const char *next_line(const char *line)
@@ -36,14 +36,15 @@ static bool begins_with_one_of(const char *text, const char *ends, const char *l
 static void warn_until(struct assimp_reader *reader, int major, int minor, const char *what)
 {
     if (assimp_version() < ASSIMP_VERSION(major, minor, 0))
-        importer_warn(reader->importer, "convert it to glTF", "Assimp before %d.%d %s", major, minor, what);
+        importer_warn(reader->importer, WARNING_APPROXIMATED, "convert it to glTF", "Assimp before %d.%d %s", major,
+                      minor, what);
 }
 
 static void warn_of_kind(struct assimp_reader *reader, const char *name, const char *ends, const char *noun)
 {
     char what[64];
     snprintf(what, sizeof what, "%.*s %s", (int)fmin((double)strcspn(name, ends), 40), name, noun);
-    losses_warn(reader, what);
+    losses_warn(reader, WARNING_PART_LEFT_OUT, what);
 }
 
 /* A DXF is pairs of lines: a code and its value. */
@@ -73,9 +74,10 @@ static void check_dxf_layers(struct assimp_reader *reader, const char *text)
         const char *given = map_get(&colours, layer, strcspn(layer, "\r\n"));
         if (given && begins_with_one_of(kind, BLANKS "\n", "3DFACE LINE 3DLINE POLYLINE INSERT")) {
             if (*given == '-')
-                importer_warn(reader->importer, "delete them before exporting", "layers that are off are drawn");
+                importer_warn(reader->importer, WARNING_APPROXIMATED, "delete them before exporting",
+                              "layers that are off are drawn");
             else if (colour == BY_LAYER)
-                losses_warn(reader, "layers' colours");
+                losses_warn(reader, WARNING_APPROXIMATED, "layers' colours");
         }
         kind = dxf_value(line);
         layer = "";
@@ -103,14 +105,14 @@ static bool check_dxf(struct assimp_reader *reader, const char *text)
             continue;
         long colour = code == COLOUR ? strtol(value, NULL, 10) : 0;
         if (code == KIND && blocks && begins_with_one_of(value, ends, "INSERT"))
-            losses_warn(reader, "blocks within blocks");
+            losses_warn(reader, WARNING_PART_LEFT_OUT, "blocks within blocks");
         else if (code == KIND &&
                  !begins_with_one_of(
                      value, ends,
                      "3DFACE LINE 3DLINE POLYLINE VERTEX SEQEND INSERT BLOCK ENDBLK SECTION ENDSEC VIEWPORT"))
             warn_of_kind(reader, value, ends, "entities");
         else if (code == TRUE_COLOUR)
-            losses_warn(reader, "true colours");
+            losses_warn(reader, WARNING_APPROXIMATED, "true colours");
         else if (colour > WHITE && colour < BY_LAYER)
             warn_until(reader, 5, 4, "misreads colour numbers past 7");
     }
@@ -133,14 +135,14 @@ static bool check_x3d(struct assimp_reader *reader, const char *text)
     }
     bool coloured = strstr(text, "<Color");
     if (coloured && (strstr(text, "colorPerVertex='false'") || strstr(text, "colorPerVertex=\"false\"")))
-        losses_warn(reader, "sharp edges between face colours");
+        losses_warn(reader, WARNING_APPROXIMATED, "sharp edges between face colours");
     return strstr(text, "</X3D") || importer_damaged(reader->importer, 0, "it ends before its </X3D>");
 }
 
 static bool check_fbx(struct assimp_reader *reader, const char *text)
 {
     if (memmem(text, reader->importer->file.size, "KnotVector", strlen("KnotVector")))
-        losses_warn(reader, "NURBS");
+        losses_warn(reader, WARNING_PART_LEFT_OUT, "NURBS");
     return true;
 }
 
@@ -160,7 +162,7 @@ static bool check_off(struct assimp_reader *reader, const char *text)
     for (const char *at = last; !strchr("\n", *(at += strspn(at, BLANKS))); at += strcspn(at, BLANKS "\n"))
         words++;
     if (words > corners + 3)
-        losses_warn(reader, "face colours");
+        losses_warn(reader, WARNING_APPROXIMATED, "face colours");
     return true;
 }
 
@@ -171,9 +173,9 @@ static bool check_amf(struct assimp_reader *reader, const char *text)
         return error_hint(reader->importer->err, "unzip it, and give the .amf file that is inside");
     }
     if (strstr(text, "<edge>") || strstr(text, "<normal>"))
-        losses_warn(reader, "curved triangles");
+        losses_warn(reader, WARNING_APPROXIMATED, "curved triangles");
     if (strstr(text, "<composite"))
-        losses_warn(reader, "composite materials");
+        losses_warn(reader, WARNING_APPROXIMATED, "composite materials");
     return true;
 }
 

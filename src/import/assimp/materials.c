@@ -53,7 +53,7 @@ static void read_transform(struct assimp_reader *reader, const struct aiMaterial
         moved && path_has_extension(reader->importer->path, ".fbx .dae") && isnormal(scale[0] * scale[1]);
     use->transform = (mat3s){{{scale[0], 0, 0}, {0, scale[1], 0}, {offset[0], offset[1], 1}}};
     if (*rotation != 0 || moved != use->transformed)
-        losses_warn(reader, "texture transforms");
+        losses_warn(reader, WARNING_APPROXIMATED, "texture transforms");
 }
 
 static void read_use(struct assimp_reader *reader, const struct aiMaterial *source, unsigned type, const char *name,
@@ -99,7 +99,7 @@ static void note_other_maps(struct assimp_reader *reader, const struct aiMateria
         if (*name && undrawn[type] &&
             !(type == aiTextureType_LIGHTMAP &&
               text_equal(name, assimp_text(reader, source, "$tex.file", aiTextureType_DIFFUSE))))
-            losses_warn(reader, undrawn[type]);
+            losses_warn(reader, WARNING_APPROXIMATED, undrawn[type]);
     }
 }
 

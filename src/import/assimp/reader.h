@@ -48,7 +48,7 @@ bool fbx_is_pivot(const char *name, const char *owner);
 mat4s fbx_bind_correction(const struct aiNode *carrier);
 
 /* Warns that the file holds this, and that it is not drawn. */
-void losses_warn(struct assimp_reader *reader, const char *what);
+void losses_warn(struct assimp_reader *reader, enum warning kind, const char *what);
 bool losses_check_text(struct assimp_reader *reader, const char *text);
 void losses_take_log(struct assimp_reader *reader, const char *message);
 

@@ -69,7 +69,7 @@ static void hide_rotations(struct assimp_reader *reader, char *text)
             continue;
         *name = '_';
         if (!closes && strtod(name + 3, NULL) != 0)
-            losses_warn(reader, "instances' rotations");
+            losses_warn(reader, WARNING_PART_LEFT_OUT, "instances' rotations");
     }
 }
 

@@ -20,7 +20,7 @@ static void add_polygon(struct assimp_reader *reader, const struct aiFace *face,
     size_t count = polygon_triangle_count(&polygon) * 3;
     uint32_t *places = buffer_extend(indices, count * sizeof *places);
     if (!polygon_triangulate(&polygon, places))
-        importer_warn(reader->importer, "export it as triangles",
+        importer_warn(reader->importer, WARNING_PART_LEFT_OUT, "export it as triangles",
                       "a polygon is too intricate, and part of it is filled as if it were convex");
     for (size_t i = 0; i < count; i++)
         places[i] = polygon.corners[places[i]];

@@ -39,9 +39,11 @@ static void read_target(struct gltf_reader *reader, struct gltf_item target, str
     }
     track->node = -1;
     if (*pointer)
-        gltf_warn(reader, NULL, "the model animates %s with KHR_animation_pointer, and is drawn without that", pointer);
+        gltf_warn(reader, WARNING_APPROXIMATED, NULL,
+                  "the model animates %s with KHR_animation_pointer, and is drawn without that", pointer);
     else if (node.json)
-        gltf_warn(reader, NULL, "the model animates a node's \"%s\", and is drawn without that", path);
+        gltf_warn(reader, WARNING_APPROXIMATED, NULL, "the model animates a node's \"%s\", and is drawn without that",
+                  path);
 }
 
 /* The times, which many samplers share. */
@@ -78,7 +80,8 @@ static bool read_keys(struct gltf_reader *reader, struct gltf_item sampler, cons
         return gltf_damaged(reader, sampler, "a sampler has %zu values for %zu times", values.count, times->count);
     if (gltf_floats_bounded(&values))
         return true;
-    gltf_warn(reader, NULL, "a channel of animations[%zu] is left out, since it holds NaN or infinity", sampler.index);
+    gltf_warn(reader, WARNING_PART_LEFT_OUT, NULL,
+              "a channel of animations[%zu] is left out, since it holds NaN or infinity", sampler.index);
     return false;
 }
 

@@ -35,7 +35,7 @@ static void check_vrm_shaders(struct gltf_reader *reader)
     const json_t *list = json_object_get(gltf_extension(reader->document, "VRM").json, "materialProperties");
     for (size_t i = 0; i < json_array_size(list); i++)
         if (text_equal(json_text_at(json_array_get(list, i), "shader"), "VRM/MToon"))
-            gltf_warn(reader, NULL, "the model uses VRM/MToon, and is drawn without it");
+            gltf_warn(reader, WARNING_APPROXIMATED, NULL, "the model uses VRM/MToon, and is drawn without it");
 }
 
 bool gltf_check_extensions(struct gltf_reader *reader)
@@ -50,7 +50,7 @@ bool gltf_check_extensions(struct gltf_reader *reader)
                 return gltf_refuse(
                     reader, text_format(reader->scratch, "the model requires %s, which glshot does not support", name),
                     "export it without that extension");
-            gltf_warn(reader, NULL, "the model uses %s, and is drawn without it", name);
+            gltf_warn(reader, WARNING_APPROXIMATED, NULL, "the model uses %s, and is drawn without it", name);
         }
     }
     check_vrm_shaders(reader);

@@ -74,7 +74,8 @@ void gltf_read_cameras(struct gltf_reader *reader)
         if (read_camera(reader, fixtures[i], &cameras[model->camera_count]))
             model->camera_count++;
         else
-            gltf_warn(reader, NULL, "cameras[%zu] has no valid projection, and is left out", fixtures[i].item.index);
+            gltf_warn(reader, WARNING_DATA_IGNORED, NULL, "cameras[%zu] has no valid projection, and is left out",
+                      fixtures[i].item.index);
     }
     model->cameras = cameras;
 }
@@ -118,7 +119,7 @@ void gltf_read_lights(struct gltf_reader *reader)
         if (read_light(reader, fixtures[i].item, &light.light))
             lights[model->light_count++] = light;
         else
-            gltf_warn(reader, NULL, "lights[%zu] is of the unknown type \"%s\", and is left out",
+            gltf_warn(reader, WARNING_DATA_IGNORED, NULL, "lights[%zu] is of the unknown type \"%s\", and is left out",
                       fixtures[i].item.index, json_text_at(fixtures[i].item.json, "type"));
     }
     model->lights = lights;

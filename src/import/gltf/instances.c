@@ -23,7 +23,8 @@ struct gltf_instances gltf_read_instances(struct gltf_reader *reader, struct glt
         count = parts[i].count;
     }
     if (gltf_member(attributes, "_COLOR_0").json)
-        gltf_warn(reader, NULL, "the model gives its instances a _COLOR_0, and is drawn without it");
+        gltf_warn(reader, WARNING_APPROXIMATED, NULL,
+                  "the model gives its instances a _COLOR_0, and is drawn without it");
     if (!count || !gltf_afford(reader, node, count, sizeof(mat4s)))
         return (struct gltf_instances){0};
     mat4s *matrices = arena_zeroed(reader->arena, count, sizeof *matrices);

@@ -152,7 +152,8 @@ static void renumber_uv_set(struct gltf_reader *reader, bool taken[MESH_MAX_UV_S
     while (slot >= 0 && taken[slot] && reader->uv_sets[slot] != (size_t)map->uv_set)
         slot--;
     if (slot < 0) {
-        gltf_warn(reader, NULL, "a texture on UV set %d is left out: the materials use more than %d sets", map->uv_set,
+        gltf_warn(reader, WARNING_MAP_LEFT_OUT, NULL,
+                  "a texture on UV set %d is left out: the materials use more than %d sets", map->uv_set,
                   MESH_MAX_UV_SETS);
         *map = (struct map_use){0};
         return;

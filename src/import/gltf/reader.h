@@ -95,8 +95,7 @@ __attribute__((format(printf, 3, 4))) void gltf_fill_damaged(struct gltf_reader 
 
 /* Refuses a sound file. Gives false. */
 bool gltf_refuse(struct gltf_reader *reader, const char *message, const char *hint);
-#define gltf_warn(reader, hint, ...) \
-    warnings_note((reader)->importer->warnings, ERROR_WARNING, IN_FILE((reader)->importer->path), hint, __VA_ARGS__)
+#define gltf_warn(reader, ...) importer_warn((reader)->importer, __VA_ARGS__)
 
 /* Whether that many more bytes may be made. A few bytes of a file can ask for any number. */
 bool gltf_afford(struct gltf_reader *reader, struct gltf_item item, size_t count, size_t size);

@@ -93,7 +93,7 @@ static struct gltf_item choose_image(struct gltf_reader *reader, struct gltf_ite
     else if (gltf_extension(texture, "MSFT_texture_dds").json)
         gltf_refuse(reader, lack(reader, texture, "MSFT_texture_dds"), "export it with PNG, JPEG or WebP textures");
     else if (!reader->failed)
-        gltf_warn(reader, NULL, "textures[%zu] has no image, and is left out", texture.index);
+        gltf_warn(reader, WARNING_MAP_LEFT_OUT, NULL, "textures[%zu] has no image, and is left out", texture.index);
     return (struct gltf_item){0};
 }
 

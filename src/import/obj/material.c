@@ -13,7 +13,7 @@ struct conversion {
 static void not_drawn(const struct conversion *work, struct word what)
 {
     struct importer *importer = work->importer;
-    importer_warn(importer, NULL, "`%.*s` in its materials is not drawn", WORD_SHOWN(what));
+    importer_warn(importer, WARNING_APPROXIMATED, NULL, "`%.*s` in its materials is not drawn", WORD_SHOWN(what));
 }
 
 static struct word word_of(const char *text)
@@ -64,8 +64,8 @@ static const struct image *scalar_image(struct conversion *work, const struct mt
     import_find_file(importer, given->name, &picture.path);
     const struct image *image = assets_image(importer->assets, &picture, NOWHERE, &err);
     if (!image)
-        importer_warn(importer, NULL, "`%.*s` is left out: %s: %s", WORD_SHOWN(given->keyword), picture.path,
-                      err.message);
+        importer_warn(importer, WARNING_MAP_LEFT_OUT, NULL, "`%.*s` is left out: %s: %s", WORD_SHOWN(given->keyword),
+                      picture.path, err.message);
     return image;
 }
 

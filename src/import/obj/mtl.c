@@ -194,8 +194,8 @@ static bool add_library(struct mtl_set *set, const char *name, struct buffer *li
                                          path_without_extension(&importer->scratch, path_name(importer->path)));
     /* A model is often renamed with its library, and still has the old name inside. */
     if (!import_find_file(importer, name, &path) && !import_find_file(importer, own, &own)) {
-        warnings_note(importer->warnings, ERROR_OMISSION, IN_FILE(importer->path), "put the file beside the model",
-                      "its materials are missing: looked for %s", path);
+        warnings_note(importer->warnings, WARNING_MATERIAL_LEFT_OUT, IN_FILE(importer->path),
+                      "put the file beside the model", "its materials are missing: looked for %s", path);
         return set->missing = true;
     }
     void *library = load(set, file_exists(path) ? path : own);
@@ -246,7 +246,7 @@ struct mtl_definition *mtl_find(struct mtl_set *set, struct word name)
         return best;
     /* Exporters write these names to mean none. */
     if (!set->missing && !word_in(name, "(null) none default defaultmaterial"))
-        importer_warn(importer, "define it with `newmtl`, in a file that `mtllib` names",
+        importer_warn(importer, WARNING_MATERIAL_LEFT_OUT, "define it with `newmtl`, in a file that `mtllib` names",
                       "material `%.*s` is not defined, and is drawn grey", WORD_SHOWN(name));
     return define(set, name, NULL);
 }

@@ -127,8 +127,8 @@ static bool note_face(struct obj_reader *reader)
 static bool warn_of_statement(struct obj_reader *reader)
 {
     bool surface = word_is(reader->keyword, "surf"), curve = word_is(reader->keyword, "curv");
-    warnings_note(reader->importer->warnings, surface ? ERROR_OMISSION : ERROR_WARNING, IN_FILE(reader->importer->path),
-                  "convert it to a mesh before exporting", "%s`%.*s` is not drawn",
+    warnings_note(reader->importer->warnings, surface ? WARNING_PART_LEFT_OUT : WARNING_DATA_IGNORED,
+                  IN_FILE(reader->importer->path), "convert it to a mesh before exporting", "%s`%.*s` is not drawn",
                   surface ? "the free-form surface "
                   : curve ? "the free-form curve "
                           : "",
@@ -291,7 +291,7 @@ static bool read_pass(struct obj_reader *reader, enum pass pass)
                 reader->so_far[statement->pool]++;
         } else if (reader->keyword.length && *reader->keyword.text != '#' && !reader->has_stray_line) {
             reader->has_stray_line = true;
-            warnings_note(reader->importer->warnings, ERROR_WARNING,
+            warnings_note(reader->importer->warnings, WARNING_DATA_IGNORED,
                           (struct place){reader->importer->path, scanner_line(scanner), 0}, NULL,
                           "`%.*s` is not an OBJ statement, and such lines are left out", WORD_SHOWN(reader->keyword));
         }
@@ -309,7 +309,7 @@ static void finish_points(struct obj_reader *reader)
         points->colours = reader->painted;
         reader->painted = (struct buffer){0};
     } else if (reader->painted.size) {
-        importer_warn(reader->importer, NULL, "the colours in `#MRGB` lines are not drawn");
+        importer_warn(reader->importer, WARNING_APPROXIMATED, NULL, "the colours in `#MRGB` lines are not drawn");
     }
 }
 

@@ -23,10 +23,10 @@ struct ply_reader {
     bool joined;         /* some record has joined vertices */
 };
 
-static void warn(struct ply_reader *reader, const char *hint, const char *message)
+static void warn(struct ply_reader *reader, enum warning kind, const char *hint, const char *message)
 {
     struct importer *importer = reader->file.importer;
-    importer_warn(importer, hint, "%s", message);
+    importer_warn(importer, kind, hint, "%s", message);
 }
 
 static const float *floats_of(const struct ply_file *file, enum ply_role first, size_t count, float *out)
@@ -101,7 +101,8 @@ static bool read_vertices(struct ply_reader *reader, const struct ply_element *e
         return false;
     bool splats = element->has[PLY_SPLAT_RED];
     if (splats)
-        warn(reader, NULL, "Gaussian splats are drawn as coloured points, without their shapes or opacity");
+        warn(reader, WARNING_APPROXIMATED, NULL,
+             "Gaussian splats are drawn as coloured points, without their shapes or opacity");
     for (size_t i = 0; i < element->count; i++) {
         float normal[3], texcoord[2], colour[4];
         if (!ply_read_record(file))
@@ -164,7 +165,8 @@ static struct draft *draft_for_face(struct ply_reader *reader)
     if (mapped && texture >= 0 && texture < (double)file->textures.count)
         return &reader->builder.drafts[FIRST_TEXTURED + (size_t)texture];
     if (mapped && texture > 0 && file->textures.count)
-        warn(reader, "name each image in a `comment TextureFile` line", "a `texnumber` has no texture");
+        warn(reader, WARNING_MAP_LEFT_OUT, "name each image in a `comment TextureFile` line",
+             "a `texnumber` has no texture");
     return &reader->builder.drafts[UNTEXTURED];
 }
 
@@ -246,7 +248,8 @@ static void check_hidden_colour(struct ply_reader *reader, double first[3])
         memcpy(first, colour, 3 * sizeof *first);
     reader->hidden_colours = colour[0] == first[0] && colour[1] == first[1] && colour[2] == first[2];
     if (!reader->hidden_colours)
-        warn(reader, NULL, "face colours are not drawn, since the model has a texture or vertex colours");
+        warn(reader, WARNING_APPROXIMATED, NULL,
+             "face colours are not drawn, since the model has a texture or vertex colours");
 }
 
 static bool read_primitives(struct ply_reader *reader, const struct ply_element *element)
@@ -257,7 +260,8 @@ static bool read_primitives(struct ply_reader *reader, const struct ply_element 
     if (!element->has[PLY_CORNERS] && element->kind != PLY_EDGE)
         return importer_damaged(builder->importer, 0, "element `%s` has no list `vertex_indices`", element->name);
     if (!element->has[PLY_CORNERS] && !element->has[PLY_FROM]) {
-        warn(reader, NULL, "element `edge` is not drawn, since it has no `vertex1` and `vertex2`");
+        warn(reader, WARNING_PART_LEFT_OUT, NULL,
+             "element `edge` is not drawn, since it has no `vertex1` and `vertex2`");
         return true;
     }
     reader->face_colours = draws_own_colours(reader, element);
@@ -308,7 +312,8 @@ static void apply_texture(struct ply_reader *reader, struct draft *draft, size_t
         if (*name && import_find_file(importer, name, &path))
             inputs_note(&importer->assets->inputs, path);
         if (draft->rows)
-            warn(reader, NULL, "the texture is not drawn, since the model has no texture coordinates");
+            warn(reader, WARNING_MAP_LEFT_OUT, NULL,
+                 "the texture is not drawn, since the model has no texture coordinates");
         return;
     }
     const struct texture *texture = import_texture_file(importer, name);

@@ -191,7 +191,7 @@ bool ply_check_rest(struct ply_file *file)
     if (!ply_seek(file, &file->elements[file->element_count - 1]))
         return false;
     if (file->encoding == PLY_TEXT && scanner_in_text(&file->scanner) && scanner_number(&file->scanner, &number))
-        warnings_note(file->importer->warnings, ERROR_WARNING,
+        warnings_note(file->importer->warnings, WARNING_PART_LEFT_OUT,
                       (struct place){file->importer->path, scanner_line(&file->scanner), 0}, "export it again",
                       "the values from here on are more than the header declares, and are not drawn");
     /* Writers add a line ending, or pad with zeros. */
@@ -199,7 +199,7 @@ bool ply_check_rest(struct ply_file *file)
     while (file->encoding != PLY_TEXT && rest < file->end && (!*rest || strchr(" \r\n", *rest)))
         rest++;
     if (file->encoding != PLY_TEXT && rest < file->end)
-        importer_warn(file->importer, "export it again",
+        importer_warn(file->importer, WARNING_PART_LEFT_OUT, "export it again",
                       "the last %td bytes are more than the header declares, and are not drawn",
                       file->end - file->scanner.at);
     return true;

@@ -58,7 +58,7 @@ static void use_default(struct plan *plan, const struct draw *draw, const struct
     const char *guess = guess_attribute_loosely(name);
     const char *hint = guess ? text_format(&plan->arena, "add `bind: {%s: %s}` to the object", name, guess)
                              : "give it values under the object's `attributes`, or `bind` it to a built-in name";
-    warnings_note(&plan->warnings, ERROR_WARNING, link_place(draw, attribute->name, &plan->arena), hint,
+    warnings_note(&plan->warnings, WARNING_LEFT_AT_ZERO, link_place(draw, attribute->name, &plan->arena), hint,
                   "nothing feeds attribute `%s`, so it is zero", attribute->name);
 }
 

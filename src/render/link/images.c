@@ -57,7 +57,7 @@ static bool report_unfed(struct plan *plan, const struct step *step, const struc
                                    "a file needs a sampler, and an array of images is not fed",
                                    image->name);
     if (!step->desc.dispatch.on) {
-        warnings_note(&plan->warnings, ERROR_WARNING, place, hint, "no pass feeds image `%s`", image->name);
+        warnings_note(&plan->warnings, WARNING_INPUT_UNFED, place, hint, "no pass feeds image `%s`", image->name);
         return true;
     }
     error_at(err, place, "no pass feeds image `%s`", image->name);

@@ -38,12 +38,12 @@ static bool check_bind(const struct draw *draw, const struct entry *bound, struc
 static void warn_of_limits(struct plan *plan, const struct step *step, const struct draw *draw)
 {
     if (draw->shader->glsl.spare_data.file && !step->desc.target.more.count)
-        warnings_note(&plan->warnings, ERROR_WARNING, draw->shader->glsl.spare_data,
+        warnings_note(&plan->warnings, WARNING_OUTPUT_UNUSED, draw->shader->glsl.spare_data,
                       "only gl_FragData[0] is drawn, except in a pass with `outputs`",
                       "nothing takes this element of `gl_FragData`");
     const struct loops *loops = &draw->shader->glsl.loops;
     if (loops->rounds > LOOPS_LLVMPIPE_CAP && gpu_info(plan->cache->device->gpu)->llvmpipe)
-        warnings_note(&plan->warnings, ERROR_WARNING, loops->place,
+        warnings_note(&plan->warnings, WARNING_PART_LEFT_OUT, loops->place,
                       "lower the bounds, spread the work over passes, or use another driver",
                       "the shader's loops run %.0f rounds in all, and llvmpipe cuts them short after 65,535",
                       loops->rounds);
@@ -119,7 +119,8 @@ static void warn_if_unused(struct plan *plan, const struct survey *survey, const
     const char *hint = suggestion.best ? text_format(&plan->arena, "did you mean `%s`?", suggestion.best)
                        : survey->count ? "check its spelling, or remove it"
                                        : "the built-in material takes its settings from an object's `material`";
-    warnings_note(&plan->warnings, ERROR_WARNING, entry->place, hint, "`%s` is set, but no shader has it", entry->name);
+    warnings_note(&plan->warnings, WARNING_SETTING_UNUSED, entry->place, hint, "`%s` is set, but no shader has it",
+                  entry->name);
 }
 
 static void warn_of_unused(struct plan *plan)

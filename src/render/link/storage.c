@@ -58,7 +58,7 @@ bool link_storage(struct plan *plan, struct step *step, struct draw *draw, struc
             return false;
         if (!given) {
             warnings_note(
-                &plan->warnings, ERROR_WARNING, link_place(draw, block->name, &plan->arena),
+                &plan->warnings, WARNING_INPUT_UNFED, link_place(draw, block->name, &plan->arena),
                 text_format(&plan->arena, "add `buffers: {%s: {size: %zu}}` to the scene", block->name, block->size),
                 "nothing feeds storage buffer `%s`, so it reads as zeros", block->name);
             continue;
@@ -130,7 +130,7 @@ void link_storage_end(struct plan *plan)
                     step_add_input(plan->steps[r], plan->steps[w]);
         }
         if (!known && plan->outputs.channels & CHANNEL_BIT(CHANNEL_COLOR))
-            warnings_note(&plan->warnings, ERROR_WARNING, storage->given->place,
+            warnings_note(&plan->warnings, WARNING_SETTING_UNUSED, storage->given->place,
                           "a buffer has the name that follows `buffer` in the shader", "no shader has a block `%s`",
                           storage->given->name);
     }

@@ -50,7 +50,7 @@ static bool link_output(struct plan *plan, struct step *step, const struct draw 
         return error_hint(err, "list them in the order of their locations, from 0");
     }
     if (output->location > target->more.count || step->desc.built_in) {
-        warnings_note(&plan->warnings, ERROR_WARNING, place,
+        warnings_note(&plan->warnings, WARNING_OUTPUT_UNUSED, place,
                       "the picture takes a float output at location 0; a pass takes those that its `outputs` lists",
                       "nothing takes output `%s`", output->name);
         return true;

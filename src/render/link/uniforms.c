@@ -149,8 +149,8 @@ static void warn_unset(struct linker *linker, const struct gpu_variable *uniform
         hint = "glshot sets numbers, vectors, matrices and ordinary samplers";
         outcome = "since its type is not supported";
     }
-    warnings_note(&linker->plan->warnings, ERROR_WARNING, link_place(linker->draw, name, arena), hint,
-                  "nothing sets uniform `%s`, %s", name, outcome);
+    warnings_note(&linker->plan->warnings, uniform->scalar == GPU_SAMPLER ? WARNING_INPUT_UNFED : WARNING_LEFT_AT_ZERO,
+                  link_place(linker->draw, name, arena), hint, "nothing sets uniform `%s`, %s", name, outcome);
 }
 
 /* For a package's input that has only a stand-in. */
@@ -159,7 +159,8 @@ static void warn_missing(struct linker *linker, const struct entry *entry)
     const char *part = draw_object(linker->draw)->part;
     const char *hint = text_format(&linker->plan->arena, "give it an image with --texture %s%s%s=FILE",
                                    part ? part : "", part ? "." : "", entry->name);
-    warnings_note(&linker->plan->warnings, ERROR_OMISSION, entry->place, hint, "`%s` %s", entry->name, entry->text);
+    warnings_note(&linker->plan->warnings, WARNING_INPUT_UNFED, entry->place, hint, "`%s` %s", entry->name,
+                  entry->text);
 }
 
 static bool bind_sampler(struct linker *linker, const struct gpu_variable *sampler, struct uniform_source *source)

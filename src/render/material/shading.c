@@ -131,7 +131,7 @@ bool shading_make_effect(struct plan *plan, const struct material_use *use, enum
         (struct effect){.shader.stages[STAGE_VERTEX] = EFFECT_SHADERS "material/surface.vert", .arena = &plan->arena};
     for (size_t i = 0; i < MAP_COUNT; i++)
         if (use->damaged[i])
-            warnings_note(&plan->warnings, ERROR_OMISSION, use->damaged[i]->place, NULL,
+            warnings_note(&plan->warnings, WARNING_MAP_LEFT_OUT, use->damaged[i]->place, NULL,
                           "a texture is left out: %s: %s", use->damaged[i]->pictures->path,
                           assets_damage(plan->cache->assets, use->damaged[i]->pictures));
     add_surface(effect, use, !casts, sampled != NULL);

@@ -16,7 +16,7 @@ static bool wants(const struct plan *plan, enum channel channel)
 
 static void warn_meaningless(struct plan *plan, const struct object *object, const char *channels, const char *under)
 {
-    warnings_note(&plan->warnings, ERROR_WARNING, object->place,
+    warnings_note(&plan->warnings, WARNING_LEFT_AT_ZERO, object->place,
                   "leave the channel out, or give the object a mesh and the built-in material",
                   "there is no %s under %s, so it is left at zero there", channels, under);
 }

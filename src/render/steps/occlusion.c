@@ -70,7 +70,7 @@ bool occlusion_add_steps(struct plan *plan, struct error *err)
         if (object_is_fullscreen(object))
             continue;
         if (object->shader.stages[STAGE_VERTEX]) {
-            warnings_note(&plan->warnings, ERROR_WARNING, object->place,
+            warnings_note(&plan->warnings, WARNING_APPROXIMATED, object->place,
                           "give it only a fragment shader, or turn occlusion off",
                           "occlusion cannot see where a vertex shader puts this object, so it shades no other");
             continue;

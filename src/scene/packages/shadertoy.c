@@ -251,7 +251,7 @@ static bool read_package(struct package *package)
     const json_t *shader = list ? json_array_get(list, 0) : root;
     shader = json_object_get(shader, "Shader") ? json_object_get(shader, "Shader") : shader;
     if (json_array_size(list) > 1)
-        warnings_note(package->warnings, ERROR_WARNING, IN_FILE(package->path),
+        warnings_note(package->warnings, WARNING_DATA_IGNORED, IN_FILE(package->path),
                       json_is_array(root) ? "give each a file, as with jq '.[1]'"
                                           : "give each a file, as with jq '.shaders[1]'",
                       "the file has %zu shaders, and only the first is drawn", json_array_size(list));

@@ -151,7 +151,8 @@ static bool add_path(struct finder *finder, const char *path)
         size_t before = finder->met;
         bool ok = add_folder(finder, path) && add_patterns(finder, path);
         if (finder->met == before)
-            warnings_note(&finder->tests->warnings, ERROR_WARNING, NOWHERE, FOLDER_HINT, "no test found in %s", path);
+            warnings_note(&finder->tests->warnings, WARNING_SETTING_UNUSED, NOWHERE, FOLDER_HINT, "no test found in %s",
+                          path);
         return ok;
     }
     bool like_a_test = strchr(path, '/') && !*path_extension(path);

@@ -110,7 +110,7 @@ bool tests_select(struct tests *tests, const struct selection *selection, const 
             return refuse_name(tests, only->items[i], golden, err);
     for (size_t i = 0; i < filters->count; i++)
         if (!mark(tests, filters->items[i], false, golden, chosen))
-            warnings_note(&tests->warnings, ERROR_WARNING, NOWHERE, hint, "no test matches --filter %s",
+            warnings_note(&tests->warnings, WARNING_SETTING_UNUSED, NOWHERE, hint, "no test matches --filter %s",
                           filters->items[i]);
     size_t kept = 0;
     for (size_t i = 0; i < tests->count; i++)

@@ -69,8 +69,8 @@ bool unused_rules_check(const struct project *project, struct tests *tests, bool
         if (matches_any(rule, &others) || (!is_whole && names_drawable_file(rule)))
             continue;
         if (!rule->view.given) {
-            warnings_note(&tests->warnings, ERROR_WARNING, rule->match.place, hint, "no test matches the rule for `%s`",
-                          rule->match.text);
+            warnings_note(&tests->warnings, WARNING_SETTING_UNUSED, rule->match.place, hint,
+                          "no test matches the rule for `%s`", rule->match.text);
             continue;
         }
         error_at(err, rule->match.place, "no test matches the rule for `%s`, so none would get its view",

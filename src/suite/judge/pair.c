@@ -115,7 +115,7 @@ static bool settle_areas(struct pair *pair, struct tolerance *tolerance, struct 
     if (!mask_apply(tolerance, size, &pair->arena, &pair->err))
         return false;
     if (!tolerance->mask && mask_hides_all(tolerance, size))
-        warnings_note(warnings, ERROR_WARNING, IN_FILE(pair->sides[0].path), "ignore less of it",
+        warnings_note(warnings, WARNING_WEAK_TEST, IN_FILE(pair->sides[0].path), "ignore less of it",
                       "the ignored areas cover the whole picture, so any picture of this size would match");
     return true;
 }

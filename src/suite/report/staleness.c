@@ -108,10 +108,10 @@ static enum staleness check_golden(struct stale_check *check, const json_t *entr
             result = RESULT_STALE;
         }
     } else if (!file_read(path, IMAGE_MAX_FILE_SIZE, &golden, &unreadable)) {
-        warnings_note(check->warnings, ERROR_WARNING, IN_FILE(path), *unreadable.hint ? unreadable.hint : NULL,
+        warnings_note(check->warnings, WARNING_WEAK_TEST, IN_FILE(path), *unreadable.hint ? unreadable.hint : NULL,
                       "the golden is replaced unseen: %s", unreadable.message);
     } else if (report_has_status(entry, STATUS_ERROR)) {
-        warnings_note(check->warnings, ERROR_WARNING, IN_FILE(path), "mend the error, and run the tests again",
+        warnings_note(check->warnings, WARNING_WEAK_TEST, IN_FILE(path), "mend the error, and run the tests again",
                       "the picture was never compared with this golden: %s",
                       json_text_at(json_object_get(entry, "error"), "message"));
     } else if (!is_as_tested(check->report, entry, &golden, &arena)) {
