@@ -39,6 +39,14 @@ json_t *json_from_warnings(const struct warnings *warnings)
     return list;
 }
 
+json_t *json_from_strings(const struct strings *list)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < list->count; i++)
+        json_array_append_new(array, json_text(list->items[i]));
+    return array;
+}
+
 const char *json_text_at(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));

@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/text.h"
 
 /* A JSON string from any bytes (see text_append_printable); null for NULL. */
 json_t *json_text(const char *text);
@@ -13,6 +14,8 @@ json_t *json_text(const char *text);
 json_t *json_from_error(const struct error *err);
 
 json_t *json_from_warnings(const struct warnings *warnings);
+
+json_t *json_from_strings(const struct strings *list);
 
 /* The string under key, or "" if there is none. */
 const char *json_text_at(const json_t *object, const char *key);

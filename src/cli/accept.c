@@ -20,6 +20,9 @@ static enum status accept_report(struct options *options)
         if (!options->quiet)
             console_result("accepted %s", accepted.items[i]);
     }
+    if (accepted.count && acceptance.unchecked)
+        console_note(
+            "glshot: this report is from an earlier glshot, so it could be out of date; run `glshot test` to see");
     if (ok && !accepted.count)
         console_note("the report has no new picture to accept");
     if (ok)

@@ -36,7 +36,8 @@ static void tell(void *user, const json_t *entry, const struct error *error, con
     console_warn(warnings);
     if (!report_is_failure(entry)) {
         bool passed = text_equal(status, STATUS_PASSED);
-        bool says_more = passed && *message && (run->options->export.worker.pool.verbose || report_is_changed(entry));
+        bool says_more = passed && *message &&
+                         (run->options->export.worker.pool.verbose || report_is_changed(entry) || report_is_new(entry));
         if (run->options->quiet)
             return;
         const char *word = !passed                    ? "updated"
@@ -156,6 +157,7 @@ static enum status run_tests(struct options *options, const struct project *proj
         .golden = options->against ? baseline->golden : options->golden,
         .report = options->report,
         .images = options->images,
+        .baseline = baseline,
         .against = options->against,
         .update = options->update,
         .shard = options->shard,
@@ -165,8 +167,7 @@ static enum status run_tests(struct options *options, const struct project *proj
     if (options->list)
         return list(options, &suite, tests);
     struct error err = {0};
-    bool ready = !options->against || baseline_draw(baseline, &suite, tests, &err);
-    json_t *results = ready ? suite_run(&suite, tests, &err) : NULL;
+    json_t *results = suite_run(&suite, tests, &err);
     if (!results)
         return console_fail(&err);
     if (!settle_orphans(options, &suite, tests, results, &err))
@@ -207,8 +208,8 @@ static bool find_images(const struct options *options, const struct project *pro
 static bool find_shots(const struct options *options, const struct project *project, struct baseline *baseline,
                        struct tests *tests, struct error *err)
 {
-    return tests_discover(tests, &options->arguments, project, options->golden, err) &&
-           (!options->against || baseline_find_tests(baseline, &options->arguments, tests, err));
+    return options->against ? baseline_find_tests(baseline, &options->arguments, project, tests, err)
+                            : tests_discover(tests, &options->arguments, project, options->golden, err);
 }
 
 static bool find(const struct options *options, const struct project *project, struct baseline *baseline,

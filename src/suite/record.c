@@ -90,7 +90,7 @@ static bool add_file(json_t *files, struct scene *scene, const char *path)
 }
 
 json_t *record_make(const struct project *project, const struct test *test, struct scene *scene,
-                    const struct shot *shot, const struct setup *setup, bool *is_whole)
+                    const struct shot *shot, const struct setup *setup, bool *is_whole, struct strings *absent)
 {
     struct strings paths = {0};
     *is_whole = shot_list_files(scene, shot, setup, &paths);
@@ -100,11 +100,24 @@ json_t *record_make(const struct project *project, const struct test *test, stru
                 strings_add(&paths, project->named.items[i]);
     strings_sort_unique(&paths);
     json_t *files = json_object();
-    for (size_t i = 0; i < paths.count; i++)
+    for (size_t i = 0; i < paths.count; i++) {
         *is_whole &= add_file(files, scene, paths.items[i]);
+        if (!file_exists(paths.items[i]) && !file_is_folder(paths.items[i]))
+            strings_add(absent, paths.items[i]);
+    }
     strings_finish(&paths);
     return json_pack("{s:o*, s:o*, s:o, s:o}", "scene", digest_scene(scene, shot), "rules", digest_rules(project, test),
                      "files", files, "settings", digest_settings(project, test, scene, shot));
+}
+
+void record_list_files(const json_t *record, const char *scene, struct strings *paths)
+{
+    struct arena arena = {0};
+    json_t *files = json_object_get(record, "files"), *unused;
+    const char *name;
+    strings_add(paths, scene);
+    json_object_foreach(files, name, unused) strings_add(paths, path_of(&arena, scene, name));
+    arena_finish(&arena);
 }
 
 void record_add_es(json_t *record, const struct test *test, const struct strings *shaders)
@@ -117,17 +130,23 @@ void record_add_es(json_t *record, const struct test *test, const struct strings
     arena_finish(&arena);
 }
 
-bool record_has_es(const json_t *record, const char *scene, const char *shader)
+static bool has_file(const json_t *record, const char *name)
+{
+    return json_object_get(json_object_get(record, "files"), name) != NULL;
+}
+
+bool record_had_es(const json_t *before, const json_t *now, const char *scene, const char *shader)
 {
     struct arena arena = {0};
-    const json_t *names = json_object_get(record, "es");
-    json_t *name = json_string(name_in_record(&arena, scene, shader));
-    bool has = false;
-    for (size_t i = 0; i < json_array_size(names); i++)
-        has |= json_equal(json_array_get(names, i), name);
-    json_decref(name);
+    const json_t *names = json_object_get(before, "es");
+    const char *name = name_in_record(&arena, scene, shader);
+    bool had = false, is_new = has_file(now, name) && !has_file(before, name);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *old = json_string_value(json_array_get(names, i));
+        had |= old && (text_equal(old, name) || (is_new && has_file(before, old) && !has_file(now, old)));
+    }
     arena_finish(&arena);
-    return has;
+    return had;
 }
 
 char *record_to_note(const json_t *record, struct arena *arena)

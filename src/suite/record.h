@@ -11,14 +11,18 @@
 #include "suite/find/project.h"
 
 /* Gives all but `es`. `setup` is the shot's. `is_whole` says whether every file that the picture needs could be read.
+ * `absent` gets the paths that were looked for in vain.
  */
 json_t *record_make(const struct project *project, const struct test *test, struct scene *scene,
-                    const struct shot *shot, const struct setup *setup, bool *is_whole);
+                    const struct shot *shot, const struct setup *setup, bool *is_whole, struct strings *absent);
+
+/* Adds the paths of its files, from the current folder. */
+void record_list_files(const json_t *record, const char *scene, struct strings *paths);
 
 void record_add_es(json_t *record, const struct test *test, const struct strings *shaders);
 
-/* Whether a shader was one of those. */
-bool record_has_es(const json_t *record, const char *scene, const char *shader);
+/* Whether a shader of `now` was one of those before, by its name or by another that is no longer used. */
+bool record_had_es(const json_t *before, const json_t *now, const char *scene, const char *shader);
 
 char *record_to_note(const json_t *record, struct arena *arena);
 

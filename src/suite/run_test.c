@@ -117,7 +117,7 @@ static void judge_shot(const struct suite *suite, struct render_worker *worker, 
     if (probes_check(&shot->probes, worker, &failed, &objections, result)) {
         if (failed)
             json_object_set_new(entry, "failed_probes", json_integer((json_int_t)failed));
-        if (test->undrawn && !shot->probes_only)
+        if (test->undrawn && test->history != TEST_NEW && !shot->probes_only)
             buffer_printf(&objections, "%s%s", failed ? "\n" : "", test->undrawn);
         trial.objections = buffer_text(&objections);
         verdict_give(&trial, entry, result);
@@ -134,12 +134,20 @@ static void run_shot(const struct suite *suite, struct render_worker *worker, co
     add_rule_flags(&open.rules, entry, &worker->arena);
     if (ok && test_shot_draw(&open, worker, test, result))
         judge_shot(suite, worker, test, &open, entry, result);
+    if (open.absent.count && report_has_new_picture(entry))
+        json_object_set_new(entry, "absent", json_from_strings(&open.absent));
+    if (ok && warnings_have_omission(&result->warnings))
+        json_object_set_new(entry, "incomplete", json_true());
+    if (test->undrawn && test->history == TEST_NEW && !report_is_failure(entry))
+        json_object_set_new(entry, "message", json_text(test->undrawn));
     test_shot_finish(&open);
 }
 
 void run_test(const struct suite *suite, struct render_worker *worker, const struct test *test, json_t *entry,
               struct pool_result *result)
 {
+    if (test->history == TEST_NEW || test->history == TEST_REMOVED)
+        json_object_set_new(entry, test->history == TEST_NEW ? "new" : "removed", json_true());
     if (test->history == TEST_UNCHANGED)
         json_object_update_new(entry, json_pack("{s:s, s:s, s:b}", "status", STATUS_PASSED, "message",
                                                 "its inputs are the same, so it was not drawn", "drawn", false));

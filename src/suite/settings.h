@@ -6,12 +6,15 @@
 #include "render/render_worker.h"
 #include "suite/find/project.h"
 
+struct baseline;
+
 struct suite {
     struct render_worker_options worker;
     struct tolerance_settings tolerance; /* from flags, which beat scenes and shots */
     const struct project *project;
     const char *golden, *report; /* folders */
     const char *images;          /* the folder of another program's pictures, if those are the tests */
+    struct baseline *baseline;   /* with `against` */
     const char *against;         /* optional: the revision whose pictures are in `golden` */
     bool update;
     struct shard shard;

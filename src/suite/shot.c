@@ -13,7 +13,8 @@ bool test_shot_open(struct test_shot *open, struct render_worker *worker, const 
     view_overlay(&open->request, &open->rules, &worker->arena);
     if (!render_worker_set_up(worker, &open->request, err))
         return false;
-    open->record = record_make(project, test, &worker->scene, open->shot, &worker->setup, &open->is_whole);
+    open->record =
+        record_make(project, test, &worker->scene, open->shot, &worker->setup, &open->is_whole, &open->absent);
     open->is_whole &= !warnings_have_omission(&worker->scene.warnings);
     return true;
 }
@@ -37,4 +38,5 @@ bool test_shot_draw(struct test_shot *open, struct render_worker *worker, const 
 void test_shot_finish(struct test_shot *open)
 {
     json_decref(open->record);
+    strings_finish(&open->absent);
 }

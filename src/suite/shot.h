@@ -11,6 +11,7 @@ struct test_shot {
     struct view request;         /* the shot's view, with that */
     json_t *record;              /* see suite/record.h */
     bool is_whole;               /* all that it needs could be read */
+    struct strings absent;       /* the files that were looked for in vain */
     struct encode_options notes; /* once drawn */
 };
 

@@ -7,6 +7,7 @@
 #include "base/machine.h"
 #include "base/path.h"
 #include "scene/scan.h"
+#include "suite/against/baseline.h"
 #include "suite/report/report.h"
 #include "suite/run_test.h"
 
@@ -27,8 +28,6 @@ static json_t *start_entry(const struct suite *suite, const struct test *test)
         json_object_set_new(entry, "file", json_text(test->file));
     if (suite->against)
         json_object_set_new(entry, "against", json_text(suite->against));
-    if (test->history == TEST_NEW || test->history == TEST_REMOVED)
-        json_object_set_new(entry, test->history == TEST_NEW ? "new" : "removed", json_true());
     return entry;
 }
 
@@ -194,14 +193,14 @@ static bool begin(struct job *job, const struct pool_batch *batch, struct error 
     return ok;
 }
 
-json_t *suite_run(const struct suite *suite, const struct tests *tests, struct error *err)
+json_t *suite_run(const struct suite *suite, struct tests *tests, struct error *err)
 {
     /* Far enough ahead for each worker to have a scene to itself. */
     struct pool_batch batch = {.count = tests->count, .lead = 64, .deliver = deliver};
     shard_narrow(suite->shard, &batch.first, &batch.count);
     struct job job = {suite, tests, .entries = json_array(), .planned = json_array(), .first = batch.first};
     bool whole = (!suite->update || !file_is_folder(suite->golden) || suite_learn_inputs(suite, tests)) &&
-                 begin(&job, &batch, err);
+                 begin(&job, &batch, err) && (!suite->against || baseline_draw(suite->baseline, suite, tests, err));
     if (whole) {
         render_worker_init(&job.worker, &suite->worker, batch.count);
         struct pool *pool = pool_create(&(struct pool_desc){job.worker.options.pool, &job, run, finish, group});

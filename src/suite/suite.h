@@ -6,7 +6,7 @@
 
 /* Runs the shard's tests, and leaves their pictures in the report folder, for report_finish. Returns the results of
  * this run; NULL on failure or after an interrupt, which fills no error. */
-json_t *suite_run(const struct suite *suite, const struct tests *tests, struct error *err);
+json_t *suite_run(const struct suite *suite, struct tests *tests, struct error *err);
 
 /* Notes what the tests' scenes read as inputs, and what those read that a selection left out, unless they are bare
  * models. suite_run does so for an update. Returns false on an interrupt. */

@@ -91,7 +91,7 @@ outcomes() {
     echo made.png >>.gitignore
     commit
     scene b 'mesh: cube'
-    gives 1 'FAIL    a/default*cannot be drawn as HEAD has it*made.png*FAIL    b/default*b.yaml:*0 passed, 2 failed' glshot test --against HEAD
+    gives 1 'FAIL    a/default*cannot be drawn as HEAD has it*made.png*new     b/default: it cannot be drawn*1 passed, 1 failed' glshot test --against HEAD
     rm made.png
     gives 1 'FAIL    a/default*made.png' glshot test --against HEAD --only a/default
     echo scenes/c.yaml >>.gitignore
@@ -159,4 +159,28 @@ outcomes() {
     [ "$(outcomes)" = 'a/added:new a/gone:removed a/kept:same a/turned:failed' ]
     same glshot-report/images/a/turned.actual.png golden/a/turned.png
     gives 2 'no folder of the repository' glshot test --images .. --against main
+}
+
+@test "an absolute path, a link or a moved submodule does not hide a change" {
+    toy lib/a.frag 'uv, 0'
+    scene a "mesh: fullscreen, shader: $PWD/lib/a.frag"
+    scene b 'mesh: fullscreen, shader: ../lib/a.frag'
+    git init -q ../library
+    (cd ../library && put s.yaml 'resolution: 8' 'objects: [{mesh: cube}]' && commit)
+    git submodule -q add ../library scenes/old
+    commit
+    glshot test --against HEAD
+    toy lib/a.frag 'uv, 1'
+    git mv scenes/old scenes/moved
+    gives 1 'FAIL    a/default*absolute path*FAIL    b/default*new     moved/s*FAIL    old/s' glshot test --against HEAD
+    ln -s repository ../link
+    for path in "$BATS_TEST_TMPDIR/link/scenes/b.yaml" ../repository/scenes/b.yaml; do
+        gives 1 'FAIL    b/default*lib/a.frag' glshot test --against HEAD "$path"
+    done
+    rm scenes/b.yaml
+    gives 1 'FAIL    b/default*removed' glshot test --against HEAD scenes/b.yaml
+    commit
+    git clone -q . ../clone
+    cd ../clone
+    gives 1 'scenes/old: warning: HEAD^ has a submodule here' glshot test --against HEAD^ --only b/default
 }

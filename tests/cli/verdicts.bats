@@ -125,6 +125,11 @@ END
     glshot test a.frag
     toy a.frag 'uv * 2., 0.'
     glshot test a.frag
+    put scenes/s.yaml 'resolution: 8' 'objects: [{mesh: fullscreen, shader: ../a.frag}]'
+    glshot test -q --update
+    toy renamed.frag 'uv * 2, 0.'
+    sed -i s/a.frag/renamed.frag/ scenes/s.yaml
+    gives 1 'renamed.frag compiled as OpenGL ES before' glshot test
 }
 
 @test "a golden whose scene is gone fails whole runs, the first shard and runners, and the advice is true" {
@@ -176,6 +181,10 @@ END
     refuses_after glshot.yaml put glshot.yaml 'rules: [{match: b, time: 1}]'
     refuses_after scenes/b.yaml sed -i 's/x: {}/x: {time: 1}/' scenes/b.yaml
     refuses_after golden/b/x.png mogrify -negate golden/b/x.png
+    toy c.frag 'uv, 0'
+    run -1 glshot test c.frag --report bare
+    touch c.vert
+    gives 2 'c.vert: this file has changed' glshot accept bare
     sed -i 's/x: {}/x: {tolerance: exact}, y: {}/' scenes/b.yaml
     glshot accept glshot-report --strict
     glshot test --filter /x

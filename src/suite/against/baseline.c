@@ -1,6 +1,7 @@
 #include "suite/against/baseline.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,18 +18,33 @@ static bool change_folder(const char *folder, struct error *err)
     return chdir(folder) == 0 || error_machine(err, "cannot go to %s: %s", folder, strerror(errno));
 }
 
-static bool discover(struct baseline *baseline, const struct strings *paths, struct error *err)
+/* A path means the same on both sides only if it is relative, and goes through no link. */
+static const char *plain_path(struct arena *arena, const char *path)
+{
+    const char *real = arena_adopt(arena, realpath(path, NULL));
+    return real || *path == '/' ? path_relative(arena, "", real ? real : path) : path;
+}
+
+static bool discover(struct baseline *baseline, const struct strings *typed, const struct project *project,
+                     struct tests *tests, struct error *err)
 {
     struct arena *arena = &baseline->checkout.arena;
     const char *home = path_absolute(arena, "");
-    struct strings relative = {0};
-    for (size_t i = 0; i < paths->count; i++)
-        strings_add(&relative, *paths->items[i] == '/' ? path_relative(arena, "", paths->items[i]) : paths->items[i]);
-    bool ok = change_folder(baseline->checkout.here, err) && project_load(&baseline->project, err) &&
-              tests_discover_any(&baseline->tests, &relative, &baseline->project, err);
-    strings_finish(&relative);
-    if (!ok)
+    struct strings paths = {0}, present = {0};
+    for (size_t i = 0; i < typed->count; i++) {
+        const char *path = plain_path(arena, typed->items[i]);
+        strings_add(&paths, path);
+        if (access(path, F_OK) == 0 || access(path_join(arena, baseline->checkout.here, path), F_OK) != 0)
+            strings_add(&present, path);
+    }
+    bool ok = (paths.count && !present.count) || tests_discover(tests, &present, project, NULL, err);
+    if (ok && !(change_folder(baseline->checkout.here, err) && project_load(&baseline->project, err) &&
+                tests_discover_any(&baseline->tests, &paths, &baseline->project, err))) {
         error_add_detail(err, "that is as %s has it", baseline->checkout.revision);
+        ok = false;
+    }
+    strings_finish(&paths);
+    strings_finish(&present);
     return change_folder(home, err) && ok;
 }
 
@@ -44,23 +60,29 @@ static bool has_test(const struct tests *tests, const struct test *test, struct 
            (test->shot && has_name(tests, path_folder(arena, test->name)) && tests_have_source(tests, test->source));
 }
 
-static bool check_new(const struct baseline *baseline, const struct tests *tests, struct error *err)
+static bool check_new(const struct baseline *baseline, struct tests *tests, struct error *err)
 {
     struct strings sources = {0};
     for (const struct test *test = tests->items; test < tests->items + tests->count; test++)
         if (test->history == TEST_NEW)
             strings_add(&sources, test->source);
+    warnings_add_all(&tests->warnings, &baseline->checkout.warnings);
+    if (sources.count == tests->count)
+        warnings_note(&tests->warnings, WARNING_WEAK_TEST, NOWHERE,
+                      "if this folder was moved, run from a folder that both sides have",
+                      "every test is new since %s, so nothing is compared", baseline->checkout.revision);
     strings_sort_unique(&sources);
     bool ok = checkout_check_paths(&baseline->checkout, &sources, err);
     strings_finish(&sources);
     return ok;
 }
 
-bool baseline_find_tests(struct baseline *baseline, const struct strings *paths, struct tests *tests, struct error *err)
+bool baseline_find_tests(struct baseline *baseline, const struct strings *paths, const struct project *project,
+                         struct tests *tests, struct error *err)
 {
     struct arena *arena = &baseline->checkout.arena;
     baseline->golden = path_join(arena, baseline->checkout.scratch, "golden");
-    if (!discover(baseline, paths, err))
+    if (!discover(baseline, paths, project, tests, err))
         return false;
     struct map broken = {0};
     const struct tests *old = &baseline->tests;
@@ -73,7 +95,7 @@ bool baseline_find_tests(struct baseline *baseline, const struct strings *paths,
         test->history = existed || embedded_find(test->source) ? TEST_EXISTED : TEST_NEW;
     }
     map_finish(&broken, NULL);
-    bool ok = check_new(baseline, tests, err);
+    bool ok = true;
     for (const struct test *test = old->items; ok && test < old->items + old->count; test++) {
         struct test removed = *test;
         removed.history = TEST_REMOVED;
@@ -81,7 +103,7 @@ bool baseline_find_tests(struct baseline *baseline, const struct strings *paths,
         if (!has_test(tests, test, arena) && !(test_is_broken(test) && tests_have_source(tests, test->source)))
             ok = tests_add(tests, removed, err);
     }
-    return ok;
+    return ok && check_new(baseline, tests, err);
 }
 
 bool baseline_find_images(struct baseline *baseline, const struct image_folders *folders, struct tests *tests,
@@ -91,7 +113,7 @@ bool baseline_find_images(struct baseline *baseline, const struct image_folders 
     struct image_folders both = *folders;
     struct strings files = {0};
     both.golden = baseline->golden =
-        path_normalise(arena, path_join(arena, baseline->checkout.here, path_relative(arena, "", folders->images)));
+        path_normalise(arena, path_join(arena, baseline->checkout.here, plain_path(arena, folders->images)));
     bool inside = file_same(baseline->checkout.top, both.images) || file_is_inside(baseline->checkout.top, both.images);
     if (!inside) {
         error_at(err, IN_FILE(both.images), "this is no folder of the repository");
@@ -115,13 +137,18 @@ bool baseline_find_images(struct baseline *baseline, const struct image_folders 
     return error_hint(err, "these count as images: " IMAGE_EXTENSIONS);
 }
 
+struct working_side {
+    struct digest record; /* zero unless it is whole */
+    struct buffer files;  /* packed */
+};
+
 /* One side's tests go through a pool: first the working tree's, for their records, and then the revision's. */
 struct side_job {
     struct baseline *baseline;
     const struct project *project;
     const char *home; /* the current folder in the working tree */
     struct tests *tests;
-    struct digest *records; /* of each of the working tree's tests; zero unless it is whole */
+    struct working_side *working; /* for each test */
     struct render_worker worker;
 };
 
@@ -138,7 +165,11 @@ static void run_working(void *user, size_t task, struct pool_result *result)
     struct test_shot open = {0};
     if (test->history == TEST_EXISTED && test_shot_open(&open, &job->worker, job->project, test, &result->error)) {
         struct digest digest = digest_record(&open, &job->worker.arena);
+        struct strings files = {0};
+        record_list_files(open.record, test->source, &files);
         buffer_append(&result->info, &digest, sizeof digest);
+        strings_pack(&files, &result->data);
+        strings_finish(&files);
     }
     test_shot_finish(&open);
 }
@@ -147,8 +178,10 @@ static void run_working(void *user, size_t task, struct pool_result *result)
 static bool deliver_working(void *user, size_t task, struct pool_result *result)
 {
     struct side_job *job = user;
-    if (result->info.size == sizeof *job->records)
-        memcpy(&job->records[task], result->info.data, result->info.size);
+    if (result->info.size == sizeof job->working->record)
+        memcpy(&job->working[task].record, result->info.data, result->info.size);
+    job->working[task].files = result->data;
+    result->data = (struct buffer){0};
     return true;
 }
 
@@ -165,7 +198,21 @@ static bool draw_golden(struct side_job *job, const struct test *test, struct te
     return ok;
 }
 
-/* The info is not empty if the test is unchanged. */
+static bool check_files(const struct side_job *job, const struct test *test, const json_t *record, struct error *err)
+{
+    struct strings files = {0};
+    record_list_files(record, test->source, &files);
+    bool ok = true;
+    for (size_t i = 0; ok && i < files.count; i++)
+        ok = checkout_check_copy(&job->baseline->checkout, files.items[i], err);
+    strings_finish(&files);
+    return ok;
+}
+
+/* What a worker says of the revision's side of a test, as its info. */
+#define SIDE_UNCHANGED "unchanged"
+#define SIDE_BROKEN "broken" /* its own files are at fault */
+
 static void run_revision(void *user, size_t task, struct pool_result *result)
 {
     struct side_job *job = user;
@@ -179,28 +226,48 @@ static void run_revision(void *user, size_t task, struct pool_result *result)
                                                : path_relative(&job->tests->arena, job->home,
                                                                path_join(&job->tests->arena, job->home, test.source));
     struct test_shot open = {0};
-    if (test_shot_open(&open, &job->worker, job->project, &test, &result->error)) {
-        if (job->records[task].size && digest_equal(job->records[task], digest_record(&open, &job->worker.arena)))
-            buffer_puts(&result->info, "unchanged");
-        else
-            draw_golden(job, &test, &open, result);
+    struct digest working = job->working[task].record;
+    bool opened = test_shot_open(&open, &job->worker, job->project, &test, &result->error);
+    if (!opened || check_files(job, &test, open.record, &result->error)) {
+        if (opened && working.size && digest_equal(working, digest_record(&open, &job->worker.arena)))
+            buffer_puts(&result->info, SIDE_UNCHANGED);
+        else if ((!opened || !draw_golden(job, &test, &open, result)) && result->error.kind == ERROR_INPUT)
+            buffer_puts(&result->info, SIDE_BROKEN);
     }
     test_shot_finish(&open);
+}
+
+/* A test that was broken has no earlier picture, as a new one has none. But one that reads a file which git does not
+ * keep would seem broken in every revision. */
+static bool is_mended(const struct side_job *job, size_t task)
+{
+    struct arena arena = {0};
+    struct strings files = {0}, absolute = {0};
+    strings_unpack(&files, buffer_text(&job->working[task].files), job->working[task].files.size);
+    for (size_t i = 0; i < files.count; i++)
+        strings_add(&absolute, path_normalise(&arena, path_join(&arena, job->home, files.items[i])));
+    bool mended = checkout_check_paths(&job->baseline->checkout, &absolute, &(struct error){0});
+    strings_finish(&files);
+    strings_finish(&absolute);
+    arena_finish(&arena);
+    return mended;
 }
 
 static bool deliver_revision(void *user, size_t task, struct pool_result *result)
 {
     struct side_job *job = user;
     struct test *test = &job->tests->items[task];
-    if (result->info.size)
+    if (text_equal(buffer_text(&result->info), SIDE_UNCHANGED))
         test->history = TEST_UNCHANGED;
-    if (!result->error.kind)
+    if (!result->error.kind || test->history == TEST_REMOVED)
         return true;
     const char *revision = job->baseline->checkout.revision;
     if (strstr(result->error.message, FILE_LFS_POINTER))
-        error_hint(&result->error, "install Git LFS, and run `git lfs fetch origin %s`", revision);
+        error_hint(&result->error, "run `git lfs fetch origin %s`, which needs Git LFS", revision);
+    else if (text_equal(buffer_text(&result->info), SIDE_BROKEN) && is_mended(job, task))
+        test->history = TEST_NEW;
     struct buffer reason = {0};
-    buffer_printf(&reason, "it cannot be drawn as %s has it, so there is nothing to compare with:\n", revision);
+    buffer_printf(&reason, "it cannot be drawn as %s has it, so there is nothing to compare with\n", revision);
     error_describe(&result->error, &reason);
     test->undrawn = arena_adopt(&job->tests->arena, buffer_take(&reason));
     return true;
@@ -238,9 +305,11 @@ bool baseline_draw(struct baseline *baseline, const struct suite *suite, struct 
     struct arena *arena = &baseline->checkout.arena;
     const char *home = path_absolute(arena, "");
     struct side_job job = {baseline, .home = home, .tests = tests,
-                           .records = arena_zeroed(arena, tests->count, sizeof *job.records)};
+                           .working = arena_zeroed(arena, tests->count, sizeof *job.working)};
     bool ok =
         run_side(&job, suite, false) && change_folder(baseline->checkout.here, err) && run_side(&job, suite, true);
+    for (size_t i = 0; i < tests->count; i++)
+        buffer_finish(&job.working[i].files);
     return change_folder(home, err) && ok;
 }
 

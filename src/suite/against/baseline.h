@@ -13,12 +13,11 @@ struct baseline {
     const char *golden; /* the folder of its pictures, once its tests are found */
 };
 
-/* Finds the revision's tests under the same paths, gives each of `tests` its history, and adds those that were
- * removed. */
-bool baseline_find_tests(struct baseline *baseline, const struct strings *paths, struct tests *tests,
-                         struct error *err);
+/* Fills an empty list with the tests under the paths, on both sides, and gives each its history. */
+bool baseline_find_tests(struct baseline *baseline, const struct strings *paths, const struct project *project,
+                         struct tests *tests, struct error *err);
 
-/* The same for the pictures in folders->images. It fills an empty list. */
+/* The same for the pictures in folders->images. */
 bool baseline_find_images(struct baseline *baseline, const struct image_folders *folders, struct tests *tests,
                           struct error *err);
 

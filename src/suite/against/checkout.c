@@ -125,22 +125,68 @@ static bool extract(const struct checkout *checkout, const struct tree *tree, co
     return ok || error_hint(err, "a partial clone needs its remote for the files of %s", checkout->revision);
 }
 
-static bool copy_tree(const struct checkout *checkout, struct tree *tree, struct error *err);
+static bool copy_tree(struct checkout *checkout, struct tree *tree, struct error *err);
 
-/* One that is not checked out has no files in the working tree either. */
-static bool copy_submodule(const struct checkout *checkout, struct tree *module, struct arena *arena, struct error *err)
+/* Where git keeps a submodule that has been moved or removed since; NULL if this clone never had it. */
+static const char *find_old_module(const struct tree *parent, const char *path, struct arena *arena)
 {
-    if (access(path_join(arena, module->from, ".git"), F_OK) != 0)
-        return true;
-    if (find_commit(arena, module->from, module->commit, err))
-        return copy_tree(checkout, module, err);
-    const char *shown = path_relative(arena, "", module->from);
-    error_at(err, IN_FILE(shown), "this submodule lacks commit %s, which it has at %s", module->commit,
-             checkout->revision);
-    return error_hint(err, "run `git fetch origin %s` in %s", module->commit, shown);
+    struct strings keys = {0};
+    struct error none;
+    const char *folder = NULL, *blob = text_format(arena, "%s:.gitmodules", parent->commit);
+    list(parent->from, WORDS("config", "-z", "--blob", blob, "--get-regexp", "^submodule[.].*[.]path$"), &keys, &none);
+    for (size_t i = 0; !folder && i < keys.count; i++) {
+        char *value = keys.items[i], *key = strsep(&value, "\n"),
+             *name = path_without_extension(arena, key + strlen("submodule."));
+        if (value && text_equal(value, path) && !strstr(name, ".."))
+            folder =
+                ask(arena, parent->from, WORDS("rev-parse", "--git-path", path_join(arena, "modules", name)), &none);
+    }
+    strings_finish(&keys);
+    folder = folder ? path_join(arena, parent->from, folder) : NULL;
+    return folder && file_is_folder(folder) ? folder : NULL;
 }
 
-static bool copy_tree(const struct checkout *checkout, struct tree *tree, struct error *err)
+static bool copy_old_module(struct checkout *checkout, const struct tree *module, const char *git_folder,
+                            struct arena *arena, struct error *err)
+{
+    struct buffer out = {0};
+    const char *index = path_join(arena, checkout->scratch, "index"),
+               *from = text_format(arena, "--git-dir=%s", git_folder);
+    bool ok =
+        output_make_folder(module->to, err) &&
+        git_run(&(struct git_call){module->to,
+                                   WORDS(from, "--work-tree=.", "read-tree", "--reset", "-u", module->commit), index},
+                &out, err);
+    unlink(index);
+    buffer_finish(&out);
+    return ok || error_hint(err, "run `git fetch origin %s` in %s", module->commit, git_folder);
+}
+
+static bool copy_submodule(struct checkout *checkout, const struct tree *parent, const char *path, struct tree *module,
+                           struct arena *arena, struct error *err)
+{
+    const char *shown = path_relative(arena, "", module->from);
+    if (access(path_join(arena, module->from, ".git"), F_OK) == 0) {
+        if (find_commit(arena, module->from, module->commit, err))
+            return copy_tree(checkout, module, err);
+        error_at(err, IN_FILE(shown), "this submodule lacks commit %s, which it has at %s", module->commit,
+                 checkout->revision);
+        return error_hint(err, "run `git fetch origin %s` in %s", module->commit, shown);
+    }
+    /* One that is only not checked out has no files in the working tree either. */
+    const char *staged = ask(arena, parent->from, WORDS("--literal-pathspecs", "ls-files", "--stage", "--", path), err);
+    if (!staged || text_starts_with(staged, MODE_SUBMODULE))
+        return staged != NULL;
+    const char *git_folder = find_old_module(parent, path, arena);
+    if (!git_folder)
+        warnings_note(&checkout->warnings, WARNING_WEAK_TEST, IN_FILE(shown),
+                      "check that revision out once, with `git submodule update --init`",
+                      "%s has a submodule here that this clone lacks, so its files and tests are not compared",
+                      checkout->revision);
+    return !git_folder || copy_old_module(checkout, module, git_folder, arena, err);
+}
+
+static bool copy_tree(struct checkout *checkout, struct tree *tree, struct error *err)
 {
     struct strings entries = {0};
     struct buffer extracted = {0};
@@ -155,7 +201,7 @@ static bool copy_tree(const struct checkout *checkout, struct tree *tree, struct
             ok = error_at(err, NOWHERE, "%s holds a path that leads out of the repository: %s", checkout->revision,
                           path);
         else if (text_starts_with(facts, MODE_SUBMODULE))
-            ok = copy_submodule(checkout, &entry, &arena, err);
+            ok = copy_submodule(checkout, tree, path, &entry, &arena, err);
         else if (text_starts_with(facts, MODE_LINK) || map_get(&tree->changed, path, strlen(path)))
             buffer_append(&extracted, path, strlen(path) + 1);
         else
@@ -192,7 +238,7 @@ bool checkout_make(struct checkout *checkout, const char *revision, struct error
         return refuse_revision(checkout, err);
     if (!make_scratch(checkout, err))
         return false;
-    tree.to = path_join(arena, checkout->scratch, "tree");
+    tree.to = checkout->copy = path_join(arena, arena_adopt(arena, realpath(checkout->scratch, NULL)), "tree");
     checkout->here = path_normalise(arena, path_join(arena, tree.to, path_relative(arena, checkout->top, "")));
     return copy_tree(checkout, &tree, err) && output_make_folder(checkout->here, err);
 }
@@ -209,7 +255,24 @@ void checkout_finish(struct checkout *checkout)
     enum { OPEN_FOLDERS = 16 };
     if (checkout->scratch)
         nftw(checkout->scratch, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    warnings_finish(&checkout->warnings);
     arena_finish(&checkout->arena);
+}
+
+bool checkout_check_copy(const struct checkout *checkout, const char *path, struct error *err)
+{
+    struct arena arena = {0};
+    const char *real = arena_adopt(&arena, realpath(path, NULL));
+    const char *inner = real && !file_is_inside(checkout->scratch, real) && file_is_inside(checkout->top, real)
+                            ? path_relative(&arena, checkout->top, real)
+                            : NULL;
+    bool ok = !inner || file_same(real, path_join(&arena, checkout->copy, inner));
+    if (!ok) {
+        error_at(err, IN_FILE(real), "an absolute path leads to the working tree's version of this file");
+        error_hint(err, "name it by a relative path");
+    }
+    arena_finish(&arena);
+    return ok;
 }
 
 /* git refuses to be asked about a submodule's files, so each folder is asked about its own. */

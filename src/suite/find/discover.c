@@ -162,7 +162,7 @@ static bool add_path(struct finder *finder, const char *path)
     if (!path)
         return like_a_test && error_hint(finder->err, "to run one test by its name, use --only or --filter");
     strings_add(&finder->tests->scopes, prefix_of(arena, path, false));
-    return add_scene(finder, path, false);
+    return add_scene(finder, arena_strdup(arena, path), false);
 }
 
 static bool add_paths(struct finder *finder, const struct strings *paths)

@@ -19,15 +19,11 @@ static const char *note_of(struct explanation *explanation, int side, const char
 static void list_inputs(const struct strings *changed, json_t *entry, struct buffer *message)
 {
     enum { MOST_NAMED = 12 };
-    json_t *names = json_array();
-    for (size_t i = 0; i < changed->count; i++) {
-        json_array_append_new(names, json_text(changed->items[i]));
-        if (i < MOST_NAMED)
-            buffer_printf(message, "%s%s", i ? ", " : "\ninputs that changed: ", changed->items[i]);
-    }
+    for (size_t i = 0; i < changed->count && i < MOST_NAMED; i++)
+        buffer_printf(message, "%s%s", i ? ", " : "\ninputs that changed: ", changed->items[i]);
     if (changed->count > MOST_NAMED)
         buffer_printf(message, ", and %zu more", changed->count - MOST_NAMED);
-    json_object_set_new(entry, "changed_inputs", names);
+    json_object_set_new(entry, "changed_inputs", json_from_strings(changed));
 }
 
 /* Returns whether both pictures have a record. */

@@ -112,9 +112,9 @@ static bool is_no_longer_es(struct verdict *verdict)
     if (!shaders || !shaders->count)
         return false;
     json_t *record = record_from_note(side_note(&verdict->pair.sides[SIDE_EXPECTED], NOTE_RECORD, &verdict->arena));
-    json_t *broken = json_array();
+    json_t *now = record_from_note(note_get(&verdict->trial->notes, NOTE_RECORD)), *broken = json_array();
     for (size_t i = 0; i < shaders->count; i++) {
-        if (!record_has_es(record, json_text_at(verdict->entry, "scene"), shaders->items[i]))
+        if (!record_had_es(record, now, json_text_at(verdict->entry, "scene"), shaders->items[i]))
             continue;
         json_array_append_new(broken, json_text(shaders->items[i]));
         buffer_printf(new_line(verdict),
@@ -126,6 +126,7 @@ static bool is_no_longer_es(struct verdict *verdict)
     if (any)
         json_object_set(verdict->entry, "no_longer_es", broken);
     json_decref(broken);
+    json_decref(now);
     json_decref(record);
     return any;
 }

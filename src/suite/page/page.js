@@ -13,7 +13,7 @@ function summaryOf(test) {
   const sentences = [];
   if (test.status === "updated") sentences.push(test.comparison || test.images?.expected ? "The golden was replaced." : "The golden is new.");
   if (test.changed) sentences.push("It passed, within its tolerance.");
-  if (test.new) sentences.push(`It is not at ${test.against}.`);
+  if (test.new) sentences.push(`It has no picture at ${test.against}.`);
   if (differing > 0)
     sentences.push(`${plural(differing, "pixel")} changed (${shareOf(differing, listOf(size)[0] * listOf(size)[1])} of the picture), ` +
       `by up to ${delta} of 255 levels.`);

@@ -252,6 +252,7 @@ bool review_accept(struct acceptance *acceptance, struct error *err)
         if (ok && paths[i])
             strings_add(&acceptance->written, paths[i]);
     }
+    acceptance->unchecked = check.unchecked;
     record_checker_finish(&check.records);
     project_finish(&acceptance->project);
     arena_finish(&arena);

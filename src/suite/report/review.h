@@ -16,6 +16,7 @@ struct acceptance {
     /* Filled in. */
     struct project project; /* only while it runs */
     struct strings written;
+    size_t unchecked; /* results of an earlier release, which could be out of date */
     struct warnings warnings;
 };
 

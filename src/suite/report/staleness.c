@@ -57,6 +57,12 @@ static bool check_record(struct stale_check *check, const json_t *entry, const s
     const struct test test = {json_text_at(entry, "name"), json_text_at(entry, "scene"), json_text_at(entry, "shot")};
     json_t *record = record_from_note(image_find_note(&arena, picture, NOTE_RECORD));
     const char *stale = record ? record_find_stale(&check->records, record, check->project, &test) : NULL;
+    const json_t *absent = json_object_get(entry, "absent");
+    for (size_t i = 0; !stale && i < json_array_size(absent); i++) {
+        const char *path = json_string_value(json_array_get(absent, i));
+        stale = path && file_exists(path) ? path : NULL;
+    }
+    check->unchecked += !record;
     json_decref(record);
     arena_finish(&arena);
     return !stale || refuse_change(entry, "file", stale, err);

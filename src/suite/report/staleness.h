@@ -14,6 +14,7 @@ struct stale_check {
     const struct project *project;
     struct warnings *warnings; /* for what cannot be checked */
     struct record_checker records;
+    size_t unchecked; /* results that record no inputs */
 };
 
 /* `golden` is the path of the entry's, in `folder`; `is_own` says that this is the folder that it was tested against.
