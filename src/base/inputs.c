@@ -7,7 +7,7 @@
 #include "base/embedded.h"
 
 struct input {
-    bool was_read, is_kept;
+    bool is_permitted, was_read, is_kept;
     struct digest digest;
     struct buffer kept;
 };
@@ -29,6 +29,11 @@ void inputs_note(struct inputs *inputs, const char *path)
     input_for(inputs, path);
 }
 
+void inputs_permit(struct inputs *inputs, const char *path)
+{
+    input_for(inputs, path)->is_permitted = true;
+}
+
 void inputs_provide(struct inputs *inputs, const char *path, const char *text)
 {
     void **slot = map_slot(&inputs->files, path, strlen(path));
@@ -42,6 +47,8 @@ static bool read_afresh(struct inputs *inputs, const char *path, size_t limit, s
                         struct error *err)
 {
     struct input *input = input_for(inputs, path);
+    if (!input->is_permitted && !reach_check(&inputs->reach, path, err))
+        return error_relocate(err, place);
     if (!file_read(path, limit, out, err)) {
         if (place.file && !file_exists(path))
             error_hint(err, "a path counts from the folder of the file that it is written in");
@@ -95,6 +102,8 @@ static void destroy_input(void *input)
 
 void inputs_finish(struct inputs *inputs)
 {
+    reach_finish(&inputs->reach);
+    cache_finish(&inputs->own_listings);
     strings_finish(&inputs->paths);
     map_finish(&inputs->files, destroy_input);
 }

@@ -1,16 +1,19 @@
 /* The files that one piece of work reads, with their names and a checksum of them all. */
 #pragma once
 
-#include "base/digest.h"
+#include "base/cache.h"
 #include "base/file.h"
-#include "base/map.h"
+#include "base/reach.h"
 
-/* A zeroed set is empty and ready. */
+/* A zeroed set is empty, and reads only built-in files. */
 struct inputs {
-    struct strings paths;  /* every file named or looked for, even if it was missing */
-    uint64_t checksum;     /* of the contents of those that were read, in that order */
-    struct strings *trace; /* optional: gets each path that is asked for, even if it was before */
+    struct reach reach;     /* no other file is read, unless it has been permitted */
+    struct cache *listings; /* optional: of folders, shared with other sets, in place of `own_listings` */
+    struct strings paths;   /* every file named or looked for, even if it was missing */
+    uint64_t checksum;      /* of the contents of those that were read, in that order */
+    struct strings *trace;  /* optional: gets each path that is asked for, even if it was before */
     struct map files;
+    struct cache own_listings; /* for the search for a model's files */
 };
 
 /* Reads a file once, and keeps it until inputs_finish. `place` is where it is named. NULL on failure. */
@@ -20,6 +23,9 @@ const struct buffer *inputs_read(struct inputs *inputs, const char *path, size_t
 /* The same into the caller's buffer, for a large file whose bytes are soon done with. */
 bool inputs_load(struct inputs *inputs, const char *path, size_t limit, struct place place, struct buffer *out,
                  struct error *err);
+
+/* Lets a file be read that is outside the set's reach, since what names it has a reach of its own. */
+void inputs_permit(struct inputs *inputs, const char *path);
 
 /* Lets a text that is part of another file be read under a path of its own, which is not listed. */
 void inputs_provide(struct inputs *inputs, const char *path, const char *text);

@@ -1,5 +1,8 @@
 #include "base/path.h"
 
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -51,6 +54,19 @@ char *path_absolute(struct arena *arena, const char *path)
 {
     const char *here = *path == '/' ? NULL : arena_adopt(arena, getcwd(NULL, 0));
     return path_normalise(arena, path_join(arena, here ? here : "/", path));
+}
+
+char *path_resolve(struct arena *arena, const char *path)
+{
+    char *start = arena_strndup(arena, path, PATH_MAX), *real;
+    while (!(real = realpath(*start ? start : ".", NULL)) && *start && !text_equal(start, "/")) {
+        if (errno == ENAMETOOLONG && access(path, F_OK) == 0)
+            return arena_strdup(arena, "");
+        char *slash = strrchr(start, '/');
+        *(!slash ? start : slash + (slash == start)) = '\0';
+    }
+    arena_adopt(arena, real);
+    return path_normalise(arena, text_format(arena, "%s/%s", real ? real : "", path + strlen(start)));
 }
 
 char *path_relative(struct arena *arena, const char *folder, const char *path)

@@ -20,6 +20,10 @@ char *path_normalise(struct arena *arena, const char *path);
 /* A normalised absolute path. Symbolic links are kept. */
 char *path_absolute(struct arena *arena, const char *path);
 
+/* An absolute path with its links resolved, as far as it exists. This one asks the file system. It gives "" for a
+ * file whose links lead further than a path can be long. */
+char *path_resolve(struct arena *arena, const char *path);
+
 /* The way from folder to path. */
 char *path_relative(struct arena *arena, const char *folder, const char *path);
 

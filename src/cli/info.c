@@ -79,7 +79,7 @@ static bool show_device(void *user, size_t task, struct pool_result *result)
 static void inspect_scene(void *user, size_t task, struct pool_result *result)
 {
     struct options *options = ((struct run *)user)->options;
-    struct scene scene = {0};
+    struct scene scene = {.assets.inputs.reach.options = &options->export.worker.reach};
     const char *path = catalogue_locate(&options->arena, options->arguments.items[task], &result->error);
     if (path && scene_load(&scene, path, &result->error)) {
         json_t *facts = describe_scene(&scene, &result->data);

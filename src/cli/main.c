@@ -64,6 +64,8 @@ static enum status run(int argc, char **argv, struct options *options)
         file_share_pipe(options->arguments.items[i]);
     for (size_t i = 0; i < options->named.count; i++)
         file_share_pipe(options->named.items[i]);
+    for (size_t i = 0; i < options->each.count; i++)
+        strings_add(&options->named, options->each.items[i].text);
     return options->version ? show_version() : command->run(options);
 }
 

@@ -62,6 +62,13 @@ bool option_list(struct reader *reader, const struct field *field, const struct 
     return true;
 }
 
+static bool read_allowed(struct reader *reader, const struct field *field, const struct node *node, void *out)
+{
+    if (file_is_folder(node->text) || file_exists(node->text))
+        return option_list(reader, field, node, out);
+    return reader_expected(reader, node, "a folder that exists");
+}
+
 static bool read_channels(struct reader *reader, const struct field *field, const struct node *node, void *out)
 {
     (void)field;
@@ -103,6 +110,9 @@ const struct option_group options_drawing = {
          .flag = {"jobs", 'j', "N", "worker processes (one for each allowed core)"}},
         {NULL, field_number, OPTION(export.worker.pool.timeout), .min = 0, .max = 1e6,
          .flag = {"timeout", 0, "SEC", "give up on a picture after this long; 0 is never (0; under test, 60)"}},
+        {NULL, read_allowed, OPTION(export.worker.reach.folders),
+         .flag = {"allow-read", 0, "DIR",
+                  "let scenes, shaders and models name files under this folder; may be repeated"}},
         {NULL, field_bool, OPTION(export.worker.allow_incomplete),
          .flag = {"allow-incomplete", 0, NULL, "take a picture that lacks something as good"}},
         {0},
@@ -161,13 +171,15 @@ const struct option_group options_tolerance = {"Tolerance", tolerance_fields, of
 
 void options_init(struct options *options)
 {
-    *options = (struct options){.export.worker.choice.device = GPU_DEVICE_AUTO};
+    *options =
+        (struct options){.export.worker.choice.device = GPU_DEVICE_AUTO, .export.worker.reach.typed = &options->named};
 }
 
 void options_finish(struct options *options)
 {
     strings_finish(&options->arguments);
     strings_finish(&options->named);
+    strings_finish(&options->export.worker.reach.folders);
     strings_finish(&options->filters);
     strings_finish(&options->only);
     warnings_finish(&options->repeats);

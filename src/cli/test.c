@@ -242,7 +242,7 @@ static enum status test(struct options *options)
     struct error err = {0};
     bool ok = check_usage(options, &err);
     options->golden = options->golden ? options->golden : GOLDEN_FOLDER;
-    ok = ok && project_load(&project, &err) &&
+    ok = ok && project_load(&project, &err) && project_check_reach(&project, &options->export.worker.reach, &err) &&
          (!options->against || checkout_make(&baseline.checkout, options->against, &err)) &&
          find(options, &project, &baseline, &tests, &err);
     enum status status = ok ? run_tests(options, &project, &baseline, &tests) : console_fail(&err);

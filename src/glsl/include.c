@@ -22,6 +22,7 @@ struct expander {
     struct arena *arena;
     struct source *source;
     struct error *err;
+    struct reach reach; /* of the files that the expansion starts from */
     struct map by_identity;
     struct file **files;
     size_t file_count, size;
@@ -116,6 +117,8 @@ static const char *find_include(struct expander *expander, const char *name, str
     for (size_t i = 0; i <= folders->count; i++) {
         const char *path = i == 0 ? path_beside(expander->arena, place.file, name)
                                   : path_join(expander->arena, folders->items[i - 1].name, name);
+        if (file_exists(path) && reach_allows(&expander->reach, path))
+            inputs_permit(expander->request->inputs, path);
         if (file_exists(path))
             return path;
         if (!expander->request->lenient)
@@ -239,14 +242,21 @@ static bool expand_file(struct expander *expander, struct file *file)
 
 bool include_expand(const struct include_request *request, struct source *source, struct error *err)
 {
-    struct expander expander = {.request = request, .arena = request->arena, .source = source, .err = err};
+    struct expander expander = {.request = request,
+                                .arena = request->arena,
+                                .source = source,
+                                .err = err,
+                                .reach.options = request->inputs->reach.options};
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(request->paths); i++) {
         if (!request->paths[i])
             continue;
         struct file *file = load_file(&expander, request->paths[i], request->place);
+        if (file)
+            reach_add_scene(&expander.reach, request->paths[i]);
         ok = file && expand_file(&expander, file);
     }
+    reach_finish(&expander.reach);
     map_finish(&expander.by_identity, NULL);
     free(expander.files);
     return ok;

@@ -93,16 +93,21 @@ const struct model *import_model(const struct import_context *context, const cha
         return NULL;
     }
     struct model blank = {.path = path, .up = format->up};
+    struct inputs *inputs = &context->assets->inputs;
     struct importer importer = {.path = path,
+                                .reach.options = inputs->reach.options,
                                 .model = ARENA_CLONE(context->arena, blank),
                                 .arena = context->arena,
                                 .assets = context->assets,
                                 .warnings = context->warnings,
                                 .err = err,
                                 .keep_coordinates = context->keep_coordinates};
+    reach_add_model(&importer.reach, path);
     bool ok =
-        inputs_load(&context->assets->inputs, path, IMPORT_MAX_FILE_SIZE, place, &importer.file, err) &&
+        inputs_load(inputs, path, IMPORT_MAX_FILE_SIZE, place, &importer.file, err) &&
         ((check_file(&importer) && format->read(&importer) && check_model(&importer)) || error_relocate(err, place));
+    import_end_search(&importer);
+    reach_finish(&importer.reach);
     buffer_finish(&importer.file);
     arena_finish(&importer.scratch);
     return ok ? importer.model : NULL;

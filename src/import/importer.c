@@ -1,13 +1,9 @@
 #include "import/importer.h"
 
-#include <dirent.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "base/path.h"
 #include "image/colour.h"
 
 void importer_fill_damaged(struct importer *importer, int line, const char *format, ...)
@@ -60,50 +56,6 @@ bool importer_check_text(struct importer *importer, const char *path, const char
         return true;
     error_at(importer->err, IN_FILE(path), "the file is not plain text: byte %zu is zero", length + 1);
     return error_hint(importer->err, "save it as UTF-8, or export it again");
-}
-
-/* The entry of a folder that has this name in any letter case. Of several, the first in byte order. */
-static const char *entry_like(struct arena *arena, const char *folder, const char *name)
-{
-    const char *exact = path_join(arena, folder, name), *best = NULL;
-    if (file_exists(exact) || file_is_folder(exact))
-        return exact;
-    DIR *listing = opendir(*folder ? folder : ".");
-    for (const struct dirent *entry; listing && (entry = readdir(listing));)
-        if (strcasecmp(entry->d_name, name) == 0 && (!best || strcmp(entry->d_name, best) < 0))
-            best = arena_strdup(arena, entry->d_name);
-    if (listing)
-        closedir(listing);
-    return best ? path_join(arena, folder, best) : NULL;
-}
-
-static const char *follow(struct arena *arena, const char *folder, const char *way)
-{
-    char *rest = arena_strdup(arena, way);
-    for (const char *part; folder && (part = strsep(&rest, "/"));)
-        folder = *part ? entry_like(arena, folder, part) : folder;
-    return folder && file_exists(folder) ? folder : NULL;
-}
-
-bool import_find_file(struct importer *importer, const char *name, const char **path)
-{
-    struct arena *scratch = &importer->scratch;
-    char *way = arena_strdup(scratch, name + (text_starts_with(name, "file://") ? strlen("file://") : 0));
-    for (char *c = way; (c = strchr(c, '\\'));)
-        *c = '/';
-    const char *folder = path_folder(scratch, importer->path);
-    *path = path_join(importer->arena, folder, way + (text_starts_with(way, "./") ? 2 : 0));
-    inputs_note(&importer->assets->inputs, *path);
-    if (file_exists(*path))
-        return true;
-    /* Ever shorter tails of the path, down to the file's name; then the folder that exporters most often use. */
-    const char *found = NULL;
-    for (const char *tail = way; !found && tail; tail = strchr(tail, '/') ? strchr(tail, '/') + 1 : NULL)
-        found = follow(scratch, folder, tail);
-    found = found ? found : follow(scratch, folder, path_join(scratch, "textures", path_name(way)));
-    *path = found ? arena_strdup(importer->arena, found) : *path;
-    inputs_note(&importer->assets->inputs, *path);
-    return found != NULL;
 }
 
 struct texture *import_texture(struct importer *importer, struct picture picture)

@@ -16,6 +16,7 @@ struct importer {
     struct arena *arena; /* for what the model points to */
     struct arena scratch;
     struct assets *assets;
+    struct reach reach; /* the model's own, beside that of the assets */
     struct warnings *warnings;
     struct error *err;
     bool keep_coordinates; /* the model's origin must stay zero */
@@ -51,8 +52,12 @@ vec4s import_plain_colour(void);
 bool importer_check_text(struct importer *importer, const char *path, const char *text, size_t size);
 
 /* Finds a file that the model names, perhaps by another machine's path or in another letter case. If there is none,
- * returns false, and *path is where it should have been. */
+ * returns false, and *path is where it should have been. One that the model may not name counts as found, and reading
+ * it gives the refusal. */
 bool import_find_file(struct importer *importer, const char *name, const char **path);
+
+/* Forgets some listings, if there are many. */
+void import_end_search(struct importer *importer);
 
 /* A texture of a picture that has been checked to decode. Otherwise it notes an omission, and returns NULL. */
 struct texture *import_texture(struct importer *importer, struct picture picture);

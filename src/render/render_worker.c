@@ -47,6 +47,9 @@ bool render_worker_load(struct render_worker *worker, const char *path, struct e
     arena_finish(&worker->arena);
     if (!worker->loaded || !text_equal(worker->scene.path, path)) {
         render_worker_close(worker);
+        worker->scene.found_in = worker->found_in;
+        worker->scene.assets.inputs.reach.options = &worker->options.reach;
+        worker->scene.assets.inputs.listings = &worker->listings;
         worker->scene.assets.lazy = !worker->checks_all;
         worker->scene.assets.threads = worker->cores;
         worker->loaded = scene_load(&worker->scene, path, err);
@@ -140,6 +143,7 @@ void render_worker_finish(struct render_worker *worker)
 {
     render_worker_close(worker);
     renderer_destroy(worker->renderer);
+    cache_finish(&worker->listings);
     frame_finish(&worker->frame);
     arena_finish(&worker->arena);
 }

@@ -22,7 +22,9 @@ struct render_worker {
     struct scene scene;                         /* the one last opened. After a failure, only its assets may be read. */
     struct setup setup;                         /* it has no scene unless it is ready */
     struct digest request, request_with_places; /* what the setup was made for */
-    bool checks_all; /* every texture is decoded as its model loads, and not only if it is drawn */
+    const char *found_in;  /* optional: the folder whose search found the scene that is loaded next */
+    struct cache listings; /* of folders, for finding models' files */
+    bool checks_all;       /* every texture is decoded as its model loads, and not only if it is drawn */
     bool loaded;
     bool warned; /* drawing it gave warnings, which name places */
     int cores;   /* its share of the machine's, for threads that decode or encode; at least 1 */

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/text.h"
-
-#define SCENES_FOLDER "scenes"
-#define PROJECT_FILE "glshot.yaml"
+#include "base/reach.h"
 
 /* The path that a SCENE argument stands for: a file, a name under scenes/, or a built-in scene. NULL on failure. */
 const char *catalogue_locate(struct arena *arena, const char *name, struct error *err);

@@ -265,6 +265,14 @@ static bool load(struct scene *scene, const char *path, bool outline, struct err
     scene->description = "";
     scene->shots = &only_shot;
     scene->shot_count = 1;
+    struct inputs *inputs = &scene->assets.inputs;
+    if (scene->found_in && !reach_check_found(inputs->reach.options, scene->found_in, path, err))
+        return false;
+    inputs_permit(inputs, scene->path);
+    if (!import_reads(path))
+        reach_add_scene(&inputs->reach, path);
+    else if (scene->found_in)
+        reach_add(&inputs->reach, scene->found_in);
     if (path_has_extension(path, SHADER_EXTENSIONS) || is_package(scene))
         return outline || wrap_shader(scene, err);
     struct model_files models = {{&scene->arena, &scene->assets, &scene->warnings}};

@@ -35,6 +35,7 @@ struct shot {
 };
 
 struct scene {
+    const char *found_in; /* optional: the folder whose search found it */
     const char *path, *name, *description;
     bool is_model;        /* it is a bare model file */
     bool is_shader;       /* or a bare shader, or a package */
@@ -61,8 +62,9 @@ struct scene {
     struct arena arena;
 };
 
-/* Fills a zeroed scene. Whether or not it succeeds, `assets` lists the files tried, and scene_finish is due.
- * Shaders and images are only named at this point, but for a shader that may be a package. */
+/* Fills a scene that is zeroed, but for `found_in` and the options of its assets. Whether or not it succeeds, `assets`
+ * lists the files tried, and scene_finish is due. Shaders and images are only named at this point, but for a shader
+ * that may be a package. */
 bool scene_load(struct scene *scene, const char *path, struct error *err);
 
 /* Reads just the description, the digest, and the shots' names and nodes. It opens no other file, so it cannot hang or

@@ -109,6 +109,8 @@ static void judge_shot(const struct suite *suite, struct render_worker *worker, 
     tolerance_overlay(&trial.tolerance, &worker->scene.tolerance, arena);
     tolerance_overlay(&trial.tolerance, &shot->tolerance, arena);
     tolerance_overlay(&trial.tolerance, &suite->tolerance, arena);
+    if (trial.tolerance.mask && !reach_check(&worker->scene.assets.inputs.reach, trial.tolerance.mask, &result->error))
+        return;
     struct strings desktop_shaders = {0};
     renderer_list_shaders(worker->renderer, true, &desktop_shaders);
     trial.desktop_shaders = &desktop_shaders;

@@ -6,9 +6,15 @@ bool test_shot_open(struct test_shot *open, struct render_worker *worker, const 
                     const struct test *test, struct error *err)
 {
     const char *name = test->shot ? test->shot : DEFAULT_SHOT;
+    worker->found_in = test->found_in;
     if (!render_worker_open(worker, test->source, name, &(struct view){0}, &open->request, err))
         return false;
     open->shot = scene_find_shot(&worker->scene, name, err);
+    /* These were checked against the project's own reach. */
+    for (const struct rule *rule = project->rules; rule < project->rules + project->rule_count; rule++)
+        for (size_t i = rule->named.first; i < rule->named.end && rule_matches(rule, test); i++)
+            if (!reach_allows(&worker->scene.assets.inputs.reach, project->named.items[i]))
+                reach_add(&worker->scene.assets.inputs.reach, project->named.items[i]);
     open->rules = project_view(project, test, &worker->scene, open->shot, &worker->arena);
     view_overlay(&open->request, &open->rules, &worker->arena);
     if (!render_worker_set_up(worker, &open->request, err))

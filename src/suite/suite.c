@@ -84,6 +84,13 @@ static void append_choice(const struct suite *suite, const struct test *test, st
     append_option(command, "--only", test->name);
 }
 
+static void append_allowances(const struct render_worker_options *options, struct buffer *command)
+{
+    for (size_t i = 0; i < options->reach.folders.count; i++)
+        append_option(command, "--allow-read", options->reach.folders.items[i]);
+    buffer_puts(command, options->allow_incomplete ? " --allow-incomplete" : "");
+}
+
 static json_t *command_to_repeat(const struct suite *suite, const struct test *test, const json_t *entry)
 {
     struct buffer command = {0};
@@ -103,6 +110,7 @@ static json_t *command_to_repeat(const struct suite *suite, const struct test *t
         buffer_printf(&command, "%s%s", *flags ? " " : "", flags);
         append_device(suite->worker.choice, &command);
     }
+    append_allowances(&suite->worker, &command);
     json_t *text = json_text(buffer_text(&command));
     buffer_finish(&command);
     return text;

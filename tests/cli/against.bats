@@ -74,13 +74,13 @@ outcomes() {
     scene prelude 'mesh: fullscreen, shader: ../tint.frag' 'shots: {x: {prelude: ../../shared/prelude.glsl}}'
     scene linked 'mesh: fullscreen, shader: ../linked.frag' 'include: ../../shared'
     commit
-    glshot test --against HEAD
+    glshot test --against HEAD --allow-read ../shared
     [[ $(outcomes) =~ ^([a-z/]+:same ?){7}$ ]]
     for name in map texture rule; do convert -size 4x4 xc:blue "PNG24:../shared/$name.png"; done
     git update-index --assume-unchanged ../shared/prelude.glsl
     sed -i 's/\.5/.6/' ../shared/{prelude,target}.glsl glshot.yaml
     put paired.vert 'in vec4 a_position; void main() { gl_Position = vec4(a_position.xy * .5, 0, 1); }'
-    gives 1 '0 passed, 7 failed' glshot test --against HEAD
+    gives 1 '0 passed, 7 failed' glshot test --against HEAD --allow-read ../shared
     [[ $(outcomes) =~ ^([a-z/]+:failed ?){7}$ ]]
 }
 

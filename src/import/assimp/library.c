@@ -107,10 +107,14 @@ static const struct buffer *find(struct importer *importer, const char *name)
     if (text_equal(path_name(importer->path), name + (text_starts_with(name, "./") ? 2 : 0)))
         return &importer->file;
     const char *path;
-    struct error ignored;
-    return import_find_file(importer, name, &path)
-               ? inputs_read(&importer->assets->inputs, path, IMPORT_MAX_FILE_SIZE, NOWHERE, &ignored)
-               : NULL;
+    struct error err;
+    if (!import_find_file(importer, name, &path))
+        return NULL;
+    const struct buffer *file = inputs_read(&importer->assets->inputs, path, IMPORT_MAX_FILE_SIZE, NOWHERE, &err);
+    if (!file)
+        importer_warn(importer, WARNING_PART_LEFT_OUT, *err.hint ? err.hint : NULL, "a file is left out: %s: %s", path,
+                      err.message);
+    return file;
 }
 
 static struct aiFile *on_open(struct aiFileIO *io, const char *name, const char *mode)

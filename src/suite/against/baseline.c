@@ -290,12 +290,23 @@ static bool run_side(struct side_job *job, const struct suite *suite, bool is_re
     shard_narrow(suite->shard, &batch.first, &batch.count);
     job->project = is_revision ? &job->baseline->project : suite->project;
     render_worker_init(&job->worker, &suite->worker, batch.count);
+    if (is_revision)
+        job->worker.options.reach = job->baseline->reach;
     job->worker.options.strict = false; /* a change may be what mends a warning */
     struct pool *pool = pool_create(&(struct pool_desc){
         job->worker.options.pool, job, is_revision ? run_revision : run_working, finish_worker, group});
     bool whole = pool_run(pool, &batch);
     pool_destroy(pool);
     return whole;
+}
+
+/* What was typed counts from the working tree's folder. */
+static void copy_reach(struct baseline *baseline, const struct reach_options *typed)
+{
+    struct arena *arena = &baseline->checkout.arena;
+    baseline->reach = (struct reach_options){.copy = baseline->checkout.copy, .original = baseline->checkout.top};
+    for (size_t i = 0; i < typed->folders.count; i++)
+        strings_add(&baseline->reach.folders, path_absolute(arena, typed->folders.items[i]));
 }
 
 bool baseline_draw(struct baseline *baseline, const struct suite *suite, struct tests *tests, struct error *err)
@@ -306,8 +317,9 @@ bool baseline_draw(struct baseline *baseline, const struct suite *suite, struct 
     const char *home = path_absolute(arena, "");
     struct side_job job = {baseline, .home = home, .tests = tests,
                            .working = arena_zeroed(arena, tests->count, sizeof *job.working)};
-    bool ok =
-        run_side(&job, suite, false) && change_folder(baseline->checkout.here, err) && run_side(&job, suite, true);
+    copy_reach(baseline, &suite->worker.reach);
+    bool ok = run_side(&job, suite, false) && change_folder(baseline->checkout.here, err) &&
+              project_check_reach(&baseline->project, &baseline->reach, err) && run_side(&job, suite, true);
     for (size_t i = 0; i < tests->count; i++)
         buffer_finish(&job.working[i].files);
     return change_folder(home, err) && ok;
@@ -315,6 +327,7 @@ bool baseline_draw(struct baseline *baseline, const struct suite *suite, struct 
 
 void baseline_finish(struct baseline *baseline)
 {
+    strings_finish(&baseline->reach.folders);
     tests_finish(&baseline->tests);
     project_finish(&baseline->project);
     checkout_finish(&baseline->checkout);

@@ -10,6 +10,7 @@ struct baseline {
     struct checkout checkout;
     struct project project;
     struct tests tests;
+    struct reach_options reach;
     const char *golden; /* the folder of its pictures, once its tests are found */
 };
 

@@ -27,9 +27,10 @@ static const char *prefix_of(struct arena *arena, const char *path, bool is_fold
 struct finder {
     struct tests *tests;
     const struct project *project;
-    const char *golden; /* optional */
-    bool lenient;       /* what has no tests is passed over */
-    size_t met;         /* scenes, even those met before */
+    const char *golden;   /* optional */
+    bool lenient;         /* what has no tests is passed over */
+    const char *searched; /* the folder being searched, if any */
+    size_t met;           /* scenes, even those met before */
     struct error *err;
 };
 
@@ -43,7 +44,8 @@ static bool add_scene(struct finder *finder, const char *path, bool is_broken)
     struct scene scene = {0};
     struct error found_again_when_run;
     const char *prefix = prefix_of(arena, path, false);
-    struct test test = {.name = path_folder(arena, prefix), .source = path, .group = tests->count};
+    struct test test = {
+        .name = path_folder(arena, prefix), .source = path, .group = tests->count, .found_in = finder->searched};
     bool readable = !is_broken && scene_outline(&scene, path, &found_again_when_run);
     bool ok = readable || tests_add(tests, test, finder->err);
     for (size_t i = 0; ok && readable && i < scene.shot_count; i++) {
@@ -85,6 +87,7 @@ static bool add_files(struct finder *finder, const char *folder, const struct st
 {
     struct arena *arena = &finder->tests->arena;
     struct strings doubtful = {0};
+    finder->searched = arena_strdup(arena, folder);
     bool ok = true;
     for (size_t i = 0; ok && i < files->count; i++) {
         const char *path = path_join(arena, folder, files->items[i]);
@@ -96,6 +99,7 @@ static bool add_files(struct finder *finder, const char *folder, const struct st
     for (size_t i = 0; ok && i < doubtful.count; i++)
         ok = !finder->golden || !has_golden(finder, doubtful.items[i]) ||
              add_scene(finder, arena_strdup(arena, doubtful.items[i]), true);
+    finder->searched = NULL;
     strings_finish(&doubtful);
     return ok;
 }

@@ -130,6 +130,18 @@ bool project_load(struct project *project, struct error *err)
     return ok;
 }
 
+bool project_check_reach(const struct project *project, const struct reach_options *options, struct error *err)
+{
+    struct reach reach = {options};
+    reach_add_scene(&reach, PROJECT_FILE);
+    bool ok = true;
+    for (const struct rule *rule = project->rules; rule < project->rules + project->rule_count; rule++)
+        for (size_t i = rule->named.first; ok && i < rule->named.end; i++)
+            ok = reach_check(&reach, project->named.items[i], err) || error_relocate(err, rule->match.place);
+    reach_finish(&reach);
+    return ok;
+}
+
 void project_finish(struct project *project)
 {
     strings_finish(&project->named);

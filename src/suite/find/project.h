@@ -33,6 +33,9 @@ struct project {
 bool project_load(struct project *project, struct error *err);
 void project_finish(struct project *project);
 
+/* Refuses a file that the rules name, and may not. */
+bool project_check_reach(const struct project *project, const struct reach_options *options, struct error *err);
+
 /* Adds the model files that rules put shaders on. */
 void project_list_meshes(const struct project *project, struct strings *paths);
 

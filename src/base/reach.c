@@ -1,0 +1,149 @@
+#include "base/reach.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/embedded.h"
+#include "base/file.h"
+#include "base/path.h"
+
+/* What follows the root in a path: "" for the root itself, and NULL if the path is not under it. */
+static const char *below(const char *root, const char *path)
+{
+    size_t length = strlen(root) - text_ends_with(root, "/");
+    return strncmp(path, root, length) == 0 && (!path[length] || path[length] == '/') ? path + length : NULL;
+}
+
+static const char *resolve(const struct reach *reach, const char *path, struct arena *arena)
+{
+    const struct reach_options *options = reach->options;
+    const char *real = path_resolve(arena, path), *rest = options && options->copy ? below(options->copy, real) : NULL;
+    return rest ? text_format(arena, "%s%s", options->original, rest) : real;
+}
+
+void reach_add(struct reach *reach, const char *path)
+{
+    struct arena arena = {0};
+    strings_add(&reach->roots, resolve(reach, path, &arena));
+    arena_finish(&arena);
+}
+
+static bool has(const char *folder, const char *name, struct arena *arena)
+{
+    return access(path_join(arena, folder, name), F_OK) == 0;
+}
+
+/* The nearest, from a folder upwards. The root of the file system is none, even with a /scenes mounted in it. */
+static void add_project(struct reach *reach, const char *folder, bool is_model, struct arena *arena)
+{
+    for (const char *inner = ""; !text_equal(folder, "/");
+         inner = path_name(folder), folder = path_folder(arena, folder)) {
+        if (has(folder, PROJECT_FILE, arena) ||
+            (!is_model && (has(folder, ".git", arena) || text_equal(inner, SCENES_FOLDER)))) {
+            strings_add(&reach->roots, folder);
+            return;
+        }
+    }
+}
+
+static void add_folder(struct reach *reach, const char *folder, bool is_model, struct arena *arena)
+{
+    strings_add(&reach->roots, folder);
+    add_project(reach, folder, is_model, arena);
+    /* These are not resolved, so a link by such a name gains nothing. */
+    for (size_t i = 0; is_model && i < 2; i++)
+        strings_add(&reach->roots, path_beside(arena, folder, i ? "materials" : "textures"));
+}
+
+/* A file that is a link has two folders. A pipe has none, and counts from the current one. */
+static void add_file(struct reach *reach, const char *path, bool is_model)
+{
+    if (embedded_find(path))
+        return;
+    struct arena arena = {0};
+    bool is_pipe = file_is_special(path) || text_starts_with(path, "/dev/fd/") || text_equal(path, "/dev/stdin");
+    const char *folder = resolve(reach, is_pipe ? "" : path_folder(&arena, path), &arena);
+    const char *real_folder = is_pipe ? folder : path_folder(&arena, resolve(reach, path, &arena));
+    add_folder(reach, folder, is_model, &arena);
+    if (!text_equal(real_folder, folder))
+        add_folder(reach, real_folder, is_model, &arena);
+    arena_finish(&arena);
+}
+
+void reach_add_scene(struct reach *reach, const char *path)
+{
+    add_file(reach, path, false);
+}
+
+void reach_add_model(struct reach *reach, const char *path)
+{
+    add_file(reach, path, true);
+}
+
+enum standing { OUTSIDE, HIDDEN, INSIDE };
+
+static enum standing standing_under(const char *root, const char *real, enum standing best)
+{
+    const char *rest = below(root, real);
+    enum standing own = !rest ? OUTSIDE : strstr(rest, "/.") ? HIDDEN : INSIDE;
+    return own > best ? own : best;
+}
+
+static enum standing standing_of(const struct reach *reach, const char *real, struct arena *arena)
+{
+    const struct reach_options *options = reach->options;
+    enum standing best = OUTSIDE;
+    for (size_t i = 0; i < reach->roots.count; i++)
+        best = standing_under(reach->roots.items[i], real, best);
+    const struct strings *allowed[] = {options ? &options->folders : NULL, options ? options->typed : NULL};
+    for (size_t list = 0; list < COUNT_OF(allowed); list++)
+        for (size_t i = 0; best != INSIDE && allowed[list] && i < allowed[list]->count; i++)
+            best = standing_under(resolve(reach, allowed[list]->items[i], arena), real, best);
+    return best;
+}
+
+bool reach_check(const struct reach *reach, const char *path, struct error *err)
+{
+    if (embedded_find(path))
+        return true;
+    struct arena arena = {0};
+    const char *real = resolve(reach, path, &arena);
+    enum standing standing = standing_of(reach, real, &arena);
+    if (standing != INSIDE) {
+        struct buffer folder = {0};
+        bool is_link = !text_equal(real, path_absolute(&arena, path)) && !(reach->options && reach->options->copy);
+        /* A hidden file can only be allowed by its own name. */
+        text_append_shell_word(&folder, *path_name(real) == '.' ? real : path_folder(&arena, real));
+        error_at(err, IN_FILE(path), "%s%s %s, so it is not read", is_link ? "this leads to " : "this",
+                 is_link ? text_format(&arena, "%s, which", real) : "",
+                 standing == HIDDEN ? "is hidden, or in a hidden folder"
+                                    : "is outside the folders that these files may name");
+        error_fill_hint(err, "if it is meant to be read, give --allow-read %s", buffer_text(&folder));
+        buffer_finish(&folder);
+    }
+    arena_finish(&arena);
+    return standing == INSIDE;
+}
+
+bool reach_allows(const struct reach *reach, const char *path)
+{
+    struct error ignored;
+    return reach_check(reach, path, &ignored);
+}
+
+bool reach_check_found(const struct reach_options *options, const char *folder, const char *path, struct error *err)
+{
+    struct arena arena = {0};
+    struct reach reach = {options};
+    add_folder(&reach, resolve(&reach, folder, &arena), false, &arena);
+    bool ok = reach_check(&reach, path, err);
+    reach_finish(&reach);
+    arena_finish(&arena);
+    return ok;
+}
+
+void reach_finish(struct reach *reach)
+{
+    strings_finish(&reach->roots);
+}
