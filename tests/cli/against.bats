@@ -12,7 +12,7 @@ setup() {
 
 commit() {
     git add -A
-    git commit -qm "${1:-Change}"
+    git commit -qm Change
 }
 
 # NAME OBJECT [MORE]
