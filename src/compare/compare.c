@@ -130,7 +130,7 @@ static double pixels_allowed(const struct comparison *comparison)
 
 static void judge_drift(const struct image pair[2], uint8_t *deltas, struct comparison *out)
 {
-    static const char *const names[] = {"tone", "grain", "detail", "hue", "edges", "shape", "place"};
+    static const char *const names[] = {"tone", "grain", "detail", "hue", "edges", "shape", "place", "outlier"};
     struct drift drift = drift_measure(pair, deltas, out->marks, out->tolerance.leniency);
     out->score = drift.score / out->tolerance.leniency;
     out->reason = names[drift.check];
@@ -234,7 +234,7 @@ static void describe_drift(const struct comparison *comparison, struct buffer *o
 {
     static const char *const meanings[][2] = {
         {"tone", "colour or brightness"}, {"grain", "noise"},   {"detail", "fine detail"}, {"hue", "hue"},
-        {"edges", "the edges"},           {"shape", "a shape"}, {"place", "one place"},
+        {"edges", "the edges"},           {"shape", "a shape"}, {"place", "one place"},    {"outlier", "one place"},
     };
     const char *meaning = comparison->reason;
     for (size_t i = 0; i < COUNT_OF(meanings); i++)

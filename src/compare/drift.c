@@ -2,10 +2,12 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "base/vector.h"
 #include "compare/change.h"
 #include "compare/mark.h"
 #include "compare/neighbourhoods.h"
+#include "compare/outlier.h"
 #include "compare/pixel.h"
 #include "compare/place.h"
 #include "compare/ties.h"
@@ -125,6 +127,7 @@ static void centre_on_change(const struct image pair[2], const uint8_t *deltas, 
 
 struct drift drift_measure(const struct image pair[2], uint8_t *deltas, uint8_t *marks, double limit)
 {
+    struct drift outlier = outlier_measure(pair, deltas, marks, limit);
     struct ties ties = ties_excuse(pair, deltas);
     struct neighbourhoods neighbourhoods = neighbourhoods_measure(pair, deltas, marks, limit);
     struct drift drift = neighbourhoods.worst;
@@ -140,11 +143,14 @@ struct drift drift_measure(const struct image pair[2], uint8_t *deltas, uint8_t 
         drift = shape;
     if (drift.score <= limit && edges > drift.score)
         drift.check = DRIFT_EDGES;
-    struct drift place = place_measure(pair, deltas, marks, limit);
-    if (score <= limit && place.score > score)
-        drift = place;
-    drift.score = score = GREATER(score, place.score);
     centre_on_change(pair, deltas, &drift);
+    const struct drift places[] = {place_measure(pair, deltas, marks, limit), outlier};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        if (score <= limit && places[i].score > score)
+            drift = places[i];
+        score = GREATER(score, places[i].score);
+    }
+    drift.score = score;
     size_t worst = (size_t)drift.y * (size_t)pair->width + (size_t)drift.x;
     if (score > limit && marks[worst] == MARK_TOLERATED)
         marks[worst] = MARK_FAULT;

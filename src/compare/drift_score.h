@@ -1,7 +1,16 @@
 /* How near a pair came to the limits for drift. */
 #pragma once
 
-enum drift_check { DRIFT_TONE, DRIFT_GRAIN, DRIFT_DETAIL, DRIFT_HUE, DRIFT_EDGES, DRIFT_SHAPE, DRIFT_PLACE };
+enum drift_check {
+    DRIFT_TONE,
+    DRIFT_GRAIN,
+    DRIFT_DETAIL,
+    DRIFT_HUE,
+    DRIFT_EDGES,
+    DRIFT_SHAPE,
+    DRIFT_PLACE,
+    DRIFT_OUTLIER
+};
 
 enum { DRIFT_RADIUS = 4 }; /* how far the checks look from a pixel */
 

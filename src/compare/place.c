@@ -1,4 +1,3 @@
-/* The picture is cut into cells, and a place is a cell with the eight around it: room for a glyph, wherever it lies. */
 #include "compare/place.h"
 
 #include <math.h>
@@ -6,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/vector.h"
+#include "compare/cells.h"
 #include "compare/mark.h"
 #include "compare/pixel.h"
 
@@ -13,9 +13,7 @@
 #define TRACE_SHARE 0.75
 
 enum {
-    CELL = 8,
-    FULL_LEVELS = 48, /* a change that is plain to see; grey text weighs as much as black */
-    FULL_WEIGHT = 4 * FULL_LEVELS,
+    FULL_WEIGHT = 4 * CELL_FULL_LEVELS,
     ALLOWED_WEIGHT = 160, /* less than a pixel of full weight, but more than two ties side by side */
     TRACE_WEIGHT = 250,   /* a place that weighs less than this is a trace of drift */
     ROUNDED_PER_TRACE = 10,
@@ -44,23 +42,9 @@ static struct cell *cell_at(const struct grid *grid, int column, int row)
     return grid->cells + (size_t)row * (size_t)grid->columns + column;
 }
 
-static struct rect pixels_of(const struct grid *grid, struct rect cells)
-{
-    return rect_intersect((struct rect){0, 0, grid->pair->width, grid->pair->height},
-                          (struct rect){cells.x * CELL, cells.y * CELL, cells.width * CELL, cells.height * CELL});
-}
-
 static struct rect place_around(const struct grid *grid, int column, int row)
 {
     return rect_intersect((struct rect){0, 0, grid->columns, grid->rows}, (struct rect){column - 1, row - 1, 3, 3});
-}
-
-/* Ties included, and zero outside the picture. */
-static uint8_t excess_at(const struct image pair[2], int x, int y)
-{
-    if (x < 0 || y < 0 || x >= pair->width || y >= pair->height)
-        return 0;
-    return pixel_excess(pixel_delta(image_at(&pair[0], x, y), image_at(&pair[1], x, y)));
 }
 
 /* Whether any flag in this column of cells was set. Clears them for the next row of cells. */
@@ -128,7 +112,7 @@ static bool most_edges_stayed(const struct grid *grid)
  * side, so `beside`, the largest excess among the four neighbours, adds weight. */
 static int weight_of(int excess, int beside, bool tie)
 {
-    int levels = LESSER(excess, FULL_LEVELS);
+    int levels = LESSER(excess, CELL_FULL_LEVELS);
     if (tie)
         return (beside ? 3 : 1) * levels / 2;
     return LESSER(GREATER(excess, 4 * LESSER(levels, beside)), FULL_WEIGHT);
@@ -137,10 +121,11 @@ static int weight_of(int excess, int beside, bool tie)
 /* A driver chooses a mip level for four pixels at once. The shape check judges how far such a block may be off. */
 static bool in_lone_quad(const struct image pair[2], int x, int y)
 {
-    int left = x - (excess_at(pair, x - 1, y) > 0), top = y - (excess_at(pair, x, y - 1) > 0);
+    int left = x - (cells_excess_at(pair, x - 1, y) > 0), top = y - (cells_excess_at(pair, x, y - 1) > 0);
     for (int row = -1; row <= 2; row++)
         for (int column = -1; column <= 2; column++)
-            if ((excess_at(pair, left + column, top + row) > 0) != (row >= 0 && row < 2 && column >= 0 && column < 2))
+            if ((cells_excess_at(pair, left + column, top + row) > 0) !=
+                (row >= 0 && row < 2 && column >= 0 && column < 2))
                 return false;
     return true;
 }
@@ -149,18 +134,18 @@ static void weigh_cell(struct grid *grid, int column, int row)
 {
     const struct image *pair = grid->pair;
     struct cell *cell = cell_at(grid, column, row);
-    struct rect area = pixels_of(grid, (struct rect){column, row, 1, 1});
+    struct rect area = cells_pixels(pair, column, row, 0);
     for (int y = area.y; y < area.y + area.height; y++) {
         for (int x = area.x; x < area.x + area.width; x++) {
             size_t at = (size_t)y * (size_t)pair->width + (size_t)x;
             if (grid->marks[at] == MARK_SAME || grid->marks[at] == MARK_IGNORED)
                 continue;
-            int excess = excess_at(pair, x, y);
+            int excess = cells_excess_at(pair, x, y);
             *(excess ? &grid->changed : &grid->rounded) += 1;
             if (!excess)
                 continue;
-            int left = excess_at(pair, x - 1, y), right = excess_at(pair, x + 1, y);
-            int above = excess_at(pair, x, y - 1), below = excess_at(pair, x, y + 1);
+            int left = cells_excess_at(pair, x - 1, y), right = cells_excess_at(pair, x + 1, y);
+            int above = cells_excess_at(pair, x, y - 1), below = cells_excess_at(pair, x, y + 1);
             bool tie = grid->deltas[at] == 0;
             int weight = weight_of(excess, GREATER(GREATER(left, right), GREATER(above, below)), tie);
             if (!tie && in_lone_quad(pair, x, y))
@@ -199,33 +184,6 @@ static double score_of(int weight, double allowed)
     return sqrt(weight / allowed);
 }
 
-static void mark_place(const struct grid *grid, int column, int row)
-{
-    struct rect area = pixels_of(grid, place_around(grid, column, row));
-    for (int y = area.y; y < area.y + area.height; y++) {
-        uint8_t *marks = grid->marks + (size_t)y * (size_t)grid->pair->width;
-        for (int x = area.x; x < area.x + area.width; x++)
-            if (marks[x] == MARK_TOLERATED && excess_at(grid->pair, x, y))
-                marks[x] = MARK_FAULT;
-    }
-}
-
-static void point_at_change(const struct grid *grid, int column, int row, struct drift *drift)
-{
-    struct rect area = pixels_of(grid, place_around(grid, column, row));
-    int most = 0;
-    for (int y = area.y; y < area.y + area.height; y++) {
-        for (int x = area.x; x < area.x + area.width; x++) {
-            int excess = excess_at(grid->pair, x, y);
-            if (excess > most) {
-                most = excess;
-                drift->x = x;
-                drift->y = y;
-            }
-        }
-    }
-}
-
 static struct drift judge_places(struct grid *grid, double limit)
 {
     for (int row = 0; row < grid->rows; row++)
@@ -247,12 +205,12 @@ static struct drift judge_places(struct grid *grid, double limit)
     }
     double allowed = ALLOWED_WEIGHT * (1 + TRACE_SHARE * count_traces(grid, worst));
     struct drift drift = {.score = score_of(most, allowed), .check = DRIFT_PLACE};
-    point_at_change(grid, worst.x, worst.y, &drift);
+    cells_point_at_change(grid->pair, worst.x, worst.y, &drift);
     for (int row = 0; row < grid->rows && drift.score > limit; row++)
         for (int column = 0; column < grid->columns; column++)
             if (cell_at(grid, column, row)->differs &&
                 score_of(weigh_place(grid, column, row, only_ties), allowed) > limit)
-                mark_place(grid, column, row);
+                cells_mark_place(grid->pair, column, row, grid->marks);
     return drift;
 }
 
@@ -262,8 +220,8 @@ struct drift place_measure(const struct image pair[2], const uint8_t *deltas, ui
         .pair = pair,
         .deltas = deltas,
         .marks = marks,
-        .columns = (pair->width + CELL - 1) / CELL,
-        .rows = (pair->height + CELL - 1) / CELL,
+        .columns = cells_covering(pair->width),
+        .rows = cells_covering(pair->height),
     };
     grid.cells = memory_zeroed((size_t)grid.columns * (size_t)grid.rows, sizeof *grid.cells);
     grid.flags = memory_zeroed((size_t)grid.columns, CELL);

@@ -68,7 +68,7 @@ SCENE
     done
 }
 
-@test "a panel that moved by a pixel fails, unless the whole picture drifted too" {
+@test "a panel that moved by a pixel fails, even if the rest rounds otherwise" {
     glshot render -q globe -r 200x150 -o globe.png
     convert globe.png -fill '#e6b428' +antialias -draw 'rectangle 4,10 15,40' a.png
     convert globe.png -fill '#e6b428' +antialias -draw 'rectangle 5,10 16,40' b.png
@@ -78,5 +78,7 @@ SCENE
     json_holds '.check == "place"' <<<"$output"
     gives 0 match glshot compare a.png b.png --leniency 50
     convert b.png -channel G -evaluate add 0.5% rounded.png
-    gives 0 match glshot compare a.png rounded.png
+    run -1 glshot compare a.png rounded.png --json
+    json_holds '.check == "outlier"' <<<"$output"
+    gives 0 match glshot compare b.png rounded.png
 }

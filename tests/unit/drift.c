@@ -135,7 +135,7 @@ TEST(amid_drift_a_wire_may_lie_a_pixel_over_but_not_go_widen_or_move_further)
     }
 }
 
-TEST(amid_drift_a_point_may_lie_a_pixel_over_but_not_go_or_move_further)
+TEST(amid_like_drift_a_point_may_lie_a_pixel_over_but_not_go_or_move_further)
 {
     for (int side = 1; side < 12; side++) {
         for (int moved = 0; moved < 4; moved++) {
@@ -147,6 +147,9 @@ TEST(amid_drift_a_point_may_lie_a_pixel_over_but_not_go_or_move_further)
                 paint(&actual, (struct rect){10 + (moved == 1 ? 1 : 2 * moved), 10, side, side}, 230);
             assert_int_equal(judge().match, moved == 1 && side == 1);
             round_otherwise();
+            assert_int_equal(judge().match, moved == 1 && side <= 2);
+            paint(&actual, (struct rect){110, 85, side, side}, 30);
+            paint(&actual, (struct rect){111, 85, side, side}, 230);
             assert_int_equal(judge().match, moved == 1);
         }
     }

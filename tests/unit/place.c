@@ -1,4 +1,4 @@
-/* Changes that could pass for drift, in pictures that show no drift anywhere else. */
+/* Changes that could pass for drift, in pictures that show none like it anywhere else. */
 #include <string.h>
 
 #include "compare/compare.h"
@@ -173,4 +173,77 @@ TEST(leniency_scales_what_a_place_is_allowed)
     assert_true(judge_with(tolerance).match);
     tolerance.leniency = score * 0.99;
     assert_false(judge_with(tolerance).match);
+}
+
+/* Another driver's arithmetic: a level off, in every other pixel. */
+static void round_otherwise(void)
+{
+    for (int y = 0; y < pair->height; y++)
+        for (int x = y % 2; x < pair->width; x += 2)
+            image_at(&pair[1], x, y)[1] ^= 1;
+}
+
+/* The first image's bar at `x` is a pixel wider over `length` rows. */
+static struct rect widen_bar(int x, int y, int length)
+{
+    struct rect run = {x + 6, y, 1, length};
+    paint(0, run, 220);
+    return run;
+}
+
+TEST(a_stroke_that_changed_stands_out_from_drift_wherever_it_lies)
+{
+    for (int round = 0; round < 100; round++) {
+        int x = round % 4 ? (int)unit_random(WIDTH - 5) : round % 8 ? WIDTH - 6 : 0, y = (int)unit_random(60);
+        start_with_bars();
+        change_digit(x, y, 255);
+        /* A second stroke goes too. */
+        struct rect stroke = {x, y + 5, 1, 3};
+        paint(1, stroke, 30);
+        scatter_flips();
+        round_otherwise();
+        struct comparison comparison = judge();
+        assert_false(comparison.match);
+        assert_string_equal(comparison.reason, "outlier");
+        assert_marked(&comparison, stroke);
+        assert_int_equal(comparison.marks[(HEIGHT - 1) * WIDTH], MARK_TOLERATED);
+    }
+}
+
+TEST(a_run_of_ties_passes_only_if_another_place_has_nearly_half_as_many)
+{
+    for (int other = 0; other <= 16; other += 4) {
+        start_with_bars();
+        widen_bar(15, 96, 16);
+        widen_bar(135, 120, other);
+        round_otherwise();
+        struct comparison comparison = judge();
+        assert_int_equal(comparison.match, other >= 8);
+        if (!comparison.match)
+            assert_string_equal(comparison.reason, "outlier");
+    }
+}
+
+TEST(ignored_drift_excuses_no_outlier_and_leniency_scales_one)
+{
+    start_with_bars();
+    struct rect run = widen_bar(15, 96, 16), other = widen_bar(135, 120, 16);
+    round_otherwise();
+    struct tolerance tolerance = tolerance_drift;
+    tolerance.ignore = (struct rects){&other, 1};
+    struct comparison comparison = judge_with(tolerance);
+    assert_marked(&comparison, run);
+    assert_true(rect_intersect(comparison.worst, run).width > 0);
+    tolerance.leniency = comparison.score * 1.01;
+    assert_true(judge_with(tolerance).match);
+    tolerance.leniency = comparison.score * 0.99;
+    assert_false(judge_with(tolerance).match);
+}
+
+TEST(one_block_from_another_mip_level_is_no_outlier)
+{
+    start_with_bars();
+    paint(1, (struct rect){16, 100, 2, 2}, 160);
+    round_otherwise();
+    assert_true(judge().match);
 }

@@ -1,0 +1,132 @@
+#include "compare/outlier.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/vector.h"
+#include "compare/cells.h"
+#include "compare/pixel.h"
+
+enum {
+    CHANCE_WEIGHT = 200, /* a little over four full pixels: a 2x2 block from another mip level may occur just once */
+    REACH = 4,           /* cells; places this near the heaviest may be part of the same change */
+};
+
+struct grid {
+    int columns, rows;
+    bool *differs;     /* for each cell */
+    uint16_t *weights; /* for each cell, and then for the place around it */
+};
+
+/* A pixel counts only as far as a neighbour changed too, since drivers flip pixels one by one. */
+static inline uint8_t weight_of(uint8_t delta, uint8_t left, uint8_t right, uint8_t above, uint8_t below)
+{
+    uint8_t across = GREATER(left, right), down = GREATER(above, below), beside = GREATER(across, down);
+    uint8_t excess = pixel_excess(LESSER(delta, beside));
+    return LESSER(excess, CELL_FULL_LEVELS);
+}
+
+/* Adds a row's weights to `sums` and its deltas' bits to `flags`, by column of pixels. */
+VECTORISED static void weigh_row(const uint8_t *above, const uint8_t *row, const uint8_t *below, size_t width,
+                                 uint16_t *restrict sums, uint8_t *restrict flags)
+{
+    size_t last = width - 1;
+    for (size_t x = 0; x < width; x++)
+        flags[x] |= row[x];
+    for (size_t x = 1; x < last; x++)
+        sums[x] = (uint16_t)(sums[x] + weight_of(row[x], row[x - 1], row[x + 1], above[x], below[x]));
+    if (last == 0)
+        return;
+    sums[0] = (uint16_t)(sums[0] + weight_of(row[0], 0, row[1], above[0], below[0]));
+    sums[last] = (uint16_t)(sums[last] + weight_of(row[last], row[last - 1], 0, above[last], below[last]));
+}
+
+static void weigh_cells(const struct image *image, const uint8_t *deltas, struct grid *grid)
+{
+    size_t width = (size_t)image->width, padded = (size_t)grid->columns * CELL, cell = 0;
+    uint16_t *sums = memory_resize(NULL, padded, sizeof *sums);
+    uint8_t *flags = memory_resize(NULL, padded, 1);
+    for (int top = 0; top < image->height; top += CELL) {
+        memset(sums, 0, padded * sizeof *sums);
+        memset(flags, 0, padded);
+        for (int y = top; y < LESSER(top + CELL, image->height); y++)
+            weigh_row(deltas + (size_t)pixel_mirror(y - 1, image->height) * width, deltas + (size_t)y * width,
+                      deltas + (size_t)pixel_mirror(y + 1, image->height) * width, width, sums, flags);
+        for (size_t left = 0; left < padded; left += CELL, cell++) {
+            uint16_t weight = 0;
+            for (size_t x = 0; x < CELL; x++)
+                weight = (uint16_t)(weight + sums[left + x]);
+            grid->weights[cell] = weight;
+            grid->differs[cell] = memcmp(flags + left, (uint8_t[CELL]){0}, CELL) != 0;
+        }
+    }
+    free(flags);
+    free(sums);
+}
+
+/* Adds to each of `count` values, `step` apart, the one before it and the one after. */
+static void add_neighbours(uint16_t *values, size_t count, size_t step)
+{
+    _Static_assert(9 * CELL * CELL * CELL_FULL_LEVELS <= UINT16_MAX, "a place's weight fits");
+    uint16_t before = 0;
+    for (size_t i = 0; i < count; i++, values += step) {
+        uint16_t own = *values;
+        *values = (uint16_t)(before + own + (i + 1 < count ? values[step] : 0));
+        before = own;
+    }
+}
+
+static void weigh_places(struct grid *grid)
+{
+    size_t columns = (size_t)grid->columns, rows = (size_t)grid->rows;
+    for (size_t row = 0; row < rows; row++)
+        add_neighbours(grid->weights + row * columns, columns, 1);
+    for (size_t column = 0; column < columns; column++)
+        add_neighbours(grid->weights + column, rows, columns);
+}
+
+/* The root keeps step with the other checks under a leniency, as in the place check. */
+static double score_of(int weight, int rival)
+{
+    return sqrt((double)GREATER(weight - rival, 0) / (CHANCE_WEIGHT + rival));
+}
+
+static struct drift judge_places(const struct image pair[2], const struct grid *grid, uint8_t *marks, double limit)
+{
+    int count = grid->columns * grid->rows, heaviest = 0;
+    for (int cell = 0; cell < count; cell++)
+        heaviest = grid->weights[cell] > grid->weights[heaviest] ? cell : heaviest;
+    int x = heaviest % grid->columns, y = heaviest / grid->columns, rival = 0, differing[2] = {0};
+    for (int row = 0, cell = 0; row < grid->rows; row++) {
+        for (int column = 0; column < grid->columns; column++, cell++) {
+            bool far = abs(column - x) > REACH || abs(row - y) > REACH;
+            differing[far] += grid->differs[cell];
+            rival = far ? GREATER(rival, grid->weights[cell]) : rival;
+        }
+    }
+    struct drift drift = {.check = DRIFT_OUTLIER};
+    /* If most of what differs is here, this may be the only thing that is drawn. The place check judges that. */
+    if (differing[true] <= differing[false])
+        return drift;
+    drift.score = score_of(grid->weights[heaviest], rival);
+    cells_point_at_change(pair, x, y, &drift);
+    for (int cell = 0; cell < count && drift.score > limit; cell++)
+        if (score_of(grid->weights[cell], rival) > limit)
+            cells_mark_place(pair, cell % grid->columns, cell / grid->columns, marks);
+    return drift;
+}
+
+struct drift outlier_measure(const struct image pair[2], const uint8_t *deltas, uint8_t *marks, double limit)
+{
+    struct grid grid = {.columns = cells_covering(pair->width), .rows = cells_covering(pair->height)};
+    size_t count = (size_t)grid.columns * (size_t)grid.rows;
+    grid.differs = memory_zeroed(count, sizeof *grid.differs);
+    grid.weights = memory_zeroed(count, sizeof *grid.weights);
+    weigh_cells(pair, deltas, &grid);
+    weigh_places(&grid);
+    struct drift drift = judge_places(pair, &grid, marks, limit);
+    free(grid.weights);
+    free(grid.differs);
+    return drift;
+}
