@@ -12,26 +12,38 @@ static void destroy_image(void *image)
     free(image);
 }
 
-/* NULL for a file that is yet to be read. */
-static const struct digest *digest_known(const struct assets *assets, const struct picture *picture)
+/* Stands for the picture's pixels. False for a file that is yet to be read. */
+static bool find_digest(const struct assets *assets, const struct picture *picture, struct digest *out)
 {
-    return picture->pixels.data || picture->data ? &picture->digest : inputs_digest(&assets->inputs, picture->path);
+    const struct digest *stored =
+        picture->pixels.data || picture->data ? &picture->digest : inputs_digest(&assets->inputs, picture->path);
+    if (stored)
+        *out = picture->heed ? digest_add(*stored, &picture->heed, sizeof picture->heed) : *stored;
+    return stored != NULL;
+}
+
+/* For a picture that has been read. */
+static struct digest digest_known(const struct assets *assets, const struct picture *picture)
+{
+    struct digest digest = {0};
+    find_digest(assets, picture, &digest);
+    return digest;
 }
 
 static struct picture_facts *facts_known(const struct assets *assets, const struct picture *picture)
 {
-    const struct digest *digest = digest_known(assets, picture);
-    return digest ? map_get(&assets->facts, digest, sizeof *digest) : NULL;
+    struct digest digest;
+    return find_digest(assets, picture, &digest) ? map_get(&assets->facts, &digest, sizeof digest) : NULL;
 }
 
 static const struct picture_facts *note_facts(struct assets *assets, const struct picture *picture, struct image shape,
                                               bool only_header)
 {
-    const struct digest *digest = digest_known(assets, picture);
-    void **slot = map_slot(&assets->facts, digest, sizeof *digest);
+    struct digest digest = digest_known(assets, picture);
+    void **slot = map_slot(&assets->facts, &digest, sizeof digest);
     struct picture_facts *facts = *slot = *slot ? *slot : memory_zeroed(1, sizeof *facts);
     shape.data = NULL;
-    *facts = (struct picture_facts){*digest, shape, only_header, facts->damage};
+    *facts = (struct picture_facts){digest, shape, only_header, facts->damage};
     return facts;
 }
 
@@ -70,14 +82,15 @@ void assets_keep(struct assets *assets, struct digest digest, struct image image
     cache_put(&assets->images, digest, kept, image_bytes(kept), destroy_image);
 }
 
-static const struct image *decode(struct assets *assets, const struct picture *picture, struct digest digest,
-                                  const void *data, size_t size, struct error *err)
+static const struct image *decode(struct assets *assets, const struct picture *picture, const struct buffer *file,
+                                  struct error *err)
 {
+    struct digest digest = digest_known(assets, picture);
     const struct image *known = cache_get(&assets->images, digest);
     if (known)
         return known;
     struct image *image = memory_zeroed(1, sizeof *image);
-    if (image_decode(picture->path, data, size, image, err))
+    if (photo_decode(picture->path, file, picture->heed, image, err))
         return cache_put(&assets->images, digest, image, image_bytes(image), destroy_image);
     free(image);
     assets_note_damage(assets, digest, err);
@@ -86,8 +99,10 @@ static const struct image *decode(struct assets *assets, const struct picture *p
 
 const struct image *assets_decoded(struct assets *assets, const struct picture *picture)
 {
-    const struct digest *digest = digest_known(assets, picture);
-    return picture->pixels.data ? &picture->pixels : digest ? cache_get(&assets->images, *digest) : NULL;
+    struct digest digest;
+    if (picture->pixels.data)
+        return &picture->pixels;
+    return find_digest(assets, picture, &digest) ? cache_get(&assets->images, digest) : NULL;
 }
 
 const struct image *assets_image(struct assets *assets, const struct picture *picture, struct place place,
@@ -98,9 +113,9 @@ const struct image *assets_image(struct assets *assets, const struct picture *pi
         return image;
     struct buffer file = {0};
     if (picture->data)
-        image = decode(assets, picture, picture->digest, picture->data, picture->size, err);
+        image = decode(assets, picture, &(struct buffer){(char *)picture->data, picture->size}, err);
     else if (inputs_load(&assets->inputs, picture->path, IMAGE_MAX_FILE_SIZE, place, &file, err))
-        image = decode(assets, picture, *digest_known(assets, picture), buffer_text(&file), file.size, err);
+        image = decode(assets, picture, &file, err);
     buffer_finish(&file);
     if (!image)
         error_relocate(err, place);
@@ -121,7 +136,7 @@ const struct picture_facts *assets_header(struct assets *assets, const struct pi
                                           struct error *err)
 {
     const struct picture_facts *known = facts_known(assets, picture);
-    if (known || !assets->lazy || picture->pixels.data)
+    if (known || !assets->lazy || picture->pixels.data || picture->heed)
         return known ? known : assets_facts(assets, picture, place, err);
     struct buffer file = {0}, embedded = {(char *)picture->data, picture->size};
     if (!picture->data && !inputs_load(&assets->inputs, picture->path, IMAGE_MAX_FILE_SIZE, place, &file, err)) {
@@ -133,9 +148,7 @@ const struct picture_facts *assets_header(struct assets *assets, const struct pi
     known = facts_known(assets, picture);
     if (!known && image_read_header(picture->data ? &embedded : &file, &shape))
         known = note_facts(assets, picture, shape, true);
-    const struct image *image = known || picture->data ? NULL
-                                                       : decode(assets, picture, *digest_known(assets, picture),
-                                                                buffer_text(&file), file.size, err);
+    const struct image *image = known || picture->data ? NULL : decode(assets, picture, &file, err);
     buffer_finish(&file);
     if (known || picture->data)
         return known ? known : assets_facts(assets, picture, place, err);

@@ -17,7 +17,7 @@ struct assets {
 
 /* What stays known of a picture after its pixels are dropped. */
 struct picture_facts {
-    struct digest digest; /* of its content */
+    struct digest digest; /* of its content, and what it heeds */
     struct image shape;   /* with no pixels */
     bool only_header;     /* it may yet fail to decode, and `opaque` is not known */
     char *damage;         /* why it did */

@@ -19,6 +19,18 @@ struct texture *texture_from_picture(struct arena *arena, struct picture picture
     return ARENA_CLONE(arena, texture);
 }
 
+struct texture *texture_heeding(struct arena *arena, const struct texture *texture, enum photo_heed heed)
+{
+    struct texture *copy = ARENA_CLONE(arena, *texture);
+    if (!texture->picture_count)
+        return copy;
+    struct picture *pictures = arena_copy(arena, texture->pictures, texture->picture_count, sizeof *pictures);
+    for (size_t i = 0; i < texture->picture_count; i++)
+        pictures[i].heed = pictures[i].pixels.data ? 0 : heed;
+    copy->pictures = pictures;
+    return copy;
+}
+
 struct digest texture_digest(struct digest before, const struct texture *texture)
 {
     const struct sampling *sampling = &texture->sampling;

@@ -4,7 +4,7 @@
 #include "base/digest.h"
 #include "base/drawing.h"
 #include "base/memory.h"
-#include "image/image.h"
+#include "image/photo/photo.h"
 
 /* One image: pixels written in a scene, a file inside a model, or a file on disk. See assets_image. */
 struct picture {
@@ -13,6 +13,7 @@ struct picture {
     size_t size;
     const char *path;     /* with `data`, only a name for messages */
     struct digest digest; /* of `pixels` or `data` */
+    enum photo_heed heed; /* 0 takes a file's values as stored, as a material's maps must */
 };
 
 /* The pixels or bytes must outlive the picture. */
@@ -38,5 +39,9 @@ struct texture {
 /* A texture of one picture, with the default sampling. */
 struct texture *texture_from_picture(struct arena *arena, struct picture picture, struct place place);
 
-/* Adds all that the texture says to a digest. A file counts by its path. */
+/* A copy whose files are decoded so. */
+struct texture *texture_heeding(struct arena *arena, const struct texture *texture, enum photo_heed heed);
+
+/* Adds all that the texture says to a digest. A file counts by its path. What it heeds follows from its use, and is
+ * left out. */
 struct digest texture_digest(struct digest before, const struct texture *texture);

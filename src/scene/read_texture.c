@@ -188,7 +188,7 @@ bool field_textures(struct reader *reader, const struct field *field, const stru
     return entries_read(reader, node, read_entry, out);
 }
 
-enum word { NEAREST, LINEAR, MIPMAP, NO_MIPMAP, REPEAT, CLAMP, MIRROR, TOP_DOWN, SRGB, WORD_COUNT };
+enum word { NEAREST, LINEAR, MIPMAP, NO_MIPMAP, REPEAT, CLAMP, MIRROR, TOP_DOWN, SRGB, NO_PROFILE, WORD_COUNT };
 
 static const struct field word_field = {.choices = SAMPLER_WORDS};
 
@@ -214,15 +214,13 @@ bool field_samplers(struct reader *reader, const struct field *field, const stru
     return entries_read(reader, node, read_words, out);
 }
 
-void texture_apply_words(struct texture *texture, const char *words)
+void texture_apply_words(struct texture *texture, const char *words, struct arena *arena)
 {
-    struct arena arena = {0};
     struct sampling *sampling = &texture->sampling;
     bool has[WORD_COUNT];
-    const char *list = text_format(&arena, ",%s,", words);
+    const char *list = text_format(arena, ",%s,", words);
     for (int i = 0; i < WORD_COUNT; i++)
-        has[i] = strstr(list, text_format(&arena, ",%s,", field_choice_name(&arena, SAMPLER_WORDS, i)));
-    arena_finish(&arena);
+        has[i] = strstr(list, text_format(arena, ",%s,", field_choice_name(arena, SAMPLER_WORDS, i)));
     if (has[NEAREST] || has[LINEAR])
         sampling->minify = sampling->magnify = has[NEAREST] ? FILTER_NEAREST : FILTER_LINEAR;
     sampling->mipmaps = has[MIPMAP] || (sampling->mipmaps && !has[NO_MIPMAP] && !has[NEAREST]);
@@ -230,4 +228,6 @@ void texture_apply_words(struct texture *texture, const char *words)
         sampling->wrap[0] = sampling->wrap[1] = has[CLAMP] ? WRAP_CLAMP : has[MIRROR] ? WRAP_MIRROR : WRAP_REPEAT;
     texture->top_down |= has[TOP_DOWN];
     texture->srgb |= has[SRGB];
+    if (has[NO_PROFILE])
+        *texture = *texture_heeding(arena, texture, PHOTO_ORIENTATION);
 }

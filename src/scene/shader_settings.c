@@ -92,7 +92,7 @@ static bool has_default_sampling(const struct texture *texture)
 void shader_settings_choose_textures(const struct scene *scene, const struct object *object, struct view *view,
                                      struct arena *arena)
 {
-    if (!object->inputs.count && !object->part && !view->sampler.count)
+    if (!object->inputs.count && !object->part && !view->sampler.count && !view->textures.count)
         return;
     view->sampler = for_part(scene, object, view->sampler, arena);
     struct entries merged = entries_merge(arena, for_part(scene, object, view->textures, arena), object->inputs);
@@ -100,14 +100,14 @@ void shader_settings_choose_textures(const struct scene *scene, const struct obj
     for (struct entry *entry = items; entry < items + merged.count; entry++) {
         const struct entry *input = entries_find(&object->inputs, entry->name);
         const struct entry *words = entries_find(&view->sampler, entry->name);
-        struct texture *texture = ARENA_CLONE(arena, *entry->texture);
+        struct texture *texture = texture_heeding(arena, entry->texture, PHOTO_ALL);
         if (input && has_default_sampling(texture)) {
             texture->sampling = input->texture->sampling;
             texture->top_down = input->texture->top_down;
             texture->srgb = input->texture->srgb;
         }
         if (words)
-            texture_apply_words(texture, words->text);
+            texture_apply_words(texture, words->text, arena);
         entry->texture = texture;
         if (entry->is_parameter && entries_find(&view->defines, GLSL_CHECK_MACRO))
             entry->text = NULL; /* nothing is drawn, so nothing is missing */
@@ -142,8 +142,9 @@ bool shader_settings_find_size(struct scene *scene, struct view *request, struct
         error_at(err, IN_FILE(scene->path), "the resolution is `source`, and no texture is given");
         return error_hint(err, "add --texture NAME=FILE, or give a size");
     }
-    const struct picture_facts *facts =
-        wanted ? assets_facts(&scene->assets, texture->pictures, texture->place, err) : NULL;
+    struct picture source = wanted ? *texture->pictures : (struct picture){0};
+    source.heed = source.pixels.data ? 0 : PHOTO_ALL;
+    const struct picture_facts *facts = wanted ? assets_facts(&scene->assets, &source, texture->place, err) : NULL;
     if (facts) {
         request->resolution = (struct size){facts->shape.width, facts->shape.height};
         request->given |= VIEW_BIT(resolution);

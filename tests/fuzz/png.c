@@ -3,6 +3,7 @@
 
 #include "fuzz.h"
 #include "image/decode.h"
+#include "image/photo/photo.h"
 #include "image/png/chunk.h"
 #include "image/png/fast.h"
 #include "image/png/read.h"
@@ -47,6 +48,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (fast_png_decode(&file, &fast) &&
         !(libpng_decode(&file, &slow, &err) ? are_equal(&fast, &slow) : is_only_stricter(err.message)))
         abort();
+    photo_decode("a.png", &file, PHOTO_ALL, &slow, &err);
     animation_open(&animation, &file);
     while (animation.moves && animation.done < animation.count && animation_next(&animation, "a.png", &err))
         continue;

@@ -1,4 +1,6 @@
 /* JPEG, through libjpeg. Notes are comment segments. */
+#include "image/codecs/jpeg.h"
+
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,8 +9,6 @@
 #include <jpeglib.h>
 /* It needs jpeglib.h first. */
 #include <jerror.h>
-
-#include "image/codec.h"
 
 enum { MOST_SCANS = 500, MOST_COMMENT_BYTES = 65533, FULL_CHROMA_QUALITY = 90, START_OF_SCAN = 0xda };
 
@@ -63,21 +63,21 @@ static void cmyk_to_rgba(uint8_t *pixel, int count)
 }
 
 static bool read_pixels(j_decompress_ptr jpeg, struct guard *guard, const struct buffer *file, struct image *out,
-                        const struct row_sink *sink)
+                        const struct row_sink *sink, bool inks)
 {
     if (setjmp(guard->escape))
         return false;
     jpeg_mem_src(jpeg, (const uint8_t *)file->data, file->size);
     jpeg_read_header(jpeg, TRUE);
-    if (!codec_make_room(out, jpeg->image_width, jpeg->image_height, sink, guard->err))
-        return false;
     bool cmyk = jpeg->jpeg_color_space == JCS_CMYK || jpeg->jpeg_color_space == JCS_YCCK;
+    if ((inks && !cmyk) || !codec_make_room(out, jpeg->image_width, jpeg->image_height, sink, guard->err))
+        return false;
     jpeg->out_color_space = cmyk ? JCS_CMYK : JCS_EXT_RGBA;
     jpeg_start_decompress(jpeg);
     for (int y = 0; y < (int)jpeg->image_height; y++) {
         uint8_t *row = codec_row(out, y);
         jpeg_read_scanlines(jpeg, &row, 1);
-        if (cmyk)
+        if (cmyk && !inks)
             cmyk_to_rgba(row, out->width);
         if (sink)
             sink->take(sink->user, y, row);
@@ -86,7 +86,8 @@ static bool read_pixels(j_decompress_ptr jpeg, struct guard *guard, const struct
     return true;
 }
 
-static bool decode_into(const struct buffer *file, struct image *out, const struct row_sink *sink, struct error *err)
+static bool decode_into(const struct buffer *file, struct image *out, const struct row_sink *sink, bool inks,
+                        struct error *err)
 {
     struct guard guard = {.err = err};
     struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&guard.manager)};
@@ -94,20 +95,25 @@ static bool decode_into(const struct buffer *file, struct image *out, const stru
     guard.manager.error_exit = on_error;
     guard.manager.emit_message = on_message;
     jpeg.progress = &(struct jpeg_progress_mgr){.progress_monitor = on_progress};
-    bool ok = read_pixels(&jpeg, &guard, file, out, sink);
+    bool ok = read_pixels(&jpeg, &guard, file, out, sink, inks);
     jpeg_destroy_decompress(&jpeg);
     return ok;
 }
 
 static bool decode(const struct buffer *file, struct image *out, struct error *err)
 {
-    return decode_into(file, out, NULL, err);
+    return decode_into(file, out, NULL, false, err);
+}
+
+bool codec_jpeg_decode_inks(const struct buffer *file, struct image *out)
+{
+    return decode_into(file, out, NULL, true, &(struct error){0});
 }
 
 static bool decode_rows(const struct buffer *file, const struct row_sink *sink)
 {
     struct image rows = {0};
-    bool ok = decode_into(file, &rows, sink, &(struct error){0});
+    bool ok = decode_into(file, &rows, sink, false, &(struct error){0});
     image_finish(&rows);
     return ok;
 }
@@ -185,16 +191,27 @@ static bool encode(const struct image *image, const struct encode_options *optio
     return true;
 }
 
-static char *find_note(struct arena *arena, const struct buffer *file, const char *key)
+bool codec_jpeg_next_segment(const struct buffer *file, struct jpeg_segment *segment)
 {
     const uint8_t *bytes = (const uint8_t *)file->data;
+    size_t at = segment->data ? (size_t)(segment->data - file->data) + segment->size : 2;
+    /* As libjpeg does, it passes over stray bytes and fill bytes. */
+    while (at + 4 <= file->size && (bytes[at] != 0xff || bytes[at + 1] == 0xff || !bytes[at + 1]))
+        at++;
+    if (at + 4 > file->size || bytes[at + 1] == START_OF_SCAN)
+        return false;
+    size_t length = (size_t)bytes[at + 2] << 8 | bytes[at + 3]; /* it counts its own two bytes */
+    if (length < 2 || at + 2 + length > file->size)
+        return false;
+    *segment = (struct jpeg_segment){bytes[at + 1], file->data + at + 4, length - 2};
+    return true;
+}
+
+static char *find_note(struct arena *arena, const struct buffer *file, const char *key)
+{
     char *text = NULL;
-    for (size_t at = 2; !text && at + 4 <= file->size && bytes[at] == 0xff && bytes[at + 1] != START_OF_SCAN;) {
-        size_t length = (size_t)bytes[at + 2] << 8 | bytes[at + 3]; /* it counts its own two bytes */
-        if (bytes[at + 1] == JPEG_COM && length >= 2 && at + 2 + length <= file->size)
-            text = note_match(arena, file->data + at + 4, length - 2, key);
-        at += 2 + length;
-    }
+    for (struct jpeg_segment segment = {0}; !text && codec_jpeg_next_segment(file, &segment);)
+        text = segment.marker == JPEG_COM ? note_match(arena, segment.data, segment.size, key) : NULL;
     return text;
 }
 

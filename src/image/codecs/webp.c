@@ -1,4 +1,6 @@
 /* WebP, through libwebp. Notes are chunks of a type that other readers pass over. */
+#include "image/codecs/webp.h"
+
 #include <endian.h>
 #include <string.h>
 #include <webp/decode.h>
@@ -6,7 +8,6 @@
 #include <webp/encode.h>
 
 #include "base/library.h"
-#include "image/codec.h"
 
 #define FUNCTIONS(X)           \
     X(WebPGetFeaturesInternal) \
@@ -44,8 +45,7 @@ static size_t get_size(const char *from)
     return le32toh(size);
 }
 
-/* Steps to the next whole chunk of a type. `at` starts as 0, and is left at the chunk's contents. */
-static bool next_chunk(const struct buffer *file, const char *type, size_t *at, size_t *size)
+bool codec_webp_next_chunk(const struct buffer *file, const char *type, size_t *at, size_t *size)
 {
     size_t head = *at ? *at + *size + *size % 2 : RIFF_HEADER_SIZE;
     for (; head + CHUNK_HEADER_SIZE <= file->size; head = *at + *size + *size % 2) {
@@ -84,7 +84,7 @@ static bool decode(const struct buffer *file, struct image *out, struct error *e
 static size_t count_frames(const struct buffer *file)
 {
     size_t count = 0;
-    for (size_t at = 0, size = 0; next_chunk(file, "ANMF", &at, &size);)
+    for (size_t at = 0, size = 0; codec_webp_next_chunk(file, "ANMF", &at, &size);)
         count++;
     return count;
 }
@@ -205,7 +205,7 @@ static bool encode(const struct image *image, const struct encode_options *optio
 static char *find_note(struct arena *arena, const struct buffer *file, const char *key)
 {
     char *text = NULL;
-    for (size_t at = 0, size = 0; !text && next_chunk(file, NOTE_CHUNK, &at, &size);)
+    for (size_t at = 0, size = 0; !text && codec_webp_next_chunk(file, NOTE_CHUNK, &at, &size);)
         text = note_match(arena, file->data + at, size, key);
     return text;
 }
