@@ -20,8 +20,8 @@ struct node {
     const struct node **keys;  /* of a map: all NODE_TEXT, and distinct */
 };
 
-/* Aliases and merge keys are resolved. The tree belongs to the arena, and refers to `path`. `if_empty` is the hint for
- * a file with nothing in it. NULL on failure. */
+/* Takes YAML, or any JSON. Aliases and merge keys are resolved. The tree belongs to the arena, and refers to `path`.
+ * `if_empty` is the hint for a file with nothing in it. NULL on failure. */
 const struct node *node_parse_yaml(struct arena *arena, const char *path, const struct buffer *text,
                                    const char *if_empty, struct error *err);
 

@@ -6,6 +6,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "config/json_events.h"
 #include "config/node.h"
 
 struct anchor {
@@ -16,6 +17,7 @@ struct anchor {
 
 struct builder {
     yaml_parser_t parser;
+    struct json_events *json; /* stands in for the parser, unless it is NULL */
     yaml_event_t event;
     struct arena *arena;
     struct error *err;
@@ -110,6 +112,8 @@ static bool explain_failure(struct builder *builder)
 static bool advance(struct builder *builder)
 {
     yaml_event_delete(&builder->event);
+    if (builder->json)
+        return json_events_next(builder->json, &builder->event);
     return yaml_parser_parse(&builder->parser, &builder->event) || explain_failure(builder);
 }
 
@@ -290,16 +294,43 @@ static const struct node *read_document(struct builder *builder)
     return NULL;
 }
 
+static const struct node *read_json(struct builder *builder)
+{
+    const struct node *root = advance(builder) ? read_node(builder, 1) : NULL;
+    yaml_event_delete(&builder->event);
+    return root && json_events_end(builder->json) ? root : NULL;
+}
+
+static const struct node *read_yaml(struct builder *builder)
+{
+    if (!yaml_parser_initialize(&builder->parser))
+        memory_exhausted();
+    yaml_parser_set_input_string(&builder->parser, (const unsigned char *)buffer_text(builder->text),
+                                 builder->text->size);
+    const struct node *root = read_document(builder);
+    yaml_event_delete(&builder->event);
+    yaml_parser_delete(&builder->parser);
+    map_finish(&builder->anchors, NULL);
+    return root;
+}
+
 const struct node *node_parse_yaml(struct arena *arena, const char *path, const struct buffer *text,
                                    const char *if_empty, struct error *err)
 {
-    struct builder builder = {.arena = arena, .err = err, .path = path, .text = text, .if_empty = if_empty};
-    if (!yaml_parser_initialize(&builder.parser))
-        memory_exhausted();
-    yaml_parser_set_input_string(&builder.parser, (const unsigned char *)buffer_text(text), text->size);
-    const struct node *root = read_document(&builder);
-    yaml_event_delete(&builder.event);
-    yaml_parser_delete(&builder.parser);
-    map_finish(&builder.anchors, NULL);
+    struct builder yaml = {.arena = arena, .err = err, .path = path, .text = text, .if_empty = if_empty}, strict = yaml;
+    struct json_events json;
+    strict.json = &json;
+    bool may_be_json = json_events_init(&json, text);
+    const struct node *root = may_be_json ? read_json(&strict) : NULL;
+    json_events_finish(&json);
+    if (may_be_json && !json.problem)
+        return root;
+    /* YAML also takes comments, trailing commas and bare words. If it stops sooner, it has tripped on valid JSON. */
+    root = read_yaml(&yaml);
+    struct place place = place_of(&strict, json.mark);
+    if (!root && json.problem && (err->line < place.line || (err->line == place.line && err->column < place.column))) {
+        error_at(err, place, "not valid JSON: %s", json.problem);
+        error_hint(err, "check the commas, brackets and quotes here and just above");
+    }
     return root;
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/file.h"
 #include "config/field.h"
@@ -11,26 +12,63 @@ enum { MOST_MEBIBYTES = 256 };
 /* How far a matrix may be from a rotation: files are often rounded to a few digits. */
 #define SLACK 0.01
 
-static bool read_model(struct reader *reader, const struct field *field, const struct node *node, void *out)
+static bool refuse_lens(struct reader *reader, const struct field *field, const struct node *node)
 {
-    (void)field, (void)out;
-    static const char *const pinholes[] = {"PINHOLE", "SIMPLE_PINHOLE", "OPENCV", "SIMPLE_RADIAL", "RADIAL"};
-    for (size_t i = 0; i < COUNT_OF(pinholes); i++)
-        if (text_equal(node->text, pinholes[i]))
-            return true;
-    return reader_expected(reader, node, "PINHOLE or OPENCV");
+    error_at(reader->err, node->place, "`%s: %s` is not a pinhole camera, and glshot draws no fisheye or panorama",
+             field->key, node->text);
+    return error_hint(reader->err,
+                      "undistort the dataset, as `colmap image_undistorter` does, and give its new cameras; or "
+                      "remove `%s` to draw pinhole views from the same places",
+                      field->key);
 }
 
+/* The names are COLMAP's and nerfstudio's. */
+static bool read_model(struct reader *reader, const struct field *field, const struct node *node, void *out)
+{
+    (void)out;
+    static const char *const pinholes[] = {"PINHOLE", "SIMPLE_PINHOLE", "OPENCV",     "FULL_OPENCV",
+                                           "RADIAL",  "SIMPLE_RADIAL",  "PERSPECTIVE"};
+    if (node->kind != NODE_TEXT)
+        return reader_expected(reader, node, "PINHOLE or OPENCV");
+    for (size_t i = 0; i < COUNT_OF(pinholes); i++)
+        if (strcasecmp(node->text, pinholes[i]) == 0)
+            return true;
+    return refuse_lens(reader, field, node);
+}
+
+/* Other programs than nerfstudio use this key for other matters, so only the names of lenses count. */
+static bool read_type(struct reader *reader, const struct field *field, const struct node *node, void *out)
+{
+    (void)out;
+    static const char *const lenses[] = {"fisheye", "equirect", "omnidirectional", "vr180", "ortho", "pano", "spher"};
+    for (size_t i = 0; i < COUNT_OF(lenses); i++)
+        if (strcasestr(node->text, lenses[i]))
+            return refuse_lens(reader, field, node);
+    return true;
+}
+
+/* instant-ngp has a switch, or a coefficient, for each other kind of lens. */
+static bool read_other_lens(struct reader *reader, const struct field *field, const struct node *node, void *out)
+{
+    (void)out;
+    bool off = node->kind == NODE_EMPTY || strcasecmp(node->text, "false") == 0 || text_equal(node->text, "0");
+    return off || refuse_lens(reader, field, node);
+}
+
+/* A coefficient, or a list of them. */
 static bool read_distortion(struct reader *reader, const struct field *field, const struct node *node, void *out)
 {
-    double amount;
     (void)out;
-    if (!field_number(reader, field, node, &amount))
-        return false;
     struct warnings *warnings = reader->context;
-    if (amount != 0 && !warnings->count)
-        warnings_note(warnings, WARNING_APPROXIMATED, node->place, "undistort the photographs that these are to match",
-                      "lens distortion, such as `%s`, is left out", field->key);
+    for (size_t i = 0; node->kind != NODE_EMPTY && i < node_item_count(node); i++) {
+        double amount;
+        if (!field_number(reader, field, node_item(node, i), &amount))
+            return false;
+        if (amount != 0 && !warnings->count)
+            warnings_note(warnings, WARNING_APPROXIMATED, node->place,
+                          "undistort the photographs that these are to match",
+                          "lens distortion, such as `%s`, is left out", field->key);
+    }
     return true;
 }
 
@@ -87,10 +125,19 @@ static const struct field camera_fields[] = {
     {"camera_angle_y", field_number, AT(angle_y), .min = 1e-6, .max = 3.14},
     {"orthographic", field_bool, AT(pinhole.orthographic)},
     {"camera_model", read_model},
+    {"camera_type", read_type},
+    {"is_fisheye", read_other_lens},
+    {"fisheye_crop_radius", read_other_lens},
+    {"latlong", read_other_lens},
+    {"equirectangular", read_other_lens},
+    {"ftheta_p1", read_other_lens},
+    {"distortion_params", read_distortion, ANY},
     {"k1", read_distortion, ANY},
     {"k2", read_distortion, ANY},
     {"k3", read_distortion, ANY},
     {"k4", read_distortion, ANY},
+    {"k5", read_distortion, ANY},
+    {"k6", read_distortion, ANY},
     {"p1", read_distortion, ANY},
     {"p2", read_distortion, ANY},
     {"transform_matrix", read_matrix, AT(pinhole.to_world), ANY},
