@@ -70,6 +70,12 @@ static bool colour_of(const struct palette *palette, unsigned attribute, float c
     return true;
 }
 
+/* Whether the file only repeats one byte from here on. */
+static bool is_padding(const struct buffer *file, size_t start)
+{
+    return memcmp(file->data + start, file->data + start + 1, file->size - start - 1) == 0;
+}
+
 static bool read_binary(struct builder *builder)
 {
     struct importer *importer = builder->importer;
@@ -81,7 +87,7 @@ static bool read_binary(struct builder *builder)
     count = count ? count : held + (held && (file->size - HEADER) % FACET);
     if (count > held)
         return importer_damaged(importer, 0, "it is cut short in facet %zu of %zu", held + 1, count);
-    if (count < held && (file->size - HEADER) % FACET == 0)
+    if (count < held && (file->size - HEADER) % FACET == 0 && !is_padding(file, HEADER + count * FACET))
         importer_warn(importer, WARNING_PART_LEFT_OUT, "export it again",
                       "the header declares %zu facets, and the %zu after them are not drawn", count, held - count);
     if (!builder_check_count(builder, count * 3, 0))

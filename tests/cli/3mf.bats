@@ -66,8 +66,9 @@ hues() {
 @test "what a 3MF holds and is not drawn is named" {
     gives 0 'without its negative volumes*triangles: 2' glshot info negative.3mf
     gives 0 'without its filament colours' glshot info filaments.3mf
-    gives 0 'without its colours painted in a slicer' glshot info painted.3mf
-    gives 0 'without its slices' glshot info sliced.3mf
+    gives 0 'warning: *without its colours painted in a slicer' glshot info painted.3mf
+    gives 0 'incomplete: *without its slices' glshot info sliced.3mf
+    draw -r 8 sliced-whole.3mf
     gives 0 'without its display properties' glshot info shiny.3mf
     gives 2 'requires the extension urn:other' glshot info required.3mf
 }

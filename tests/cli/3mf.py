@@ -78,7 +78,8 @@ def slicers():
     blocker = '<metadatagroup><metadata name="cura:anti_overhang_mesh">%s</metadata></metadatagroup>'
     save("same-cura", model(panel(inside=blocker % "False") + panel(number=1, inside=blocker % "True"), ['objectid="9"', f'objectid="1" {moved(9)}']))
     save("painted", model(panel(lower='paint_color="8"')))
-    save("sliced", model(panel('slicestackid="1"')))
+    save("sliced", model(panel('slicestackid="1" meshresolution="lowres"')))
+    save("sliced-whole", model(panel('slicestackid="1"')))
     save("shiny", model(BASES.replace('id="1"', 'id="1" displaypropertiesid="5"') + panel('pid="1" pindex="0"')))
 
 

@@ -46,8 +46,9 @@ is_blue() {
     glshot compare wanted.png out.png
 }
 
-@test "an FBX's texture is scaled and moved, and a map that is not drawn is named" {
-    gives 0 'without its specular maps' front maps.fbx out.png
+@test "an FBX's texture is scaled and moved, and its specular map is drawn" {
+    front maps.fbx out.png --strict
+    glshot info --json maps.fbx | json_holds 'tostring | contains("specular_color")'
     is_blue out.png 21 40
 }
 

@@ -218,13 +218,32 @@ tiles() {
     done
 }
 
-@test "what is not drawn is named, and does not fail a test" {
-    with_material bumpy 'map_Bump -bm 2 pair.png' 'map_Kd -mm 0.5 1 pair.png' 'Tf 0.5 0.2 0.2'
-    obj unknown 'usemtl brass' 'f 1 2 3' 'curv 0 1 1 2 3 4'
-    obj unmapped 'mtllib bumpy.mtl' 'f 1 2 3'
+@test "an approximation, or data that names no part, is a warning that leaves the picture whole" {
+    with_material odd 'map_Kd -mm 0.5 1 pair.png' 'map_Ka blue.png' 'refl blue.png' 'Tf 0.5 0.2 0.2' 'map_aat on'
+    obj labelled 'usemtl brass' 'f 1 2 3'
+    obj none 'mtllib odd.mtl' 'usemtl None' 'f 1 2 3' 'usemtl' 'f 1 3 4'
     echo more | cat same-little.ply - >long.ply
-    gives 0 '-mm*map_Bump*Tf*curve*brass*not the coordinates*last 5 bytes' glshot info {bumpy,unknown,unmapped}.obj long.ply
-    glshot test --update {bumpy,unknown,unmapped}.obj long.ply
+    { head -c 80 /dev/zero && printf '\1\0\0\0' && head -c 26 /dev/zero && printf '\200\77' && head -c 14 /dev/zero &&
+        printf '\200\77' && head -c 106 /dev/zero; } >padded.stl
+    run -0 glshot info {odd,labelled,none}.obj long.ply padded.stl
+    [[ $output == *-mm*map_Ka*refl*Tf*brass*'last 5 bytes'* && $output != *incomplete:* ]]
+    glshot test --update {odd,labelled,none}.obj long.ply padded.stl
+}
+
+@test "a part, a material or a map that is left out makes the picture incomplete" {
+    with_material decal 'decal pair.png'
+    with_material unheard 'map_RMA pair.png'
+    with_material bump 'bump lost.png'
+    with_material specular 'map_Ks lost.png'
+    with_material mapped 'map_Kd pair.png'
+    obj undefined 'mtllib mapped.mtl' 'usemtl brass' 'f 1 2 3'
+    obj unmapped 'mtllib mapped.mtl' 'f 1 2 3'
+    obj curve 'f 1 2 3' 'curv 0 1 1 2 3 4'
+    echo 'room for a vertex' | cat same-little.ply - >long.ply
+    for file in {decal,unheard,bump,specular,undefined,unmapped,curve}.obj long.ply; do
+        run glshot info "$file"
+        [[ $output == *"$file: incomplete:"* ]]
+    done
 }
 
 @test "a damaged mesh is refused with its place" {

@@ -62,6 +62,8 @@ static bool visit(struct object *object, int depth)
         return past_limit(reader->importer, "levels", MAX_DEPTH);
     if (object->weight)
         return true;
+    if (object->painted)
+        threemf_undrawn(reader, WARNING_APPROXIMATED, "colours painted in a slicer");
     if (object->undrawn)
         threemf_undrawn(reader, WARNING_PART_LEFT_OUT, object->undrawn);
     object->first_surface = reader->surface_count;

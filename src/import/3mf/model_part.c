@@ -83,8 +83,9 @@ static bool start_object(struct xml *xml)
                               .line = xml_line(xml),
                               .name = arena_strdup(importer->arena, xml_text(xml, "name")),
                               .other = text_equal(xml_text(xml, "type"), "other")};
-    if (*xml_text(xml, "slicestackid"))
-        object->undrawn = "slices, for which its mesh may only stand in";
+    /* Otherwise the mesh is what the slices were cut from. */
+    if (*xml_text(xml, "slicestackid") && text_equal(xml_text(xml, "meshresolution"), "lowres"))
+        object->undrawn = "slices, for which its mesh only stands in";
     return model_part_add(xml, &part->objects, object, &object->id) &&
            model_part_paint(xml, (const char *[]){"pindex"}, 1, (struct paint){XML_ABSENT}, &object->paint);
 }
@@ -116,7 +117,7 @@ static bool start_triangle(struct xml *xml)
     bool more = xml->attributes[6] != NULL;
     for (const char **pair = xml->attributes; more && *pair; pair += 2)
         if (*pair[1] && (text_equal(*pair, "paint_color") || text_ends_with(*pair, "mmu_segmentation")))
-            object->undrawn = "colours painted in a slicer";
+            object->painted = true;
     if (more && !model_part_paint(xml, properties, 3, object->paint, &triangle.paint))
         return false;
     *ARRAY_PUSH(object->triangles, object->triangle_count) = triangle;

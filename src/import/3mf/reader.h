@@ -97,7 +97,8 @@ struct object {
     struct paint paint;
     bool other;          /* of that type */
     bool hidden;         /* it only carries a slicer's settings */
-    const char *undrawn; /* what it holds that is not drawn */
+    const char *undrawn; /* a shape that it holds, and that is not drawn */
+    bool painted;        /* in a slicer */
     vec3s *vertices;
     struct triangle *triangles;
     struct component *components;

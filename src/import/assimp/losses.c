@@ -123,13 +123,15 @@ static bool check_dxf(struct assimp_reader *reader, const char *text)
 static bool check_x3d(struct assimp_reader *reader, const char *text)
 {
     static const char unread[] =
-        "Text ProtoInstance Billboard LOD Anchor Collision Inline ROUTE PixelTexture MovieTexture MultiTexture "
+        "Text ProtoInstance Billboard LOD Anchor Collision Inline PixelTexture MovieTexture MultiTexture "
         "PhysicalMaterial UnlitMaterial TwoSidedMaterial QuadSet IndexedQuadSet CADAssembly "
         "CADPart CADFace HAnimHumanoid NurbsCurve NurbsPatchSurface NurbsTrimmedSurface GeoElevationGrid";
     const char *ends = BLANKS "\n/>";
     for (const char *tag = text; (tag = strchr(tag, '<'));) {
         if (begins_with_one_of(++tag, ends, unread))
             warn_of_kind(reader, tag, ends, "nodes");
+        else if (begins_with_one_of(tag, ends, "ROUTE"))
+            losses_warn(reader, WARNING_APPROXIMATED, "ROUTE nodes");
         else if (begins_with_one_of(tag, ends, "IndexedLineSet LineSet"))
             warn_until(reader, 5, 4, "fills line sets in, as if they were faces");
     }
@@ -141,6 +143,7 @@ static bool check_x3d(struct assimp_reader *reader, const char *text)
 
 static bool check_fbx(struct assimp_reader *reader, const char *text)
 {
+    reader->by_blender = memmem(text, reader->importer->file.size, "Blender (stable", strlen("Blender (stable"));
     if (memmem(text, reader->importer->file.size, "KnotVector", strlen("KnotVector")))
         losses_warn(reader, WARNING_PART_LEFT_OUT, "NURBS");
     return true;

@@ -80,15 +80,9 @@ static void read_use(struct assimp_reader *reader, const struct aiMaterial *sour
 static void note_other_maps(struct assimp_reader *reader, const struct aiMaterial *source)
 {
     static const char *const undrawn[aiTextureType_UNKNOWN + 1] = {
-        [aiTextureType_SPECULAR] = "specular maps",
-        [aiTextureType_HEIGHT] = "bump maps",
-        [aiTextureType_SHININESS] = "shininess maps",
-        [aiTextureType_DISPLACEMENT] = "displacement maps",
+        [aiTextureType_AMBIENT] = "ambient maps",
         [aiTextureType_LIGHTMAP] = "light maps",
         [aiTextureType_REFLECTION] = "reflection maps",
-        [aiTextureType_EMISSION_COLOR] = "emission maps",
-        [aiTextureType_METALNESS] = "metalness maps",
-        [aiTextureType_DIFFUSE_ROUGHNESS] = "roughness maps",
     };
     for (unsigned type = aiTextureType_DIFFUSE; type < COUNT_OF(undrawn); type++) {
         const char *name = assimp_text(reader, source, "$tex.file", type), *path;
@@ -97,8 +91,7 @@ static void note_other_maps(struct assimp_reader *reader, const struct aiMateria
             inputs_note(&reader->importer->assets->inputs, path);
         /* Assimp gives a COLLADA's ambient map, which is mostly the colour map again, as a light map. */
         if (*name && undrawn[type] &&
-            !(type == aiTextureType_LIGHTMAP &&
-              text_equal(name, assimp_text(reader, source, "$tex.file", aiTextureType_DIFFUSE))))
+            !text_equal(name, assimp_text(reader, source, "$tex.file", aiTextureType_DIFFUSE)))
             losses_warn(reader, WARNING_APPROXIMATED, undrawn[type]);
     }
 }
@@ -109,10 +102,13 @@ static void read_maps(struct assimp_reader *reader, const struct aiMaterial *sou
         enum material_map map;
         enum aiTextureType type;
     } kinds[] = {
-        {MAP_COLOR, aiTextureType_BASE_COLOR},  {MAP_COLOR, aiTextureType_DIFFUSE},
-        {MAP_NORMAL, aiTextureType_NORMALS},    {MAP_NORMAL, aiTextureType_NORMAL_CAMERA},
-        {MAP_EMISSIVE, aiTextureType_EMISSIVE}, {MAP_OCCLUSION, aiTextureType_AMBIENT_OCCLUSION},
+        {MAP_COLOR, aiTextureType_BASE_COLOR},
+        {MAP_COLOR, aiTextureType_DIFFUSE},
+        {MAP_EMISSIVE, aiTextureType_EMISSION_COLOR},
+        {MAP_EMISSIVE, aiTextureType_EMISSIVE},
+        {MAP_OCCLUSION, aiTextureType_AMBIENT_OCCLUSION},
         {MAP_OPACITY, aiTextureType_OPACITY},
+        {MAP_SPECULAR_COLOR, aiTextureType_SPECULAR},
     };
     note_other_maps(reader, source);
     const char *names[MAP_COUNT] = {0};
@@ -125,6 +121,52 @@ static void read_maps(struct assimp_reader *reader, const struct aiMaterial *sou
         names[map] = name;
         read_use(reader, source, kinds[i].type, name, &material->maps[map]);
     }
+}
+
+static struct map_source source_of(struct assimp_reader *reader, const struct aiMaterial *source, unsigned type)
+{
+    struct map_source map = {.gain = 1};
+    const char *name = assimp_text(reader, source, "$tex.file", type);
+    if (*name)
+        read_use(reader, source, type, name, &map.use);
+    return map;
+}
+
+static void read_bump_maps(struct assimp_reader *reader, const struct aiMaterial *source, struct material *material)
+{
+    static const enum aiTextureType types[MOST_BUMP_MAPS] = {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA,
+                                                             aiTextureType_HEIGHT, aiTextureType_DISPLACEMENT};
+    struct map_source maps[MOST_BUMP_MAPS] = {0};
+    const char *names[MOST_BUMP_MAPS];
+    for (size_t i = 0; i < MOST_BUMP_MAPS; i++) {
+        names[i] = assimp_text(reader, source, "$tex.file", types[i]);
+        bool repeats = false;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            repeats |= text_equal(names[i], names[earlier]);
+        if (!repeats)
+            maps[i] = source_of(reader, source, types[i]);
+        /* Assimp gives a COLLADA's bump map as a normal map. */
+        maps[i].normals = reader->fbx && types[i] != aiTextureType_HEIGHT && types[i] != aiTextureType_DISPLACEMENT;
+    }
+    if (derived_maps_set_bumps(&reader->derived, maps, material) && maps[MOST_BUMP_MAPS - 1].use.texture)
+        losses_warn(reader, WARNING_APPROXIMATED, "displacement, which is shaded as bumps");
+}
+
+static void read_finish_maps(struct assimp_reader *reader, const struct aiMaterial *source, float shininess,
+                             struct material *material)
+{
+    enum { ROUGHNESS = 1, METALNESS = 2 }; /* glTF's channels */
+    struct map_source maps[4] = {0};
+    maps[ROUGHNESS] = source_of(reader, source, aiTextureType_DIFFUSE_ROUGHNESS);
+    maps[METALNESS] = source_of(reader, source, aiTextureType_METALNESS);
+    const char *name = assimp_text(reader, source, "$tex.file", aiTextureType_SHININESS);
+    if (!maps[ROUGHNESS].use.texture) {
+        struct map_source shiny = source_of(reader, source, aiTextureType_SHININESS);
+        maps[ROUGHNESS] = reader->by_blender ? shiny : derived_maps_shininess(shiny, name, shininess);
+    }
+    material->maps[MAP_METALLIC_ROUGHNESS] = derived_maps_pack(&reader->derived, maps);
+    material->roughness = maps[ROUGHNESS].use.texture ? 1 : material->roughness;
+    material->metallic = maps[METALNESS].use.texture ? 1 : material->metallic;
 }
 
 static void read_colour(const struct aiMaterial *source, const char *key, const struct map_use *map, float *out)
@@ -159,8 +201,12 @@ static void read_material(struct assimp_reader *reader, const struct aiMaterial 
     float value = 0;
     if (assimp_floats(source, "$mat.metallicFactor", 0, &value, 1))
         material->metallic = glm_clamp_zo(value);
-    if (assimp_floats(source, "$mat.shininess", 0, &value, 1) && value > 0)
-        material->roughness = import_roughness(value);
+    float shininess = 0;
+    if (assimp_floats(source, "$mat.shininess", 0, &shininess, 1) && shininess > 0)
+        material->roughness = import_roughness(shininess);
+    read_finish_maps(reader, source, shininess, material);
+    read_bump_maps(reader, source, material);
+    derived_maps_set_specular(material->maps[MAP_SPECULAR_COLOR], material);
     /* An opacity of 0 comes from exporters that confuse it with transparency. */
     if (assimp_floats(source, "$mat.opacity", 0, &value, 1) && value > 0 && value < 1)
         material->color[3] = value;
@@ -176,6 +222,7 @@ void import_materials(struct assimp_reader *reader)
     size_t count = reader->importer->model->material_count = reader->source->mNumMaterials;
     reader->materials = arena_zeroed(reader->importer->arena, count, sizeof *reader->materials);
     reader->embedded = arena_zeroed(&reader->importer->scratch, reader->source->mNumTextures, sizeof(void *));
+    reader->derived.importer = reader->importer;
     bool *used = arena_zeroed(&reader->importer->scratch, count, sizeof *used);
     for (unsigned i = 0; i < reader->source->mNumMeshes; i++) {
         size_t index = reader->source->mMeshes[i]->mMaterialIndex;
@@ -188,4 +235,5 @@ void import_materials(struct assimp_reader *reader)
             path_has_extension(reader->importer->path, ".x3d"))
             vec3_store(reader->materials[index].color, 0, GLMS_VEC3_ONE);
     }
+    derived_maps_finish(&reader->derived);
 }

@@ -3,7 +3,7 @@
 
 #include <assimp/scene.h>
 
-#include "import/importer.h"
+#include "import/derived_maps.h"
 #include "import/polygon.h"
 
 #define ASSIMP_VERSION(major, minor, patch) ((major)*10000 + (minor)*100 + (patch))
@@ -13,12 +13,14 @@ struct assimp_reader {
     struct model_node *nodes;
     struct material *materials;
     const struct texture **embedded; /* for each of Assimp's textures; NULL until it is used */
-    struct map nodes_by_name;        /* to the node, under the name that Assimp knows it by */
+    struct derived_maps derived;
+    struct map nodes_by_name; /* to the node, under the name that Assimp knows it by */
 
     const struct aiScene *source;
     const char *complaint; /* from Assimp's log: why what it gave is not the whole model */
     bool fbx;
-    bool has_holes; /* see holes_mark */
+    bool by_blender; /* whose FBX has its roughness map in place of shininess */
+    bool has_holes;  /* see holes_mark */
 };
 
 /* Fills `source` from the importer's file, and from others beside it. */

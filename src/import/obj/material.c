@@ -1,11 +1,13 @@
 /* From an MTL's definition to the nearest metallic-roughness material. */
 #include <string.h>
 
+#include "base/path.h"
 #include "image/colour.h"
 #include "import/obj/mtl.h"
 
 struct conversion {
     struct importer *importer;
+    struct derived_maps *derived;
     const struct mtl_definition *from;
     struct material to;
 };
@@ -36,79 +38,78 @@ static float bounded(double value)
     return (float)fmin(fmax(value, -MAX_COORDINATE), MAX_COORDINATE);
 }
 
-static void use_texture(struct conversion *work, enum material_map map, const struct mtl_texture *given,
-                        struct texture *texture)
+/* With no texture if `given` is NULL, or its file is missing. */
+static struct map_source source_of(struct conversion *work, const struct mtl_texture *given)
 {
+    static const char channels[] = "rgbm";
+    struct texture *texture = given ? import_texture_file(work->importer, given->name) : NULL;
     if (!texture)
-        return;
-    struct map_use *use = &work->to.maps[map];
+        return (struct map_source){0};
     texture->sampling.wrap[0] = texture->sampling.wrap[1] = given->clamp ? WRAP_CLAMP : WRAP_REPEAT;
-    *use = (struct map_use){texture, .transform = glms_mat3_identity()};
+    struct map_use use = {texture, .transform = glms_mat3_identity()};
     for (int c = 0; c < 2; c++) {
-        use->transform.raw[c][c] = bounded(given->scale[c]);
-        use->transform.raw[2][c] = bounded(given->offset[c]);
-        use->transformed |= given->scale[c] != 1 || given->offset[c] != 0;
+        use.transform.raw[c][c] = bounded(given->scale[c]);
+        use.transform.raw[2][c] = bounded(given->offset[c]);
+        use.transformed |= given->scale[c] != 1 || given->offset[c] != 0;
     }
     if (given->not_drawn.length)
         not_drawn(work, given->not_drawn);
+    const char *named = given->channel ? strchr(channels, given->channel) : NULL;
+    return (struct map_source){use, bounded(given->base), bounded(given->gain),
+                               .channel = named ? CHANNEL_RED + (int)(named - channels) : CHANNEL_MEAN};
 }
 
-/* A map of one value, as an image. NULL if there is none. */
-static const struct image *scalar_image(struct conversion *work, const struct mtl_texture *given)
+static bool is_rescaled(const struct map_source *source)
 {
-    struct importer *importer = work->importer;
-    struct picture picture = {0};
-    struct error err;
-    if (!given)
-        return NULL;
-    import_find_file(importer, given->name, &picture.path);
-    const struct image *image = assets_image(importer->assets, &picture, NOWHERE, &err);
-    if (!image)
-        importer_warn(importer, WARNING_MAP_LEFT_OUT, NULL, "`%.*s` is left out: %s: %s", WORD_SHOWN(given->keyword),
-                      picture.path, err.message);
-    return image;
+    return source->use.texture && (source->base != 0 || source->gain != 1);
 }
 
-/* Fills one channel of `out`, which may be larger, from the channel that the map names. */
-static void copy_channel(struct image *out, int to, const struct image *image, const struct mtl_texture *given)
+/* For a map whose file is used as it is. */
+static struct map_use use_of(struct conversion *work, enum mtl_map map)
 {
-    const char *named = given->channel ? strchr("rgbm", given->channel) : NULL;
-    size_t channel = named ? strlen("rgbm") - strlen(named) : 0;
-    for (int y = 0; y < out->height; y++) {
-        for (int x = 0; x < out->width; x++) {
-            float rgba[4];
-            image_get(image, x * image->width / out->width, y * image->height / out->height, rgba);
-            float value = named ? rgba[channel] : (rgba[0] + rgba[1] + rgba[2]) / 3;
-            image_at(out, x, y)[to] = (uint8_t)lroundf(fminf(fmaxf(value, 0), 1) * 255);
-        }
-    }
+    struct map_source source = source_of(work, work->from->maps[map]);
+    if (is_rescaled(&source))
+        not_drawn(work, word_of("-mm"));
+    return source.use;
 }
 
-/* One texture from up to two maps, with each in its own channel. The other channels are full. */
-static struct texture *packed(struct conversion *work, const struct mtl_texture *const given[2],
-                              const struct image *const images[2], const int channels[2])
+static void add_plain_maps(struct conversion *work)
 {
-    struct importer *importer = work->importer;
-    const struct image *larger =
-        !images[0] || (images[1] && image_area(images[1]) > image_area(images[0])) ? images[1] : images[0];
-    if (!larger)
-        return NULL;
-    struct image out = {larger->width, larger->height};
-    out.pixels = arena_zeroed(importer->arena, image_area(&out), 4);
-    memset(out.pixels, 0xff, image_bytes(&out));
-    for (int i = 0; i < 2; i++)
-        if (images[i])
-            copy_channel(&out, channels[i], images[i], given[i]);
-    return import_texture(importer, picture_from_pixels(out));
+    static const struct {
+        enum mtl_map from;
+        enum material_map to;
+    } plain[] = {{MTL_MAP_KD, MAP_COLOR},       {MTL_MAP_KE, MAP_EMISSIVE},  {MTL_MAP_AO, MAP_OCCLUSION},
+                 {MTL_MAP_PS, MAP_SHEEN_COLOR}, {MTL_MAP_PC, MAP_CLEARCOAT}, {MTL_MAP_PCR, MAP_CLEARCOAT_ROUGHNESS}};
+    for (size_t i = 0; i < COUNT_OF(plain); i++)
+        work->to.maps[plain[i].to] = use_of(work, plain[i].from);
+    derived_maps_set_specular(use_of(work, MTL_MAP_KS), &work->to);
+}
+
+/* Blender writes its metalness map as `refl`, and its roughness map as `map_Ns`. */
+static bool is_by_blender(const struct conversion *work)
+{
+    return work->from->library && work->from->library->by_blender;
+}
+
+static const struct mtl_texture *metalness_map(const struct conversion *work)
+{
+    const struct mtl_texture *own = work->from->maps[MTL_MAP_PM], *reflection = work->from->maps[MTL_MAP_REFL];
+    bool stands_in = !own && reflection && (is_by_blender(work) || strcasestr(path_name(reflection->name), "metal"));
+    return stands_in ? reflection : own;
 }
 
 static void add_finish_maps(struct conversion *work)
 {
-    const struct mtl_texture *const given[] = {work->from->maps[MTL_MAP_PR], work->from->maps[MTL_MAP_PM]};
-    const struct image *const images[] = {scalar_image(work, given[0]), scalar_image(work, given[1])};
-    use_texture(work, MAP_METALLIC_ROUGHNESS, given[images[0] ? 0 : 1], packed(work, given, images, (int[]){1, 2}));
-    work->to.roughness = images[0] ? 1 : work->to.roughness;
-    work->to.metallic = images[1] ? 1 : work->to.metallic;
+    enum { ROUGHNESS = 1, METALNESS = 2 }; /* glTF's channels */
+    const struct mtl_texture *rough = work->from->maps[MTL_MAP_PR], *shiny = work->from->maps[MTL_MAP_NS];
+    struct map_source sources[4] = {0};
+    sources[ROUGHNESS] = source_of(work, rough ? rough : shiny);
+    sources[METALNESS] = source_of(work, metalness_map(work));
+    if (!rough && shiny && !is_by_blender(work))
+        sources[ROUGHNESS] = derived_maps_shininess(sources[ROUGHNESS], shiny->name, value_of(work, MTL_NS, 0));
+    work->to.maps[MAP_METALLIC_ROUGHNESS] = derived_maps_pack(work->derived, sources);
+    work->to.roughness = sources[ROUGHNESS].use.texture ? 1 : work->to.roughness;
+    work->to.metallic = sources[METALNESS].use.texture ? 1 : work->to.metallic;
 }
 
 static bool same_file(const struct mtl_texture *a, const struct mtl_texture *b)
@@ -119,39 +120,52 @@ static bool same_file(const struct mtl_texture *a, const struct mtl_texture *b)
 static void add_opacity_map(struct conversion *work)
 {
     const struct mtl_texture *given = work->from->maps[MTL_MAP_D];
-    if (given && given->channel && strchr("rgbm", given->channel)) {
-        const struct image *const images[] = {scalar_image(work, given), NULL};
-        use_texture(work, MAP_OPACITY, given,
-                    packed(work, (const struct mtl_texture *[]){given, NULL}, images, (int[]){3, 0}));
-    } else if (given && !same_file(given, work->from->maps[MTL_MAP_KD])) { /* which means that map's alpha */
-        use_texture(work, MAP_OPACITY, given, import_texture_file(work->importer, given->name));
-    }
+    struct map_source sources[4] = {[3] = source_of(work, given)};
+    if (sources[3].channel || is_rescaled(&sources[3]))
+        work->to.maps[MAP_OPACITY] = derived_maps_pack(work->derived, sources);
+    else if (!same_file(given, work->from->maps[MTL_MAP_KD])) /* which means that map's alpha */
+        work->to.maps[MAP_OPACITY] = sources[3].use;
 }
 
-static void add_maps(struct conversion *work)
+static void add_bump_maps(struct conversion *work)
 {
-    static const struct {
-        enum mtl_map from;
-        enum material_map to;
-    } plain[] = {{MTL_MAP_KD, MAP_COLOR}, {MTL_MAP_NORMAL, MAP_NORMAL}, {MTL_MAP_KE, MAP_EMISSIVE}};
+    static const enum mtl_map keys[] = {MTL_MAP_NORMAL, MTL_MAP_BUMP, MTL_MAP_DISP};
     const struct mtl_texture *const *maps = work->from->maps;
-    for (size_t i = 0; i < COUNT_OF(plain); i++) {
-        const struct mtl_texture *given = maps[plain[i].from];
-        use_texture(work, plain[i].to, given, given ? import_texture_file(work->importer, given->name) : NULL);
+    struct map_source sources[MOST_BUMP_MAPS] = {0};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const struct mtl_texture *given = maps[keys[i]];
+        /* Exporters repeat one file under several keys. */
+        for (size_t earlier = 0; earlier < i; earlier++)
+            given = same_file(given, maps[keys[earlier]]) ? NULL : given;
+        sources[i] = source_of(work, given);
+        sources[i].gain = given ? bounded(given->gain * given->bump_scale) : 0;
+        sources[i].normals = keys[i] == MTL_MAP_NORMAL;
     }
-    add_opacity_map(work);
-    add_finish_maps(work);
-    if (maps[MTL_MAP_NORMAL])
-        work->to.normal_scale = bounded(maps[MTL_MAP_NORMAL]->bump_scale);
-    for (enum mtl_map map = MTL_MAP_KA; map < MTL_MAP_COUNT; map++) {
+    if (derived_maps_set_bumps(work->derived, sources, &work->to) && sources[COUNT_OF(keys) - 1].use.texture)
+        importer_warn(work->importer, WARNING_APPROXIMATED, "apply the displacement before exporting",
+                      "a displacement map is drawn as bumps, and moves no vertex");
+}
+
+static void note_other_maps(struct conversion *work)
+{
+    const struct mtl_texture *const *maps = work->from->maps;
+    for (enum mtl_map map = 0; map < MTL_MAP_COUNT; map++) {
         const char *path;
+        if (!maps[map] || (map < MTL_MAP_KA && (map != MTL_MAP_NS || !maps[MTL_MAP_PR])))
+            continue;
         /* They are still the model's files, and must not be overwritten. */
-        if (maps[map] && import_find_file(work->importer, maps[map]->name, &path))
+        if (import_find_file(work->importer, maps[map]->name, &path))
             inputs_note(&work->importer->assets->inputs, path);
-        /* Exporters repeat the colour map as the ambient one, and the normal map as a bump map. */
-        if (maps[map] && !(map == MTL_MAP_KA && same_file(maps[map], maps[MTL_MAP_KD])) &&
-            !same_file(maps[map], maps[MTL_MAP_NORMAL]))
+        /* Exporters repeat the colour map as the ambient one, and the opacity map as the transparency. */
+        bool repeats = same_file(maps[map], metalness_map(work));
+        for (enum mtl_map drawn = 0; drawn < MTL_MAP_KA; drawn++)
+            repeats |= drawn != map && same_file(maps[map], maps[drawn]);
+        /* The environment stands in for ambient light and reflections, and roughness says what shininess does. */
+        if (!repeats && map < MTL_MAP_TR)
             not_drawn(work, maps[map]->keyword);
+        else if (!repeats)
+            importer_warn(work->importer, WARNING_MAP_LEFT_OUT, "bake it into the other maps, or export glTF",
+                          "`%.*s` in its materials is left out", WORD_SHOWN(maps[map]->keyword));
     }
 }
 
@@ -173,12 +187,12 @@ static void set_finish(struct conversion *work)
         work->to.roughness = roughness;
     else if (shininess > 0)
         work->to.roughness = import_roughness(shininess);
-    work->to.clearcoat = share_of(work, MTL_PC, 0);
-    work->to.clearcoat_roughness = share_of(work, MTL_PCR, 0);
+    work->to.clearcoat = work->to.maps[MAP_CLEARCOAT].texture ? 1 : share_of(work, MTL_PC, 0);
+    work->to.clearcoat_roughness = work->to.maps[MAP_CLEARCOAT_ROUGHNESS].texture ? 1 : share_of(work, MTL_PCR, 0);
     work->to.anisotropy = share_of(work, MTL_ANISO, 0);
     work->to.anisotropy_rotation = share_of(work, MTL_ANISOR, 0) * 360;
     set_colour(work, MTL_PS, 0, MAP_SHEEN_COLOR, work->to.sheen_color);
-    work->to.sheen_roughness = work->from->has[MTL_PS] ? 0.5 : 0;
+    work->to.sheen_roughness = work->from->has[MTL_PS] || work->to.maps[MAP_SHEEN_COLOR].texture ? 0.5 : 0;
 }
 
 static void set_opacity(struct conversion *work)
@@ -202,13 +216,17 @@ static void set_opacity(struct conversion *work)
     work->to.alpha = opacity < 1 ? ALPHA_BLEND : holes ? ALPHA_MASK : ALPHA_OPAQUE;
 }
 
-struct material mtl_material(struct importer *importer, const struct mtl_definition *definition)
+struct material mtl_material(struct mtl_set *set, const struct mtl_definition *definition)
 {
-    struct conversion work = {importer, definition, material_default(false)};
+    struct conversion work = {set->importer, &set->derived, definition, material_default(false)};
     work.to.name = definition->name;
     work.to.stand_in = !definition->library;
+    add_plain_maps(&work);
     set_finish(&work);
-    add_maps(&work);
+    add_finish_maps(&work);
+    add_opacity_map(&work);
+    add_bump_maps(&work);
+    note_other_maps(&work);
     set_colour(&work, MTL_KD, 0.6F, MAP_COLOR, work.to.color);
     set_colour(&work, MTL_KE, 0, MAP_EMISSIVE, work.to.emissive);
     set_opacity(&work);

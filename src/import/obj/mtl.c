@@ -15,15 +15,16 @@ static const char *const keys[MTL_KEY_COUNT] = {
     [MTL_PC] = "pc", [MTL_PCR] = "pcr", [MTL_ANISO] = "aniso", [MTL_ANISOR] = "anisor",
 };
 
-static const char *const maps[MTL_MAP_COUNT] = {
+static const char *const maps[MTL_MAP_UNKNOWN] = {
     [MTL_MAP_KD] = "map_kd",           [MTL_MAP_KE] = "map_ke map_emissive",
     [MTL_MAP_D] = "map_d map_opacity", [MTL_MAP_NORMAL] = "norm map_kn map_norm map_normal",
     [MTL_MAP_PR] = "map_pr",           [MTL_MAP_PM] = "map_pm",
     [MTL_MAP_KA] = "map_ka",           [MTL_MAP_KS] = "map_ks",
     [MTL_MAP_NS] = "map_ns",           [MTL_MAP_PS] = "map_ps",
     [MTL_MAP_TR] = "map_tr map_tf",    [MTL_MAP_BUMP] = "bump map_bump",
-    [MTL_MAP_DISP] = "disp map_disp",  [MTL_MAP_DECAL] = "decal",
-    [MTL_MAP_REFL] = "refl map_refl",
+    [MTL_MAP_DISP] = "disp map_disp",  [MTL_MAP_DECAL] = "decal map_decal",
+    [MTL_MAP_REFL] = "refl map_refl",  [MTL_MAP_PC] = "map_pc",
+    [MTL_MAP_PCR] = "map_pcr",         [MTL_MAP_AO] = "map_ao",
 };
 
 /* Reads one option of a map, if one comes next. */
@@ -44,7 +45,9 @@ static bool read_option(struct scanner *scanner, struct mtl_texture *texture)
     } else if (word_is(option, "-imfchan")) {
         texture->channel = (char)(*scanner_word(&ahead).text | ' ');
     } else if (word_is(option, "-mm")) {
-        matters = scanner_numbers(&ahead, numbers, 2) && (numbers[0] != 0 || numbers[1] != 1);
+        scanner_numbers(&ahead, numbers, 2);
+        texture->base = numbers[0];
+        texture->gain = numbers[1];
     } else if (word_is(option, "-t")) {
         size_t count = scanner_numbers(&ahead, numbers, 3);
         matters = numbers[0] != 0 || (count > 1 && numbers[1] != 0);
@@ -63,7 +66,7 @@ static const struct mtl_texture *read_texture(struct mtl_set *set, struct scanne
                                               const char *folder)
 {
     struct arena *scratch = &set->importer->scratch;
-    struct mtl_texture texture = {keyword, .scale = {1, 1, 1}, .bump_scale = 1};
+    struct mtl_texture texture = {keyword, .scale = {1, 1, 1}, .bump_scale = 1, .gain = 1};
     struct word name = {0};
     for (bool ended = false; scanner_in_line(scanner);) {
         if (read_option(scanner, &texture)) {
@@ -130,6 +133,16 @@ static struct mtl_definition *define(struct mtl_set *set, struct word name, stru
     return *slot = POINTER_PUSH(set->definitions, set->count) = ARENA_CLONE(&set->importer->scratch, added);
 }
 
+/* MTL_MAP_COUNT if it is no map's. `map_aat` is a switch. */
+static enum mtl_map map_named(struct word keyword)
+{
+    for (enum mtl_map map = 0; map < MTL_MAP_UNKNOWN; map++)
+        if (word_in(keyword, maps[map]))
+            return map;
+    bool is_map = keyword.length > strlen("map_") && word_is((struct word){keyword.text, strlen("map_")}, "map_");
+    return is_map && !word_is(keyword, "map_aat") ? MTL_MAP_UNKNOWN : MTL_MAP_COUNT;
+}
+
 static void read_statements(struct mtl_set *set, struct mtl_library *library, struct scanner scanner)
 {
     struct arena *scratch = &set->importer->scratch;
@@ -143,9 +156,9 @@ static void read_statements(struct mtl_set *set, struct mtl_library *library, st
         for (enum mtl_key key = 0; definition && key < MTL_KEY_COUNT; key++)
             if (word_in(keyword, keys[key]))
                 read_values(definition, key, &scanner);
-        for (enum mtl_map map = 0; definition && map < MTL_MAP_COUNT; map++)
-            if (word_in(keyword, maps[map]))
-                definition->maps[map] = read_texture(set, &scanner, keyword, folder);
+        enum mtl_map map = map_named(keyword);
+        if (definition && map < MTL_MAP_COUNT)
+            definition->maps[map] = read_texture(set, &scanner, keyword, folder);
     }
 }
 
@@ -161,7 +174,8 @@ static struct mtl_library *load(struct mtl_set *set, const char *path)
     char *text = arena_adopt(&importer->scratch, buffer_take(&file));
     if (!ok || !importer_check_text(importer, path, text, size))
         return NULL;
-    *slot = ARENA_CLONE(&importer->scratch, (struct mtl_library){path});
+    struct mtl_library library = {path, text_starts_with(text + text_bom_length(text), "# Blender")};
+    *slot = ARENA_CLONE(&importer->scratch, library);
     read_statements(set, *slot, scanner_start(text, size));
     return *slot;
 }
@@ -244,9 +258,10 @@ struct mtl_definition *mtl_find(struct mtl_set *set, struct word name)
         best = other->library->named_at >= best->library->named_at ? other : best;
     if (best)
         return best;
-    /* Exporters write these names to mean none. */
-    if (!set->missing && !word_in(name, "(null) none default defaultmaterial"))
-        importer_warn(importer, WARNING_MATERIAL_LEFT_OUT, "define it with `newmtl`, in a file that `mtllib` names",
+    /* Exporters write these names to mean none. Told to save no materials, they still write the names. */
+    if (!set->missing && name.length && !word_in(name, "(null) null none default defaultmaterial _default_ off"))
+        importer_warn(importer, set->lines_met ? WARNING_MATERIAL_LEFT_OUT : WARNING_DATA_IGNORED,
+                      "define it with `newmtl`, in a file that `mtllib` names",
                       "material `%.*s` is not defined, and is drawn grey", WORD_SHOWN(name));
     return define(set, name, NULL);
 }
@@ -254,6 +269,7 @@ struct mtl_definition *mtl_find(struct mtl_set *set, struct word name)
 void mtl_finish(struct mtl_set *set)
 {
     free(set->definitions);
+    derived_maps_finish(&set->derived);
     map_finish(&set->by_name, NULL);
     map_finish(&set->by_path, NULL);
     map_finish(&set->by_line, NULL);

@@ -1,7 +1,7 @@
 /* The materials of an OBJ: what its MTL files define, and which definition a name stands for. */
 #pragma once
 
-#include "import/importer.h"
+#include "import/derived_maps.h"
 #include "import/scanner.h"
 
 enum mtl_key {
@@ -29,15 +29,19 @@ enum mtl_map {
     MTL_MAP_NORMAL,
     MTL_MAP_PR,
     MTL_MAP_PM,
-    MTL_MAP_KA, /* not drawn, from here on */
     MTL_MAP_KS,
     MTL_MAP_NS,
     MTL_MAP_PS,
-    MTL_MAP_TR,
+    MTL_MAP_PC,
+    MTL_MAP_PCR,
+    MTL_MAP_AO,
     MTL_MAP_BUMP,
     MTL_MAP_DISP,
-    MTL_MAP_DECAL,
+    MTL_MAP_KA, /* not drawn, from here on */
     MTL_MAP_REFL,
+    MTL_MAP_TR,
+    MTL_MAP_DECAL,
+    MTL_MAP_UNKNOWN,
     MTL_MAP_COUNT
 };
 
@@ -45,6 +49,7 @@ struct mtl_texture {
     struct word keyword;
     const char *name; /* from the model's folder */
     double offset[3], scale[3], bump_scale;
+    double base, gain; /* of `-mm` */
     bool clamp;
     char channel;          /* one of "rgbmlz", or 0 */
     struct word not_drawn; /* an option that would change the picture */
@@ -52,6 +57,7 @@ struct mtl_texture {
 
 struct mtl_library {
     const char *path;
+    bool by_blender;
     size_t named_at; /* how many `mtllib` lines had been met when it was last named */
 };
 
@@ -66,12 +72,13 @@ struct mtl_definition {
     size_t index;          /* in the model's materials */
 };
 
-/* Set `importer`, and zero the rest. What it points to is in the importer's scratch arena. */
+/* Set `importer`, also in `derived`, and zero the rest. What it points to is in the importer's scratch arena. */
 struct mtl_set {
     struct importer *importer;
     struct mtl_definition **definitions;
     size_t count;
     struct map by_name, by_path, by_line;
+    struct derived_maps derived;
     size_t lines_met;
     bool missing; /* some library is */
 };
@@ -79,10 +86,11 @@ struct mtl_set {
 /* Reads the libraries that the rest of an `mtllib` line names, unless it has before. Their names now hide others'. */
 bool mtl_name_libraries(struct mtl_set *set, struct word names);
 
-/* What `usemtl` means by a name. One that is unknown gets a plain definition, and a warning. */
+/* What `usemtl` means by a name. One that is unknown gets a plain definition, and a warning if some library
+ * should have had it. */
 struct mtl_definition *mtl_find(struct mtl_set *set, struct word name);
 
 void mtl_finish(struct mtl_set *set);
 
 /* The nearest metallic-roughness material. It loads the textures, and warns of what is not drawn. */
-struct material mtl_material(struct importer *importer, const struct mtl_definition *definition);
+struct material mtl_material(struct mtl_set *set, const struct mtl_definition *definition);

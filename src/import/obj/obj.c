@@ -127,7 +127,8 @@ static bool note_face(struct obj_reader *reader)
 static bool warn_of_statement(struct obj_reader *reader)
 {
     bool surface = word_is(reader->keyword, "surf"), curve = word_is(reader->keyword, "curv");
-    warnings_note(reader->importer->warnings, surface ? WARNING_PART_LEFT_OUT : WARNING_DATA_IGNORED,
+    warnings_note(reader->importer->warnings,
+                  surface || curve || word_is(reader->keyword, "call") ? WARNING_PART_LEFT_OUT : WARNING_DATA_IGNORED,
                   IN_FILE(reader->importer->path), "convert it to a mesh before exporting", "%s`%.*s` is not drawn",
                   surface ? "the free-form surface "
                   : curve ? "the free-form curve "
@@ -345,7 +346,7 @@ static void add_materials(struct obj_reader *reader)
         if (!definition || means_none(definition))
             continue;
         if (!materials[definition->index].name)
-            materials[definition->index] = mtl_material(reader->importer, definition);
+            materials[definition->index] = mtl_material(&reader->mtl, definition);
         reader->builder.drafts[i].material = &materials[definition->index];
     }
 }
@@ -373,8 +374,8 @@ static bool read_model(struct obj_reader *reader)
 
 bool obj_import(struct importer *importer)
 {
-    struct obj_reader reader = {importer, .builder.importer = importer, .mtl.importer = importer, .group.text = "",
-                                .smoothing = NAN};
+    struct obj_reader reader = {importer, .builder.importer = importer, .mtl = {importer, .derived.importer = importer},
+                                .group.text = "", .smoothing = NAN};
     bool ok = read_model(&reader);
     draft_finish(&reader.points);
     buffer_finish(&reader.texcoords);

@@ -198,9 +198,11 @@ bool ply_check_rest(struct ply_file *file)
     const char *rest = file->scanner.at;
     while (file->encoding != PLY_TEXT && rest < file->end && (!*rest || strchr(" \r\n", *rest)))
         rest++;
+    enum { LEAST_RECORD = 12 }; /* three floats, or three indices */
     if (file->encoding != PLY_TEXT && rest < file->end)
-        importer_warn(file->importer, WARNING_PART_LEFT_OUT, "export it again",
-                      "the last %td bytes are more than the header declares, and are not drawn",
+        importer_warn(file->importer,
+                      file->end - file->scanner.at < LEAST_RECORD ? WARNING_DATA_IGNORED : WARNING_PART_LEFT_OUT,
+                      "export it again", "the last %td bytes are more than the header declares, and are not drawn",
                       file->end - file->scanner.at);
     return true;
 }
