@@ -54,24 +54,36 @@ static bool check_file(const struct importer *importer)
     return error_hint(importer->err, "save it as UTF-8");
 }
 
-static void check_texcoords(struct importer *importer, const struct surface *surface)
+/* Exporters give a textured material to loose edges, and to the odd mesh that was never unwrapped. Those take the texel
+ * at (0, 0), as in other viewers. A map is left out if no mesh can place it. */
+static void check_texcoords(struct importer *importer)
 {
-    for (size_t i = 0; surface->material && i < MAP_COUNT; i++) {
-        const struct map_use *use = &surface->material->maps[i];
-        if (use->texture && !attributes_find(&surface->mesh.vertices, mesh_texcoord_names[use->uv_set]))
-            importer_warn(importer, WARNING_MAP_LEFT_OUT, "export it with its UV maps",
-                          "a mesh has a texture, but not the coordinates that would place it");
+    struct map placed = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < importer->model->part_count * MAP_COUNT; i++) {
+            const struct surface *surface = importer->model->parts[i / MAP_COUNT].surface;
+            const struct map_use *use = surface->material ? &surface->material->maps[i % MAP_COUNT] : NULL;
+            if (!use || !use->texture)
+                continue;
+            void **slot = map_slot(&placed, &(uintptr_t){(uintptr_t)use}, sizeof(uintptr_t));
+            if (attributes_find(&surface->mesh.vertices, mesh_texcoord_names[use->uv_set]))
+                *slot = importer;
+            else if (pass && mesh_has_surface(&surface->mesh))
+                importer_warn(importer, *slot ? WARNING_APPROXIMATED : WARNING_MAP_LEFT_OUT,
+                              "export it with its UV maps",
+                              "a mesh has a texture, but not the coordinates that would place it");
+        }
     }
+    map_finish(&placed, NULL);
 }
 
 /* What holds for a model of any format. */
 static bool check_model(struct importer *importer)
 {
     size_t vertices = 0;
-    for (size_t i = 0; i < importer->model->part_count; i++) {
+    for (size_t i = 0; i < importer->model->part_count; i++)
         vertices += importer->model->parts[i].surface->mesh.vertices.rows;
-        check_texcoords(importer, importer->model->parts[i].surface);
-    }
+    check_texcoords(importer);
     if (vertices > MESH_MAX_VERTICES)
         return error_at(importer->err, IN_FILE(importer->path), "%zu vertices are past the limit of %d", vertices,
                         MESH_MAX_VERTICES);

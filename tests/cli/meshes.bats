@@ -222,11 +222,12 @@ tiles() {
     with_material odd 'map_Kd -mm 0.5 1 pair.png' 'map_Ka blue.png' 'refl blue.png' 'Tf 0.5 0.2 0.2' 'map_aat on'
     obj labelled 'usemtl brass' 'f 1 2 3'
     obj none 'mtllib odd.mtl' 'usemtl None' 'f 1 2 3' 'usemtl' 'f 1 3 4'
+    obj partly 'mtllib odd.mtl' 'usemtl m' 'f 1/1 2/2 3/3' 'l 1 2' 'o unwrapped' 'f 1 3 4'
     echo more | cat same-little.ply - >long.ply
     { head -c 80 /dev/zero && printf '\1\0\0\0' && head -c 26 /dev/zero && printf '\200\77' && head -c 14 /dev/zero &&
         printf '\200\77' && head -c 106 /dev/zero; } >padded.stl
-    run -0 glshot info {odd,labelled,none}.obj long.ply padded.stl
-    [[ $output == *-mm*map_Ka*refl*Tf*brass*'last 5 bytes'* && $output != *incomplete:* ]]
+    run -0 glshot info {odd,labelled,none,partly}.obj long.ply padded.stl
+    [[ $output == *-mm*map_Ka*refl*Tf*brass*'not the coordinates'*'last 5 bytes'* && $output != *incomplete:* ]]
     glshot test --update {odd,labelled,none}.obj long.ply padded.stl
 }
 

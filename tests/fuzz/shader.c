@@ -9,6 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct glsl_program program = {0};
     struct error err;
     struct shader shader = {.stages[STAGE_FRAGMENT] = fuzz_file(&arena, data, size)};
+    inputs_permit(&inputs, shader.stages[STAGE_FRAGMENT]);
     if (size % 5 < STAGE_FRAGMENT)
         shader.stages[size % 5] = shader.stages[STAGE_FRAGMENT];
     struct glsl_request request = {shader, .folders = {&(struct glsl_name){.name = "built-in:/shaders/glshot"}, 1},
