@@ -112,6 +112,11 @@ bool access_claim(const char *path, struct error *err)
     return true;
 }
 
+bool access_is_output(const char *path)
+{
+    return record.outputs.count && hashes_have(&record.outputs, hash_of_place(path));
+}
+
 bool access_refuse_foreign(const char *path, const char *owner, struct error *err)
 {
     error_at(err, IN_FILE(path), "this file is not part of %s, so it is not overwritten", owner);

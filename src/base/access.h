@@ -26,6 +26,9 @@ bool access_check(const char *path, struct error *err);
 /* Records an output, and refuses a second one for the same place. A link at the end of the path is not followed. */
 bool access_claim(const char *path, struct error *err);
 
+/* Whether access_claim has recorded it. */
+bool access_is_output(const char *path);
+
 /* For a file in the way of an OUTPUT_OWNED, which does not bear the mark of `owner`. Gives false. */
 bool access_refuse_foreign(const char *path, const char *owner, struct error *err);
 

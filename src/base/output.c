@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -16,8 +17,6 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/text.h"
-#include <limits.h>
-#include <sys/mman.h>
 
 #define OWN_FILES "/proc/self/fd"
 
@@ -162,20 +161,6 @@ static bool give_name(struct output *output, const char *name)
     return linkat(AT_FDCWD, own, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
 }
 
-bool output_changes_file(const struct output *output)
-{
-    struct stat status;
-    if (!output->final || !file_exists(output->final))
-        return false;
-    size_t size = fstat(output->fd, &status) == 0 ? (size_t)status.st_size : 0;
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_SHARED, output->fd, 0);
-    if (bytes == MAP_FAILED)
-        return true;
-    bool same = file_holds(output->final, bytes, size);
-    munmap(bytes, size);
-    return !same;
-}
-
 /* Closes the file under a hidden name. On failure, it is discarded. */
 static bool set_aside(struct output *output, struct error *err)
 {
@@ -197,6 +182,11 @@ bool output_commit(struct output *output, struct error *err)
     /* More inputs may have become known since it was opened. */
     if (output->final &&
         !(access_check(output->path, err) && (output->naming == OUTPUT_OWNED || access_claim(output->final, err)))) {
+        output_discard(output);
+        return false;
+    }
+    if (output->naming == OUTPUT_GOLDEN && output->final && fsync(output->fd) != 0) {
+        cannot("write", output->path, err);
         output_discard(output);
         return false;
     }

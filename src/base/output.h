@@ -15,8 +15,11 @@
 enum output_name {
     /* The user. It replaces what is there, follows a link, and may be a device, a pipe or OUTPUT_STDOUT. */
     OUTPUT_TYPED,
-    /* glshot, from the name of a scene, frame or test. It replaces what is there, and a link is not followed. */
+    /* glshot, from the name of a scene, frame or test. The caller has seen that what is there may be replaced. A link
+     * is not followed. */
     OUTPUT_DERIVED,
+    /* The same for a golden, whose bytes are on the disk before it takes its name. */
+    OUTPUT_GOLDEN,
     /* glshot, for a file that it also deletes unasked. The caller has seen its own mark on what is there. It may be
      * written again. */
     OUTPUT_OWNED,
@@ -38,9 +41,6 @@ bool output_open(struct output *output, const char *path, enum output_name namin
 bool output_write(struct output *output, const void *data, size_t size, struct error *err);
 bool output_commit(struct output *output, struct error *err);
 void output_discard(struct output *output);
-
-/* Whether committing would replace a file that holds other bytes. */
-bool output_changes_file(const struct output *output);
 
 /* All of the above at once. Ctrl-C and SIGTERM wait until a file is in place. */
 bool output_save(const char *path, enum output_name naming, const void *data, size_t size, struct error *err);

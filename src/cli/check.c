@@ -57,6 +57,9 @@ static bool deliver(void *user, size_t task, struct pool_result *result)
         json_object_set_new(entry, "error", json_from_error(&result->error));
         check->status = status_worse(check->status, console_fail(&result->error));
         check->failed++;
+    } else if (console_judge(&result->warnings, entry) != STATUS_DONE) {
+        check->status = status_worse(check->status, STATUS_DIFFERENT);
+        check->failed++;
     }
     if (check->json)
         console_json_add_result(entry);

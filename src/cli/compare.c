@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "cli/publish.h"
 #include "compare/diff.h"
+#include "export/replace.h"
 #include "image/encode.h"
 #include "suite/find/images.h"
 #include "suite/judge/cause.h"
@@ -39,11 +40,12 @@ static bool write_diff(struct run *run, const char *name, struct error *err)
     struct arena arena = {0};
     struct buffer png = {0};
     const char *place = name ? diff_name(&arena, name) : NULL, *given = run->options->diff;
-    const struct encode_options options = {COMPRESSION_FAST, {{NOTE_PLACE, place}}};
-    bool ok = diff_draw(side_image(&run->pair.sides[SIDE_EXPECTED]), &run->pair.comparison, &run->diff, err) &&
+    const struct encode_options options = {COMPRESSION_FAST, {{NOTE_PLACE, name ? place : ""}}};
+    const char *path = name ? path_join(&arena, given, place) : given;
+    bool ok = (!name || replace_check(path, run->options->export.overwrite, err)) &&
+              diff_draw(side_image(&run->pair.sides[SIDE_EXPECTED]), &run->pair.comparison, &run->diff, err) &&
               image_encode(&run->diff, &options, &png, err) &&
-              output_save(name ? path_join(&arena, given, place) : given, name ? OUTPUT_DERIVED : OUTPUT_TYPED,
-                          png.data, png.size, err);
+              output_save(path, name ? OUTPUT_DERIVED : OUTPUT_TYPED, png.data, png.size, err);
     buffer_finish(&png);
     arena_finish(&arena);
     return ok;
@@ -298,12 +300,15 @@ static enum status compare(struct options *options)
 }
 
 static const struct option_group options_compare = {
-    "Output", (const struct field[]){
-                  {NULL, field_text, OPTION(diff),
-                   .flag = {"diff", 0, "FILE", "draw faults in red and drift in blue; for folders, a folder"}},
-                  {NULL, field_text, OPTION(report), .flag = {"report", 0, "DIR", "write a report, as `test` does"}},
-                  {0},
-              }};
+    "Output",
+    (const struct field[]){
+        {NULL, field_text, OPTION(diff),
+         .flag = {"diff", 0, "FILE", "draw faults in red and drift in blue; for folders, a folder"}},
+        {NULL, field_text, OPTION(report), .flag = {"report", 0, "DIR", "write a report, as `test` does"}},
+        {NULL, field_bool, OPTION(export.overwrite),
+         .flag = {"overwrite", 0, NULL, "let a diff in that folder replace a file that glshot did not write"}},
+        {0},
+    }};
 
 const struct command command_compare = {
     "compare",

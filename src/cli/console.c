@@ -12,7 +12,7 @@
 enum { REMEMBERED = 256 };
 
 static struct {
-    bool quiet, json, json_printed, results_open, status_shown;
+    bool quiet, json, allow_incomplete, incomplete, json_printed, results_open, status_shown;
     struct warnings warned;
     struct error last_error;
 } console;
@@ -21,6 +21,7 @@ void console_init(const struct options *options)
 {
     console.quiet = options->quiet;
     console.json = options->json;
+    console.allow_incomplete = options->export.worker.allow_incomplete;
 }
 
 void console_status(const char *line)
@@ -53,9 +54,20 @@ void console_warn(const struct warnings *warnings)
 {
     if (console.warned.count >= REMEMBERED && warnings->count && warnings->count < REMEMBERED)
         console_forget_warnings();
-    for (size_t i = 0; !console.quiet && i < warnings->count; i++)
-        if (warnings_add(&console.warned, &warnings->items[i]))
+    for (size_t i = 0; i < warnings->count; i++) {
+        bool fails = warnings->items[i].kind == ERROR_OMISSION && !console.allow_incomplete;
+        if ((fails || !console.quiet) && warnings_add(&console.warned, &warnings->items[i]))
             print_message(&warnings->items[i]);
+    }
+}
+
+enum status console_judge(const struct warnings *warnings, json_t *entry)
+{
+    if (!warnings_have_omission(warnings))
+        return STATUS_DONE;
+    json_object_set_new(entry, "incomplete", json_true());
+    console.incomplete = true;
+    return console.allow_incomplete ? STATUS_DONE : STATUS_DIFFERENT;
 }
 
 void console_forget_warnings(void)
@@ -133,12 +145,12 @@ void console_json_add_result(json_t *entry)
 void console_json_end_results(void)
 {
     if (console.results_open)
-        puts("\n  ]\n}");
+        puts(console.incomplete ? "\n  ],\n  \"incomplete\": true\n}" : "\n  ]\n}");
     else
         console_json(json_pack("{s:[]}", "results"));
     fflush(stdout);
     console.json_printed |= console.results_open;
-    console.results_open = false;
+    console.results_open = console.incomplete = false;
 }
 
 bool console_check_output(const char *path, bool prints_result, struct error *err)

@@ -9,9 +9,12 @@ void console_init(const struct options *options);
 /* Prints the error, unless it is of kind ERROR_NONE, and gives its exit status. */
 enum status console_fail(const struct error *err);
 
-/* Each distinct warning is printed once. */
+/* Each distinct warning is printed once. One that fails the command is printed even when quiet. */
 void console_warn(const struct warnings *warnings);
 void console_forget_warnings(void);
+
+/* The exit status of a result with these warnings. If it is incomplete, its JSON entry, which may be NULL, says so. */
+enum status console_judge(const struct warnings *warnings, json_t *entry);
 
 /* One line of results, unless they are wanted as JSON. Control characters in users' names never reach the terminal. */
 __attribute__((format(printf, 1, 2))) void console_result(const char *format, ...);

@@ -16,7 +16,7 @@ struct run {
     struct batch batch;
     bool listed; /* the JSON is {results}, not one result */
     enum status status;
-    size_t drawn, skipped, failed; /* takes */
+    size_t drawn, skipped, failed, incomplete; /* takes */
     double start, last_shown;
 };
 
@@ -150,10 +150,12 @@ static void report(void *user, const struct recorder *recorder)
     else
         show_success(run->options, recorder, &arena);
     ++*(err->kind ? &run->failed : recorder->drawn ? &run->drawn : &run->skipped);
-    if (run->options->json && run->listed)
-        console_json_add_result(describe(recorder, &arena));
-    else if (run->options->json && !err->kind)
-        console_json(describe(recorder, &arena));
+    json_t *entry = run->options->json && (run->listed || !err->kind) ? describe(recorder, &arena) : NULL;
+    enum status status = err->kind ? STATUS_DONE : console_judge(&recorder->warnings, entry);
+    run->incomplete += status != STATUS_DONE;
+    run->status = status_worse(run->status, status);
+    if (entry)
+        (run->listed ? console_json_add_result : console_json)(entry);
     arena_finish(&arena);
 }
 
@@ -171,6 +173,7 @@ static void note_inputs(const struct run *run)
 static void draw(struct run *run)
 {
     run->status = STATUS_DONE;
+    run->incomplete = 0;
     run->start = run->last_shown = machine_seconds();
     note_inputs(run);
     batch_run(&run->batch);
@@ -178,6 +181,9 @@ static void draw(struct run *run)
         console_json_end_results();
     if (run->batch.count > 1 && !run->options->watch && (run->failed || run->skipped) && !interrupt_pending())
         console_note("%zu drawn, %zu skipped, %zu failed", run->drawn, run->skipped, run->failed);
+    if (run->incomplete && !interrupt_pending())
+        console_note("%zu output%s incomplete; mend what is named above, or give --allow-incomplete", run->incomplete,
+                     run->incomplete == 1 ? " is" : "s are");
 }
 
 static void draw_for_ever(struct run *run)

@@ -7,7 +7,6 @@
 #include "base/interrupt.h"
 #include "base/worker.h"
 #include "scene/catalogue.h"
-#include "scene/scan.h"
 
 /* For each worker: how far sources may run ahead of the first that is unfinished, and frames ahead of a sink. */
 enum { SOURCE_LEAD = 64, FRAME_LEAD = 2 };
@@ -49,8 +48,6 @@ struct run {
     size_t lane_count, ring_size;
     struct job *jobs; /* a ring of the sources from `first` to `end` */
     size_t window, first, end;
-    bool knows_inputs; /* of every source */
-    bool only_models;
     struct batch_progress progress;
 };
 
@@ -72,6 +69,8 @@ static void take_survey(struct run *run, struct job *job, const struct pool_resu
     for (size_t i = 0; i < survey->count; i++) {
         job->takes[i].recorder = (struct recorder){&run->ledger, source, &survey->takes[i]};
         warnings_add_all(&job->takes[i].recorder.warnings, &result->warnings);
+        if (survey->takes[i].omission.kind)
+            warnings_add(&job->takes[i].recorder.warnings, &survey->takes[i].omission);
         run->progress.frames += survey->takes[i].done ? 0 : survey->takes[i].count;
     }
     batch->progress(batch->user, &run->progress);
@@ -271,26 +270,6 @@ static bool advance(struct run *run)
     return retire_first(run) || any;
 }
 
-/* The sources still to come are loaded once more for this, so a folder of models that comes out as before is spared. */
-static bool learn_inputs(void *user, const struct output *output)
-{
-    struct run *run = user;
-    if (run->knows_inputs || !output->final || !file_exists(output->final))
-        return true;
-    if (run->only_models && run->batch->count > 1 && !output_changes_file(output))
-        return true;
-    struct strings paths = {0};
-    for (size_t i = run->first; i < run->batch->count; i++) {
-        const char *path = run->batch->sources[i].path;
-        if (path && !(job_of(run, i) && job_of(run, i)->takes) &&
-            !(paths.count && text_equal(path, paths.items[paths.count - 1])))
-            strings_add(&paths, path);
-    }
-    run->knows_inputs = scan_inputs(&paths, run->drawer.worker.options.pool);
-    strings_finish(&paths);
-    return run->knows_inputs;
-}
-
 static void run_task(void *user, size_t task, struct pool_result *result)
 {
     drawer_run(user, (union ticket){task}, result);
@@ -325,16 +304,13 @@ static void start(struct run *run)
     run->ring_size = run->lane_count * FRAME_LEAD;
     run->window = run->lane_count * SOURCE_LEAD;
     run->jobs = memory_zeroed(run->window, sizeof *run->jobs);
-    run->only_models = true;
-    for (size_t i = 0; i < batch->count; i++)
-        run->only_models &= !batch->sources[i].path || scan_is_costly(batch->sources[i].path);
 }
 
 void batch_run(const struct batch *batch)
 {
     struct run run = {.batch = batch,
                       .drawer = {batch->destination, batch->sources},
-                      .ledger = {batch->destination, .learn_inputs = learn_inputs, .user = &run},
+                      .ledger = {batch->destination},
                       .progress.sources = batch->count};
     start(&run);
     while (run.first < batch->count && !interrupt_pending()) {

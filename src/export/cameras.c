@@ -1,9 +1,13 @@
 #include "export/cameras.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/path.h"
-#include <string.h>
+
+#define COLMAP_CAMERAS_HEAD "# CAMERA_ID MODEL WIDTH HEIGHT FX FY CX CY\n# "
+#define COLMAP_IMAGES_HEAD "# IMAGE_ID QW QX QY QZ TX TY TZ CAMERA_ID NAME, and then a line of points, which is empty\n"
+#define COLMAP_POINTS "# The cameras are known, so no points were matched.\n"
 
 static json_t *lens_to_json(const struct sized_camera *camera)
 {
@@ -138,7 +142,7 @@ static void write_nerf(const struct destination *destination, const struct take 
 
 static void write_colmap_cameras(const struct destination *destination, const struct take *take, struct buffer *out)
 {
-    buffer_puts(out, "# CAMERA_ID MODEL WIDTH HEIGHT FX FY CX CY\n# ");
+    buffer_puts(out, COLMAP_CAMERAS_HEAD);
     append_json(out, legend(take, destination->options->motion.views.normalize), JSON_ENSURE_ASCII);
     size_t count = share_a_lens(destination, take) ? 1 : take->timeline.count;
     for (size_t frame = 0; frame < count; frame++) {
@@ -170,7 +174,7 @@ static void to_quaternion(double m[3][3], double out[4])
 /* COLMAP's poses go from world to camera, and its camera looks along +Z with +Y down. */
 static void write_colmap_images(const struct destination *destination, const struct take *take, struct buffer *out)
 {
-    buffer_puts(out, "# IMAGE_ID QW QX QY QZ TX TY TZ CAMERA_ID NAME, and then a line of points, which is empty\n");
+    buffer_puts(out, COLMAP_IMAGES_HEAD);
     bool shared = share_a_lens(destination, take);
     for (size_t frame = 0; frame < take->timeline.count; frame++) {
         struct pinhole camera = camera_of(destination, take, frame).pinhole;
@@ -192,7 +196,7 @@ static void write_colmap_images(const struct destination *destination, const str
 static void write_colmap_points(const struct destination *destination, const struct take *take, struct buffer *out)
 {
     (void)destination, (void)take;
-    buffer_puts(out, "# The cameras are known, so no points were matched.\n");
+    buffer_puts(out, COLMAP_POINTS);
 }
 
 static const struct {
@@ -207,6 +211,54 @@ static const struct {
 const char *const *camera_file_names(enum camera_format format)
 {
     return formats[format].names;
+}
+
+static bool has_only_own_keys(json_t *object)
+{
+    static const char keys[] = " camera_angle_x orthographic fl_x fl_y cx cy w h depth_scale integer_depth_scale "
+                               "normalization ids frames file_path depth_file_path normal_file_path albedo_file_path "
+                               "mask_path id_file_path transform_matrix ";
+    struct arena arena = {0};
+    bool own = true;
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+        own &= strstr(keys, text_format(&arena, " %s ", json_object_iter_key(at))) != NULL;
+    arena_finish(&arena);
+    return own;
+}
+
+/* Its keys, its pictures' names, its layout and every digit are as write_nerf leaves them. */
+static bool is_own_nerf(const struct buffer *text)
+{
+    json_t *root = json_loadb(buffer_text(text), text->size, 0, NULL), *frames = json_object_get(root, "frames");
+    bool own = json_array_size(frames) && has_only_own_keys(root);
+    for (size_t i = 0; own && i < json_array_size(frames); i++) {
+        struct arena arena = {0};
+        json_t *frame = json_array_get(frames, i);
+        own = has_only_own_keys(frame) &&
+              json_is_real(json_object_get(json_object_get(root, "cx") ? root : frame, "cx")) &&
+              text_starts_with(json_text_at(frame, "file_path"), text_format(&arena, "%04zu.", i));
+        arena_finish(&arena);
+    }
+    struct buffer again = {0};
+    if (own)
+        append_json(&again, json_incref(root), JSON_INDENT(2));
+    own = own && text_equal(buffer_text(&again), buffer_text(text));
+    buffer_finish(&again);
+    json_decref(root);
+    return own;
+}
+
+bool camera_file_is_own(const char *path)
+{
+    struct buffer text = {0};
+    struct error ignored;
+    bool own = path_has_extension(path, ".json .txt") && !file_is_special(path) &&
+               file_read(path, SIZE_MAX / 2, &text, &ignored) &&
+               (text_starts_with(buffer_text(&text), COLMAP_CAMERAS_HEAD "{") ||
+                text_starts_with(buffer_text(&text), COLMAP_IMAGES_HEAD) ||
+                text_equal(buffer_text(&text), COLMAP_POINTS) || is_own_nerf(&text));
+    buffer_finish(&text);
+    return own;
 }
 
 void camera_file_write(const struct destination *destination, const struct take *take, size_t index, struct buffer *out)

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "export/template.h"
+#include "scene/catalogue.h"
 
 static bool plan_still(struct destination *destination, const struct codec **named, struct error *err)
 {
@@ -105,7 +106,7 @@ static bool check_apart(const struct destination *destination, const struct sour
     struct map taken = {0};
     bool ok = true;
     for (const struct source *source = sources->items; ok && source < sources->items + sources->count; source++) {
-        if (!source->path)
+        if (!source->path || catalogue_is_unread_model(source->path))
             continue;
         struct arena arena = {0};
         struct target target = destination_target(destination, source, NULL, NULL, &arena);

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "base/worker.h"
-#include "image/decode.h"
+#include "export/sequence.h"
+#include "render/blank.h"
 #include "render/inspect.h"
 
 /* One channel of the frame being drawn. A PNG is encoded strip by strip; other kinds need the whole picture. */
@@ -21,7 +22,7 @@ struct drawing {
     struct world_bounds bounds; /* if the depth's scale is to come from this frame */
     struct picture_file files[CHANNEL_COUNT];
     struct frame_report report;
-    bool blank;
+    bool shows; /* something is known to */
 };
 
 static void describe_files(struct drawing *drawing, const struct view *request, size_t frame)
@@ -52,6 +53,8 @@ static void describe_files(struct drawing *drawing, const struct view *request, 
             continue;
         memcpy(options->notes, notes.notes, sizeof notes.notes);
         options->threads = notes.threads;
+        if (!destination->sink)
+            note_set(options, NOTE_FRAME, sequence_note(destination, take, frame, channel, &worker->arena));
         struct digest own = digest_add(more, (int[]){(int)channel, encoding->wide}, 2 * sizeof(int));
         note_set(options, NOTE_INPUTS,
                  destination->sink == &sink_apng
@@ -65,9 +68,10 @@ static bool is_done_already(const struct drawing *drawing, size_t frame)
     bool done = true;
     for (enum channel channel = 0; done && channel < CHANNEL_COUNT; channel++) {
         const struct encode_options *options = &drawing->files[channel].options;
-        done = !options->codec || picture_is_done(destination_file(drawing->drawer->destination, &drawing->take->target,
-                                                                   frame, channel, &drawing->drawer->worker.arena),
-                                                  note_get(options, NOTE_INPUTS));
+        done = !options->codec ||
+               picture_is_done(destination_file(drawing->drawer->destination, &drawing->take->target, frame, channel,
+                                                &drawing->drawer->worker.arena),
+                               note_get(options, NOTE_INPUTS), warnings_have_omission(&drawing->result->warnings));
     }
     return done;
 }
@@ -118,7 +122,7 @@ static bool reaches_top_level(const struct image *depth)
     return reaches;
 }
 
-static bool check_strip(struct drawing *drawing, enum channel channel, const struct image *strip, int top)
+static bool check_strip(struct drawing *drawing, enum channel channel, const struct image *strip)
 {
     struct warnings *warnings = &drawing->result->warnings;
     const struct codec *kind = drawing->files[channel].options.codec;
@@ -129,36 +133,114 @@ static bool check_strip(struct drawing *drawing, enum channel channel, const str
         warnings_note(warnings, WARNING_ALPHA_DROPPED, NOWHERE,
                       "to keep it, write PNG or WebP; or give --background white",
                       "%s has no alpha, so the picture is flattened on white", kind->name);
-    if (channel == CHANNEL_COLOR)
-        drawing->blank = drawing->blank && image_is_blank(strip);
-    if (drawing->blank && top + strip->height == drawing->size.height)
-        warnings_note(warnings, WARNING_NOTHING_SHOWS, IN_FILE(drawing->drawer->worker.scene.path),
-                      "a flat model may be seen edge-on or from behind: try another --angle", "the picture is blank");
     return render_worker_check_strict(&drawing->drawer->worker, drawing->result);
 }
 
-static bool take_strip(void *user, const struct frame *frame, struct error *err)
+/* Only once all of the picture is drawn is it known. */
+static bool encode_last_strip(struct drawing *drawing, struct picture_file *file, const struct image *strip, int top,
+                              struct error *err)
 {
-    struct drawing *drawing = user;
+    bool marks = !drawing->drawer->destination->sink && warnings_have_omission(&drawing->result->warnings);
+    if (marks && file->options.codec != &codec_png)
+        note_set(&file->options, NOTE_INCOMPLETE, INCOMPLETE_TEXT);
+    if (!encode_strip(drawing, file, strip, top, err))
+        return false;
+    if (marks && file->options.codec == &codec_png)
+        picture_mark_png_incomplete(&drawing->result->data);
+    return true;
+}
+
+static void send_part(struct drawing *drawing, enum channel channel)
+{
+    static const char *const attached[] = {NOTE_INPUTS, NOTE_FRAME, NOTE_INCOMPLETE};
+    const struct encode_options *options = &drawing->files[channel].options;
+    drawing->report.channel = channel;
+    buffer_append(&drawing->result->info, &drawing->report, sizeof drawing->report);
+    for (size_t i = 0; options->codec == &codec_npy && i < COUNT_OF(attached); i++) {
+        char *pair[] = {(char *)attached[i], (char *)note_get(options, attached[i])};
+        strings_pack(&(struct strings){pair, pair[1] ? 2 : 0}, &drawing->result->info);
+    }
+    worker_send_part(drawing->result);
+}
+
+static bool is_last(const struct drawing *drawing, const struct frame *frame)
+{
+    enum channel first = (enum channel)__builtin_ctz(drawing->drawer->destination->encoding.wanted);
+    return frame->top + frame->images[first].height == drawing->size.height;
+}
+
+static bool write_strip(struct drawing *drawing, const struct frame *frame, struct error *err)
+{
     struct drawer *drawer = drawing->drawer;
     if (frame->top == 0)
         start_frame(drawing, frame);
     double scale = drawing->report.depth_scale, factor = drawing->take->timeline.rig.scale / (scale ? scale : 1);
     for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++) {
-        if (!drawing->files[channel].options.codec)
+        struct picture_file *file = &drawing->files[channel];
+        if (!file->options.codec)
             continue;
         const struct image *strip = channel_values(&drawer->destination->encoding, channel, &frame->images[channel],
                                                    factor, &drawer->converted[channel], err);
-        if (!strip || !check_strip(drawing, channel, strip, frame->top) ||
-            !encode_strip(drawing, &drawing->files[channel], strip, frame->top, err))
+        if (!strip || !check_strip(drawing, channel, strip) ||
+            !(is_last(drawing, frame) ? encode_last_strip : encode_strip)(drawing, file, strip, frame->top, err))
             return false;
-        if (drawer->destination->sink || !drawing->result->data.size)
-            continue;
-        drawing->report.channel = channel;
-        buffer_append(&drawing->result->info, &drawing->report, sizeof drawing->report);
-        worker_send_part(drawing->result);
+        if (!drawer->destination->sink && drawing->result->data.size)
+            send_part(drawing, channel);
     }
     return true;
+}
+
+/* The last stays in the worker's frame until the picture has been checked. */
+static bool take_strip(void *user, const struct frame *frame, struct error *err)
+{
+    struct drawing *drawing = user;
+    drawing->shows = drawing->shows || blank_ruled_out(&drawing->drawer->worker, frame);
+    return is_last(drawing, frame) || write_strip(drawing, frame, err);
+}
+
+static bool open_frame(struct drawer *drawer, const struct take *take, size_t frame, struct view *request,
+                       struct error *err)
+{
+    const struct motion *motion = &drawer->destination->options->motion;
+    if (!survey_open_take(take, &drawer->worker, drawer->destination, drawer->surveyed, request, err))
+        return false;
+    timeline_seek(&take->timeline, motion, frame, request);
+    /* The setup that is made of these may outlast the task. */
+    vary_apply(&motion->vary, frame, take->timeline.count, request, &drawer->worker.scene.arena);
+    return true;
+}
+
+/* Of the whole take, whatever this run's share of it, so that every shard and every resumed run agrees. Frames far
+ * apart are tried first. */
+static bool is_every_frame_blank(struct drawer *drawer, const struct take *take)
+{
+    size_t count = take->timeline.count, widest = 1;
+    while (widest < count)
+        widest *= 2;
+    struct arena notes = drawer->worker.arena; /* opening a frame would free those of the one being written */
+    drawer->worker.arena = (struct arena){0};
+    bool blank = true;
+    for (size_t step = widest; blank && step; step /= 2) {
+        for (size_t frame = step % widest; blank && frame < count; frame += 2 * step) {
+            struct view request;
+            blank = open_frame(drawer, take, frame, &request, &(struct error){0}) &&
+                    blank_confirm(&drawer->worker, &request);
+        }
+    }
+    arena_finish(&drawer->worker.arena);
+    drawer->worker.arena = notes;
+    return blank;
+}
+
+static void check_blank(struct drawing *drawing)
+{
+    struct drawer *drawer = drawing->drawer;
+    if (drawer->judged != drawing->take)
+        drawer->empty = !drawing->shows && is_every_frame_blank(drawer, drawing->take);
+    drawer->judged = drawing->take;
+    if (drawer->empty)
+        blank_warn(&drawer->worker, drawing->take->timeline.count > 1 ? "every frame" : "the picture",
+                   &drawing->result->warnings);
 }
 
 static bool draw(struct drawing *drawing, const struct view *request)
@@ -172,29 +254,25 @@ static bool draw(struct drawing *drawing, const struct view *request)
     drawing->size = shown.size;
     colour->as_numbers = shown.channels > 0;
     colour->layout = colour->codec && colour->codec->floats ? (enum layout)shown.channels : colour->layout;
-    /* A scene or a shader may mean to be one colour. A model cannot. */
-    drawing->blank = worker->scene.is_model && destination->options->motion.kind == MOTION_STILL &&
-                     destination->encoding.kinds[CHANNEL_COLOR];
+    drawing->shows = drawing->drawer->judged == drawing->take && !drawing->drawer->empty;
     if (depth_has_levels(&destination->encoding) && !drawing->take->depth_scale &&
         !renderer_measure(worker->renderer, &view, &drawing->bounds, &result->warnings, &result->error))
         return false;
     /* Reading every pass back would slow a sequence down. */
-    return render_worker_draw_strips(worker, request, take_strip, drawing, result) &&
-           (destination->options->motion.kind != MOTION_STILL ||
-            (inspect_finite(worker->renderer, &result->warnings, &result->error) &&
-             render_worker_check_strict(worker, result)));
+    if (!render_worker_draw_strips(worker, request, take_strip, drawing, result) ||
+        (destination->options->motion.kind == MOTION_STILL &&
+         !inspect_finite(worker->renderer, &result->warnings, &result->error)))
+        return false;
+    check_blank(drawing);
+    return render_worker_check_strict(worker, result) && write_strip(drawing, &worker->frame, &result->error);
 }
 
 static void run_frame(struct drawer *drawer, const struct take *take, size_t frame, struct pool_result *result)
 {
     const struct destination *destination = drawer->destination;
     struct view request;
-    if (!survey_open_take(take, &drawer->worker, destination, drawer->surveyed, &request, &result->error))
-        return;
-    timeline_seek(&take->timeline, &destination->options->motion, frame, &request);
-    /* The setup that is made of these may outlast the task. */
-    vary_apply(&destination->options->motion.vary, frame, take->timeline.count, &request, &drawer->worker.scene.arena);
-    if (!render_worker_draw(&drawer->worker, &request, false, result))
+    if (!open_frame(drawer, take, frame, &request, &result->error) ||
+        !render_worker_draw(&drawer->worker, &request, false, result))
         return;
     struct drawing drawing = {drawer, take, result};
     describe_files(&drawing, &request, frame);
@@ -214,6 +292,7 @@ void drawer_run(struct drawer *drawer, union ticket ticket, struct pool_result *
     if (drawer->surveyed != source) {
         render_worker_close(&drawer->worker); /* its request may point into the survey */
         survey_finish(survey);
+        drawer->judged = NULL;
         drawer->surveyed = survey_make(survey, &drawer->worker, drawer->destination, source, result) ? source : NULL;
     }
     const struct take *take = ticket.take < survey->count ? &survey->takes[ticket.take] : NULL;

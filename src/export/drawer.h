@@ -16,7 +16,8 @@ union ticket {
 };
 
 /* A frame's info. Where each picture is a file, partial results come first, each with more of one channel's bytes.
- * For a sink, the frame is in the last result's data. */
+ * Notes that its file cannot hold follow the struct, as packed keys and texts. For a sink, the frame is in the last
+ * result's data. */
 struct frame_report {
     enum channel channel;
     bool skipped;
@@ -31,6 +32,8 @@ struct drawer {
     struct render_worker worker;
     const struct source *surveyed;
     struct survey survey;
+    const struct take *judged; /* optional: one of the survey's, of which it is known whether every frame is blank */
+    bool empty;
     struct image converted[CHANNEL_COUNT];
 };
 

@@ -14,7 +14,7 @@ struct frame_range {
     size_t first, last;
 };
 
-enum camera_format { CAMERAS_NERF, CAMERAS_COLMAP };
+enum camera_format { CAMERAS_NERF, CAMERAS_COLMAP, CAMERAS_COUNT };
 
 struct export_options {
     struct render_worker_options worker;

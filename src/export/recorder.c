@@ -2,13 +2,15 @@
 
 #include <string.h>
 
-#include "base/access.h"
 #include "base/path.h"
 #include "export/cameras.h"
+#include "export/replace.h"
+#include "image/maker.h"
 
 void ledger_finish(struct ledger *ledger)
 {
     map_finish(&ledger->taken, NULL);
+    sequence_finish_listings(&ledger->listings);
 }
 
 void frame_files_discard(struct frame_files *files)
@@ -19,15 +21,53 @@ void frame_files_discard(struct frame_files *files)
     *files = (struct frame_files){0};
 }
 
+static enum output_name naming_of(const struct destination *destination, const char *path)
+{
+    return text_equal(path, destination->text) ? destination->naming : OUTPUT_DERIVED;
+}
+
+static bool may_write(const struct recorder *recorder, const char *path, enum output_name naming)
+{
+    return naming == OUTPUT_TYPED ||
+           replace_check(path, recorder->ledger->destination->options->overwrite, &recorder->take->error);
+}
+
+/* As late as can be, so that a run which fails before its first frame loses nothing. */
+static bool clear_earlier(struct recorder *recorder)
+{
+    return sequence_clear(&recorder->earlier, recorder->ledger->destination, recorder->take, &recorder->warnings,
+                          &recorder->take->error);
+}
+
 static void commit(struct recorder *recorder, struct output *output)
 {
     struct error *err = &recorder->take->error;
-    if (!err->kind && !recorder->ledger->learn_inputs(recorder->ledger->user, output))
-        error_fill(err, ERROR_MACHINE, NOWHERE, "interrupted");
-    if (err->kind)
-        output_discard(output);
-    else
+    /* A file may have come while this one was drawn. */
+    if (!err->kind && clear_earlier(recorder) && may_write(recorder, output->path, output->naming))
         output_commit(output, err);
+    else
+        output_discard(output);
+}
+
+static bool check_files(struct recorder *recorder)
+{
+    const struct destination *destination = recorder->ledger->destination;
+    struct take *take = recorder->take;
+    if (destination->sink)
+        return may_write(recorder, take->target.path, destination->naming);
+    if (take->target.frames.after)
+        return sequence_find_earlier(&recorder->earlier, destination, take, &recorder->ledger->listings,
+                                     &recorder->warnings, &take->error);
+    struct arena arena = {0};
+    bool ok = true;
+    for (enum channel channel = 0; ok && channel < CHANNEL_COUNT; channel++) {
+        const char *path = destination->encoding.kinds[channel]
+                               ? destination_file(destination, &take->target, 0, channel, &arena)
+                               : NULL;
+        ok = !path || may_write(recorder, path, naming_of(destination, path));
+    }
+    arena_finish(&arena);
+    return ok;
 }
 
 static const char *camera_path(const struct recorder *recorder, size_t index, struct arena *arena)
@@ -46,13 +86,10 @@ void recorder_start(struct recorder *recorder)
         ((options->all_shots || options->all_variants) &&
          !destination_claim(&recorder->ledger->taken, &take->target, recorder->source->given, &take->error)))
         return;
-    struct arena arena = {0};
-    const char *path;
-    for (size_t i = 0; (path = camera_path(recorder, i, &arena)) && access_check(path, &take->error); i++)
-        continue;
-    arena_finish(&arena);
+    if (!check_files(recorder))
+        return;
     recorder->skipped = take->done ? take->count : 0;
-    if (!destination->sink || take->done || take->error.kind)
+    if (!destination->sink || take->done)
         return;
     recorder->sink = (struct sink){.path = take->target.path,
                                    .naming = destination->naming,
@@ -76,12 +113,17 @@ void recorder_add_part(struct recorder *recorder, size_t frame, struct frame_fil
     if (!err->kind && !files->open[channel]) {
         struct arena arena = {0};
         const char *path = destination_file(destination, &recorder->take->target, frame, channel, &arena);
-        enum output_name naming = text_equal(path, destination->text) ? destination->naming : OUTPUT_DERIVED;
-        files->open[channel] = output_open(&files->outputs[channel], path, naming, err);
+        files->open[channel] = output_open(&files->outputs[channel], path, naming_of(destination, path), err);
         arena_finish(&arena);
     }
-    if (!err->kind)
-        output_write(&files->outputs[channel], part->data.data, part->data.size, err);
+    if (err->kind || !output_write(&files->outputs[channel], part->data.data, part->data.size, err) ||
+        !files->outputs[channel].final)
+        return;
+    struct strings notes = {0};
+    strings_unpack(&notes, part->info.data + sizeof report, part->info.size - sizeof report);
+    for (size_t i = 0; i + 1 < notes.count; i += 2)
+        maker_attach_note(files->outputs[channel].fd, (struct note){notes.items[i], notes.items[i + 1]});
+    strings_finish(&notes);
 }
 
 static bool add_to_sink(struct recorder *recorder, const struct buffer *data)
@@ -117,29 +159,12 @@ void recorder_add_frame(struct recorder *recorder, struct frame_files *files, co
     recorder->last = report;
 }
 
-static void note_leftovers(struct recorder *recorder)
-{
-    const struct destination *destination = recorder->ledger->destination;
-    const struct take *take = recorder->take;
-    enum channel channel = (enum channel)__builtin_ctz(destination->encoding.wanted);
-    size_t first = take->timeline.count, end = first;
-    for (bool more = take->target.frames.after; more; end += more) {
-        struct arena arena = {0};
-        more = file_exists(destination_file(destination, &take->target, end, channel, &arena));
-        arena_finish(&arena);
-    }
-    if (end > first)
-        warnings_note(&recorder->warnings, WARNING_LEFTOVER, IN_FILE(take->target.path),
-                      "delete them before the frames are joined or used",
-                      "an earlier, longer run has left %zu more frame%s here, from number %zu on", end - first,
-                      text_plural(end - first), first);
-}
-
 void recorder_end(struct recorder *recorder)
 {
     const struct destination *destination = recorder->ledger->destination;
     struct error *err = &recorder->take->error;
     if (recorder->sink_open) {
+        recorder->sink.incomplete = warnings_have_omission(&recorder->warnings);
         destination->sink->close(&recorder->sink, !err->kind, err);
         commit(recorder, &recorder->sink.output);
     }
@@ -158,7 +183,7 @@ void recorder_end(struct recorder *recorder)
     }
     arena_finish(&arena);
     if (!err->kind)
-        note_leftovers(recorder);
+        clear_earlier(recorder);
 }
 
 void recorder_finish(struct recorder *recorder)
@@ -167,5 +192,6 @@ void recorder_finish(struct recorder *recorder)
         recorder->ledger->destination->sink->close(&recorder->sink, false, &recorder->take->error);
         output_discard(&recorder->sink.output);
     }
+    sequence_forget(&recorder->earlier);
     warnings_finish(&recorder->warnings);
 }

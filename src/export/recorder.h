@@ -2,15 +2,13 @@
 #pragma once
 
 #include "export/drawer.h"
+#include "export/sequence.h"
 
-/* What the takes of a batch share. `taken` starts zeroed. */
+/* What the takes of a batch share. The maps start zeroed. */
 struct ledger {
     const struct destination *destination;
-    struct map taken; /* targets, where a source has several */
-    /* Called before a finished output takes its name, since the file there may be an input of a scene still to come.
-     * Returns false on an interrupt. */
-    bool (*learn_inputs)(void *user, const struct output *output);
-    void *user;
+    struct map taken;    /* targets, where a source has several */
+    struct map listings; /* see sequence_find_earlier */
 };
 
 void ledger_finish(struct ledger *ledger);
@@ -34,6 +32,7 @@ struct recorder {
     struct frame_report last; /* of the last frame drawn */
     bool scale_varies;        /* the frames' depths have no one scale */
 
+    struct earlier_files earlier; /* until the take first writes */
     struct sink sink;
     bool sink_open;
 };

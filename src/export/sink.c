@@ -2,18 +2,30 @@
 
 #include "image/decode.h"
 #include "image/label.h"
+#include "image/maker.h"
+#include "image/png/chunk.h"
 
-bool picture_is_done(const char *path, const char *note)
+bool picture_is_done(const char *path, const char *note, bool knows_omission)
 {
     struct arena arena = {0};
     struct buffer file = {0};
     struct error ignored;
-    bool read = file_read(path, SIZE_MAX / 2, &file, &ignored);
-    const char *found = read ? image_find_note(&arena, &file, NOTE_INPUTS) : NULL;
-    bool done = found && text_equal(found, note) && image_file_is_whole(&file);
+    const char *found = maker_note(&arena, path, NOTE_INPUTS);
+    bool done =
+        found && text_equal(found, note) &&
+        (knows_omission || !(maker_note(&arena, path, NOTE_INCOMPLETE) || maker_tail_holds(path, NOTE_INCOMPLETE))) &&
+        file_read(path, SIZE_MAX / 2, &file, &ignored) && image_file_is_whole(&file);
     buffer_finish(&file);
     arena_finish(&arena);
     return done;
+}
+
+void picture_mark_png_incomplete(struct buffer *end)
+{
+    enum { IEND_SIZE = 12 };
+    buffer_truncate(end, end->size - IEND_SIZE);
+    chunk_append_note(end, NOTE_INCOMPLETE, INCOMPLETE_TEXT);
+    chunk_end(end, chunk_begin(end, "IEND"));
 }
 
 static bool open_one(struct sink *sink, struct warnings *warnings, struct error *err)
@@ -30,9 +42,14 @@ static bool flush(struct sink *sink, struct error *err)
     return ok;
 }
 
+/* The last frame is still pending. */
 static void close_one(struct sink *sink, bool keep, struct error *err)
 {
-    (void)keep, (void)err;
+    if (keep && sink->pending.size) {
+        if (sink->incomplete)
+            picture_mark_png_incomplete(&sink->pending);
+        flush(sink, err);
+    }
     encoder_destroy(sink->encoder);
     image_finish(&sink->strip);
     buffer_finish(&sink->pending);
@@ -46,7 +63,7 @@ static bool add_to_stream(struct sink *sink, const struct buffer *png, struct er
 static bool add_to_apng(struct sink *sink, const struct buffer *png, struct error *err)
 {
     apng_add(&sink->apng, png, &sink->pending);
-    return flush(sink, err);
+    return ++sink->added == sink->footage.count || flush(sink, err);
 }
 
 /* Returns their height. They are as large as suits a frame and fits under each, without the names if need be. */
@@ -108,7 +125,7 @@ static bool add_to_sheet(struct sink *sink, const struct buffer *pixels, struct 
     image_fill(&sink->strip, (struct rect){used, 0, sink->strip.width - used, sink->strip.height},
                sink->footage.background);
     encoder_add(sink->encoder, &sink->strip);
-    return flush(sink, err);
+    return sink->added == sink->footage.count || flush(sink, err);
 }
 
 const struct sink_kind sink_stream = {false, open_one, add_to_stream, close_one, picture_is_done};

@@ -21,11 +21,12 @@ static const char *folder_of(struct arena *arena, const char *path)
 static bool add_folder(struct sources *sources, const char *folder, struct error *err)
 {
     struct strings files = {0};
+    const char *root = arena_strdup(&sources->arena, folder);
     bool ok = catalogue_walk_drawable(folder, &files, err);
     for (size_t i = 0; i < files.count; i++) {
         const char *path = path_join(&sources->arena, folder, files.items[i]);
         *ARRAY_PUSH(sources->items, sources->count) =
-            (struct source){path, path, path_folder(&sources->arena, files.items[i]), true};
+            (struct source){path, path, path_folder(&sources->arena, files.items[i]), root, true};
     }
     if (ok && !files.count) {
         error_at(err, IN_FILE(folder), "this folder holds no model and no scene");
@@ -66,6 +67,22 @@ static size_t count_lines(const char *text)
     return count;
 }
 
+/* Editors and spreadsheets leave spaces round a path, and file managers quotes. A file that really has them wins. */
+static const char *trim(char *line)
+{
+    size_t length = strlen(line), lead = strspn(line, " \t"), end = length;
+    while (end > lead && strchr(" \t", line[end - 1]))
+        end--;
+    if (end - lead > 2 && strchr("\"'", line[lead]) && line[end - 1] == line[lead]) {
+        lead++;
+        end--;
+    }
+    if (end - lead == length || file_exists(line) || file_is_folder(line))
+        return line;
+    line[end] = '\0';
+    return line + lead;
+}
+
 static bool add_list(struct sources *sources, const char *list, struct error *err)
 {
     struct buffer text = {0};
@@ -77,8 +94,10 @@ static bool add_list(struct sources *sources, const char *list, struct error *er
     }
     ok = ok && check_count(count_lines(buffer_text(&text)), err);
     char *rest = text.size ? text.data + text_bom_length(text.data) : NULL;
-    for (char *line; ok && (line = strsep(&rest, "\r\n"));)
-        ok = !line[strspn(line, " \t")] || add(sources, line, err);
+    for (char *line; ok && (line = strsep(&rest, "\r\n"));) {
+        const char *name = trim(line);
+        ok = !*name || add(sources, name, err);
+    }
     buffer_finish(&text);
     return ok && (sources->count || error_at(err, IN_FILE(list), "the list names no scene"));
 }

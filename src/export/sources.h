@@ -7,6 +7,7 @@ struct source {
     const char *given;  /* as the user named it, or as it was found in a folder */
     const char *path;   /* NULL if there is no such scene */
     const char *folder; /* what {dir} stands for */
+    const char *root;   /* optional: the folder that was typed or listed, if it was found under one */
     bool found;         /* in a folder */
     const char
         *image; /* optional: one of a folder of them, which the scene is drawn for and its output is named after */

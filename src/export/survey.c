@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/embedded.h"
 #include "base/json.h"
+#include "base/path.h"
 #include "base/worker.h"
 #include "render/inspect.h"
 
@@ -219,7 +221,19 @@ static void note_whole_take(struct survey *survey, struct take *take, const stru
         more = digest_add(digest_add(more, varied->to, sizeof varied->to), &varied->steps, sizeof varied->steps);
     struct encode_options notes = take_notes(take, &destination->encoding);
     const char *note = take->texts[TAKE_INPUTS_NOTE] = survey_inputs_note(survey, take, &notes, more, &survey->arena);
-    take->done = options->resume && destination->sink->is_done(take->target.path, note);
+    take->done = options->resume && destination->sink->is_done(take->target.path, note, take->omission.kind);
+}
+
+/* Whatever the order in which a driver's plan reads them, and whichever of glshot's own shaders it takes. */
+static uint64_t digest_files(const struct inputs *inputs)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < inputs->paths.count; i++) {
+        const struct digest *digest = inputs_digest(inputs, inputs->paths.items[i]);
+        if (digest && !text_starts_with(inputs->paths.items[i], EMBEDDED_ROOT "shaders/glshot/"))
+            sum += digest_add_text(*digest, path_name(inputs->paths.items[i])).crc;
+    }
+    return sum;
 }
 
 bool survey_make(struct survey *survey, struct render_worker *worker, const struct destination *destination,
@@ -235,6 +249,9 @@ bool survey_make(struct survey *survey, struct render_worker *worker, const stru
         result->wants_all_jobs |= own.wants_all_jobs;
         if (survey->count == 1) /* otherwise each take's frames give its own */
             warnings_add_all(&result->warnings, &own.warnings);
+        for (size_t i = own.warnings.count; i-- > 0;)
+            if (own.warnings.items[i].kind == ERROR_OMISSION)
+                take->omission = own.warnings.items[i];
         worker_result_finish(&own);
     }
     /* Taken once every take has read its files, so that it is the same in every worker. */
@@ -242,6 +259,11 @@ bool survey_make(struct survey *survey, struct render_worker *worker, const stru
     survey->checksum = inputs->checksum;
     for (size_t i = 0; i < inputs->paths.count; i++)
         strings_add(&survey->inputs, inputs->paths.items[i]);
+    uint64_t files = digest_files(inputs);
+    for (struct take *take = survey->takes; take < survey->takes + survey->count; take++) {
+        struct digest digest = digest_add_text(digest_of(&files, sizeof files), take->texts[TAKE_VIEW_NOTE]);
+        take->subject = digest_add_text(digest, take->own_camera ? take->texts[TAKE_SHOT] : "").crc;
+    }
     for (size_t i = 0; destination->sink && i < survey->count; i++)
         if (!survey->takes[i].error.kind)
             note_whole_take(survey, &survey->takes[i], destination);

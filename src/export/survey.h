@@ -27,7 +27,9 @@ struct take {
     struct footage footage;
     double depth_scale; /* of a set of views, if their depth is in 16 bits; otherwise 0 */
     bool own_camera;    /* its shot gives one */
-    bool done;          /* its one file is there already, and the run resumes */
+    uint64_t subject;   /* a digest of its files and its first frame's settings, which is the same on every machine */
+    struct error omission; /* optional: the first that is known before it is drawn */
+    bool done;             /* its one file is there already, and the run resumes */
 };
 
 /* A zeroed survey is empty and ready. */

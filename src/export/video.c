@@ -15,6 +15,7 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "export/sink.h"
+#include "image/maker.h"
 
 /* Left to itself, ffmpeg converts with BT.601 and says nothing, and players then guess BT.709. */
 #define TO_BT709 "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp," TAG_FRAMES
@@ -22,7 +23,7 @@
 #define TAG_FRAMES "setparams=color_primaries=bt709:color_trc=iec61966-2-1"
 #define TAG_BT709 " -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
 
-enum { OUTPUT_FD = 3, TAIL_SIZE = 128 };
+enum { OUTPUT_FD = 3, HEAD_SIZE = 128 };
 
 /* Each kind has a way to end a file with bytes that players pass over. The note goes there, since ffmpeg cannot put
  * one into all of them, and since a file that is cut short then loses it. */
@@ -36,7 +37,7 @@ static bool end_mp4(int fd, const struct buffer *note)
 static bool end_webm(int fd, const struct buffer *note)
 {
     static const char segment[] = "\x18\x53\x80\x67\x01";
-    char head[TAIL_SIZE] = "";
+    char head[HEAD_SIZE] = "";
     const char *found =
         pread(fd, head, sizeof head, 0) > 0 ? memmem(head, sizeof head, segment, strlen(segment)) : NULL;
     if (dprintf(fd, "\xec%c%s", 0x80 | (int)note->size, note->data) < 0)
@@ -69,6 +70,7 @@ static const struct format {
     const char *quality_flag;
     int worst, usual; /* its values for a quality of 0, and for the default */
     bool needs_even_size;
+    double most_fps; /* optional: players take a shorter delay for a tenth of a second */
 } formats[] = {
     {".mp4",
      {TO_BT709 ",format=yuv420p", "premultiply=inplace=1," TO_BT709 ",format=yuv420p"},
@@ -89,8 +91,16 @@ static const struct format {
     {".gif",
      {"split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=5"},
      "-loop 0 -f gif",
-     end_gif},
-    {".webp", {"format=bgra"}, "-c:v libwebp_anim -loop 0 -f webp", end_webp, "-quality", 0, QUALITY_DEFAULT},
+     end_gif,
+     .most_fps = 50},
+    {".webp",
+     {"format=bgra"},
+     "-c:v libwebp_anim -loop 0 -f webp",
+     end_webp,
+     "-quality",
+     0,
+     QUALITY_DEFAULT,
+     .most_fps = 90},
 };
 
 static const struct format *format_of(const struct sink *sink)
@@ -99,6 +109,12 @@ static const struct format *format_of(const struct sink *sink)
     while (!path_has_extension(sink->path, format->extension))
         format++;
     return format;
+}
+
+static double played_fps(const struct sink *sink)
+{
+    double most = format_of(sink)->most_fps;
+    return most ? fmin(most, sink->footage.fps) : sink->footage.fps;
 }
 
 static const char *quality_words(const struct sink *sink, struct arena *arena)
@@ -127,7 +143,7 @@ static char **command_for(const struct sink *sink, struct arena *arena)
         text_format(arena,
                     "ffmpeg -hide_banner -loglevel error -xerror -y -f rawvideo -pixel_format rgba -video_size %dx%d "
                     "-framerate %.10g -i pipe:0 -vf %s%s -fflags +bitexact%s %s",
-                    width, height, footage->fps, padding, format->filters[!footage->opaque && format->filters[1]],
+                    width, height, played_fps(sink), padding, format->filters[!footage->opaque && format->filters[1]],
                     quality_words(sink, arena), format->arguments);
     char **words = (char **)arena_zeroed(arena, MOST_WORDS, sizeof *words);
     size_t count = 0;
@@ -177,6 +193,11 @@ static bool open_video(struct sink *sink, struct warnings *warnings, struct erro
     if (!sink->footage.opaque && path_has_extension(sink->path, ".mp4"))
         warnings_note(warnings, WARNING_ALPHA_DROPPED, IN_FILE(sink->path), "to keep it, write .webm, .webp or .apng",
                       "MP4 has no alpha, so what is transparent is black");
+    if (played_fps(sink) < sink->footage.fps)
+        warnings_note(
+            warnings, WARNING_APPROXIMATED, IN_FILE(sink->path), "for even motion, lower --fps, or write .mp4",
+            "players show a %s file at no more than %g frames a second, so some are left out to keep its length",
+            path_extension(sink->path), played_fps(sink));
     return true;
 }
 
@@ -204,6 +225,10 @@ static bool reap(struct sink *sink, bool fed, struct error *err)
 
 static bool add_to_video(struct sink *sink, const struct buffer *pixels, struct error *err)
 {
+    /* A frame is sent if it is the one showing when the next that is played falls due. */
+    if ((double)sink->sent * sink->footage.fps >= (double)++sink->added * played_fps(sink))
+        return true;
+    sink->sent++;
     if (output_write_fd(sink->ffmpeg_input, pixels->data, pixels->size))
         return true;
     return interrupt_pending() ? error_machine(err, "interrupted") : reap(sink, false, err);
@@ -218,21 +243,15 @@ static void close_video(struct sink *sink, bool keep, struct error *err)
         return;
     struct buffer note = {0};
     note_append(&note, (struct note){NOTE_INPUTS, note_get(&sink->encoding, NOTE_INPUTS)});
+    buffer_puts(&note, sink->incomplete ? " " NOTE_INCOMPLETE : "");
     if (!format_of(sink)->end(sink->output.fd, &note))
         error_fill(err, ERROR_MACHINE, IN_FILE(sink->path), "cannot write: %s", strerror(errno));
     buffer_finish(&note);
 }
 
-static bool video_is_done(const char *path, const char *note)
+static bool video_is_done(const char *path, const char *note, bool knows_omission)
 {
-    char tail[TAIL_SIZE];
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    bool done = lseek(fd, -TAIL_SIZE, SEEK_END) >= 0 && read(fd, tail, TAIL_SIZE) == TAIL_SIZE &&
-                memmem(tail, TAIL_SIZE, note, strlen(note));
-    close(fd);
-    return done;
+    return maker_tail_holds(path, note) && (knows_omission || !maker_tail_holds(path, NOTE_INCOMPLETE));
 }
 
 const struct sink_kind sink_video = {true, open_video, add_to_video, close_video, video_is_done};

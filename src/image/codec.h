@@ -9,14 +9,16 @@
 #define NOTE_SCENE "glshot:scene"
 #define NOTE_VIEW "glshot:view"
 #define NOTE_RENDERER "glshot:renderer"
-#define NOTE_INPUTS "glshot:inputs" /* in an exported picture: what --resume checks */
+#define NOTE_INPUTS "glshot:inputs"         /* in an exported picture: what --resume checks */
+#define NOTE_FRAME "glshot:frame"           /* and which frame of which run it is: see export/sequence.h */
+#define NOTE_INCOMPLETE "glshot:incomplete" /* and, only if so, that it lacks something */
 #define NOTE_DEPTH_SCALE "glshot:depth-scale"
 #define NOTE_PLACE "glshot:place"   /* in a diff or a report's picture: the path in its folder that it was written to */
 #define NOTE_ORIGIN "glshot:origin" /* see image/origin.h */
 #define NOTE_RECORD "glshot:record" /* in a golden: what it was drawn from */
 #define NOTE_TEST "glshot:test"     /* in a golden: the scene's path from the golden folder */
 
-enum { NOTE_SLOTS = 10 };
+enum { NOTE_SLOTS = 12 };
 
 struct note {
     const char *key, *text;
@@ -106,6 +108,9 @@ struct codec {
 };
 
 extern const struct codec codec_png, codec_jpeg, codec_webp, codec_exr, codec_npy, codec_pnm, codec_stb;
+
+/* Whether it is an NPY file that glshot wrote. */
+bool codec_npy_is_own(const struct buffer *file);
 
 /* For the codecs themselves. */
 

@@ -51,6 +51,18 @@ bool catalogue_walk(const char *folder, struct strings *files, struct error *err
     return ok;
 }
 
+/* None that commonly means something else, as .asm, .par, .abc, .mesh, .mdl and .x do. */
+#define UNREAD_MODEL_EXTENSIONS                                                                                      \
+    ".step .stp .stpz .iges .igs .brep .x_t .x_b .sat .sab .jt .3dxml .prc .u3d .dwg .dgn .rvt .rfa .nwd .skp .3dm " \
+    ".sldprt .sldasm .catpart .catproduct .ipt .iam .prt .f3d .f3z .fcstd .blend .max .ma .mb .c4d .lwo .lxo .ztl "  \
+    ".usd .usda .usdc .usdz .wrl .vrml .x3db .x3dv .drc .vox .pmx .md2 .md3 .md5mesh .iqm .b3d .vtk .vtp .vtu "      \
+    ".e57 .las .laz .pcd .splat .ksplat .spz"
+
+bool catalogue_is_unread_model(const char *path)
+{
+    return path_has_extension(path, UNREAD_MODEL_EXTENSIONS) && !import_reads(path);
+}
+
 bool catalogue_walk_drawable(const char *folder, struct strings *files, struct error *err)
 {
     struct arena arena = {0};
@@ -59,7 +71,8 @@ bool catalogue_walk_drawable(const char *folder, struct strings *files, struct e
     for (size_t i = 0; i < scenes.count; i++)
         if (!text_equal(path_name(scenes.items[i]), "glshot.yaml"))
             strings_add(files, scenes.items[i]);
-    ok = ok && file_walk(folder, import_extensions(&arena), files, err);
+    ok = ok &&
+         file_walk(folder, text_format(&arena, "%s " UNREAD_MODEL_EXTENSIONS, import_extensions(&arena)), files, err);
     strings_finish(&scenes);
     arena_finish(&arena);
     return ok;

@@ -15,7 +15,10 @@ const char *catalogue_builtin_path(struct arena *arena, const char *name);
 
 void catalogue_builtin_names(struct strings *names);
 
-/* Adds the models and scenes under a folder, as paths from it, in order. */
+/* Whether its extension is that of a kind of model which glshot does not read. */
+bool catalogue_is_unread_model(const char *path);
+
+/* Adds the models and scenes under a folder, as paths from it, in order. Models that are not read are among them. */
 bool catalogue_walk_drawable(const char *folder, struct strings *files, struct error *err);
 
 /* Adds the scene files under a folder, as paths from it, in order. A .json file counts if it has `objects`, or is a

@@ -1,7 +1,8 @@
 /* NumPy's arrays, of shape (height, width) or (height, width, channels).
  *
- * The header is a Python literal that may have no further keys, so the one note that is kept, NOTE_INPUTS, follows it
- * as a Python comment. */
+ * Strict readers allow nothing but three keys and spaces in the header, and nothing after the values, so there is no
+ * room for notes. glshot knows its own files by how far the header is padded. Those of 1.1 have NOTE_INPUTS as a
+ * comment. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +13,10 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are copied as they lie in memory");
 
 #define MAGIC "\x93NUMPY"
-enum { VERSION_AT = 6, LENGTH_AT = 8, ALIGNMENT = 64 };
+enum { VERSION_AT = 6, LENGTH_AT = 8, HEADER_AT = 10 };
+
+/* A multiple of 64, as the format asks. NumPy itself, and others that pad no more than they must, start at 128. */
+enum { OWN_VALUES_AT = 448 };
 
 /* The first rows are in the order of enum image_format. */
 static const struct type {
@@ -136,13 +140,7 @@ static bool encode(const struct image *image, const struct encode_options *optio
     if (options->layout != LAYOUT_GREY)
         buffer_printf(&header, ", %d", options->layout);
     buffer_puts(&header, "), }");
-    for (size_t i = 0; i < COUNT_OF(options->notes); i++) {
-        if (options->notes[i].text && text_equal(options->notes[i].key, NOTE_INPUTS)) {
-            buffer_puts(&header, " #");
-            note_append(&header, options->notes[i]);
-        }
-    }
-    buffer_printf(&header, "%*s\n", (int)(ALIGNMENT - 1 - (LENGTH_AT + 2 + header.size) % ALIGNMENT), "");
+    buffer_printf(&header, "%*s\n", (int)(OWN_VALUES_AT - HEADER_AT - 1 - header.size), "");
     buffer_append(out, MAGIC "\x01", LENGTH_AT); /* version 1.0 */
     buffer_append(out, &(uint16_t){(uint16_t)header.size}, 2);
     buffer_append(out, header.data, header.size);
@@ -167,6 +165,12 @@ static char *find_note(struct arena *arena, const struct buffer *file, const cha
 static bool recognise(const struct buffer *file)
 {
     return codec_has_bytes(file, 0, MAGIC);
+}
+
+bool codec_npy_is_own(const struct buffer *file)
+{
+    return recognise(file) && codec_has_bytes(file, HEADER_AT, "{'descr': '") && file->size > OWN_VALUES_AT &&
+           memchr(file->data + HEADER_AT, '\n', OWN_VALUES_AT - HEADER_AT) == file->data + OWN_VALUES_AT - 1;
 }
 
 static bool is_whole(const struct buffer *file)

@@ -1,0 +1,22 @@
+/* Who wrote an image or video file, and the notes of one that is on disk. Only the parts that hold notes are read. */
+#pragma once
+
+#include "image/codec.h"
+
+enum maker {
+    MAKER_OTHER,  /* another program's; or it is missing, unreadable or no regular file */
+    MAKER_EXPORT, /* glshot's: a picture, a sheet, a video or a diff */
+    MAKER_TEST,   /* glshot's: a golden, or a picture in a report */
+};
+
+enum maker maker_of(const char *path);
+
+/* The text of a note, or NULL. It finds those of maker_attach_note too. */
+char *maker_note(struct arena *arena, const char *path, const char *key);
+
+/* For a kind with no room for notes: keeps one as an extended attribute of the open file, if the file system has those.
+ */
+void maker_attach_note(int fd, struct note note);
+
+/* Whether the text is among a file's last bytes. A video has its notes there. */
+bool maker_tail_holds(const char *path, const char *text);

@@ -1,0 +1,157 @@
+#include "render/blank.h"
+
+#include "render/material/material.h"
+#include "render/plan.h"
+#include "scene/world.h"
+
+/* A driver may round the colour that it clears to either way. */
+static const float SAME_COLOUR = 1.5F / UINT8_MAX;
+
+static bool has_colour(const struct image *image, const float colour[4])
+{
+    float first[4];
+    image_get(image, 0, 0, first);
+    bool same = fabsf(first[3] - colour[3]) <= SAME_COLOUR;
+    for (int c = 0; c < 3; c++)
+        same &= fabsf(first[c] - colour[c]) * colour[3] <= SAME_COLOUR;
+    return same;
+}
+
+static bool is_background(const struct image *image, const struct view *view)
+{
+    vec4s linear = view_linear_background(view);
+    for (int c = 0; c < 3 && linear.raw[3] > 0; c++)
+        linear.raw[c] /= linear.raw[3];
+    return image_is_blank(image) &&
+           has_colour(image, image->format == IMAGE_FLOAT ? linear.raw : view->background.colour);
+}
+
+/* As a share of the picture. Zero unless all of it is in view. It is negative from behind. */
+static double area_in_view(mat4s to_clip, const float *points, const uint32_t *corners)
+{
+    double x[3], y[3];
+    for (int i = 0; i < 3; i++) {
+        vec4s clip = glms_mat4_mulv(to_clip, glms_vec4(vec3_at(points, corners[i]), 1));
+        if (!(fabsf(clip.x) < clip.w && fabsf(clip.y) < clip.w && fabsf(clip.z) < clip.w))
+            return 0;
+        x[i] = clip.x / clip.w;
+        y[i] = clip.y / clip.w;
+    }
+    return ((x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0])) / 8;
+}
+
+/* Takes the area of the part's triangles off `wanted`, and stops when none is left. */
+static void cover(const struct plan *plan, const struct posed_part *part, bool double_sided, double *wanted)
+{
+    const struct framing *framing = &plan->framing;
+    mat4s model = glms_mat4_mul(camera_turn(&framing->extent, world_angle(&plan->view)), part->transform);
+    mat4s to_clip = glms_mat4_mul(glms_mat4_mul(framing->viewpoint.projection, framing->viewpoint.view), model);
+    double front = matrix_determinant(model) < 0 ? -1 : 1;
+    struct arena arena = {0};
+    const uint32_t *corners;
+    size_t count = part->mesh->points ? mesh_triangles(part->mesh, &arena, &corners) : 0;
+    for (size_t i = 0; i<count && * wanted> 0; i++) {
+        double area = area_in_view(to_clip, part->mesh->points, corners + 3 * i) * front;
+        *wanted -= double_sided ? fabs(area) : fmax(area, 0);
+    }
+    arena_finish(&arena);
+}
+
+/* Only then do the mesh and the camera say where it is drawn. */
+static bool is_drawn_plainly(const struct object *object)
+{
+    return !object_has_own_shader(object) && !object_is_fullscreen(object) &&
+           !(object->given & (FIELD_BIT(OBJECT_OWN_KEYS) - 1)) && !object->instances.rows &&
+           !object->vertex_buffers.count && !object->instance_buffers.count;
+}
+
+/* Whether triangles that face the camera cover a few pixels. The first that are tried mostly do. */
+static bool has_surface_in_view(const struct plan *plan)
+{
+    enum { PIXELS = 4 };
+    double wanted = PIXELS / ((double)plan->view.resolution.width * plan->view.resolution.height);
+    for (size_t i = 0; wanted > 0 && i < plan->setup->objects.count; i++) {
+        const struct setup_object *given = &plan->setup->objects.items[i];
+        if (!is_drawn_plainly(given->object))
+            continue;
+        struct arena arena = {0};
+        struct moment moment = moment_at(given->moment, plan->view.time);
+        struct pose pose = moment_pose(given->object, &moment, &arena);
+        for (size_t part = 0; wanted > 0 && part < given->object->model->part_count; part++) {
+            struct material_use use = material_use_of(plan->setup, given, part);
+            if (!material_has_holes(&use) || use.material.color[3] > fmax(use.material.alpha_cutoff, 0.5))
+                cover(plan, &pose.parts[part], use.material.double_sided, &wanted);
+        }
+        arena_finish(&arena);
+    }
+    return wanted <= 0;
+}
+
+bool blank_ruled_out(const struct render_worker *worker, const struct frame *drawn)
+{
+    const struct plan *plan = renderer_plan(worker->renderer);
+    const struct view *view = &worker->setup.view;
+    /* A pass holds numbers, any of which may be right; and with no objects, the environment is the subject. */
+    if (view->pass || (view->background.environment && !worker->setup.objects.count))
+        return true;
+    for (enum channel channel = CHANNEL_COLOR + 1; channel < CHANNEL_COUNT; channel++)
+        if (plan->outputs.channels & CHANNEL_BIT(channel) && !image_is_blank(&drawn->images[channel]))
+            return true;
+    if (!(plan->outputs.channels & CHANNEL_BIT(CHANNEL_COLOR)))
+        return false;
+    if (view->background.environment || view->shadow)
+        return !image_is_blank(&drawn->images[CHANNEL_COLOR]) && has_surface_in_view(plan);
+    return !is_background(&drawn->images[CHANNEL_COLOR], view);
+}
+
+/* It ends the drawing at the first strip that shows anything. */
+static bool is_bare(void *user, const struct frame *strip, struct error *err)
+{
+    (void)err;
+    return is_background(&strip->images[CHANNEL_COLOR], user);
+}
+
+bool blank_confirm(struct render_worker *worker, const struct view *request)
+{
+    /* What covers any sample, and is not wholly clear, differs from this background or else from the view's own. */
+    struct view view = scene_view(&worker->scene, NULL, request, &worker->arena), over = *request;
+    const float green = view.background.colour[1] > 0.5F ? 0.2F : 0.8F;
+    over.background = (struct background){{0.4F, green, 0.6F, 1}};
+    over.shadow_strength = 0; /* the shadow stays on, since a fitted camera leaves room for it */
+    over.given |= VIEW_BIT(background) | VIEW_BIT(shadow_strength);
+    view = scene_view(&worker->scene, NULL, &over, &worker->arena);
+    struct frame frame = {0};
+    struct warnings given_already = {0};
+    struct error ignored;
+    renderer_want(worker->renderer, (struct frame_outputs){CHANNEL_BIT(CHANNEL_COLOR), IMAGE_8_BIT});
+    renderer_expect_size(worker->renderer, &view);
+    bool blank = render_worker_set_up(worker, &over, &ignored) &&
+                 picture_draw_strips(worker->renderer, &view, &frame, is_bare, &view, &given_already, &ignored);
+    warnings_finish(&given_already);
+    frame_finish(&frame);
+    return blank;
+}
+
+void blank_warn(const struct render_worker *worker, const char *what, struct warnings *warnings)
+{
+    const struct scene *scene = &worker->scene;
+    warnings_note(warnings, WARNING_NOTHING_SHOWS, IN_FILE(scene->path),
+                  scene->is_model ? "a flat model may be seen edge-on or from behind: try another --angle"
+                  : scene->is_shader
+                      ? "see that the shader gives an alpha above 0, and does not discard every pixel"
+                      : "see that the camera looks at the objects, and that they are not culled or clear",
+                  "%s is blank: nothing shows in it", what);
+}
+
+void blank_check(struct render_worker *worker, const struct view *request, struct warnings *warnings)
+{
+    if (blank_ruled_out(worker, &worker->frame))
+        return;
+    struct frame_outputs outputs = renderer_plan(worker->renderer)->outputs;
+    if (blank_confirm(worker, request))
+        blank_warn(worker, "the picture", warnings);
+    struct pool_result again = {0};
+    renderer_want(worker->renderer, outputs);
+    render_worker_draw(worker, request, false, &again);
+    warnings_finish(&again.warnings);
+}
