@@ -25,6 +25,12 @@ struct drawing {
     bool shows; /* something is known to */
 };
 
+/* A stream is those files, one after another. */
+static bool has_file_for_each(const struct destination *destination)
+{
+    return !destination->sink || destination->sink == &sink_stream;
+}
+
 static void describe_files(struct drawing *drawing, const struct view *request, size_t frame)
 {
     const struct destination *destination = drawing->drawer->destination;
@@ -53,7 +59,7 @@ static void describe_files(struct drawing *drawing, const struct view *request, 
             continue;
         memcpy(options->notes, notes.notes, sizeof notes.notes);
         options->threads = notes.threads;
-        if (!destination->sink)
+        if (has_file_for_each(destination))
             note_set(options, NOTE_FRAME, sequence_note(destination, take, frame, channel, &worker->arena));
         struct digest own = digest_add(more, (int[]){(int)channel, encoding->wide}, 2 * sizeof(int));
         note_set(options, NOTE_INPUTS,
@@ -140,7 +146,7 @@ static bool check_strip(struct drawing *drawing, enum channel channel, const str
 static bool encode_last_strip(struct drawing *drawing, struct picture_file *file, const struct image *strip, int top,
                               struct error *err)
 {
-    bool marks = !drawing->drawer->destination->sink && warnings_have_omission(&drawing->result->warnings);
+    bool marks = has_file_for_each(drawing->drawer->destination) && warnings_have_omission(&drawing->result->warnings);
     if (marks && file->options.codec != &codec_png)
         note_set(&file->options, NOTE_INCOMPLETE, INCOMPLETE_TEXT);
     if (!encode_strip(drawing, file, strip, top, err))

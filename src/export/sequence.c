@@ -69,7 +69,7 @@ static struct digest digest_view(const struct motion *motion, const struct take 
 const char *sequence_note(const struct destination *destination, const struct take *take, size_t frame,
                           enum channel channel, struct arena *arena)
 {
-    if (!take->target.frames.after)
+    if (destination->options->motion.kind == MOTION_STILL)
         return NOT_NUMBERED;
     const struct encoding *encoding = &destination->encoding;
     const double values[] = {channel, encoding->wide, encoding->quality,

@@ -48,6 +48,9 @@ with_variants() {
     glshot render --files-from list -r 8 -o 'out/{dir}/{name}.jpg'
     [ "$(files_in out)" = 'in/a b/x.jpg in/c/x.jpg' ]
     [ "$(printf 'in/c\nglobe\n' | glshot turntable --files-from - -r 8 -n 2 -o piped/ --json | jq -c '[.results[].output]')" = '["piped/x/","piped/globe/"]' ]
+    printf '%s\n' 'in/c/x.obj  ' $'\t"in/a b/x.obj"\t' ' ' >spaced
+    glshot render --files-from spaced -r 8 -o 'trimmed/{dir}/{name}.jpg'
+    diff -r out trimmed
     iconv -t utf-16 list >wide
     gives 2 'UTF-16' glshot render --files-from wide
     gives 2 'names no scene' glshot render --files-from /dev/null
@@ -130,12 +133,12 @@ with_variants() {
     gives 0 '2 frames drawn' glshot turntable in/a.obj -r 16 -n 2 -j 1 --resume -o films/a.mp4
 }
 
-@test "progress counts models, and frames left by a longer run are pointed out" {
+@test "progress counts models, and frames left by a longer run are deleted" {
     model in/a.obj
     model in/b.obj
     gives 0 '####*2/2 models, * models/s, 0:00 left' script -qec 'glshot turntable in -r 8 -n 5 -o out/' /dev/null
-    gives 0 'out/a/: warning: an earlier, longer run has left 2 more frames' glshot turntable in/a.obj -r 8 -n 3 -o out/a/
-    [ -e out/a/0004.png ]
+    gives 0 'out/a/: warning: deleted 2 files of an earlier' glshot turntable in/a.obj -r 8 -n 3 -o out/a/
+    [ "$(files_in out/a)" = '0000.png 0001.png 0002.png' ]
 }
 
 @test "each channel has its file beside the picture, which is the same without them" {

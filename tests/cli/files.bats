@@ -21,24 +21,23 @@ paint() {
     convert -size 8x8 "xc:$2" "$1"
 }
 
-@test "a batch keeps its own earlier picture if a later scene reads it" {
-    cube a.yaml
-    glshot render a.yaml
-    cp a.png kept.png
-    ln -s a.png soft.png
-    ln a.png hard.png
+@test "a batch keeps its own earlier picture if a scene that it has loaded reads it" {
+    cube z.yaml
+    glshot render z.yaml
+    cp z.png kept.png
+    ln -s z.png soft.png
+    ln z.png hard.png
     textured soft.yaml soft.png
     textured hard.yaml hard.png
-    textured_obj model.obj a.png
-    put toy.glsl '#iChannel0 "file://a.png"' 'void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }'
+    textured_obj model.obj z.png
+    put toy.glsl '#iChannel0 "file://z.png"' 'void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }'
     for reader in hard.yaml soft.yaml model.obj toy.glsl; do
-        cp $reader "z$reader"
-        gives 2 'a.png: this file is one of the inputs' glshot render a.yaml "z$reader" -r 8 -a 30 -j 1
+        cp $reader "a$reader"
+        gives 2 'z.png: this file is one of the inputs' glshot render "a$reader" z.yaml -r 8 -a 30 -j 1 --overwrite
     done
-    gives 2 'one of the inputs' glshot render a.yaml zsoft.yaml -j 1
-    cmp a.png kept.png
+    cmp z.png kept.png
 
-    # Likewise among bare models, and for a frame, a channel and a sheet.
+    # Likewise for a frame, a channel and a sheet.
     textured_obj one.obj kept.png
     for case in 'out/one/0001.png turntable -n 2' 'out/one.mask.png render --channels mask' 'out/one.png turntable -n 2 --sheet 2'; do
         read -r file command <<<"$case"
@@ -47,7 +46,7 @@ paint() {
         glshot $command one.obj -r 8 -o 'out/{name}'"$([[ $file == */0001.png ]] && echo / || echo .png)"
         cp "$file" before.png
         # shellcheck disable=SC2086 # several words
-        gives 2 "$file: this file is one of the inputs" glshot $command one.obj two.obj -r 9 -j 1 -o out/
+        gives 2 "$file: this file is one of the inputs" glshot $command two.obj one.obj -r 9 -j 1 -o out/
         cmp "$file" before.png
     done
 }

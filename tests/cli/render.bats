@@ -127,7 +127,7 @@ load helpers
     for camera in 6 0.5; do
         put a.yaml "camera: {position: [0, 0, $camera], fov: 100}" "objects: [$objects]"
         put b.yaml "camera: {position: [0, 0, $camera], fov: 100}" "objects: [$objects, {mesh: fullscreen, shader: none.frag}]"
-        glshot render a.yaml b.yaml -r 900x700 --background '#40608080'
+        glshot render a.yaml b.yaml -r 900x700 --background '#40608080' --allow-incomplete
         same a.png b.png
     done
 }

@@ -84,6 +84,29 @@ frames_in() {
     pixel_is 'a.webp[0]' 2 2 208,64,32,255 3
 }
 
+@test "a GIF and a WebP last as long as they should, with no delay that players would stretch" {
+    frag a.frag 'vec4(fract(u_time * 37.0), u_time, 0, 1)' 'uniform float u_time;'
+    for case in 'gif 24 20' 'gif 60 20' 'gif 240 20' 'webp 60 11' 'webp 240 11'; do
+        read -r kind fps least <<<"$case"
+        glshot animate a.frag -r 4 -j 1 --duration 1 --fps "$fps" --quality 100 -o "a.$kind"
+        /usr/bin/python3 - "a.$kind" "$least" <<'END'
+import sys
+from PIL import Image, ImageSequence
+delays = [frame.load() and frame.info["duration"] for frame in ImageSequence.Iterator(Image.open(sys.argv[1]))]
+assert min(delays) >= int(sys.argv[2]) and abs(sum(delays) - 1000) <= 20, delays
+END
+    done
+}
+
+@test "the manual's command for joining shards keeps the colours" {
+    glshot turntable globe -r 32 -n 2 --zoom 0.5 --background '#20c040' -o globe/
+    bash -c "$(sed -n '/^ffmpeg.*globe/,/joined.mp4/p' "$ROOT/docs/sequences.md")"
+    gives 0 tv,bt709,iec61966-2-1,bt709 \
+        ffprobe -v error -show_entries stream=color_range,color_space,color_transfer,color_primaries -of csv=p=0 joined.mp4
+    ffmpeg -v error -i joined.mp4 -frames:v 1 -sws_flags accurate_rnd+full_chroma_int first.png
+    pixel_is first.png 1 1 32,192,64,255 3
+}
+
 @test "WebM keeps alpha, and MP4 says that it cannot" {
     glshot turntable globe -r 64 -n 2 --background transparent -o a.webm
     ffmpeg -v error -c:v libvpx-vp9 -i a.webm -frames:v 1 first.png

@@ -25,6 +25,17 @@ dataset() {
     glshot render y.obj z.stl -r 64x48 -a 50 -e 25 --zoom 1.2 --channels depth:png --json | dataset still
 }
 
+@test "an NPY file has nothing but the three keys, spaces and its values" {
+    glshot render globe -r 3x2 --channels depth:npy
+    /usr/bin/python3 - <<'END'
+import re
+data = open("globe.depth.npy", "rb").read()
+start = 10 + int.from_bytes(data[8:10], "little")
+assert re.fullmatch(rb"{'descr': '<f4', 'fortran_order': False, 'shape': \(2, 3\), } *\n", data[10:start])
+assert start % 64 == 0 and len(data) == start + 24
+END
+}
+
 @test "each layout stands its cameras where it says, upright and at one distance, and a seed shifts them" {
     dataset box z.stl
     heights() {

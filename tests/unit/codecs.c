@@ -68,9 +68,11 @@ TEST(every_kind_keeps_the_note_for_resuming_and_is_refused_when_cut)
         struct error err;
         struct encode_options options = {.notes = {{NOTE_SCENE, "größe"}, {NOTE_INPUTS, "0123 a"}}, written[i]};
         assert_true(image_encode(&image, &options, &file, &err));
-        assert_string_equal(image_find_note(&arena, &file, NOTE_INPUTS), "0123 a");
-        if (written[i] != &codec_npy)
+        assert_int_equal(codec_npy_is_own(&file), written[i] == &codec_npy);
+        if (written[i] != &codec_npy) {
+            assert_string_equal(image_find_note(&arena, &file, NOTE_INPUTS), "0123 a");
             assert_string_equal(image_find_note(&arena, &file, NOTE_SCENE), "größe");
+        }
         assert_null(image_find_note(&arena, &file, NOTE_VIEW));
         assert_true(image_file_is_whole(&file));
         for (size_t size = 0; size < file.size - 100; size += 1 + size / 8) {
