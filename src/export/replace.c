@@ -6,14 +6,21 @@
 #include "export/cameras.h"
 #include "image/maker.h"
 
-bool replace_check(const char *path, bool overwrite, struct error *err)
+static enum maker owner_of(const char *path)
 {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    bool holds_nothing = stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size;
+    return holds_nothing || camera_file_is_own(path) ? MAKER_EXPORT : maker_of(path);
+}
+
+bool replace_check(const char *path, bool overwrite, struct error *err)
+{
+    if (!file_exists(path))
         return true;
     if (!access_check(path, err))
         return false;
-    enum maker maker = overwrite || !status.st_size || camera_file_is_own(path) ? MAKER_EXPORT : maker_of(path);
+    /* Twice, since another shard may delete an earlier run's file just as it is read. */
+    enum maker maker = overwrite || owner_of(path) == MAKER_EXPORT ? MAKER_EXPORT : owner_of(path);
     if (maker == MAKER_EXPORT)
         return true;
     error_at(err, IN_FILE(path), "%s, so it is not overwritten",

@@ -244,7 +244,8 @@ bool sequence_find_earlier(struct earlier_files *files, const struct destination
         if (file->wanted && !replace_check(file->path, overwrite, err))
             return false;
         file->standing = judge(file, destination, take);
-        if (told || file->is_cameras || file->number != take->timeline.count || maker_of(file->path) == MAKER_EXPORT)
+        if (told || file->is_cameras || file->number != take->timeline.count || maker_of(file->path) == MAKER_EXPORT ||
+            !file_exists(file->path))
             continue;
         told = true;
         warnings_note(warnings, WARNING_LEFTOVER, IN_FILE(file->path),

@@ -5,16 +5,17 @@
 #include "scene/world.h"
 
 /* A driver may round the colour that it clears to either way. */
-static const float SAME_COLOUR = 1.5F / UINT8_MAX;
+static const float LEVELS_OF_ROUNDING = 1.5F;
 
-static bool has_colour(const struct image *image, const float colour[4])
+/* `top_level` is that of the precision to which they must agree. */
+static bool has_colour(const struct image *image, const float colour[4], float top_level)
 {
     float first[4];
     image_get(image, 0, 0, first);
-    bool same = fabsf(first[3] - colour[3]) <= SAME_COLOUR;
+    bool same = fabsf(first[3] - colour[3]) * top_level <= LEVELS_OF_ROUNDING;
     for (int c = 0; c < 3; c++)
-        same &= fabsf(first[c] - colour[c]) * colour[3] <= SAME_COLOUR;
-    return same;
+        same &= fabsf(first[c] - colour[c]) * colour[3] * top_level <= LEVELS_OF_ROUNDING;
+    return same && image_is_blank(image);
 }
 
 static bool is_background(const struct image *image, const struct view *view)
@@ -22,8 +23,7 @@ static bool is_background(const struct image *image, const struct view *view)
     vec4s linear = view_linear_background(view);
     for (int c = 0; c < 3 && linear.raw[3] > 0; c++)
         linear.raw[c] /= linear.raw[3];
-    return image_is_blank(image) &&
-           has_colour(image, image->format == IMAGE_FLOAT ? linear.raw : view->background.colour);
+    return has_colour(image, image->format == IMAGE_FLOAT ? linear.raw : view->background.colour, UINT8_MAX);
 }
 
 /* As a share of the picture. Zero unless all of it is in view. It is negative from behind. */
@@ -108,25 +108,29 @@ bool blank_ruled_out(const struct render_worker *worker, const struct frame *dra
 static bool is_bare(void *user, const struct frame *strip, struct error *err)
 {
     (void)err;
-    return is_background(&strip->images[CHANNEL_COLOR], user);
+    const struct image *image = &strip->images[CHANNEL_COLOR];
+    return has_colour(image, user, image->format == IMAGE_8_BIT ? UINT8_MAX : UINT16_MAX);
 }
 
 bool blank_confirm(struct render_worker *worker, const struct view *request)
 {
     /* What covers any sample, and is not wholly clear, differs from this background or else from the view's own. */
     struct view view = scene_view(&worker->scene, NULL, request, &worker->arena), over = *request;
-    const float green = view.background.colour[1] > 0.5F ? 0.2F : 0.8F;
-    over.background = (struct background){{0.4F, green, 0.6F, 1}};
+    const float green = view.background.colour[1] > 0.5F ? 0.25F : 0.75F;
+    over.background = (struct background){{0.375F, green, 0.625F, 1}};
     over.shadow_strength = 0; /* the shadow stays on, since a fitted camera leaves room for it */
     over.given |= VIEW_BIT(background) | VIEW_BIT(shadow_strength);
     view = scene_view(&worker->scene, NULL, &over, &worker->arena);
     struct frame frame = {0};
     struct warnings given_already = {0};
     struct error ignored;
-    renderer_want(worker->renderer, (struct frame_outputs){CHANNEL_BIT(CHANNEL_COLOR), IMAGE_8_BIT});
+    /* A bare shader has drawn something however faint that is. */
+    enum image_format format = worker->scene.is_shader ? IMAGE_16_BIT : IMAGE_8_BIT;
+    renderer_want(worker->renderer, (struct frame_outputs){CHANNEL_BIT(CHANNEL_COLOR), format});
     renderer_expect_size(worker->renderer, &view);
-    bool blank = render_worker_set_up(worker, &over, &ignored) &&
-                 picture_draw_strips(worker->renderer, &view, &frame, is_bare, &view, &given_already, &ignored);
+    bool blank =
+        render_worker_set_up(worker, &over, &ignored) &&
+        picture_draw_strips(worker->renderer, &view, &frame, is_bare, view.background.colour, &given_already, &ignored);
     warnings_finish(&given_already);
     frame_finish(&frame);
     return blank;

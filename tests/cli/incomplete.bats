@@ -56,7 +56,7 @@ looking_away() {
     gives 1 'picture is blank' glshot render a.yaml --format exr
     gives 1 'picture is blank' glshot render a.yaml -r 600 --supersample 4 --samples 1
     put ground.yaml 'resolution: 16' 'shadow: true' 'objects: [{mesh: sphere}]' \
-        'camera: {position: [0, -0.9, 0.8], target: [0, -3, 0.7], fov: 90}'
+        'camera: {position: [0.4, -0.4, 0], target: [0.6, -3, 0.01], fov: 40}'
     gives 1 'picture is blank' glshot render ground.yaml
     [ "$(identify -format %k ground.png)" -gt 1 ]
     put clear.yaml 'objects: [{mesh: cube, material: {color: "#ff000000"}}]'
@@ -70,6 +70,8 @@ looking_away() {
     draw grey.frag -r 4
     pixel_is out.png 0 0 51,51,51,255 0
     glshot render grey.frag -r 4 --channels mask
+    frag faint.frag 'vec4(0.001)'
+    draw faint.frag -r 4
     put a.yaml 'objects: [{mesh: cube, shader: grey.frag}]'
     draw a.yaml -r 16
     [ "$(identify -format %k out.png)" = 1 ]

@@ -41,7 +41,7 @@ keeps() {
     put turn/0003.png mine
     gives 2 'turn/0003.png: glshot did not write' glshot turntable a.obj -r 8 -n 4 -o turn/
     [ "$(ls turn)" = 0003.png ]
-    glshot test a.obj -r 8 -q --update
+    glshot test a.obj -q --update
     cp "$(find golden -name '*.png')" a.png
     gives 2 'a.png: this is a golden' glshot render a.obj -r 8
 }
@@ -96,7 +96,7 @@ keeps() {
 @test "a run that is killed leaves no picture or camera of the one before" {
     "${views[@]}" -n 3 -o d/
     cp -r d old
-    "${views[@]}" -n 20000 --seed 1 -o d/ 3>&- &
+    "${views[@]}" -n 5000 --seed 1 -o d/ 3>&- &
     eventually test -e d/a/0004.png
     kill -KILL $!
     wait $! || true
