@@ -1,4 +1,6 @@
 /* `check`: loads, compiles and links, and draws nothing. */
+#include <string.h>
+
 #include "base/path.h"
 #include "cli/console.h"
 #include "scene/catalogue.h"
@@ -23,6 +25,14 @@ static bool add_folder(struct check *check, const char *folder, struct arena *ar
     return ok;
 }
 
+/* A bare shader gets its images from the command that draws it, so one that --texture would supply is no fault here. */
+static void excuse_samplers(struct warnings *warnings)
+{
+    for (struct error *warning = warnings->items; warning < warnings->items + warnings->count; warning++)
+        if (strstr(warning->hint, "--texture "))
+            warning->kind = ERROR_WARNING;
+}
+
 static void run_task(void *user, size_t task, struct pool_result *result)
 {
     struct check *check = user;
@@ -35,6 +45,8 @@ static void run_task(void *user, size_t task, struct pool_result *result)
         ok = render_worker_open(worker, path, worker->scene.shots[i].name, &check->flags, &request, &result->error) &&
              render_worker_draw(worker, &request, false, result);
     }
+    if (worker->scene.is_shader)
+        excuse_samplers(&result->warnings);
     if (ok)
         result->error = (struct error){0};
     arena_finish(&arena);

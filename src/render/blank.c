@@ -91,8 +91,7 @@ bool blank_ruled_out(const struct render_worker *worker, const struct frame *dra
 {
     const struct plan *plan = renderer_plan(worker->renderer);
     const struct view *view = &worker->setup.view;
-    /* A pass holds numbers, any of which may be right; and with no objects, the environment is the subject. */
-    if (view->pass || (view->background.environment && !worker->setup.objects.count))
+    if (view->pass) /* it holds numbers, any of which may be right */
         return true;
     for (enum channel channel = CHANNEL_COLOR + 1; channel < CHANNEL_COUNT; channel++)
         if (plan->outputs.channels & CHANNEL_BIT(channel) && !image_is_blank(&drawn->images[channel]))

@@ -19,6 +19,9 @@ looking_away() {
     gives 1 'gone.png' glshot check a.obj -q
     [ -z "$(glshot render a.obj -r 8 -q --allow-incomplete 2>&1)" ]
     glshot check a.obj --allow-incomplete
+    frag a.frag 'texture(image, vec2(0))' 'uniform sampler2D image;'
+    glshot check a.frag
+    gives 1 'image*reads as black' glshot render a.frag -r 1 -q
     gives 2 'gone.png' glshot render a.obj -r 8 --strict --allow-incomplete
     glshot render a.obj globe -r 8 -j 1 --json --allow-incomplete |
         json_holds '[.incomplete, .results[].incomplete] == [true, true, null]'
