@@ -104,19 +104,25 @@ void warnings_add_all(struct warnings *warnings, const struct warnings *more)
         warnings_add(warnings, &more->items[i]);
 }
 
-void warnings_note(struct warnings *warnings, enum warning kind, struct place place, const char *hint,
-                   const char *format, ...)
+bool warning_is_omission(enum warning kind)
 {
-    static const enum error_kind classes[] = {
-#define WARNING(name, incomplete) (incomplete) ? ERROR_OMISSION : ERROR_WARNING,
+    static const bool classes[] = {
+#define WARNING(name, incomplete) [WARNING_##name] = (incomplete),
 #include "base/warnings.def"
 #undef WARNING
     };
+    return classes[kind];
+}
+
+void warnings_note(struct warnings *warnings, enum warning kind, struct place place, const char *hint,
+                   const char *format, ...)
+{
     struct error warning;
     va_list args;
     va_start(args, format);
-    fill(&warning, classes[kind], place, format, args);
+    fill(&warning, warning_is_omission(kind) ? ERROR_OMISSION : ERROR_WARNING, place, format, args);
     va_end(args);
+    warning.warning = kind;
     if (hint)
         error_fill_hint(&warning, "%s", hint);
     warnings_add(warnings, &warning);

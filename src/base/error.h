@@ -23,8 +23,16 @@ enum error_kind {
     ERROR_MACHINE,  /* the machine is */
 };
 
+enum warning {
+    WARNING_NONE,
+#define WARNING(name, incomplete) WARNING_##name,
+#include "base/warnings.def"
+#undef WARNING
+};
+
 struct error {
     enum error_kind kind;
+    enum warning warning; /* which, if it is one */
     int line, column;
     char file[1024];
     char message[1024];
@@ -53,12 +61,6 @@ bool error_relocate(struct error *err, struct place place);
 /* Appends "FILE:LINE:COLUMN: message", then any detail and hint on indented lines, with no final newline. */
 void error_describe(const struct error *err, struct buffer *out);
 
-enum warning {
-#define WARNING(name, incomplete) WARNING_##name,
-#include "base/warnings.def"
-#undef WARNING
-};
-
 /* Distinct warnings, in the order first seen. A zeroed list is empty and ready. */
 struct warnings {
     struct error *items;
@@ -72,6 +74,8 @@ void warnings_add_all(struct warnings *warnings, const struct warnings *more);
 /* The hint may be NULL. */
 __attribute__((format(printf, 5, 6))) void warnings_note(struct warnings *warnings, enum warning kind,
                                                          struct place place, const char *hint, const char *format, ...);
+
+bool warning_is_omission(enum warning kind);
 
 /* Whether one of them makes the picture incomplete. */
 bool warnings_have_omission(const struct warnings *warnings);

@@ -1,5 +1,5 @@
 /* `check`: loads, compiles and links, and draws nothing. */
-#include <string.h>
+#include <stdlib.h>
 
 #include "base/path.h"
 #include "cli/console.h"
@@ -7,6 +7,7 @@
 
 struct check {
     struct strings names;
+    const char **found_in; /* for each name: the folder that it was found in, or NULL */
     struct view flags;
     struct render_worker worker;
     enum status status;
@@ -14,22 +15,29 @@ struct check {
     bool json;
 };
 
+static void add_name(struct check *check, const char *name, const char *found_in)
+{
+    size_t count = check->names.count;
+    POINTER_PUSH(check->found_in, count) = found_in;
+    strings_add(&check->names, name);
+}
+
 static bool add_folder(struct check *check, const char *folder, struct arena *arena, struct error *err)
 {
     struct strings files = {0};
     bool ok = catalogue_walk_drawable(folder, &files, err) && file_walk(folder, SHADER_EXTENSIONS, &files, err);
     for (size_t i = 0; i < files.count; i++)
-        strings_add(&check->names, path_join(arena, folder, files.items[i]));
+        add_name(check, path_join(arena, folder, files.items[i]), folder);
     ok = ok && (files.count || error_at(err, IN_FILE(folder), "this folder holds no shader, scene or model"));
     strings_finish(&files);
     return ok;
 }
 
-/* A bare shader gets its images from the command that draws it, so one that --texture would supply is no fault here. */
+/* A bare shader gets its images from the command that draws it, so an unfed sampler is no fault here. */
 static void excuse_samplers(struct warnings *warnings)
 {
     for (struct error *warning = warnings->items; warning < warnings->items + warnings->count; warning++)
-        if (strstr(warning->hint, "--texture "))
+        if (warning->warning == WARNING_INPUT_UNFED)
             warning->kind = ERROR_WARNING;
 }
 
@@ -39,6 +47,7 @@ static void run_task(void *user, size_t task, struct pool_result *result)
     struct render_worker *worker = &check->worker;
     struct arena arena = {0};
     const char *path = catalogue_locate(&arena, check->names.items[task], &result->error);
+    worker->found_in = check->found_in[task];
     bool ok = path && render_worker_load(worker, path, &result->error);
     for (size_t i = 0; ok && i < worker->scene.shot_count; i++) {
         struct view request;
@@ -93,7 +102,7 @@ static enum status run(struct options *options)
         if (!catalogue_locate(&options->arena, name, &err) && file_is_folder(name))
             ok = add_folder(&check, name, &options->arena, &err);
         else
-            strings_add(&check.names, name);
+            add_name(&check, name, NULL);
     }
     if (ok) {
         render_worker_init(&check.worker, &options->export.worker, check.names.count);
@@ -107,6 +116,7 @@ static enum status run(struct options *options)
             console_result("%zu checked, %zu failed", check.names.count, check.failed);
     }
     strings_finish(&check.names);
+    free(check.found_in);
     return ok ? check.status : console_fail(&err);
 }
 

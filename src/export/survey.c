@@ -239,6 +239,7 @@ static uint64_t digest_files(const struct inputs *inputs)
 bool survey_make(struct survey *survey, struct render_worker *worker, const struct destination *destination,
                  const struct source *source, struct pool_result *result)
 {
+    worker->found_in = source->root;
     bool ok = render_worker_load(worker, source->path, &result->error) &&
               list_takes(survey, &worker->scene, destination->options, &result->error);
     for (struct take *take = survey->takes; ok && take < survey->takes + survey->count; take++) {

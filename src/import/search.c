@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "image/decode.h"
+#include "image/maker.h"
 #include "import/importer.h"
 
 /* Entries of folders that earlier models have looked in. A batch's models share most of theirs. */
@@ -70,14 +71,19 @@ static bool may_read(const struct importer *importer, const char *path)
     return reach_allows(&importer->reach, path) || reach_allows(&importer->assets->inputs.reach, path);
 }
 
-/* A model's thumbnail often has the name of its texture. */
 static bool is_own_picture(const char *path)
 {
-    struct arena arena = {0};
-    bool own = path_has_extension(path, IMAGE_EXTENSIONS) && !file_is_special(path) &&
-               image_read_note(&arena, path, NOTE_RENDERER);
-    arena_finish(&arena);
-    return own;
+    return path_has_extension(path, IMAGE_EXTENSIONS) && maker_of(path) != MAKER_OTHER;
+}
+
+/* A model may name a picture that glshot baked. But while its texture was missing, its thumbnail may have got that
+ * name. */
+static bool is_own_thumbnail(struct importer *importer, const char *path)
+{
+    struct arena *arena = &importer->scratch;
+    const char *scene = path_has_extension(path, IMAGE_EXTENSIONS) ? maker_note(arena, path, NOTE_SCENE) : NULL;
+    return scene && text_equal(scene, path_without_extension(arena, path_name(importer->path))) &&
+           maker_note(arena, path, NOTE_INCOMPLETE);
 }
 
 /* The file that a way leads to from a folder, in any letter case, if it can stand in for a lost one. */
@@ -113,8 +119,10 @@ bool import_find_file(struct importer *importer, const char *name, const char **
         *c = '/';
     const char *folder = path_folder(scratch, importer->path);
     *path = path_join(importer->arena, folder, way + (text_starts_with(way, "./") ? 2 : 0));
-    inputs_note(inputs, *path);
-    bool exists = file_exists(*path), allowed = may_read(importer, *path), by_name = false;
+    bool allowed = may_read(importer, *path), by_name = false;
+    bool is_thumbnail = allowed && is_own_thumbnail(importer, *path), exists = !is_thumbnail && file_exists(*path);
+    if (!is_thumbnail)
+        inputs_note(inputs, *path);
     const char *found = exists && allowed        ? *path
                         : strlen(way) <= LONGEST ? search(importer, folder, way, &by_name)
                                                  : NULL;
@@ -123,7 +131,7 @@ bool import_find_file(struct importer *importer, const char *name, const char **
                       "if that is another file, put the right one where the model names it",
                       "%s stands in for `%s`, since it has the same name", found, name);
     *path = found && found != *path ? arena_strdup(importer->arena, found) : *path;
-    if (found || allowed)
+    if (found || (allowed && !is_thumbnail))
         inputs_permit(inputs, *path);
     return found || exists;
 }

@@ -6,9 +6,14 @@
 #include "import/import.h"
 #include "scene/scene.h"
 
-static void list_inputs(const char *path, struct buffer *out)
+struct scan {
+    const struct strings *scenes;
+    const struct reach_options *reach;
+};
+
+static void list_inputs(const char *path, const struct reach_options *reach, struct buffer *out)
 {
-    struct scene scene = {0};
+    struct scene scene = {.assets.inputs.reach.options = reach};
     struct strings meshes = {0};
     struct error found_again_when_drawn;
     bool loaded = scene_load(&scene, path, &found_again_when_drawn);
@@ -21,13 +26,14 @@ static void list_inputs(const char *path, struct buffer *out)
     }
     scene_finish(&scene);
     for (size_t i = 0; i < meshes.count; i++)
-        list_inputs(meshes.items[i], out);
+        list_inputs(meshes.items[i], reach, out);
     strings_finish(&meshes);
 }
 
 static void run(void *user, size_t task, struct pool_result *result)
 {
-    list_inputs(((const struct strings *)user)->items[task], &result->data);
+    const struct scan *scan = user;
+    list_inputs(scan->scenes->items[task], scan->reach, &result->data);
 }
 
 static bool deliver(void *user, size_t task, struct pool_result *result)
@@ -40,14 +46,15 @@ static bool deliver(void *user, size_t task, struct pool_result *result)
     return true;
 }
 
-bool scan_inputs(const struct strings *scenes, struct pool_options options)
+bool scan_inputs(const struct strings *scenes, const struct reach_options *reach, struct pool_options options)
 {
     enum { LEAD = 64 };
     if (!scenes->count)
         return true;
     access_note_inputs(scenes);
     options = (struct pool_options){options.jobs ? options.jobs : machine_cores(), options.timeout};
-    struct pool *pool = pool_create(&(struct pool_desc){options, (void *)scenes, run});
+    struct scan scan = {scenes, reach};
+    struct pool *pool = pool_create(&(struct pool_desc){options, &scan, run});
     bool whole = pool_run(pool, &(struct pool_batch){0, scenes->count, LEAD, deliver});
     pool_destroy(pool);
     return whole;

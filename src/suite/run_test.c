@@ -2,6 +2,7 @@
 
 #include "base/access.h"
 #include "base/path.h"
+#include "render/blank.h"
 #include "suite/judge/probes.h"
 #include "suite/judge/verdict.h"
 #include "suite/name.h"
@@ -87,6 +88,16 @@ static void add_rule_flags(const struct view *rules, json_t *entry, struct arena
     buffer_finish(&flags);
 }
 
+static bool check_blank(struct render_worker *worker, const struct test_shot *open, const char *path,
+                        struct pool_result *result)
+{
+    blank_check(worker, &open->request, &result->warnings);
+    if (!warnings_have_omission(&result->warnings) && image_is_blank(&worker->frame.images[CHANNEL_COLOR]))
+        warnings_note(&result->warnings, WARNING_WEAK_TEST, IN_FILE(path), "check the camera and the shader",
+                      "the picture is blank, all one colour, so as a golden it proves little");
+    return test_shot_check_whole(worker, result) && render_worker_check_strict(worker, result);
+}
+
 static void judge_shot(const struct suite *suite, struct render_worker *worker, const struct test *test,
                        const struct test_shot *open, json_t *entry, struct pool_result *result)
 {
@@ -97,12 +108,6 @@ static void judge_shot(const struct suite *suite, struct render_worker *worker, 
     if (suite->update)
         access_note_inputs(&worker->scene.assets.inputs.paths);
     trial.probes_only = shot->probes_only;
-    if (!shot->probes_only && image_is_blank(trial.drawn))
-        warnings_note(&result->warnings, WARNING_WEAK_TEST, IN_FILE(suite->against ? test->source : trial.golden),
-                      "check the camera and the shader",
-                      "the picture is blank, all one colour, so as a golden it proves little");
-    if (!render_worker_check_strict(worker, result))
-        return;
     trial.notes = open->notes;
     note_source(suite, test, &trial, arena);
     json_object_set_new(entry, "renderer", json_text(note_get(&trial.notes, NOTE_RENDERER)));
@@ -116,7 +121,8 @@ static void judge_shot(const struct suite *suite, struct render_worker *worker, 
     trial.desktop_shaders = &desktop_shaders;
     struct buffer objections = {0};
     size_t failed = 0;
-    if (probes_check(&shot->probes, worker, &failed, &objections, result)) {
+    if (probes_check(&shot->probes, worker, &failed, &objections, result) &&
+        (shot->probes_only || check_blank(worker, open, suite->against ? test->source : trial.golden, result))) {
         if (failed)
             json_object_set_new(entry, "failed_probes", json_integer((json_int_t)failed));
         if (test->undrawn && test->history != TEST_NEW && !shot->probes_only)
@@ -138,7 +144,7 @@ static void run_shot(const struct suite *suite, struct render_worker *worker, co
         judge_shot(suite, worker, test, &open, entry, result);
     if (open.absent.count && report_has_new_picture(entry))
         json_object_set_new(entry, "absent", json_from_strings(&open.absent));
-    if (ok && warnings_have_omission(&result->warnings))
+    if (warnings_have_omission(&result->warnings) || warning_is_omission(result->error.warning))
         json_object_set_new(entry, "incomplete", json_true());
     if (test->undrawn && test->history == TEST_NEW && !report_is_failure(entry))
         json_object_set_new(entry, "message", json_text(test->undrawn));

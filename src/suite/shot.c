@@ -25,12 +25,19 @@ bool test_shot_open(struct test_shot *open, struct render_worker *worker, const 
     return true;
 }
 
+bool test_shot_check_whole(const struct render_worker *worker, struct pool_result *result)
+{
+    if (worker->options.allow_incomplete || warnings_refuse(&result->warnings, ERROR_OMISSION, &result->error))
+        return true;
+    error_add_detail(&result->error, "so the picture is incomplete, and is no golden without --allow-incomplete");
+    return false;
+}
+
 bool test_shot_draw(struct test_shot *open, struct render_worker *worker, const struct test *test,
                     struct pool_result *result)
 {
     renderer_expect(worker->renderer, worker->scene.shot_count > 1);
-    if (!render_worker_draw(worker, &open->request, true, result) ||
-        (!worker->options.allow_incomplete && !warnings_refuse(&result->warnings, ERROR_OMISSION, &result->error)))
+    if (!render_worker_draw(worker, &open->request, true, result) || !test_shot_check_whole(worker, result))
         return false;
     struct strings shaders = {0};
     renderer_list_shaders(worker->renderer, false, &shaders);

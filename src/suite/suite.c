@@ -185,7 +185,7 @@ bool suite_learn_inputs(const struct suite *suite, const struct tests *tests)
         if (!test->file && scan_is_costly(test->source))
             strings_add(&scenes, test->source);
     project_list_meshes(suite->project, &scenes);
-    bool whole = scan_inputs(&scenes, suite->worker.pool);
+    bool whole = scan_inputs(&scenes, &suite->worker.reach, suite->worker.pool);
     strings_finish(&scenes);
     return whole;
 }

@@ -146,6 +146,8 @@ setup() {
     square chair.obj 'C:\art\chair.png'
     gives 1 missing glshot render chair.obj -r 8
     gives 1 missing glshot render chair.obj -r 8 -o again.png
+    square stool.obj stool.png
+    for _ in 1 2; do gives 1 missing glshot render stool.obj -r 8; done
     picture many/t.png lime
     for i in 1 2 3 4 5 6; do square many/$i.obj "C:\\art$i\\T.PNG"; done
     ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 strace -f -o trace -e trace=openat glshot render many -q -j 1 -r 8 -o out/

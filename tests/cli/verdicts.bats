@@ -211,3 +211,16 @@ END
     (cd ../project && gives 2 'b.png: this image has changed' glshot accept images-report)
     (cd ../clone && glshot accept images-report)
 }
+
+@test "an incomplete or empty picture becomes a golden only where that is allowed" {
+    toy a.frag 'texture(iChannel0, uv).rgb + uv.xyx'
+    put scenes/unfed.yaml 'resolution: 8' 'objects: [{mesh: fullscreen, shader: ../a.frag}]'
+    put scenes/empty.yaml 'resolution: 8' 'camera: {position: [0, 0, 3], target: [0, 40, 0]}' 'objects: [{mesh: cube}]'
+    gives 1 'nothing shows*--allow-incomplete*iChannel0*0 passed, 2 failed' glshot test -q --update
+    json_holds '[.tests[].incomplete] == [true, true]' <glshot-report/results.json
+    gives 0 'no new picture' glshot accept glshot-report
+    [ ! -e golden ]
+    glshot test --update --allow-incomplete
+    gives 0 '2 passed' glshot test --allow-incomplete
+    gives 1 '2 failed' glshot test
+}

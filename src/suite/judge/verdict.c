@@ -182,7 +182,7 @@ static bool update(struct verdict *verdict)
     bool ok = check_strict(verdict) && access_check(trial->golden, verdict->err) &&
               (shows_change ? keep_evidence(verdict, false) : keep_thumbnail(verdict)) &&
               (!trial->drawn || image_encode(trial->drawn, &options, &png, verdict->err)) &&
-              output_save(trial->golden, OUTPUT_DERIVED, bytes->data, bytes->size, verdict->err);
+              output_save(trial->golden, OUTPUT_GOLDEN, bytes->data, bytes->size, verdict->err);
     buffer_finish(&png);
     return ok;
 }

@@ -77,7 +77,7 @@ static bool take_drawn(const char *report, const json_t *entry, const char *path
         struct encode_options options = {COMPRESSION_SMALL};
         for (size_t i = 0; i < COUNT_OF(keys); i++)
             options.notes[i] = (struct note){keys[i], image_find_note(&arena, &file, keys[i])};
-        ok = image_encode(&image, &options, &png, err) && output_save(path, OUTPUT_DERIVED, png.data, png.size, err);
+        ok = image_encode(&image, &options, &png, err) && output_save(path, OUTPUT_GOLDEN, png.data, png.size, err);
     }
     image_finish(&image);
     buffer_finish(&file);
@@ -90,7 +90,7 @@ static bool take_source(const char *report, const json_t *entry, const char *pat
 {
     struct buffer file = {0};
     bool ok = report_read_image(report, entry, REPORT_SOURCE, &file, err) &&
-              (!path || output_save(path, OUTPUT_DERIVED, file.data, file.size, err));
+              (!path || output_save(path, OUTPUT_GOLDEN, file.data, file.size, err));
     buffer_finish(&file);
     return ok;
 }
@@ -172,7 +172,7 @@ static bool learn_inputs(const struct acceptance *acceptance, const json_t *entr
         *slot = &seen;
     }
     project_list_meshes(&acceptance->project, &scenes);
-    bool whole = !replaces || scan_inputs(&scenes, (struct pool_options){.timeout = SECONDS});
+    bool whole = !replaces || scan_inputs(&scenes, NULL, (struct pool_options){.timeout = SECONDS});
     map_finish(&seen, NULL);
     strings_finish(&scenes);
     return whole;
