@@ -81,55 +81,50 @@ void reach_add_model(struct reach *reach, const char *path)
     add_file(reach, path, true);
 }
 
-enum standing { OUTSIDE, HIDDEN, INSIDE };
-
-static enum standing standing_under(const char *root, const char *real, enum standing best)
+static bool holds(const char *root, const char *real)
 {
     const char *rest = below(root, real);
-    enum standing own = !rest ? OUTSIDE : strstr(rest, "/.") ? HIDDEN : INSIDE;
-    return own > best ? own : best;
+    return *real && rest && !strstr(rest, "/.");
 }
 
-static enum standing standing_of(const struct reach *reach, const char *real, struct arena *arena)
+static bool is_within(const struct reach *reach, const char *real, struct arena *arena)
 {
     const struct reach_options *options = reach->options;
-    enum standing best = OUTSIDE;
-    for (size_t i = 0; i < reach->roots.count; i++)
-        best = standing_under(reach->roots.items[i], real, best);
+    bool within = false;
+    for (size_t i = 0; !within && i < reach->roots.count; i++)
+        within = holds(reach->roots.items[i], real);
     const struct strings *allowed[] = {options ? &options->folders : NULL, options ? options->typed : NULL};
     for (size_t list = 0; list < COUNT_OF(allowed); list++)
-        for (size_t i = 0; best != INSIDE && allowed[list] && i < allowed[list]->count; i++)
-            best = standing_under(resolve(reach, allowed[list]->items[i], arena), real, best);
-    return best;
-}
-
-bool reach_check(const struct reach *reach, const char *path, struct error *err)
-{
-    if (embedded_find(path))
-        return true;
-    struct arena arena = {0};
-    const char *real = resolve(reach, path, &arena);
-    enum standing standing = standing_of(reach, real, &arena);
-    if (standing != INSIDE) {
-        struct buffer folder = {0};
-        bool is_link = !text_equal(real, path_absolute(&arena, path)) && !(reach->options && reach->options->copy);
-        /* A hidden file can only be allowed by its own name. */
-        text_append_shell_word(&folder, *path_name(real) == '.' ? real : path_folder(&arena, real));
-        error_at(err, IN_FILE(path), "%s%s %s, so it is not read", is_link ? "this leads to " : "this",
-                 is_link ? text_format(&arena, "%s, which", real) : "",
-                 standing == HIDDEN ? "is hidden, or in a hidden folder"
-                                    : "is outside the folders that these files may name");
-        error_fill_hint(err, "if it is meant to be read, give --allow-read %s", buffer_text(&folder));
-        buffer_finish(&folder);
-    }
-    arena_finish(&arena);
-    return standing == INSIDE;
+        for (size_t i = 0; !within && allowed[list] && i < allowed[list]->count; i++)
+            within = holds(resolve(reach, allowed[list]->items[i], arena), real);
+    return within;
 }
 
 bool reach_allows(const struct reach *reach, const char *path)
 {
-    struct error ignored;
-    return reach_check(reach, path, &ignored);
+    struct arena arena = {0};
+    bool allows = embedded_find(path) || is_within(reach, resolve(reach, path, &arena), &arena);
+    arena_finish(&arena);
+    return allows;
+}
+
+bool reach_check(const struct reach *reach, const char *path, struct error *err)
+{
+    if (reach_allows(reach, path))
+        return true;
+    struct arena arena = {0};
+    struct buffer allowance = {0};
+    const char *real = resolve(reach, path, &arena);
+    bool is_link = !text_equal(real, path_absolute(&arena, path)) && !(reach->options && reach->options->copy);
+    error_at(err, IN_FILE(path), "%s is %soutside the folders that these files may name, so it is not read",
+             is_link ? text_format(&arena, "this leads to %s, which", real) : "this",
+             strstr(real, "/.") ? "hidden, or " : "");
+    /* A hidden file can only be allowed by its own name. */
+    text_append_shell_word(&allowance, *path_name(real) == '.' ? real : path_folder(&arena, real));
+    error_fill_hint(err, "if it is meant to be read, give --allow-read %s", buffer_text(&allowance));
+    buffer_finish(&allowance);
+    arena_finish(&arena);
+    return false;
 }
 
 bool reach_check_found(const struct reach_options *options, const char *folder, const char *path, struct error *err)

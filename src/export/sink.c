@@ -11,10 +11,8 @@ bool picture_is_done(const char *path, const char *note, bool knows_omission)
     struct buffer file = {0};
     struct error ignored;
     const char *found = maker_note(&arena, path, NOTE_INPUTS);
-    bool done =
-        found && text_equal(found, note) &&
-        (knows_omission || !(maker_note(&arena, path, NOTE_INCOMPLETE) || maker_tail_holds(path, NOTE_INCOMPLETE))) &&
-        file_read(path, SIZE_MAX / 2, &file, &ignored) && image_file_is_whole(&file);
+    bool done = found && text_equal(found, note) && (knows_omission || !maker_says_incomplete(path)) &&
+                file_read(path, SIZE_MAX / 2, &file, &ignored) && image_file_is_whole(&file);
     buffer_finish(&file);
     arena_finish(&arena);
     return done;

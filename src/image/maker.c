@@ -86,3 +86,12 @@ bool maker_tail_holds(const char *path, const char *text)
     unmap_file(&file);
     return holds;
 }
+
+/* A PNG and a video have it at their end, since it is known only then. */
+bool maker_says_incomplete(const char *path)
+{
+    struct arena arena = {0};
+    bool says = maker_note(&arena, path, NOTE_INCOMPLETE) || maker_tail_holds(path, NOTE_INCOMPLETE);
+    arena_finish(&arena);
+    return says;
+}

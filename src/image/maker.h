@@ -20,3 +20,6 @@ void maker_attach_note(int fd, struct note note);
 
 /* Whether the text is among a file's last bytes. A video has its notes there. */
 bool maker_tail_holds(const char *path, const char *text);
+
+/* Whether the file has a NOTE_INCOMPLETE. */
+bool maker_says_incomplete(const char *path);

@@ -83,7 +83,7 @@ static bool is_own_thumbnail(struct importer *importer, const char *path)
     struct arena *arena = &importer->scratch;
     const char *scene = path_has_extension(path, IMAGE_EXTENSIONS) ? maker_note(arena, path, NOTE_SCENE) : NULL;
     return scene && text_equal(scene, path_without_extension(arena, path_name(importer->path))) &&
-           maker_note(arena, path, NOTE_INCOMPLETE);
+           maker_says_incomplete(path);
 }
 
 /* The file that a way leads to from a folder, in any letter case, if it can stand in for a lost one. */

@@ -60,9 +60,9 @@ setup() {
     put up/load/d.ply ply 'format ascii 1.0' 'comment TextureFile ../../private/p.png' 'element vertex 3' 'property float '{x,y,z,s,t} \
         'element face 1' 'property list uchar int vertex_indices' end_header '0 0 0 0 0' '1 0 0 0 0' '0 1 0 0 0' '3 0 1 2'
     refuses 1 up/load/d.ply
-    put up/load/e.ac AC3Db 'MATERIAL "" rgb 1 1 1 amb 0 0 0 emis 0 0 0 spec 0 0 0 shi 0 trans 0' 'OBJECT poly' 'texture "../../private/p.png"' \
-        'numvert 3' '0 0 0' '1 0 0' '0 1 0' 'numsurf 1' 'SURF 0x20' 'mat 0' 'refs 3' '0 0 0' '1 1 0' '2 0 1' 'kids 0'
-    refuses 1 up/load/e.ac
+    put up/load/e.x3d '<X3D><Scene><Shape><Appearance><Material/>' "<ImageTexture url='\"../../private/p.png\"'/>" \
+        '</Appearance><Box/></Shape></Scene></X3D>'
+    refuses 1 up/load/e.x3d
 }
 
 @test "scenes, shaders, packages and rules cannot read private files" {
