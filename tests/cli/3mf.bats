@@ -59,7 +59,7 @@ hues() {
     gives 0 'size: 2 x 2 x 10' glshot info butt.3mf
     gives 0 'size: 4 x 4 x 13' glshot info round.3mf
     gives 0 'size: 10 x 10 x 18' glshot info balls.3mf
-    gives 0 "without its beam lattice's clipping" glshot render clipped.3mf -r 40 -o out/
+    gives 1 "without its beam lattice's clipping" glshot render clipped.3mf -r 40 -o out/
     [ "$(hues clipped 20,20)" = b ]
 }
 

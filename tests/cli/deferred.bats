@@ -96,12 +96,12 @@ QUAD='mode: strip, positions: [[-1, -1, 0], [1, -1, 0], [-1, 1, -6], [1, 1, -6]]
     printf '\xff\xd9' >>a.jpg
     draw a.obj -r 16 --shading clay
     for way in -j1 --forward; do
-        gives 0 'a.obj: incomplete: a texture is left out: a.jpg: *JPEG' glshot render a.obj -r 16 $way -o left.png
+        gives 1 'a.obj: incomplete: a texture is left out: a.jpg: *JPEG' glshot render a.obj -r 16 $way -o left.png
         differ whole.png left.png
     done
     gives 2 'a texture is left out' glshot render a.obj -r 16 --strict
     gives 1 'a texture is left out' glshot test a.obj --update
-    gives 0 'a texture is left out' glshot check a.obj
+    gives 1 'a texture is left out' glshot check a.obj
     put a.yaml 'objects: [{mesh: cube, material: {normal_map: a.jpg}}]'
     gives 2 'a.jpg: damaged JPEG' glshot render a.yaml -r 16
 }

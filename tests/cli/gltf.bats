@@ -66,7 +66,7 @@ look_alike() {
 }
 
 @test "a vertex alpha of 0 is clear" {
-    gives 0 'the picture is blank' glshot render clear.gltf -r 8 --background transparent
+    gives 1 'the picture is blank' glshot render clear.gltf -r 8 --background transparent
 }
 
 @test "a pointer to a node is played, and any other is named" {

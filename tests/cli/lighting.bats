@@ -23,11 +23,12 @@ level() {
     convert \( -size 1x4 xc:blue \) \( -size 2x4 xc:white \) \( -size 2x4 xc:red \) \( -size 2x4 xc:lime \) \( -size 1x4 xc:blue \) +append -scale 800% sky.png
     put a.yaml 'environment: sky.png' 'background: environment' 'tone_map: none' 'camera: {position: [-5, 0, 0], fov: 5}' \
         'objects: [{mesh: cube, translate: [0, 9, 0]}]'
-    draw a.yaml -r 4
+    backdrop() { glshot render -q a.yaml -r 4 --allow-incomplete -o out.png "$@"; } # the cube is out of view
+    backdrop
     pixel_is out.png 2 2 255,0,0,255
-    draw a.yaml -r 4 --light-frame world
+    backdrop --light-frame world
     pixel_is out.png 2 2 0,255,0,255
-    draw a.yaml -r 4 --light-frame world --environment-rotation -90
+    backdrop --light-frame world --environment-rotation -90
     pixel_is out.png 2 2 255,0,0,255
     objects='objects: [{mesh: torus, material: {metallic: 1}}, {mesh: sphere, translate: [1, 0, 0]}]'
     put a.yaml 'environment: sky.png' 'background: environment' 'light_frame: world' 'lights: {position: [2, 2, 2], intensity: 9}' "$objects" \

@@ -57,19 +57,19 @@ hue() {
     convert -size 2x2 xc:red in/beside.png
     for path in 'tex\d e.png' 'TEX/D E.PNG' 'C:\Users\someone\Beside.png' /home/someone/tex/beside.png; do
         textured_obj "$path"
-        draw 'in/a b.obj' -r 16
+        glshot render 'in/a b.obj' -r 16 -o out.png
         [ "$(hue)" = r ]
     done
 }
 
-@test "a missing texture or library is a warning, and an error under test or --strict" {
+@test "a missing texture or library makes the picture incomplete, and is an error under test or --strict" {
     textured_obj 'tex\d e.png'
-    gives 0 'warning*in/tex/d e.png' glshot render 'in/a b.obj' -r 16 -o out.png
+    gives 1 'incomplete*in/tex/d e.png' glshot render 'in/a b.obj' -r 16 -o out.png
     [ "$(hue)" = b ]
     gives 2 'in/tex/d e.png' glshot render 'in/a b.obj' --strict
     gives 1 'in/tex/d e.png' glshot test 'in/a b.obj' --update
     rm 'in/b c.mtl'
-    gives 0 'warning*in/b c.mtl' glshot render 'in/a b.obj' -r 16
+    gives 1 'incomplete*in/b c.mtl' glshot render 'in/a b.obj' -r 16
 }
 
 @test "text models draw the same with a BOM, CRLF, no last newline and an upper-case name" {
@@ -94,7 +94,7 @@ hue() {
         pixel_is out.png 6 20 "${case#* },255"
         pixel_is out.png 33 20 "${case#* },255"
     done
-    gives 0 'the picture is blank' glshot render mirrored.glb -r 40 -a 180 # one-sided
+    gives 1 'the picture is blank' glshot render mirrored.glb -r 40 -a 180 # one-sided
 }
 
 @test "a texture transform turns the second UV set as the extension says" {

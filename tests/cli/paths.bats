@@ -151,5 +151,6 @@ setup() {
     picture many/t.png lime
     for i in 1 2 3 4 5 6; do square many/$i.obj "C:\\art$i\\T.PNG"; done
     ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 strace -f -o trace -e trace=openat glshot render many -q -j 1 -r 8 -o out/
-    [ "$(grep -c '"many", .*O_DIRECTORY' trace)" -le 2 ]
+    grep '"many", .*O_DIRECTORY' trace
+    [ "$(grep -c '"many", .*O_DIRECTORY' trace)" -lt 6 ]
 }

@@ -217,8 +217,7 @@ static void enter_project(struct acceptance *acceptance, const json_t *results, 
         return;
     const char *project = arena_strndup(arena, golden, strlen(golden) - strlen(tested));
     const char *report = path_absolute(arena, acceptance->report);
-    if (!file_same(project, ".") && (file_exists(path_join(arena, project, scene)) || file_is_folder(golden)) &&
-        chdir(project) == 0) {
+    if (file_exists(path_join(arena, project, scene)) && chdir(project) == 0) {
         acceptance->report = report;
         acceptance->golden = golden;
     }
