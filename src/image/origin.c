@@ -22,9 +22,14 @@ bool origin_from_note(const char *note, struct origin *out)
 
 /* With one driver and one version, a back end that nobody chose follows from the inputs. An edit that sends a scene to
  * the other must not loosen its own verdict. */
+static bool is_unchosen(const char *back_end)
+{
+    return text_equal(back_end, ORIGIN_FORWARD) || text_equal(back_end, ORIGIN_SOFTPIPE);
+}
+
 static bool is_other_back_end(const char *first, const char *second)
 {
-    return !text_equal(first, second) && !text_equal(first, ORIGIN_FORWARD) && !text_equal(second, ORIGIN_FORWARD);
+    return !text_equal(first, second) && !is_unchosen(first) && !is_unchosen(second);
 }
 
 unsigned origin_compare(const char *first, const char *second)
