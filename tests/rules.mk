@@ -1,7 +1,7 @@
 # Tests, checks, benchmarks and fuzzers. The Makefile includes this.
 
 C_FILES := $(sort $(shell find src tests packaging -name '*.[ch]' -o -name '*.cc'))
-SHELL_FILES := .ci/run packaging/embed packaging/deb packaging/pictures tests/run tests/layers tests/debian $(wildcard tests/*/*.bats tests/*/*.bash)
+SHELL_FILES := .ci/run packaging/embed packaging/deb packaging/pictures tests/run tests/layers tests/debian tests/drivers/find-angle $(wildcard tests/*/*.bats tests/*/*.bash)
 SANITISE := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
 FUZZ_SECONDS ?= 600
 FUZZERS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
@@ -45,9 +45,12 @@ sanitised:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised CFLAGS='-O1 -g $(SANITISE)' \
 		LDFLAGS=tests/sanitiser/keep_loaded.c SKIP='manual release' test
 
-# What needs more than `make test` installs: the report in a browser, the packages, and the shells' completions.
-delivery: $(BUILD)/glshot
-	GLSHOT=$(abspath $<) bats tests/delivery
+# What needs more than `make test` installs: the report in a browser, ANGLE, the packages, and the shells' completions.
+delivery: $(BUILD)/glshot $(BUILD)/angle/libEGL.so
+	GLSHOT=$(abspath $<) ANGLE=$(abspath $(BUILD))/angle/libEGL.so bats tests/delivery
+
+$(BUILD)/angle/libEGL.so:
+	tests/drivers/find-angle $(@D)
 
 $(BUILD)/tests/bench/encode: $(BUILD)/tests/bench/encode.o $(OBJECTS)
 	$(LINK)

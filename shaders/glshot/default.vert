@@ -12,7 +12,6 @@ GLSHOT_IN vec4 a_position;
 GLSHOT_IN vec3 a_normal;
 GLSHOT_IN vec2 a_texcoord;
 GLSHOT_IN vec4 a_color;
-GLSHOT_IN vec4 a_tangent;
 GLSHOT_DECLARATIONS
 
 #ifdef GLSHOT_FULLSCREEN
@@ -39,7 +38,12 @@ vec4 glshot_position() { return glshot_modelMatrix * glshot_point(); }
 vec4 glshot_normal() { return vec4(normalize(glshot_modelNormalMatrix * a_normal), 0.0); }
 vec4 glshot_texcoord() { return vec4(a_texcoord, 0.0, 1.0); }
 vec4 glshot_color() { return a_color; }
+
+// A linker may keep an attribute that is never read, and this one takes time to make.
+#ifdef GLSHOT_TANGENT
+GLSHOT_IN vec4 a_tangent;
 vec4 glshot_tangent() { return vec4(normalize((glshot_modelMatrix * vec4(a_tangent.xyz, 0.0)).xyz), a_tangent.w); }
+#endif
 
 #ifdef GLSHOT_SURFACE
 // glslsandbox's surfacePosition: centred on zero, and one unit high.

@@ -7,6 +7,7 @@ precision highp float;
 precision highp int;
 precision highp sampler2D;
 precision highp samplerCube;
+const float glshot_one = 1.0;
 #if __VERSION__ >= 300
 precision highp sampler3D;
 precision highp sampler2DArray;

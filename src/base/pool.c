@@ -15,6 +15,7 @@
 struct duty {
     bool busy, has_group, sends_parts;
     size_t task, group;
+    struct error notice; /* the last for this task; or of kind ERROR_NONE */
     double deadline;
 };
 
@@ -138,20 +139,32 @@ static void wait_for_workers(struct pool *pool)
     interrupt_release(&before);
 }
 
-static void collect(struct pool *pool, size_t index, struct pool_result *result)
+/* Returns false if there is no result yet. */
+static bool collect(struct pool *pool, size_t index, struct pool_result *result)
 {
     struct worker *worker = &pool->workers[index];
+    struct duty *duty = &pool->duties[index];
     if (!worker->pid) {
         result->error = pool->failed_start;
     } else if (pool->polls[index].revents) {
-        worker_receive(worker, result);
+        if (!worker_receive(worker, result)) {
+            duty->notice = result->error;
+            worker_result_finish(result);
+            *result = (struct pool_result){0};
+            if (pool->desc.options.notice)
+                pool->desc.options.notice(&(struct warnings){&duty->notice, 1});
+            return false;
+        }
         pool->usable = result->wants_all_jobs ? pool->size : pool->usable;
     } else {
         worker_reap(worker, SIGKILL);
         error_at(&result->error, NOWHERE, "timed out after %g s", pool->desc.options.timeout);
+        if (duty->notice.kind)
+            error_add_detail(&result->error, "%s:%d: %s", duty->notice.file, duty->notice.line, duty->notice.message);
         error_hint(&result->error, "look for an endless loop in a shader, or raise --timeout");
     }
-    pool->duties[index].busy = pool->duties[index].sends_parts = result->partial;
+    duty->busy = duty->sends_parts = result->partial;
+    return true;
 }
 
 bool pool_wait(struct pool *pool, size_t *worker, struct pool_result *result)
@@ -168,7 +181,8 @@ bool pool_wait(struct pool *pool, size_t *worker, struct pool_result *result)
             size_t i = pool->turn++ % pool->size;
             if (pool->duties[i].busy && (pool->polls[i].revents || now >= pool->duties[i].deadline)) {
                 bool sent_parts = pool->duties[i].sends_parts;
-                collect(pool, i, result);
+                if (!collect(pool, i, result))
+                    continue;
                 pool->duties[i].deadline += result->partial && !sent_parts && pool->returned ? away : 0;
                 *worker = i;
                 pool->returned = machine_seconds();

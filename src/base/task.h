@@ -15,10 +15,11 @@ struct pool_result {
 };
 
 struct pool_options {
-    int jobs;       /* the most workers at once */
-    double timeout; /* seconds for one task; 0 for no limit */
-    bool verbose;   /* let workers print */
-    int first_jobs; /* above 0, the most workers until a result wants all */
+    int jobs;                                        /* the most workers at once */
+    double timeout;                                  /* seconds for one task; 0 for no limit */
+    bool verbose;                                    /* let workers print */
+    int first_jobs;                                  /* above 0, the most workers until a result wants all */
+    void (*notice)(const struct warnings *warnings); /* optional: takes what worker_send_notice sends */
 };
 
 struct pool_desc {

@@ -19,7 +19,7 @@
 struct reply {
     struct error error;
     size_t warning_count, info_size, data_size;
-    size_t partial, wants_all_jobs;
+    size_t partial, wants_all_jobs, notice;
 };
 
 static int socket_to_parent = -1;
@@ -62,6 +62,12 @@ static bool send_result(struct pool_result *result, bool partial)
 void worker_send_part(struct pool_result *result)
 {
     send_result(result, true); /* if the parent is gone, the task's last result fails too */
+}
+
+void worker_send_notice(const struct error *warning)
+{
+    if (socket_to_parent >= 0)
+        output_write_fd(socket_to_parent, &(struct reply){*warning, .notice = true}, sizeof(struct reply));
 }
 
 static void serve(int socket, const struct pool_desc *desc)
@@ -166,7 +172,7 @@ static void explain_death(struct worker *worker, struct error *err)
     }
 }
 
-void worker_receive(struct worker *worker, struct pool_result *result)
+bool worker_receive(struct worker *worker, struct pool_result *result)
 {
     struct reply reply;
     bool ok = receive(worker->socket, &reply, sizeof reply);
@@ -178,10 +184,11 @@ void worker_receive(struct worker *worker, struct pool_result *result)
         result->error = reply.error;
         result->partial = reply.partial;
         result->wants_all_jobs = reply.wants_all_jobs;
-        return;
+        return !reply.notice;
     }
     worker_result_finish(result);
     explain_death(worker, &result->error);
+    return true;
 }
 
 void worker_dismiss(struct worker *worker)

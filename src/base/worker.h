@@ -18,11 +18,15 @@ bool worker_start(struct worker *worker, const struct pool_desc *desc, const str
 /* In a worker: sends the info and the data so far as a partial result, and empties them. */
 void worker_send_part(struct pool_result *result);
 
+/* In a worker: tells the parent at once why the task will be slow. Elsewhere it does nothing. */
+void worker_send_notice(const struct error *warning);
+
 /* A failure to send shows in worker_receive. */
 void worker_send(struct worker *worker, size_t task);
 
-/* If the process has died, this reaps it, and the result's error says how it ended. */
-void worker_receive(struct worker *worker, struct pool_result *result);
+/* If the process has died, this reaps it, and the result's error says how it ended. Returns false if what came is a
+ * notice, which is then in the result's error. */
+bool worker_receive(struct worker *worker, struct pool_result *result);
 
 /* Tells the process that there are no more tasks. */
 void worker_dismiss(struct worker *worker);

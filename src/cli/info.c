@@ -48,7 +48,8 @@ static bool show_device(void *user, size_t task, struct pool_result *result)
     struct gpu_choice choice = choice_for(run, task), asked = run->options->export.worker.choice;
     const struct gpu_info *info = result->error.kind ? NULL : (const struct gpu_info *)result->info.data;
     if ((asked.backend && asked.backend != choice.backend) || (asked.device >= 0 && asked.device != choice.device) ||
-        (asked.device == GPU_DEVICE_SOFTWARE && info && !info->software))
+        (asked.device == GPU_DEVICE_SOFTWARE && info && !info->software) ||
+        (asked.device == GPU_DEVICE_HARDWARE && info && info->software))
         return true;
     const char *backend = choice.backend == GPU_BACKEND_EGL ? "egl" : "osmesa";
     const char *label =

@@ -5,6 +5,7 @@
 #include "glsl/branches.h"
 #include "glsl/directives.h"
 #include "glsl/mend.h"
+#include "glsl/preprocess.h"
 #include "glsl/varying.h"
 #include "glsl/version.h"
 #include "glsl/window.h"
@@ -42,6 +43,18 @@ void assemble_outline(const struct glsl_request *request, const struct source *s
     source_copy_lines(&whole, source, 0, source->count);
     outline_init(outline, branches_keep(source_join(&whole, arena), BRANCHES_POSSIBLE, arena));
     source_finish(&whole);
+}
+
+const char *assemble_preprocess(const struct glsl_request *request, const struct source *source, const char *version,
+                                struct arena *arena)
+{
+    struct source whole = {0};
+    source_add_line(&whole, version, NOWHERE);
+    add_defines(request, arena, &whole);
+    source_copy_lines(&whole, source, 0, source->count);
+    const char *text = preprocess(source_join(&whole, arena), arena).text;
+    source_finish(&whole);
+    return text;
 }
 
 bool assemble_is_own(const struct glsl_request *request, enum shader_stage stage)
@@ -107,12 +120,9 @@ static void add_body(const struct assembly *assembly, const struct source *sourc
         assemble_outline(assembly->request, source, &live, assembly->arena);
     if (assembly->request->shader.stages[assembly->stage])
         add_host_text(assembly, &live, out);
-    if (assembly->stage == STAGE_FRAGMENT) {
-        varying_copy_guarded(out, source, assembly->outline, assembly->earlier, assembly->arena);
+    source_copy_lines(out, source, source->preamble, source->count);
+    if (assembly->stage == STAGE_FRAGMENT)
         add_host_ending(assembly, &live, out);
-    } else {
-        source_copy_lines(out, source, source->preamble, source->count);
-    }
     outline_finish(&live);
 }
 
@@ -123,6 +133,22 @@ static bool feeds_vertices_on(const struct shader *shader, enum shader_stage sta
         if (shader->stages[later])
             return true;
     return false;
+}
+
+/* ES makes these mediump, and llvmpipe would work out gl_FragCoord.x / 3.0 in 16 bits. precision.glsl has the factor.
+ */
+static void widen_coordinates(struct source *source, struct version version, struct arena *arena)
+{
+    const char *text = source_join(source, arena);
+    if (token_find(text, "invariant")) /* which may redeclare them */
+        return;
+    struct source out = {0};
+    source_copy_lines(&out, source, 0, 1);
+    if (version.number == 100)
+        source_add_text(&out, arena, "#define gl_FragCoord (gl_FragCoord * glshot_one)");
+    source_add_text(&out, arena, "#define gl_PointCoord (gl_PointCoord * glshot_one)");
+    source_copy_lines(&out, source, 1, source->count);
+    source_take_lines(source, &out);
 }
 
 void assemble_stage(const struct assembly *assembly, struct source *source)
@@ -141,8 +167,12 @@ void assemble_stage(const struct assembly *assembly, struct source *source)
     source_add_text(&out, arena, embedded_text("shaders/glshot/precision.glsl"));
     add_body(assembly, source, &out);
     source_take_lines(source, &out);
+    if (assembly->earlier && !assemble_is_own(request, assembly->stage))
+        varying_guard(source, assembly->earlier, arena);
     if (!assemble_is_own(request, assembly->stage))
         mend_stage(source, version, arena);
     if (request->windowed && !feeds_vertices_on(&request->shader, assembly->stage))
         window_rewrite(source, assembly->stage, arena);
+    if (assembly->stage == STAGE_FRAGMENT && !version.desktop && !assemble_is_own(request, STAGE_FRAGMENT))
+        widen_coordinates(source, version, arena);
 }

@@ -23,3 +23,7 @@ void assemble_outline(const struct glsl_request *request, const struct source *s
 bool assemble_is_own(const struct glsl_request *request, enum shader_stage stage);
 
 void assemble_stage(const struct assembly *assembly, struct source *source);
+
+/* A stage's own text after the request's macros, preprocessed. `version` is a #version line. */
+const char *assemble_preprocess(const struct glsl_request *request, const struct source *source, const char *version,
+                                struct arena *arena);

@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "glsl/expression.h"
+#include "glsl/version.h"
 
 /* In this order, `and` is the lesser and `or` the greater. */
 enum truth { NO, PERHAPS, YES };
@@ -80,12 +81,22 @@ static void note_macro(struct follower *follower, struct tokenizer *rest, bool d
     *map_slot(&follower->macros, name.text, name.length) = ARENA_CLONE(&follower->arena, macro);
 }
 
+static void note_version(struct follower *follower, const char *line)
+{
+    struct version version = version_parse(line);
+    const char *const macros[] = {text_format(&follower->arena, "__VERSION__ %ld", version.number), "GL_ES 1"};
+    note_macro(follower, &(struct tokenizer){.at = macros[0]}, true);
+    note_macro(follower, &(struct tokenizer){.at = macros[1]}, !version.desktop);
+}
+
 /* Returns how far the directive's own line counts. */
 static enum truth follow(struct follower *follower, const char *line)
 {
     struct tokenizer rest = {.at = line + 1, .mid_line = true};
     struct token directive = token_next(&rest);
     bool opens = token_opens_branch(line);
+    if (token_is(directive, "version"))
+        note_version(follower, line);
     if (opens) {
         if (follower->open == follower->room)
             ARRAY_PUSH(follower->groups, follower->room)->taken = NO;

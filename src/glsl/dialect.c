@@ -120,7 +120,7 @@ static const struct dialect dialects[] = {
     {"GLSL, with Shadertoy's uniforms", counts_on_shadertoy_uniforms, .uniforms = shadertoy_uniforms,
      .declared = shadertoy_uniforms, .opaque = true},
     {"GLSL", has_main},
-    {"a library", is_checked, .declared = shadertoy_uniforms, .after = HOSTS "library.glsl"},
+    {"a library", is_checked, .declared = shadertoy_uniforms, .after = HOSTS "library.glsl", .library = true},
     {DIALECT_ISF, NULL, "#version 120", isf_uniforms, isf_uniforms,
      .before = {[STAGE_VERTEX] = HOSTS "isf.glsl", [STAGE_FRAGMENT] = HOSTS "isf.glsl"}},
 };

@@ -38,7 +38,8 @@ struct dialect {
     const char *after;                      /* and after the fragment shader */
     const char *entry; /* the function that `after` calls, which a shader may also make a macro of; optional */
     const struct dialect_advice *advice;
-    bool opaque; /* the host ignores the alpha that a shader writes */
+    bool library; /* it is only checked */
+    bool opaque;  /* the host ignores the alpha that a shader writes */
 };
 
 /* Returns NULL and fills err if the fragment shader is of no dialect. */

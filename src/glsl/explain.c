@@ -6,6 +6,7 @@
 
 #include "glsl/glsl.h"
 #include "glsl/guess.h"
+#include "glsl/library.h"
 #include "glsl/varying.h"
 
 static const struct source_line *find_line(const struct glsl_program *program, const char *word, const char **at)
@@ -124,6 +125,11 @@ static void add_advice(const struct glsl_program *program, struct arena *arena, 
         snprintf(err->message, sizeof err->message, "no vertex shader feeds the input `%s`", name);
         error_hint(err, "give a vertex shader that writes it; or, in a scene with none, `bind: {%s: v_%s}`", name,
                    (guess ? guess : ATTRIBUTE_COLOR) + strlen("a_"));
+    } else if (strstr(err->message, LIBRARY_UNCHECKED)) {
+        *err = (struct error){0};
+        error_at(err, program->code, "all of this file's code is behind #if, so none of it was checked");
+        error_hint(err,
+                   "define what its conditions ask for with -D NAME, or check a shader that does so and includes it");
     } else if (strstr(err->message, "Redefinition of macro")) {
         error_hint(err, "to set this macro from outside, put the shader's own #define under #ifndef");
     } else if (strstr(err->message, "v_") && glsl_find(program, "MODEL_VERTEX_NORMAL").file &&

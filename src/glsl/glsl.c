@@ -4,6 +4,7 @@
 #include "glsl/assemble.h"
 #include "glsl/branches.h"
 #include "glsl/directives.h"
+#include "glsl/library.h"
 #include "glsl/varying.h"
 #include "glsl/version.h"
 
@@ -16,9 +17,11 @@ static const char *choose_version(struct glsl_program *program, const struct gls
     if (request->shader.stages[STAGE_COMPUTE] || request->shader.stages[STAGE_TESS_EVALUATION])
         line = request->shader.stages[STAGE_COMPUTE] ? "#version 310 es" : "#version 320 es";
     outline_finish(&vertex);
-    for (int i = 0; i < request->fallbacks && version_fallback(line); i++)
+    int refused = request->fallbacks;
+    for (; refused && version_fallback(line); refused--)
         line = version_fallback(line);
-    program->has_fallback = version_fallback(line) != NULL;
+    program->has_fallback = version_fallback(line) || (program->dialect->library && !refused);
+    line = program->dialect->library && refused ? "#version 100" : line; /* it may supply what later ones have */
     program->guessed_version = program->dialect->version ? NULL : line;
     return line;
 }
@@ -55,7 +58,10 @@ static void assemble_stages(struct glsl_program *program, const struct glsl_requ
     bool draws = !request->shader.stages[STAGE_COMPUTE];
     if (draws && !request->shader.stages[STAGE_VERTEX]) {
         struct source *vertex = &program->sources[STAGE_VERTEX];
-        source_add_text(vertex, arena, varying_connect(arena, fragment, &request->bind));
+        struct outline inputs;
+        outline_init(&inputs, assemble_preprocess(request, &program->sources[STAGE_FRAGMENT], shared.text, arena));
+        source_add_text(vertex, arena, varying_connect(arena, &inputs, &request->bind));
+        outline_finish(&inputs);
         source_add_text(vertex, arena, embedded_text("shaders/glshot/default.vert"));
     }
     struct assembly assembly = {request, .dialect = program->dialect, .outline = fragment, .arena = arena};
@@ -66,10 +72,15 @@ static void assemble_stages(struct glsl_program *program, const struct glsl_requ
         assembly.stage = stage;
         assembly.version = source->version.text && !request->shader.version ? source->version : shared;
         assemble_stage(&assembly, source);
+        if (stage == STAGE_FRAGMENT && program->dialect->library)
+            program->code = library_require_code(source, program->path, arena);
         assembly.earlier = program->texts[stage] = source_join(source, arena);
         program->desktop |= version_parse(assembly.version.text).desktop;
-        struct loops loops = assemble_is_own(request, stage) ? program->loops : loops_count(source);
-        program->loops = loops.rounds > program->loops.rounds ? loops : program->loops;
+        struct loops loops = assemble_is_own(request, stage) ? (struct loops){0} : loops_count(source);
+        if (loops.rounds >= LOOPS_LLVMPIPE_CAP) {
+            program->long_stages |= 1U << stage;
+            program->long_loop = loops.place.file ? loops.place : IN_FILE(request->shader.stages[stage]);
+        }
     }
     if (outline_has(fragment, "gl_FragData", WORD_ANYWHERE))
         program->spare_data = find_spare_data(program);

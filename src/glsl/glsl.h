@@ -13,8 +13,10 @@ struct glsl_program {
     const struct dialect *dialect;
     const char *guessed_version; /* the #version line, if neither the shader nor its dialect gives one */
     bool has_fallback;           /* if the driver refuses it, a request with one more fallback gives another version */
-    struct loops loops;          /* of the stage that has most */
+    unsigned long_stages;        /* a bit for each stage whose loops may pass llvmpipe's cap */
+    struct place long_loop;      /* the likeliest to do so */
     struct place spare_data;     /* where it certainly writes an element of gl_FragData after the first; or NOWHERE */
+    struct place code;           /* where a library's starts */
     struct arena arena;
 };
 
@@ -25,6 +27,16 @@ void glsl_finish(struct glsl_program *program);
 
 /* The first place in the user's own lines that has this word; NOWHERE if there is none. */
 struct place glsl_find(const struct glsl_program *program, const char *word);
+
+/* Whether a sampler is plainly read by texelFetch alone. */
+bool glsl_only_fetches(const struct glsl_program *program, const char *name);
+
+/* False if `main` plainly cannot reach a use of the uniform, or of that element if it is not -1. A driver lists an
+ * array up to the last element in use, and some list whatever any function names. */
+bool glsl_may_read(const struct glsl_program *program, const char *name, int element);
+
+/* The same for a storage block. */
+bool glsl_may_use_block(const struct glsl_program *program, const char *block);
 
 /* Whether a uniform is declared with a value. */
 bool glsl_has_initialiser(const struct glsl_program *program, const char *name);

@@ -5,91 +5,75 @@
 #include <string.h>
 
 #include "base/map.h"
-#include "glsl/branches.h"
 #include "glsl/expression.h"
+#include "glsl/preprocess.h"
 
-/* Mesa may unroll a loop of up to so many rounds, and tokens in all of them, which then counts for nothing. */
-enum { MOST_UNROLLED = 32, MOST_UNROLLED_TOKENS = 2000, MOST_DEPTH = 64 };
+/* A float counter may stop moving past LARGEST_COUNT steps from zero. */
+enum { MOST_DEPTH = 64, MOST_STEPS = 1 << 24, LARGEST_COUNT = 1 << 20 };
+
+static const char *const loop_words[] = {"for", "while", "do", NULL};
 
 struct name {
-    const char *value; /* the text of a macro or an initialiser */
-    int writes;        /* it has that value throughout only if this is 1 */
-    bool function, counted;
-    size_t body; /* a function's opening brace */
-    double rounds;
+    double value;  /* of a constant in scope; otherwise NaN */
+    double rounds; /* of the functions of this name: the most that any has */
+    bool declared; /* by a prototype, so it may be called before it is read */
+    bool changes_arguments;
+};
+
+/* What a name stood for before a declaration hid that. */
+struct hidden {
+    struct name *name;
+    double value;
 };
 
 struct counter {
-    struct token *tokens; /* of code; the last is TOKEN_END */
-    size_t count;
+    struct token *tokens; /* the last is TOKEN_END */
+    size_t count, at;
     struct map names;
+    struct hidden *hidden;
+    size_t hidden_count, hidden_room;
     int depth;
+    size_t steps;
+    bool lost;      /* the text is past following */
+    double initial; /* the rounds that globals take to start */
     double most;
     size_t line_of_most;
     struct arena arena;
 };
 
-struct tally {
-    double rounds;
-    bool breaks, returns;
-};
-
 static struct name *name_of(struct counter *counter, struct token word)
 {
     void **slot = map_slot(&counter->names, word.text, word.length);
-    return *slot = *slot ? *slot : arena_zeroed(&counter->arena, 1, sizeof(struct name));
-}
-
-static bool is_written(const char *after)
-{
-    const char *text = token_first(after).text;
-    if (*text && strchr("+-*/", *text))
-        return text[1] == '=' || (text[1] == *text && (*text == '+' || *text == '-'));
-    return text[0] == '=' && text[1] != '=';
-}
-
-static void note_word(struct counter *counter, struct token word, struct token previous, struct tokenizer after)
-{
-    bool declared = previous.kind == TOKEN_WORD && !token_is(previous, "return") && !token_is(previous, "else");
-    bool stepped = previous.kind == TOKEN_SYMBOL && previous.text > counter->tokens->text &&
-                   strchr("+-", *previous.text) && previous.text[-1] == *previous.text;
-    if (!declared && !stepped && !is_written(after.at))
-        return;
-    struct name *name = name_of(counter, word);
-    name->writes++;
-    name->value = declared && token_take(&after, "=") ? after.at : NULL;
-}
-
-static void read_tokens(struct counter *counter, const char *text)
-{
-    struct tokenizer tokenizer = {.at = text};
-    struct token token = {0};
-    do {
-        struct token previous = token;
-        while ((token = token_next(&tokenizer)).kind == TOKEN_DIRECTIVE) {
-            struct tokenizer rest = tokenizer;
-            token_skip_directive(&tokenizer);
-            struct name *macro = token_take(&rest, "define") ? name_of(counter, token_next(&rest)) : NULL;
-            if (macro && rest.at <= tokenizer.at) {
-                macro->value = arena_strndup(&counter->arena, rest.at, (size_t)(tokenizer.at - rest.at));
-                macro->writes++;
-            }
-        }
-        *ARRAY_PUSH(counter->tokens, counter->count) = token;
-        if (token.kind == TOKEN_WORD)
-            note_word(counter, token, previous, tokenizer);
-    } while (token.kind);
+    struct name unknown = {NAN};
+    return *slot = *slot ? *slot : ARENA_CLONE(&counter->arena, unknown);
 }
 
 static double value_of(struct expression_scope *scope, struct token word)
 {
-    const struct name *name = name_of(scope->user, word);
-    return name->writes == 1 && name->value ? expression_read(&(struct tokenizer){.at = name->value}, scope) : NAN;
+    return name_of(scope->user, word)->value;
 }
 
-static double read_value(struct counter *counter, struct tokenizer *tokenizer)
+/* Reads arithmetic up to one of the symbols in `ends`. A quotient is known only if it is plainly not of whole numbers.
+ */
+static double read_value(struct counter *counter, struct tokenizer *tokenizer, const char *ends)
 {
-    return expression_read(tokenizer, &(struct expression_scope){value_of, .user = counter});
+    enum { LONGEST = 1024 };
+    char text[LONGEST] = "";
+    const char *start = tokenizer->at;
+    for (long open = 0;; token_next(tokenizer)) {
+        struct token token = token_peek(tokenizer);
+        if (!token.kind || token.text - start >= LONGEST)
+            return NAN;
+        if (!open && strchr(ends, *token.text))
+            break;
+        if (strchr("&|<>=!;", *token.text) ||
+            (token_is(token, "/") && token.text[1 + strspn(token.text + 1, " 0123456789")] != '.'))
+            return NAN;
+        open += token_is(token, "(") - token_is(token, ")");
+    }
+    struct tokenizer alone = {.at = memcpy(text, start, (size_t)(tokenizer->at - start))};
+    double value = expression_read(&alone, &(struct expression_scope){value_of, .user = counter});
+    return token_next(&alone).kind ? NAN : value;
 }
 
 /* 1 for ++, -1 for --, and 0 if neither comes next. */
@@ -109,152 +93,240 @@ static double read_counter(struct tokenizer *tokenizer, struct token variable)
     return token_equal(token_next(tokenizer), variable) ? (double)(step + take_step(tokenizer)) : NAN;
 }
 
-/* From after `for (`. NaN if the header does not say. */
-static double read_trips(struct counter *counter, const char *header, struct token *variable)
+/* Whether the variable at this index may be written there. */
+static bool is_written(struct counter *counter, size_t index)
 {
-    struct tokenizer tokenizer = {.at = header};
-    bool declared = false;
-    for (*variable = token_next(&tokenizer); token_peek(&tokenizer).kind == TOKEN_WORD; declared = true)
+    const struct token *tokens = counter->tokens;
+    const char *after = tokens[index + 1].text;
+    size_t operator= strspn(after, "+-*/%&|^<>");
+    bool compares = operator== 1 && strchr("<>", *after);
+    if ((after[operator] == '=' && after[operator+ 1] != '=' && !compares) || take_step(&(struct tokenizer){.at = after}) ||
+        (index >= 2 && take_step(&(struct tokenizer){.at = tokens[index - 2].text})) || *after == '.')
+        return true;
+    if (!strchr(",)", *after) || !strchr(",(", *tokens[index - 1].text))
+        return false;
+    for (long open = 0; index > 1 && !token_is(tokens[index], ";") && ++counter->steps < MOST_STEPS; index--) {
+        open += token_is(tokens[index - 1], ")") - token_is(tokens[index - 1], "(");
+        if (open < 0)
+            return tokens[index - 2].kind != TOKEN_WORD || name_of(counter, tokens[index - 2])->changes_arguments;
+    }
+    return false;
+}
+
+/* From the `(` after `for`. Only a counter that the header declares is out of other functions' reach. NaN if the header
+ * does not say. */
+static double read_trips(struct counter *counter, struct token *variable)
+{
+    struct tokenizer tokenizer = {.at = counter->tokens[counter->at].text + 1};
+    bool whole = false, declared = false;
+    for (*variable = token_next(&tokenizer); token_peek(&tokenizer).kind == TOKEN_WORD; declared = true) {
+        whole = token_is(*variable, "uint");
         *variable = token_next(&tokenizer);
-    double from = token_take(&tokenizer, "=") ? read_value(counter, &tokenizer) : declared ? 0 : NAN;
-    if (!token_take(&tokenizer, ";"))
-        return NAN;
+    }
+    double from = declared && token_take(&tokenizer, "=") ? read_value(counter, &tokenizer, ";") : NAN;
+    token_take(&tokenizer, ";");
     double step = read_counter(&tokenizer, *variable);
     struct token relation = token_next(&tokenizer);
-    bool inclusive = token_take(&tokenizer, "=") && !token_is(relation, "!");
-    double to = read_value(counter, &tokenizer);
-    if (!token_is_any(relation, (const char *const[]){"<", ">", "!", NULL}) || !token_take(&tokenizer, ";"))
-        return NAN;
+    token_take(&tokenizer, "=");
+    double to = read_value(counter, &tokenizer, ";&");
+    /* More conditions after && can only end it sooner. */
+    bool more = token_take(&tokenizer, "&");
+    to = more && !token_take(&tokenizer, "&") ? NAN : to;
+    for (struct token token; (token = token_next(&tokenizer)).kind && !token_is(token, ";");)
+        if (token_equal(token, *variable) || strchr("|^?,", *token.text) || ++counter->steps >= MOST_STEPS)
+            return NAN;
     if (step == 0)
         step = read_counter(&tokenizer, *variable);
     if (step == 0) {
         struct token sign = token_next(&tokenizer);
-        double size = token_take(&tokenizer, "=") ? read_value(counter, &tokenizer) : NAN;
+        double size = token_take(&tokenizer, "=") ? read_value(counter, &tokenizer, ")") : NAN;
         step = token_is(sign, "+") ? size : token_is(sign, "-") ? -size : NAN;
     }
-    return inclusive ? floor((to - from) / step) + 1 : ceil((to - from) / step);
+    bool nears = token_is(relation, "<") ? step > 0 : token_is(relation, ">") && step < 0 && !whole;
+    if (!nears || !token_take(&tokenizer, ")") || !(fabs(from / step) + fabs(to / step) < LARGEST_COUNT))
+        return NAN;
+    return fmax(floor((to - from) / step) + 1, 0);
 }
 
-static struct tally read_statement(struct counter *counter, size_t *at);
-
-static void add(struct tally *sum, struct tally more)
-{
-    *sum = (struct tally){sum->rounds + more.rounds, sum->breaks || more.breaks, sum->returns || more.returns};
-}
-
-static double rounds_of_call(struct counter *counter, struct token word)
+static void declare(struct counter *counter, struct token word, double value)
 {
     struct name *name = name_of(counter, word);
-    if (name->function && !name->counted) {
-        name->counted = true;
-        name->rounds = read_statement(counter, &(size_t){name->body}).rounds;
-    }
-    return name->rounds;
+    if (counter->hidden_count == counter->hidden_room)
+        ARRAY_PUSH(counter->hidden, counter->hidden_room)->name = NULL;
+    counter->hidden[counter->hidden_count++] = (struct hidden){name, name->value};
+    name->value = value;
 }
 
-/* Reads through `closer`, where it stands outside all parentheses. */
-static struct tally read_simple(struct counter *counter, size_t *at, const char *closer)
+static void leave_scope(struct counter *counter, size_t hidden_before)
 {
-    struct tally tally = {0};
-    for (long open = 0; counter->tokens[*at].kind && !token_is(counter->tokens[*at], "}");) {
-        struct token token = counter->tokens[(*at)++];
+    for (; counter->hidden_count > hidden_before; counter->hidden_count--)
+        counter->hidden[counter->hidden_count - 1].name->value = counter->hidden[counter->hidden_count - 1].value;
+}
+
+/* Reads through `closer`, where it stands outside all parentheses, or up to a brace. */
+static double read_simple(struct counter *counter, const char *closer)
+{
+    double rounds = 0;
+    bool constant = token_is(counter->tokens[counter->at], "const"), lists = false, calls = counter->depth > 0;
+    for (long open = 0; counter->tokens[counter->at].kind && !strchr("{}", *counter->tokens[counter->at].text);) {
+        struct token before = counter->tokens[counter->at - (counter->at > 0)], token = counter->tokens[counter->at++];
+        struct token next = counter->tokens[counter->at];
         open += token_is(token, "(") - token_is(token, ")");
-        tally.breaks |= token_is(token, "break");
-        tally.returns |= token_is(token, "return") || token_is(token, "discard");
-        if (token.kind == TOKEN_WORD && token_is(counter->tokens[*at], "("))
-            tally.rounds += rounds_of_call(counter, token);
-        if (open <= 0 && (token_is(token, closer) || token_is(counter->tokens[*at], "{")))
+        counter->lost |= token_is_any(token, loop_words) || token_is(token, "subroutine");
+        rounds += token_is(token, "switch");
+        calls |= token_is(token, "=");
+        bool typed = before.kind == TOKEN_WORD && before.text != token.text && !token_is(before, "return") &&
+                     !token_is(before, "else") && !token_is(before, "case");
+        if (token.kind == TOKEN_WORD && token_is(next, "(")) {
+            rounds += calls ? name_of(counter, token)->rounds : 0;
+        } else if (token.kind == TOKEN_WORD &&
+                   (typed || (lists && open <= (*closer == ')') && token_is(before, ",")))) {
+            struct tokenizer value = {.at = next.text};
+            declare(counter, token, constant && token_take(&value, "=") ? read_value(counter, &value, ",;") : NAN);
+            lists = true;
+        }
+        if (open <= 0 && token_is(token, closer))
             break;
     }
-    return tally;
+    return rounds;
 }
 
-static struct tally read_loop(struct counter *counter, size_t *at)
+static double read_statement(struct counter *counter);
+
+/* llvmpipe runs a loop once more than it has rounds, to find that it is over. */
+static double read_loop(struct counter *counter)
 {
-    struct token keyword = counter->tokens[(*at)++], variable = {0};
-    bool counted = token_is(keyword, "for") && token_is(counter->tokens[*at], "(");
-    double trips = counted ? read_trips(counter, counter->tokens[*at].text + 1, &variable) : NAN;
-    if (!token_is(keyword, "do"))
-        read_simple(counter, at, ")");
-    size_t first = *at;
-    struct tally body = read_statement(counter, at);
-    bool known = isfinite(trips) && trips > 0 && !body.breaks && !body.returns;
-    for (size_t i = first; known && i < *at; i++)
-        known = !token_equal(counter->tokens[i], variable) || !is_written(counter->tokens[i].text + variable.length);
-    if (known)
-        body.rounds =
-            trips * (body.rounds + (trips > MOST_UNROLLED || trips * (double)(*at - first) > MOST_UNROLLED_TOKENS));
-    if (body.rounds >= counter->most) {
-        counter->most = body.rounds;
+    struct token keyword = counter->tokens[counter->at++], variable = {0};
+    bool counted = token_is(keyword, "for") && token_is(counter->tokens[counter->at], "(");
+    double trips = counted ? read_trips(counter, &variable) : NAN;
+    size_t hidden = counter->hidden_count;
+    double body = token_is(keyword, "do") ? 0 : read_simple(counter, ")");
+    size_t first = counter->at;
+    body += read_statement(counter);
+    leave_scope(counter, hidden);
+    for (size_t i = first; !isnan(trips) && i < counter->at; i++)
+        if (token_equal(counter->tokens[i], variable) && is_written(counter, i))
+            trips = NAN;
+    double rounds = isnan(trips) ? INFINITY : (trips + 1) * (body + 1);
+    if (rounds >= counter->most) {
+        counter->most = rounds;
         counter->line_of_most = keyword.line;
     }
-    body.breaks = false;
-    return body;
+    return rounds;
 }
 
-static struct tally read_choice(struct counter *counter, size_t *at)
+/* Pixels that are shaded together share the count, and may take both branches. */
+static double read_choice(struct counter *counter)
 {
-    ++*at;
-    struct tally tally = read_simple(counter, at, ")"), chosen = read_statement(counter, at), other = {0};
-    if (token_is(counter->tokens[*at], "else")) {
-        ++*at;
-        other = read_statement(counter, at);
+    double rounds = 0;
+    for (bool more = true; more;) {
+        if (!token_is(counter->tokens[counter->at], "if"))
+            return rounds + read_statement(counter);
+        counter->at++;
+        rounds += read_simple(counter, ")");
+        rounds += read_statement(counter);
+        more = token_is(counter->tokens[counter->at], "else");
+        counter->at += more;
     }
-    chosen.rounds = fmax(chosen.rounds - other.rounds, 0);
-    add(&tally, chosen);
-    add(&tally, other);
-    return tally;
+    return rounds;
 }
 
-static struct tally read_statement(struct counter *counter, size_t *at)
+static double read_statement(struct counter *counter)
 {
-    struct token token = counter->tokens[*at];
-    struct tally tally = {0};
+    struct token token = counter->tokens[counter->at];
+    double rounds = 0;
     if (++counter->depth > MOST_DEPTH) {
-        *at = counter->count - 1;
-    } else if (token_is_any(token, (const char *const[]){"for", "while", "do", NULL})) {
-        tally = read_loop(counter, at);
+        counter->lost = true;
+        counter->at = counter->count - 1;
+    } else if (token_is_any(token, loop_words)) {
+        rounds = read_loop(counter);
     } else if (token_is(token, "if")) {
-        tally = read_choice(counter, at);
+        rounds = read_choice(counter);
     } else if (token_is(token, "{")) {
-        for (++*at; counter->tokens[*at].kind && !token_is(counter->tokens[*at], "}");)
-            add(&tally, read_statement(counter, at));
-        *at += counter->tokens[*at].kind != TOKEN_END;
+        size_t hidden = counter->hidden_count;
+        for (counter->at++; counter->tokens[counter->at].kind && !token_is(counter->tokens[counter->at], "}");)
+            rounds += read_statement(counter);
+        counter->lost |= !counter->tokens[counter->at].kind;
+        counter->at += counter->tokens[counter->at].kind != TOKEN_END;
+        leave_scope(counter, hidden);
     } else {
-        tally = read_simple(counter, at, ";");
+        rounds = read_simple(counter, token_is(token, "case") || token_is(token, "default") ? ":" : ";");
+        /* A switch's body, or a list of values, belongs to the same statement. */
+        rounds += token_is(counter->tokens[counter->at], "{") && !token_is(counter->tokens[counter->at - 1], ";")
+                      ? read_statement(counter)
+                      : 0;
     }
     counter->depth--;
-    return tally;
+    return rounds;
 }
 
-/* Which of several functions of one name a call means is not known, so those count as nothing. */
-static void find_functions(struct counter *counter)
+/* Gives the function that the tokens from `first` up to here declare, or NULL. */
+static struct name *read_signature(struct counter *counter, size_t first)
 {
-    struct token word = {0};
-    long braces = 0, parentheses = 0;
-    for (size_t i = 1; i < counter->count; i++) {
-        struct token token = counter->tokens[i];
-        if (token_is(token, "(") && !parentheses)
-            word = counter->tokens[i - 1];
-        if (token_is(token, "{") && !braces && word.kind && token_is(counter->tokens[i - 1], ")")) {
-            struct name *name = name_of(counter, word);
-            name->counted = name->function;
-            name->function = true;
-            name->body = i;
-        }
-        braces += token_is(token, "{") - token_is(token, "}");
-        parentheses += token_is(token, "(") - token_is(token, ")");
+    struct name *function = NULL;
+    const struct token *tokens = counter->tokens;
+    for (size_t i = first + 1; i < counter->at && !token_is(tokens[i], "="); i++) {
+        if (!function && token_is(tokens[i], "(") && tokens[i - 1].kind == TOKEN_WORD &&
+            !token_is(tokens[i - 1], "layout"))
+            function = name_of(counter, tokens[i - 1]);
+        if (function)
+            function->changes_arguments |= token_is(tokens[i], "out") || token_is(tokens[i], "inout");
     }
+    return function;
+}
+
+/* Returns whether to read again, since a function had more rounds than an earlier call of it was given. */
+static bool read_globals(struct counter *counter)
+{
+    bool again = false;
+    leave_scope(counter, 0);
+    counter->initial = 0;
+    for (counter->at = 0; counter->tokens[counter->at].kind;) {
+        size_t first = counter->at, hidden = counter->hidden_count;
+        counter->initial += read_simple(counter, ";");
+        struct name *function = read_signature(counter, first);
+        bool ended = counter->at > first && token_is(counter->tokens[counter->at - 1], ";");
+        if (!ended && token_is(counter->tokens[counter->at], "{")) {
+            double rounds = read_statement(counter);
+            leave_scope(counter, hidden);
+            counter->lost |= !function && rounds > 0;
+            again |= function && function->declared && rounds > function->rounds;
+            if (function)
+                function->rounds = fmax(function->rounds, rounds);
+        } else if (counter->at == first) {
+            counter->lost = true;
+            counter->at++;
+        } else if (function) {
+            function->declared = true;
+            leave_scope(counter, hidden);
+        }
+    }
+    return again;
 }
 
 struct loops loops_count(const struct source *source)
 {
+    enum { MOST_READINGS = 8 };
+    static const char *const with_outputs[] = {"modf",       "frexp",        "uaddCarry",
+                                               "usubBorrow", "umulExtended", "imulExtended"};
     struct counter counter = {0};
-    read_tokens(&counter, branches_keep(source_join(source, &counter.arena), BRANCHES_CERTAIN, &counter.arena));
-    find_functions(&counter);
-    struct loops loops = {rounds_of_call(&counter, token_first("main"))};
-    loops.place = source->lines[counter.line_of_most].place;
+    const char *text = source_join(source, &counter.arena);
+    struct loops loops = {0};
+    if (token_find(text, "for") || token_find(text, "while") || token_find(text, "##")) {
+        struct preprocessed code = preprocess(text, &counter.arena);
+        struct tokenizer tokenizer = {.at = code.text};
+        while ((*ARRAY_PUSH(counter.tokens, counter.count) = token_next(&tokenizer)).kind)
+            continue;
+        for (size_t i = 0; i < COUNT_OF(with_outputs); i++)
+            name_of(&counter, token_first(with_outputs[i]))->changes_arguments = true;
+        for (int readings = 1; read_globals(&counter) && !counter.lost; readings++)
+            counter.lost = readings == MOST_READINGS;
+        bool known = code.exact && !counter.lost && counter.steps < MOST_STEPS;
+        loops.rounds = known ? counter.initial + name_of(&counter, token_first("main"))->rounds : INFINITY;
+        loops.place = source->lines[counter.line_of_most].place;
+    }
     free(counter.tokens);
+    free(counter.hidden);
     map_finish(&counter.names, NULL);
     arena_finish(&counter.arena);
     return loops;

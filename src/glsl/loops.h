@@ -1,4 +1,4 @@
-/* How many rounds a shader's loops run, where the text shows their bounds and nothing leaves them early. */
+/* The most rounds that a shader's loops can run, where its text shows that. */
 #pragma once
 
 #include "glsl/source.h"
@@ -7,8 +7,8 @@
 enum { LOOPS_LLVMPIPE_CAP = 65535 };
 
 struct loops {
-    double rounds;      /* of all that `main` reaches */
-    struct place place; /* of the loop that has most, with those inside it */
+    double rounds; /* at most, as llvmpipe counts them, in all that `main` reaches; infinite if there is no telling */
+    struct place place; /* of the loop that may have most, with those inside it */
 };
 
 /* Takes a whole stage. */

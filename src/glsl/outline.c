@@ -10,7 +10,8 @@ struct reader {
     struct tokenizer tokenizer;
     struct token token, previous;
     unsigned *previous_uses; /* set only if the token before this one is a word that follows `void` */
-    bool in_uniform;
+    bool in_uniform, in_output;
+    long braces, parentheses;
 };
 
 static void note_word(struct reader *reader)
@@ -20,12 +21,13 @@ static void note_word(struct reader *reader)
     unsigned *uses = map_get(words, word.text, word.length);
     if (!uses)
         *map_slot(words, word.text, word.length) = uses = memory_zeroed(1, sizeof *uses);
-    *uses |= WORD_ANYWHERE | (reader->in_uniform ? WORD_IN_UNIFORM : 0) |
+    *uses |= WORD_ANYWHERE | (reader->in_uniform ? WORD_IN_UNIFORM : 0) | (reader->in_output ? WORD_IN_OUTPUT : 0) |
              (token_is(reader->previous, "define") ? WORD_MACRO : 0);
     if (reader->previous.kind == TOKEN_WORD && !word.in_directive && !reader->previous.in_directive &&
         !token_is(reader->previous, "return") && !token_is(reader->previous, "else"))
         *uses |= WORD_DECLARED;
     reader->in_uniform |= token_is(word, "uniform");
+    reader->in_output |= (token_is(word, "out") || token_is(word, "varying")) && !reader->parentheses;
     reader->previous_uses = token_is(reader->previous, "void") ? uses : NULL;
 }
 
@@ -42,6 +44,9 @@ static void advance(struct reader *reader)
         *reader->previous_uses |= WORD_VOID_FUNCTION;
     reader->previous_uses = NULL;
     reader->in_uniform &= !token_is(reader->token, ";");
+    reader->braces += token_is(reader->token, "{") - token_is(reader->token, "}");
+    reader->parentheses += token_is(reader->token, "(") - token_is(reader->token, ")");
+    reader->in_output &= !token_is(reader->token, ";") || reader->braces > 0;
     reader->outline->pastes |= token_is(reader->token, "##");
 }
 
@@ -83,8 +88,8 @@ static bool skip_brackets(struct reader *reader, const char *opener, const char 
 static bool read_qualifiers(struct reader *reader, struct declaration *declaration)
 {
     static const char *const storage[] = {"in", "out", "uniform", "varying", "attribute", "const", NULL};
-    static const char *const others[] = {"layout", "flat",    "smooth", "noperspective", "centroid",
-                                         "lowp",   "mediump", "highp",  "invariant",     NULL};
+    static const char *const others[] = {"layout",  "flat",  "smooth",    "noperspective", "centroid", "lowp",
+                                         "mediump", "highp", "invariant", "sample",        "precise",  NULL};
     struct token first = reader->token;
     declaration->start = first.text;
     while (reader->token.kind == TOKEN_WORD && reader->token.in_directive == first.in_directive) {
@@ -136,7 +141,7 @@ void outline_init(struct outline *outline, const char *text)
     struct reader reader = {outline, {.at = text}};
     advance(&reader);
     while (reader.token.kind) {
-        struct declaration declaration = {0};
+        struct declaration declaration = {.inner = reader.braces > 0};
         if (!read_qualifiers(&reader, &declaration))
             advance(&reader);
         else if (declaration.storage.kind)

@@ -11,6 +11,7 @@ enum word_use {
     WORD_MACRO = 4,         /* after #define */
     WORD_VOID_FUNCTION = 8, /* between `void` and a parenthesis */
     WORD_DECLARED = 16,     /* in code, straight after another word that may be its type */
+    WORD_IN_OUTPUT = 32,    /* between `out` or `varying` and the end of that declaration */
 };
 
 /* One variable of a declaration that has a storage qualifier and ends in a semicolon, which parameters do not. */
@@ -20,6 +21,7 @@ struct declaration {
     struct token type, name;
     struct token end; /* the semicolon */
     bool array, initialised;
+    bool inner; /* within braces, as a block's member is */
 };
 
 /* Its tokens point into the text, which must outlive it. A zeroed outline is that of no text. */

@@ -32,6 +32,11 @@ static int lesser(int a, int b)
     return a < b ? a : b;
 }
 
+bool context_is_software(const char *renderer)
+{
+    return strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe") || strstr(renderer, "SwiftShader");
+}
+
 static void read_info(struct gpu *gpu)
 {
     const struct gl *gl = &gpu->gl;
@@ -41,7 +46,10 @@ static void read_info(struct gpu *gpu)
     snprintf(info->renderer, sizeof info->renderer, "%s", gl->GetString(GL_RENDERER));
     snprintf(info->version, sizeof info->version, "%s%s", info->desktop ? "OpenGL " : "", gl->GetString(GL_VERSION));
     info->llvmpipe = strstr(info->renderer, "llvmpipe") != NULL;
-    info->software = gpu->context.software || info->llvmpipe || strstr(info->renderer, "softpipe");
+    info->softpipe = strstr(info->renderer, "softpipe") != NULL;
+    info->software = gpu->context.software || context_is_software(info->renderer);
+    info->gpus_hidden = gpu->context.gpus_hidden;
+    snprintf(info->passed_over, sizeof info->passed_over, "%s", gpu->context.passed_over);
     const char *glsl = (const char *)gl->GetString(GL_SHADING_LANGUAGE_VERSION);
     info->glsl_version = (int)(strtod(glsl + strcspn(glsl, "0123456789"), NULL) * 100 + 0.5);
     info->max_texture_size = get_integer(gl, GL_MAX_TEXTURE_SIZE);
@@ -77,6 +85,18 @@ static void listen_for_errors(struct gpu *gpu)
     gl->Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
 }
 
+static void find_reset_status(struct gpu *gpu)
+{
+    const char *extensions = (const char *)gpu->gl.GetString(GL_EXTENSIONS);
+    bool core = gpu->info.glsl_version >= (gpu->info.desktop ? 450 : 320);
+    const char *name = core                                      ? "glGetGraphicsResetStatus"
+                       : strstr(extensions, "GL_ARB_robustness") ? "glGetGraphicsResetStatusARB"
+                       : strstr(extensions, "GL_EXT_robustness") ? "glGetGraphicsResetStatusEXT"
+                       : strstr(extensions, "GL_KHR_robustness") ? "glGetGraphicsResetStatusKHR"
+                                                                 : NULL;
+    gpu->reset_status = name ? (PFNGLGETGRAPHICSRESETSTATUSPROC)gpu->context.lookup(name) : NULL;
+}
+
 static void set_up(struct gpu *gpu)
 {
     struct gl *gl = &gpu->gl;
@@ -86,9 +106,8 @@ static void set_up(struct gpu *gpu)
 #undef GL_LOAD
     read_info(gpu);
     listen_for_errors(gpu);
+    find_reset_status(gpu);
     gpu->fetches_samples = gpu->info.llvmpipe && gpu->info.glsl_version >= (gpu->info.desktop ? 430 : 310);
-    gpu->filters_32f =
-        gpu->info.desktop || strstr((const char *)gl->GetString(GL_EXTENSIONS), "GL_OES_texture_float_linear");
     features_find(gpu);
     GLuint vertex_array;
     gl->GenVertexArrays(1, &vertex_array);
@@ -104,14 +123,21 @@ static void set_up(struct gpu *gpu)
 
 static bool open_context(struct gpu *gpu, struct gpu_choice choice, bool desktop, struct error *err)
 {
-    error_machine(err, "cannot open %s context", desktop ? "a desktop OpenGL" : "an OpenGL");
+    bool hardware = choice.device == GPU_DEVICE_HARDWARE;
+    error_machine(err, "cannot open %s context%s", desktop ? "a desktop OpenGL" : "an OpenGL",
+                  hardware ? " on a GPU" : "");
     gpu->info.backend = GPU_BACKEND_EGL;
     if (choice.backend != GPU_BACKEND_OSMESA && egl_open(&gpu->context, choice.device, desktop, err))
         return true;
+    if (hardware)
+        return error_hint(
+            err, "`glshot info` lists the devices. A GPU needs EGL and its maker's driver for that; NVIDIA's "
+                 "containers need `graphics` in NVIDIA_DRIVER_CAPABILITIES. --device auto falls back to software");
     gpu->info.backend = GPU_BACKEND_OSMESA;
     if (choice.backend == GPU_BACKEND_OSMESA && choice.device >= 0)
         error_add_detail(err, "OSMesa: there is no device %d; only EGL numbers its devices", choice.device);
-    else if (choice.backend != GPU_BACKEND_EGL && choice.device < 0 && osmesa_open(&gpu->context, err))
+    else if (choice.backend != GPU_BACKEND_EGL && choice.device < 0 && choice.device != GPU_DEVICE_SOFTPIPE &&
+             osmesa_open(&gpu->context, err))
         return true;
     if (choice.device >= 0)
         return error_hint(err, "`glshot info` lists the devices");
@@ -165,7 +191,13 @@ bool gpu_check(struct gpu *gpu, struct error *err)
     GLenum first = gpu->gl.GetError();
     for (int i = 0; first != GL_NO_ERROR && i < MOST_FLAGS; i++)
         gpu->gl.GetError();
-    if (first == GL_OUT_OF_MEMORY) {
+    gpu->info.lost |= first == GL_CONTEXT_LOST || (gpu->reset_status && gpu->reset_status() != GL_NO_ERROR);
+    if (gpu->info.lost) {
+        error_machine(err, "the GPU was reset, so the picture is lost");
+        error_add_detail(err, "%s; %s", gpu->info.renderer, gpu->info.version);
+        error_hint(err, "drivers reset a GPU when one draw takes too long: lower --resolution or --samples, or use "
+                        "--device software");
+    } else if (first == GL_OUT_OF_MEMORY) {
         error_machine(err, "the driver ran out of memory");
         error_hint(err, "lower --jobs, --resolution or --samples");
     } else if (first != GL_NO_ERROR) {
@@ -176,5 +208,5 @@ bool gpu_check(struct gpu *gpu, struct error *err)
                    "check that the shader's stages, samplers and attributes suit the mesh and textures that it gets");
     }
     *gpu->complaint = '\0';
-    return first == GL_NO_ERROR;
+    return first == GL_NO_ERROR && !gpu->info.lost;
 }

@@ -9,6 +9,8 @@ struct context {
     void *display, *handle;
     int device; /* -1 if the back end does not number it */
     bool software, desktop;
+    bool gpus_hidden;
+    char passed_over[256]; /* as in struct gpu_info */
     context_function (*lookup)(const char *name);
     /* Makes the context current on the calling thread, or lets go of it. */
     bool (*bind)(struct context *context, bool current);
@@ -20,3 +22,6 @@ bool egl_open(struct context *context, int device, bool desktop, struct error *e
 bool osmesa_open(struct context *context, struct error *err);
 
 int egl_device_count(void);
+
+/* By its GL_RENDERER. */
+bool context_is_software(const char *renderer);

@@ -114,8 +114,14 @@ void draw_prepare_own(struct gpu *gpu, struct gpu_program **program, const char 
         struct gpu_log log = {0};
         *program = gpu_program_create(gpu, texts, &log);
         arena_finish(&arena);
-        if (!*program)
+        if (!*program && gpu_check(gpu, &(struct error){0}))
             abort();
+        buffer_finish(&log.text);
+        if (!*program) { /* the context is lost, and the next check says so */
+            *program = memory_zeroed(1, sizeof **program);
+            (*program)->gpu = gpu;
+            gpu->info.lost = true;
+        }
     }
     gpu_program_use(*program);
     state_set(gpu, &(struct gpu_draw){.depth = DEPTH_OFF, .blend = BLEND_REPLACE}, false);

@@ -4,9 +4,14 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "gpu/context.h"
+#include "gpu/cuda.h"
+#include "gpu/gl.h"
 
 enum { MOST_DEVICES = 64 };
 
@@ -19,6 +24,8 @@ enum { MOST_DEVICES = 64 };
     X(PFNEGLGETPLATFORMDISPLAYEXTPROC, GetPlatformDisplayEXT) \
     X(PFNEGLINITIALIZEPROC, Initialize)                       \
     X(PFNEGLMAKECURRENTPROC, MakeCurrent)                     \
+    X(PFNEGLQUERYDEVICEATTRIBEXTPROC, QueryDeviceAttribEXT)   \
+    X(PFNEGLQUERYDEVICEBINARYEXTPROC, QueryDeviceBinaryEXT)   \
     X(PFNEGLQUERYDEVICESEXTPROC, QueryDevicesEXT)             \
     X(PFNEGLQUERYDEVICESTRINGEXTPROC, QueryDeviceStringEXT)   \
     X(PFNEGLQUERYSTRINGPROC, QueryString)                     \
@@ -33,7 +40,7 @@ static struct {
     EGLDeviceEXT devices[MOST_DEVICES];
     EGLint device_count;
     bool surfaceless;
-    int open_contexts;
+    int open_contexts[1 + MOST_DEVICES]; /* on each display: the surfaceless one, and then the devices' */
 } egl;
 
 static bool lists(const char *extensions, const char *name)
@@ -73,9 +80,14 @@ int egl_device_count(void)
     return load(&ignored) ? egl.device_count : 0;
 }
 
+static bool device_has(int device, const char *extension)
+{
+    return lists(egl.QueryDeviceStringEXT(egl.devices[device], EGL_EXTENSIONS), extension);
+}
+
 static bool is_software(int device)
 {
-    return lists(egl.QueryDeviceStringEXT(egl.devices[device], EGL_EXTENSIONS), "EGL_MESA_device_software");
+    return device_has(device, "EGL_MESA_device_software");
 }
 
 static bool make_current(struct context *context, bool current)
@@ -90,7 +102,7 @@ static void destroy(struct context *context)
 {
     make_current(context, false);
     egl.DestroyContext(context->display, context->handle);
-    if (--egl.open_contexts == 0)
+    if (--egl.open_contexts[1 + context->device] == 0)
         egl.Terminate(context->display);
 }
 
@@ -99,8 +111,12 @@ static bool create_context(struct context *context, bool desktop)
     /* Without EGL_PBUFFER_BIT, the default of EGL_WINDOW_BIT would match nothing. */
     const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
                              desktop ? EGL_OPENGL_BIT : EGL_OPENGL_ES3_BIT, EGL_NONE};
-    const EGLint es[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
-    const EGLint compatibility[] = {EGL_CONTEXT_MAJOR_VERSION,
+    /* Each starts by asking for notice of a reset, which not every driver can give. */
+    const EGLint es[] = {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT, EGL_LOSE_CONTEXT_ON_RESET_EXT,
+                         EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+    const EGLint compatibility[] = {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+                                    EGL_LOSE_CONTEXT_ON_RESET,
+                                    EGL_CONTEXT_MAJOR_VERSION,
                                     3,
                                     EGL_CONTEXT_MINOR_VERSION,
                                     3,
@@ -113,8 +129,9 @@ static bool create_context(struct context *context, bool desktop)
         return false;
     egl.ChooseConfig(context->display, wanted, &config, 1, &count);
     context->desktop = desktop;
-    context->handle = egl.CreateContext(context->display, count ? config : EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT,
-                                        desktop ? compatibility : es);
+    for (int skipped = 0; skipped <= 2 && !context->handle; skipped += 2)
+        context->handle = egl.CreateContext(context->display, count ? config : EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT,
+                                            (desktop ? compatibility : es) + skipped);
     return context->handle != EGL_NO_CONTEXT;
 }
 
@@ -134,7 +151,7 @@ static bool open_device(struct context *context, int device, bool desktop, struc
     } else if (!(!desktop && create_context(context, false)) && !create_context(context, true)) {
         reason = desktop ? "no desktop OpenGL 3.3" : "neither OpenGL ES 3 nor desktop OpenGL 3.3";
     } else {
-        egl.open_contexts++;
+        egl.open_contexts[1 + device]++;
         return true;
     }
     if (device < 0)
@@ -142,6 +159,114 @@ static bool open_device(struct context *context, int device, bool desktop, struc
     else
         error_add_detail(err, "EGL device %d: %s (error 0x%x)", device, reason, (unsigned)egl.GetError());
     return false;
+}
+
+/* Mesa draws in software on a GPU that it has no driver for. */
+static bool open_gpu(struct context *context, int device, bool desktop, struct error *err)
+{
+    if (!open_device(context, device, desktop, err))
+        return false;
+    PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)egl.GetProcAddress("glGetString");
+    const char *renderer = make_current(context, true) ? (const char *)get_string(GL_RENDERER) : NULL;
+    if (renderer && !context_is_software(renderer)) {
+        make_current(context, false);
+        return true;
+    }
+    error_add_detail(err, "EGL device %d: %s", device,
+                     renderer ? "its driver draws in software" : "its context cannot be used");
+    destroy(context);
+    return false;
+}
+
+/* Lists the GPUs in the order of trying, and returns how many there are. Those that CUDA may use come first. */
+static int list_gpus(int order[MOST_DEVICES], bool *some_hidden)
+{
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    struct cuda_device cuda[MOST_DEVICES] = {0};
+    int numbers[MOST_DEVICES], cuda_count = 0, count = 0;
+    for (int i = 0; visible && i < egl.device_count; i++) {
+        if (!device_has(i, "EGL_NV_device_cuda"))
+            continue;
+        EGLAttrib ordinal;
+        EGLint size;
+        struct cuda_device *device = &cuda[cuda_count];
+        device->ordinal = egl.QueryDeviceAttribEXT(egl.devices[i], EGL_CUDA_DEVICE_NV, &ordinal) ? (int)ordinal : -1;
+        if (device_has(i, "EGL_EXT_device_persistent_id"))
+            egl.QueryDeviceBinaryEXT(egl.devices[i], EGL_DEVICE_UUID_EXT, sizeof device->uuid, device->uuid, &size);
+        numbers[cuda_count++] = i;
+    }
+    if (visible)
+        cuda_rank_devices(cuda, (size_t)cuda_count, visible);
+    for (int rank = 0; rank < cuda_count; rank++)
+        for (int i = 0; i < cuda_count; i++)
+            if (cuda[i].rank == rank)
+                order[count++] = numbers[i];
+    *some_hidden = visible && !count && (cuda_count || !*visible || *visible == '-');
+    for (int i = 0; i < egl.device_count; i++)
+        if (!is_software(i) && !(visible && device_has(i, "EGL_NV_device_cuda")))
+            order[count++] = i;
+    return count;
+}
+
+/* Mesa picks a software driver by these as a display starts, and has no other way to be told. The surfaceless display
+ * is free for it, since the first context is on a device's. */
+static bool open_softpipe(struct context *context, bool desktop, struct error *err)
+{
+    static const char *const settings[][2] = {{"GALLIUM_DRIVER", "softpipe"}, {"LIBGL_ALWAYS_SOFTWARE", "true"}};
+    char *before[COUNT_OF(settings)];
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        const char *value = getenv(settings[i][0]);
+        before[i] = value ? memory_strdup(value) : NULL;
+        setenv(settings[i][0], settings[i][1], true);
+    }
+    bool opened = egl.surfaceless && open_device(context, -1, desktop, err);
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        if (before[i])
+            setenv(settings[i][0], before[i], true);
+        else
+            unsetenv(settings[i][0]);
+        free(before[i]);
+    }
+    return opened;
+}
+
+static bool open_software(struct context *context, bool desktop, struct error *err)
+{
+    bool listed = false;
+    for (int i = 0; i < egl.device_count; i++) {
+        listed |= is_software(i);
+        if (is_software(i) && open_device(context, i, desktop, err))
+            return true;
+    }
+    if (!listed)
+        error_add_detail(err, "EGL: there is no software device");
+    return false;
+}
+
+static bool open_best(struct context *context, bool only_gpu, bool desktop, struct error *err)
+{
+    int order[MOST_DEVICES];
+    bool hidden;
+    int count = list_gpus(order, &hidden);
+    size_t said = strlen(err->detail);
+    for (int i = 0; i < count; i++)
+        if (open_gpu(context, order[i], desktop, err))
+            return true;
+    char reason[sizeof context->passed_over];
+    const char *first = err->detail + said + strspn(err->detail + said, "\n");
+    snprintf(reason, sizeof reason, "%.*s", (int)strcspn(first, "\n"), first);
+    if (hidden || !count)
+        error_add_detail(err, "EGL: %s", hidden ? "CUDA_VISIBLE_DEVICES leaves no GPU" : "no driver lists a GPU");
+    if (only_gpu)
+        return false;
+    bool opened = open_software(context, desktop, err);
+    if (opened)
+        memcpy(context->passed_over, reason, sizeof reason);
+    for (int i = 0; !opened && i < count; i++)
+        opened = open_device(context, order[i], desktop, &(struct error){0});
+    opened = opened || (egl.surfaceless && open_device(context, -1, desktop, err));
+    context->gpus_hidden = hidden;
+    return opened;
 }
 
 bool egl_open(struct context *context, int device, bool desktop, struct error *err)
@@ -158,17 +283,9 @@ bool egl_open(struct context *context, int device, bool desktop, struct error *e
     }
     if (device >= 0)
         return open_device(context, device, desktop, err);
-    bool has_software = false;
-    for (int software = device == GPU_DEVICE_SOFTWARE; software <= 1; software++) {
-        for (int i = 0; i < egl.device_count; i++) {
-            has_software |= is_software(i);
-            if (is_software(i) == software && open_device(context, i, desktop, err))
-                return true;
-        }
-    }
-    if (device == GPU_DEVICE_AUTO && egl.surfaceless)
-        return open_device(context, -1, desktop, err);
-    if (!has_software)
-        error_add_detail(err, "EGL: there is no software device");
-    return false;
+    if (device == GPU_DEVICE_SOFTPIPE)
+        return open_softpipe(context, desktop, err);
+    if (device == GPU_DEVICE_SOFTWARE)
+        return open_software(context, desktop, err);
+    return open_best(context, device == GPU_DEVICE_HARDWARE, desktop, err);
 }

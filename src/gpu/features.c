@@ -11,10 +11,12 @@ static const struct {
 } features[GPU_FEATURE_COUNT] = {
     [GPU_GEOMETRY] = {"geometry shaders", 320, 150, "_geometry_shader ", "OpenGL ES 3.2 or OpenGL 3.2"},
     [GPU_TESSELLATION] = {"tessellation shaders", 320, 400, "_tessellation_shader ", "OpenGL ES 3.2 or OpenGL 4.0"},
-    [GPU_COMPUTE] = {"compute shaders", 310, 430, NULL, "OpenGL ES 3.1 or OpenGL 4.3"},
-    [GPU_STORAGE] = {"storage buffers", 310, 430, NULL, "OpenGL ES 3.1 or OpenGL 4.3"},
+    [GPU_COMPUTE] = {"compute shaders", 310, 430, "GL_ARB_compute_shader", "OpenGL ES 3.1 or OpenGL 4.3"},
+    [GPU_STORAGE] = {"storage buffers", 310, 430, "GL_ARB_shader_storage_buffer_object", "OpenGL ES 3.1 or OpenGL 4.3"},
     [GPU_FLOAT_TARGETS] = {"float targets", 320, 130, "GL_EXT_color_buffer_", "EXT_color_buffer_float"},
     [GPU_FLOAT_BLEND] = {"blending into 32-bit floats", 0, 130, "GL_EXT_float_blend", "EXT_float_blend"},
+    [GPU_FLOAT_FILTER] = {"filtering of 32-bit floats", 0, 130, "GL_OES_texture_float_linear",
+                          "OES_texture_float_linear"},
 };
 
 void features_find(struct gpu *gpu)

@@ -54,6 +54,7 @@
     X(PFNGLENABLEVERTEXATTRIBARRAYPROC, EnableVertexAttribArray)               \
     X(PFNGLFRAMEBUFFERRENDERBUFFERPROC, FramebufferRenderbuffer)               \
     X(PFNGLFRAMEBUFFERTEXTURE2DPROC, FramebufferTexture2D)                     \
+    X(PFNGLFINISHPROC, Finish)                                                 \
     X(PFNGLFRONTFACEPROC, FrontFace)                                           \
     X(PFNGLGENBUFFERSPROC, GenBuffers)                                         \
     X(PFNGLGENERATEMIPMAPPROC, GenerateMipmap)                                 \

@@ -8,7 +8,12 @@
 
 enum gpu_backend { GPU_BACKEND_AUTO, GPU_BACKEND_EGL, GPU_BACKEND_OSMESA };
 
-enum { GPU_DEVICE_AUTO = -1, GPU_DEVICE_SOFTWARE = -2 };
+enum {
+    GPU_DEVICE_AUTO = -1,
+    GPU_DEVICE_SOFTWARE = -2,
+    GPU_DEVICE_HARDWARE = -3,
+    GPU_DEVICE_SOFTPIPE = -4 /* slow, but with no cap on loops */
+};
 
 /* What is named is used or reported missing. Only AUTO falls back. */
 struct gpu_choice {
@@ -23,14 +28,18 @@ enum gpu_feature {
     GPU_COMPUTE,
     GPU_STORAGE,
     GPU_FLOAT_TARGETS,
-    GPU_FLOAT_BLEND, /* into 32 bits */
+    GPU_FLOAT_BLEND,  /* into 32 bits */
+    GPU_FLOAT_FILTER, /* of 32 bits */
     GPU_FEATURE_COUNT
 };
 
 struct gpu_info {
     enum gpu_backend backend;
     int device; /* -1 if the back end does not number it */
-    bool software, llvmpipe, desktop, has[GPU_FEATURE_COUNT];
+    bool software, llvmpipe, softpipe, desktop, has[GPU_FEATURE_COUNT];
+    bool lost;             /* to a reset. It can only be destroyed. */
+    bool gpus_hidden;      /* by CUDA_VISIBLE_DEVICES */
+    char passed_over[256]; /* why a GPU that EGL lists is not in use; or empty */
     char renderer[256], version[256];
     int glsl_version; /* such as 320 or 450 */
     int max_size, max_samples, max_texture_size, max_cube_size, max_textures;
@@ -59,7 +68,7 @@ bool gpu_require(const struct gpu *gpu, enum gpu_feature feature, struct place p
 /* The number of EGL devices; 0 if EGL is missing or does not list them. */
 int gpu_device_count(void);
 
-/* Fails if the driver has refused anything since the last check. */
+/* Fails if the driver has refused anything since the last check, or has ever been reset. */
 bool gpu_check(struct gpu *gpu, struct error *err);
 
 /* Vertex values, indices, or what a storage block holds. */
@@ -86,6 +95,7 @@ struct gpu_texture_desc {
     const struct image *images; /* of one size: the picture, six faces, or the layers */
     size_t count;
     bool top_down; /* the top row is at coordinate 0 */
+    bool exact;    /* more than 8 bits are kept as 32-bit floats, even if the driver cannot filter those */
 };
 
 struct gpu_texture *gpu_texture_create(struct gpu *gpu, const struct gpu_texture_desc *desc, struct error *err);
@@ -168,6 +178,7 @@ struct gpu_variable {
     int rows, columns; /* a vector is one column */
     int count;         /* of an array's elements, up to the last one used */
     bool array, in_block;
+    bool takes_texture;   /* of an unsupported type: it is a sampler or an image */
     enum gpu_shape shape; /* of a sampler */
     enum gpu_texel texel;
     int binding;           /* of an image; ES fixes it, so two may share one */
@@ -209,6 +220,13 @@ struct gpu_log {
 struct gpu_program *gpu_program_create(struct gpu *gpu, const char *const texts[STAGE_COUNT], struct gpu_log *log);
 void gpu_program_destroy(struct gpu_program *program);
 const struct gpu_interface *gpu_program_interface(const struct gpu_program *program);
+
+/* Makes a program whose texts were made to count cut loops look like the `plain` one that they were made from. Some of
+ * its names have the prefix `renamed`. */
+void gpu_program_watch(struct gpu_program *program, const struct gpu_program *plain, const char *renamed);
+
+/* Whether such a program's loops have been cut short since the last call. It waits for the draws. */
+bool gpu_program_take_cut(struct gpu_program *program);
 
 /* Comes before the two calls below, and before gpu_draw. */
 void gpu_program_use(struct gpu_program *program);

@@ -26,7 +26,7 @@ struct gpu {
     GLuint samplers[SAMPLER_KINDS];
     struct gpu_program *fill, *fill_outputs, *resolve, *halve; /* made when first needed */
     bool fetches_samples; /* pictures are resolved by a shader, and only where something was drawn */
-    bool filters_32f;
+    PFNGLGETGRAPHICSRESETSTATUSPROC reset_status; /* NULL if the driver cannot tell */
     struct bounds bounds;
     char complaint[512]; /* the driver's words for its first error since gpu_check */
 };
@@ -58,6 +58,8 @@ struct gpu_target {
     /* Draws go to `drawn`. With one sample it holds the textures; with more, `resolved` does. */
     GLuint drawn, resolved;
     GLuint multisampled[2]; /* colour and depth: renderbuffers, but the colour is a texture if fetchable */
+    /* ANGLE resolves only into a cube's first face, so a face goes by way of this framebuffer and renderbuffer. */
+    GLuint flat, flat_colour;
     bool fetchable, assume_opaque;
     bool straight;    /* its last draw has left it with colour that is not premultiplied */
     struct rect area; /* outside which nothing is drawn */
@@ -88,6 +90,7 @@ struct gpu_program {
     GLint *attribute_locations; /* -1 for gl_Vertex and its kind */
     struct uniform_block *blocks;
     GLint block_count;
+    GLuint cuts; /* the counter of gpu_program_watch; otherwise 0 */
     struct arena arena;
 };
 

@@ -7,11 +7,24 @@
 
 enum { LONGEST_LOG = 16384 };
 
+/* What takes the place of the text's first line, or NULL. Most shaders that ask for a later version than the driver's
+ * use nothing that it lacks. Any that does is told what. */
+static const char *lowered_version(const struct gpu_info *info, const char *text)
+{
+    long asked = text_starts_with(text, "#version") ? strtol(text + strlen("#version"), NULL, 10) : 0;
+    const char *compatibility = strstr(text, "compatibility");
+    if (asked == 460 && info->glsl_version == 450)
+        return compatibility && compatibility < strchr(text, '\n') ? "#version 450 compatibility" : "#version 450";
+    if (!info->softpipe || asked <= info->glsl_version)
+        return NULL;
+    return info->desktop ? "#version 330 compatibility\n#extension all : warn\n#line 2"
+                         : "#version 310 es\n#extension all : warn\n#line 2";
+}
+
 static bool attach(struct gpu_program *program, enum shader_stage stage, const char *text, struct buffer *log)
 {
     static const GLenum kinds[] = {GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
                                    GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER,     GL_COMPUTE_SHADER};
-    static const char newest[] = "#version 460";
     const struct gl *gl = &program->gpu->gl;
     GLuint shader = gl->CreateShader(kinds[stage]);
     if (!shader) {
@@ -19,9 +32,8 @@ static bool attach(struct gpu_program *program, enum shader_stage stage, const c
         buffer_puts(log, "error: this driver has no shaders of this stage");
         return false;
     }
-    /* Most shaders that ask for 4.60 use nothing that 4.50 lacks. Any that does is told what. */
-    bool lowered = program->gpu->info.glsl_version == 450 && text_starts_with(text, newest);
-    const char *parts[] = {lowered ? "#version 450" : "", text + (lowered ? strlen(newest) : 0)};
+    const char *lowered = lowered_version(&program->gpu->info, text);
+    const char *parts[] = {lowered ? lowered : "", text + (lowered ? strcspn(text, "\n") : 0)};
     gl->ShaderSource(shader, COUNT_OF(parts), parts, NULL);
     gl->CompileShader(shader);
     GLint ok = 0;
@@ -81,6 +93,7 @@ void gpu_program_destroy(struct gpu_program *program)
         return;
     for (GLint i = 0; i < program->block_count; i++)
         program->gpu->gl.DeleteBuffers(1, &program->blocks[i].buffer);
+    program->gpu->gl.DeleteBuffers(1, &program->cuts);
     program->gpu->gl.DeleteProgram(program->name);
     arena_finish(&program->arena);
     free(program);
@@ -180,6 +193,8 @@ void gpu_program_set_texture(struct gpu_program *program, size_t uniform, int el
 void program_flush(struct gpu_program *program)
 {
     const struct gl *gl = &program->gpu->gl;
+    if (program->cuts)
+        gl->BindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, program->cuts);
     for (GLint i = 0; i < program->block_count; i++) {
         gl->BindBufferBase(GL_UNIFORM_BUFFER, (GLuint)i, program->blocks[i].buffer);
         gl->BufferData(GL_UNIFORM_BUFFER, program->blocks[i].size, program->blocks[i].data, GL_STREAM_DRAW);

@@ -45,6 +45,16 @@ static void fill_around(struct image *image, struct rect area, const uint8_t pre
     image_fill(image, (struct rect){0, bottom, image->width, image->height - bottom}, colour);
 }
 
+static bool is_opaque(const struct image *image, struct rect area)
+{
+    if (image->format != IMAGE_FLOAT)
+        return image_is_opaque(image, area);
+    for (size_t i = 0; i < image_area(image); i++)
+        if (image->floats[i * 4 + 3] != 1)
+            return false;
+    return true;
+}
+
 bool gpu_target_read(struct gpu_target *target, struct image *out, struct error *err)
 {
     const struct gl *gl = &target->gpu->gl;
@@ -62,7 +72,7 @@ bool gpu_target_read(struct gpu_target *target, struct image *out, struct error 
                    image_at(out, area.x, area.y));
     if (!target->fetchable)
         flip(out);
-    out->opaque = target->desc.opaque && (!target->assume_opaque || image_is_opaque(out, area));
+    out->opaque = target->desc.opaque && (!target->assume_opaque || is_opaque(out, area));
     if (!target->desc.opaque && !target->straight)
         image_unpremultiply(out, area);
     target->straight = false;

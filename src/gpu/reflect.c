@@ -76,7 +76,10 @@ struct gpu_variable reflect_type(GLenum code)
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (types[i].code == code)
             return types[i].variable;
-    return (struct gpu_variable){.type = "unsupported", .scalar = GPU_UNSUPPORTED};
+    enum { DMAT2 = 0x8F46, DMAT4X3 = 0x8F4E, INT64 = 0x140E, UINT64 = 0x140F, I64VEC2 = 0x8FE9, U64VEC4 = 0x8FF7 };
+    bool numbers = code == GL_UNSIGNED_INT_ATOMIC_COUNTER || (code >= DMAT2 && code <= DMAT4X3) || code == INT64 ||
+                   code == UINT64 || (code >= I64VEC2 && code <= U64VEC4);
+    return (struct gpu_variable){.type = "unsupported", .scalar = GPU_UNSUPPORTED, .takes_texture = !numbers};
 }
 
 static struct gpu_variable describe(struct gpu_program *program, PFNGLGETACTIVEUNIFORMPROC get, GLuint index)

@@ -48,6 +48,8 @@ void gpu_dispatch(struct gpu_program *program, const int groups[3])
 {
     const struct gl *gl = &program->gpu->gl;
     program_flush(program);
+    if (program->gpu->info.softpipe) /* it would clear the image after the shader has written it */
+        gl->Finish();
     gl->DispatchCompute((GLuint)groups[0], (GLuint)groups[1], (GLuint)groups[2]);
     gl->MemoryBarrier(GL_ALL_BARRIER_BITS);
 }

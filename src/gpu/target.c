@@ -45,6 +45,18 @@ static void attach_multisampled(struct gpu_target *target)
     }
 }
 
+static void make_flat(struct gpu_target *target)
+{
+    const struct gl *gl = &target->gpu->gl;
+    gl->GenRenderbuffers(1, &target->flat_colour);
+    gl->BindRenderbuffer(GL_RENDERBUFFER, target->flat_colour);
+    gl->RenderbufferStorageMultisample(GL_RENDERBUFFER, 0, texture_format(target->desc.format), target->desc.width,
+                                       target->desc.height);
+    gl->GenFramebuffers(1, &target->flat);
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->flat);
+    gl->FramebufferRenderbuffer(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, target->flat_colour);
+}
+
 static bool build(struct gpu_target *target, struct error *err)
 {
     const struct gl *gl = &target->gpu->gl;
@@ -54,6 +66,8 @@ static bool build(struct gpu_target *target, struct error *err)
     gl->BindFramebuffer(GL_FRAMEBUFFER, target->drawn);
     if (target->desc.samples > 1) {
         attach_multisampled(target);
+        if (target->desc.cube)
+            make_flat(target);
         gl->GenFramebuffers(1, &target->resolved);
         gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->resolved);
         attach_face(target, GL_READ_FRAMEBUFFER);
@@ -64,6 +78,8 @@ static bool build(struct gpu_target *target, struct error *err)
     bool complete = gl->CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
     if (gpu_check(target->gpu, err) && complete)
         return true;
+    if (target->gpu->info.lost)
+        return false;
     error_machine(err, "the driver cannot provide %dx%d pixels with %d sample%s, as %s", target->desc.width,
                   target->desc.height, target->desc.samples, target->desc.samples > 1 ? "s" : "",
                   format_facts[target->desc.format].name);
@@ -102,9 +118,9 @@ void gpu_target_destroy(struct gpu_target *target)
     if (!target)
         return;
     const struct gl *gl = &target->gpu->gl;
-    gl->DeleteFramebuffers(2, (GLuint[]){target->drawn, target->resolved});
+    gl->DeleteFramebuffers(3, (GLuint[]){target->drawn, target->resolved, target->flat});
     (target->fetchable ? gl->DeleteTextures : gl->DeleteRenderbuffers)(1, &target->multisampled[0]);
-    gl->DeleteRenderbuffers(1, &target->multisampled[1]);
+    gl->DeleteRenderbuffers(2, (GLuint[]){target->multisampled[1], target->flat_colour});
     for (size_t i = 0; i < MAX_OUTPUTS; i++)
         gpu_texture_destroy(target->colours[i]);
     gpu_texture_destroy(target->depth);
@@ -123,7 +139,8 @@ struct rect gpu_target_area(const struct gpu_target *target)
 
 bool gpu_target_assume_opaque(struct gpu_target *target, bool assume)
 {
-    return target->assume_opaque = assume && target->fetchable && target->desc.opaque;
+    bool cannot_blend = target->desc.format == FORMAT_RGBA32F && !target->gpu->info.has[GPU_FLOAT_BLEND];
+    return target->assume_opaque = assume && (target->fetchable || cannot_blend) && target->desc.opaque;
 }
 
 void target_select(const struct gpu_target *target, unsigned outputs)
@@ -196,8 +213,15 @@ void target_blit(const struct gpu_target *target, GLbitfield buffers)
     int width = target->desc.width, height = target->desc.height;
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->drawn);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, target->resolved);
-    if (target->desc.cube)
+    if (target->desc.cube) {
         attach_face(target, GL_DRAW_FRAMEBUFFER);
+        gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, buffers & GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+        buffers = GL_COLOR_BUFFER_BIT;
+        gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, target->flat);
+        gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, buffers, GL_NEAREST);
+        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->flat);
+        gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, target->resolved);
+    }
     gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, buffers, GL_NEAREST);
 }
 

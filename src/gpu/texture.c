@@ -97,17 +97,18 @@ static const struct texture_format *choose_format(const struct gpu *gpu, const s
     if (widest == IMAGE_16_BIT && (desc->texel == GPU_TEXEL_INT || desc->texel == GPU_TEXEL_UINT))
         return &wide_integers[desc->texel];
     /* GLES has no 16-bit levels, and a half float has only 11 bits. */
-    return &float_formats[widest == IMAGE_16_BIT && gpu->filters_32f ? FORMAT_RGBA32F : FORMAT_RGBA16F];
+    return &float_formats[desc->exact || (widest == IMAGE_16_BIT && gpu->info.has[GPU_FLOAT_FILTER]) ? FORMAT_RGBA32F
+                                                                                                     : FORMAT_RGBA16F];
 }
 
-static void convert_to_floats(const struct image *image, int y, bool srgb, float *row)
+static void convert_to_floats(const struct image *image, int y, const struct gpu_texture_desc *desc, float *row)
 {
     for (int x = 0; x < image->width; x++, row += 4) {
         image_get(image, x, y, row);
         for (int c = 0; c < 4; c++) {
-            if (image->format == IMAGE_FLOAT)
+            if (image->format == IMAGE_FLOAT && !desc->exact)
                 row[c] = row[c] > HALF_MAX ? HALF_MAX : row[c] < -HALF_MAX ? -HALF_MAX : isnan(row[c]) ? 0 : row[c];
-            else if (srgb && c < 3)
+            else if (image->format != IMAGE_FLOAT && desc->texel == GPU_TEXEL_SRGB && c < 3)
                 row[c] = colour_to_linear(row[c]);
         }
     }
@@ -124,7 +125,7 @@ static void *convert(const struct image *image, GLenum type, const struct gpu_te
         if (type == GL_UNSIGNED_BYTE)
             memcpy(row, from, count);
         else if (type == GL_FLOAT)
-            convert_to_floats(image, y, desc->texel == GPU_TEXEL_SRGB, row);
+            convert_to_floats(image, y, desc, row);
         for (size_t i = 0; type == GL_SHORT && i < count; i++)
             ((int16_t *)row)[i] = from[i];
         for (size_t i = 0; (type == GL_INT || type == GL_UNSIGNED_INT) && i < count; i++)
@@ -145,7 +146,8 @@ struct gpu_texture *gpu_texture_create(struct gpu *gpu, const struct gpu_texture
     const struct texture_format *format = choose_format(gpu, desc);
     struct gpu_texture *texture = begin_texture(gpu, desc->shape, first->width, first->height, (int)desc->count);
     texture->stored = *format;
-    texture->unfilterable = format->channels == GL_RGBA_INTEGER;
+    texture->unfilterable =
+        format->channels == GL_RGBA_INTEGER || (format->stored == GL_RGBA32F && !gpu->info.has[GPU_FLOAT_FILTER]);
     bool as_it_is = desc->top_down && format->type == GL_UNSIGNED_BYTE;
     for (size_t i = 0; i < desc->count; i++) {
         void *converted = as_it_is ? NULL : convert(&desc->images[i], format->type, desc);
@@ -164,7 +166,8 @@ struct gpu_texture *texture_create_blank(struct gpu *gpu, const struct gpu_targe
     struct gpu_texture *texture = begin_texture(gpu, cube ? GPU_CUBE : GPU_2D, desc->width, desc->height, 1);
     texture->format = gpu_output_format(desc, depth ? 0 : output);
     const struct format_facts *facts = &format_facts[texture->format];
-    texture->unfilterable = depth || number_is_whole(facts->kind) || (facts->bits == 32 && !gpu->filters_32f);
+    texture->unfilterable =
+        depth || number_is_whole(facts->kind) || (facts->bits == 32 && !gpu->info.has[GPU_FLOAT_FILTER]);
     struct texture_format format = depth ? image_formats[GPU_TEXEL_SHADOW] : drawn_format(texture->format);
     GLenum point = bind_points[texture->shape];
     texture->stored = format;

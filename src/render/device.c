@@ -1,5 +1,7 @@
 #include "render/device.h"
 
+#include "glsl/watch.h"
+
 enum { SPARE_PROGRAMS = 32 };
 
 static void destroy_program(void *program)
@@ -15,6 +17,25 @@ struct gpu_program *device_program(struct device *device, struct digest key, con
         return program;
     program = gpu_program_create(device->gpu, texts, log);
     return program ? cache_put(&device->programs, key, program, 1, destroy_program) : NULL;
+}
+
+struct gpu_program *device_watched_program(struct device *device, struct digest key, const struct glsl_program *glsl,
+                                           const struct gpu_program *plain)
+{
+    key = digest_add_text(key, "watched");
+    struct gpu_program *program = cache_get(&device->programs, key);
+    if (program)
+        return program;
+    struct arena arena = {0};
+    struct gpu_log log = {0};
+    const char *texts[STAGE_COUNT] = {0};
+    watch_loops(glsl, texts, &arena);
+    program = device_program(device, key, texts, &log);
+    if (program)
+        gpu_program_watch(program, plain, GLSL_RENAMED);
+    buffer_finish(&log.text);
+    arena_finish(&arena);
+    return program;
 }
 
 bool device_fit_target(struct device *device, struct gpu_target **target, const struct gpu_target_desc *desc,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/cache.h"
+#include "glsl/glsl.h"
 #include "gpu/gpu.h"
 #include "raster/batch.h"
 #include "render/frame.h"
@@ -21,6 +22,11 @@ struct device {
  * log. */
 struct gpu_program *device_program(struct device *device, struct digest key, const char *const texts[STAGE_COUNT],
                                    struct gpu_log *log);
+
+/* The same, made to count the runs that llvmpipe cuts short. `plain` is the program as written. NULL if the driver
+ * refuses it. */
+struct gpu_program *device_watched_program(struct device *device, struct digest key, const struct glsl_program *glsl,
+                                           const struct gpu_program *plain);
 
 /* Makes sure that *target is as described, and keeps it if it already is. Otherwise it sets *made. */
 bool device_fit_target(struct device *device, struct gpu_target **target, const struct gpu_target_desc *desc,

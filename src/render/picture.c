@@ -5,7 +5,7 @@
 #include "render/inspect.h"
 #include "render/plan.h"
 
-/* In shaded pixels. A 4K picture is drawn whole, and no driver in use has a limit below the side. */
+/* In shaded pixels. A 4K picture is drawn whole, where the driver can. */
 enum { MOST_PIXELS_WHOLE = 9000000, LONGEST_WHOLE = 8192, TILE_PIXELS = 3000000 };
 
 struct tiling {
@@ -16,7 +16,15 @@ struct tiling {
     struct frame drawn;
     struct warnings *warnings;
     struct finite_tally tally;
+    bool cut; /* llvmpipe has cut a shader's loops short, so drawing has stopped */
 };
+
+static bool draw_window(struct tiling *tiling, struct window window, struct frame *out, struct error *err)
+{
+    bool ok = renderer_draw(tiling->renderer, tiling->view, window, out, tiling->warnings, err);
+    tiling->cut = ok && plan_find_cut(renderer_plan(tiling->renderer));
+    return ok;
+}
 
 /* Drivers take derivatives in blocks of 2x2 from the bottom left, so a window starts on an even pixel from there. */
 static struct rect with_margin(const struct tiling *tiling, struct rect tile)
@@ -33,7 +41,7 @@ static struct rect with_margin(const struct tiling *tiling, struct rect tile)
 static bool draw_tile(struct tiling *tiling, struct rect tile, struct frame *out, int rows, struct error *err)
 {
     struct window window = {with_margin(tiling, tile), tiling->view->supersample};
-    if (!renderer_draw(tiling->renderer, tiling->view, window, &tiling->drawn, tiling->warnings, err))
+    if (!draw_window(tiling, window, &tiling->drawn, err))
         return false;
     out->camera = tiling->drawn.camera;
     out->stats = tiling->drawn.stats;
@@ -96,7 +104,7 @@ static bool check_finite(struct tiling *tiling, struct frame *frame, struct erro
 }
 
 /* The picture's steps still run, since they place the camera, but one pixel of a large picture is enough. */
-static bool draw_pass(const struct tiling *tiling, bool tiled, struct frame *frame, struct error *err)
+static bool draw_pass(struct tiling *tiling, bool tiled, struct frame *frame, struct error *err)
 {
     if (renderer_plan(tiling->renderer)->outputs.channels != CHANNEL_BIT(CHANNEL_COLOR)) {
         error_at(err, NOWHERE, "a pass has no channels but colour");
@@ -104,8 +112,8 @@ static bool draw_pass(const struct tiling *tiling, bool tiled, struct frame *fra
     }
     struct window window = tiled ? (struct window){{0, 0, 1, 1}, 2} : window_whole(tiling->view->resolution);
     frame->not_finite = 0;
-    return renderer_draw(tiling->renderer, tiling->view, window, frame, tiling->warnings, err) &&
-           inspect_show(tiling->renderer, frame, tiling->warnings, err);
+    return draw_window(tiling, window, frame, err) &&
+           (tiling->cut || inspect_show(tiling->renderer, frame, tiling->warnings, err));
 }
 
 /* With no taker, the frame gets all the rows. */
@@ -115,34 +123,72 @@ static bool draw_tiles(struct tiling *tiling, struct frame *frame, picture_strip
     struct rect whole = window_whole(tiling->view->resolution).area;
     choose_tiles(tiling);
     bool ok = true;
-    for (int y = 0; ok && y < whole.height; y += tiling->tile.height) {
+    for (int y = 0; ok && y < whole.height && !tiling->cut; y += tiling->tile.height) {
         frame->top = take ? y : 0;
-        for (int x = 0; ok && x < whole.width; x += tiling->tile.width) {
+        for (int x = 0; ok && x < whole.width && !tiling->cut; x += tiling->tile.width) {
             struct rect tile = rect_intersect(whole, (struct rect){x, y, tiling->tile.width, tiling->tile.height});
             ok = draw_tile(tiling, tile, frame, take ? tile.height : whole.height, err);
         }
-        ok = ok && (!take || (check_finite(tiling, frame, err) && take(user, frame, err)));
+        ok = ok && (!take || tiling->cut || (check_finite(tiling, frame, err) && take(user, frame, err)));
     }
     frame_finish(&tiling->drawn);
-    return ok && (take || check_finite(tiling, frame, err));
+    return ok && (take || tiling->cut || check_finite(tiling, frame, err));
+}
+
+static bool drop_strip(void *user, const struct frame *strip, struct error *err)
+{
+    (void)user, (void)strip, (void)err;
+    return true;
+}
+
+/* A strip cannot be taken back, so none is handed over until all are known to be right. A picture that is too large to
+ * be held is drawn twice for that. */
+static bool draw_watched_tiles(struct tiling *tiling, struct frame *frame, picture_strip_taker *take, void *user,
+                               struct error *err)
+{
+    struct size size = tiling->view->resolution;
+    bool held = (double)size.width * size.height <= MOST_PIXELS_WHOLE;
+    if (!draw_tiles(tiling, frame, held ? NULL : drop_strip, NULL, err))
+        return false;
+    tiling->tally = (struct finite_tally){0};
+    return tiling->cut || (held ? take(user, frame, err) : draw_tiles(tiling, frame, take, user, err));
+}
+
+static bool needs_tiles(const struct tiling *tiling)
+{
+    struct size size = tiling->view->resolution;
+    int longest = size.width > size.height ? size.width : size.height;
+    return tiling->view->supersample > 1 || (double)size.width * size.height > MOST_PIXELS_WHOLE ||
+           longest > LONGEST_WHOLE || longest > renderer_known_limit(tiling->renderer);
+}
+
+static bool draw_on_one_driver(struct tiling *tiling, struct frame *frame, picture_strip_taker *take, void *user,
+                               struct error *err)
+{
+    bool tiled;
+    do { /* the driver's limit may be known only once it is prepared */
+        tiled = needs_tiles(tiling);
+        if (!renderer_prepare_windows(tiling->renderer, tiled, tiling->warnings, err))
+            return false;
+    } while (!tiled && needs_tiles(tiling));
+    const struct view *view = tiling->view;
+    if (tiled && !view->pass)
+        return (take && renderer_plan(tiling->renderer)->watches_loops ? draw_watched_tiles
+                                                                       : draw_tiles)(tiling, frame, take, user, err);
+    bool ok = view->pass ? draw_pass(tiling, tiled, frame, err)
+                         : draw_window(tiling, window_whole(view->resolution), frame, err) &&
+                               (tiling->cut || check_finite(tiling, frame, err));
+    return ok && (!take || tiling->cut || take(user, frame, err));
 }
 
 bool picture_draw_strips(struct renderer *renderer, const struct view *view, struct frame *frame,
                          picture_strip_taker *take, void *user, struct warnings *warnings, struct error *err)
 {
-    struct size size = view->resolution;
-    int longest = size.width > size.height ? size.width : size.height;
-    bool tiled =
-        view->supersample > 1 || (double)size.width * size.height > MOST_PIXELS_WHOLE || longest > LONGEST_WHOLE;
-    if (!renderer_prepare_windows(renderer, tiled, warnings, err))
-        return false;
-    struct tiling tiling = {renderer, view, .warnings = warnings};
-    if (tiled && !view->pass)
-        return draw_tiles(&tiling, frame, take, user, err);
-    bool ok = view->pass ? draw_pass(&tiling, tiled, frame, err)
-                         : renderer_draw(renderer, view, window_whole(size), frame, warnings, err) &&
-                               check_finite(&tiling, frame, err);
-    return ok && (!take || take(user, frame, err));
+    struct tiling first = {renderer, view, .warnings = warnings}, second = first;
+    renderer_begin_picture(renderer);
+    return draw_on_one_driver(&first, frame, take, user, err) &&
+           (!first.cut ||
+            (renderer_lift_cap(renderer, warnings, err) && draw_on_one_driver(&second, frame, take, user, err)));
 }
 
 bool picture_draw(struct renderer *renderer, const struct view *view, struct frame *frame, struct warnings *warnings,

@@ -125,6 +125,14 @@ struct step *plan_find_step(const struct plan *plan, const char *name, bool buil
     return NULL;
 }
 
+const struct draw *plan_find_cut(const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->step_count; i++)
+        if (plan->steps[i]->cut)
+            return plan->steps[i]->cut;
+    return plan->unwatched;
+}
+
 void plan_finish(struct plan *plan)
 {
     for (size_t i = 0; i < plan->step_count; i++) {

@@ -32,6 +32,9 @@ struct plan { /* NOLINT(clang-analyzer-optin.performance.Padding): a worker has 
     struct mapped_pictures mapped_pictures;
     struct warnings warnings;
     bool desktop; /* a shader needs desktop GL */
+    bool watches_loops;
+    bool cannot_blend; /* its picture is of floats that the driver cannot blend, so what is blended must be opaque */
+    const struct draw *unwatched; /* one whose loops may be cut short with no sign of it; or NULL */
 
     /* Kept from one run to the next. */
     bool needs_blending; /* a frame that was assumed to be opaque was not */
@@ -71,5 +74,8 @@ void plan_add_builtins(struct plan *plan, const struct builtin *table);
 /* NULL if there is none of that name. */
 const struct builtin *plan_find_builtin(const struct plan *plan, const char *name);
 struct step *plan_find_step(const struct plan *plan, const char *name, bool built_in);
+
+/* A draw whose loops llvmpipe has cut short, or may have, in the last frame or in what that was made from; or NULL. */
+const struct draw *plan_find_cut(const struct plan *plan);
 
 void plan_finish(struct plan *plan);

@@ -1,6 +1,7 @@
 #include "render/render_worker.h"
 
 #include "base/machine.h"
+#include "base/worker.h"
 #include "scene/shader_settings.h"
 
 /* A GPU runs one context at a time, and each costs time to start and hundreds of megabytes. */
@@ -87,6 +88,8 @@ static bool draw_somehow(struct render_worker *worker, const struct view *reques
     warnings_add_all(&result->warnings, &worker->scene.warnings);
     size_t before = result->warnings.count;
     struct view view = scene_view(&worker->scene, NULL, request, &worker->arena);
+    renderer_listen(worker->renderer, worker_send_notice);
+    renderer_begin_picture(worker->renderer);
     renderer_expect_size(worker->renderer, &view);
     bool ok = render_worker_set_up(worker, request, &result->error) &&
               (take   ? picture_draw_strips(worker->renderer, &view, &worker->frame, take, user, &result->warnings,
@@ -114,6 +117,14 @@ bool render_worker_check_strict(const struct render_worker *worker, struct pool_
     return !worker->options.strict || warnings_refuse(&result->warnings, ERROR_WARNING, &result->error);
 }
 
+void render_worker_note_driver(struct render_worker *worker, struct encode_options *options)
+{
+    const struct gpu_info *gpu = renderer_gpu(worker->renderer);
+    struct origin origin = renderer_origin(worker->renderer);
+    note_set(options, NOTE_RENDERER, text_format(&worker->arena, "%s; %s", gpu->renderer, gpu->version));
+    note_set(options, NOTE_ORIGIN, origin_to_note(&origin, &worker->arena));
+}
+
 struct encode_options render_worker_notes(struct render_worker *worker, const struct view *request,
                                           enum compression compression)
 {
@@ -127,13 +138,12 @@ struct encode_options render_worker_notes(struct render_worker *worker, const st
     view.given &= request->given | ~(VIEW_BIT(environment) | VIEW_BIT(prelude) | VIEW_BIT(mesh));
     struct buffer flags = {0};
     view_describe(&view, &flags);
-    struct origin origin = renderer_origin(worker->renderer);
-    return (struct encode_options){compression,
-                                   {{NOTE_SCENE, scene->name},
-                                    {NOTE_VIEW, arena_adopt(&worker->arena, buffer_take(&flags))},
-                                    {NOTE_RENDERER, text_format(&worker->arena, "%s; %s", gpu->renderer, gpu->version)},
-                                    {NOTE_ORIGIN, origin_to_note(&origin, &worker->arena)}},
-                                   .threads = gpu->software ? 0 : worker->cores};
+    struct encode_options options = {
+        compression,
+        {{NOTE_SCENE, scene->name}, {NOTE_VIEW, arena_adopt(&worker->arena, buffer_take(&flags))}},
+        .threads = gpu->software ? 0 : worker->cores};
+    render_worker_note_driver(worker, &options);
+    return options;
 }
 
 void render_worker_finish(struct render_worker *worker)

@@ -61,4 +61,7 @@ bool render_worker_check_strict(const struct render_worker *worker, struct pool_
  * On a GPU, the options also ask for the worker's cores, which drawing leaves idle. */
 struct encode_options render_worker_notes(struct render_worker *worker, const struct view *request,
                                           enum compression compression);
+
+/* Sets the notes that name the driver. Which one draws a picture is certain only once its first strip is there. */
+void render_worker_note_driver(struct render_worker *worker, struct encode_options *options);
 void render_worker_finish(struct render_worker *worker);

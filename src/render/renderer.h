@@ -25,6 +25,9 @@ void renderer_destroy(struct renderer *renderer);
  * scene's, and take the files that shaders and textures read. */
 void renderer_use(struct renderer *renderer, const struct setup *setup, struct assets *assets);
 
+/* `notice` gets a warning of slow work as that work begins, and not only once it is done. */
+void renderer_listen(struct renderer *renderer, void (*notice)(const struct error *warning));
+
 /* Says what frames are to hold from now on. At first that is colour alone, in 8 bits. */
 void renderer_want(struct renderer *renderer, struct frame_outputs outputs);
 
@@ -41,7 +44,14 @@ void renderer_forget_scene(struct renderer *renderer);
  * whether windows will be drawn in place of whole pictures. */
 bool renderer_prepare_windows(struct renderer *renderer, bool windowed, struct warnings *warnings, struct error *err);
 
-/* The same, for whichever came last. */
+/* Goes back to the driver that was chosen, which each picture is first drawn on. */
+void renderer_begin_picture(struct renderer *renderer);
+
+/* For when plan_find_cut finds a draw: makes a driver with no cap on loops the one to draw with, until the next picture
+ * begins, and says so. Fails if there is none. */
+bool renderer_lift_cap(struct renderer *renderer, struct warnings *warnings, struct error *err);
+
+/* Begins a picture, and prepares for windows or whole pictures, whichever came last. */
 bool renderer_prepare(struct renderer *renderer, struct warnings *warnings, struct error *err);
 
 /* Prepares, if that is still to do, and draws. `view` has every setting, and only those that are per frame may differ
@@ -56,6 +66,9 @@ bool renderer_measure(struct renderer *renderer, const struct view *view, struct
 /* How many pixels beyond its edges a window must reach for none of what shows in it to be clipped. Only once prepared.
  */
 int renderer_window_margin(const struct renderer *renderer);
+
+/* The longest side that the driver can draw. INT_MAX until something has been prepared. */
+int renderer_known_limit(const struct renderer *renderer);
 
 /* Of the context that was last prepared for. */
 const struct gpu_info *renderer_gpu(const struct renderer *renderer);

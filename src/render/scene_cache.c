@@ -99,6 +99,12 @@ static void drop_uploads(struct scene_cache *cache)
     cache_finish(&cache->textures);
 }
 
+void scene_cache_leave_device(struct scene_cache *cache)
+{
+    drop_uploads(cache);
+    cache->device = NULL;
+}
+
 void scene_cache_move_to(struct scene_cache *cache, struct device *device)
 {
     if (cache->device == device)
@@ -128,7 +134,10 @@ struct gpu_program *scene_cache_program(struct scene_cache *cache, const struct 
 {
     struct gpu_log log = {0};
     struct gpu_program *program = device_program(cache->device, shader->digest, shader->glsl.texts, &log);
-    if (!program) {
+    struct error lost;
+    if (!program && !gpu_check(cache->device->gpu, &lost) && gpu_info(cache->device->gpu)->lost) {
+        *err = lost;
+    } else if (!program) {
         glsl_explain(&shader->glsl, log.stage, buffer_text(&log.text), &cache->assets->inputs, err);
         note_refusal(cache, shader, err);
     }
@@ -197,15 +206,16 @@ static struct gpu_texture *upload(struct scene_cache *cache, const struct textur
 }
 
 struct gpu_texture *scene_cache_texture(struct scene_cache *cache, const struct texture *texture,
-                                        const struct gpu_variable *sampler, struct error *err)
+                                        const struct gpu_variable *sampler, bool exact, struct error *err)
 {
     const struct gpu_texture_desc desc = {
         .shape = sampler->shape,
         .texel = texture->srgb ? GPU_TEXEL_SRGB : sampler->texel,
         .count = texture->picture_count,
         .top_down = sampler->shape == GPU_CUBE ? !texture->faces_flipped : texture->top_down,
+        .exact = exact,
     };
-    struct digest key = digest_of((char[]){(char)desc.shape, (char)desc.texel, (char)desc.top_down}, 3);
+    struct digest key = digest_of((char[]){(char)desc.shape, (char)desc.texel, (char)desc.top_down, (char)exact}, 4);
     size_t bytes = 0;
     for (size_t i = 0; i < desc.count; i++) {
         const struct picture_facts *facts = assets_facts(cache->assets, &texture->pictures[i], texture->place, err);

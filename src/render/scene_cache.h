@@ -40,14 +40,17 @@ const struct object *scene_cache_quad(struct scene_cache *cache);
 /* Makes the device active. What was uploaded to another is dropped. */
 void scene_cache_move_to(struct scene_cache *cache, struct device *device);
 
+/* Drops what was uploaded, before the device is finished. */
+void scene_cache_leave_device(struct scene_cache *cache);
+
 struct gpu_program *scene_cache_program(struct scene_cache *cache, const struct shader_text *shader, struct error *err);
 
 /* `data` is `count` floats or indices, which last as long as the scene. With `to_whole`, floats become integers. */
 const struct gpu_buffer *scene_cache_buffer(struct scene_cache *cache, const void *data, size_t count, bool to_whole);
 
-/* The texture's pictures, in the form that a sampler needs. */
+/* The texture's pictures, in the form that a sampler needs. `exact` is as in struct gpu_texture_desc. */
 struct gpu_texture *scene_cache_texture(struct scene_cache *cache, const struct texture *texture,
-                                        const struct gpu_variable *sampler, struct error *err);
+                                        const struct gpu_variable *sampler, bool exact, struct error *err);
 
 /* Drops shaders, programs, images and textures, but for those asked for since the last call and a few more. */
 void scene_cache_trim(struct scene_cache *cache);

@@ -124,6 +124,15 @@ static bool build_maps(struct plan *plan, struct arena *poses, struct error *err
     return mapped_pictures_build(&plan->mapped_pictures, in_part, plan->cache->assets, plan->threads, err);
 }
 
+/* A replayed step's earlier frames live on in it. */
+static void note_cut_loops(struct step *step)
+{
+    step->cut = step->replayed ? step->cut : NULL;
+    for (size_t i = 0; i < step->draw_count; i++)
+        if (gpu_program_take_cut(step->draws[i].program))
+            step->cut = &step->draws[i];
+}
+
 static bool run_step(struct plan *plan, struct step *step, struct arena *poses, struct error *err)
 {
     step->ran_at = ++plan->clock;
@@ -132,6 +141,7 @@ static bool run_step(struct plan *plan, struct step *step, struct arena *poses, 
     if (!step->desc.bake) {
         storage_prepare(plan, step);
         draw_step(plan, step, poses);
+        note_cut_loops(step);
         return true;
     }
     for (size_t i = 0; i < step->draw_count; i++)
@@ -203,6 +213,7 @@ static void rewind_replay(struct plan *plan)
 {
     for (size_t i = 0; i < plan->step_count; i++) {
         struct step *step = plan->steps[i];
+        step->cut = step->replayed ? NULL : step->cut;
         for (int face = 0; step->replayed && face < faces_of(step); face++) {
             gpu_target_begin(step->target, face, keeps_pixels(step) ? step->desc.target.clear.raw : (float[4]){0});
             gpu_target_end(step->target);
@@ -224,6 +235,15 @@ bool schedule_check_time(const struct plan *plan, const struct view *view, struc
     return true;
 }
 
+/* Later frames are then wrong too, and not worth drawing. */
+static bool is_replay_cut(const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->step_count; i++)
+        if (plan->steps[i]->replayed && plan->steps[i]->cut)
+            return true;
+    return false;
+}
+
 /* Brings the replayed steps to the view's frame: on from where they are if that gives the same, or else from 0. */
 static bool replay(struct plan *plan, const struct view *view, struct window window, struct error *err)
 {
@@ -240,7 +260,7 @@ static bool replay(struct plan *plan, const struct view *view, struct window win
     if (!can_resume(&plan->replay, view, uses_view) || plan->replay.frames_done > last + 1)
         rewind_replay(plan);
     plan->replay.view = *view;
-    while (plan->replay.frames_done <= last) {
+    while (plan->replay.frames_done <= last && !is_replay_cut(plan)) {
         plan->replay.view.time = plan->replay.frames_done++ / view->fps;
         if (!run_steps(plan, &plan->replay.view, window, true, err))
             return false;
@@ -260,8 +280,9 @@ static const struct step *colour_output(const struct plan *plan)
 static bool assume_opaque(const struct plan *plan, const struct step *step)
 {
     const struct gpu_target_desc *desc = gpu_target_desc(step->target);
-    return gpu_target_assume_opaque(step->target, step->ran_at && desc->width * desc->height >= FEWEST_PIXELS &&
-                                                      !plan->needs_blending);
+    return gpu_target_assume_opaque(step->target, plan->cannot_blend ||
+                                                      (step->ran_at && desc->width * desc->height >= FEWEST_PIXELS &&
+                                                       desc->format == FORMAT_RGBA8 && !plan->needs_blending));
 }
 
 static bool read_output(const struct step *step, struct image *out, struct error *err)
@@ -298,8 +319,11 @@ bool schedule_run(struct plan *plan, const struct view *view, struct window wind
         if (step->desc.output && !step->desc.deferred && !read_output(step, &frame->images[step->desc.channel], err))
             return false;
     }
-    if (!frame->stats.assumed_opaque || frame->images[CHANNEL_COLOR].opaque)
-        return true;
+    const struct gpu *gpu = plan->cache->device->gpu;
+    if (!frame->stats.assumed_opaque || frame->images[CHANNEL_COLOR].opaque || plan_find_cut(plan))
+        return gpu_check(plan->cache->device->gpu, err);
+    if (plan->cannot_blend)
+        return gpu_require(gpu, GPU_FLOAT_BLEND, IN_FILE(plan->setup->scene->path), err);
     plan->needs_blending = true;
     return schedule_run(plan, view, window, frame, warnings, err);
 }

@@ -186,7 +186,8 @@ struct step {
     struct gpu_target_desc fitted;     /* to this view. A deferred step has a target only if the driver needs it. */
     struct gpu_target *target, *spare; /* a step that reads itself draws into the spare, and they swap */
     struct gpu_texture *baked;
-    uint64_t ran_at; /* by the plan's clock; 0 if the target holds nothing */
+    const struct draw *cut; /* one whose loops llvmpipe cut short in what the target now holds; or NULL */
+    uint64_t ran_at;        /* by the plan's clock; 0 if the target holds nothing */
 };
 
 /* In a deferred step, they come first. */

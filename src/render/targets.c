@@ -62,16 +62,24 @@ static bool fit_batch_targets(struct device *device, struct step *step, struct g
     return ok && device_fit_target(device, &device->shaded, &desc, &made, err);
 }
 
+/* Without them, more samples change nothing. */
+static bool has_edges(const struct step *step)
+{
+    for (size_t i = 0; i < step->draw_count; i++) {
+        const struct draw *draw = &step->draws[i];
+        if (draw->mesh->kind != MESH_FULLSCREEN || draw->in_clip_space || draw->instance->built_in)
+            return true;
+    }
+    return false;
+}
+
 static bool fit_target(struct device *device, struct step *step, struct gpu_target_desc desc, struct warnings *warnings,
                        struct error *err)
 {
     if (step->desc.varyings)
         return fit_batch_targets(device, step, desc, err);
-    bool blends = desc.samples > 1 || step->desc.channel == CHANNEL_COLOR;
-    if (desc.read && blends && desc.format == FORMAT_RGBA32F && !gpu_info(device->gpu)->has[GPU_FLOAT_BLEND])
-        desc.format = FORMAT_RGBA16F;
     int most = desc.samples > 1 ? gpu_max_samples(device->gpu, desc.format) : 1;
-    if (desc.samples > most && (desc.read || !step->desc.built_in))
+    if (desc.samples > most && (desc.read || !step->desc.built_in) && has_edges(step))
         warnings_note(warnings, WARNING_APPROXIMATED, NOWHERE,
                       "lower --samples, or see `glshot info` for other devices",
                       "%d samples are wanted, but the driver offers %d", desc.samples, most);

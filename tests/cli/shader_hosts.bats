@@ -96,13 +96,7 @@ toy() {
     pixel_is out.png 0 0 32,159,153,255
 }
 
-@test "loops past llvmpipe's cap, storage buffers and spare outputs get warnings" {
-    put a.frag '#define N 300' 'float row(float x) { for (int j = 0; j < N; j++) x = sin(x); return x; }' \
-        'void mainImage(out vec4 o, vec2 u) {' 'for (float i = 1.; i <= 300.; i += 1.) o += row(u.x + i); }'
-    gives 0 'a.frag:4: warning*90300 rounds' glshot check a.frag
-    sed 's/300$/200/' a.frag >fewer.frag
-    sed 's/x = sin(x);/if ((x = sin(x)) < .1) break;/' a.frag >early.frag
-    glshot check --strict fewer.frag early.frag
+@test "storage buffers and spare outputs get warnings" {
     put b.frag '#version 310 es' 'layout (std430, binding = 0) readonly buffer B { vec4 v[]; };' \
         'layout (location = 0) out vec4 c;' 'layout (location = 1) out vec4 glow;' 'void main() { c = glow = v[0]; }'
     gives 0 'b.frag:4:*nothing takes output ?glow*b.frag:2:*storage buffer ?B' glshot check b.frag

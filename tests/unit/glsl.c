@@ -4,7 +4,9 @@
 #include "base/text.h"
 #include "glsl/branches.h"
 #include "glsl/dialect.h"
+#include "glsl/loops.h"
 #include "glsl/mend.h"
+#include "glsl/preprocess.h"
 #include "glsl/varying.h"
 #include "unit.h"
 
@@ -144,4 +146,85 @@ TEST(mending_leaves_members_uniforms_and_the_bodies_of_plain_macros_alone)
     assert_int_equal(source_column(last, (size_t)(strchr(last->text, 'h') - last->text)), 40);
     source_finish(&source);
     arena_finish(&arena);
+}
+
+TEST(macros_expand_as_in_c_and_lines_stay)
+{
+    static const char *const texts[][2] = {
+        {"#define A B+=A\n#define B 1\nA", "\n\n 1 +=A"},
+        {"#define F(a, b) a##b a\n#define X y\nF(X, 2)\nz", "\n\n X2 y\n z"},
+        {"#define G F\n#define F(a) (a)\nG(F(1,\n)) F", "\n\n ( ( 1 ) )\n F"},
+        {"#define P +\nP+\n#undef P\nP", "\n + +\n\n P"},
+        {"#version 300 es\n#if defined GL_ES && __VERSION__ > 100\na\n#else\nb\n#endif", "\n\n a"},
+    };
+    struct arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        struct preprocessed code = preprocess(texts[i][0], &arena);
+        assert_string_equal(code.text, texts[i][1]);
+        assert_true(code.exact);
+    }
+    assert_false(preprocess("#ifdef GL_X\n#define N 1\n#endif\nN", &arena).exact);
+    struct buffer doubling = {0};
+    for (int i = 0; i < 60; i++)
+        buffer_printf(&doubling, "#define M%d M%d M%d\n", i, i + 1, i + 1);
+    buffer_puts(&doubling, "M0");
+    assert_false(preprocess(buffer_text(&doubling), &arena).exact);
+    buffer_finish(&doubling);
+    arena_finish(&arena);
+}
+
+static bool is_plainly_short(const char *before, const char *body)
+{
+    struct arena arena = {0};
+    struct source source = {0};
+    source_add_text(&source, &arena, text_format(&arena, "%s\nvoid main() { %s }", before, body));
+    double rounds = loops_count(&source).rounds;
+    source_finish(&source);
+    arena_finish(&arena);
+    return rounds < LOOPS_LLVMPIPE_CAP;
+}
+
+#define ROW "void row() { for (int j = 0; j < 300; j++) x++; }"
+
+TEST(loops_with_small_constant_bounds_are_plainly_short)
+{
+    static const char *const shaders[][2] = {
+        {ROW, "for (int i = 0; i < 200; ++i) { row(); if (x > 1) break; }"},
+        {"const int A = 4, B = A * 2;\n#define EACH(i, n) for (int i = 0; i < n; i++)", "EACH(k, B) f(k, float(k));"},
+        {"", "for (float t = 1.; t >= 0. && !hit; t -= 1. / 64.) x += t;"},
+        {ROW "void never() { while (true) {} }", "switch (n) { case 1: row(); default: row(); }"},
+    };
+    for (size_t i = 0; i < COUNT_OF(shaders); i++)
+        assert_true(is_plainly_short(shaders[i][0], shaders[i][1]));
+}
+
+TEST(no_loop_that_could_pass_the_cap_is_taken_for_short)
+{
+    static const char *const shaders[][2] = {
+        {ROW, "for (int i = 0; i < 300; i++) { row(); if (x > 1) break; }"},
+        {ROW, "for (int i = 0; i < 150; i++) if (x > 1) row(); else row();"},
+        {ROW, "for (int i = 0; i < 300; i++) switch (n) { case 1: row(); }"},
+        {"void row(); void all() { for (int i = 0; i < 300; i++) row(); }" ROW, "all();"},
+        {ROW "void row(int a) {}", "for (int i = 0; i < 300; i++) row();"},
+        {"uniform int n;", "for (int i = 0; i < n; i++) {}"},
+        {"const int n = 2; void f(int n) { for (int i = 0; i < n; i++) {} }", "f(u);"},
+        {"const int n = 2;", "int a = 1, n = u; for (int i = 0; i < n; i++) {}"},
+        {"const int n = 99999; void f() { const int n = 2; }", "for (int i = 0; i < n; i++) {}"},
+        {"void back(inout int i) { i--; }", "for (int i = 0; i < 2; i++) back(i);"},
+        {"int i; void back() { i--; }", "for (i = 0; i < 2; i++) back();"},
+        {"#define BACK --i", "for (int i = 0; i < 2; i++) BACK;"},
+        {"", "for (int i = 0; i < 2; i++) i *= u;"},
+        {"", "for (int i = 0; i < 2 || u; i++) {}"},
+        {"", "for (int i = 0; i < 2 && a || b; i++) {}"},
+        {"", "for (int i = 0; i < 2; i--) {}"},
+        {"", "for (int i = 0; i < 2; i += 1 / 2) {}"},
+        {"", "for (uint i = 2u; i >= 0u; i--) {}"},
+        {"", "for (float t = 1e9; t < 1e9 + 99.; t++) {}"},
+        {"", "do x++; while (x < u);"},
+        {"float f() { while (u) {} } float g = f();", ""},
+        {"#ifdef GL_X\n#define N 99999\n#else\n#define N 2\n#endif", "for (int i = 0; i < N; i++) {}"},
+    };
+    for (size_t i = 0; i < COUNT_OF(shaders); i++)
+        if (is_plainly_short(shaders[i][0], shaders[i][1]))
+            fail_msg("%s %s", shaders[i][0], shaders[i][1]);
 }

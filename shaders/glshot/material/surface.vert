@@ -2,9 +2,29 @@
 // The vertex shader of the built-in material.
 #include "../colour.glsl"
 
-in vec4 a_position, a_color, a_tangent;
+// Each attribute is declared only if it is read, since not every linker drops the others.
+in vec4 a_position;
+#if defined(NORMALS) || defined(GLSHOT_LATLONG)
 in vec3 a_normal;
-in vec2 a_texcoord, a_texcoord1, a_texcoord2, a_texcoord3;
+#endif
+#ifdef TANGENTS
+in vec4 a_tangent;
+#endif
+#ifdef COLORS
+in vec4 a_color;
+#endif
+#ifdef TEXCOORD
+in vec2 a_texcoord;
+#endif
+#ifdef TEXCOORD1
+in vec2 a_texcoord1;
+#endif
+#ifdef TEXCOORD2
+in vec2 a_texcoord2;
+#endif
+#ifdef TEXCOORD3
+in vec2 a_texcoord3;
+#endif
 uniform mat4 u_modelMatrix, u_modelViewProjectionMatrix;
 uniform mat3 u_modelNormalMatrix;
 uniform vec3 u_camera;
@@ -25,15 +45,27 @@ void main()
 #endif
     gl_Position = u_modelViewProjectionMatrix * point;
     v_offset = (u_modelMatrix * point).xyz - u_camera;
+#ifdef NORMALS
     v_normal = u_modelNormalMatrix * a_normal;
+#endif
+#ifdef TANGENTS
     v_tangent = vec4(mat3(u_modelMatrix) * a_tangent.xyz, a_tangent.w * sign(determinant(mat3(u_modelMatrix))));
+#endif
+#ifdef TEXCOORD
     v_texcoord = a_texcoord;
+#endif
+#ifdef TEXCOORD1
     v_texcoord1 = a_texcoord1;
+#endif
+#ifdef TEXCOORD2
     v_texcoord2 = a_texcoord2;
+#endif
+#ifdef TEXCOORD3
     v_texcoord3 = a_texcoord3;
-#ifdef LINEAR_COLORS
+#endif
+#if defined(COLORS) && defined(LINEAR_COLORS)
     v_color = a_color;
-#else
+#elif defined(COLORS)
     v_color = vec4(from_srgb(a_color.rgb), a_color.a);
 #endif
 #ifdef POINTS

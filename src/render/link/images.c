@@ -49,15 +49,19 @@ static bool check_binding(const struct draw *draw, const struct gpu_variable *im
     return true;
 }
 
-static bool report_unfed(struct plan *plan, const struct step *step, const struct gpu_variable *image,
-                         struct place place, struct error *err)
+static bool report_unfed(struct plan *plan, const struct step *step, const struct draw *draw,
+                         const struct gpu_variable *image, struct place place, struct error *err)
 {
     const char *hint = text_format(&plan->arena,
                                    "name it after a pass or an output, or add `textures: {%s: {pass: NAME}}`; "
                                    "a file needs a sampler, and an array of images is not fed",
                                    image->name);
+    if (!glsl_may_read(&draw->shader->glsl, image->name, -1))
+        return true;
     if (!step->desc.dispatch.on) {
-        warnings_note(&plan->warnings, WARNING_INPUT_UNFED, place, hint, "no pass feeds image `%s`", image->name);
+        bool written = qualifiers_find(&draw->shader->glsl, "uniform", image->name).writeonly;
+        warnings_note(&plan->warnings, written ? WARNING_OUTPUT_UNUSED : WARNING_INPUT_UNFED, place, hint,
+                      "no pass feeds image `%s`", image->name);
         return true;
     }
     error_at(err, place, "no pass feeds image `%s`", image->name);
@@ -73,7 +77,7 @@ bool link_image(struct plan *plan, struct step *step, struct draw *draw, const s
     if (!link_find_image(plan, step, draw, image, use, err))
         return false;
     if (!use->step)
-        return report_unfed(plan, step, image, place, err);
+        return report_unfed(plan, step, draw, image, place, err);
     struct step_target *target = &use->step->desc.target;
     struct qualifiers qualifiers = qualifiers_find(&draw->shader->glsl, "uniform", image->name);
     enum pixel_format format = step_format(target, use->output);

@@ -41,27 +41,25 @@ static void warn_of_limits(struct plan *plan, const struct step *step, const str
         warnings_note(&plan->warnings, WARNING_OUTPUT_UNUSED, draw->shader->glsl.spare_data,
                       "only gl_FragData[0] is drawn, except in a pass with `outputs`",
                       "nothing takes this element of `gl_FragData`");
-    const struct loops *loops = &draw->shader->glsl.loops;
-    if (loops->rounds > LOOPS_LLVMPIPE_CAP && gpu_info(plan->cache->device->gpu)->llvmpipe)
-        warnings_note(&plan->warnings, WARNING_PART_LEFT_OUT, loops->place,
-                      "lower the bounds, spread the work over passes, or use another driver",
-                      "the shader's loops run %.0f rounds in all, and llvmpipe cuts them short after 65,535",
-                      loops->rounds);
 }
 
 /* The picture's target holds premultiplied colour, which is divided as it is read. A shader that replaces every pixel
  * can skip both, and so keep its values exactly. */
-static void keep_replaced_values(const struct step *step, struct draw *draw)
+static void keep_replaced_values(const struct plan *plan, const struct step *step, struct draw *draw)
 {
     const struct object *object = draw_object(draw);
-    if (draw->blend != BLEND_REPLACE || !step->desc.output || step->desc.channel != CHANNEL_COLOR)
+    /* Blending over nothing does the same, so a driver that cannot blend need not. */
+    bool over_nothing = draw->blend == BLEND_ALPHA && step->draw_count == 1 && step->desc.target.clear.w == 0 &&
+                        step->desc.target.format == FORMAT_RGBA32F &&
+                        !gpu_info(plan->cache->device->gpu)->has[GPU_FLOAT_BLEND];
+    if ((draw->blend != BLEND_REPLACE && !over_nothing) || !step->desc.output || step->desc.channel != CHANNEL_COLOR)
         return;
     bool covers = object_is_fullscreen(object) && !object->shader.stages[STAGE_VERTEX] && draw->depth == DEPTH_OFF &&
                   !draw_state_is_selective(&draw->state) && !glsl_find(&draw->shader->glsl, "discard").file;
     bool last = draw == &step->draws[step->draw_count - 1];
     for (size_t i = 0; last && i < step->draw_count; i++)
         covers &= !step->draws[i].sorted;
-    draw->blend = covers && last ? BLEND_STRAIGHT : BLEND_PREMULTIPLY;
+    draw->blend = covers && last ? BLEND_STRAIGHT : over_nothing ? BLEND_ALPHA : BLEND_PREMULTIPLY;
 }
 
 static bool link_draw(struct plan *plan, struct step *step, struct draw *draw, struct error *err)
@@ -70,7 +68,7 @@ static bool link_draw(struct plan *plan, struct step *step, struct draw *draw, s
         return false;
     if (has_own_shader(draw)) {
         warn_of_limits(plan, step, draw);
-        keep_replaced_values(step, draw);
+        keep_replaced_values(plan, step, draw);
     }
     const struct entries *bind = &draw_object(draw)->bind;
     bool stands_in = draw_object(draw)->shader.stages[STAGE_FRAGMENT] && !has_own_shader(draw);
@@ -180,6 +178,9 @@ bool plan_link(struct plan *plan, struct error *err)
         for (size_t i = 0; !plan->steps[s]->desc.bake && i < plan->steps[s]->draw_count; i++)
             if (!link_draw(plan, plan->steps[s], &plan->steps[s]->draws[i], err))
                 return false;
+    for (size_t s = 0; s < plan->step_count; s++)
+        if (!plan->steps[s]->desc.bake && !link_blending(plan, plan->steps[s], err))
+            return false;
     warn_of_unused(plan);
     link_storage_end(plan);
     for (size_t s = 0; s < plan->step_count; s++)

@@ -23,6 +23,9 @@ bool link_storage_begin(struct plan *plan, struct error *err);
 void link_storage_end(struct plan *plan);
 
 /* Compiles a step's shaders, settles its target's formats, and checks that these suit each other and the driver. */
+/* Fails if the step needs blending that the driver lacks. It comes after the draws are linked. */
+bool link_blending(struct plan *plan, const struct step *step, struct error *err);
+
 bool link_target(struct plan *plan, struct step *step, struct error *err);
 
 /* A variable's name without its member or index. */

@@ -47,6 +47,21 @@ static bool check_binding(struct plan *plan, const struct draw *draw, size_t ind
     return true;
 }
 
+static void warn_unfed(struct plan *plan, const struct draw *draw, const struct gpu_block *block)
+{
+    if (!glsl_may_use_block(&draw->shader->glsl, block->name))
+        return;
+    struct place place = link_place(draw, block->name, &plan->arena);
+    const char *hint =
+        text_format(&plan->arena, "add `buffers: {%s: {size: %zu}}` to the scene", block->name, block->size);
+    if (qualifiers_find(&draw->shader->glsl, "buffer", block->name).writeonly)
+        warnings_note(&plan->warnings, WARNING_OUTPUT_UNUSED, place, hint, "nothing takes storage buffer `%s`",
+                      block->name);
+    else
+        warnings_note(&plan->warnings, WARNING_INPUT_UNFED, place, hint,
+                      "nothing feeds storage buffer `%s`, so it reads as zeros", block->name);
+}
+
 bool link_storage(struct plan *plan, struct step *step, struct draw *draw, struct error *err)
 {
     const struct gpu_interface *interface = gpu_program_interface(draw->program);
@@ -57,10 +72,7 @@ bool link_storage(struct plan *plan, struct step *step, struct draw *draw, struc
         if (plan->storage_count && !check_binding(plan, draw, i, err))
             return false;
         if (!given) {
-            warnings_note(
-                &plan->warnings, WARNING_INPUT_UNFED, link_place(draw, block->name, &plan->arena),
-                text_format(&plan->arena, "add `buffers: {%s: {size: %zu}}` to the scene", block->name, block->size),
-                "nothing feeds storage buffer `%s`, so it reads as zeros", block->name);
+            warn_unfed(plan, draw, block);
             continue;
         }
         if (given->size < block->size) {

@@ -17,7 +17,15 @@ static bool compile(struct plan *plan, struct draw *draw, struct error *err)
             !gpu_require(plan->cache->device->gpu, needs[i].feature, draw_object(draw)->shader.place, err))
             return false;
     draw->program = scene_cache_program(plan->cache, draw->shader, err);
-    return draw->program != NULL;
+    struct device *device = plan->cache->device;
+    if (!draw->program || !draw->shader->glsl.long_stages || !gpu_info(device->gpu)->llvmpipe)
+        return draw->program != NULL;
+    struct gpu_program *watched =
+        device_watched_program(device, draw->shader->digest, &draw->shader->glsl, draw->program);
+    plan->watches_loops = true;
+    plan->unwatched = watched ? plan->unwatched : draw;
+    draw->program = watched ? watched : draw->program;
+    return true;
 }
 
 static void choose_format(struct step_target *target, int output, enum gpu_texel texel, enum pixel_format declared)
@@ -138,18 +146,33 @@ static bool check_formats(struct plan *plan, const struct step *step, struct err
     if (target->more.count >= gpu_info(gpu)->max_outputs)
         return error_at(err, step->desc.place, "%d outputs are past the driver's limit of %d", target->more.count + 1,
                         gpu_info(gpu)->max_outputs);
-    bool blends = false;
-    for (size_t i = 0; i < step->draw_count; i++) {
-        const struct draw *draw = &step->draws[i];
-        blends |= draw->blend != BLEND_REPLACE && draw->blend != BLEND_NONE &&
-                  !(draw->blend == BLEND_ALPHA && gpu_program_interface(draw->program)->lacks_alpha);
-    }
-    for (int i = 0; !step->desc.built_in && i <= target->more.count; i++) {
-        const struct format_facts *facts = &format_facts[step_format(target, i)];
-        if (facts->kind == NUMBER_FLOAT &&
-            (!gpu_require(gpu, GPU_FLOAT_TARGETS, step->desc.place, err) ||
-             (blends && facts->bits == 32 && !gpu_require(gpu, GPU_FLOAT_BLEND, step->desc.place, err))))
+    for (int i = 0; !step->desc.built_in && i <= target->more.count; i++)
+        if (format_facts[step_format(target, i)].kind == NUMBER_FLOAT &&
+            !gpu_require(gpu, GPU_FLOAT_TARGETS, step->desc.place, err))
             return false;
+    return true;
+}
+
+/* Without the feature, an opaque picture is drawn unblended, which is right if all that shows in it proves opaque. */
+bool link_blending(struct plan *plan, const struct step *step, struct error *err)
+{
+    const struct gpu *gpu = plan->cache->device->gpu;
+    const struct step_target *target = &step->desc.target;
+    bool wide = false, opaque = step->desc.output && target->clear.w == 1;
+    for (int i = 0; i <= target->more.count; i++)
+        wide |= format_facts[step_format(target, i)].kind == NUMBER_FLOAT &&
+                format_facts[step_format(target, i)].bits == 32;
+    for (size_t i = 0; wide && !gpu_info(gpu)->has[GPU_FLOAT_BLEND] && i < step->draw_count; i++) {
+        const struct draw *draw = &step->draws[i];
+        bool mixes = draw->blend == BLEND_ADD || draw->blend == BLEND_CUSTOM;
+        if (draw->deferred || draw->blend == BLEND_REPLACE || draw->blend == BLEND_NONE ||
+            draw->blend == BLEND_STRAIGHT || (opaque && draw->blend == BLEND_PREMULTIPLY) ||
+            (!mixes && gpu_program_interface(draw->program)->lacks_alpha))
+            continue;
+        if (!opaque || draw->blend != BLEND_ALPHA || plan->needs_blending || step->desc.deferred)
+            return gpu_require(gpu, GPU_FLOAT_BLEND, step->desc.built_in ? draw_object(draw)->place : step->desc.place,
+                               err);
+        plan->cannot_blend = true;
     }
     return true;
 }

@@ -149,7 +149,8 @@ static void warn_unset(struct linker *linker, const struct gpu_variable *uniform
         hint = "glshot sets numbers, vectors, matrices and ordinary samplers";
         outcome = "since its type is not supported";
     }
-    warnings_note(&linker->plan->warnings, uniform->scalar == GPU_SAMPLER ? WARNING_INPUT_UNFED : WARNING_LEFT_AT_ZERO,
+    warnings_note(&linker->plan->warnings,
+                  uniform->scalar == GPU_SAMPLER || uniform->takes_texture ? WARNING_INPUT_UNFED : WARNING_LEFT_AT_ZERO,
                   link_place(linker->draw, name, arena), hint, "nothing sets uniform `%s`, %s", name, outcome);
 }
 
@@ -163,6 +164,32 @@ static void warn_missing(struct linker *linker, const struct entry *entry)
                   entry->text);
 }
 
+static bool is_own_shader(const struct draw *draw)
+{
+    return !text_starts_with(draw->shader->glsl.path, EFFECT_SHADERS);
+}
+
+/* A driver that cannot filter 32-bit floats would give the nearest texel. */
+static bool check_filter(struct linker *linker, const struct gpu_variable *sampler, const struct texture_use *use)
+{
+    const struct gpu *gpu = linker->plan->cache->device->gpu;
+    const struct texture *texture = use->texture;
+    const struct sampling *sampling = &texture->sampling;
+    if (gpu_info(gpu)->has[GPU_FLOAT_FILTER] || texture->built_in || texture->depth ||
+        sampler->texel != GPU_TEXEL_FLOAT ||
+        (sampling->minify == FILTER_NEAREST && sampling->magnify == FILTER_NEAREST && !sampling->mipmaps))
+        return true;
+    bool wide = use->step ? format_facts[step_format(&use->step->desc.target, use->output)].bits == 32
+                          : is_own_shader(linker->draw) && assets_facts(linker->plan->cache->assets, texture->pictures,
+                                                                        texture->place, linker->err)
+                                                                   ->shape.format != IMAGE_8_BIT;
+    if (!wide || glsl_only_fetches(&linker->draw->shader->glsl, sampler->name))
+        return true;
+    gpu_require(gpu, GPU_FLOAT_FILTER, texture->place, linker->err);
+    return error_hint(linker->err, "use --sampler %s=nearest, or --device software%s", sampler->name,
+                      use->step ? "; or give the pass `format: rgba16f`" : "");
+}
+
 static bool bind_sampler(struct linker *linker, const struct gpu_variable *sampler, struct uniform_source *source)
 {
     struct draw *draw = linker->draw;
@@ -173,16 +200,19 @@ static bool bind_sampler(struct linker *linker, const struct gpu_variable *sampl
         const char *name = sampler->array ? text_format(arena, "%s[%d]", sampler->name, i) : sampler->name;
         const struct entry *entry = find_value(draw, &draw->textures, sampler, name);
         if (!entry) {
-            warn_unset(linker, sampler, name);
+            if (glsl_may_read(&draw->shader->glsl, sampler->name, sampler->array ? i : -1))
+                warn_unset(linker, sampler, name);
             continue;
         }
-        if (entry->text)
+        if (entry->text && glsl_may_read(&draw->shader->glsl, sampler->name, -1))
             warn_missing(linker, entry);
         if (!find_source(linker, entry, &uses[i]))
             return false;
-        if (uses[i].step
-                ? !read_step(linker, sampler, &uses[i])
-                : !(uses[i].uploaded = scene_cache_texture(linker->plan->cache, entry->texture, sampler, linker->err)))
+        if (uses[i].step ? !read_step(linker, sampler, &uses[i])
+                         : !(uses[i].uploaded = scene_cache_texture(linker->plan->cache, entry->texture, sampler,
+                                                                    is_own_shader(draw), linker->err)))
+            return false;
+        if (!check_filter(linker, sampler, &uses[i]))
             return false;
     }
     return true;

@@ -154,7 +154,8 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
     struct samplers samplers = {0};
     size_t sampler_of[MAP_COUNT], count = 0;
     int words[MAP_COUNT], layers[MAP_COUNT];
-    unsigned present = 0, white = use->general ? (maps.own | maps.white) & ~MAP_BIT(MAP_ANISOTROPY) : 0;
+    static const char *const set_macros[] = {"TEXCOORD", "TEXCOORD1", "TEXCOORD2", "TEXCOORD3"};
+    unsigned present = 0, sets = 0, white = use->general ? (maps.own | maps.white) & ~MAP_BIT(MAP_ANISOTROPY) : 0;
     for (enum material_map i = 0; i < MAP_COUNT; i++) {
         const struct map_use *map = &use->material.maps[i];
         if (!(maps.own & MAP_BIT(i)) || !map->texture) {
@@ -164,9 +165,14 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
         present |= MAP_BIT(i);
         struct texture texture = texture_of(use, i);
         int set = text_equal(material_coordinates(use, map), ATTRIBUTE_TEXCOORD) ? 0 : map->uv_set;
+        sets |= 1U << set;
         words[i] = sampled ? sampled_maps_add(sampled, assets, &texture, set, transform_of(map)) : -1;
         sampler_of[i] = words[i] < 0 ? sampler_for(&samplers, texture) : 0;
     }
+    /* Anisotropy follows the first set where it has no map. */
+    sets |= use->material.anisotropy > 0;
+    for (int set = 0; !sampled && set < (int)COUNT_OF(set_macros); set++)
+        effect_define_if(effect, set_macros[set], sets >> set & 1);
     if (!(present | white))
         return true;
     if (!add_samplers(effect, &samplers, layers, assets, err))
