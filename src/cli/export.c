@@ -84,6 +84,11 @@ static void describe_still(const struct recorder *recorder, json_t *entry, struc
     json_object_set_new(entry, "camera", camera);
 }
 
+static const char *renderer_of(const struct recorder *recorder)
+{
+    return recorder->drawn ? recorder->last.renderer : recorder->take->texts[TAKE_RENDERER];
+}
+
 static json_t *describe(const struct recorder *recorder, struct arena *arena)
 {
     const struct take *take = recorder->take;
@@ -103,8 +108,8 @@ static json_t *describe(const struct recorder *recorder, struct arena *arena)
     json_object_update_new(entry,
                            json_pack("{s:o, s:i, s:i, s:o, s:I, s:I}", "output", json_text(output_of(recorder, arena)),
                                      "width", take->footage.size.width, "height", take->footage.size.height, "renderer",
-                                     json_text(take->texts[TAKE_RENDERER]), "drawn", (json_int_t)recorder->drawn,
-                                     "skipped", (json_int_t)recorder->skipped));
+                                     json_text(renderer_of(recorder)), "drawn", (json_int_t)recorder->drawn, "skipped",
+                                     (json_int_t)recorder->skipped));
     if (recorder->ledger->destination->options->motion.kind == MOTION_STILL)
         describe_still(recorder, entry, arena);
     else
@@ -126,7 +131,7 @@ static void show_success(const struct options *options, const struct recorder *r
     bool still = options->export.motion.kind == MOTION_STILL;
     if (still && (options->export.worker.pool.verbose || options->watch)) {
         console_note("%s: %dx%d, drawn by %s", output, take->footage.size.width, take->footage.size.height,
-                     take->texts[TAKE_RENDERER]);
+                     renderer_of(recorder));
     } else if (options->quiet || output_is_stdout(output)) {
         return;
     } else if (!still) {

@@ -79,6 +79,7 @@ int main(int argc, char **argv)
     signal(SIGCHLD, SIG_DFL); /* if the caller ignored it, workers would leave no status */
     struct options options;
     options_init(&options);
+    options.export.worker.pool.notice = console_warn;
     enum status status = console_finish(run(argc, argv, &options));
     options_finish(&options);
     interrupt_deliver();

@@ -13,8 +13,12 @@ static bool read_device(struct reader *reader, const struct field *field, const 
         *(int *)out = text_equal(node->text, "auto") ? GPU_DEVICE_AUTO : GPU_DEVICE_SOFTWARE;
         return true;
     }
+    if (text_equal(node->text, "gpu")) {
+        *(int *)out = GPU_DEVICE_HARDWARE;
+        return true;
+    }
     return field_whole(reader, field, node, out) ||
-           reader_expected(reader, node, "auto, software, or a number from `glshot info`");
+           reader_expected(reader, node, "auto, gpu, software, or a number from `glshot info`");
 }
 
 /* Two whole numbers from 0 to `most`, with a separator between them. */
@@ -98,7 +102,7 @@ const struct option_group options_drawing = {
         {NULL, field_choice, OPTION(export.worker.choice.backend), .choices = "auto|egl|osmesa",
          .flag = {"backend", 0, "auto|egl|osmesa", "where the context comes from (auto)"}},
         {NULL, read_device, OPTION(export.worker.choice.device), .min = 0, .max = 1000000,
-         .flag = {"device", 0, "auto|software|N", "what draws (auto, which prefers a GPU; under test, software)"}},
+         .flag = {"device", 0, "auto|gpu|software|N", "what draws (auto, which prefers a GPU; under test, software)"}},
         {NULL, field_whole, OPTION(export.worker.pool.jobs), .min = 1, .max = MOST_JOBS,
          .flag = {"jobs", 'j', "N", "worker processes (one for each allowed core)"}},
         {NULL, field_number, OPTION(export.worker.pool.timeout), .min = 0, .max = 1e6,

@@ -102,6 +102,11 @@ static void start_frame(struct drawing *drawing, const struct frame *frame)
 {
     const struct encoding *encoding = &drawing->drawer->destination->encoding;
     drawing->report.camera = frame->camera;
+    memcpy(drawing->report.renderer, renderer_gpu(drawing->drawer->worker.renderer)->renderer,
+           sizeof drawing->report.renderer);
+    for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (drawing->files[channel].options.codec)
+            render_worker_note_driver(&drawing->drawer->worker, &drawing->files[channel].options);
     if (!depth_has_levels(encoding))
         return;
     double scale = drawing->take->depth_scale;

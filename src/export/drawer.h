@@ -22,6 +22,7 @@ struct frame_report {
     bool skipped;
     struct pinhole camera;
     double depth_scale; /* 0 unless depth is in 16 bits */
+    char renderer[256];
 };
 
 /* The parent fills in the first three. */

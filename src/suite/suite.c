@@ -76,7 +76,10 @@ static void append_device(struct gpu_choice choice, struct buffer *command)
     if (choice.device >= 0)
         buffer_printf(command, " --device %d", choice.device);
     else
-        append_option(command, "--device", choice.device == GPU_DEVICE_AUTO ? "auto" : "software");
+        append_option(command, "--device",
+                      choice.device == GPU_DEVICE_AUTO       ? "auto"
+                      : choice.device == GPU_DEVICE_HARDWARE ? "gpu"
+                                                             : "software");
 }
 
 static void append_choice(const struct suite *suite, const struct test *test, struct buffer *command)
