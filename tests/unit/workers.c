@@ -118,6 +118,7 @@ TEST(textures_are_decoded_side_by_side_and_a_damaged_one_is_left_to_be_reported)
     struct entry entries[COUNT] = {0};
     char folder[] = "/tmp/glshot-maps-XXXXXX";
     const char *path = path_join(&arena, mkdtemp(folder), "map.png");
+    reach_add(&assets.inputs.reach, folder);
     for (int i = 0; i < COUNT; i++) {
         uint8_t pixel[4] = {(uint8_t)(i == REPEATED ? EMBEDDED : i), 0, 0, 255};
         image_encode(&(struct image){1, 1, .pixels = pixel}, &(struct encode_options){0}, &files[i], &err);
