@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "base/embedded.h"
@@ -51,9 +52,8 @@ static void add_folder(struct reach *reach, const char *folder, bool is_model, s
 {
     strings_add(&reach->roots, folder);
     add_project(reach, folder, is_model, arena);
-    /* These are not resolved, so a link by such a name gains nothing. */
-    for (size_t i = 0; is_model && i < 2; i++)
-        strings_add(&reach->roots, path_beside(arena, folder, i ? "materials" : "textures"));
+    if (is_model)
+        strings_add(&reach->beside, path_folder(arena, folder));
 }
 
 /* A file that is a link has two folders. A pipe has none, and counts from the current one. */
@@ -87,12 +87,24 @@ static bool holds(const char *root, const char *real)
     return *real && rest && !strstr(rest, "/.");
 }
 
+/* These folders are not resolved, so a link by such a name gains nothing. */
+static bool holds_beside(const char *parent, const char *real)
+{
+    static const char *const names[] = {"/textures/", "/materials/"};
+    bool held = false;
+    for (size_t i = 0; holds(parent, real) && i < COUNT_OF(names); i++)
+        held |= strncasecmp(below(parent, real), names[i], strlen(names[i])) == 0;
+    return held;
+}
+
 static bool is_within(const struct reach *reach, const char *real, struct arena *arena)
 {
     const struct reach_options *options = reach->options;
     bool within = false;
     for (size_t i = 0; !within && i < reach->roots.count; i++)
         within = holds(reach->roots.items[i], real);
+    for (size_t i = 0; !within && i < reach->beside.count; i++)
+        within = holds_beside(reach->beside.items[i], real);
     const struct strings *allowed[] = {options ? &options->folders : NULL, options ? options->typed : NULL};
     for (size_t list = 0; list < COUNT_OF(allowed); list++)
         for (size_t i = 0; !within && allowed[list] && i < allowed[list]->count; i++)
@@ -141,4 +153,5 @@ bool reach_check_found(const struct reach_options *options, const char *folder, 
 void reach_finish(struct reach *reach)
 {
     strings_finish(&reach->roots);
+    strings_finish(&reach->beside);
 }

@@ -20,6 +20,7 @@ struct reach_options {
 struct reach {
     const struct reach_options *options; /* optional */
     struct strings roots;                /* absolute, with links resolved */
+    struct strings beside; /* the same, of folders whose textures/ and materials/ are allowed, in any letter case */
 };
 
 /* Adds a folder with all that is under it, or one file. */

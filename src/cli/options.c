@@ -70,7 +70,7 @@ static bool read_allowed(struct reader *reader, const struct field *field, const
 {
     if (file_is_folder(node->text) || file_exists(node->text))
         return option_list(reader, field, node, out);
-    return reader_expected(reader, node, "a folder that exists");
+    return reader_expected(reader, node, "a folder or a file that exists");
 }
 
 static bool read_channels(struct reader *reader, const struct field *field, const struct node *node, void *out)

@@ -56,12 +56,27 @@ static struct job *job_of(const struct run *run, size_t source)
     return source >= run->first && source < run->end ? &run->jobs[source % run->window] : NULL;
 }
 
+/* An earlier scene's picture may have taken the name of one that glshot baked for this scene. */
+static void refuse_replaced_inputs(struct survey *survey)
+{
+    for (size_t i = 0; i < survey->inputs.count; i++) {
+        const char *path = survey->inputs.items[i];
+        if (!file_exists(path) || !access_is_output(path))
+            continue;
+        for (struct take *take = survey->takes; take < survey->takes + survey->count; take++) {
+            error_at(&take->error, IN_FILE(path), "this run has written a picture here, and a later scene reads it");
+            error_hint(&take->error, "write the pictures to another folder, and make this file again");
+        }
+    }
+}
+
 static void take_survey(struct run *run, struct job *job, const struct pool_result *result)
 {
     const struct batch *batch = run->batch;
     const struct source *source = &batch->sources[job->source];
     struct survey *survey = &job->survey;
     survey_unpack(survey, batch->destination, source, result);
+    refuse_replaced_inputs(survey);
     access_note_inputs(&survey->inputs);
     for (size_t i = 0; batch->inputs && i < survey->inputs.count; i++)
         strings_add(batch->inputs, survey->inputs.items[i]);

@@ -88,9 +88,9 @@ static enum standing judge_frame(const struct earlier_file *file, const struct d
     /* A still, or frame 0 of `a1` under the name that frame 10 of `a` would have, is no part of this sequence. */
     if (!file->wanted && !text_starts_with(found, text_format(arena, "%zu ", file->number)))
         return KEPT;
-    if (file->number >= take->timeline.count || (!file->wanted && destination->options->motion.kind == MOTION_VIEWS))
+    if (file->number >= take->timeline.count)
         return STALE_FRAME;
-    /* Another channel or kind of the very same frame still fits, unless a camera file lists what there is. */
+    /* Another channel or kind of the very same frame still fits. */
     const char *own = sequence_note(destination, take, file->number, file->channel, arena);
     return strncmp(found, own, file->wanted ? SIZE_MAX : (size_t)(strrchr(own, ' ') - own)) == 0 ? KEPT : STALE_FRAME;
 }

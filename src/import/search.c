@@ -76,14 +76,10 @@ static bool is_own_picture(const char *path)
     return path_has_extension(path, IMAGE_EXTENSIONS) && maker_of(path) != MAKER_OTHER;
 }
 
-/* A model may name a picture that glshot baked. But while its texture was missing, its thumbnail may have got that
- * name. */
-static bool is_own_thumbnail(struct importer *importer, const char *path)
+/* A model may name a picture that glshot baked. But while a texture is missing, a thumbnail may get its name. */
+static bool is_incomplete_picture(const char *path)
 {
-    struct arena *arena = &importer->scratch;
-    const char *scene = path_has_extension(path, IMAGE_EXTENSIONS) ? maker_note(arena, path, NOTE_SCENE) : NULL;
-    return scene && text_equal(scene, path_without_extension(arena, path_name(importer->path))) &&
-           maker_says_incomplete(path);
+    return path_has_extension(path, IMAGE_EXTENSIONS) && maker_says_incomplete(path);
 }
 
 /* The file that a way leads to from a folder, in any letter case, if it can stand in for a lost one. */
@@ -120,8 +116,11 @@ bool import_find_file(struct importer *importer, const char *name, const char **
     const char *folder = path_folder(scratch, importer->path);
     *path = path_join(importer->arena, folder, way + (text_starts_with(way, "./") ? 2 : 0));
     bool allowed = may_read(importer, *path), by_name = false;
-    bool is_thumbnail = allowed && is_own_thumbnail(importer, *path), exists = !is_thumbnail && file_exists(*path);
-    if (!is_thumbnail)
+    bool is_thumbnail = allowed && is_incomplete_picture(*path), exists = !is_thumbnail && file_exists(*path);
+    if (is_thumbnail)
+        importer_warn(importer, WARNING_LEFTOVER, "put the real texture there",
+                      "%s is an incomplete picture that glshot wrote, so it is no texture", *path);
+    else
         inputs_note(inputs, *path);
     const char *found = exists && allowed        ? *path
                         : strlen(way) <= LONGEST ? search(importer, folder, way, &by_name)

@@ -271,7 +271,7 @@ static bool load(struct scene *scene, const char *path, bool outline, struct err
     inputs_permit(inputs, scene->path);
     if (!import_reads(path))
         reach_add_scene(&inputs->reach, path);
-    else if (scene->found_in)
+    if (scene->found_in)
         reach_add(&inputs->reach, scene->found_in);
     if (path_has_extension(path, SHADER_EXTENSIONS) || is_package(scene))
         return outline || wrap_shader(scene, err);
@@ -285,6 +285,9 @@ static bool load(struct scene *scene, const char *path, bool outline, struct err
         return ok;
     }
     error_at(err, IN_FILE(path), "glshot does not draw %s files", path_extension(path));
+    if (scene->found_in)
+        return error_hint(
+            err, "export it as glTF; to pass it over, move it, or name the other files in place of the folder");
     return error_hint(err,
                       "give a scene (" SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION
                       "), a fragment shader (" SHADER_EXTENSIONS ") or a model (%s)",

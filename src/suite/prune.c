@@ -17,7 +17,7 @@ static bool add_failure(const struct suite *suite, const struct orphan *orphan, 
                          : orphan->scene       ? "delete it yourself: --prune keeps what a link leads to"
                                                : "delete it yourself: --prune keeps a file with no mark of glshot's";
     struct trial trial = {
-        .golden = path,
+        .golden = file_is_inside(suite->golden, path) ? path : "", /* what a link leads to is not shown */
         .notes = {.notes = {{NOTE_TEST, orphan->file}}},
         .gone =
             text_format(&arena, "no test owns %s, since its scene or shot is gone\nif that is meant, %s", path, advice),

@@ -151,6 +151,22 @@ static void run_shot(const struct suite *suite, struct render_worker *worker, co
     test_shot_finish(&open);
 }
 
+/* A picture that a link leads to would be copied into the report. */
+static bool check_link(const struct suite *suite, const char *folder, const char *path, struct error *err)
+{
+    return !file_exists(path) || file_is_inside(folder, path) || reach_check_found(&suite->worker.reach, "", path, err);
+}
+
+static bool check_links(const struct suite *suite, const struct test *test, struct error *err)
+{
+    struct arena arena = {0};
+    const char *golden = test_golden_path(&arena, suite->golden, test->name, test->file);
+    bool ok = (!test->file || check_link(suite, suite->images, test->source, err)) &&
+              check_link(suite, suite->golden, golden, err);
+    arena_finish(&arena);
+    return ok;
+}
+
 void run_test(const struct suite *suite, struct render_worker *worker, const struct test *test, json_t *entry,
               struct pool_result *result)
 {
@@ -159,7 +175,9 @@ void run_test(const struct suite *suite, struct render_worker *worker, const str
     if (test->history == TEST_UNCHANGED)
         json_object_update_new(entry, json_pack("{s:s, s:s, s:b}", "status", STATUS_PASSED, "message",
                                                 "its inputs are the same, so it was not drawn", "drawn", false));
-    else if (test->file || test->history == TEST_REMOVED)
+    if (test->history == TEST_UNCHANGED || !check_links(suite, test, &result->error))
+        return;
+    if (test->file || test->history == TEST_REMOVED)
         run_files(suite, test, entry, result);
     else
         run_shot(suite, worker, test, entry, result);

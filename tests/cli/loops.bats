@@ -56,7 +56,7 @@ is_right() {
     put t.vert '#version 320 es' 'in vec4 a_position;' 'void main() { gl_Position = a_position; }'
     put t.tesc '#version 320 es' "$SUM" 'layout(vertices = 3) out;' \
         'void main() { gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position; barrier();' \
-        'gl_TessLevelInner[0] = gl_TessLevelOuter[gl_InvocationID] = sum(); }'
+        'gl_TessLevelInner[0] = gl_TessLevelOuter[0] = gl_TessLevelOuter[1] = gl_TessLevelOuter[2] = sum(); }'
     put t.tese '#version 320 es' 'layout(triangles) in;' \
         'void main() { gl_Position = mat3x4(gl_in[0].gl_Position, gl_in[1].gl_Position, gl_in[2].gl_Position) * gl_TessCoord; }'
     put t.frag '#version 320 es' 'out vec4 c;' 'void main() { c = vec4(1); }'

@@ -90,6 +90,14 @@ setup() {
     run -1 glshot test
     [[ $output == *--allow-read* && $output != *the-secret* ]]
     run -1 grep -r the-secret glshot-report
+    mkdir shots
+    ln -s ../../private/p.png shots/a.png
+    gives 1 --allow-read glshot test --images shots --update
+    [ ! -e golden/a.png ]
+    mv shots golden
+    picture shots/a.png blue
+    gives 1 --allow-read glshot test --images shots
+    [ -z "$(find glshot-report -name '*.png')" ]
 }
 
 @test "projects, batches and what is typed widen the reach, and hidden files stay out of it" {
@@ -105,6 +113,7 @@ setup() {
     shows 0,255,0 p/scenes/shader.yaml
     gives 2 --allow-read glshot render p/fx/a.frag
     shows 0,255,0 p/fx/a.frag -I p
+    glshot check p
     mkdir p/.git
     shows 0,255,0 p/fx/a.frag
     gives 1 --allow-read glshot render p/models/a.obj -r 8 -o out.png
@@ -124,11 +133,11 @@ setup() {
     mkdir uploads
     ln -s ../private/m.obj uploads/m.obj
     gives 2 'leads to*--allow-read' glshot render uploads -r 8 -o batch/
-    gives 2 'a folder that exists' glshot render globe --allow-read nowhere
+    gives 2 'a folder or a file that exists' glshot render globe --allow-read nowhere
 }
 
 @test "a lost texture is looked for in the usual folders, and one found by its name alone is named" {
-    for folder in meshes meshes/Textures meshes/materials/textures textures materials/textures; do
+    for folder in meshes meshes/Textures meshes/materials/textures Textures materials/textures; do
         rm -rf arm
         picture "arm/$folder/T.png" lime
         square arm/meshes/a.obj 'model://arm/art/t.png'
@@ -148,6 +157,14 @@ setup() {
     gives 1 missing glshot render chair.obj -r 8 -o again.png
     square stool.obj stool.png
     for _ in 1 2; do gives 1 missing glshot render stool.obj -r 8; done
+    square stool-far.obj stool.png
+    gives 1 'stool.png is an incomplete picture' glshot render stool-far.obj -r 8
+    toy blue.frag '0, 0, 1'
+    glshot render blue.frag -r 4 -o baked/a.png
+    square baked/z.obj a.png
+    shows 0,0,255 baked/z.obj
+    put baked/a.obj 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'f 1 2 3'
+    gives 2 'baked/a.png: this ' glshot render baked -j 1 -r 8 -o baked/
     picture many/t.png lime
     for i in 1 2 3 4 5 6; do square many/$i.obj "C:\\art$i\\T.PNG"; done
     ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 strace -f -o trace -e trace=openat glshot render many -q -j 1 -r 8 -o out/

@@ -62,7 +62,7 @@ refuses() {
     pixel_is out.png 3 1 188,0,255,255
     draw images.yaml --pass visits --time 0.1
     pixel_is out.png 0 0 4,4,4,255 0
-    gives 0 'integers that this kind of file cannot hold' glshot render outputs.yaml --pass g.id -o id.png
+    gives 1 'integers that this kind of file cannot hold' glshot render outputs.yaml --pass g.id -o id.png
     gives 2 'did you mean ?pair?' glshot render outputs.yaml --pass g.pear
     glshot animate -q --strict images.yaml --pass visits --duration 0.1 -o visits.apng
     [ "$(ffprobe -v error -show_entries stream=width,height -of csv=p=0 visits.apng)" = 2,2 ]

@@ -15,12 +15,12 @@ load helpers
     rm -r scenes fx/a.frag
     gives 2 'glshot.yaml:1:9: no shader, model or scene matches ?fx/' glshot test
     put glshot.yaml 'tests: fx'
-    [ "$(glshot test --list)" = fx/lib/b/default ]
+    [ "$(glshot test --list | xargs)" = 'fx/lib/b/default fx/a/default s/default' ] # the last two are orphans
 }
 
 @test "later rules beat earlier ones, and scenes, shots and flags beat rules" {
     frag scenes/s.frag 'vec4(red, green, blue, 1)' 'uniform float red, green, blue;'
-    frag clear.frag 'vec4(0)'
+    frag clear.frag 'vec4(gl_FragCoord.x > 1.)'
     put scenes/a.yaml 'resolution: 4' 'objects: [{mesh: fullscreen, shader: s.frag, uniforms: {red: 0.2}}]' \
         'shots: {plain: {}, own: {uniforms: {blue: 0}, tolerance: exact}}'
     put glshot.yaml 'tests: [clear.frag]' 'rules:' \
@@ -33,7 +33,7 @@ load helpers
     pixel_is golden/a/own.png 0 0 51,102,0,255
     pixel_is golden/clear/default.png 0 0 255,0,0,255
     sed -i 's/0.4/0.41/' glshot.yaml
-    gives 1 'ok      a/plain*FAIL    a/own' glshot test
+    gives 1 'changed a/plain*FAIL    a/own' glshot test
     run -1 glshot test --exact --only a/plain
     repeat=$(sed -n 's/.*to repeat: //p' <<<"$output")
     eval "$repeat"

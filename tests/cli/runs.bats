@@ -30,6 +30,8 @@ recipe() {
     [ "$(find glshot-report -name '*.png' ! -name '*:*' | wc -l)" = 32 ]
     glshot accept glshot-report --strict
     scene a sphere "'16:9': {}, 'two words': {angle: 9, zoom: 2}"
+    gives 1 'test_golden?a/1*--prune*7 failed, 1 passed' pytest-3 test_goldens.py
+    rm golden/a/?.png
     gives 1 'test_golden?a/two words*to repeat*1 failed, 1 passed' pytest-3 test_goldens.py
     [ "$(held)" = 'a/16:9:passed a/two words:failed' ]
 }
@@ -137,6 +139,8 @@ recipe() {
     run -1 glshot test --golden two
     echo 'void main() {}' >wait.frag
     wait $! || [ $? = 1 ]
-    glshot accept glshot-report --only a/default
+    glshot accept glshot-report --only a/default --golden two
+    scene a torus
+    glshot accept glshot-report --only a/default --golden one
     differ {one,two}/a/default.png
 }

@@ -23,7 +23,7 @@ shades() {
         tab buffer 4dXGR8 "$(shades 'o = texture(iChannel0, u) + vec4(STEP, 0, 0, 0);')" "{channel: 0, $a}"
         tab common '' 'const float STEP = .25;'
     } | jq -s '{renderpass: .}' >scenes/toy.json
-    gives 0 'toy.json#Buffer B: warning*no file scenes/photo.png*--texture bufferB.iChannel0=' glshot render toy -r 1
+    gives 1 'toy.json#Buffer B: incomplete*no file scenes/photo.png*--texture bufferB.iChannel0=' glshot render toy -r 1
     gives 1 'no file scenes/photo.png' glshot test --update
     draw toy -r 1 -t 0.1 --texture iChannel0=photo.png
     pixel_is out.png 0 0 $ORANGE
@@ -73,13 +73,13 @@ shades() {
     pixel_is out.png 0 0 102,3,5,255
 }
 
-@test "glslViewer's passes that are not drawn get a warning" {
+@test "glslViewer's passes that are not drawn make the picture incomplete" {
     put a.frag 'uniform vec2 u_resolution;' 'void main() {' '#ifdef BACKGROUND' '#elif defined( POSTPROCESSING )' \
         '#elif defined PYRAMID_12' '#endif' 'gl_FragColor = u_resolution.xxxx; }'
-    gives 0 "a.frag:3: warning: glslViewer's BACKGROUND pass*a.frag:4:*POSTPROCESSING*a.frag:5:*PYRAMID_12" \
+    gives 1 "a.frag:3: incomplete: glslViewer's BACKGROUND pass*a.frag:4:*POSTPROCESSING*a.frag:5:*PYRAMID_12" \
         glshot render a.frag -r 2 --mesh cube
-    glshot render a.frag -r 2 --json | json_holds '[.results[0].warnings[].line] == [4, 5]'
-    gives 0 'POSTPROCESSING*1 passed' glshot test a.frag --update
+    glshot render a.frag -r 2 --allow-incomplete --json | json_holds '[.results[0].warnings[].line] == [4, 5]'
+    gives 1 'POSTPROCESSING*1 failed' glshot test a.frag --update
     # A macro that is given, that the shader defines, or that is another host's is only a switch.
     glshot check --strict a.frag --mesh cube -D POSTPROCESSING
     sed 's/u_resolution/resolution/' a.frag >other.frag
@@ -104,7 +104,7 @@ shades() {
     put a.yaml 'objects: [{mesh: fullscreen, shader: a.fs}]' 'textures: {inputImage: in.png}' 'uniforms: {parts: 4, rise: 200}'
     draw a.yaml -r 4x2
     pixel_is out.png 0 0 51,21,96,255
-    gives 0 'a.fs:1: warning: ?inputImage*--texture inputImage=FILE' glshot render a.fs -r 2
+    gives 1 'a.fs:1: incomplete: ?inputImage*--texture inputImage=FILE' glshot render a.fs -r 2
     glshot check --strict a.fs
     rm 'my mark.png'
     gives 2 'no file my mark.png' glshot check --strict a.fs

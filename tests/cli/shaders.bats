@@ -107,8 +107,8 @@ ORANGE=255,128,0,255
 
 @test "what nobody sets, and what no shader has, get warnings" {
     frag a.frag 'u_tint + texture(u_map, vec2(0))' 'uniform vec4 u_tint; uniform sampler2D u_map;'
-    gives 0 'a.frag:3:14: warning: nothing sets uniform ?u_tint' glshot render a.frag -r 1
-    gives 0 'no shader has it*did you mean ?u_tint' glshot render a.frag -r 1 --set u_tnit=1
+    gives 1 'a.frag:3:14: warning: nothing sets uniform ?u_tint*incomplete*u_map' glshot render a.frag -r 1
+    gives 0 'no shader has it*did you mean ?u_tint' glshot render a.frag -r 1 --allow-incomplete --set u_tnit=1
     gives 2 '--texture u_map=FILE' glshot render a.frag -r 1 --set u_tint=0,0,0,0 --strict -o strict.png
     [ ! -e strict.png ]
 }

@@ -109,11 +109,11 @@ scene() {
     put scenes/d.yaml '{resolution: 32, shadow: true, elevation: 40, time: 1, background: "#88f", defines: {K: 1},' \
         'objects: [{mesh: cube, shader: {vertex: d.vert, fragment: d.frag}}],' \
         'shots: {a: {fps: 60}, b: {fps: 1}, c: {defines: {&k K: 0.5}}, d: {defines: {*k : 0.8}}}}'
-    glshot test -q --update -j 1
+    glshot test -q --update -j 1 --allow-incomplete # one shot leaves a sampler unfed
     mapfile -t names < <(glshot test --list)
     [ ${#names[@]} = 11 ]
     for name in "${names[@]}"; do
-        glshot test -q --exact --filter "$name"
+        glshot test -q --exact --allow-incomplete --filter "$name"
     done
     pixel_is golden/a/unset.png 16 16 0,0,0,255
 }
