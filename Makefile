@@ -20,7 +20,7 @@ PACKAGES := gcc libc6-dev pkg-config libegl-dev libgles-dev libegl-mesa0 libgl1-
 	libzip-dev libexpat1-dev libwebp-dev libopenexr-dev liblcms2-dev
 PACKAGES_test := libcmocka-dev bats libosmesa6 pngcheck ffmpeg imagemagick jq parallel libxml2-utils procps bsdutils locales \
 	python3-jsonschema python3-yaml cmake python3-pytest python3-numpy python3-pil glslang-tools git git-lfs strace
-PACKAGES_check := $(PACKAGES_test) clang clang-format clang-tidy libclang-rt-dev shellcheck chromium zsh fish \
+PACKAGES_check := $(PACKAGES_test) clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 chromium zsh fish \
 	groff-base dpkg-dev
 PACKAGES_bench := python3-moderngl python3-numpy python3-pil libgl-dev f3d xvfb assimp-testmodels assimp-utils time
 PACKAGES_fuzz := clang libclang-rt-dev

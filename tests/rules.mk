@@ -27,7 +27,7 @@ check: lint strict sanitised delivery
 
 lint: $(patsubst %.c,$(BUILD)/tidy/%,$(filter %.c,$(C_FILES)))
 	@echo "checking the format"; clang-format --dry-run --Werror $(C_FILES)
-	@echo "checking the scripts"; shellcheck -x $(SHELL_FILES)
+	@echo "checking the scripts"; shellcheck -x $(SHELL_FILES) && /usr/bin/python3 -m flake8 tests
 	tests/layers
 
 # Without a bound on the paths that it follows in each function, the analyser would take most of CI's time.

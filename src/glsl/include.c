@@ -117,10 +117,11 @@ static const char *find_include(struct expander *expander, const char *name, str
     for (size_t i = 0; i <= folders->count; i++) {
         const char *path = i == 0 ? path_beside(expander->arena, place.file, name)
                                   : path_join(expander->arena, folders->items[i - 1].name, name);
-        if (file_exists(path) && reach_allows(&expander->reach, path))
-            inputs_permit(expander->request->inputs, path);
-        if (file_exists(path))
+        if (file_exists(path)) {
+            if (!inputs_digest(expander->request->inputs, path) && reach_allows(&expander->reach, path))
+                inputs_permit(expander->request->inputs, path);
             return path;
+        }
         if (!expander->request->lenient)
             inputs_note(expander->request->inputs, path);
         error_add_detail(&missing, "looked for %s", path);

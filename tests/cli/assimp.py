@@ -107,7 +107,8 @@ def rarer_formats():
     for name, more in ("sail", ""), ("again", again), ("doubling", doubling), ("text", '<Shape><Text string="a"/></Shape>'):
         Path(f"{name}.x3d").write_text(f"<X3D><Scene>{shape}{more}</Scene></X3D>")
     square = '<IndexedFaceSet coordIndex="0 1 2 3 -1"><Coordinate point="0 0 0 1 0 0 1 1 0 0 1 0"/>%s</IndexedFaceSet>'
-    for name, look, geometry in [("cone", "", "<Cone/>"), ("texture", "<ImageTexture url='\"two halves.png\"'/>", square % '<TextureCoordinate point="0 0 1 0 1 1 0 1"/>'),
+    for name, look, geometry in [("cone", "", "<Cone/>"),
+                                 ("texture", "<ImageTexture url='\"two halves.png\"'/>", square % '<TextureCoordinate point="0 0 1 0 1 1 0 1"/>'),
                                  ("colours", '<Material diffuseColor="1 0 0"/>', square % f'<Color color="{"0 0 1 " * 4}"/>')]:
         Path(f"{name}.x3d").write_text(f'<X3D><Scene><Shape DEF="s"><Appearance>{look}</Appearance>{geometry}</Shape><Shape USE="s"/></Scene></X3D>')
     amf = ('<?xml version="1.0"?><amf><object id="1"><mesh><vertices>'

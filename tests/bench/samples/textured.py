@@ -49,7 +49,8 @@ def car(model: Model) -> None:
 def chair(model: Model) -> None:
     """40,000 triangles in tiled fabric and wood, with occlusion on a second UV set."""
     cushions = [patch(blob((0, 0, 0.1), (0.8, 0.16, 0.6), 0.45, 0.03), 120, 64), patch(blob((0, 0.7, -0.5), (0.75, 0.3, 0.12), 0.45, 0.03), 100, 56)]
-    frame = [patch(tube((x, -0.8, z * 1.2), (x, -0.2, z), (x * 0.9, 0.8 if z < 0 else -0.1, z * 1.2), 0.045), 20, 40) for x in (-0.6, 0.6) for z in (-0.52, 0.45)]
+    frame = [patch(tube((x, -0.8, z * 1.2), (x, -0.2, z), (x * 0.9, 0.8 if z < 0 else -0.1, z * 1.2), 0.045), 20, 40)
+             for x in (-0.6, 0.6) for z in (-0.52, 0.45)]
     frame += [patch(blob((0, -0.18, 0.05), (0.68, 0.05, 0.55), 0.3), 48, 24), patch(blob((0, 0.7, -0.6), (0.7, 0.26, 0.04), 0.3), 48, 24)]
     screws = [patch(blob((x, y, -0.67), (0.025, 0.025, 0.02)), 24, 12) for x in (-0.54, 0.54) for y in (0.6, 0.78)]
     shade = model.maps("o", 512, "PNG")
