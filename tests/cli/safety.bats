@@ -48,7 +48,7 @@ kill_midway() {
     ln -s a.png link.png
     gives 2 'one of the inputs' glshot render a.yaml -r 8
     gives 2 'one of the inputs' glshot render a.yaml -r 8 -o link.png
-    gives 2 'one of the inputs' glshot render other/a.yaml b.yaml -r 8
+    gives 2 'a.png: *so it is not overwritten' glshot render other/a.yaml b.yaml -r 8
     gives 2 'one of the inputs' glshot turntable a.yaml -r 8 --sheet 6
     gives 2 'one of the inputs' glshot compare a.png kept.png --diff a.png
     gives 2 'one of the inputs' glshot render a.yaml -r 8 --shading normals

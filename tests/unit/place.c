@@ -206,7 +206,7 @@ TEST(a_stroke_that_changed_stands_out_from_drift_wherever_it_lies)
         assert_false(comparison.match);
         assert_string_equal(comparison.reason, "outlier");
         assert_marked(&comparison, stroke);
-        assert_int_equal(comparison.marks[(HEIGHT - 1) * WIDTH], MARK_TOLERATED);
+        assert_int_equal(comparison.marks[(size_t)(HEIGHT - 1) * WIDTH], MARK_TOLERATED);
     }
 }
 
