@@ -40,10 +40,10 @@ $(BUILD)/tidy/%: %.c .clang-tidy $(filter %.h,$(C_FILES))
 strict:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/strict CFLAGS='$(CFLAGS) -Werror' all
 
-# The manual's examples and the released flags are slow here, and run the same code as the other tests.
+# The manual's examples, the released flags and the two sweeps of the built-in scenes are slow here, and run the same code as the other tests.
 sanitised:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised CFLAGS='-O1 -g $(SANITISE)' \
-		LDFLAGS=tests/sanitiser/keep_loaded.c SKIP='manual release' test
+		LDFLAGS=tests/sanitiser/keep_loaded.c SKIP='manual release edits goldens' test
 
 # What needs more than `make test` installs: the report in a browser, ANGLE, the packages, and the shells' completions.
 delivery: $(BUILD)/glshot $(BUILD)/angle/libEGL.so

@@ -92,7 +92,42 @@ static double score_of(int weight, int rival)
     return sqrt((double)GREATER(weight - rival, 0) / (CHANCE_WEIGHT + rival));
 }
 
-static struct drift judge_places(const struct image pair[2], const struct grid *grid, uint8_t *marks, double limit)
+/* The highest value less the lowest in the 3x3 block, in the channel where that is most. */
+static int contrast_at(const struct image *image, int x, int y)
+{
+    int most = 0;
+    for (int c = 0; c < 4; c++) {
+        int low = UINT8_MAX, high = 0;
+        for (int i = 0; i < 9; i++) {
+            int value = image_at(image, pixel_mirror(x + i % 3 - 1, image->width),
+                                 pixel_mirror(y + i / 3 - 1, image->height))[c];
+            low = LESSER(low, value);
+            high = GREATER(high, value);
+        }
+        most = GREATER(most, high - low);
+    }
+    return most;
+}
+
+/* Along an edge at 45 degrees, one sample of four lies at the same distance in every pixel, so a driver that snaps a
+ * vertex otherwise flips it in all of them. */
+static bool is_one_sample_apart(const struct image pair[2], const uint8_t *deltas, int column, int row)
+{
+    enum { SAMPLES = 4 };
+    struct rect place = rect_intersect((struct rect){0, 0, pair->width, pair->height},
+                                       (struct rect){(column - 1) * CELL, (row - 1) * CELL, 3 * CELL, 3 * CELL});
+    for (int y = place.y; y < place.y + place.height; y++) {
+        for (int x = place.x; x < place.x + place.width; x++) {
+            int excess = pixel_excess(deltas[(size_t)y * (size_t)pair->width + (size_t)x]);
+            if (excess && SAMPLES * excess > GREATER(contrast_at(&pair[0], x, y), contrast_at(&pair[1], x, y)))
+                return false;
+        }
+    }
+    return true;
+}
+
+static struct drift judge_places(const struct image pair[2], const uint8_t *deltas, const struct grid *grid,
+                                 uint8_t *marks, double limit)
 {
     int count = grid->columns * grid->rows, heaviest = 0;
     for (int cell = 0; cell < count; cell++)
@@ -107,7 +142,7 @@ static struct drift judge_places(const struct image pair[2], const struct grid *
     }
     struct drift drift = {.check = DRIFT_OUTLIER};
     /* If most of what differs is here, this may be the only thing that is drawn. The place check judges that. */
-    if (differing[true] <= differing[false])
+    if (differing[true] <= differing[false] || is_one_sample_apart(pair, deltas, x, y))
         return drift;
     drift.score = score_of(grid->weights[heaviest], rival);
     cells_point_at_change(pair, x, y, &drift);
@@ -125,7 +160,7 @@ struct drift outlier_measure(const struct image pair[2], const uint8_t *deltas, 
     grid.weights = memory_zeroed(count, sizeof *grid.weights);
     weigh_cells(pair, deltas, &grid);
     weigh_places(&grid);
-    struct drift drift = judge_places(pair, &grid, marks, limit);
+    struct drift drift = judge_places(pair, deltas, &grid, marks, limit);
     free(grid.weights);
     free(grid.differs);
     return drift;

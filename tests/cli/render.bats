@@ -1,12 +1,5 @@
 load helpers
 
-@test "the goldens pass on EGL, on OSMesa and with SSE2 alone" {
-    cp -r "$ROOT"/{scenes,shaders,golden} .
-    gives 0 '30 passed, 0 failed' glshot test --strict --backend egl
-    gives 0 '30 passed, 0 failed' glshot test --strict --backend osmesa
-    gives 0 '30 passed, 0 failed' with_sse2 glshot test --strict
-}
-
 @test "it renders with no display and no home, says nothing, and repeats its bytes" {
     env -u DISPLAY -u XDG_CACHE_HOME HOME=/proc/none glshot render globe -r 200x100 -o - >a.png 2>errors
     [ ! -s errors ]

@@ -16,10 +16,6 @@ first_holds() {
     { glshot test --json "${@:2}" || [ $? = 1 ]; } | tee printed.json | json_holds ".tests[0] | $1"
 }
 
-@test "for random small edits to the built-in scenes, a test is green only if no pixel moved by more than a level" {
-    /usr/bin/python3 "$ROOT/tests/cli/edits.py" 1
-}
-
 @test "with one origin only rounding passes, in test and in compare, and any tolerance beats that" {
     project
     glshot render -q scenes/a.yaml -o before.png

@@ -45,8 +45,10 @@ teardown() {
 
 @test "the report works in a browser from disk, and its command accepts just what was chosen" {
     command=$(review "file://$BATS_FILE_TMPDIR/report/driven.html")
+    gives 2 'not the project' eval "$command"
+    cp -r "$BATS_FILE_TMPDIR/my golden" . # as in a clone, which has no pictures of its own
     eval "$command"
-    [ "$(find . -name '*.png' ! -path './profile/*' | wc -l)" = 2 ]
+    [ "$({ diff -rq 'my golden' "$BATS_FILE_TMPDIR/my golden" || true; } | wc -l)" = 2 ]
     cmp "my golden/$ODD" "$BATS_FILE_TMPDIR/out/$ODD"
     cmp 'my golden/resized.png' "$BATS_FILE_TMPDIR/out/resized.png"
 }
