@@ -48,7 +48,7 @@ def still() -> None:
 def compare() -> None:
     odiff = need(os.environ.get("ODIFF", "odiff"), "set ODIFF to the native binary in npm's odiff-bin")
     run(TURNTABLE + " --range 16:17")
-    race("compare --diff against odiff", f"{GLSHOT} compare ours/0016.png ours/0017.png --diff a.png || test $? = 1",
+    race("compare --diff against odiff", f"{GLSHOT} compare ours/0016.png ours/0017.png --leniency 1 --diff a.png || test $? = 1",
          f"{odiff} ours/0016.png ours/0017.png b.png || test $? = 22", 21)
 
 
