@@ -1,6 +1,6 @@
 """Puts the built-in shaders through glslang, as the tests had them compiled. Usage: glslang.py FOLDER [--complete]
 
-FOLDER holds every text that Mesa was given. Each one that is made only of lines from shaders/ must pass. With
+FOLDER holds every text that Mesa was given, in a folder for each test. Each one that is made only of lines from shaders/ must pass. With
 --complete, each line of code in shaders/ must also be live in some text that passes, so a new macro needs a test.
 """
 import re
@@ -55,7 +55,8 @@ def faults(folder, complete, scratch):
         for found in ARRAY_CONSTRUCTOR.finditer(path.read_text()):
             yield f"{name}: {found[0]} is an array constructor; use a matrix, or assign the elements"
     texts = {}
-    for dump in sorted(folder.iterdir()):
+    dumps = {dump.name: dump for dump in sorted(folder.glob("*/*"), key=lambda dump: dump.stat().st_size)}  # the longest is whole
+    for _, dump in sorted(dumps.items()):
         path = scratch / f"{dump.name}.{STAGES[dump.name[:2]]}"
         path.symlink_to(dump.resolve())
         texts[path] = code_of(path)
@@ -63,7 +64,7 @@ def faults(folder, complete, scratch):
            if code and all(line in places or ADDED.fullmatch(line) for line in code.values())]
     if own and (said := glslang(*own)).returncode:
         refused = re.findall(r"(?m)^.*/(.*)\.\w+\n((?:(?:ERROR|WARNING).*\n)+)", said.stdout)
-        yield "".join(f"{folder / name}:\n{errors}" for name, errors in refused[:10]) or said.stdout + said.stderr
+        yield "".join(f"{dumps[name]}:\n{errors}" for name, errors in refused[:10]) or said.stdout + said.stderr
     elif complete:
         for line in sorted(unreached(set(places), texts, own), key=places.get):
             yield f"{places[line]}: no test compiles this in a shader that glslang accepts: {line}"

@@ -8,6 +8,12 @@ GLSHOT=${GLSHOT:-$ROOT/build/glshot}
 PATH=$(dirname "$GLSHOT"):$PATH
 export ROOT
 
+# A process that is killed leaves its copy of a shader cut short, so no test shares its copies with another.
+if [ -n "${SHADER_DUMPS:-}" ] && [ -n "${BATS_SUITE_TEST_NUMBER:-}" ]; then
+    export MESA_SHADER_DUMP_PATH=$SHADER_DUMPS/$BATS_SUITE_TEST_NUMBER
+    mkdir -p "$MESA_SHADER_DUMP_PATH"
+fi
+
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
