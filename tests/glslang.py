@@ -55,7 +55,7 @@ def faults(folder, complete, scratch):
         for found in ARRAY_CONSTRUCTOR.finditer(path.read_text()):
             yield f"{name}: {found[0]} is an array constructor; use a matrix, or assign the elements"
     texts = {}
-    dumps = {dump.name: dump for dump in sorted(folder.glob("*/*"), key=lambda dump: dump.stat().st_size)}  # the longest is whole
+    dumps = {dump.name: dump for dump in sorted(folder.rglob("*.glsl"), key=lambda dump: dump.stat().st_size)}  # the longest is whole
     for _, dump in sorted(dumps.items()):
         path = scratch / f"{dump.name}.{STAGES[dump.name[:2]]}"
         path.symlink_to(dump.resolve())
