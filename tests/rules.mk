@@ -11,9 +11,10 @@ FUZZERS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 $(BUILD)/tests/units: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c)) $(OBJECTS)
 	$(LINK) -lcmocka
 
-# ONLY names files in tests/cli/ to run, and SKIP some to leave out.
+# ONLY runs the files in tests/cli/ whose names hold one of its words, and SKIP leaves such files out.
+named = $(foreach word,$1,$(or $(wildcard tests/cli/*$(word)*.bats),$(error No file in tests/cli/ has "$(word)" in its name)))
 test: all $(BUILD)/tests/units
-	@tests/run $(BUILD) $(filter-out $(SKIP:%=tests/cli/%.bats),$(or $(ONLY:%=tests/cli/%.bats),$(sort $(wildcard tests/cli/*.bats))))
+	@tests/run $(BUILD) $(filter-out $(call named,$(SKIP)),$(sort $(call named,$(or $(ONLY),*))))
 
 # The tests and the package on another release of Debian, in chroots that stay in CHROOTS.
 RELEASE ?= trixie

@@ -139,5 +139,5 @@ toy() {
 }
 
 make_models() {
-    /usr/bin/python3 "$ROOT/tests/cli/models.py"
+    /usr/bin/python3 "$ROOT/tests/cli/sample_models.py"
 }

@@ -3,7 +3,7 @@ import json
 import math
 from pathlib import Path
 
-from models import GREEN, RED, SQUARE_UV, WHITE, Gltf, unlit
+from sample_models import GREEN, RED, SQUARE_UV, WHITE, Gltf, unlit
 
 
 def lathe(g, material, profile, sides=32, power=2, **node):

@@ -61,7 +61,7 @@ load helpers
 }
 
 @test "the built-in material declares each UV set that its maps use" {
-    /usr/bin/python3 -B "$ROOT/tests/cli/gltf_models.py"
+    /usr/bin/python3 -B "$ROOT/tests/cli/model_gltf.py"
     draw plain/uv-set-3.gltf --forward -r 8
     mv out.png plain.png
     for set in 1 2 3; do

@@ -1,3 +1,4 @@
+# The checks that other tests rely on can fail.
 # The other tests are only as good as these checks, so each must be able to fail.
 load helpers
 

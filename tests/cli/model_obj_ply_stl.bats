@@ -1,7 +1,7 @@
 load helpers
 
 setup_file() {
-    cd "$BATS_FILE_TMPDIR" && /usr/bin/python3 "$ROOT/tests/cli/meshes.py"
+    cd "$BATS_FILE_TMPDIR" && /usr/bin/python3 "$ROOT/tests/cli/model_obj_ply_stl.py"
     convert -size 4x4 xc:red xc:blue +append pair.png
     convert -size 2x2 xc:blue blue.png
     put square 'v -1 -1 0' 'v 1 -1 0' 'v 1 1 0' 'v -1 1 0' 'vt 0 0' 'vt 1 0' 'vt 1 1' 'vt 0 1' 'vn 0 0 1'

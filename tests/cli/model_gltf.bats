@@ -1,7 +1,7 @@
 load helpers
 
 setup_file() {
-    cd "$BATS_FILE_TMPDIR" && /usr/bin/python3 -B "$ROOT/tests/cli/gltf_models.py"
+    cd "$BATS_FILE_TMPDIR" && /usr/bin/python3 -B "$ROOT/tests/cli/model_gltf.py"
 }
 
 setup() {

@@ -1,3 +1,4 @@
+# What holds for models of every format: framing, textures, materials, animation and damage.
 load helpers
 
 setup_file() {

@@ -1,7 +1,7 @@
 load helpers
 
 dataset() {
-    /usr/bin/python3 "$ROOT/tests/cli/dataset.py" "$@"
+    /usr/bin/python3 "$ROOT/tests/cli/render_views.py" "$@"
 }
 
 @test "depth, unprojected with the written cameras, lands on the model, whether Y or Z is up" {

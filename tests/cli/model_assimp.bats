@@ -2,7 +2,7 @@
 load helpers
 
 setup_file() {
-    cd "$BATS_FILE_TMPDIR" && /usr/bin/python3 "$ROOT/tests/cli/assimp.py" && convert halves.ppm halves.png
+    cd "$BATS_FILE_TMPDIR" && /usr/bin/python3 "$ROOT/tests/cli/model_assimp.py" && convert halves.ppm halves.png
 }
 
 setup() {

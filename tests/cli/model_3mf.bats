@@ -1,7 +1,7 @@
 load helpers
 
 setup_file() {
-    cd "$BATS_FILE_TMPDIR" && /usr/bin/python3 -B "$ROOT/tests/cli/3mf.py"
+    cd "$BATS_FILE_TMPDIR" && /usr/bin/python3 -B "$ROOT/tests/cli/model_3mf.py"
 }
 
 setup() {

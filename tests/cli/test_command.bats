@@ -1,3 +1,4 @@
+# The life of a golden under `test` and `accept`: names, filters, shards, orphans and tolerances.
 load helpers
 
 # NAME MESH [SHOTS]

@@ -1,3 +1,4 @@
+# A user's own shaders: dialects, includes, uniforms, samplers and passes.
 load helpers
 
 ORANGE=255,128,0,255

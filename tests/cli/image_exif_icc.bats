@@ -1,7 +1,7 @@
 load helpers
 
 setup_file() {
-    cd "$BATS_FILE_TMPDIR" && mkdir exact near wanted damaged && /usr/bin/python3 "$ROOT/tests/cli/photos.py"
+    cd "$BATS_FILE_TMPDIR" && mkdir exact near wanted damaged && /usr/bin/python3 "$ROOT/tests/cli/image_exif_icc.py"
     frag copy.frag 'texelFetch(photo, ivec2(gl_FragCoord.xy), 0)' 'uniform sampler2D photo;'
 }
 

@@ -1,4 +1,4 @@
-"""Makes seeded small edits to the built-in scenes, and holds each verdict to the pixels. Usage: edits.py SEED"""
+"""Makes seeded small edits to the built-in scenes, and holds each verdict to the pixels. Usage: test_random_edits.py SEED"""
 import json
 import random
 import re

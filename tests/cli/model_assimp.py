@@ -1,4 +1,4 @@
-"""Writes the files of assimp.bats into the current folder."""
+"""Writes the files of model_assimp.bats into the current folder."""
 import struct
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-# Deferred shading, against llvmpipe's own rasteriser and samplers.
+# The visibility buffer, against llvmpipe's own rasteriser and samplers.
 load helpers
 
 # The two ways of drawing agree in every file that they write: ARGUMENTS

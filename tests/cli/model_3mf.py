@@ -1,9 +1,9 @@
-"""Writes the files of 3mf.bats into the current folder. A panel faces the camera, and is 2 wide and 2 high."""
+"""Writes the files of model_3mf.bats into the current folder. A panel faces the camera, and is 2 wide and 2 high."""
 import io
 import struct
 import zipfile
 
-from models import BLUE, GREEN, RED, png
+from sample_models import BLUE, GREEN, RED, png
 
 MICROSOFT = "http://schemas.microsoft.com/3dmanufacturing/"
 SPACES = (f'xmlns="{MICROSOFT}core/2015/02" xmlns:m="{MICROSOFT}material/2015/02" xmlns:p="{MICROSOFT}production/2015/06" '

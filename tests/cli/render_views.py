@@ -1,4 +1,4 @@
-"""Checks what `views` and `render` write with NumPy alone. Usage: dataset.py COMMAND ARGUMENT..."""
+"""Checks what `views` and `render` write with NumPy alone. Usage: render_views.py COMMAND ARGUMENT..."""
 import itertools
 import json
 import subprocess

@@ -1,4 +1,4 @@
-"""Writes the PLY and STL files of meshes.bats. Most are a square from -1 to 1 that faces the camera."""
+"""Writes the PLY and STL files of model_obj_ply_stl.bats. Most are a square from -1 to 1 that faces the camera."""
 import struct
 from pathlib import Path
 

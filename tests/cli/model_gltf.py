@@ -1,4 +1,4 @@
-"""Writes the models of gltf.bats into the current folder. Each in alike/ must look like its twin in plain/."""
+"""Writes the models of model_gltf.bats into the current folder. Each in alike/ must look like its twin in plain/."""
 import base64
 import ctypes
 import math
@@ -6,7 +6,7 @@ import struct
 import subprocess
 from pathlib import Path
 
-from models import BLUE, GREEN, RED, SQUARE, SQUARE_UV, Gltf, png, unlit
+from sample_models import BLUE, GREEN, RED, SQUARE, SQUARE_UV, Gltf, png, unlit
 
 CORNERS = [(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]
 FACES = [0, 1, 2, 0, 2, 3]
