@@ -67,13 +67,13 @@ ALL_CFLAGS := -std=c11 -pthread -ffp-contract=off -fno-math-errno -fno-trapping-
 LDLIBS := $(shell pkg-config --libs $(LINKED) 2>/dev/null) -ldl -lm -lresolv
 LINK = @echo "linking $@"; $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
-EMBEDDED := $(sort $(shell find scenes shaders src/suite/page -type f))
+EMBEDDED := $(sort $(shell find scenes shaders src/app/suite/page -type f))
 SOURCES := $(sort $(shell find src -name '*.c'))
-OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/main.c,$(SOURCES))) $(BUILD)/embedded_files.o
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/cli/main.c,$(SOURCES))) $(BUILD)/embedded_files.o
 
 all: $(BUILD)/glshot $(BUILD)/scene.schema.json $(BUILD)/project.schema.json
 
-$(BUILD)/glshot: $(BUILD)/src/cli/main.o $(OBJECTS)
+$(BUILD)/glshot: $(BUILD)/src/app/cli/main.o $(OBJECTS)
 	$(LINK)
 
 $(BUILD)/%.o: %.c Makefile

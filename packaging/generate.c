@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/command.h"
+#include "app/cli/command.h"
 #include "scene/catalogue.h"
 
 static struct arena arena;

@@ -2,7 +2,7 @@
  * paint one colour, and a model may have the background's. An environment behind it, or its shadow, does not count. */
 #pragma once
 
-#include "render/render_worker.h"
+#include "app/jobs/render_worker.h"
 
 /* For a whole picture, which the worker has just drawn for this request: warns if nothing shows in it. worker->frame is
  * kept, but the passes and buffers may not be, so read those first. Due before render_worker_check_strict. */

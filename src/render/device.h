@@ -4,8 +4,8 @@
 #include "base/cache.h"
 #include "glsl/glsl.h"
 #include "gpu/gpu.h"
-#include "raster/batch.h"
 #include "render/frame.h"
+#include "render/visibility/raster/batch.h"
 
 struct device {
     struct gpu *gpu;

@@ -1,9 +1,9 @@
 /* The steps of a picture and all their draws, worked out once for every angle, time and size. */
 #pragma once
 
-#include "render/deferred/textures.h"
 #include "render/effect.h"
 #include "render/framing.h"
+#include "render/visibility/textures.h"
 
 /* The settings that the replayed steps' contents hold for. */
 struct replay {

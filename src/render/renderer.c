@@ -8,10 +8,10 @@
 #include <string.h>
 
 #include "base/machine.h"
-#include "render/deferred/prepare.h"
 #include "render/link/link.h"
 #include "render/schedule.h"
 #include "render/steps/build.h"
+#include "render/visibility/prepare.h"
 #include "scene/world.h"
 
 /* A driver's contexts, and what has been made on them. */

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "render/deferred/run.h"
 #include "render/draw.h"
 #include "render/storage.h"
 #include "render/targets.h"
+#include "render/visibility/run.h"
 #include "scene/world.h"
 
 /* Below this, the ways of saving work on a picture cost more than they save. */

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/output.h"
+#include "app/files/output.h"
 #include "base/text.h"
 #include "import/importer.h"
 #include "model/pose.h"

@@ -1,4 +1,4 @@
-#include "export/pattern.h"
+#include "app/export/pattern.h"
 
 #include "fuzz.h"
 

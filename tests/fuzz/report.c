@@ -1,9 +1,9 @@
-#include "suite/report/report.h"
+#include "app/suite/report/report.h"
 
 #include <string.h>
 
+#include "app/suite/report/formats.h"
 #include "fuzz.h"
-#include "suite/report/formats.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

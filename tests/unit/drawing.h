@@ -1,7 +1,7 @@
 /* Drawing inside the test's own process. */
 #pragma once
 
-#include "render/render_worker.h"
+#include "app/jobs/render_worker.h"
 
 /* Returns the file's path. */
 const char *write_file(struct arena *arena, const char *folder, const char *name, const char *text);

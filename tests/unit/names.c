@@ -2,12 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/export/pattern.h"
+#include "app/files/output.h"
+#include "app/jobs/shard.h"
+#include "app/suite/name.h"
 #include "base/machine.h"
-#include "base/output.h"
 #include "base/path.h"
-#include "base/shard.h"
-#include "export/pattern.h"
-#include "suite/name.h"
 #include "unit.h"
 
 TEST(patterns_number_frames_and_refuse_the_rest_of_printf)

@@ -1,7 +1,7 @@
 /* The rasteriser by itself, with a shader that gives each pixel its first varying. */
 #include <string.h>
 
-#include "raster/raster.h"
+#include "render/visibility/raster/raster.h"
 #include "unit.h"
 
 enum { SIDE = 50, GRID = 12, GRID_VERTICES = (GRID + 1) * (GRID + 1), GRID_TRIANGLES = 2 * GRID * GRID };

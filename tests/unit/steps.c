@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/output.h"
+#include "app/files/output.h"
 #include "base/path.h"
 #include "drawing.h"
 #include "unit.h"

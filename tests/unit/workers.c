@@ -2,13 +2,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/files/output.h"
+#include "app/jobs/render_worker.h"
+#include "app/jobs/worker.h"
 #include "base/machine.h"
-#include "base/output.h"
 #include "base/path.h"
-#include "base/worker.h"
 #include "image/png/chunk.h"
 #include "render/predecode.h"
-#include "render/render_worker.h"
 #include "scene/catalogue.h"
 #include "unit.h"
 

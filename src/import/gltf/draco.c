@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "app/files/output.h"
 #include "base/library.h"
-#include "base/output.h"
 #include "import/gltf/draco_module.h"
 #include "import/gltf/reader.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/assets.h"
-#include "render/deferred/maps.h"
 #include "render/effect.h"
+#include "render/visibility/maps.h"
 
 #define MAP_BIT(map) (1U << (map))
 

@@ -1,7 +1,7 @@
 #include "render/steps/build.h"
 
-#include "render/deferred/prepare.h"
 #include "render/steps/steps.h"
+#include "render/visibility/prepare.h"
 
 bool plan_build(struct plan *plan, struct error *err)
 {

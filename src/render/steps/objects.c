@@ -1,6 +1,6 @@
 #include "render/steps/objects.h"
 
-#include "render/deferred/prepare.h"
+#include "render/visibility/prepare.h"
 
 static bool gives(const struct object *object, enum object_key key)
 {

@@ -1,0 +1,127 @@
+/* `check`: loads, compiles and links, and draws nothing. */
+#include <stdlib.h>
+
+#include "app/cli/console.h"
+#include "base/path.h"
+#include "scene/catalogue.h"
+
+struct check {
+    struct strings names;
+    const char **found_in; /* for each name: the folder that it was found in, or NULL */
+    struct view flags;
+    struct render_worker worker;
+    enum status status;
+    size_t failed;
+    bool json;
+};
+
+static void add_name(struct check *check, const char *name, const char *found_in)
+{
+    size_t count = check->names.count;
+    POINTER_PUSH(check->found_in, count) = found_in;
+    strings_add(&check->names, name);
+}
+
+static bool add_folder(struct check *check, const char *folder, struct arena *arena, struct error *err)
+{
+    struct strings files = {0};
+    bool ok = catalogue_walk_drawable(folder, &files, err) && file_walk(folder, SHADER_EXTENSIONS, &files, err);
+    for (size_t i = 0; i < files.count; i++)
+        add_name(check, path_join(arena, folder, files.items[i]), folder);
+    ok = ok && (files.count || error_at(err, IN_FILE(folder), "this folder holds no shader, scene or model"));
+    strings_finish(&files);
+    return ok;
+}
+
+/* A bare shader gets its images from the command that draws it, so an unfed sampler is no fault here. */
+static void excuse_samplers(struct warnings *warnings)
+{
+    for (struct error *warning = warnings->items; warning < warnings->items + warnings->count; warning++)
+        if (warning->warning == WARNING_INPUT_UNFED)
+            warning->kind = ERROR_WARNING;
+}
+
+static void run_task(void *user, size_t task, struct pool_result *result)
+{
+    struct check *check = user;
+    struct render_worker *worker = &check->worker;
+    struct arena arena = {0};
+    const char *path = catalogue_locate(&arena, check->names.items[task], &result->error);
+    worker->found_in = check->found_in[task];
+    bool ok = path && render_worker_load(worker, path, &result->error);
+    for (size_t i = 0; ok && i < worker->scene.shot_count; i++) {
+        struct view request;
+        ok = render_worker_open(worker, path, worker->scene.shots[i].name, &check->flags, &request, &result->error) &&
+             render_worker_draw(worker, &request, false, result);
+    }
+    if (worker->scene.is_shader)
+        excuse_samplers(&result->warnings);
+    if (ok)
+        result->error = (struct error){0};
+    arena_finish(&arena);
+}
+
+static void finish_worker(void *user)
+{
+    render_worker_finish(&((struct check *)user)->worker);
+}
+
+static bool deliver(void *user, size_t task, struct pool_result *result)
+{
+    struct check *check = user;
+    json_t *entry = json_pack("{s:o, s:o}", "scene", json_text(check->names.items[task]), "warnings",
+                              json_from_warnings(&result->warnings));
+    console_warn(&result->warnings);
+    if (result->error.kind) {
+        if (!*result->error.file) /* as after a crash or a time-out */
+            error_relocate(&result->error, IN_FILE(check->names.items[task]));
+        json_object_set_new(entry, "error", json_from_error(&result->error));
+        check->status = status_worse(check->status, console_fail(&result->error));
+        check->failed++;
+    } else if (console_judge(&result->warnings, entry) != STATUS_DONE) {
+        check->status = status_worse(check->status, STATUS_DIFFERENT);
+        check->failed++;
+    }
+    if (check->json)
+        console_json_add_result(entry);
+    else
+        json_decref(entry);
+    return true;
+}
+
+static enum status run(struct options *options)
+{
+    enum { LEAD = 16 };
+    struct check check = {.flags = options->export.view, .json = options->json};
+    struct entry macro = {GLSL_CHECK_MACRO, .text = "1"};
+    check.flags.defines = entries_merge(&options->arena, (struct entries){&macro, 1}, check.flags.defines);
+    struct error err;
+    bool ok = true;
+    for (size_t i = 0; ok && i < options->arguments.count; i++) {
+        const char *name = options->arguments.items[i];
+        if (!catalogue_locate(&options->arena, name, &err) && file_is_folder(name))
+            ok = add_folder(&check, name, &options->arena, &err);
+        else
+            add_name(&check, name, NULL);
+    }
+    if (ok) {
+        render_worker_init(&check.worker, &options->export.worker, check.names.count);
+        check.worker.checks_all = true;
+        struct pool *pool =
+            pool_create(&(struct pool_desc){check.worker.options.pool, &check, run_task, finish_worker});
+        bool whole = pool_run(pool, &(struct pool_batch){0, check.names.count, LEAD, deliver});
+        pool_destroy(pool);
+        console_json_end_results();
+        if (whole && !options->quiet)
+            console_result("%zu checked, %zu failed", check.names.count, check.failed);
+    }
+    strings_finish(&check.names);
+    free(check.found_in);
+    return ok ? check.status : console_fail(&err);
+}
+
+const struct command command_check = {
+    "check", "SCENE...", "Load, compile and link, and draw nothing",
+    1,       SIZE_MAX,   {&options_view, &options_drawing, &options_general},
+    run,
+};

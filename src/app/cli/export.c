@@ -1,0 +1,271 @@
+#include "app/cli/export.h"
+
+#include <unistd.h>
+
+#include "app/cli/console.h"
+#include "app/export/batch.h"
+#include "app/export/cameras.h"
+#include "app/files/access.h"
+#include "app/files/watch.h"
+#include "app/jobs/interrupt.h"
+#include "base/machine.h"
+
+struct run {
+    const struct options *options;
+    const struct sources *sources; /* those of other shards too */
+    struct batch batch;
+    bool listed; /* the JSON is {results}, not one result */
+    enum status status;
+    size_t drawn, skipped, failed, incomplete; /* takes */
+    double start, last_shown;
+};
+
+static void warn(void *user, const struct warnings *warnings)
+{
+    (void)user;
+    console_warn(warnings);
+}
+
+static void show_progress(void *user, const struct batch_progress *progress)
+{
+    enum { BAR = 24 };
+    struct run *run = user;
+    bool by_model = progress->sources > 1, terminal = isatty(STDERR_FILENO);
+    size_t total = by_model ? progress->sources : progress->frames,
+           done = by_model ? progress->sources_done : progress->frames_done,
+           drawn = done - (by_model ? progress->sources_skipped : progress->frames_skipped);
+    double now = machine_seconds();
+    if (!by_model && !done)
+        run->start = run->last_shown = now;
+    bool due = terminal ? now - run->last_shown >= 0.1 || done == 1 || done == total : now - run->last_shown >= 5;
+    if (run->options->quiet || run->options->watch || !done || !due ||
+        (total < 2 && run->options->export.motion.kind == MOTION_STILL))
+        return;
+    run->last_shown = now;
+    struct arena arena = {0};
+    const char *unit = by_model ? (run->options->each.count ? "images" : "models") : "frames";
+    double rate = (double)(drawn ? drawn : done) / fmax(now - run->start, 1e-6);
+    long left = lround((double)(total - done) / rate);
+    const char *figures = text_format(&arena, "%zu/%zu %s, %.1f %s/s, %ld:%02ld left", done, total, unit, rate, unit,
+                                      left / 60, left % 60);
+    if (terminal)
+        console_status(
+            text_format(&arena, "[%-*.*s] %s", BAR, (int)(done * BAR / total), "########################", figures));
+    else
+        console_note("%s", figures);
+    arena_finish(&arena);
+}
+
+/* A still's first file. */
+static const char *output_of(const struct recorder *recorder, struct arena *arena)
+{
+    const struct destination *destination = recorder->ledger->destination;
+    if (destination->options->motion.kind != MOTION_STILL)
+        return recorder->take->target.path;
+    return destination_file(destination, &recorder->take->target, 0,
+                            (enum channel)__builtin_ctz(destination->encoding.wanted), arena);
+}
+
+static void describe_still(const struct recorder *recorder, json_t *entry, struct arena *arena)
+{
+    const struct destination *destination = recorder->ledger->destination;
+    const struct take *take = recorder->take;
+    json_t *files = json_object();
+    for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (destination->encoding.kinds[channel])
+            json_object_set_new(files, channel_names[channel],
+                                json_text(destination_file(destination, &take->target, 0, channel, arena)));
+    json_object_set_new(entry, "channels", files);
+    if (!recorder->drawn)
+        return;
+    json_t *camera = camera_to_json(&(struct sized_camera){recorder->last.camera, take->footage.size});
+    if (recorder->last.depth_scale)
+        json_object_set_new(camera, "depth_scale", json_real(recorder->last.depth_scale));
+    json_object_set_new(entry, "camera", camera);
+}
+
+static const char *renderer_of(const struct recorder *recorder)
+{
+    return recorder->drawn ? recorder->last.renderer : recorder->take->texts[TAKE_RENDERER];
+}
+
+static json_t *describe(const struct recorder *recorder, struct arena *arena)
+{
+    const struct take *take = recorder->take;
+    const struct source *source = recorder->source;
+    json_t *entry = json_pack("{s:o}", "scene", json_text(source->path ? source->path : source->given));
+    if (source->image)
+        json_object_set_new(entry, "image", json_text(source->image));
+    if (*take->texts[TAKE_SHOT])
+        json_object_set_new(entry, "shot", json_text(take->texts[TAKE_SHOT]));
+    if (*take->texts[TAKE_VARIANT])
+        json_object_set_new(entry, "variant", json_text(take->texts[TAKE_VARIANT]));
+    json_object_set_new(entry, "warnings", json_from_warnings(&recorder->warnings));
+    if (take->error.kind) {
+        json_object_set_new(entry, "error", json_from_error(&take->error));
+        return entry;
+    }
+    json_object_update_new(entry,
+                           json_pack("{s:o, s:i, s:i, s:o, s:I, s:I}", "output", json_text(output_of(recorder, arena)),
+                                     "width", take->footage.size.width, "height", take->footage.size.height, "renderer",
+                                     json_text(renderer_of(recorder)), "drawn", (json_int_t)recorder->drawn, "skipped",
+                                     (json_int_t)recorder->skipped));
+    if (recorder->ledger->destination->options->motion.kind == MOTION_STILL)
+        describe_still(recorder, entry, arena);
+    else
+        json_object_update_new(entry, json_pack("{s:I, s:I}", "frames", (json_int_t)take->timeline.count, "first",
+                                                (json_int_t)take->first));
+    double scale = take->depth_scale ? take->depth_scale : recorder->scale_varies ? 0 : recorder->last.depth_scale;
+    if (scale)
+        json_object_set_new(entry, "depth_scale", json_real(scale));
+    if (*take->texts[TAKE_IDS])
+        json_object_set_new(entry, "ids", json_loads(take->texts[TAKE_IDS], 0, NULL));
+    return entry;
+}
+
+static void show_success(const struct options *options, const struct recorder *recorder, struct arena *arena)
+{
+    const struct destination *destination = recorder->ledger->destination;
+    const struct take *take = recorder->take;
+    const char *output = output_of(recorder, arena);
+    bool still = options->export.motion.kind == MOTION_STILL;
+    if (still && (options->export.worker.pool.verbose || options->watch)) {
+        console_note("%s: %dx%d, drawn by %s", output, take->footage.size.width, take->footage.size.height,
+                     renderer_of(recorder));
+    } else if (options->quiet || output_is_stdout(output)) {
+        return;
+    } else if (!still) {
+        console_result("%s: %zu frame%s drawn%s", output, recorder->drawn, text_plural(recorder->drawn),
+                       options->export.resume ? text_format(arena, ", %zu skipped", recorder->skipped) : "");
+    } else {
+        for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++)
+            if (destination->encoding.kinds[channel])
+                console_result("%s", destination_file(destination, &take->target, 0, channel, arena));
+    }
+}
+
+static void report(void *user, const struct recorder *recorder)
+{
+    struct run *run = user;
+    const struct error *err = &recorder->take->error;
+    struct arena arena = {0};
+    console_warn(&recorder->warnings);
+    if (err->kind)
+        run->status = status_worse(run->status, console_fail(err));
+    else
+        show_success(run->options, recorder, &arena);
+    ++*(err->kind ? &run->failed : recorder->drawn ? &run->drawn : &run->skipped);
+    json_t *entry = run->options->json && (run->listed || !err->kind) ? describe(recorder, &arena) : NULL;
+    enum status status = err->kind ? STATUS_DONE : console_judge(&recorder->warnings, entry);
+    run->incomplete += status != STATUS_DONE;
+    run->status = status_worse(run->status, status);
+    if (entry)
+        (run->listed ? console_json_add_result : console_json)(entry);
+    arena_finish(&arena);
+}
+
+/* Those that are known without loading a scene. */
+static void note_inputs(const struct run *run)
+{
+    access_forget();
+    access_note_inputs(&run->options->named);
+    for (const struct source *source = run->sources->items; source < run->sources->items + run->sources->count;
+         source++)
+        if (source->path)
+            access_note_input(source->image ? source->image : source->path);
+}
+
+static void draw(struct run *run)
+{
+    run->status = STATUS_DONE;
+    run->incomplete = 0;
+    run->start = run->last_shown = machine_seconds();
+    note_inputs(run);
+    batch_run(&run->batch);
+    if (run->listed)
+        console_json_end_results();
+    if (run->batch.count > 1 && !run->options->watch && (run->failed || run->skipped) && !interrupt_pending())
+        console_note("%zu drawn, %zu skipped, %zu failed", run->drawn, run->skipped, run->failed);
+    if (run->incomplete && !interrupt_pending())
+        console_note("%zu output%s incomplete; mend what is named above, or give --allow-incomplete", run->incomplete,
+                     run->incomplete == 1 ? " is" : "s are");
+}
+
+static void draw_for_ever(struct run *run)
+{
+    while (!interrupt_pending()) {
+        struct strings inputs = {0};
+        struct timespec start = watch_now();
+        run->batch.inputs = &inputs;
+        draw(run);
+        run->batch.inputs = NULL;
+        for (size_t i = 0; i < run->batch.count; i++)
+            if (run->batch.sources[i].path)
+                strings_add(&inputs, run->batch.sources[i].path);
+        console_note("watching for changes; Ctrl-C stops");
+        watch_wait(&inputs, start);
+        strings_finish(&inputs);
+        console_forget_warnings();
+    }
+}
+
+static enum status run_batch(const struct options *options, const struct sources *sources,
+                             const struct destination *destination)
+{
+    const struct export_options *wanted = &options->export;
+    enum motion_kind kind = wanted->motion.kind;
+    size_t first = 0, count = sources->count;
+    if (sources->many || kind == MOTION_STILL)
+        shard_narrow(wanted->shard, &first, &count);
+    struct run run = {options,
+                      sources,
+                      {destination, sources->items + first, count, NULL, warn, show_progress, report, &run},
+                      sources->many || wanted->all_shots || wanted->all_variants || kind == MOTION_STILL ||
+                          kind == MOTION_VIEWS};
+    bool any = false;
+    for (size_t i = 0; i < count; i++)
+        any |= run.batch.sources[i].path != NULL;
+    (options->watch && any ? draw_for_ever : draw)(&run);
+    return run.status;
+}
+
+static bool check_choices(const struct export_options *options, struct error *err)
+{
+    if (options->all_shots && options->shot)
+        return error_at(err, NOWHERE, "give --shot or --all-shots, not both");
+    return !options->all_variants || !options->view.variant ||
+           error_at(err, NOWHERE, "give --variant or --all-variants, not both");
+}
+
+static bool multiply_sources(const struct options *options, struct sources *sources, struct error *err)
+{
+    const struct entry *each = options->each.items;
+    if (options->each.count > 1)
+        return error_at(err, NOWHERE, "--each takes one sampler, and is given %zu", options->each.count);
+    return !options->each.count ||
+           sources_multiply(sources, each->name, each->text, options->export.view.textures, err);
+}
+
+enum status export_run(struct options *options, struct warnings *warnings)
+{
+    struct export_options *wanted = &options->export;
+    wanted->output = options->output;
+    wanted->shard = options->shard;
+    if (options->files_from)
+        strings_add(&options->named, text_equal(options->files_from, "-") ? "/dev/stdin" : options->files_from);
+    if (options->cameras)
+        strings_add(&options->named, options->cameras);
+    struct sources sources = {0};
+    struct destination destination;
+    struct error err;
+    bool ok = check_choices(wanted, &err) && sources_gather(&sources, &options->arguments, options->files_from, &err) &&
+              multiply_sources(options, &sources, &err) &&
+              destination_plan(&destination, wanted, &sources, &options->arena, warnings, &err) &&
+              console_check_output(destination.text, false, &err) &&
+              (!wanted->worker.strict || warnings_refuse(warnings, ERROR_WARNING, &err));
+    console_warn(warnings);
+    warnings_finish(warnings);
+    enum status status = ok ? run_batch(options, &sources, &destination) : console_fail(&err);
+    sources_finish(&sources);
+    return status;
+}

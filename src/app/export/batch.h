@@ -1,0 +1,28 @@
+/* Draws every take of many sources with one pool of workers.
+ *
+ * A worker keeps to one source until all its frames are handed out, and then starts the next. Only when none is left
+ * does it join another's, so a model is loaded more than once only where a core would otherwise be idle. */
+#pragma once
+
+#include "app/export/recorder.h"
+
+struct batch_progress {
+    size_t sources, sources_done, sources_skipped;
+    size_t frames, frames_done, frames_skipped; /* of the sources surveyed so far */
+};
+
+struct batch {
+    const struct destination *destination;
+    const struct source *sources;
+    size_t count;
+    struct strings *inputs; /* optional: takes every file that was read or looked for */
+
+    void (*warn)(void *user, const struct warnings *warnings);
+    void (*progress)(void *user, const struct batch_progress *progress);
+    /* Once for each take, in order. */
+    void (*report)(void *user, const struct recorder *recorder);
+    void *user;
+};
+
+/* Goes on past failures. After an interrupt, the takes that are unfinished are not reported. */
+void batch_run(const struct batch *batch);

@@ -1,0 +1,38 @@
+/* What -o means: the kind of output, and the names of each take's files. */
+#pragma once
+
+#include "app/export/export.h"
+#include "app/export/pattern.h"
+#include "app/export/sink.h"
+#include "app/export/sources.h"
+
+struct destination {
+    const struct export_options *options;
+    const struct sink_kind *sink; /* NULL where each picture is a file */
+    const char *text;
+    struct pattern pattern; /* of the text */
+    bool is_folder, many;
+    enum output_name naming;
+    struct encoding encoding; /* settled */
+};
+
+/* Checks the options against each other, and that no two sources share an output. */
+bool destination_plan(struct destination *destination, const struct export_options *options,
+                      const struct sources *sources, struct arena *arena, struct warnings *warnings, struct error *err);
+
+/* Where one take goes. */
+struct target {
+    const char *path; /* a file, a pattern or a folder */
+    struct pattern frames;
+};
+
+/* `shot` and `variant` may be NULL. No name leads out of the folder that -o starts with. */
+struct target destination_target(const struct destination *destination, const struct source *source, const char *shot,
+                                 const char *variant, struct arena *arena);
+
+/* A picture's path, where each is a file. */
+const char *destination_file(const struct destination *destination, const struct target *target, size_t frame,
+                             enum channel channel, struct arena *arena);
+
+/* Refuses a target that is among those `taken`, and otherwise adds it for `owner`, which must outlive the map. */
+bool destination_claim(struct map *taken, const struct target *target, const char *owner, struct error *err);

@@ -1,0 +1,35 @@
+/* What `render`, `turntable`, `animate` and `views` ask for.
+ *
+ * A batch has sources: the scenes and models named. A source has takes, one for each shot and variant that is wanted.
+ * A take has frames, of which a still has one, and a frame has a picture for each channel. */
+#pragma once
+
+#include "app/export/channels.h"
+#include "app/export/timeline.h"
+#include "app/jobs/render_worker.h"
+#include "app/jobs/shard.h"
+
+struct frame_range {
+    bool given;
+    size_t first, last;
+};
+
+enum camera_format { CAMERAS_NERF, CAMERAS_COLMAP, CAMERAS_COUNT };
+
+struct export_options {
+    struct render_worker_options worker;
+    const char *shot; /* optional */
+    struct view view; /* from flags */
+    bool all_shots, all_variants;
+    struct motion motion;
+
+    const char *output; /* optional */
+    struct encoding encoding;
+    int columns; /* of a sheet; 0 for none */
+    enum camera_format camera_format;
+
+    struct frame_range range;
+    struct shard shard; /* of the sources or, for a single sequence, of its range */
+    bool resume;
+    bool overwrite; /* a name that glshot chose may replace a file that it did not write */
+};

@@ -1,0 +1,48 @@
+/* Which view each frame of a take shows. */
+#pragma once
+
+#include "app/export/rig.h"
+#include "app/export/vary.h"
+#include "scene/scene.h"
+
+enum { TIMELINE_MAX_FRAMES = 1000000, TIMELINE_MAX_RINGS = 360 };
+
+struct elevations {
+    double items[TIMELINE_MAX_RINGS];
+    size_t count;
+};
+
+enum motion_kind { MOTION_STILL, MOTION_TURNTABLE, MOTION_ANIMATION, MOTION_VIEWS, MOTION_VALUES };
+
+/* What the user asks for. */
+struct motion {
+    enum motion_kind kind;
+    int frames;      /* in one ring of a turntable, or in a layout of views */
+    double sweep;    /* degrees */
+    double duration; /* seconds; 0 if not given */
+    struct elevations rings;
+    struct rig_options views;
+    struct variations vary; /* with steps for MOTION_VALUES, and otherwise without */
+};
+
+/* The same, settled against the scene. */
+struct timeline {
+    size_t count, ring_length;
+    double angle, time, fps; /* of the first frame */
+    struct rig rig;          /* for views. Its bounds are the caller's to give. */
+};
+
+/* The number of frames in a take; 0 if that depends on the scene. */
+size_t motion_frames(const struct motion *motion);
+
+/* Adds to a request what this kind of motion takes by default, where neither it nor the scene says. */
+void motion_add_defaults(const struct motion *motion, const struct scene *scene, struct view *request);
+
+bool timeline_make(const struct motion *motion, const struct scene *scene, const struct view *request,
+                   struct timeline *out, struct error *err);
+
+/* Sets the request to one frame. */
+void timeline_seek(const struct timeline *timeline, const struct motion *motion, size_t frame, struct view *request);
+
+/* For views: a frame's camera as it is written down. */
+struct sized_camera timeline_camera(const struct timeline *timeline, const struct motion *motion, size_t frame);

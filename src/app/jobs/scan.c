@@ -1,0 +1,66 @@
+#include "app/jobs/scan.h"
+
+#include "app/files/access.h"
+#include "app/jobs/pool.h"
+#include "base/machine.h"
+#include "import/import.h"
+#include "scene/scene.h"
+
+struct scan {
+    const struct strings *scenes;
+    const struct reach_options *reach;
+};
+
+static void list_inputs(const char *path, const struct reach_options *reach, struct buffer *out)
+{
+    struct scene scene = {.assets.inputs.reach.options = reach};
+    struct strings meshes = {0};
+    struct error found_again_when_drawn;
+    bool loaded = scene_load(&scene, path, &found_again_when_drawn);
+    strings_pack(&scene.assets.inputs.paths, out);
+    /* The setting `mesh` is loaded only with a setup. */
+    for (size_t i = 0; loaded && i <= scene.shot_count; i++) {
+        const char *mesh = i ? scene.shots[i - 1].view.mesh : scene.view.mesh;
+        if (mesh && import_reads(mesh) && !strings_contain(&meshes, mesh))
+            strings_add(&meshes, mesh);
+    }
+    scene_finish(&scene);
+    for (size_t i = 0; i < meshes.count; i++)
+        list_inputs(meshes.items[i], reach, out);
+    strings_finish(&meshes);
+}
+
+static void run(void *user, size_t task, struct pool_result *result)
+{
+    const struct scan *scan = user;
+    list_inputs(scan->scenes->items[task], scan->reach, &result->data);
+}
+
+static bool deliver(void *user, size_t task, struct pool_result *result)
+{
+    (void)user, (void)task;
+    struct strings paths = {0};
+    strings_unpack(&paths, buffer_text(&result->data), result->data.size);
+    access_note_inputs(&paths);
+    strings_finish(&paths);
+    return true;
+}
+
+bool scan_inputs(const struct strings *scenes, const struct reach_options *reach, struct pool_options options)
+{
+    enum { LEAD = 64 };
+    if (!scenes->count)
+        return true;
+    access_note_inputs(scenes);
+    options = (struct pool_options){options.jobs ? options.jobs : machine_cores(), options.timeout};
+    struct scan scan = {scenes, reach};
+    struct pool *pool = pool_create(&(struct pool_desc){options, &scan, run});
+    bool whole = pool_run(pool, &(struct pool_batch){0, scenes->count, LEAD, deliver});
+    pool_destroy(pool);
+    return whole;
+}
+
+bool scan_is_costly(const char *scene)
+{
+    return import_reads(scene);
+}

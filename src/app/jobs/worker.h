@@ -1,0 +1,37 @@
+/* One process of a pool, and the messages between it and its parent. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "app/jobs/task.h"
+
+struct worker {
+    pid_t pid;  /* 0 when there is no process */
+    int socket; /* readable when a result has come, or the process has died */
+    int log;    /* what the process has printed */
+};
+
+/* Forks. The child closes the descriptors of its `count` siblings, among which `worker` may be. */
+bool worker_start(struct worker *worker, const struct pool_desc *desc, const struct worker *siblings, size_t count,
+                  struct error *err);
+
+/* In a worker: sends the info and the data so far as a partial result, and empties them. */
+void worker_send_part(struct pool_result *result);
+
+/* In a worker: tells the parent at once why the task will be slow. Elsewhere it does nothing. */
+void worker_send_notice(const struct error *warning);
+
+/* A failure to send shows in worker_receive. */
+void worker_send(struct worker *worker, size_t task);
+
+/* If the process has died, this reaps it, and the result's error says how it ended. Returns false if what came is a
+ * notice, which is then in the result's error. */
+bool worker_receive(struct worker *worker, struct pool_result *result);
+
+/* Tells the process that there are no more tasks. */
+void worker_dismiss(struct worker *worker);
+
+/* Sends a signal, unless it is 0, and waits for the process to end. Returns its wait status. */
+int worker_reap(struct worker *worker, int signal_number);
+
+void worker_result_finish(struct pool_result *result);

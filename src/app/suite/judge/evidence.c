@@ -1,0 +1,113 @@
+#include "app/suite/judge/evidence.h"
+
+#include "app/suite/judge/regions.h"
+#include "app/suite/report/pictures.h"
+#include "compare/diff.h"
+#include "compare/levels.h"
+#include "image/colour.h"
+#include "image/encode.h"
+
+/* Only the actual picture may become a golden, so only it says how it was drawn. */
+static bool encode(const struct image *image, const struct encode_options *notes, enum report_image kind,
+                   const char *name, struct buffer *out, struct error *err)
+{
+    struct encode_options options = kind == REPORT_ACTUAL ? *notes : (struct encode_options){0};
+    note_set(&options, NOTE_TEST, note_get(notes, NOTE_TEST));
+    note_set(&options, NOTE_PLACE, name);
+    options.compression = COMPRESSION_FAST;
+    struct image shown = image->data && image->format == IMAGE_FLOAT ? levels_to_show(image) : (struct image){0};
+    bool ok = !image->data || image_encode(shown.data ? &shown : image, &options, out, err);
+    image_finish(&shown);
+    return ok;
+}
+
+bool evidence_keep(const char *report, const struct pair *pair, const struct encode_options *notes, bool source,
+                   json_t *entry, struct error *err)
+{
+    const struct side *sides = pair->sides;
+    struct image images[REPORT_DIFF + 1] = {
+        [REPORT_EXPECTED] = *side_image(&sides[SIDE_EXPECTED]), [REPORT_ACTUAL] = *side_image(&sides[SIDE_ACTUAL])};
+    struct buffer files[REPORT_IMAGE_KINDS] = {0};
+    struct arena arena = {0};
+    bool ok = (!pair->compared || diff_draw(&images[REPORT_EXPECTED], &pair->comparison, &images[REPORT_DIFF], err)) &&
+              (!images[REPORT_ACTUAL].data || diff_combine(&images[REPORT_EXPECTED], &images[REPORT_COMBINED], err));
+    for (enum report_image kind = 0; ok && kind <= REPORT_DIFF; kind++)
+        ok = encode(&images[kind], notes, kind, report_image_name(&arena, entry, kind), &files[kind], err);
+    if (source)
+        files[REPORT_SOURCE] = sides[SIDE_ACTUAL].file;
+    if (source && sides[SIDE_EXPECTED].loaded)
+        json_object_set_new(entry, "golden_checksum", json_string(report_checksum(&arena, &sides[SIDE_EXPECTED].file)));
+    if (source)
+        json_object_set_new(entry, "location", json_string(report_location(&arena, sides[SIDE_ACTUAL].path)));
+    if (images[REPORT_EXPECTED].format == IMAGE_FLOAT || images[REPORT_ACTUAL].format == IMAGE_FLOAT)
+        json_object_set_new(entry, "floats", json_true());
+    if (pair->compared)
+        json_object_set_new(entry, "regions", regions_to_json(&pair->comparison));
+    ok = ok && report_save_images(report, entry, files, err);
+    for (enum report_image kind = 0; kind <= REPORT_DIFF; kind++)
+        buffer_finish(&files[kind]);
+    image_finish(&images[REPORT_DIFF]);
+    image_finish(&images[REPORT_COMBINED]);
+    arena_finish(&arena);
+    return ok;
+}
+
+/* A pixel's colour over a grey, in levels. */
+static void add_sample(const struct image *image, int x, int y, unsigned behind, unsigned sums[3])
+{
+    uint8_t converted[4] = {0};
+    if (image->format != IMAGE_8_BIT) {
+        float rgba[4];
+        image_get(image, x, y, rgba);
+        for (int c = 0; image->format == IMAGE_FLOAT && c < 3; c++)
+            rgba[c] = colour_from_linear(rgba[c]);
+        image_set(&(struct image){1, 1, .pixels = converted}, 0, 0, rgba);
+    }
+    const uint8_t *pixel = image->format == IMAGE_8_BIT ? image_at(image, x, y) : converted;
+    for (int c = 0; c < 3; c++)
+        sums[c] += ((unsigned)pixel[c] * pixel[3] + behind * (255U - pixel[3])) / 255;
+}
+
+/* A few samples for each pixel, so the cost does not grow with the picture. */
+static void shrink(const struct image *image, struct image *out)
+{
+    enum { SAMPLES = 2, SQUARE = 8 };
+    for (int y = 0; y < out->height; y++) {
+        for (int x = 0; x < out->width; x++) {
+            unsigned sums[3] = {0};
+            for (int i = 0; i < SAMPLES * SAMPLES; i++)
+                add_sample(image, (x * SAMPLES + i % SAMPLES) * image->width / (out->width * SAMPLES),
+                           (y * SAMPLES + i / SAMPLES) * image->height / (out->height * SAMPLES),
+                           (x / SQUARE + y / SQUARE) % 2 ? 200 : 240, sums);
+            uint8_t *pixel = image_at(out, x, y);
+            for (int c = 0; c < 4; c++)
+                pixel[c] = c < 3 ? (uint8_t)(sums[c] / (SAMPLES * SAMPLES)) : UINT8_MAX;
+        }
+    }
+}
+
+bool evidence_keep_thumbnail(const char *report, const struct image *image, const struct encode_options *notes,
+                             json_t *entry, struct error *err)
+{
+    enum { SIDE = 192, QUALITY = 70 };
+    if (!image->data)
+        return true;
+    int longest = image->width > image->height ? image->width : image->height, side = longest < SIDE ? longest : SIDE;
+    struct image small = {0};
+    struct buffer files[REPORT_IMAGE_KINDS] = {0};
+    struct arena arena = {0};
+    struct encode_options options = {.codec = &codec_jpeg, .quality = QUALITY};
+    note_set(&options, NOTE_TEST, note_get(notes, NOTE_TEST));
+    note_set(&options, NOTE_PLACE, report_image_name(&arena, entry, REPORT_THUMBNAIL));
+    bool ok = image_resize(&small, (image->width * side + longest - 1) / longest,
+                           (image->height * side + longest - 1) / longest, err);
+    if (ok)
+        shrink(image, &small);
+    small.opaque = true;
+    ok = ok && image_encode(&small, &options, &files[REPORT_THUMBNAIL], err) &&
+         report_save_images(report, entry, files, err);
+    buffer_finish(&files[REPORT_THUMBNAIL]);
+    image_finish(&small);
+    arena_finish(&arena);
+    return ok;
+}

@@ -1,0 +1,239 @@
+#include "app/suite/judge/pair.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "compare/mask.h"
+#include "image/origin.h"
+
+void side_use(struct side *side, const char *path)
+{
+    side->path = path;
+    side->loaded = false;
+    side->frames.count = side->frames.done = 0;
+    side->err.kind = ERROR_NONE;
+}
+
+const struct image *side_image(const struct side *side)
+{
+    static const struct image none;
+    return side->drawn ? side->drawn : side->frames.done ? &side->frames.canvas : &none;
+}
+
+const char *side_note(const struct side *side, const char *key, struct arena *arena)
+{
+    return side->drawn ? note_get(side->notes, key) : side->loaded ? image_find_note(arena, &side->file, key) : NULL;
+}
+
+bool side_is_unread(const struct side *side)
+{
+    return !side->drawn && path_has_extension(side->path, IMAGE_UNREAD_EXTENSIONS);
+}
+
+static size_t frame_count(const struct side *side)
+{
+    return side->drawn ? 1 : side->frames.count;
+}
+
+static bool load(struct side *side)
+{
+    side->err.kind = ERROR_NONE;
+    return side->loaded = side->loaded || file_read(side->path, IMAGE_MAX_FILE_SIZE, &side->file, &side->err);
+}
+
+/* A frame may take a few bytes in the file, and is compared whole. */
+static void check_length(struct side *side)
+{
+    enum { MOST_GIGAPIXELS = 32 };
+    if ((double)side->frames.count * (double)image_area(&side->frames.canvas) <= MOST_GIGAPIXELS * 1e9)
+        return;
+    error_fill(&side->err, ERROR_INPUT, IN_FILE(side->path),
+               "its %zu frames are together past the limit of %d gigapixels", side->frames.count, MOST_GIGAPIXELS);
+    error_fill_hint(&side->err, "save the frames as files in a folder, and compare those");
+}
+
+static void *read_next(void *user)
+{
+    struct side *side = user;
+    if (side->drawn || !load(side))
+        return NULL;
+    if (!side->frames.done)
+        animation_open(&side->frames, &side->file);
+    if (animation_next(&side->frames, side->path, &side->err))
+        check_length(side);
+    return NULL;
+}
+
+bool side_read(struct side *side)
+{
+    side->frames.done = 0;
+    if (side_is_unread(side))
+        return load(side) && (side->file.size || error_at(&side->err, IN_FILE(side->path), "the file is empty"));
+    read_next(side);
+    return !side->err.kind;
+}
+
+bool side_read_rest(struct side *side)
+{
+    while (!side->drawn && !side->err.kind && side->frames.done < side->frames.count)
+        read_next(side);
+    return !side->err.kind;
+}
+
+static const struct error *first_error(const struct side sides[2])
+{
+    return sides[0].err.kind ? &sides[0].err : sides[1].err.kind ? &sides[1].err : NULL;
+}
+
+static const struct error *read_both(struct side sides[2])
+{
+    pthread_t thread;
+    bool apart = !sides[1].drawn && pthread_create(&thread, NULL, read_next, &sides[0]) == 0;
+    read_next(&sides[apart]);
+    if (apart)
+        pthread_join(thread, NULL);
+    else
+        read_next(&sides[1]);
+    return first_error(sides);
+}
+
+static void start(struct pair *pair)
+{
+    comparison_finish(&pair->comparison);
+    arena_finish(&pair->arena);
+    pair->compared = pair->match = false;
+    pair->frame = pair->sides[0].frames.done = pair->sides[1].frames.done = 0;
+}
+
+static bool settle_areas(struct pair *pair, struct tolerance *tolerance, struct warnings *warnings)
+{
+    const struct image *expected = side_image(&pair->sides[0]), *actual = side_image(&pair->sides[1]);
+    struct size size = {expected->width, expected->height};
+    if (!size_equal(size, (struct size){actual->width, actual->height}))
+        return true;
+    if (!mask_apply(tolerance, size, &pair->arena, &pair->err))
+        return false;
+    if (!tolerance->mask && mask_hides_all(tolerance, size))
+        warnings_note(warnings, WARNING_WEAK_TEST, IN_FILE(pair->sides[0].path), "ignore less of it",
+                      "the ignored areas cover the whole picture, so any picture of this size would match");
+    return true;
+}
+
+static bool have_same_bytes(const struct side sides[2])
+{
+    return sides[0].file.size == sides[1].file.size &&
+           memcmp(sides[0].file.data, sides[1].file.data, sides[0].file.size) == 0;
+}
+
+/* Pictures that match may come from files that differ in what is not read. */
+static bool check_unread(struct pair *pair, const struct tolerance *tolerance, struct warnings *warnings)
+{
+    for (const struct side *side = pair->sides; side < pair->sides + 2; side++) {
+        const char *unread = side->drawn ? NULL : image_left_unread(&side->file);
+        if (!unread || have_same_bytes(pair->sides))
+            continue;
+        error_at(&pair->err, IN_FILE(side->path),
+                 "the pictures match, but the files differ, and this one has %s, which are not compared", unread);
+        error_hint(&pair->err, "save each layer as a file of its own, with up to 32 bits");
+        if (tolerance->mode == TOLERANCE_EXACT)
+            return false;
+        pair->err.kind = ERROR_WARNING;
+        warnings_add(warnings, &pair->err);
+        break;
+    }
+    return true;
+}
+
+unsigned pair_origins(const struct pair *pair)
+{
+    struct arena arena = {0};
+    unsigned change = origin_compare(side_note(&pair->sides[0], NOTE_ORIGIN, &arena),
+                                     side_note(&pair->sides[1], NOTE_ORIGIN, &arena));
+    arena_finish(&arena);
+    return change;
+}
+
+bool pair_is_changed(const struct pair *pair)
+{
+    return pair->compared && pair->match && pair->comparison.differing;
+}
+
+/* Of frames that match, the one nearest its limit is reported. */
+const struct error *pair_compare(struct pair *pair, const struct tolerance *tolerance, struct warnings *warnings)
+{
+    struct side *sides = pair->sides;
+    struct comparison *worst = &pair->comparison;
+    struct tolerance settled = *tolerance;
+    size_t frame = 0;
+    start(pair);
+    do {
+        if (read_both(sides))
+            return first_error(sides);
+        if (!frame && !settle_areas(pair, &settled, warnings))
+            return &pair->err;
+        if (settled.mode == TOLERANCE_ROUNDING && !pair->allows_no_drift && pair_origins(pair))
+            settled.mode = TOLERANCE_DRIFT;
+        struct comparison next;
+        compare_images(side_image(&sides[0]), side_image(&sides[1]), &settled, &next);
+        if (frame && next.match && next.score <= worst->score && (worst->differing || !next.differing)) {
+            comparison_finish(&next);
+            continue;
+        }
+        comparison_finish(worst);
+        *worst = next;
+        pair->frame = frame;
+    } while (worst->match && frame_count(&sides[0]) == frame_count(&sides[1]) && ++frame < frame_count(&sides[0]));
+    worst->match &= frame_count(&sides[0]) == frame_count(&sides[1]);
+    if (worst->match && !check_unread(pair, tolerance, warnings))
+        return &pair->err;
+    pair->match = worst->match;
+    pair->compared = true;
+    return NULL;
+}
+
+const struct error *pair_compare_bytes(struct pair *pair)
+{
+    struct side *sides = pair->sides;
+    start(pair);
+    side_read(&sides[0]);
+    side_read(&sides[1]);
+    pair->match = !first_error(sides) && have_same_bytes(sides);
+    return first_error(sides);
+}
+
+void pair_describe(const struct pair *pair, struct buffer *out)
+{
+    size_t expected = frame_count(&pair->sides[0]), actual = frame_count(&pair->sides[1]);
+    if (!pair->compared) {
+        buffer_puts(out, pair->match ? "the files have the same bytes"
+                                     : "the files' bytes differ, and glshot cannot read this kind of image");
+    } else if (expected != actual) {
+        buffer_printf(out, "expected %zu frame%s, got %zu", expected, text_plural(expected), actual);
+    } else {
+        if (expected > 1 && (pair->comparison.differing || !pair->match))
+            buffer_printf(out, "frame %zu: ", pair->frame);
+        comparison_describe(&pair->comparison, out);
+    }
+}
+
+json_t *pair_to_json(const struct pair *pair)
+{
+    if (!pair->compared)
+        return json_pack("{s:b}", "match", pair->match);
+    size_t expected = frame_count(&pair->sides[0]), actual = frame_count(&pair->sides[1]);
+    json_t *object = comparison_to_json(&pair->comparison);
+    if (expected > 1 || actual > 1)
+        json_object_update_new(object, json_pack("{s:I, s:I, s:I}", "frame", (json_int_t)pair->frame, "expected_frames",
+                                                 (json_int_t)expected, "actual_frames", (json_int_t)actual));
+    return object;
+}
+
+void pair_finish(struct pair *pair)
+{
+    start(pair);
+    for (size_t i = 0; i < 2; i++) {
+        buffer_finish(&pair->sides[i].file);
+        animation_finish(&pair->sides[i].frames);
+    }
+}

@@ -1,0 +1,28 @@
+/* What is done with reports afterwards. None of it needs GL. */
+#pragma once
+
+#include "app/suite/find/project.h"
+#include "base/json.h"
+#include "base/text.h"
+
+struct acceptance {
+    const char *report;
+    const char *golden;    /* NULL for the folder that the report was made with */
+    struct strings names;  /* of tests, or of what holds them. With none here and none in `only`, all are meant. */
+    struct strings only;   /* of tests alone */
+    const char *alternate; /* optional: the label under which the pictures go beside their goldens */
+    bool strict;
+
+    /* Filled in. */
+    struct project project; /* only while it runs */
+    struct strings written;
+    size_t unchecked; /* results of an earlier release, which could be out of date */
+    struct warnings warnings;
+};
+
+/* Makes a report's new pictures the goldens. Nothing is written unless all can be read, none is out of date, and none
+ * would replace a file that the report's scenes read. An interrupt fills no error. */
+bool review_accept(struct acceptance *acceptance, struct error *err);
+
+/* Writes one report from several, which must hold every shard. Returns its results; NULL on failure. */
+json_t *review_merge(const struct strings *reports, const char *output, struct error *err);

@@ -1,0 +1,135 @@
+#include "render/visibility/maps.h"
+
+#include <string.h>
+
+static bool same_lookup(const struct sampled_map *a, const struct sampled_map *b)
+{
+    bool same = a->uv_set == b->uv_set && sampler_is_laid_out_like(&a->sampler, &b->sampler);
+    for (int i = 0; i < 9; i++)
+        same &= a->transform.raw[i / 3][i % 3] == b->transform.raw[i / 3][i % 3];
+    return same;
+}
+
+int sampled_maps_add(struct sampled_maps *maps, struct assets *assets, const struct texture *texture, int uv_set,
+                     mat3s transform)
+{
+    struct error found_again_when_checked;
+    if (texture->pass || texture->picture_count != 1)
+        return -1;
+    /* Only a model's importer leaves decoding for later, since only its textures may be left out. */
+    const struct picture_facts *facts = assets_undecoded(assets, texture->pictures);
+    facts = facts ? facts : assets_facts(assets, texture->pictures, texture->place, &found_again_when_checked);
+    if (!facts || facts->shape.format != IMAGE_8_BIT)
+        return -1;
+    struct mapped_picture *picture = mapped_picture_get(maps->cache, texture, facts);
+    struct sampled_map map = {picture,
+                              {mapped_picture_mipmap(picture), texture->sampling, texture->top_down},
+                              uv_set,
+                              transform,
+                              maps->words};
+    map.lookup = maps->lookup_count;
+    for (const struct sampled_map *other = maps->items; other < maps->items + maps->count; other++) {
+        if (!same_lookup(other, &map))
+            continue;
+        if (other->picture == picture && !maps->general)
+            return other->first_word;
+        map.lookup = other->lookup;
+    }
+    maps->lookup_count += map.lookup == maps->lookup_count;
+    *ARRAY_PUSH(maps->items, maps->count) = map;
+    maps->words += sampler_words(&map.sampler);
+    return map.first_word;
+}
+
+int sampled_maps_add_white(struct sampled_maps *maps, bool srgb)
+{
+    int first = maps->words;
+    maps->words += srgb ? 2 : 1;
+    return first;
+}
+
+INLINED float4 gather_quad(const float4 *lower, int component)
+{
+    const float *first = (const float *)lower + component, *upper = (const float *)(lower + BATCH_WIDTH) + component;
+    return (float4){first[0], first[4], upper[0], upper[4]};
+}
+
+/* Of the quads in two rows. The places are those of vertex_vary. */
+static void find_coordinates(const struct sampled_map *map, const struct shading_batch *batch, int row, int second_uvs,
+                             struct quad_coordinates *out)
+{
+    _Static_assert(SAMPLED_QUADS == BATCH_WIDTH / 2, "the sampler takes one row of quads");
+    int set = map->uv_set, band = set ? second_uvs + set / 3 : 0, component = set == 0 ? 3 : set == 2 ? 2 : 0;
+    const float4 *us = batch->varyings + (ptrdiff_t)band * BATCH_PIXELS + (ptrdiff_t)row * BATCH_WIDTH;
+    const float4 *vs = set ? us : us + BATCH_PIXELS;
+    const mat3s m = map->transform;
+    for (ptrdiff_t quad = 0; quad < SAMPLED_QUADS; quad++) {
+        float4 u = gather_quad(us + 2 * quad, component), v = gather_quad(vs + 2 * quad, component + (set > 0));
+        out->u[quad] = m.m00 * u + m.m10 * v + m.m20;
+        out->v[quad] = m.m01 * u + m.m11 * v + m.m21;
+    }
+}
+
+static void look_up_all(const struct sampled_maps *maps, const struct shading_batch *batch, int row, int second_uvs,
+                        struct lookup *lookups)
+{
+    int done = 0;
+    for (const struct sampled_map *map = maps->items; map < maps->items + maps->count; map++) {
+        if (map->lookup < done)
+            continue;
+        struct quad_coordinates at;
+        find_coordinates(map, batch, row, second_uvs, &at);
+        sampler_look_up(&map->sampler, &at, &lookups[done++]);
+    }
+}
+
+/* From four arrays of words to one vector for each pixel. */
+static void store_band(uint4 *lower_row, const uint4 words[4][SAMPLED_QUADS])
+{
+    for (int quad = 0; quad < SAMPLED_QUADS; quad++, lower_row += 2) {
+        uint4 a = words[0][quad], b = words[1][quad], c = words[2][quad], d = words[3][quad];
+        uint4 lower[] = {__builtin_shufflevector(a, b, 0, 4, 1, 5), __builtin_shufflevector(c, d, 0, 4, 1, 5)};
+        uint4 upper[] = {__builtin_shufflevector(a, b, 2, 6, 3, 7), __builtin_shufflevector(c, d, 2, 6, 3, 7)};
+        lower_row[0] = __builtin_shufflevector(lower[0], lower[1], 0, 1, 4, 5);
+        lower_row[1] = __builtin_shufflevector(lower[0], lower[1], 2, 3, 6, 7);
+        lower_row[BATCH_WIDTH] = __builtin_shufflevector(upper[0], upper[1], 0, 1, 4, 5);
+        lower_row[BATCH_WIDTH + 1] = __builtin_shufflevector(upper[0], upper[1], 2, 3, 6, 7);
+    }
+}
+
+void sampled_maps_read(const struct sampled_maps *maps, const struct shading_batch *batch, const struct batch_run *run,
+                       int second_uvs)
+{
+    struct lookup lookups[2][MAP_COUNT];
+    uint4 words[2 * MAP_COUNT + 3][SAMPLED_QUADS];
+    memset(words, UINT8_MAX, (size_t)sampled_maps_bands(maps) * 4 * sizeof *words); /* white, unless a map has them */
+    /* Each row of quads is looked up one round early, so that its texels arrive while the row before is filtered. */
+    for (int row = run->first_row - 2, end = run->first_row + run->rows; maps->words && row < end; row += 2) {
+        const struct lookup *now = lookups[row / 2 & 1];
+        struct lookup *next = lookups[~(row / 2) & 1];
+        if (row + 2 < end)
+            look_up_all(maps, batch, row + 2, second_uvs, next);
+        for (const struct sampled_map *map = maps->items; map < maps->items + maps->count; map++) {
+            if (row + 2 < end)
+                sampler_prefetch(&map->sampler, &next[map->lookup]);
+            if (row >= run->first_row)
+                sampler_read(&map->sampler, &now[map->lookup], (uint32_t(*)[SAMPLED_PIXELS])words[map->first_word]);
+        }
+        for (ptrdiff_t band = 0; row >= run->first_row && band < sampled_maps_bands(maps); band++)
+            store_band((uint4 *)batch->varyings + (run->draw->varying_count + band) * BATCH_PIXELS +
+                           (ptrdiff_t)row * BATCH_WIDTH,
+                       (const uint4(*)[SAMPLED_QUADS])words[4 * band]);
+    }
+}
+
+void sampled_maps_mark(const struct sampled_maps *maps, const struct shading_batch *batch, const struct batch_run *run,
+                       int second_uvs)
+{
+    struct lookup lookups[MAP_COUNT];
+    for (int row = run->first_row; row < run->first_row + run->rows; row += 2) {
+        look_up_all(maps, batch, row, second_uvs, lookups);
+        for (const struct sampled_map *map = maps->items; map < maps->items + maps->count; map++)
+            if (mapped_picture_flags(map->picture))
+                lookup_mark(&lookups[map->lookup], mapped_picture_flags(map->picture));
+    }
+}

@@ -1,9 +1,0 @@
-/* What a test checks besides its golden: its probes, and that its numbers are finite. */
-#pragma once
-
-#include "render/render_worker.h"
-
-/* Checks the frame that the worker drew last. Appends a line for each fault, and adds to `failed`. A probe that does
- * not suit its picture or its pass is an error. */
-bool probes_check(const struct probes *probes, const struct render_worker *worker, size_t *failed,
-                  struct buffer *message, struct pool_result *result);
