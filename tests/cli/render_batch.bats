@@ -79,7 +79,9 @@ with_variants() {
     gives 2 'would be written here' glshot render same.gltf -r 8 --all-variants
     put s.yaml 'objects: [{mesh: cube}]' 'shots: {near: {zoom: 2, resolution: 8}, side: {angle: 30, resolution: 12}}'
     glshot render s.yaml --all-shots -o 'shots/{shot}.png'
-    gives 0 '--shot is given more than once*near*--all-shots' glshot render s.yaml --strict --shot near --shot side
+    gives 2 '--shot is given more than once*near*--all-shots' glshot render s.yaml --strict --shot near --shot side
+    [ ! -e s.png ]
+    gives 0 '--shot is given more than once*near*--all-shots' glshot render s.yaml --shot near --shot side
     cmp s.png shots/side.png
     gives 0 '--angle is given more than once' glshot render s.yaml -r 8 -a 0 -a 90
     gives 2 'put {shot} in the name' glshot render s.yaml --all-shots -o a.png

@@ -48,6 +48,6 @@ const struct command command_accept = {
     "Make a report's pictures the goldens",
     1,
     SIZE_MAX,
-    {&options_accept, &options_general},
+    {&options_accept, &options_common},
     accept_report,
 };

@@ -122,6 +122,6 @@ static enum status run(struct options *options)
 
 const struct command command_check = {
     "check", "SCENE...", "Load, compile and link, and draw nothing",
-    1,       SIZE_MAX,   {&options_view, &options_drawing, &options_general},
+    1,       SIZE_MAX,   {&options_view, &options_drawing, &options_common},
     run,
 };

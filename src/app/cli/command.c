@@ -70,7 +70,7 @@ static bool read_flag(struct command_flag flag, const char *value, struct option
     return field_read(&reader, &set, (size_t)(flag.field - flag.group->fields), node);
 }
 
-/* Each of these might be taken to ask for one more picture. Scripts may rely on the last one counting. */
+/* Each of these might be taken to ask for one more picture. */
 static void note_repeat(const struct field *field, const char *earlier, const char *value, struct options *options)
 {
     static const char *const hints[][2] = {
@@ -139,7 +139,8 @@ bool command_parse(const struct command *command, int argc, char **argv, struct 
     }
     for (; optind < argc; optind++)
         strings_add(&options->arguments, argv[optind]);
-    return check_arguments(command, options, err);
+    return check_arguments(command, options, err) &&
+           (options->help || !options->export.worker.strict || warnings_refuse(&options->repeats, ERROR_WARNING, err));
 }
 
 static void overview(struct buffer *out)

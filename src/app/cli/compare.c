@@ -316,6 +316,6 @@ const struct command command_compare = {
     "Compare two images, or two folders",
     2,
     2,
-    {&options_compare, &options_tolerance, &options_general},
+    {&options_compare, &options_tolerance, &options_common},
     compare,
 };

@@ -138,6 +138,6 @@ static enum status info(struct options *options)
 }
 
 const struct command command_info = {
-    "info", "[MODEL...]", "Show the drivers, or what a model holds", 0, SIZE_MAX, {&options_drawing, &options_general},
+    "info", "[MODEL...]", "Show the drivers, or what a model holds", 0, SIZE_MAX, {&options_drawing, &options_common},
     info,
 };

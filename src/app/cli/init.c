@@ -66,4 +66,4 @@ static enum status init(struct options *options)
 }
 
 const struct command command_init = {
-    "init", "NAME [DIR]", "Write an editable copy of a built-in scene", 1, 2, {&options_general}, init};
+    "init", "NAME [DIR]", "Write an editable copy of a built-in scene", 1, 2, {&options_common}, init};

@@ -41,4 +41,4 @@ static enum status list(struct options *options)
 }
 
 const struct command command_list = {
-    "list", "", "Name the built-in scenes, and those in scenes/", 0, 0, {&options_general}, list};
+    "list", "", "Name the built-in scenes, and those in scenes/", 0, 0, {&options_common}, list};

@@ -90,7 +90,7 @@ static bool read_format(struct reader *reader, const struct field *field, const 
     return channels_parse_kind(node->text, (const struct codec **)out, reader->err);
 }
 
-const struct option_group options_general = {
+const struct option_group options_common = {
     "General",
     (const struct field[]){
         {NULL, field_bool, OPTION(json), .flag = {"json", 0, NULL, "print the result as JSON"}},

@@ -17,7 +17,7 @@ struct options {
     struct entries each; /* text */
     int layout;          /* an enum rig_layout, or -1 if none is given */
     bool watch, update, prune, list;
-    struct warnings repeats; /* flags of which only the last counts. --strict leaves these be. */
+    struct warnings repeats; /* flags of which only the last counts */
     struct arena arena;
 };
 
@@ -38,11 +38,11 @@ struct option_group {
 #define OPTION(member) .offset = offsetof(struct options, member)
 
 /* A table that only one command has may be in that command's file. */
-extern const struct option_group options_general, options_drawing, options_view, options_batch, options_encoding,
+extern const struct option_group options_common, options_drawing, options_view, options_batch, options_encoding,
     options_tolerance;
 
 /* Of every command that exports pictures. */
-#define EXPORT_GROUPS &options_batch, &options_encoding, &options_view, &options_drawing, &options_general
+#define EXPORT_GROUPS &options_batch, &options_encoding, &options_view, &options_drawing, &options_common
 
 field_reader option_ring;  /* struct elevations */
 field_reader option_range; /* struct frame_range */

@@ -26,5 +26,5 @@ static const struct option_group options_report = {
               }};
 
 const struct command command_report = {
-    "report", "REPORT_DIR...", "Merge the reports of shards", 1, SIZE_MAX, {&options_report, &options_general}, merge,
+    "report", "REPORT_DIR...", "Merge the reports of shards", 1, SIZE_MAX, {&options_report, &options_common}, merge,
 };

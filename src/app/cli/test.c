@@ -281,6 +281,6 @@ static void set_defaults(struct options *options)
 
 const struct command command_test = {
     "test", "[PATH...]",  "Check each shot or image against its golden",
-    0,      SIZE_MAX,     {&options_test, &options_tolerance, &options_drawing, &options_general},
+    0,      SIZE_MAX,     {&options_test, &options_tolerance, &options_drawing, &options_common},
     test,   set_defaults,
 };

@@ -3,10 +3,9 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "import/importer.h"
 #include "scene/catalogue.h"
 #include "scene/shot_files.h"
-
-#define LARGEST_INPUT (2048 * MEBIBYTE) /* a model's limit, which is the highest */
 
 static json_t *json_digest(struct digest digest)
 {
@@ -80,7 +79,7 @@ static bool add_file(json_t *files, struct scene *scene, const char *path)
     struct arena arena = {0};
     struct buffer bytes = {0};
     if (!inputs_digest(inputs, path) && !file_is_special(path))
-        inputs_load(inputs, path, LARGEST_INPUT, NOWHERE, &bytes, &(struct error){0});
+        inputs_load(inputs, path, IMPORT_MAX_FILE_SIZE, NOWHERE, &bytes, &(struct error){0});
     const struct digest *digest = inputs_digest(inputs, path);
     if (digest)
         json_object_set_new(files, name_in_record(&arena, scene->path, path), json_digest(*digest));
@@ -221,7 +220,7 @@ static const json_t *digest_file(struct record_checker *checker, const char *pat
 {
     void **slot = map_slot(&checker->digests, path, strlen(path));
     struct buffer bytes = {0};
-    if (!*slot && !file_is_special(path) && file_read(path, LARGEST_INPUT, &bytes, &(struct error){0}))
+    if (!*slot && !file_is_special(path) && file_read(path, IMPORT_MAX_FILE_SIZE, &bytes, &(struct error){0}))
         *slot = json_digest(digest_of(bytes.data, bytes.size));
     buffer_finish(&bytes);
     return *slot;

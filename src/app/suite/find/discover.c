@@ -75,7 +75,7 @@ static bool has_golden(const struct finder *finder, const char *path)
     for (size_t i = 0; !found && i < files.count; i++) {
         if (strchr(files.items[i], '/'))
             continue;
-        const char *maker = image_read_note(&arena, path_join(&arena, folder, files.items[i]), NOTE_TEST);
+        const char *maker = golden_scene(&arena, folder, files.items[i]);
         found = maker ? text_equal(path_name(maker), path_name(path)) : !taken;
     }
     strings_finish(&files);
