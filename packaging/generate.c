@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "app/cli/command.h"
-#include "scene/catalogue.h"
+#include "app/files/catalogue.h"
 
 static struct arena arena;
 

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/json.h"
-#include "scene/read_material.h"
-#include "scene/view.h"
+#include "scene/objects/read_material.h"
+#include "scene/settings/view.h"
 
 static struct arena arena;
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/system/vector.h"
 #include "base/text.h"
-#include "base/vector.h"
 #include "compare/mark.h"
 #include "compare/pixel.h"
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/system/vector.h"
 #include "base/text.h"
-#include "base/vector.h"
 #include "compare/drift.h"
 #include "compare/levels.h"
 #include "compare/pixel.h"

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/vector.h"
+#include "base/system/vector.h"
 #include "compare/levels.h"
 
 static const uint8_t fault[4] = {230, 20, 30, 255};

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "base/vector.h"
+#include "base/system/vector.h"
 #include "compare/change.h"
 #include "compare/mark.h"
 #include "compare/neighbourhoods.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/vector.h"
+#include "base/system/vector.h"
 #include "compare/mark.h"
 #include "compare/pixel.h"
 

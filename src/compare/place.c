@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/vector.h"
+#include "base/system/vector.h"
 #include "compare/cells.h"
 #include "compare/mark.h"
 #include "compare/pixel.h"

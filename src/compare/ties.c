@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/vector.h"
+#include "base/system/vector.h"
 #include "compare/pixel.h"
 
 enum {

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
 #include "base/text.h"
 
 static bool has_decimal_comma(const struct node *node)

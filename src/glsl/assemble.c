@@ -1,14 +1,14 @@
 #include "glsl/assemble.h"
 
-#include "base/embedded.h"
+#include "base/files/embedded.h"
 #include "base/text.h"
-#include "glsl/branches.h"
-#include "glsl/directives.h"
-#include "glsl/mend.h"
-#include "glsl/preprocess.h"
-#include "glsl/varying.h"
-#include "glsl/version.h"
-#include "glsl/window.h"
+#include "glsl/parse/branches.h"
+#include "glsl/parse/preprocess.h"
+#include "glsl/parse/version.h"
+#include "glsl/rewrite/directives.h"
+#include "glsl/rewrite/varying.h"
+#include "glsl/rewrite/window.h"
+#include "glsl/webgl/webgl.h"
 
 static void add_defines(const struct glsl_request *request, struct arena *arena, struct source *out)
 {
@@ -170,7 +170,7 @@ void assemble_stage(const struct assembly *assembly, struct source *source)
     if (assembly->earlier && !assemble_is_own(request, assembly->stage))
         varying_guard(source, assembly->earlier, arena);
     if (!assemble_is_own(request, assembly->stage))
-        mend_stage(source, version, arena);
+        webgl_emulate(source, version, arena);
     if (request->windowed && !feeds_vertices_on(&request->shader, assembly->stage))
         window_rewrite(source, assembly->stage, arena);
     if (assembly->stage == STAGE_FRAGMENT && !version.desktop && !assemble_is_own(request, STAGE_FRAGMENT))

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "glsl/dialect.h"
+#include "glsl/parse/source.h"
 #include "glsl/request.h"
-#include "glsl/source.h"
 
 struct assembly {
     const struct glsl_request *request;
@@ -19,7 +19,7 @@ struct assembly {
 void assemble_outline(const struct glsl_request *request, const struct source *source, struct outline *outline,
                       struct arena *arena);
 
-/* Whether the stage is one of glshot's own, which need no mending. */
+/* Whether the stage is one of glshot's own, which need no emulation of WebGL. */
 bool assemble_is_own(const struct glsl_request *request, enum shader_stage stage);
 
 void assemble_stage(const struct assembly *assembly, struct source *source);

@@ -1,7 +1,7 @@
 /* The hosts that shaders are written for, and what each does for them. */
 #pragma once
 
-#include "glsl/outline.h"
+#include "glsl/parse/outline.h"
 #include "glsl/request.h"
 
 #define DIALECT_ISF "ISF"

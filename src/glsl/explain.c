@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "glsl/analyse/guess.h"
 #include "glsl/glsl.h"
-#include "glsl/guess.h"
-#include "glsl/library.h"
-#include "glsl/varying.h"
+#include "glsl/rewrite/library.h"
+#include "glsl/rewrite/varying.h"
 
 static const struct source_line *find_line(const struct glsl_program *program, const char *word, const char **at)
 {

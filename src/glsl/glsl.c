@@ -1,12 +1,12 @@
 #include "glsl/glsl.h"
 
-#include "base/embedded.h"
+#include "base/files/embedded.h"
 #include "glsl/assemble.h"
-#include "glsl/branches.h"
-#include "glsl/directives.h"
-#include "glsl/library.h"
-#include "glsl/varying.h"
-#include "glsl/version.h"
+#include "glsl/parse/branches.h"
+#include "glsl/parse/version.h"
+#include "glsl/rewrite/directives.h"
+#include "glsl/rewrite/library.h"
+#include "glsl/rewrite/varying.h"
 
 static const char *choose_version(struct glsl_program *program, const struct glsl_request *request,
                                   const struct outline *fragment)

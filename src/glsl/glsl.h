@@ -1,9 +1,9 @@
 /* Shaders as people have them, made ready for a driver. */
 #pragma once
 
+#include "glsl/analyse/loops.h"
 #include "glsl/dialect.h"
-#include "glsl/include.h"
-#include "glsl/loops.h"
+#include "glsl/parse/include.h"
 
 struct glsl_program {
     const char *texts[STAGE_COUNT]; /* NULL for a stage that is not there */

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/digest.h"
-#include "base/drawing.h"
-#include "base/embedded.h"
 #include "base/error.h"
+#include "base/files/embedded.h"
+#include "base/graphics/drawing.h"
 
 /* Where glshot's own shaders are. They are taken as they stand. */
 #define GLSL_OWN_SHADERS EMBEDDED_ROOT "shaders/glshot/"

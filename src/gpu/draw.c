@@ -1,7 +1,7 @@
 /* Vertex buffers and draw calls. */
 #include <stdlib.h>
 
-#include "base/embedded.h"
+#include "base/files/embedded.h"
 #include "base/text.h"
 #include "gpu/internal.h"
 

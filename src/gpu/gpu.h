@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/digest.h"
-#include "base/drawing.h"
+#include "base/graphics/drawing.h"
 #include "image/image.h"
 
 enum gpu_backend { GPU_BACKEND_AUTO, GPU_BACKEND_EGL, GPU_BACKEND_OSMESA };

@@ -31,7 +31,7 @@ GLenum texture_format(enum pixel_format format)
 {
     static const GLenum stored[FORMAT_COUNT] = {
 #define PIXEL_FORMAT(id, ...) GL_##id,
-#include "base/pixel_formats.def"
+#include "base/graphics/pixel_formats.def"
 #undef PIXEL_FORMAT
     };
     return stored[format];

@@ -1,7 +1,7 @@
 /* One picture of all directions, cut or resampled into a cube map's faces. */
 #pragma once
 
-#include "base/drawing.h"
+#include "base/graphics/drawing.h"
 #include "base/memory.h"
 #include "image/image.h"
 

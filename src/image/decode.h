@@ -2,7 +2,7 @@
  * gamma, colour profiles and EXIF rotation are not applied. */
 #pragma once
 
-#include "base/file.h"
+#include "base/files/file.h"
 #include "image/codec.h"
 
 #define IMAGE_EXTENSIONS ".png .apng .jpg .jpeg .jpe .jfif .webp .exr .hdr .npy .bmp .tga .gif .psd .ppm .pgm .pnm"

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
 
 const struct codec *codec_for_path(const char *path)
 {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/simd.h"
+#include "base/system/simd.h"
 
 bool image_check_size(int64_t width, int64_t height, struct error *err)
 {

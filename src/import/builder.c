@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
 #include "model/crease.h"
 
 #define UNUSED UINT32_MAX

@@ -2,7 +2,7 @@
 
 #include <cglm/struct/vec2.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
 
 /* No format gives heights a unit. White stands above black by this share of the map's side, so that a map looks the
  * same at any resolution; but by no fewer texels than this, so that a tiny one shows. */
@@ -33,13 +33,13 @@ static struct layers decode_layers(struct importer *importer, struct map_source 
         struct map_source *source = &sources[i];
         if (!source->use.texture)
             continue;
-        const struct picture *picture = source->use.texture->pictures;
+        const struct bitmap *bitmap = source->use.texture->bitmaps;
         struct error err;
-        const struct picture_facts *facts = assets_facts(importer->assets, picture, NOWHERE, &err);
-        const struct image *image = facts ? assets_image(importer->assets, picture, NOWHERE, &err) : NULL;
+        const struct bitmap_facts *facts = assets_facts(importer->assets, bitmap, NOWHERE, &err);
+        const struct image *image = facts ? assets_image(importer->assets, bitmap, NOWHERE, &err) : NULL;
         if (!image) {
             importer_warn(importer, WARNING_MAP_LEFT_OUT, "save the image again", "a texture is left out: %s: %s",
-                          picture->path, err.message);
+                          bitmap->path, err.message);
             source->use.texture = NULL;
             continue;
         }
@@ -60,7 +60,7 @@ static struct layers decode_layers(struct importer *importer, struct map_source 
     return layers;
 }
 
-/* Makes the picture, unless that has been done. */
+/* Makes the bitmap, unless that has been done. */
 static struct map_use use_of(struct derived_maps *maps, const struct layers *layers,
                              void (*fill)(const struct layers *layers, struct image *out))
 {
@@ -70,12 +70,12 @@ static struct map_use use_of(struct derived_maps *maps, const struct layers *lay
         struct image image = {layers->size.width, layers->size.height};
         image.pixels = arena_zeroed(arena, image_area(&image), 4);
         fill(layers, &image);
-        struct picture picture = picture_from_pixels(image);
-        *slot = ARENA_CLONE(arena, picture);
+        struct bitmap bitmap = bitmap_from_pixels(image);
+        *slot = ARENA_CLONE(arena, bitmap);
     }
     struct map_use use = *layers->first;
     struct texture *texture = ARENA_CLONE(arena, *use.texture);
-    texture->pictures = *slot;
+    texture->bitmaps = *slot;
     use.texture = texture;
     return use;
 }

@@ -1,6 +1,6 @@
 #include "import/import.h"
 
-#include "base/path.h"
+#include "base/files/path.h"
 #include "import/3mf/3mf.h"
 #include "import/assimp/assimp.h"
 #include "import/gltf/gltf.h"

@@ -58,22 +58,22 @@ bool importer_check_text(struct importer *importer, const char *path, const char
     return error_hint(importer->err, "save it as UTF-8, or export it again");
 }
 
-struct texture *import_texture(struct importer *importer, struct picture picture)
+struct texture *import_texture(struct importer *importer, struct bitmap bitmap)
 {
     struct error err;
-    if (!assets_header(importer->assets, &picture, NOWHERE, &err)) {
+    if (!assets_header(importer->assets, &bitmap, NOWHERE, &err)) {
         warnings_note(importer->warnings, WARNING_MAP_LEFT_OUT, IN_FILE(importer->path), *err.hint ? err.hint : NULL,
-                      "a texture is left out: %s: %s", picture.path, err.message);
+                      "a texture is left out: %s: %s", bitmap.path, err.message);
         return NULL;
     }
-    return texture_from_picture(importer->arena, picture, IN_FILE(importer->path));
+    return texture_from_bitmap(importer->arena, bitmap, IN_FILE(importer->path));
 }
 
 struct texture *import_texture_file(struct importer *importer, const char *name)
 {
     const char *path;
     if (import_find_file(importer, name, &path))
-        return import_texture(importer, (struct picture){.path = path});
+        return import_texture(importer, (struct bitmap){.path = path});
     warnings_note(importer->warnings, WARNING_MAP_LEFT_OUT, IN_FILE(importer->path),
                   "put the image there, or beside the model", "a texture is missing: looked for %s", path);
     return NULL;
@@ -82,7 +82,7 @@ struct texture *import_texture_file(struct importer *importer, const char *name)
 bool import_has_holes(struct importer *importer, const struct texture *texture)
 {
     struct error told_when_drawn;
-    const struct picture_facts *facts =
-        texture ? assets_facts(importer->assets, texture->pictures, NOWHERE, &told_when_drawn) : NULL;
+    const struct bitmap_facts *facts =
+        texture ? assets_facts(importer->assets, texture->bitmaps, NOWHERE, &told_when_drawn) : NULL;
     return facts && !facts->shape.opaque;
 }

@@ -59,8 +59,8 @@ bool import_find_file(struct importer *importer, const char *name, const char **
 /* Forgets some listings, if there are many. */
 void import_end_search(struct importer *importer);
 
-/* A texture of a picture that has been checked to decode. Otherwise it notes an omission, and returns NULL. */
-struct texture *import_texture(struct importer *importer, struct picture picture);
+/* A texture of a bitmap that has been checked to decode. Otherwise it notes an omission, and returns NULL. */
+struct texture *import_texture(struct importer *importer, struct bitmap bitmap);
 struct texture *import_texture_file(struct importer *importer, const char *name);
 
 /* Whether some of a texture is not opaque. It is one that the two above gave, or NULL. */

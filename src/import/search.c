@@ -3,7 +3,7 @@
 #include <dirent.h>
 #include <stdlib.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
 #include "image/decode.h"
 #include "image/maker.h"
 #include "import/importer.h"

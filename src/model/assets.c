@@ -12,50 +12,50 @@ static void destroy_image(void *image)
     free(image);
 }
 
-/* Stands for the picture's pixels. False for a file that is yet to be read. */
-static bool find_digest(const struct assets *assets, const struct picture *picture, struct digest *out)
+/* Stands for the bitmap's pixels. False for a file that is yet to be read. */
+static bool find_digest(const struct assets *assets, const struct bitmap *bitmap, struct digest *out)
 {
     const struct digest *stored =
-        picture->pixels.data || picture->data ? &picture->digest : inputs_digest(&assets->inputs, picture->path);
+        bitmap->pixels.data || bitmap->data ? &bitmap->digest : inputs_digest(&assets->inputs, bitmap->path);
     if (stored)
-        *out = picture->heed ? digest_add(*stored, &picture->heed, sizeof picture->heed) : *stored;
+        *out = bitmap->heed ? digest_add(*stored, &bitmap->heed, sizeof bitmap->heed) : *stored;
     return stored != NULL;
 }
 
-/* For a picture that has been read. */
-static struct digest digest_known(const struct assets *assets, const struct picture *picture)
+/* For a bitmap that has been read. */
+static struct digest digest_known(const struct assets *assets, const struct bitmap *bitmap)
 {
     struct digest digest = {0};
-    find_digest(assets, picture, &digest);
+    find_digest(assets, bitmap, &digest);
     return digest;
 }
 
-static struct picture_facts *facts_known(const struct assets *assets, const struct picture *picture)
+static struct bitmap_facts *facts_known(const struct assets *assets, const struct bitmap *bitmap)
 {
     struct digest digest;
-    return find_digest(assets, picture, &digest) ? map_get(&assets->facts, &digest, sizeof digest) : NULL;
+    return find_digest(assets, bitmap, &digest) ? map_get(&assets->facts, &digest, sizeof digest) : NULL;
 }
 
-static const struct picture_facts *note_facts(struct assets *assets, const struct picture *picture, struct image shape,
-                                              bool only_header)
+static const struct bitmap_facts *note_facts(struct assets *assets, const struct bitmap *bitmap, struct image shape,
+                                             bool only_header)
 {
-    struct digest digest = digest_known(assets, picture);
+    struct digest digest = digest_known(assets, bitmap);
     void **slot = map_slot(&assets->facts, &digest, sizeof digest);
-    struct picture_facts *facts = *slot = *slot ? *slot : memory_zeroed(1, sizeof *facts);
+    struct bitmap_facts *facts = *slot = *slot ? *slot : memory_zeroed(1, sizeof *facts);
     shape.data = NULL;
-    *facts = (struct picture_facts){digest, shape, only_header, facts->damage};
+    *facts = (struct bitmap_facts){digest, shape, only_header, facts->damage};
     return facts;
 }
 
 static void destroy_facts(void *facts)
 {
-    free(((struct picture_facts *)facts)->damage);
+    free(((struct bitmap_facts *)facts)->damage);
     free(facts);
 }
 
 bool assets_note_damage(struct assets *assets, struct digest digest, const struct error *err)
 {
-    struct picture_facts *facts = map_get(&assets->facts, &digest, sizeof digest);
+    struct bitmap_facts *facts = map_get(&assets->facts, &digest, sizeof digest);
     if (facts && facts->only_header && !facts->damage) {
         facts->damage = memory_strdup(err->message);
         assets->damaged_count++;
@@ -63,16 +63,16 @@ bool assets_note_damage(struct assets *assets, struct digest digest, const struc
     return false;
 }
 
-const char *assets_damage(const struct assets *assets, const struct picture *picture)
+const char *assets_damage(const struct assets *assets, const struct bitmap *bitmap)
 {
-    const struct picture_facts *facts = assets->damaged_count ? facts_known(assets, picture) : NULL;
+    const struct bitmap_facts *facts = assets->damaged_count ? facts_known(assets, bitmap) : NULL;
     return facts ? facts->damage : NULL;
 }
 
-const struct picture_facts *assets_undecoded(struct assets *assets, const struct picture *picture)
+const struct bitmap_facts *assets_undecoded(struct assets *assets, const struct bitmap *bitmap)
 {
-    const struct picture_facts *facts = facts_known(assets, picture);
-    return facts && facts->only_header && !facts->damage && !assets_decoded(assets, picture) ? facts : NULL;
+    const struct bitmap_facts *facts = facts_known(assets, bitmap);
+    return facts && facts->only_header && !facts->damage && !assets_decoded(assets, bitmap) ? facts : NULL;
 }
 
 void assets_keep(struct assets *assets, struct digest digest, struct image image)
@@ -82,84 +82,84 @@ void assets_keep(struct assets *assets, struct digest digest, struct image image
     cache_put(&assets->images, digest, kept, image_bytes(kept), destroy_image);
 }
 
-static const struct image *decode(struct assets *assets, const struct picture *picture, const struct buffer *file,
+static const struct image *decode(struct assets *assets, const struct bitmap *bitmap, const struct buffer *file,
                                   struct error *err)
 {
-    struct digest digest = digest_known(assets, picture);
+    struct digest digest = digest_known(assets, bitmap);
     const struct image *known = cache_get(&assets->images, digest);
     if (known)
         return known;
     struct image *image = memory_zeroed(1, sizeof *image);
-    if (photo_decode(picture->path, file, picture->heed, image, err))
+    if (photo_decode(bitmap->path, file, bitmap->heed, image, err))
         return cache_put(&assets->images, digest, image, image_bytes(image), destroy_image);
     free(image);
     assets_note_damage(assets, digest, err);
     return NULL;
 }
 
-const struct image *assets_decoded(struct assets *assets, const struct picture *picture)
+const struct image *assets_decoded(struct assets *assets, const struct bitmap *bitmap)
 {
     struct digest digest;
-    if (picture->pixels.data)
-        return &picture->pixels;
-    return find_digest(assets, picture, &digest) ? cache_get(&assets->images, digest) : NULL;
+    if (bitmap->pixels.data)
+        return &bitmap->pixels;
+    return find_digest(assets, bitmap, &digest) ? cache_get(&assets->images, digest) : NULL;
 }
 
-const struct image *assets_image(struct assets *assets, const struct picture *picture, struct place place,
+const struct image *assets_image(struct assets *assets, const struct bitmap *bitmap, struct place place,
                                  struct error *err)
 {
-    const struct image *image = assets_decoded(assets, picture);
+    const struct image *image = assets_decoded(assets, bitmap);
     if (image)
         return image;
     struct buffer file = {0};
-    if (picture->data)
-        image = decode(assets, picture, &(struct buffer){(char *)picture->data, picture->size}, err);
-    else if (inputs_load(&assets->inputs, picture->path, IMAGE_MAX_FILE_SIZE, place, &file, err))
-        image = decode(assets, picture, &file, err);
+    if (bitmap->data)
+        image = decode(assets, bitmap, &(struct buffer){(char *)bitmap->data, bitmap->size}, err);
+    else if (inputs_load(&assets->inputs, bitmap->path, IMAGE_MAX_FILE_SIZE, place, &file, err))
+        image = decode(assets, bitmap, &file, err);
     buffer_finish(&file);
     if (!image)
         error_relocate(err, place);
     return image;
 }
 
-const struct picture_facts *assets_facts(struct assets *assets, const struct picture *picture, struct place place,
-                                         struct error *err)
+const struct bitmap_facts *assets_facts(struct assets *assets, const struct bitmap *bitmap, struct place place,
+                                        struct error *err)
 {
-    const struct picture_facts *known = facts_known(assets, picture);
+    const struct bitmap_facts *known = facts_known(assets, bitmap);
     if (known && !known->only_header)
         return known;
-    const struct image *image = assets_image(assets, picture, place, err);
-    return image ? note_facts(assets, picture, *image, false) : NULL;
+    const struct image *image = assets_image(assets, bitmap, place, err);
+    return image ? note_facts(assets, bitmap, *image, false) : NULL;
 }
 
-const struct picture_facts *assets_header(struct assets *assets, const struct picture *picture, struct place place,
-                                          struct error *err)
+const struct bitmap_facts *assets_header(struct assets *assets, const struct bitmap *bitmap, struct place place,
+                                         struct error *err)
 {
-    const struct picture_facts *known = facts_known(assets, picture);
-    if (known || !assets->lazy || picture->pixels.data || picture->heed)
-        return known ? known : assets_facts(assets, picture, place, err);
-    struct buffer file = {0}, embedded = {(char *)picture->data, picture->size};
-    if (!picture->data && !inputs_load(&assets->inputs, picture->path, IMAGE_MAX_FILE_SIZE, place, &file, err)) {
+    const struct bitmap_facts *known = facts_known(assets, bitmap);
+    if (known || !assets->lazy || bitmap->pixels.data || bitmap->heed)
+        return known ? known : assets_facts(assets, bitmap, place, err);
+    struct buffer file = {0}, embedded = {(char *)bitmap->data, bitmap->size};
+    if (!bitmap->data && !inputs_load(&assets->inputs, bitmap->path, IMAGE_MAX_FILE_SIZE, place, &file, err)) {
         buffer_finish(&file);
         error_relocate(err, place);
         return NULL;
     }
     struct image shape;
-    known = facts_known(assets, picture);
-    if (!known && image_read_header(picture->data ? &embedded : &file, &shape))
-        known = note_facts(assets, picture, shape, true);
-    const struct image *image = known || picture->data ? NULL : decode(assets, picture, &file, err);
+    known = facts_known(assets, bitmap);
+    if (!known && image_read_header(bitmap->data ? &embedded : &file, &shape))
+        known = note_facts(assets, bitmap, shape, true);
+    const struct image *image = known || bitmap->data ? NULL : decode(assets, bitmap, &file, err);
     buffer_finish(&file);
-    if (known || picture->data)
-        return known ? known : assets_facts(assets, picture, place, err);
-    return image ? note_facts(assets, picture, *image, false) : NULL;
+    if (known || bitmap->data)
+        return known ? known : assets_facts(assets, bitmap, place, err);
+    return image ? note_facts(assets, bitmap, *image, false) : NULL;
 }
 
 bool assets_check_texture(struct assets *assets, const struct texture *texture, struct error *err)
 {
     const struct image *first = NULL;
-    for (size_t i = 0; i < texture->picture_count; i++) {
-        const struct picture_facts *facts = assets_facts(assets, &texture->pictures[i], texture->place, err);
+    for (size_t i = 0; i < texture->bitmap_count; i++) {
+        const struct bitmap_facts *facts = assets_facts(assets, &texture->bitmaps[i], texture->place, err);
         if (!facts)
             return false;
         const struct image *image = &facts->shape;

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "base/drawing.h"
+#include "base/graphics/drawing.h"
 #include "base/memory.h"
 #include "model/maths.h"
 

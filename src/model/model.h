@@ -93,7 +93,7 @@ struct model {
     size_t node_count;
     const struct part *parts;
     size_t part_count;
-    /* One that no surface uses may have textures with no pictures. */
+    /* One that no surface uses may have textures with no bitmaps. */
     const struct material *materials;
     size_t material_count;
     const struct extension_list *material_extensions; /* optional: for each material, those that its file gives it */

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/digest.h"
-#include "base/drawing.h"
+#include "base/graphics/drawing.h"
 #include "base/memory.h"
 #include "image/photo/photo.h"
 
 /* One image: pixels written in a scene, a file inside a model, or a file on disk. See assets_image. */
-struct picture {
+struct bitmap {
     struct image pixels;
     const void *data;
     size_t size;
@@ -16,19 +16,19 @@ struct picture {
     enum photo_heed heed; /* 0 takes a file's values as stored, as a material's maps must */
 };
 
-/* The pixels or bytes must outlive the picture. */
-struct picture picture_from_pixels(struct image pixels);
-struct picture picture_from_bytes(const void *data, size_t size, const char *name);
+/* The pixels or bytes must outlive the bitmap. */
+struct bitmap bitmap_from_pixels(struct image pixels);
+struct bitmap bitmap_from_bytes(const void *data, size_t size, const char *name);
 
 struct texture {
     struct place place;
-    const char *pass;   /* the pass that draws it, in place of pictures */
+    const char *pass;   /* the pass that draws it, in place of bitmaps */
     const char *output; /* optional: one of that pass's, in place of its first */
     bool built_in;      /* that pass is one of glshot's own, not the scene's */
     bool depth;         /* that pass's depth rather than its colour */
     bool straight;      /* that pass's colour, divided by its alpha */
-    const struct picture *pictures;
-    size_t picture_count; /* one, a cube's six faces, or the layers of an array or a volume */
+    const struct bitmap *bitmaps;
+    size_t bitmap_count; /* one, a cube's six faces, or the layers of an array or a volume */
     bool cube;
     bool faces_flipped; /* a cube's faces have their bottom rows where GL expects the top */
     bool top_down;      /* coordinate (0, 0) is the top left, as in glTF */
@@ -36,8 +36,8 @@ struct texture {
     struct sampling sampling;
 };
 
-/* A texture of one picture, with the default sampling. */
-struct texture *texture_from_picture(struct arena *arena, struct picture picture, struct place place);
+/* A texture of one bitmap, with the default sampling. */
+struct texture *texture_from_bitmap(struct arena *arena, struct bitmap bitmap, struct place place);
 
 /* A copy whose files are decoded so. */
 struct texture *texture_heeding(struct arena *arena, const struct texture *texture, enum photo_heed heed);

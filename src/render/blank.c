@@ -2,7 +2,7 @@
 
 #include "render/material/material.h"
 #include "render/plan.h"
-#include "scene/world.h"
+#include "scene/cameras/world.h"
 
 /* A driver may round the colour that it clears to either way. */
 static const float LEVELS_OF_ROUNDING = 1.5F;

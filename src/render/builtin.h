@@ -3,7 +3,7 @@
 
 #include "gpu/gpu.h"
 #include "render/frame.h"
-#include "scene/lighting.h"
+#include "scene/lights/lighting.h"
 
 /* What they are worked out from, for one draw. */
 struct builtin_state {

@@ -1,6 +1,6 @@
 #include "render/device.h"
 
-#include "glsl/watch.h"
+#include "glsl/rewrite/watch.h"
 
 enum { SPARE_PROGRAMS = 32 };
 

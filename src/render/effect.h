@@ -2,7 +2,7 @@
 #pragma once
 
 #include "glsl/request.h"
-#include "scene/entry.h"
+#include "scene/objects/entry.h"
 
 #define EFFECT_SHADERS GLSL_OWN_SHADERS
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "image/image.h"
-#include "scene/pinhole.h"
+#include "scene/cameras/pinhole.h"
 
 /* All but colour hold what is at the pixel's centre, and zeros where there is nothing. */
 enum channel {

@@ -1,6 +1,6 @@
 #include "render/framing.h"
 
-#include "scene/world.h"
+#include "scene/cameras/world.h"
 
 static void add_points(struct framing_points *points, const struct step *step, const struct view *view)
 {

@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-#include "base/parallel.h"
+#include "base/system/parallel.h"
 #include "image/decode.h"
 
 struct decoding {
-    const struct picture *picture;
+    const struct bitmap *picture;
     struct digest digest;
     struct buffer file;
     struct image image;
@@ -16,7 +16,7 @@ struct decoding {
 static void decode(void *user, size_t index)
 {
     struct decoding *decoding = (struct decoding *)user + index;
-    const struct picture *picture = decoding->picture;
+    const struct bitmap *picture = decoding->picture;
     struct buffer file = picture->data ? (struct buffer){(char *)picture->data, picture->size} : decoding->file;
     decoding->ok = image_decode(picture->path, file.data, file.size, &decoding->image, &(struct error){0});
     buffer_finish(&decoding->file);
@@ -36,8 +36,8 @@ void predecode_textures(struct assets *assets, const struct entries *textures)
     size_t count = 0;
     for (size_t i = 0; assets->threads > 1 && i < textures->count; i++) {
         const struct texture *texture = textures->items[i].texture;
-        const struct picture *picture = texture->pictures;
-        const struct picture_facts *facts = texture->pass ? NULL : assets_undecoded(assets, picture);
+        const struct bitmap *picture = texture->bitmaps;
+        const struct bitmap_facts *facts = texture->pass ? NULL : assets_undecoded(assets, picture);
         if (!facts || is_listed(decodings, count, facts->digest))
             continue;
         struct buffer file = {0};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/assets.h"
-#include "scene/entry.h"
+#include "scene/objects/entry.h"
 
 /* Takes on those of which only the header has been read. A failure is left for assets_image to find and report. */
 void predecode_textures(struct assets *assets, const struct entries *textures);

@@ -7,12 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/machine.h"
+#include "base/system/machine.h"
 #include "render/link/link.h"
 #include "render/schedule.h"
 #include "render/steps/build.h"
 #include "render/visibility/prepare.h"
-#include "scene/world.h"
+#include "scene/cameras/world.h"
 
 /* A driver's contexts, and what has been made on them. */
 struct driver {

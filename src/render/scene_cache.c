@@ -166,9 +166,9 @@ static bool check_fit(const struct texture *texture, const struct image *first, 
     const char *needs = NULL;
     if (sampler->texel == GPU_TEXEL_SHADOW)
         needs = "a pass's depth, as in {pass: NAME, depth: true}";
-    else if (sampler->shape == GPU_CUBE && !texture->cube && texture->picture_count > 1)
+    else if (sampler->shape == GPU_CUBE && !texture->cube && texture->bitmap_count > 1)
         needs = "a cube map or a panorama, not layers";
-    else if (sampler->shape != GPU_CUBE && !layered && texture->picture_count > 1)
+    else if (sampler->shape != GPU_CUBE && !layered && texture->bitmap_count > 1)
         needs = texture->cube ? "one image, not a cube map" : "one image, not layers";
     else if (sampler->shape == GPU_1D && first->height > 1)
         needs = "an image one pixel high";
@@ -183,7 +183,7 @@ static struct gpu_texture *upload(struct scene_cache *cache, const struct textur
     struct arena scratch = {0};
     struct image faces[CUBE_FACES], *images = arena_zeroed(&scratch, desc.count, sizeof *images);
     for (size_t i = 0; i < desc.count; i++) {
-        const struct image *image = assets_image(cache->assets, &texture->pictures[i], texture->place, err);
+        const struct image *image = assets_image(cache->assets, &texture->bitmaps[i], texture->place, err);
         if (!image) {
             arena_finish(&scratch);
             return NULL;
@@ -198,7 +198,7 @@ static struct gpu_texture *upload(struct scene_cache *cache, const struct textur
     }
     struct gpu_texture *uploaded = gpu_texture_create(cache->device->gpu, &desc, err);
     if (!uploaded) {
-        error_add_detail(err, "for `%s`: %s", sampler->name, texture->pictures->path ? texture->pictures->path : "");
+        error_add_detail(err, "for `%s`: %s", sampler->name, texture->bitmaps->path ? texture->bitmaps->path : "");
         error_relocate(err, texture->place);
     }
     arena_finish(&scratch);
@@ -211,14 +211,14 @@ struct gpu_texture *scene_cache_texture(struct scene_cache *cache, const struct 
     const struct gpu_texture_desc desc = {
         .shape = sampler->shape,
         .texel = texture->srgb ? GPU_TEXEL_SRGB : sampler->texel,
-        .count = texture->picture_count,
+        .count = texture->bitmap_count,
         .top_down = sampler->shape == GPU_CUBE ? !texture->faces_flipped : texture->top_down,
         .exact = exact,
     };
     struct digest key = digest_of((char[]){(char)desc.shape, (char)desc.texel, (char)desc.top_down, (char)exact}, 4);
     size_t bytes = 0;
     for (size_t i = 0; i < desc.count; i++) {
-        const struct picture_facts *facts = assets_facts(cache->assets, &texture->pictures[i], texture->place, err);
+        const struct bitmap_facts *facts = assets_facts(cache->assets, &texture->bitmaps[i], texture->place, err);
         if (!facts || !check_fit(texture, &facts->shape, sampler, err))
             return NULL;
         key = digest_add(key, &facts->digest, sizeof facts->digest);

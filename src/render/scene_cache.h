@@ -4,7 +4,7 @@
 #include "glsl/glsl.h"
 #include "model/assets.h"
 #include "render/device.h"
-#include "scene/object.h"
+#include "scene/objects/object.h"
 
 struct shader_text {
     struct glsl_program glsl;

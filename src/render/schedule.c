@@ -6,7 +6,7 @@
 #include "render/storage.h"
 #include "render/targets.h"
 #include "render/visibility/run.h"
-#include "scene/world.h"
+#include "scene/cameras/world.h"
 
 /* Below this, the ways of saving work on a picture cost more than they save. */
 enum { FEWEST_PIXELS = 400000 };

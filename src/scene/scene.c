@@ -3,9 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
+#include "scene/objects/read_mesh.h"
 #include "scene/packages/packages.h"
-#include "scene/read_mesh.h"
 
 /* The top level, with what must be read in a set order kept for later. */
 struct document {

@@ -1,10 +1,10 @@
 /* A scene as plain data, from a scene file, a bare fragment shader, a package of shaders or a model file. */
 #pragma once
 
+#include "compare/tolerance.h"
 #include "model/assets.h"
-#include "scene/probe.h"
-#include "scene/read_lights.h"
-#include "scene/tolerance.h"
+#include "scene/lights/read_lights.h"
+#include "scene/passes/probe.h"
 
 #define SCENE_EXTENSIONS ".yaml .yml"
 #define SCENE_JSON_EXTENSION ".json"

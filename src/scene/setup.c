@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "scene/shader_settings.h"
+#include "scene/settings/shader_settings.h"
 
 static int find_variant(const struct model *model, const char *name)
 {

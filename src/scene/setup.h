@@ -1,7 +1,7 @@
 /* A scene with a request applied to it: all that the renderer is given, and that holds from one frame to the next. */
 #pragma once
 
-#include "scene/moment.h"
+#include "scene/objects/moment.h"
 #include "scene/scene.h"
 
 struct setup_object {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "glsl/include.h"
+#include "glsl/parse/include.h"
 
 static void add_range(const struct scene *scene, struct path_range range, struct strings *files)
 {

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/machine.h"
+#include "base/system/machine.h"
 #include "image/decode.h"
 #include "image/encode.h"
 

@@ -85,18 +85,18 @@ class RealModels:
         print_coverage(*pictures)
 
     def _drawn_by_both(self, f3d: str) -> list[Path]:
-        """Leaves each program's pictures in trial/, and their shaders in Mesa's cache."""
+        """Leaves each program's pictures in warm-up/, and their shaders in Mesa's cache."""
         def f3d_draws(model: Path) -> bool:
-            picture = Path(f"trial/theirs/{model.stem}.png")
+            picture = Path(f"warm-up/theirs/{model.stem}.png")
             done = subprocess.run(f"{f3d} {words([model])} {f3d_view(256)} --output={words([picture])}", shell=True, capture_output=True)
             return done.returncode == 0 and picture.exists() and coverage([picture]) > 0
 
-        Path("trial/theirs").mkdir(parents=True)
+        Path("warm-up/theirs").mkdir(parents=True)
         models = self.samples.varied
-        subprocess.run([self.glshot, "render", *models, "-r", "256", "-o", "trial/ours/"], capture_output=True)
+        subprocess.run([self.glshot, "render", *models, "-r", "256", "-o", "warm-up/ours/"], capture_output=True)
         with ThreadPoolExecutor(2) as pool:
             return [model for model, drawn in zip(models, pool.map(f3d_draws, models))
-                    if drawn and (picture := Path(f"trial/ours/{model.stem}.png")).exists() and coverage([picture]) > 0]
+                    if drawn and (picture := Path(f"warm-up/ours/{model.stem}.png")).exists() and coverage([picture]) > 0]
 
     def thumbnails(self) -> None:
         with running_f3d() as f3d:
@@ -105,7 +105,7 @@ class RealModels:
             def pictures(folder: str) -> list[Path]:
                 return [Path(folder, f"{model.stem}.png") for model in models]
 
-            view = f3d_view(256, coverage(pictures("trial/ours")) / coverage(pictures("trial/theirs")))
+            view = f3d_view(256, coverage(pictures("warm-up/ours")) / coverage(pictures("warm-up/theirs")))
             Path("thumbnails/theirs").mkdir(parents=True)
             Path("f3d-arguments").write_text("".join(f"{model}\n--output={picture}\n" for model, picture in zip(models, pictures("thumbnails/theirs"))))
             ours = f"{self.glshot} render {words(models)} -r 256 -o thumbnails/ours/"

@@ -188,7 +188,7 @@ hue() {
     [ "$(ls out)" = cone.png ]
 }
 
-@test "files that Assimp would misread are mended or refused" {
+@test "files that Assimp would misread are repaired or refused" {
     put dots.obj 'v 0 0 0' 'v .5 0 0' $'v 0 -.5\t.25' 'v 9 9 9' 'f 1 2 3'
     gives 0 'bounds: 0, -0.5, 0 to 0.5, 0, 0.25' glshot info dots.obj
     echo >>cone.stl

@@ -1,4 +1,4 @@
-# What release 1.0.0 wrote and promised still works. If a test here fails, mend the program: see the folder's README.
+# What release 1.0.0 wrote and promised still works. If a test here fails, fix the program: see the folder's README.
 load helpers
 
 RELEASE=$ROOT/tests/release-1.0.0

@@ -7,7 +7,7 @@ toy() {
     put "$1" "${3:-}" "void mainImage(out vec4 o, vec2 u) { $2 }"
 }
 
-@test "variables start at zero without the driver's help, and mended lines keep their places" {
+@test "variables start at zero without the driver's help, and rewritten lines keep their places" {
     toy out.frag 'o += vec4(1, .5, 0, 0);'
     toy loop.frag 'o = vec4(1, 0, 0, 1); for (float j; j++ < u.x * 8.;) for (float i; i++ < 2.;) o.g += .0625;'
     toy time.frag 'o = vec4(1, iTime, 0, 1);' '#define iTime (iTime * 2.)'

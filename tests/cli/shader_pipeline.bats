@@ -24,7 +24,7 @@ refuses() {
     [ ! -e golden ]
 }
 
-@test "a failed probe shows what it found, and --update cannot mend it" {
+@test "a failed probe shows what it found, and --update cannot fix it" {
     sed -i 's/floats: \[1, 2, 3\], within: 0/floats: [1, 2.5, 4], within: 0.25/' buffers.yaml
     gives 1 'buffer ?Before? at byte 4 expected 2.5 within 0.25, and got 2; 2 of its 3' glshot test --update buffers.yaml
     sed -i 's/4000000001/4000000002/; s/value: \[-2.5, 1000.5\]/value: [-2.5, 1002], relative: 0.001/' outputs.yaml

@@ -28,7 +28,7 @@ scene() {
     diff -r golden fresh
 }
 
-@test "update leaves passing goldens alone, and mends failing and damaged ones" {
+@test "update leaves passing goldens alone, and replaces failing and damaged ones" {
     scene a torus 'drifted: {}, wrong: {}, cut: {}'
     glshot test --update
     glshot render -q scenes/a.yaml --background '#343434' -o golden/a/drifted.png

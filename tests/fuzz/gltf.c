@@ -7,7 +7,7 @@ static bool refuse(struct importer *importer)
     return importer_damaged(importer, 0, "it is glTF 1");
 }
 
-/* Assimp's faults are not ours to mend, and would end the run. */
+/* Assimp's faults are not ours to fix, and would end the run. */
 static bool read_without_assimp(struct importer *importer)
 {
     return gltf_import_or(importer, refuse);

@@ -11,7 +11,7 @@
 enum { LARGEST_SIDE = 512 };
 
 /* The same chunks with their checksums right, since few changes would get past those. Sides are kept small. */
-static void mend(const uint8_t *data, size_t size, struct buffer *out)
+static void repair(const uint8_t *data, size_t size, struct buffer *out)
 {
     buffer_append(out, PNG_SIGNATURE_BYTES, PNG_SIGNATURE_SIZE);
     for (size_t at = PNG_SIGNATURE_SIZE; at + 12 <= size;) {
@@ -44,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct image fast = {0}, slow = {0};
     struct animation animation = {0};
     struct error err;
-    mend(data, size, &file);
+    repair(data, size, &file);
     if (fast_png_decode(&file, &fast) &&
         !(libpng_decode(&file, &slow, &err) ? are_equal(&fast, &slow) : is_only_stricter(err.message)))
         abort();

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "model/crease.h"
-#include "scene/camera.h"
-#include "scene/read_mesh.h"
+#include "scene/cameras/camera.h"
+#include "scene/objects/read_mesh.h"
 #include "unit.h"
 
 /* As a scene's `mesh` key gives it. */

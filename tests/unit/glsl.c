@@ -2,12 +2,12 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "glsl/branches.h"
+#include "glsl/analyse/loops.h"
 #include "glsl/dialect.h"
-#include "glsl/loops.h"
-#include "glsl/mend.h"
-#include "glsl/preprocess.h"
-#include "glsl/varying.h"
+#include "glsl/parse/branches.h"
+#include "glsl/parse/preprocess.h"
+#include "glsl/rewrite/varying.h"
+#include "glsl/webgl/webgl.h"
 #include "unit.h"
 
 TEST(tokens_have_their_kind_and_line)
@@ -126,7 +126,7 @@ TEST(only_the_branches_that_the_text_decides_are_dropped)
     arena_finish(&arena);
 }
 
-TEST(mending_leaves_members_uniforms_and_the_bodies_of_plain_macros_alone)
+TEST(webgl_emulation_leaves_members_uniforms_and_the_bodies_of_plain_macros_alone)
 {
     static const char *const lines[][2] = {
         {"struct S { float a; }; uniform B { vec2 b; }; uniform float c;"},
@@ -139,7 +139,7 @@ TEST(mending_leaves_members_uniforms_and_the_bodies_of_plain_macros_alone)
     struct source source = {0};
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         source_add_line(&source, lines[i][0], NOWHERE);
-    mend_stage(&source, (struct version){300}, &arena);
+    webgl_emulate(&source, (struct version){300}, &arena);
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         assert_string_equal(source.lines[i].text, lines[i][lines[i][1] != NULL]);
     const struct source_line *last = &source.lines[COUNT_OF(lines) - 1];

@@ -69,9 +69,9 @@ TEST(gltf_variants_share_one_copy_of_an_image)
     struct fixture fixture = {0};
     const struct surface *surface = import(&fixture)->parts[0].surface;
     assert_null(surface->variant_materials[0]);
-    const struct picture *picture = surface->variant_materials[1]->maps[MAP_COLOR].texture->pictures;
-    assert_non_null(picture);
-    assert_ptr_equal(picture, surface->material->maps[MAP_CLEARCOAT_NORMAL].texture->pictures);
+    const struct bitmap *bitmap = surface->variant_materials[1]->maps[MAP_COLOR].texture->bitmaps;
+    assert_non_null(bitmap);
+    assert_ptr_equal(bitmap, surface->material->maps[MAP_CLEARCOAT_NORMAL].texture->bitmaps);
     finish(&fixture);
 }
 

@@ -6,8 +6,8 @@
 #include "app/files/output.h"
 #include "app/jobs/shard.h"
 #include "app/suite/name.h"
-#include "base/machine.h"
-#include "base/path.h"
+#include "base/files/path.h"
+#include "base/system/machine.h"
 #include "unit.h"
 
 TEST(patterns_number_frames_and_refuse_the_rest_of_printf)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "app/files/output.h"
-#include "base/path.h"
+#include "base/files/path.h"
 #include "drawing.h"
 #include "unit.h"
 

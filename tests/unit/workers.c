@@ -2,14 +2,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/files/catalogue.h"
 #include "app/files/output.h"
 #include "app/jobs/render_worker.h"
 #include "app/jobs/worker.h"
-#include "base/machine.h"
-#include "base/path.h"
+#include "base/files/path.h"
+#include "base/system/machine.h"
 #include "image/png/chunk.h"
 #include "render/predecode.h"
-#include "scene/catalogue.h"
 #include "unit.h"
 
 enum { TASKS = 24 };
@@ -124,20 +124,20 @@ TEST(textures_are_decoded_side_by_side_and_a_damaged_one_is_left_to_be_reported)
         image_encode(&(struct image){1, 1, .pixels = pixel}, &(struct encode_options){0}, &files[i], &err);
         if (i == DAMAGED)
             claim_two_rows(&files[i]);
-        struct picture picture = picture_from_bytes(files[i].data, files[i].size, "a.png");
+        struct bitmap bitmap = bitmap_from_bytes(files[i].data, files[i].size, "a.png");
         if (i == ON_DISK)
             assert_true(output_save(path, OUTPUT_DERIVED, files[i].data, files[i].size, &err));
         entries[i].texture =
-            texture_from_picture(&arena, i == ON_DISK ? (struct picture){.path = path} : picture, NOWHERE);
-        assert_true(assets_header(&assets, entries[i].texture->pictures, NOWHERE, &err)->only_header);
+            texture_from_bitmap(&arena, i == ON_DISK ? (struct bitmap){.path = path} : bitmap, NOWHERE);
+        assert_true(assets_header(&assets, entries[i].texture->bitmaps, NOWHERE, &err)->only_header);
     }
     predecode_textures(&assets, &(struct entries){entries, COUNT});
     for (int i = 0; i < DAMAGED; i++) {
-        const struct image *image = assets_decoded(&assets, entries[i].texture->pictures);
+        const struct image *image = assets_decoded(&assets, entries[i].texture->bitmaps);
         assert_non_null(image);
         assert_int_equal(image->pixels[0], i == REPEATED ? EMBEDDED : i);
     }
-    assert_null(assets_image(&assets, entries[DAMAGED].texture->pictures, NOWHERE, &err));
+    assert_null(assets_image(&assets, entries[DAMAGED].texture->bitmaps, NOWHERE, &err));
     assert_non_null(strstr(err.message, "damaged PNG"));
     assert_true(output_remove("/tmp", path_join(&arena, path_name(folder), "map.png"), &err));
     for (int i = 0; i < COUNT; i++)

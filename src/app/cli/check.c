@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "app/cli/console.h"
-#include "base/path.h"
-#include "scene/catalogue.h"
+#include "app/files/catalogue.h"
+#include "base/files/path.h"
 
 struct check {
     struct strings names;

@@ -11,7 +11,7 @@
 #include "app/suite/judge/evidence.h"
 #include "app/suite/name.h"
 #include "app/suite/report/report.h"
-#include "base/path.h"
+#include "base/files/path.h"
 #include "compare/diff.h"
 #include "image/encode.h"
 

@@ -8,7 +8,7 @@
 #include "app/files/access.h"
 #include "app/files/watch.h"
 #include "app/jobs/interrupt.h"
-#include "base/machine.h"
+#include "base/system/machine.h"
 
 struct run {
     const struct options *options;

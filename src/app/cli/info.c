@@ -1,6 +1,6 @@
 /* Each question is put to a worker, since drivers and importers can crash or hang. */
 #include "app/cli/console.h"
-#include "scene/catalogue.h"
+#include "app/files/catalogue.h"
 #include "scene/describe.h"
 
 struct run {

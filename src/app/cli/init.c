@@ -1,10 +1,10 @@
 #include <string.h>
 
 #include "app/cli/console.h"
+#include "app/files/catalogue.h"
 #include "app/files/output.h"
-#include "base/embedded.h"
-#include "base/path.h"
-#include "scene/catalogue.h"
+#include "base/files/embedded.h"
+#include "base/files/path.h"
 #include <sys/stat.h>
 
 /* Adds a built-in file, and each that it names by a path from its own folder. */

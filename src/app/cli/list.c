@@ -1,6 +1,6 @@
 #include "app/cli/console.h"
-#include "base/path.h"
-#include "scene/catalogue.h"
+#include "app/files/catalogue.h"
+#include "base/files/path.h"
 
 static void show(const char *name, const char *path, bool built_in, json_t *entries)
 {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "app/export/sink.h"
-#include "base/path.h"
+#include "base/files/path.h"
 
 enum { MOST_JOBS = 1024, MOST_SHARDS = 1000000 };
 

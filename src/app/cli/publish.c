@@ -3,7 +3,7 @@
 #include "app/cli/console.h"
 #include "app/suite/name.h"
 #include "app/suite/report/report.h"
-#include "base/path.h"
+#include "base/files/path.h"
 
 /* The command takes no more than this run has shown to be acceptable. */
 static void offer_accept(const char *folder, const json_t *results, const json_t *all)

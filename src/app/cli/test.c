@@ -9,7 +9,7 @@
 #include "app/suite/prune.h"
 #include "app/suite/report/report.h"
 #include "app/suite/suite.h"
-#include "base/path.h"
+#include "base/files/path.h"
 
 #define GOLDEN_FOLDER "golden"
 #define INDENT "        "

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "app/files/access.h"
+#include "app/files/catalogue.h"
 #include "app/jobs/interrupt.h"
 #include "app/jobs/worker.h"
-#include "scene/catalogue.h"
 
 /* For each worker: how far sources may run ahead of the first that is unfinished, and frames ahead of a sink. */
 enum { SOURCE_LEAD = 64, FRAME_LEAD = 2 };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
 
 #define COLMAP_CAMERAS_HEAD "# CAMERA_ID MODEL WIDTH HEIGHT FX FY CX CY\n# "
 #define COLMAP_IMAGES_HEAD "# IMAGE_ID QW QX QY QZ TX TY TZ CAMERA_ID NAME, and then a line of points, which is empty\n"

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/simd.h"
+#include "base/system/simd.h"
 #include "base/text.h"
 #include "image/colour.h"
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "app/export/template.h"
-#include "base/path.h"
-#include "scene/catalogue.h"
+#include "app/files/catalogue.h"
+#include "base/files/path.h"
 
 static bool plan_still(struct destination *destination, const struct codec **named, struct error *err)
 {

@@ -4,7 +4,7 @@
 
 #include "app/export/cameras.h"
 #include "app/export/replace.h"
-#include "base/path.h"
+#include "base/files/path.h"
 #include "image/maker.h"
 
 void ledger_finish(struct ledger *ledger)

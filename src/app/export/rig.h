@@ -1,8 +1,8 @@
 /* The cameras of `views`: all at one distance from an object's centre, and looking at it. */
 #pragma once
 
-#include "scene/camera_file.h"
-#include "scene/view.h"
+#include "scene/cameras/camera_file.h"
+#include "scene/settings/view.h"
 
 enum rig_layout { RIG_SPHERE, RIG_HEMISPHERE, RIG_RING, RIG_AXES };
 enum { RIG_AXES_VIEWS = 6 };

@@ -10,7 +10,7 @@
 #include "app/export/cameras.h"
 #include "app/export/replace.h"
 #include "app/files/access.h"
-#include "base/path.h"
+#include "base/files/path.h"
 #include "image/maker.h"
 
 #define DIGITS "0123456789"

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/path.h"
+#include "app/files/catalogue.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 #include "image/decode.h"
-#include "scene/catalogue.h"
 
 enum { MOST_SOURCES = 10000000, LIST_MEBIBYTES = 1024 };
 
@@ -120,7 +120,7 @@ static struct entries with_image(struct arena *arena, struct entries others, con
         if (!text_equal(others.items[i].name, sampler))
             items[count++] = others.items[i];
     items[count++] =
-        (struct entry){sampler, .texture = texture_from_picture(arena, (struct picture){.path = image}, NOWHERE)};
+        (struct entry){sampler, .texture = texture_from_bitmap(arena, (struct bitmap){.path = image}, NOWHERE)};
     return (struct entries){items, count};
 }
 

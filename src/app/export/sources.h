@@ -1,7 +1,7 @@
 /* The scenes and models that a command names. */
 #pragma once
 
-#include "scene/entry.h"
+#include "scene/objects/entry.h"
 
 struct source {
     const char *given;  /* as the user named it, or as it was found in a folder */

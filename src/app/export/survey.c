@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "app/jobs/worker.h"
-#include "base/embedded.h"
+#include "base/files/embedded.h"
+#include "base/files/path.h"
 #include "base/json.h"
-#include "base/path.h"
 #include "render/inspect.h"
 
 static const char *text_or_null(const struct take *take, enum take_text text)

@@ -1,7 +1,7 @@
 /* Uniforms whose values change from one frame of a take to the next. */
 #pragma once
 
-#include "scene/view.h"
+#include "scene/settings/view.h"
 
 enum { VARY_MAX_UNIFORMS = 4, VARY_MAX_COMPONENTS = 4, VARY_MAX_STEPS = 1000 };
 

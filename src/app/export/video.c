@@ -14,7 +14,7 @@
 
 #include "app/export/sink.h"
 #include "app/jobs/interrupt.h"
-#include "base/path.h"
+#include "base/files/path.h"
 #include "image/maker.h"
 
 /* Left to itself, ffmpeg converts with BT.601 and says nothing, and players then guess BT.709. */

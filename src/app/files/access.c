@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/digest.h"
-#include "base/path.h"
+#include "base/files/path.h"
 
 /* Hashes, by open addressing, since there is one for each frame of a batch. Zero is a free slot. */
 struct hashes {

@@ -14,8 +14,8 @@
 
 #include "app/files/access.h"
 #include "app/jobs/interrupt.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 #include "base/text.h"
 
 #define OWN_FILES "/proc/self/fd"

@@ -8,8 +8,8 @@
 
 #include "app/jobs/interrupt.h"
 #include "app/jobs/worker.h"
-#include "base/machine.h"
 #include "base/memory.h"
+#include "base/system/machine.h"
 
 /* What a worker is doing, or did last. */
 struct duty {

@@ -1,8 +1,8 @@
 #include "app/jobs/render_worker.h"
 
 #include "app/jobs/worker.h"
-#include "base/machine.h"
-#include "scene/shader_settings.h"
+#include "base/system/machine.h"
+#include "scene/settings/shader_settings.h"
 
 /* A GPU runs one context at a time, and each costs time to start and hundreds of megabytes. */
 enum { GPU_CONTEXTS = 4 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/jobs/pool.h"
-#include "base/reach.h"
+#include "base/files/reach.h"
 #include "image/encode.h"
 #include "render/picture.h"
 

@@ -2,7 +2,7 @@
 
 #include "app/files/access.h"
 #include "app/jobs/pool.h"
-#include "base/machine.h"
+#include "base/system/machine.h"
 #include "import/import.h"
 #include "scene/scene.h"
 

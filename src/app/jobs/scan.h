@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/jobs/task.h"
-#include "base/reach.h"
+#include "base/files/reach.h"
 
 /* Loads each scene in a worker, with no GL, and notes its files as inputs (app/files/access.h). Of a broken one, those
  * are noted that it got to. `reach` may be NULL. Returns false on an interrupt. */

@@ -6,7 +6,7 @@
 #include "app/suite/judge/verdict.h"
 #include "app/suite/report/report.h"
 #include "app/suite/suite.h"
-#include "base/path.h"
+#include "base/files/path.h"
 
 static bool add_failure(const struct suite *suite, const struct orphan *orphan, const char *path, json_t *results,
                         struct error *err)

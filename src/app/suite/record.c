@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/path.h"
+#include "app/files/catalogue.h"
+#include "base/files/path.h"
 #include "import/importer.h"
-#include "scene/catalogue.h"
 #include "scene/shot_files.h"
 
 static json_t *json_digest(struct digest digest)

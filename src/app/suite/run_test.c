@@ -6,7 +6,7 @@
 #include "app/suite/name.h"
 #include "app/suite/report/report.h"
 #include "app/suite/shot.h"
-#include "base/path.h"
+#include "base/files/path.h"
 #include "render/blank.h"
 
 static struct trial start_trial(const struct suite *suite, const struct test *test, struct arena *arena)
@@ -49,10 +49,10 @@ static void run_files(const struct suite *suite, const struct test *test, json_t
 /* A flag gives a file's name and no more. */
 static bool is_plain_file(const struct texture *texture, struct arena *arena)
 {
-    return texture->picture_count == 1 && texture->pictures->path &&
+    return texture->bitmap_count == 1 && texture->bitmaps->path &&
            digest_equal(
                texture_digest((struct digest){0}, texture),
-               texture_digest((struct digest){0}, texture_from_picture(arena, *texture->pictures, texture->place)));
+               texture_digest((struct digest){0}, texture_from_bitmap(arena, *texture->bitmaps, texture->place)));
 }
 
 static bool is_in_levels(const float colour[4])

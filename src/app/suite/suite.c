@@ -7,9 +7,9 @@
 #include "app/suite/against/baseline.h"
 #include "app/suite/report/report.h"
 #include "app/suite/run_test.h"
-#include "base/embedded.h"
-#include "base/machine.h"
-#include "base/path.h"
+#include "base/files/embedded.h"
+#include "base/files/path.h"
+#include "base/system/machine.h"
 
 struct job {
     const struct suite *suite;

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/library.h"
+#include "base/system/library.h"
 #include "base/text.h"
 #include "image/codec.h"
 #include "image/half.h"

@@ -7,7 +7,7 @@
 #include <webp/demux.h>
 #include <webp/encode.h>
 
-#include "base/library.h"
+#include "base/system/library.h"
 
 #define FUNCTIONS(X)           \
     X(WebPGetFeaturesInternal) \

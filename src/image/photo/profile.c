@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/library.h"
+#include "base/system/library.h"
 #include "image/codec.h"
 
 #define FUNCTIONS(X)         \

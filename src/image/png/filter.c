@@ -3,7 +3,7 @@
 #include <png.h>
 #include <string.h>
 
-#include "base/vector.h"
+#include "base/system/vector.h"
 
 VECTORISED static void drop_alpha(uint8_t *restrict rgb, const uint8_t *restrict rgba, size_t width)
 {

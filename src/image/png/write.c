@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/parallel.h"
+#include "base/system/parallel.h"
 #include "image/png/chunk.h"
 #include "image/png/deflate.h"
 #include "image/png/filter.h"

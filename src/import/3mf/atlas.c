@@ -109,8 +109,7 @@ const struct texture *atlas_bake(struct object *object, const uint32_t *triangle
             }
         }
     }
-    struct texture *texture =
-        texture_from_picture(importer->arena, picture_from_pixels(atlas), IN_FILE(importer->path));
+    struct texture *texture = texture_from_bitmap(importer->arena, bitmap_from_pixels(atlas), IN_FILE(importer->path));
     texture->sampling = (struct sampling){.wrap = {WRAP_CLAMP, WRAP_CLAMP}};
     return texture;
 }

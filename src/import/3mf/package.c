@@ -5,8 +5,8 @@
 #include <string.h>
 #include <zip.h>
 
-#include "base/library.h"
-#include "base/path.h"
+#include "base/files/path.h"
+#include "base/system/library.h"
 
 // clang-format off
 #define ZIP_FUNCTIONS(X) \

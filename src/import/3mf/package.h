@@ -14,8 +14,8 @@ struct package {
 struct entry {
     const char *name;
     uint64_t index;
-    size_t size;                   /* inflated, as the archive declares; no more is ever read */
-    const struct picture *picture; /* the reader's, so that an image is read once */
+    size_t size;                 /* inflated, as the archive declares; no more is ever read */
+    const struct bitmap *bitmap; /* the reader's, so that an image is read once */
 };
 
 /* Refuses an archive that inflates past IMPORT_MAX_FILE_SIZE. Close it whatever the result. */

@@ -19,17 +19,16 @@ static bool load_texture(struct threemf *reader, struct texture_2d *source)
                       source->path);
         return true;
     }
-    if (!entry->picture) {
+    if (!entry->bitmap) {
         struct buffer bytes = {0};
         bool ok = package_stream(&reader->package, entry, append, &bytes);
         size_t size = bytes.size;
-        struct picture picture =
-            picture_from_bytes(arena_adopt(importer->arena, buffer_take(&bytes)), size, source->path);
+        struct bitmap bitmap = bitmap_from_bytes(arena_adopt(importer->arena, buffer_take(&bytes)), size, source->path);
         if (!ok)
             return false;
-        entry->picture = ARENA_CLONE(&importer->scratch, picture);
+        entry->bitmap = ARENA_CLONE(&importer->scratch, bitmap);
     }
-    struct texture *texture = import_texture(importer, *entry->picture);
+    struct texture *texture = import_texture(importer, *entry->bitmap);
     if (texture)
         texture->sampling = source->sampling;
     source->texture = texture;
@@ -174,7 +173,7 @@ bool properties_prepare(struct threemf *reader, const struct group *group)
     struct texture_2d *source = group->textured ? group->texture : NULL;
     if (source && !source->image)
         source->image =
-            assets_image(importer->assets, source->texture->pictures, IN_FILE(importer->path), importer->err);
+            assets_image(importer->assets, source->texture->bitmaps, IN_FILE(importer->path), importer->err);
     return !source || source->image;
 }
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/library.h"
+#include "base/system/library.h"
 
 // clang-format off
 #define EXPAT_FUNCTIONS(X) \

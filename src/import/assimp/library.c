@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/library.h"
-#include "base/path.h"
+#include "base/files/path.h"
+#include "base/system/library.h"
 #include "import/assimp/reader.h"
 
 // clang-format off

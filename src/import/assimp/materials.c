@@ -2,7 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
 #include "image/colour.h"
 #include "import/assimp/reader.h"
 
@@ -16,14 +16,14 @@ static struct texture *embedded_texture(struct assimp_reader *reader, const stru
 {
     if (!given->mHeight)
         return import_texture(reader->importer,
-                              picture_from_bytes(arena_copy(reader->importer->arena, given->pcData, given->mWidth, 1),
-                                                 given->mWidth, name));
+                              bitmap_from_bytes(arena_copy(reader->importer->arena, given->pcData, given->mWidth, 1),
+                                                given->mWidth, name));
     struct image *image = &(struct image){.width = (int)given->mWidth, .height = (int)given->mHeight};
     image->pixels = arena_zeroed(reader->importer->arena, image_area(image), 4);
     for (size_t i = 0; i < image_area(image); i++)
         memcpy(image->pixels + i * 4,
                (uint8_t[]){given->pcData[i].r, given->pcData[i].g, given->pcData[i].b, given->pcData[i].a}, 4);
-    return import_texture(reader->importer, picture_from_pixels(*image));
+    return import_texture(reader->importer, bitmap_from_pixels(*image));
 }
 
 static struct texture *texture_named(struct assimp_reader *reader, const char *name)
@@ -33,7 +33,7 @@ static struct texture *texture_named(struct assimp_reader *reader, const char *n
         if (!text_equal(name, text_format(&reader->importer->scratch, "*%u", i)) &&
             strcasecmp(last_part(given->mFilename.data), last_part(name)) != 0)
             continue;
-        /* Each use has its own sampling, and all share the picture. */
+        /* Each use has its own sampling, and all share the bitmap. */
         const struct texture **first = &reader->embedded[i];
         *first = *first ? *first : embedded_texture(reader, given, name);
         return *first ? arena_copy(reader->importer->arena, *first, 1, sizeof **first) : NULL;

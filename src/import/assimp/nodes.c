@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
 #include "import/assimp/reader.h"
 
 int find_node(struct assimp_reader *reader, const char *name)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
 #include "import/assimp/reader.h"
 
 /* A byte-order mark trips its readers, and some lose a last line that has no ending. */

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
 #include "import/assimp/reader.h"
 #include "model/crease.h"
 

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 
 #include "app/files/output.h"
-#include "base/library.h"
+#include "base/system/library.h"
 #include "import/gltf/draco_module.h"
 #include "import/gltf/reader.h"
 

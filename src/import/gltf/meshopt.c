@@ -2,7 +2,7 @@
 #include <meshoptimizer.h>
 #include <string.h>
 
-#include "base/library.h"
+#include "base/system/library.h"
 #include "import/gltf/reader.h"
 
 #define MESHOPT_FUNCTIONS(X)       \

@@ -162,7 +162,7 @@ bool gltf_floats_bounded(const struct gltf_floats *floats);
 
 /* textures.c */
 
-/* Its texture has no picture until gltf_load_map, which takes out one that cannot be drawn. */
+/* Its texture has no bitmap until gltf_load_map, which takes out one that cannot be drawn. */
 struct map_use gltf_read_map(struct gltf_reader *reader, struct gltf_item info);
 void gltf_load_map(struct gltf_reader *reader, struct map_use *map);
 void gltf_prepare_images(struct gltf_reader *reader);

@@ -1,10 +1,10 @@
 /* Images, samplers, and a material's references to textures. */
-#include "base/path.h"
+#include "base/files/path.h"
 #include "import/gltf/reader.h"
 
 struct gltf_image {
     bool tried;
-    const struct picture *picture; /* NULL if it cannot be drawn */
+    const struct bitmap *bitmap; /* NULL if it cannot be drawn */
 };
 
 static struct sampling read_sampler(struct gltf_reader *reader, struct gltf_item sampler)
@@ -60,7 +60,7 @@ static const struct texture *decode_image(struct gltf_reader *reader, struct glt
     }
     const char *name = text_format(reader->arena, "image %zu", image.index);
     return import_texture(reader->importer,
-                          picture_from_bytes(bytes.data ? (const void *)bytes.data : "", bytes.size, name));
+                          bitmap_from_bytes(bytes.data ? (const void *)bytes.data : "", bytes.size, name));
 }
 
 /* Some files name a Basis image where the fallback should be. */
@@ -99,18 +99,18 @@ static struct gltf_item choose_image(struct gltf_reader *reader, struct gltf_ite
 
 void gltf_load_map(struct gltf_reader *reader, struct map_use *map)
 {
-    if (!map->texture || map->texture->pictures || reader->failed)
+    if (!map->texture || map->texture->bitmaps || reader->failed)
         return;
     size_t index = (size_t)(map->texture - reader->textures);
     struct gltf_item item = choose_image(reader, gltf_element(reader->document, "textures", index));
     struct gltf_image *image = item.json ? &reader->images[item.index] : NULL;
     if (image && !image->tried) {
         const struct texture *decoded = decode_image(reader, item);
-        *image = (struct gltf_image){true, decoded ? decoded->pictures : NULL};
+        *image = (struct gltf_image){true, decoded ? decoded->bitmaps : NULL};
     }
-    if (image && image->picture) {
-        reader->textures[index].pictures = image->picture;
-        reader->textures[index].picture_count = 1;
+    if (image && image->bitmap) {
+        reader->textures[index].bitmaps = image->bitmap;
+        reader->textures[index].bitmap_count = 1;
     } else {
         *map = (struct map_use){0};
     }

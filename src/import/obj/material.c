@@ -1,7 +1,7 @@
 /* From an MTL's definition to the nearest metallic-roughness material. */
 #include <string.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
 #include "image/colour.h"
 #include "import/obj/mtl.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
 
 #define MTL_MAX_FILE_SIZE (64 * MEBIBYTE)
 

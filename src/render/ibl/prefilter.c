@@ -1,6 +1,6 @@
 #include "render/ibl/prefilter.h"
 
-#include "base/vector.h"
+#include "base/system/vector.h"
 #include "image/colour.h"
 #include "image/cubemap.h"
 #include "model/maths.h"
@@ -73,8 +73,8 @@ bool prefilter_gather(struct power_map *map, const struct texture *texture, stru
     for (int i = 0; i < 256; i++)
         levels[i] = colour_to_linear((float)i / 255);
     struct image faces[CUBE_FACES];
-    for (size_t i = 0; i < texture->picture_count; i++) {
-        const struct image *image = assets_image(assets, &texture->pictures[i], texture->place, err);
+    for (size_t i = 0; i < texture->bitmap_count; i++) {
+        const struct image *image = assets_image(assets, &texture->bitmaps[i], texture->place, err);
         if (!image)
             return false;
         faces[i] = *image;

@@ -2,7 +2,7 @@
  * default. */
 #include <string.h>
 
-#include "glsl/guess.h"
+#include "glsl/analyse/guess.h"
 #include "render/link/sources.h"
 
 const char *const link_attribute_names[] = {ATTRIBUTE_POSITION,

@@ -1,5 +1,5 @@
 /* An image takes the first of: the pass that `textures` gives it, its own pass's texture of that name, another's. */
-#include "glsl/qualifiers.h"
+#include "glsl/analyse/qualifiers.h"
 #include "render/link/sources.h"
 
 static int output_named(const struct step *step, const char *name)

@@ -1,5 +1,5 @@
 /* Storage blocks and attributes take the scene's buffers. */
-#include "glsl/qualifiers.h"
+#include "glsl/analyse/qualifiers.h"
 #include "render/link/sources.h"
 
 bool link_storage_begin(struct plan *plan, struct error *err)

@@ -1,5 +1,5 @@
 /* A step's programs against its target, and both against the driver. */
-#include "glsl/qualifiers.h"
+#include "glsl/analyse/qualifiers.h"
 #include "render/link/sources.h"
 
 /* In one dispatch. Software takes minutes over so many. */

@@ -2,7 +2,7 @@
  * what its name suggests. */
 #include <string.h>
 
-#include "glsl/guess.h"
+#include "glsl/analyse/guess.h"
 #include "render/link/sources.h"
 #include "render/steps/steps.h"
 
@@ -112,8 +112,8 @@ static bool find_source(struct linker *linker, const struct entry *entry, struct
         use->output = output.index;
         return ok;
     }
-    const struct picture_facts *facts =
-        assets_facts(linker->plan->cache->assets, texture->pictures, texture->place, linker->err);
+    const struct bitmap_facts *facts =
+        assets_facts(linker->plan->cache->assets, texture->bitmaps, texture->place, linker->err);
     use->size = facts ? (struct size){facts->shape.width, facts->shape.height} : (struct size){0};
     return facts != NULL;
 }
@@ -180,9 +180,9 @@ static bool check_filter(struct linker *linker, const struct gpu_variable *sampl
         (sampling->minify == FILTER_NEAREST && sampling->magnify == FILTER_NEAREST && !sampling->mipmaps))
         return true;
     bool wide = use->step ? format_facts[step_format(&use->step->desc.target, use->output)].bits == 32
-                          : is_own_shader(linker->draw) && assets_facts(linker->plan->cache->assets, texture->pictures,
-                                                                        texture->place, linker->err)
-                                                                   ->shape.format != IMAGE_8_BIT;
+                          : is_own_shader(linker->draw) &&
+                                assets_facts(linker->plan->cache->assets, texture->bitmaps, texture->place, linker->err)
+                                        ->shape.format != IMAGE_8_BIT;
     if (!wide || glsl_only_fetches(&linker->draw->shader->glsl, sampler->name))
         return true;
     gpu_require(gpu, GPU_FLOAT_FILTER, texture->place, linker->err);

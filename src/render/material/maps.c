@@ -54,17 +54,17 @@ static bool add_array(struct effect *effect, const struct texture *const *textur
     const struct image *images[MAP_COUNT];
     struct size size = {SHORTEST_LAYER, SHORTEST_LAYER};
     for (size_t i = 0; i < count; i++) {
-        images[i] = assets_image(assets, textures[i]->pictures, textures[i]->place, err);
+        images[i] = assets_image(assets, textures[i]->bitmaps, textures[i]->place, err);
         if (!images[i])
             return false;
         size = (struct size){(int)fmin(fmax(size.width, images[i]->width), LONGEST_LAYER),
                              (int)fmin(fmax(size.height, images[i]->height), LONGEST_LAYER)};
     }
-    struct picture *layers = arena_zeroed(effect->arena, count, sizeof *layers);
+    struct bitmap *layers = arena_zeroed(effect->arena, count, sizeof *layers);
     for (size_t i = 0; i < count; i++)
-        layers[i] = picture_from_pixels(resampled(images[i], textures[i], size, effect->arena));
+        layers[i] = bitmap_from_pixels(resampled(images[i], textures[i], size, effect->arena));
     effect_set_texture(effect, "u_mapArray",
-                       (struct texture){.pictures = layers, .picture_count = count, .sampling.mipmaps = true});
+                       (struct texture){.bitmaps = layers, .bitmap_count = count, .sampling.mipmaps = true});
     return true;
 }
 

@@ -53,7 +53,7 @@ struct material_use material_use_of(const struct setup *setup, const struct setu
                                     material_has_attribute(&use, ATTRIBUTE_COLOR));
     for (size_t i = 0; setup->scene->assets.damaged_count && i < MAP_COUNT; i++) {
         const struct texture *texture = use.material.maps[i].texture;
-        if (texture && !texture->pass && assets_damage(&setup->scene->assets, texture->pictures)) {
+        if (texture && !texture->pass && assets_damage(&setup->scene->assets, texture->bitmaps)) {
             use.damaged[i] = texture;
             use.material.maps[i] = (struct map_use){0};
         }

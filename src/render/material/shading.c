@@ -132,8 +132,8 @@ bool shading_make_effect(struct plan *plan, const struct material_use *use, enum
     for (size_t i = 0; i < MAP_COUNT; i++)
         if (use->damaged[i])
             warnings_note(&plan->warnings, WARNING_MAP_LEFT_OUT, use->damaged[i]->place, NULL,
-                          "a texture is left out: %s: %s", use->damaged[i]->pictures->path,
-                          assets_damage(plan->cache->assets, use->damaged[i]->pictures));
+                          "a texture is left out: %s: %s", use->damaged[i]->bitmaps->path,
+                          assets_damage(plan->cache->assets, use->damaged[i]->bitmaps));
     add_surface(effect, use, !casts, sampled != NULL);
     struct wanted_maps maps = {0};
     if (output_is_lit(output))

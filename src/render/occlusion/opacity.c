@@ -7,7 +7,7 @@ static struct opacity_map map_of(const struct material_use *use, enum material_m
     if (!wanted || !map->texture || map->texture->pass)
         return (struct opacity_map){0};
     struct error checked_when_planned;
-    const struct image *image = assets_image(assets, map->texture->pictures, NOWHERE, &checked_when_planned);
+    const struct image *image = assets_image(assets, map->texture->bitmaps, NOWHERE, &checked_when_planned);
     return (struct opacity_map){image ? map : NULL, image,
                                 attributes_find(&use->surface->mesh.vertices, material_coordinates(use, map))};
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/vector.h"
+#include "base/system/vector.h"
 
 /* The maps of two opposite bins are made together, and surfels go through them in blocks that stay in the CPU's cache.
  */

@@ -2,7 +2,7 @@
  * it. */
 #include "render/steps/objects.h"
 #include "render/steps/steps.h"
-#include "scene/world.h"
+#include "scene/cameras/world.h"
 
 static mat4s to_world(const struct builtin_state *state)
 {

@@ -14,11 +14,11 @@ int sampled_maps_add(struct sampled_maps *maps, struct assets *assets, const str
                      mat3s transform)
 {
     struct error found_again_when_checked;
-    if (texture->pass || texture->picture_count != 1)
+    if (texture->pass || texture->bitmap_count != 1)
         return -1;
     /* Only a model's importer leaves decoding for later, since only its textures may be left out. */
-    const struct picture_facts *facts = assets_undecoded(assets, texture->pictures);
-    facts = facts ? facts : assets_facts(assets, texture->pictures, texture->place, &found_again_when_checked);
+    const struct bitmap_facts *facts = assets_undecoded(assets, texture->bitmaps);
+    facts = facts ? facts : assets_facts(assets, texture->bitmaps, texture->place, &found_again_when_checked);
     if (!facts || facts->shape.format != IMAGE_8_BIT)
         return -1;
     struct mapped_picture *picture = mapped_picture_get(maps->cache, texture, facts);

@@ -53,8 +53,8 @@ static bool is_opaque_after_all(struct assets *assets, const struct material_use
     if (material->alpha != ALPHA_IN_ORDER || material_is_glass(use) || material->color[3] != 1 ||
         material->maps[MAP_OPACITY].texture || (map && map->pass))
         return false;
-    const struct picture_facts *facts =
-        map ? assets_facts(assets, map->pictures, map->place, &found_again_when_checked) : NULL;
+    const struct bitmap_facts *facts =
+        map ? assets_facts(assets, map->bitmaps, map->place, &found_again_when_checked) : NULL;
     bool opaque = !map || (facts && facts->shape.opaque);
     const struct attribute *colours = attributes_find(&use->surface->mesh.vertices, ATTRIBUTE_COLOR);
     for (size_t i = 0; opaque && colours && colours->size == 4 && i < use->surface->mesh.vertices.rows; i++)

@@ -4,13 +4,13 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "base/parallel.h"
+#include "base/system/parallel.h"
 #include "image/decode.h"
 
 struct mapped_picture {
-    struct picture picture;
+    struct bitmap picture;
     struct place place;
-    struct picture_facts facts;
+    struct bitmap_facts facts;
     struct mipmap mipmap;
     enum { BUILT_NEVER, BUILT_IN_PART, BUILT_WHOLE } built;
     uint8_t *flags;
@@ -43,7 +43,7 @@ static void destroy(void *user)
 }
 
 struct mapped_picture *mapped_picture_get(struct cache *cache, const struct texture *texture,
-                                          const struct picture_facts *facts)
+                                          const struct bitmap_facts *facts)
 {
     struct digest key = digest_add(facts->digest, (bool[]){texture->srgb, texture->sampling.mipmaps}, 2 * sizeof(bool));
     struct mapped_picture *picture = cache_get(cache, key);
@@ -55,7 +55,7 @@ struct mapped_picture *mapped_picture_get(struct cache *cache, const struct text
         cache_put(cache, key, picture, picture->mipmap.block_count * BLOCK_TEXELS * sizeof(uint32_t), destroy);
     }
     /* The request that it was first named in may be gone. */
-    picture->picture = *texture->pictures;
+    picture->picture = *texture->bitmaps;
     picture->place = texture->place;
     return picture;
 }
@@ -97,7 +97,7 @@ static void *build(void *user)
     struct mapped_picture *picture = user;
     const struct image *shape = &picture->facts.shape;
     struct row_sink sink = {{shape->width, shape->height}, take_row, picture};
-    const struct picture *given = &picture->picture;
+    const struct bitmap *given = &picture->picture;
     struct buffer file = given->data ? (struct buffer){(char *)given->data, given->size} : picture->file;
     if (picture->decoded)
         image_pour(picture->decoded, &sink, &picture->error);

@@ -10,7 +10,7 @@ struct mapped_picture;
 
 /* Finds the picture in the cache, or adds it, unbuilt. It must have 8 bits, and last as long as the plan. */
 struct mapped_picture *mapped_picture_get(struct cache *cache, const struct texture *texture,
-                                          const struct picture_facts *facts);
+                                          const struct bitmap_facts *facts);
 const struct mipmap *mapped_picture_mipmap(const struct mapped_picture *picture);
 
 /* A zeroed set is empty and ready. */

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/files/path.h"
 #include "base/json.h"
-#include "base/path.h"
 #include "glsl/dialect.h"
 #include "scene/packages/package.h"
 
@@ -199,11 +199,11 @@ static bool read_import(struct isf *isf, const char *name, const json_t *import)
         error_at(package->err, place, "the imported image `%.80s` needs a PATH that is one file's name", name);
         return error_hint(package->err, "imported cube maps are not supported");
     }
-    struct picture picture = {.path = path_beside(package->arena, package->path, text_at(isf, import, "PATH"))};
-    const char *reason = text_format(package->arena, "reads as black, since there is no file %s", picture.path);
+    struct bitmap bitmap = {.path = path_beside(package->arena, package->path, text_at(isf, import, "PATH"))};
+    const char *reason = text_format(package->arena, "reads as black, since there is no file %s", bitmap.path);
     package_add_entry(package, &isf->object.inputs,
-                      package_finds(package, picture.path)
-                          ? package_picture_input(package, name, place, &picture, 1, package_sampling)
+                      package_finds(package, bitmap.path)
+                          ? package_bitmap_input(package, name, place, &bitmap, 1, package_sampling)
                           : package_stand_in(package, name, place, STAND_IN_BLACK, reason));
     return declare_image(isf, name);
 }

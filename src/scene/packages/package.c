@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "glsl/include.h"
+#include "glsl/parse/include.h"
 
 const struct sampling package_sampling = {.wrap = {WRAP_CLAMP, WRAP_CLAMP}};
 
@@ -68,11 +68,11 @@ struct entry package_pass_input(struct package *package, const char *name, const
     return (struct entry){name, texture.place, .texture = ARENA_CLONE(package->arena, texture)};
 }
 
-struct entry package_picture_input(struct package *package, const char *name, struct place place,
-                                   const struct picture *pictures, size_t count, struct sampling sampling)
+struct entry package_bitmap_input(struct package *package, const char *name, struct place place,
+                                  const struct bitmap *bitmaps, size_t count, struct sampling sampling)
 {
-    struct texture texture = {place, .pictures = arena_copy(package->arena, pictures, count, sizeof *pictures),
-                              .picture_count = count, .sampling = sampling};
+    struct texture texture = {place, .bitmaps = arena_copy(package->arena, bitmaps, count, sizeof *bitmaps),
+                              .bitmap_count = count, .sampling = sampling};
     return (struct entry){name, place, .texture = ARENA_CLONE(package->arena, texture)};
 }
 
@@ -94,8 +94,8 @@ struct entry package_stand_in(struct package *package, const char *name, struct 
     image.pixels = arena_zeroed(package->arena, image_area(&image), 4);
     for (size_t i = 0; i < image_area(&image); i++)
         memcpy(image.pixels + i * 4, i < (size_t)image.width ? kinds[kind].top : kinds[kind].rest, 4);
-    struct picture picture = picture_from_pixels(image);
-    struct entry entry = package_picture_input(package, name, place, &picture, 1, package_sampling);
+    struct bitmap bitmap = bitmap_from_pixels(image);
+    struct entry entry = package_bitmap_input(package, name, place, &bitmap, 1, package_sampling);
     entry.text = reason;
     return entry;
 }

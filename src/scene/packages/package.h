@@ -1,10 +1,10 @@
 /* What the readers of packages share. */
 #pragma once
 
-#include "glsl/outline.h"
-#include "glsl/source.h"
+#include "glsl/parse/outline.h"
+#include "glsl/parse/source.h"
 #include "model/assets.h"
-#include "scene/pass.h"
+#include "scene/passes/pass.h"
 
 #define PACKAGE_MAX_FILE_SIZE (64 * MEBIBYTE)
 
@@ -56,8 +56,8 @@ size_t package_type_size(struct token type);
 
 /* These give an input, for package_add_entry to add to an object's. */
 struct entry package_pass_input(struct package *package, const char *name, const char *pass, struct sampling sampling);
-struct entry package_picture_input(struct package *package, const char *name, struct place place,
-                                   const struct picture *pictures, size_t count, struct sampling sampling);
+struct entry package_bitmap_input(struct package *package, const char *name, struct place place,
+                                  const struct bitmap *bitmaps, size_t count, struct sampling sampling);
 
 /* What stands in for an input that is not there. */
 enum stand_in { STAND_IN_BLACK, STAND_IN_CLEAR, STAND_IN_KEYBOARD, STAND_IN_SILENCE, STAND_IN_FLAT_WAVE };

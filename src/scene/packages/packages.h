@@ -2,7 +2,7 @@
 #pragma once
 
 #include "import/import.h"
-#include "scene/pass.h"
+#include "scene/passes/pass.h"
 
 /* What a package makes of a scene. */
 struct package_scene {

@@ -1,8 +1,8 @@
 /* Shadertoy's JSON, as its API gives it and as the site exports it. */
 #include <string.h>
 
+#include "base/files/path.h"
 #include "base/json.h"
-#include "base/path.h"
 #include "scene/packages/shadertoy_media.h"
 
 enum tab { TAB_A, TAB_D = TAB_A + 3, TAB_CUBE, TAB_IMAGE, TAB_COMMON, TAB_COUNT };
@@ -140,7 +140,7 @@ static void apply_sampler(const json_t *sampler, const char *type, struct textur
         text_equal(type, "volume") || (!flipped && (text_equal(type, "texture") || text_equal(type, "video")));
     texture->faces_flipped = texture->cube && flipped;
     if (texture->faces_flipped) {
-        struct picture *faces = (struct picture *)texture->pictures, up = faces[2];
+        struct bitmap *faces = (struct bitmap *)texture->bitmaps, up = faces[2];
         faces[2] = faces[3];
         faces[3] = up;
     }

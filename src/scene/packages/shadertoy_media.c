@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
 
 /* By its name alone, by the site's whole path, or in a folder of media. Nothing leads out of the JSON's folder. */
 static const char *find(struct package *package, const char *site_path)
@@ -29,26 +29,26 @@ static bool stand_in(struct package *package, const struct media *media, const c
 
 bool shadertoy_read_image(struct package *package, const struct media *media, struct entry *out)
 {
-    struct picture picture = {.path = find(package, media->path)};
-    if (!picture.path)
+    struct bitmap bitmap = {.path = find(package, media->path)};
+    if (!bitmap.path)
         return stand_in(package, media, media->path, out);
     const struct image *image =
-        media->red_only ? assets_image(package->assets, &picture, media->place, package->err) : NULL;
+        media->red_only ? assets_image(package->assets, &bitmap, media->place, package->err) : NULL;
     if (image && image->format == IMAGE_8_BIT) {
         struct image red = *image;
         red.pixels = arena_copy(package->arena, image->pixels, image_area(image), 4);
         for (size_t i = 0; i < image_area(image); i++)
             memcpy(red.pixels + i * 4 + 1, (uint8_t[]){0, 0, 255}, 3);
-        picture = picture_from_pixels(red);
+        bitmap = bitmap_from_pixels(red);
     }
-    *out = package_picture_input(package, media->channel, media->place, &picture, 1, media->sampling);
+    *out = package_bitmap_input(package, media->channel, media->place, &bitmap, 1, media->sampling);
     return image || !media->red_only;
 }
 
 /* The faces after the first have _1 to _5 before the extension. */
 bool shadertoy_read_cube(struct package *package, const struct media *media, struct entry *out)
 {
-    struct picture faces[CUBE_FACES] = {0};
+    struct bitmap faces[CUBE_FACES] = {0};
     for (int i = 0; i < CUBE_FACES; i++) {
         const char *name =
             i ? text_format(package->arena, "%s_%d%s", path_without_extension(package->arena, media->path), i,
@@ -58,7 +58,7 @@ bool shadertoy_read_cube(struct package *package, const struct media *media, str
         if (!faces[i].path)
             return stand_in(package, media, name, out);
     }
-    *out = package_picture_input(package, media->channel, media->place, faces, CUBE_FACES, media->sampling);
+    *out = package_bitmap_input(package, media->channel, media->place, faces, CUBE_FACES, media->sampling);
     ((struct texture *)out->texture)->cube = true;
     return true;
 }
@@ -68,7 +68,7 @@ static size_t read_u32(const uint8_t *bytes)
     return bytes[0] | (size_t)bytes[1] << 8 | (size_t)bytes[2] << 16 | (size_t)bytes[3] << 24;
 }
 
-static struct picture read_layer(struct package *package, struct size size, size_t channels, const uint8_t *bytes)
+static struct bitmap read_layer(struct package *package, struct size size, size_t channels, const uint8_t *bytes)
 {
     struct image image = {.width = size.width, .height = size.height};
     image.pixels = arena_zeroed(package->arena, image_area(&image), 4);
@@ -76,7 +76,7 @@ static struct picture read_layer(struct package *package, struct size size, size
         image.pixels[i * 4 + 3] = UINT8_MAX;
         memcpy(image.pixels + i * 4, bytes + i * channels, channels);
     }
-    return picture_from_pixels(image);
+    return bitmap_from_pixels(image);
 }
 
 /* BIN and a zero; three sides of 32 bits; the channels and a layout, of 8; a format, of 16; then the voxels. */
@@ -100,10 +100,10 @@ bool shadertoy_read_volume(struct package *package, const struct media *media, s
         error_at(package->err, IN_FILE(path), "this is not a volume of bytes, with sides of up to %d", LONGEST_SIDE);
         return error_hint(package->err, "save the site's file again, or remove this one");
     }
-    struct picture layers[LONGEST_SIDE];
+    struct bitmap layers[LONGEST_SIDE];
     for (size_t z = 0; z < sides[2]; z++)
         layers[z] = read_layer(package, (struct size){(int)sides[0], (int)sides[1]}, channels,
                                bytes + HEADER + z * (size / sides[2]));
-    *out = package_picture_input(package, media->channel, media->place, layers, sides[2], media->sampling);
+    *out = package_bitmap_input(package, media->channel, media->place, layers, sides[2], media->sampling);
     return true;
 }

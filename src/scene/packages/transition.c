@@ -1,7 +1,7 @@
 /* gl-transitions: a function `transition` of two images, with each uniform's default in a comment. */
 #include <string.h>
 
-#include "glsl/expression.h"
+#include "glsl/parse/expression.h"
 #include "scene/packages/package.h"
 
 static bool recognise(const struct package *package)

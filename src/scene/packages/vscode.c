@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/embedded.h"
-#include "base/path.h"
-#include "glsl/directives.h"
-#include "glsl/expression.h"
+#include "base/files/embedded.h"
+#include "base/files/path.h"
+#include "glsl/parse/expression.h"
+#include "glsl/rewrite/directives.h"
 #include "scene/packages/package.h"
 
 enum { CHANNELS = 10, SHADERTOY_CHANNELS = 4 };
@@ -118,7 +118,7 @@ static bool read_uniform(struct package *package, struct tokenizer *rest, struct
     return true;
 }
 
-static bool find_faces(struct package *package, const char *pattern, struct picture faces[CUBE_FACES])
+static bool find_faces(struct package *package, const char *pattern, struct bitmap faces[CUBE_FACES])
 {
     static const char *const sets[][CUBE_FACES] = {{"e", "w", "u", "d", "n", "s"},
                                                    {"east", "west", "up", "down", "north", "south"},
@@ -144,12 +144,12 @@ static struct entry media_input(struct package *package, const char *name, const
     const char *path = path_of(package, channel->address, channel->place);
     if (path_has_extension(path, ".mp3 .wav .ogg .flac .m4a .aac"))
         return package_stand_in(package, name, channel->place, STAND_IN_SILENCE, "is sound, and reads as silence");
-    struct picture pictures[CUBE_FACES] = {{.path = path}};
-    bool found = channel->cube ? find_faces(package, path, pictures) : package_finds(package, path);
+    struct bitmap bitmaps[CUBE_FACES] = {{.path = path}};
+    bool found = channel->cube ? find_faces(package, path, bitmaps) : package_finds(package, path);
     const char *reason = text_format(package->arena, "reads as black, since %sthere is no file %s",
                                      is_remote(channel->address) ? "nothing is downloaded and " : "", path);
-    struct entry entry = found ? package_picture_input(package, name, channel->place, pictures,
-                                                       channel->cube ? CUBE_FACES : 1, channel->sampling)
+    struct entry entry = found ? package_bitmap_input(package, name, channel->place, bitmaps,
+                                                      channel->cube ? CUBE_FACES : 1, channel->sampling)
                                : package_stand_in(package, name, channel->place, STAND_IN_BLACK, reason);
     struct texture *texture = (struct texture *)entry.texture;
     texture->cube = found && channel->cube;

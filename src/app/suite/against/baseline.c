@@ -10,7 +10,7 @@
 #include "app/suite/name.h"
 #include "app/suite/record.h"
 #include "app/suite/shot.h"
-#include "base/path.h"
+#include "base/files/path.h"
 
 /* Names, rules and messages all count from the current folder, so the revision's side is worked on from its own. */
 static bool change_folder(const char *folder, struct error *err)

@@ -10,9 +10,9 @@
 #include "app/files/output.h"
 #include "app/jobs/interrupt.h"
 #include "app/suite/against/git.h"
-#include "base/file.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 #include "base/map.h"
-#include "base/path.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define MODE_SUBMODULE "160000"

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "app/files/catalogue.h"
 #include "app/suite/name.h"
-#include "base/path.h"
-#include "scene/catalogue.h"
+#include "base/files/path.h"
 #include "scene/scene.h"
 
 /* The path from the scenes folder that it lies in, or else from the current folder, with a slash after it. */

@@ -6,7 +6,7 @@
 #include "app/files/output.h"
 #include "app/suite/name.h"
 #include "app/suite/report/pictures.h"
-#include "base/path.h"
+#include "base/files/path.h"
 
 static bool lies_in(const char *folder, const char *path)
 {

@@ -6,8 +6,8 @@
 #include "app/suite/name.h"
 #include "app/suite/report/pictures.h"
 #include "app/suite/report/report.h"
+#include "base/files/path.h"
 #include "base/map.h"
-#include "base/path.h"
 #include <sys/stat.h>
 
 static bool is_owned(const struct tests *tests, const char *file)

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "app/files/access.h"
-#include "base/path.h"
-#include "scene/catalogue.h"
+#include "app/files/catalogue.h"
+#include "base/files/path.h"
 
 enum { PROJECT_VERSION = 1, MOST_ITEMS = 1000 };
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "app/suite/name.h"
-#include "base/path.h"
+#include "base/files/path.h"
 
 bool tests_add(struct tests *tests, struct test test, struct error *err)
 {

@@ -2,10 +2,10 @@
 
 #include <fnmatch.h>
 
+#include "app/files/catalogue.h"
 #include "app/suite/find/discover.h"
 #include "app/suite/name.h"
-#include "base/path.h"
-#include "scene/catalogue.h"
+#include "base/files/path.h"
 
 /* A broken scene's shots are unknown, so any could be meant. */
 static bool matches_any(const struct rule *rule, const struct tests *tests)

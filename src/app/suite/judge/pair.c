@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "base/path.h"
+#include "base/files/path.h"
 #include "compare/mask.h"
 #include "image/origin.h"
 

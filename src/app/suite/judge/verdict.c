@@ -7,7 +7,7 @@
 #include "app/suite/name.h"
 #include "app/suite/record.h"
 #include "app/suite/report/report.h"
-#include "base/path.h"
+#include "base/files/path.h"
 #include "image/encode.h"
 #include "image/origin.h"
 

@@ -10,7 +10,7 @@
 #include "app/suite/report/report.h"
 #include "app/suite/report/review.h"
 #include "app/suite/report/staleness.h"
-#include "base/path.h"
+#include "base/files/path.h"
 #include "image/encode.h"
 
 static size_t length_named(const char *wanted, bool whole)

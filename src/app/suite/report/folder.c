@@ -10,9 +10,9 @@
 #include "app/suite/report/pictures.h"
 #include "app/suite/report/report.h"
 #include "base/digest.h"
-#include "base/file.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 #include "base/map.h"
-#include "base/path.h"
 #include <stdio.h>
 
 static void report_json(const json_t *results, const char *folder, struct buffer *out)

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "app/suite/report/formats.h"
-#include "base/embedded.h"
-#include "base/path.h"
+#include "base/files/embedded.h"
+#include "base/files/path.h"
 #include "base/text.h"
 
 /* In JSON, a < can only be within a string, where an escape means the same and cannot end the script. */

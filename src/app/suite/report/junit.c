@@ -4,7 +4,7 @@
 #include "app/suite/report/formats.h"
 #include "app/suite/report/pictures.h"
 #include "app/suite/report/report.h"
-#include "base/path.h"
+#include "base/files/path.h"
 
 static void append_escaped(struct buffer *out, const char *text)
 {

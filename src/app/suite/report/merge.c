@@ -4,9 +4,9 @@
 #include "app/suite/report/pictures.h"
 #include "app/suite/report/report.h"
 #include "app/suite/report/review.h"
-#include "base/file.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 #include "base/map.h"
-#include "base/path.h"
 
 /* A shard's folder may also hold what other runs left there, which could be out of date. */
 static json_t *read_part(const char *folder, struct error *err)

@@ -8,7 +8,7 @@
 #include "app/suite/report/formats.h"
 #include "app/suite/report/lock.h"
 #include "base/digest.h"
-#include "base/path.h"
+#include "base/files/path.h"
 #include "image/decode.h"
 #include "image/png/chunk.h"
 

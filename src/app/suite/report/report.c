@@ -2,7 +2,7 @@
 
 #include "app/suite/name.h"
 #include "app/suite/report/pictures.h"
-#include "base/path.h"
+#include "base/files/path.h"
 
 bool report_has_status(const json_t *entry, const char *status)
 {

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "app/files/catalogue.h"
 #include "app/suite/report/pictures.h"
 #include "app/suite/report/report.h"
-#include "base/path.h"
+#include "base/files/path.h"
 #include "image/decode.h"
-#include "scene/catalogue.h"
 
 #define RUN_AGAIN "run the tests again, and review the new report; or choose the other tests with --only"
 

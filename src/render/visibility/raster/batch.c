@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/vector.h"
+#include "base/system/vector.h"
 
 enum { ROW_QUADS = BATCH_WIDTH / 2, BATCH_QUADS = BATCH_PIXELS / QUAD_PIXELS, BATCH_FRAGMENTS = 4 * BATCH_QUADS };
 enum { MOST_IN_A_QUAD = QUAD_PIXELS * MOST_SAMPLES, MOST_TRIED = 4, INTERPOLANTS = 512 };

@@ -1,6 +1,6 @@
 #include "render/visibility/raster/blend.h"
 
-#include "base/vector.h"
+#include "base/system/vector.h"
 
 typedef uint8_t byte4 __attribute__((vector_size(4)));
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/vector.h"
+#include "base/system/vector.h"
 
 enum { BLOCK_BYTES = 2 << 20, CACHE_LINE = 64, TILE_PIXELS = 2 * TILE_SIDE };
 

@@ -2,8 +2,8 @@
  * bottom left. A quad is 2x2 pixels; bit 4 * sample + 2 * row + column of a coverage is one of its samples. */
 #pragma once
 
-#include "base/drawing.h"
-#include "base/simd.h"
+#include "base/graphics/drawing.h"
+#include "base/system/simd.h"
 #include "image/image.h"
 
 enum { TILE_SHIFT = 3, TILE_SIDE = 1 << TILE_SHIFT, TILE_QUADS = TILE_SIDE * TILE_SIDE }; /* in quads */

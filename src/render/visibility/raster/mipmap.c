@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/vector.h"
+#include "base/system/vector.h"
 #include "image/colour.h"
 
 enum { BLOCK_BYTES = BLOCK_TEXELS * 4, HUGE_PAGE = 2 << 20, LIGHT_SHIFT = 2 };

@@ -2,7 +2,7 @@
  * nothing will read is never written, and takes no memory. Within a block, each cache line is a square of 4x4. */
 #pragma once
 
-#include "base/simd.h"
+#include "base/system/simd.h"
 #include "image/image.h"
 
 enum { MOST_LEVELS = 16, BLOCK_SHIFT = 5, BLOCK_SIDE = 1 << BLOCK_SHIFT, BLOCK_TEXELS = BLOCK_SIDE * BLOCK_SIDE };

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/vector.h"
+#include "base/system/vector.h"
 #include "render/visibility/raster/clip.h"
 
 /* Positions are in 256ths of a pixel, and samples lie on eighths. */

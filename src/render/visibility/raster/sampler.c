@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/vector.h"
+#include "base/system/vector.h"
 
 struct detail {
     int level, coarser;

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "base/drawing.h"
+#include "base/graphics/drawing.h"
 #include "render/visibility/raster/mipmap.h"
 
 enum { SAMPLED_QUADS = 32, SAMPLED_PIXELS = SAMPLED_QUADS * 4 };

@@ -1,0 +1,109 @@
+#include "base/files/inputs.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/files/embedded.h"
+
+struct input {
+    bool is_permitted, was_read, is_kept;
+    struct digest digest;
+    struct buffer kept;
+};
+
+static struct input *input_for(struct inputs *inputs, const char *path)
+{
+    void **slot = map_slot(&inputs->files, path, strlen(path));
+    if (!*slot) {
+        *slot = memory_zeroed(1, sizeof(struct input));
+        strings_add(&inputs->paths, path);
+    }
+    if (inputs->trace)
+        strings_add(inputs->trace, path);
+    return *slot;
+}
+
+void inputs_note(struct inputs *inputs, const char *path)
+{
+    input_for(inputs, path);
+}
+
+void inputs_permit(struct inputs *inputs, const char *path)
+{
+    input_for(inputs, path)->is_permitted = true;
+}
+
+void inputs_provide(struct inputs *inputs, const char *path, const char *text)
+{
+    void **slot = map_slot(&inputs->files, path, strlen(path));
+    struct input *input = *slot = *slot ? *slot : memory_zeroed(1, sizeof *input);
+    buffer_truncate(&input->kept, 0);
+    buffer_puts(&input->kept, text);
+    input->is_kept = true;
+}
+
+static bool read_afresh(struct inputs *inputs, const char *path, size_t limit, struct place place, struct buffer *out,
+                        struct error *err)
+{
+    struct input *input = input_for(inputs, path);
+    if (!input->is_permitted && !reach_check(&inputs->reach, path, err))
+        return error_relocate(err, place);
+    if (!file_read(path, limit, out, err)) {
+        if (place.file && !file_exists(path))
+            error_hint(err, "a path counts from the folder of the file that it is written in");
+        return error_relocate(err, place);
+    }
+    input->digest = digest_of(out->data, out->size);
+    /* Which of glshot's own shaders are read depends on the channels wanted, and on what is compiled already. */
+    if (!input->was_read && !text_starts_with(path, EMBEDDED_ROOT "shaders/glshot/"))
+        inputs->checksum = digest_add((struct digest){inputs->checksum}, &input->digest, sizeof input->digest).crc;
+    return input->was_read = true;
+}
+
+const struct buffer *inputs_read(struct inputs *inputs, const char *path, size_t limit, struct place place,
+                                 struct error *err)
+{
+    struct input *input = input_for(inputs, path);
+    input->is_kept = input->is_kept || read_afresh(inputs, path, limit, place, &input->kept, err);
+    return input->is_kept ? &input->kept : NULL;
+}
+
+bool inputs_load(struct inputs *inputs, const char *path, size_t limit, struct place place, struct buffer *out,
+                 struct error *err)
+{
+    /* A pipe cannot be read twice. */
+    struct stat status;
+    if (stat(path, &status) != 0 || S_ISREG(status.st_mode))
+        return read_afresh(inputs, path, limit, place, out, err);
+    const struct buffer *kept = inputs_read(inputs, path, limit, place, err);
+    buffer_truncate(out, 0);
+    if (kept)
+        buffer_append(out, kept->data, kept->size);
+    return kept != NULL;
+}
+
+const struct digest *inputs_digest(const struct inputs *inputs, const char *path)
+{
+    const struct input *input = map_get(&inputs->files, path, strlen(path));
+    return input && input->was_read ? &input->digest : NULL;
+}
+
+bool inputs_know(const struct inputs *inputs, const char *path)
+{
+    return map_get(&inputs->files, path, strlen(path)) != NULL;
+}
+
+static void destroy_input(void *input)
+{
+    buffer_finish(&((struct input *)input)->kept);
+    free(input);
+}
+
+void inputs_finish(struct inputs *inputs)
+{
+    reach_finish(&inputs->reach);
+    cache_finish(&inputs->own_listings);
+    strings_finish(&inputs->paths);
+    map_finish(&inputs->files, destroy_input);
+}

@@ -1,0 +1,42 @@
+/* The files that one piece of work reads, with their names and a checksum of them all. */
+#pragma once
+
+#include "base/cache.h"
+#include "base/files/file.h"
+#include "base/files/reach.h"
+
+/* A zeroed set is empty, and reads only built-in files. */
+struct inputs {
+    struct reach reach;     /* no other file is read, unless it has been permitted */
+    struct cache *listings; /* optional: of folders, shared with other sets, in place of `own_listings` */
+    struct strings paths;   /* every file named or looked for, even if it was missing */
+    uint64_t checksum;      /* of the contents of those that were read, in that order */
+    struct strings *trace;  /* optional: gets each path that is asked for, even if it was before */
+    struct map files;
+    struct cache own_listings; /* for the search for a model's files */
+};
+
+/* Reads a file once, and keeps it until inputs_finish. `place` is where it is named. NULL on failure. */
+const struct buffer *inputs_read(struct inputs *inputs, const char *path, size_t limit, struct place place,
+                                 struct error *err);
+
+/* The same into the caller's buffer, for a large file whose bytes are soon done with. */
+bool inputs_load(struct inputs *inputs, const char *path, size_t limit, struct place place, struct buffer *out,
+                 struct error *err);
+
+/* Lets a file be read that is outside the set's reach, since what names it has a reach of its own. */
+void inputs_permit(struct inputs *inputs, const char *path);
+
+/* Lets a text that is part of another file be read under a path of its own, which is not listed. */
+void inputs_provide(struct inputs *inputs, const char *path, const char *text);
+
+/* Of the file as it was last read. NULL if it has not been. */
+const struct digest *inputs_digest(const struct inputs *inputs, const char *path);
+
+/* Whether the path was read, provided or looked for, as opposed to only added to `paths`. */
+bool inputs_know(const struct inputs *inputs, const char *path);
+
+/* Lists a file that is not read. One that was looked for in vain counts, since the result would change if it came. */
+void inputs_note(struct inputs *inputs, const char *path);
+
+void inputs_finish(struct inputs *inputs);

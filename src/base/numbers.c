@@ -1,7 +1,0 @@
-#include "base/numbers.h"
-
-const struct format_facts format_facts[FORMAT_COUNT] = {
-#define PIXEL_FORMAT(id, ...) {__VA_ARGS__},
-#include "base/pixel_formats.def"
-#undef PIXEL_FORMAT
-};

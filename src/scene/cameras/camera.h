@@ -1,0 +1,38 @@
+/* The matrices that cameras give. */
+#pragma once
+
+#include "scene/cameras/framing_points.h"
+
+/* Where the objects are, however far the scene is turned. */
+struct extent {
+    vec3s pivot, axis; /* what the scene turns about */
+    vec3s front;       /* across the axis, towards the camera */
+    double radius;     /* of a sphere about the pivot */
+    double floor;      /* the lowest point along the axis, from the pivot */
+    double reach;      /* the furthest from the axis */
+    bool uncertain;
+};
+
+/* How far a ground shadow spreads past the objects, as a share of their reach. */
+#define SHADOW_SPREAD 0.3
+
+struct viewpoint {
+    mat4s view, projection;
+    vec3s eye;
+};
+
+struct extent camera_measure(const struct camera *camera, const struct framing_points *points);
+
+/* The scene's turn by an angle in degrees. */
+mat4s camera_turn(const struct extent *extent, double angle);
+
+/* Uses the view's resolution, elevation and zoom; and, to fit, its fit, padding, angle and shadow. An exact camera's
+ * pinhole must be in the scene's space. Only a fitted camera needs the framing points. */
+struct viewpoint camera_viewpoint(const struct camera *camera, const struct extent *extent,
+                                  const struct framing_points *points, const struct view *view);
+
+/* The unit vector across the camera's `up` that points from the scene towards it. */
+vec3s camera_bearing(const struct camera *camera);
+
+/* Looks through one face of a cube map. */
+struct viewpoint camera_cube_face(const struct extent *extent, vec3s eye, int face);

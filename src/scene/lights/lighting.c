@@ -1,0 +1,27 @@
+#include "scene/lights/lighting.h"
+
+void lighting_place(const struct setup *setup, const struct camera *camera, double time, mat4s turn,
+                    struct lighting *out)
+{
+    bool fixed = setup->view.light_frame == LIGHT_FRAME_WORLD;
+    vec3s up = vec3_unit(camera->up), front = camera_bearing(fixed ? &(struct camera){.up = up} : camera);
+    mat4s basis = {
+        .col = {glms_vec4(glms_vec3_cross(up, front), 0), glms_vec4(up, 0), glms_vec4(front, 0), {{0, 0, 0, 1}}}};
+    mat4s frame = fixed ? turn : glms_mat4_identity();
+    if (setup->view.environment_rotation != 0)
+        basis = glms_mat4_mul(matrix_rotation(up, setup->view.environment_rotation), basis);
+    out->to_environment = matrix_rigid_inverse(glms_mat4_mul(frame, basis));
+
+    for (size_t i = 0; i < setup->light_count; i++) {
+        const struct setup_light *given = &setup->lights[i];
+        mat4s matrix = frame;
+        /* A model's own lights are part of it, and turn with it. */
+        if (given->carrier) {
+            struct moment moment = moment_at(given->carrier->moment, time);
+            matrix = glms_mat4_mul(turn, moment_node_matrix(given->carrier->object, &moment, given->node));
+        }
+        out->lights[i] = given->light;
+        out->lights[i].position = glms_mat4_mulv3(matrix, given->light.position, 1);
+        out->lights[i].direction = vec3_unit(glms_mat4_mulv3(matrix, given->light.direction, 0));
+    }
+}

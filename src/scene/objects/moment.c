@@ -1,0 +1,79 @@
+#include "scene/objects/moment.h"
+
+bool moment_start(const struct object *object, const struct view *view, struct moment *moment, struct error *err)
+{
+    const struct model *model = object->model;
+    *moment = (struct moment){.up = model->path && VIEW_GIVES(view, model_up) ? view->model_up : model->up};
+    return model_find_clip(model, view->animation, &moment->clip, err);
+}
+
+struct moment moment_at(struct moment moment, double time)
+{
+    if (moment.clip && moment.clip->duration > 0)
+        moment.clip_time = time - moment.clip->duration * floor(time / moment.clip->duration);
+    for (size_t i = 0; i < MAX_ROTATIONS; i++)
+        moment.rotation_times[i] = time;
+    return moment;
+}
+
+mat4s moment_upright(enum axis up)
+{
+    static const mat4s upright[] = {
+        [AXIS_X] = {{{0, 1, 0, 0}, {-1, 0, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}},
+        [AXIS_Y] = {GLM_MAT4_IDENTITY_INIT},
+        [AXIS_Z] = {{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}}},
+    };
+    return upright[up];
+}
+
+static mat4s scale_and_turn(const struct object *object, const struct moment *moment)
+{
+    mat4s matrix = glms_mat4_mul(glms_scale_make(object->scale), moment_upright(moment->up));
+    for (size_t i = 0; i < object->rotate.count; i++) {
+        const struct rotation *rotation = &object->rotate.items[i];
+        double degrees = rotation->degrees + rotation->speed * moment->rotation_times[i];
+        matrix = glms_mat4_mul(matrix_rotation(rotation->axis, degrees), matrix);
+    }
+    return matrix;
+}
+
+static double placed_origin(const struct object *object, const mat4s *matrix, int axis)
+{
+    double sum = object->translate.raw[axis];
+    for (int c = 0; c < 3; c++)
+        sum += matrix->raw[c][axis] * object->model->origin[c];
+    return sum;
+}
+
+bool moment_far_origin(const struct object *object, const struct moment *moment, double out[3])
+{
+    mat4s matrix = scale_and_turn(object, moment);
+    bool far = model_is_recentred(object->model);
+    for (int c = 0; far && c < 3; c++)
+        out[c] = placed_origin(object, &matrix, c);
+    return far;
+}
+
+static mat4s placement(const struct object *object, const struct moment *moment)
+{
+    mat4s matrix = scale_and_turn(object, moment);
+    for (int c = 0; c < 3; c++)
+        matrix.raw[3][c] = (float)(placed_origin(object, &matrix, c) - moment->origin[c]);
+    return matrix;
+}
+
+struct pose moment_pose(const struct object *object, const struct moment *moment, struct arena *arena)
+{
+    return pose_model(object->model, moment->clip, moment->clip_time, placement(object, moment), arena);
+}
+
+mat4s moment_node_matrix(const struct object *object, const struct moment *moment, int node)
+{
+    struct arena arena = {0};
+    struct model nodes_alone = *object->model;
+    nodes_alone.part_count = 0;
+    struct pose pose = pose_model(&nodes_alone, moment->clip, moment->clip_time, placement(object, moment), &arena);
+    mat4s matrix = glms_mat4_mul(pose.placement, pose.nodes[node].matrix);
+    arena_finish(&arena);
+    return matrix;
+}

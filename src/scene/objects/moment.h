@@ -1,0 +1,33 @@
+/* An object at one moment. */
+#pragma once
+
+#include "model/pose.h"
+#include "scene/objects/object.h"
+
+/* Each of an object's movements has a clock of its own, so that framing can try them in any combination. */
+struct moment {
+    const struct clip *clip; /* NULL for the rest pose */
+    double clip_time;
+    double rotation_times[MAX_ROTATIONS];
+    enum axis up;
+    double origin[3]; /* the point of the scene file's coordinates that is drawn at zero */
+};
+
+/* The clip and the up axis that a view gives an object, at time 0. */
+bool moment_start(const struct object *object, const struct view *view, struct moment *moment, struct error *err);
+
+/* The same at another time. The clip loops. */
+struct moment moment_at(struct moment moment, double time);
+
+/* The turn that stands a model with this up axis upright. */
+mat4s moment_upright(enum axis up);
+
+/* Gives where a re-centred model's origin lies in the scene file's coordinates. Drawing that point at zero keeps the
+ * shape of all that lies about it. False for other models, with `out` left as it is. */
+bool moment_far_origin(const struct object *object, const struct moment *moment, double out[3]);
+
+/* From one of the model's nodes to the scene's space, before the view's angle. */
+mat4s moment_node_matrix(const struct object *object, const struct moment *moment, int node);
+
+/* In the scene's space, before the view's angle. */
+struct pose moment_pose(const struct object *object, const struct moment *moment, struct arena *arena);
