@@ -12,7 +12,8 @@
 #include "render/predecode.h"
 #include "unit.h"
 
-enum { TASKS = 24 };
+/* More than five workers may run ahead by. */
+enum { TASKS = 400 };
 
 struct census {
     size_t asking; /* the task that wants all jobs */
@@ -41,9 +42,7 @@ static void leave(void *user)
 static int count_workers(struct pool_options options, size_t asking)
 {
     struct census census = {asking};
-    struct pool *pool = pool_create(&(struct pool_desc){options, &census, tell_worker, leave});
-    assert_true(pool_run(pool, &(struct pool_batch){0, TASKS, 2, note_worker}));
-    pool_destroy(pool);
+    assert_true(runner_run(&(struct runner_desc){options, 0, TASKS, &census, tell_worker, note_worker, leave}));
     int count = 0;
     for (size_t i = 0; i < TASKS; i++) {
         size_t first = 0;

@@ -41,13 +41,13 @@ static void excuse_samplers(struct warnings *warnings)
             warning->kind = ERROR_WARNING;
 }
 
-static void run_task(void *user, size_t task, struct pool_result *result)
+static void run_job(void *user, size_t job, struct pool_result *result)
 {
     struct check *check = user;
     struct render_worker *worker = &check->worker;
     struct arena arena = {0};
-    const char *path = catalogue_locate(&arena, check->names.items[task], &result->error);
-    worker->found_in = check->found_in[task];
+    const char *path = catalogue_locate(&arena, check->names.items[job], &result->error);
+    worker->found_in = check->found_in[job];
     bool ok = path && render_worker_load(worker, path, &result->error);
     for (size_t i = 0; ok && i < worker->scene.shot_count; i++) {
         struct view request;
@@ -66,15 +66,15 @@ static void finish_worker(void *user)
     render_worker_finish(&((struct check *)user)->worker);
 }
 
-static bool deliver(void *user, size_t task, struct pool_result *result)
+static bool deliver(void *user, size_t job, struct pool_result *result)
 {
     struct check *check = user;
-    json_t *entry = json_pack("{s:o, s:o}", "scene", json_text(check->names.items[task]), "warnings",
+    json_t *entry = json_pack("{s:o, s:o}", "scene", json_text(check->names.items[job]), "warnings",
                               json_from_warnings(&result->warnings));
     console_warn(&result->warnings);
     if (result->error.kind) {
         if (!*result->error.file) /* as after a crash or a time-out */
-            error_relocate(&result->error, IN_FILE(check->names.items[task]));
+            error_relocate(&result->error, IN_FILE(check->names.items[job]));
         json_object_set_new(entry, "error", json_from_error(&result->error));
         check->status = status_worse(check->status, console_fail(&result->error));
         check->failed++;
@@ -91,7 +91,6 @@ static bool deliver(void *user, size_t task, struct pool_result *result)
 
 static enum status run(struct options *options)
 {
-    enum { LEAD = 16 };
     struct check check = {.flags = options->export.view, .json = options->json};
     struct entry macro = {GLSL_CHECK_MACRO, .text = "1"};
     check.flags.defines = entries_merge(&options->arena, (struct entries){&macro, 1}, check.flags.defines);
@@ -107,10 +106,8 @@ static enum status run(struct options *options)
     if (ok) {
         render_worker_init(&check.worker, &options->export.worker, check.names.count);
         check.worker.checks_all = true;
-        struct pool *pool =
-            pool_create(&(struct pool_desc){check.worker.options.pool, &check, run_task, finish_worker});
-        bool whole = pool_run(pool, &(struct pool_batch){0, check.names.count, LEAD, deliver});
-        pool_destroy(pool);
+        bool whole = runner_run(&(struct runner_desc){check.worker.options.pool, 0, check.names.count, &check, run_job,
+                                                      deliver, finish_worker});
         console_json_end_results();
         if (whole && !options->quiet)
             console_result("%zu checked, %zu failed", check.names.count, check.failed);

@@ -5,36 +5,36 @@
 
 struct run {
     struct options *options;
-    size_t devices; /* of EGL; at least one task is spent on it */
+    size_t devices; /* of EGL; at least one job is spent on it */
     json_t *entries;
     enum status status;
 };
 
-static void count_devices(void *user, size_t task, struct pool_result *result)
+static void count_devices(void *user, size_t job, struct pool_result *result)
 {
-    (void)user, (void)task;
+    (void)user, (void)job;
     buffer_extend(&result->info, (size_t)gpu_device_count());
 }
 
-static bool take_count(void *user, size_t task, struct pool_result *result)
+static bool keep_count(void *user, size_t job, struct pool_result *result)
 {
-    (void)task;
+    (void)job;
     ((struct run *)user)->devices = result->info.size;
     return true;
 }
 
 /* The EGL devices, or EGL as a whole if it lists none, and then OSMesa. */
-static struct gpu_choice choice_for(const struct run *run, size_t task)
+static struct gpu_choice choice_for(const struct run *run, size_t job)
 {
-    if (task < run->devices)
-        return (struct gpu_choice){GPU_BACKEND_EGL, (int)task};
-    return (struct gpu_choice){task ? GPU_BACKEND_OSMESA : GPU_BACKEND_EGL, GPU_DEVICE_AUTO};
+    if (job < run->devices)
+        return (struct gpu_choice){GPU_BACKEND_EGL, (int)job};
+    return (struct gpu_choice){job ? GPU_BACKEND_OSMESA : GPU_BACKEND_EGL, GPU_DEVICE_AUTO};
 }
 
-static void try_device(void *user, size_t task, struct pool_result *result)
+static void try_device(void *user, size_t job, struct pool_result *result)
 {
     gpu_configure(0);
-    struct gpu *gpu = gpu_create(choice_for(user, task), false, &result->error);
+    struct gpu *gpu = gpu_create(choice_for(user, job), false, &result->error);
     if (!gpu)
         return;
     buffer_append(&result->info, gpu_info(gpu), sizeof(struct gpu_info));
@@ -42,10 +42,10 @@ static void try_device(void *user, size_t task, struct pool_result *result)
     gpu_destroy(gpu);
 }
 
-static bool show_device(void *user, size_t task, struct pool_result *result)
+static bool show_device(void *user, size_t job, struct pool_result *result)
 {
     struct run *run = user;
-    struct gpu_choice choice = choice_for(run, task), asked = run->options->export.worker.choice;
+    struct gpu_choice choice = choice_for(run, job), asked = run->options->export.worker.choice;
     const struct gpu_info *info = result->error.kind ? NULL : (const struct gpu_info *)result->info.data;
     if ((asked.backend && asked.backend != choice.backend) || (asked.device >= 0 && asked.device != choice.device) ||
         (asked.device == GPU_DEVICE_SOFTWARE && info && !info->software) ||
@@ -77,11 +77,11 @@ static bool show_device(void *user, size_t task, struct pool_result *result)
     return true;
 }
 
-static void inspect_scene(void *user, size_t task, struct pool_result *result)
+static void inspect_scene(void *user, size_t job, struct pool_result *result)
 {
     struct options *options = ((struct run *)user)->options;
     struct scene scene = {.assets.inputs.reach.options = &options->export.worker.reach};
-    const char *path = catalogue_locate(&options->arena, options->arguments.items[task], &result->error);
+    const char *path = catalogue_locate(&options->arena, options->arguments.items[job], &result->error);
     if (path && scene_load(&scene, path, &result->error)) {
         json_t *facts = describe_scene(&scene, &result->data);
         json_append_to(&result->info, facts, JSON_COMPACT);
@@ -93,10 +93,10 @@ static void inspect_scene(void *user, size_t task, struct pool_result *result)
     scene_finish(&scene);
 }
 
-static bool show_scene(void *user, size_t task, struct pool_result *result)
+static bool show_scene(void *user, size_t job, struct pool_result *result)
 {
     struct run *run = user;
-    const char *name = run->options->arguments.items[task];
+    const char *name = run->options->arguments.items[job];
     json_t *entry = json_pack("{s:o}", "scene", json_text(name));
     json_array_append_new(run->entries, entry);
     console_warn(&result->warnings);
@@ -111,26 +111,19 @@ static bool show_scene(void *user, size_t task, struct pool_result *result)
     return true;
 }
 
-static void ask(struct run *run, void (*task)(void *, size_t, struct pool_result *), struct pool_batch batch)
-{
-    struct pool *pool =
-        pool_create(&(struct pool_desc){.options = run->options->export.worker.pool, .user = run, .run = task});
-    pool_run(pool, &batch);
-    pool_destroy(pool);
-}
-
 static enum status info(struct options *options)
 {
     struct run run = {.options = options, .entries = json_array()};
+    struct pool_options pool = options->export.worker.pool;
     if (options->arguments.count) {
-        ask(&run, inspect_scene, (struct pool_batch){0, options->arguments.count, 4, show_scene});
+        runner_run(&(struct runner_desc){pool, 0, options->arguments.count, &run, inspect_scene, show_scene});
         console_json(json_pack("{s:o}", "results", run.entries));
         return run.status;
     }
     run.status = STATUS_BAD_MACHINE;
     console_result("glshot " GLSHOT_VERSION);
-    ask(&run, count_devices, (struct pool_batch){0, 1, 1, take_count});
-    ask(&run, try_device, (struct pool_batch){0, (run.devices ? run.devices : 1) + 1, 1, show_device});
+    runner_run(&(struct runner_desc){pool, 0, 1, &run, count_devices, keep_count});
+    runner_run(&(struct runner_desc){pool, 0, (run.devices ? run.devices : 1) + 1, &run, try_device, show_device});
     console_json(json_pack("{s:s, s:o}", "glshot", GLSHOT_VERSION, "devices", run.entries));
     if (run.status != STATUS_DONE)
         console_note("glshot: no such device can draw");

@@ -1,7 +1,4 @@
-/* Draws every take of many sources with one pool of workers.
- *
- * A worker keeps to one source until all its frames are handed out, and then starts the next. Only when none is left
- * does it join another's, so a model is loaded more than once only where a core would otherwise be idle. */
+/* Draws every take of many sources. Each source is a job of the runner, and each frame a subjob. */
 #pragma once
 
 #include "app/export/recorder.h"

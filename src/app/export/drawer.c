@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/export/sequence.h"
+#include "app/files/catalogue.h"
 #include "app/jobs/worker.h"
 #include "render/blank.h"
 #include "render/inspect.h"
@@ -296,24 +297,41 @@ static void run_frame(struct drawer *drawer, const struct take *take, size_t fra
     }
 }
 
-void drawer_run(struct drawer *drawer, union ticket ticket, struct pool_result *result)
+static bool load_source(struct drawer *drawer, const struct source *source, struct pool_result *result)
 {
-    const struct source *source = &drawer->sources[ticket.source];
-    struct survey *survey = &drawer->survey;
-    if (drawer->surveyed != source) {
-        render_worker_close(&drawer->worker); /* its request may point into the survey */
-        survey_finish(survey);
-        drawer->judged = NULL;
-        drawer->surveyed = survey_make(survey, &drawer->worker, drawer->destination, source, result) ? source : NULL;
+    if (drawer->surveyed == source)
+        return true;
+    render_worker_close(&drawer->worker); /* its request may point into the survey */
+    survey_finish(&drawer->survey);
+    drawer->judged = NULL;
+    drawer->surveyed =
+        survey_make(&drawer->survey, &drawer->worker, drawer->destination, source, result) ? source : NULL;
+    return drawer->surveyed;
+}
+
+void drawer_list(struct drawer *drawer, size_t index, struct pool_result *result)
+{
+    const struct source *source = &drawer->sources[index];
+    if (source->path) {
+        load_source(drawer, source, result);
+        survey_pack(&drawer->survey, result);
+    } else if (catalogue_locate(&drawer->worker.arena, source->given, &result->error)) {
+        error_fill(&result->error, ERROR_INPUT, IN_FILE(source->given), "no such file when the run began");
     }
-    const struct take *take = ticket.take < survey->count ? &survey->takes[ticket.take] : NULL;
-    if (ticket.frame == TICKET_SURVEY)
-        survey_pack(survey, result);
-    else if (take && take->error.kind)
+}
+
+void drawer_draw(struct drawer *drawer, struct task task, struct pool_result *result)
+{
+    const struct source *source = &drawer->sources[task.job];
+    if (!load_source(drawer, source, result))
+        return;
+    size_t index = subjob_take(task.subjob), frame = subjob_frame(task.subjob);
+    const struct take *take = index < drawer->survey.count ? &drawer->survey.takes[index] : NULL;
+    if (take && take->error.kind)
         result->error = take->error;
-    else if (take && ticket.frame < take->timeline.count)
-        run_frame(drawer, take, ticket.frame, result);
-    else if (drawer->surveyed) /* a worker that starts late reads the scene afresh */
+    else if (take && frame < take->timeline.count)
+        run_frame(drawer, take, frame, result);
+    else /* a worker that starts late reads the scene afresh */
         error_fill(&result->error, ERROR_INPUT, IN_FILE(source->path), "the scene changed while it was being drawn");
 }
 

@@ -3,17 +3,21 @@
 
 #include "app/export/survey.h"
 
-enum { TICKET_SURVEY = (1 << 21) - 1 };
+/* A source is a job, and each frame of each of its takes a subjob. */
+static inline uint64_t frame_subjob(size_t take, size_t frame)
+{
+    return 1 + (uint64_t)take * TIMELINE_MAX_FRAMES + frame;
+}
 
-/* A pool's task. */
-union ticket {
-    size_t task;
-    struct {
-        size_t frame : 21; /* or TICKET_SURVEY */
-        size_t take : 16;
-        size_t source : 27;
-    };
-};
+static inline size_t subjob_take(uint64_t subjob)
+{
+    return (size_t)((subjob - 1) / TIMELINE_MAX_FRAMES);
+}
+
+static inline size_t subjob_frame(uint64_t subjob)
+{
+    return (size_t)((subjob - 1) % TIMELINE_MAX_FRAMES);
+}
 
 /* A frame's info. Where each picture is a file, partial results come first, each with more of one channel's bytes.
  * Notes that its file cannot hold follow the struct, as packed keys and texts. For a sink, the frame is in the last
@@ -38,5 +42,6 @@ struct drawer {
     struct image converted[CHANNEL_COUNT];
 };
 
-void drawer_run(struct drawer *drawer, union ticket ticket, struct pool_result *result);
+void drawer_list(struct drawer *drawer, size_t source, struct pool_result *result);
+void drawer_draw(struct drawer *drawer, struct task task, struct pool_result *result);
 void drawer_finish(struct drawer *drawer);

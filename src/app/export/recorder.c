@@ -1,5 +1,6 @@
 #include "app/export/recorder.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/export/cameras.h"
@@ -13,12 +14,18 @@ void ledger_finish(struct ledger *ledger)
     sequence_finish_listings(&ledger->listings);
 }
 
-void frame_files_discard(struct frame_files *files)
+struct frame_files {
+    struct output outputs[CHANNEL_COUNT];
+    bool open[CHANNEL_COUNT];
+};
+
+static void discard_files(void *value)
 {
+    struct frame_files *files = value;
     for (size_t i = 0; i < CHANNEL_COUNT; i++)
         if (files->open[i])
             output_discard(&files->outputs[i]);
-    *files = (struct frame_files){0};
+    free(files);
 }
 
 static enum output_name naming_of(const struct destination *destination, const char *path)
@@ -102,14 +109,15 @@ void recorder_start(struct recorder *recorder)
         warnings_refuse(&recorder->warnings, ERROR_WARNING, &take->error);
 }
 
-void recorder_add_part(struct recorder *recorder, size_t frame, struct frame_files *files,
-                       const struct pool_result *part)
+void recorder_add_part(struct recorder *recorder, size_t frame, const struct pool_result *part)
 {
     const struct destination *destination = recorder->ledger->destination;
     struct error *err = &recorder->take->error;
     struct frame_report report;
     memcpy(&report, part->info.data, sizeof report);
     enum channel channel = report.channel;
+    void **slot = map_slot(&recorder->arriving, &frame, sizeof frame);
+    struct frame_files *files = *slot = *slot ? *slot : memory_zeroed(1, sizeof *files);
     if (!err->kind && !files->open[channel]) {
         struct arena arena = {0};
         const char *path = destination_file(destination, &recorder->take->target, frame, channel, &arena);
@@ -136,17 +144,21 @@ static bool add_to_sink(struct recorder *recorder, const struct buffer *data)
     return kind->add(&recorder->sink, data, err);
 }
 
-void recorder_add_frame(struct recorder *recorder, struct frame_files *files, const struct pool_result *result)
+void recorder_add_frame(struct recorder *recorder, size_t frame, const struct pool_result *result)
 {
     struct error *err = &recorder->take->error;
     warnings_add_all(&recorder->warnings, &result->warnings);
     if (!err->kind)
         *err = result->error;
+    recorder->received++;
+    struct frame_files *files = map_get(&recorder->arriving, &frame, sizeof frame);
     /* Colour comes last, so a frame that has it has every channel. */
-    for (size_t i = CHANNEL_COUNT; i-- > 0;)
+    for (size_t i = CHANNEL_COUNT; files && i-- > 0;)
         if (files->open[i])
             commit(recorder, &files->outputs[i]);
-    *files = (struct frame_files){0};
+    if (files)
+        map_remove(&recorder->arriving, &frame, sizeof frame);
+    free(files);
     if (err->kind || (recorder->sink_open && !add_to_sink(recorder, &result->data)))
         return;
     struct frame_report report;
@@ -192,6 +204,7 @@ void recorder_finish(struct recorder *recorder)
         recorder->ledger->destination->sink->close(&recorder->sink, false, &recorder->take->error);
         output_discard(&recorder->sink.output);
     }
+    map_finish(&recorder->arriving, discard_files);
     sequence_forget(&recorder->earlier);
     warnings_finish(&recorder->warnings);
 }

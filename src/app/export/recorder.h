@@ -13,37 +13,29 @@ struct ledger {
 
 void ledger_finish(struct ledger *ledger);
 
-/* The files of the frame that one worker is sending. Zeroed, it has none. */
-struct frame_files {
-    struct output outputs[CHANNEL_COUNT];
-    bool open[CHANNEL_COUNT];
-};
-
-void frame_files_discard(struct frame_files *files);
-
 /* Set the first three, and zero the rest. The take's error says how it went. */
 struct recorder {
     struct ledger *ledger;
     const struct source *source;
     struct take *take;
 
-    size_t drawn, skipped;
+    size_t received, drawn, skipped; /* frames */
     struct warnings warnings;
     struct frame_report last; /* of the last frame drawn */
     bool scale_varies;        /* the frames' depths have no one scale */
 
     struct earlier_files earlier; /* until the take first writes */
+    struct map arriving;          /* by frame: the files that workers are sending */
     struct sink sink;
     bool sink_open;
 };
 
 /* Each of these does nothing more once the take has failed. */
 void recorder_start(struct recorder *recorder);
-void recorder_add_part(struct recorder *recorder, size_t frame, struct frame_files *files,
-                       const struct pool_result *part);
+void recorder_add_part(struct recorder *recorder, size_t frame, const struct pool_result *part);
 
 /* For a sink, frames must come in order. */
-void recorder_add_frame(struct recorder *recorder, struct frame_files *files, const struct pool_result *result);
+void recorder_add_frame(struct recorder *recorder, size_t frame, const struct pool_result *result);
 void recorder_end(struct recorder *recorder);
 
 /* Clears away whatever is unfinished. */

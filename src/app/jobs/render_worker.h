@@ -1,7 +1,7 @@
 /* What every command that draws in worker processes shares. */
 #pragma once
 
-#include "app/jobs/pool.h"
+#include "app/jobs/runner.h"
 #include "base/files/reach.h"
 #include "image/encode.h"
 #include "render/picture.h"

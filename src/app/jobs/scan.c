@@ -1,7 +1,7 @@
 #include "app/jobs/scan.h"
 
 #include "app/files/access.h"
-#include "app/jobs/pool.h"
+#include "app/jobs/runner.h"
 #include "base/system/machine.h"
 #include "import/import.h"
 #include "scene/scene.h"
@@ -30,15 +30,15 @@ static void list_inputs(const char *path, const struct reach_options *reach, str
     strings_finish(&meshes);
 }
 
-static void run(void *user, size_t task, struct pool_result *result)
+static void run(void *user, size_t job, struct pool_result *result)
 {
     const struct scan *scan = user;
-    list_inputs(scan->scenes->items[task], scan->reach, &result->data);
+    list_inputs(scan->scenes->items[job], scan->reach, &result->data);
 }
 
-static bool deliver(void *user, size_t task, struct pool_result *result)
+static bool deliver(void *user, size_t job, struct pool_result *result)
 {
-    (void)user, (void)task;
+    (void)user, (void)job;
     struct strings paths = {0};
     strings_unpack(&paths, buffer_text(&result->data), result->data.size);
     access_note_inputs(&paths);
@@ -48,16 +48,11 @@ static bool deliver(void *user, size_t task, struct pool_result *result)
 
 bool scan_inputs(const struct strings *scenes, const struct reach_options *reach, struct pool_options options)
 {
-    enum { LEAD = 64 };
     if (!scenes->count)
         return true;
     access_note_inputs(scenes);
     options = (struct pool_options){options.jobs ? options.jobs : machine_cores(), options.timeout};
-    struct scan scan = {scenes, reach};
-    struct pool *pool = pool_create(&(struct pool_desc){options, &scan, run});
-    bool whole = pool_run(pool, &(struct pool_batch){0, scenes->count, LEAD, deliver});
-    pool_destroy(pool);
-    return whole;
+    return runner_run(&(struct runner_desc){options, 0, scenes->count, &(struct scan){scenes, reach}, run, deliver});
 }
 
 bool scan_is_costly(const char *scene)

@@ -1,5 +1,7 @@
-/* The work that a pool is given, and what comes back. */
+/* The work that the runner is given, and what comes back. */
 #pragma once
+
+#include <stdint.h>
 
 #include "base/buffer.h"
 #include "base/error.h"
@@ -8,7 +10,7 @@
 struct pool_result {
     struct error error; /* of kind ERROR_NONE on success */
     struct warnings warnings;
-    struct buffer info;  /* small: a struct, or JSON */
+    struct buffer info;  /* small: a struct with no pointers, or text */
     struct buffer data;  /* large: an image */
     bool partial;        /* the task goes on: see worker_send_part */
     bool wants_all_jobs; /* ends the pool's `first_jobs` */
@@ -22,13 +24,37 @@ struct pool_options {
     void (*notice)(const struct warnings *warnings); /* optional: takes what worker_send_notice sends */
 };
 
-struct pool_desc {
+/* What a worker is given: a job's own work if `subjob` is 0, and otherwise that subjob. */
+struct task {
+    size_t job;
+    uint64_t subjob;
+};
+
+/* For jobs whose result tells of more work, as a scene's does of its frames. The caller numbers a job's subjobs, above
+ * 0. They are of its group, and it is delivered after them. */
+struct subjobs_desc {
+    /* In a worker, which may not be the one that ran the job. */
+    void (*run)(void *user, struct task task, struct pool_result *result);
+    /* Gets each result as it comes: first the job's own, and then its subjobs', partial ones included. */
+    void (*receive)(void *user, struct task task, const struct pool_result *result);
+    /* The subjob to run after `last`, which is 0 at first; 0 if there are no more. The same may be asked again. */
+    uint64_t (*next)(void *user, size_t job, uint64_t last);
+    bool ordered; /* a job's subjobs are received in the order that `next` gave */
+    bool preload; /* spare workers run the jobs too, so as to be ready for their subjobs */
+};
+
+/* Jobs `first` to `first + count - 1`. */
+struct runner_desc {
     struct pool_options options;
+    size_t first, count;
     void *user;
-    /* In a worker: does one task. What it keeps in *user is there for the worker's next task. */
-    void (*run)(void *user, size_t task, struct pool_result *result);
-    /* In a worker, after its last task. Optional. */
+    /* In a worker: does one job. What it keeps in *user is there for the worker's next task. */
+    void (*run)(void *user, size_t job, struct pool_result *result);
+    /* Called in the order of the jobs. It may keep the result's buffers. Returning false abandons the rest. */
+    bool (*deliver)(void *user, size_t job, struct pool_result *result);
+    /* Optional. In a worker, after its last task. */
     void (*finish)(void *user);
-    /* Tasks of one group are neighbours, and go to one worker where they can. Optional. */
-    size_t (*group)(void *user, size_t task);
+    /* Optional. Jobs of one group are neighbours, and go to one worker where they can. By default each is its own. */
+    size_t (*group)(void *user, size_t job);
+    const struct subjobs_desc *subjobs; /* optional */
 };

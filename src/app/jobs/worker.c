@@ -70,15 +70,18 @@ void worker_send_notice(const struct error *warning)
         output_write_fd(socket_to_parent, &(struct reply){*warning, .notice = true}, sizeof(struct reply));
 }
 
-static void serve(int socket, const struct pool_desc *desc)
+static void serve(int socket, const struct runner_desc *desc)
 {
     struct pool_result result = {0};
-    size_t task;
+    struct task task;
     socket_to_parent = socket;
     for (bool ok = true; ok && receive(socket, &task, sizeof task);) {
         result.error = (struct error){0};
         warnings_finish(&result.warnings);
-        desc->run(desc->user, task, &result);
+        if (task.subjob)
+            desc->subjobs->run(desc->user, task, &result);
+        else
+            desc->run(desc->user, task.job, &result);
         ok = send_result(&result, false);
     }
     worker_result_finish(&result);
@@ -86,7 +89,7 @@ static void serve(int socket, const struct pool_desc *desc)
         desc->finish(desc->user);
 }
 
-static _Noreturn void become_worker(pid_t parent, int socket, int log, const struct pool_desc *desc)
+static _Noreturn void become_worker(pid_t parent, int socket, int log, const struct runner_desc *desc)
 {
     interrupt_reset();
     prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -100,7 +103,7 @@ static _Noreturn void become_worker(pid_t parent, int socket, int log, const str
     exit(0);
 }
 
-bool worker_start(struct worker *worker, const struct pool_desc *desc, const struct worker *siblings, size_t count,
+bool worker_start(struct worker *worker, const struct runner_desc *desc, const struct worker *siblings, size_t count,
                   struct error *err)
 {
     int pair[2] = {-1, -1};
@@ -131,7 +134,7 @@ bool worker_start(struct worker *worker, const struct pool_desc *desc, const str
     return true;
 }
 
-void worker_send(struct worker *worker, size_t task)
+void worker_send(struct worker *worker, struct task task)
 {
     send(worker->socket, &task, sizeof task, MSG_NOSIGNAL);
 }

@@ -12,7 +12,7 @@ struct worker {
 };
 
 /* Forks. The child closes the descriptors of its `count` siblings, among which `worker` may be. */
-bool worker_start(struct worker *worker, const struct pool_desc *desc, const struct worker *siblings, size_t count,
+bool worker_start(struct worker *worker, const struct runner_desc *desc, const struct worker *siblings, size_t count,
                   struct error *err);
 
 /* In a worker: sends the info and the data so far as a partial result, and empties them. */
@@ -22,7 +22,7 @@ void worker_send_part(struct pool_result *result);
 void worker_send_notice(const struct error *warning);
 
 /* A failure to send shows in worker_receive. */
-void worker_send(struct worker *worker, size_t task);
+void worker_send(struct worker *worker, struct task task);
 
 /* If the process has died, this reaps it, and the result's error says how it ended. Returns false if what came is a
  * notice, which is then in the result's error. */

@@ -193,10 +193,10 @@ bool suite_learn_inputs(const struct suite *suite, const struct tests *tests)
     return whole;
 }
 
-static bool begin(struct job *job, const struct pool_batch *batch, struct error *err)
+static bool begin(struct job *job, size_t count, struct error *err)
 {
-    for (size_t i = 0; i < batch->count; i++)
-        json_array_append_new(job->planned, start_entry(job->suite, &job->tests->items[batch->first + i]));
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(job->planned, start_entry(job->suite, &job->tests->items[job->first + i]));
     json_t *planned = results_of(job->suite, job->tests, job->planned);
     struct report_claim claim = suite_claim(job->suite, job->tests);
     bool ok = report_begin(&claim, planned, err);
@@ -206,17 +206,15 @@ static bool begin(struct job *job, const struct pool_batch *batch, struct error 
 
 json_t *suite_run(const struct suite *suite, struct tests *tests, struct error *err)
 {
-    /* Far enough ahead for each worker to have a scene to itself. */
-    struct pool_batch batch = {.count = tests->count, .lead = 64, .deliver = deliver};
-    shard_narrow(suite->shard, &batch.first, &batch.count);
-    struct job job = {suite, tests, .entries = json_array(), .planned = json_array(), .first = batch.first};
+    size_t first = 0, count = tests->count;
+    shard_narrow(suite->shard, &first, &count);
+    struct job job = {suite, tests, .entries = json_array(), .planned = json_array(), .first = first};
     bool whole = (!suite->update || !file_is_folder(suite->golden) || suite_learn_inputs(suite, tests)) &&
-                 begin(&job, &batch, err) && (!suite->against || baseline_draw(suite->baseline, suite, tests, err));
+                 begin(&job, count, err) && (!suite->against || baseline_draw(suite->baseline, suite, tests, err));
     if (whole) {
-        render_worker_init(&job.worker, &suite->worker, batch.count);
-        struct pool *pool = pool_create(&(struct pool_desc){job.worker.options.pool, &job, run, finish, group});
-        whole = pool_run(pool, &batch);
-        pool_destroy(pool);
+        render_worker_init(&job.worker, &suite->worker, count);
+        whole =
+            runner_run(&(struct runner_desc){job.worker.options.pool, first, count, &job, run, deliver, finish, group});
     }
     json_t *results = whole ? results_of(suite, tests, job.entries) : NULL;
     json_decref(job.entries);

@@ -285,19 +285,16 @@ static size_t group(void *user, size_t task)
 
 static bool run_side(struct side_job *job, const struct suite *suite, bool is_revision)
 {
-    enum { LEAD = 64 };
-    struct pool_batch batch = {0, job->tests->count, LEAD, is_revision ? deliver_revision : deliver_working};
-    shard_narrow(suite->shard, &batch.first, &batch.count);
+    size_t first = 0, count = job->tests->count;
+    shard_narrow(suite->shard, &first, &count);
     job->project = is_revision ? &job->baseline->project : suite->project;
-    render_worker_init(&job->worker, &suite->worker, batch.count);
+    render_worker_init(&job->worker, &suite->worker, count);
     if (is_revision)
         job->worker.options.reach = job->baseline->reach;
     job->worker.options.strict = false; /* a change may be what mends a warning */
-    struct pool *pool = pool_create(&(struct pool_desc){
-        job->worker.options.pool, job, is_revision ? run_revision : run_working, finish_worker, group});
-    bool whole = pool_run(pool, &batch);
-    pool_destroy(pool);
-    return whole;
+    return runner_run(&(struct runner_desc){job->worker.options.pool, first, count, job,
+                                            is_revision ? run_revision : run_working,
+                                            is_revision ? deliver_revision : deliver_working, finish_worker, group});
 }
 
 /* What was typed counts from the working tree's folder. */
