@@ -44,7 +44,7 @@ strict:
 # The manual's examples, the released flags and the two sweeps of the built-in scenes are slow here, and run the same code as the other tests.
 sanitised:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised CFLAGS='-O1 -g $(SANITISE)' \
-		LDFLAGS=tests/sanitiser/keep_loaded.c SKIP='manual release edits goldens' test
+		LDFLAGS=tests/sanitiser/keep_loaded.c SKIP='manual release_1_0_0 random_edits scene_goldens' test
 
 # What needs more than `make test` installs: the report in a browser, ANGLE, the packages, and the shells' completions.
 delivery: $(BUILD)/glshot $(BUILD)/angle/libEGL.so

@@ -73,6 +73,16 @@ json_holds() {
     jq -en "input | $1"
 }
 
+# "PATH TYPE" for each value of the JSON on standard input. The items of a list share a path.
+json_shape() {
+    jq -r 'paths as $path | ($path | map(if type == "number" then "[]" else "." + . end) | add) + " " + (getpath($path) | type)' | sort -u
+}
+
+# One checksum of the names and bytes of a release's files, which are the current folder's.
+release_sum() {
+    find . -type f ! -name README.md | LC_ALL=C sort | xargs -d '\n' sha256sum | sha256sum
+}
+
 # STATUS PATTERN COMMAND...: the command exits so, and what it prints matches the shell pattern somewhere.
 gives() {
     local text code=0

@@ -1,22 +1,13 @@
 # What release 1.0.0 wrote and promised still works. If a test here fails, fix the program: see the folder's README.
 load helpers
 
-RELEASE=$ROOT/tests/release-1.0.0
-
 setup() {
-    cp -r "$RELEASE" "$BATS_TEST_TMPDIR/project"
+    cp -r "$ROOT/tests/release-1.0.0" "$BATS_TEST_TMPDIR/project"
     cd "$BATS_TEST_TMPDIR/project" || return
 }
 
-# "PATH TYPE" for each value of the JSON on standard input. The items of a list share a path.
-shape() {
-    jq -r 'paths as $path | ($path | map(if type == "number" then "[]" else "." + . end) | add) + " " + (getpath($path) | type)' | sort -u
-}
-
-@test "the release's files are as it wrote them" {
-    [ "$(sha256sum <SHA256SUMS)" = '441f7b6ab30d594765dc005467f3a4da5770caddf3f9c1795d81215f8ce8e37e  -' ]
-    sha256sum --check --strict --quiet SHA256SUMS
-    diff <(cut -c67- SHA256SUMS) <(find . -type f ! -name SHA256SUMS ! -name README.md | LC_ALL=C sort)
+@test "1.0.0's files are as it wrote them" {
+    [ "$(release_sum)" = '441f7b6ab30d594765dc005467f3a4da5770caddf3f9c1795d81215f8ce8e37e  -' ]
 }
 
 @test "released scenes match their goldens" {
@@ -86,7 +77,7 @@ shape() {
     while read -r name line; do
         echo "$name: $line"
         eval "$line" </dev/null >printed.json || true # the exit codes have a test of their own
-        shape <printed.json >shape.txt
+        json_shape <printed.json >shape.txt
         run -1 grep -vxFf shape.txt "interface/json/$name.txt"
         count=$((count + 1))
     done <interface/json.txt

@@ -1,0 +1,1 @@
+rules: [{match: "*", resolution: 24}]

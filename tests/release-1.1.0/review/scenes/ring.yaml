@@ -1,0 +1,2 @@
+objects: [{mesh: torus}]
+shots: {kept: {}, changed: {background: "#604020"}, "16:9": {resolution: 32x18}, new: {angle: 70}}
