@@ -53,11 +53,71 @@ static int count_workers(struct pool_options options, size_t asking)
     return count;
 }
 
-TEST(a_pool_keeps_to_its_first_jobs_until_a_result_wants_all)
+TEST(the_runner_keeps_to_its_first_jobs_until_a_result_wants_all)
 {
     assert_int_equal(count_workers((struct pool_options){5}, TASKS), 5);
     assert_int_equal(count_workers((struct pool_options){5, .first_jobs = 2}, TASKS), 2);
     assert_int_equal(count_workers((struct pool_options){5, .first_jobs = 2}, 1), 5);
+}
+
+enum { JOBS = 3, SUBJOBS = 20, CRASHING = 7 };
+
+struct tally {
+    uint64_t handed[JOBS], received[JOBS];
+    size_t delivered, crashes;
+};
+
+static void do_nothing(void *user, size_t job, struct pool_result *result)
+{
+    (void)user, (void)job, (void)result;
+}
+
+/* The first is slow, so that the others would run far ahead of it. */
+static void run_subjob(void *user, struct task task, struct pool_result *result)
+{
+    (void)user;
+    usleep(task.subjob == 1 ? 20000 : 0);
+    if (task.subjob == CRASHING)
+        _exit(1);
+    buffer_append(&result->info, &task, sizeof task);
+}
+
+static uint64_t next_subjob(void *user, size_t job, uint64_t last)
+{
+    ((struct tally *)user)->handed[job] = last;
+    return last < SUBJOBS ? last + 1 : 0;
+}
+
+static void receive_subjob(void *user, struct task task, const struct pool_result *result)
+{
+    struct tally *tally = user;
+    if (!task.subjob)
+        return;
+    assert_in_range(tally->handed[task.job] - tally->received[task.job], 0, 2 * 4);
+    assert_int_equal(task.subjob, ++tally->received[task.job]);
+    if (task.subjob == CRASHING)
+        tally->crashes += strstr(result->error.message, "crashed") != NULL;
+    else
+        assert_memory_equal(result->info.data, &task, sizeof task);
+}
+
+static bool deliver_job(void *user, size_t job, struct pool_result *result)
+{
+    struct tally *tally = user;
+    assert_int_equal(result->error.kind, ERROR_NONE);
+    assert_int_equal(job, tally->delivered++);
+    assert_int_equal(tally->received[job], SUBJOBS);
+    return true;
+}
+
+TEST(ordered_subjobs_come_in_turn_before_their_job_and_never_run_far_ahead)
+{
+    struct tally tally = {0};
+    struct subjobs_desc subjobs = {run_subjob, receive_subjob, next_subjob, .ordered = true, .preload = true};
+    assert_true(
+        runner_run(&(struct runner_desc){{4}, 0, JOBS, &tally, do_nothing, deliver_job, leave, .subjobs = &subjobs}));
+    assert_int_equal(tally.delivered, JOBS);
+    assert_int_equal(tally.crashes, JOBS);
 }
 
 TEST(a_worker_that_draws_in_software_wants_all_jobs_and_encodes_in_one_stream)

@@ -1,79 +1,51 @@
 #include "app/files/access.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "base/digest.h"
 #include "base/files/path.h"
+#include "base/map.h"
 
-/* Hashes, by open addressing, since there is one for each frame of a batch. Zero is a free slot. */
-struct hashes {
-    uint64_t *slots;
-    size_t count, size;
-};
-
+/* Sets of digests, which are shorter than paths: there is one for each frame of a batch. */
 static struct {
-    struct hashes inputs, absent, outputs;
+    struct map inputs, absent, outputs;
 } record;
 
-static uint64_t *slot_for(const struct hashes *set, uint64_t hash)
+static void add(struct map *set, struct digest key)
 {
-    size_t i = hash % set->size;
-    while (set->slots[i] && set->slots[i] != hash)
-        i = (i + 1) % set->size;
-    return &set->slots[i];
+    *map_slot(set, &key, sizeof key) = set;
 }
 
-static bool hashes_have(const struct hashes *set, uint64_t hash)
+static bool has(const struct map *set, struct digest key)
 {
-    return set->count && *slot_for(set, hash);
+    return map_get(set, &key, sizeof key) != NULL;
 }
 
-static void hashes_add(struct hashes *set, uint64_t hash)
-{
-    if (!hash || hashes_have(set, hash))
-        return;
-    if (set->count * 4 >= set->size * 3) {
-        struct hashes larger = {.count = set->count, .size = set->size * 2 + 63};
-        larger.slots = memory_zeroed(larger.size, sizeof *larger.slots);
-        for (size_t i = 0; i < set->size; i++)
-            if (set->slots[i])
-                *slot_for(&larger, set->slots[i]) = set->slots[i];
-        free(set->slots);
-        *set = larger;
-    }
-    *slot_for(set, hash) = hash;
-    set->count++;
-}
-
-/* Zero unless it is a regular file. */
-static uint64_t hash_of_file(const char *path)
+/* Of no bytes, unless it is a regular file. */
+static struct digest digest_file(const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return 0;
-    return digest_of((uint64_t[]){status.st_dev, status.st_ino}, 2 * sizeof(uint64_t)).crc;
+        return (struct digest){0};
+    return digest_of((uint64_t[]){status.st_dev, status.st_ino}, 2 * sizeof(uint64_t));
 }
 
 /* The same for every path to a name in a folder, whether or not that folder has been made yet. */
-static uint64_t hash_of_place(const char *path)
+static struct digest digest_place(const char *path)
 {
     struct arena arena = {0};
-    const char *rest = path_name(path), *folder = path_folder(&arena, path), *real;
-    while (!(real = arena_adopt(&arena, realpath(*folder ? folder : ".", NULL))) && *folder) {
-        rest = path_join(&arena, path_name(folder), rest);
-        folder = path_folder(&arena, folder);
-    }
-    uint64_t hash =
-        digest_add_text((struct digest){0}, path_normalise(&arena, path_join(&arena, real ? real : "", rest))).crc;
+    const char *folder = path_resolve(&arena, path_folder(&arena, path));
+    const char *place = *folder ? path_join(&arena, folder, path_name(path)) : path;
+    struct digest digest = digest_add_text((struct digest){0}, path_normalise(&arena, place));
     arena_finish(&arena);
-    return hash;
+    return digest;
 }
 
 void access_note_input(const char *path)
 {
-    hashes_add(&record.inputs, hash_of_file(path));
+    struct digest file = digest_file(path);
+    if (file.size)
+        add(&record.inputs, file);
 }
 
 void access_note_inputs(const struct strings *paths)
@@ -84,13 +56,12 @@ void access_note_inputs(const struct strings *paths)
 
 void access_note_absent_input(const char *path)
 {
-    hashes_add(&record.absent, hash_of_place(path));
+    add(&record.absent, digest_place(path));
 }
 
 bool access_is_input(const char *path)
 {
-    return hashes_have(&record.inputs, hash_of_file(path)) ||
-           (record.absent.count && hashes_have(&record.absent, hash_of_place(path)));
+    return has(&record.inputs, digest_file(path)) || (record.absent.root && has(&record.absent, digest_place(path)));
 }
 
 bool access_check(const char *path, struct error *err)
@@ -103,18 +74,18 @@ bool access_check(const char *path, struct error *err)
 
 bool access_claim(const char *path, struct error *err)
 {
-    uint64_t hash = hash_of_place(path);
-    if (hashes_have(&record.outputs, hash)) {
+    struct digest place = digest_place(path);
+    if (has(&record.outputs, place)) {
         error_at(err, IN_FILE(path), "two outputs would be written here, so the first is kept");
         return error_hint(err, "rename one of their sources, or write them in separate runs to separate folders");
     }
-    hashes_add(&record.outputs, hash);
+    add(&record.outputs, place);
     return true;
 }
 
 bool access_is_output(const char *path)
 {
-    return record.outputs.count && hashes_have(&record.outputs, hash_of_place(path));
+    return record.outputs.root && has(&record.outputs, digest_place(path));
 }
 
 bool access_refuse_foreign(const char *path, const char *owner, struct error *err)
@@ -125,8 +96,7 @@ bool access_refuse_foreign(const char *path, const char *owner, struct error *er
 
 void access_forget(void)
 {
-    free(record.inputs.slots);
-    free(record.absent.slots);
-    free(record.outputs.slots);
-    memset(&record, 0, sizeof record);
+    map_finish(&record.inputs, NULL);
+    map_finish(&record.absent, NULL);
+    map_finish(&record.outputs, NULL);
 }
