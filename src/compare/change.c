@@ -140,7 +140,7 @@ static bool only_alpha(const struct image straight[2], const uint8_t *marks)
 }
 
 /* Sums over the pixels. */
-struct survey {
+struct totals {
     int64_t drawn;                 /* pixels that are not the backdrop, which is the first pixel's colour */
     int64_t deltas, squares;       /* the pixels' deltas, and the same squared */
     int64_t level[3], rise[3];     /* of the changed pixels */
@@ -167,45 +167,45 @@ static int outside_range(const struct image *image, int x, int y, const uint8_t 
     return pixel_excess(pixel_delta(pixel, held));
 }
 
-static void survey_steps(struct survey *survey, const struct image pair[2], int x, int y)
+static void add_steps(struct totals *totals, const struct image pair[2], int x, int y)
 {
     for (int axis = 0; axis < 2; axis++) {
         int next_x = pixel_mirror(x + axis, pair->width), next_y = pixel_mirror(y + 1 - axis, pair->height);
         for (int c = 0; c < 3; c++) {
             int64_t a = image_at(&pair[0], next_x, next_y)[c] - image_at(&pair[0], x, y)[c];
             int64_t b = image_at(&pair[1], next_x, next_y)[c] - image_at(&pair[1], x, y)[c];
-            survey->slope += llabs(a) + llabs(b);
-            survey->slope_change += llabs(a - b);
-            survey->sharpness[0] += a * a;
-            survey->sharpness[1] += b * b;
+            totals->slope += llabs(a) + llabs(b);
+            totals->slope_change += llabs(a - b);
+            totals->sharpness[0] += a * a;
+            totals->sharpness[1] += b * b;
         }
     }
 }
 
-static void survey_pixel(struct survey *survey, const struct image pair[2], int x, int y)
+static void add_pixel(struct totals *totals, const struct image pair[2], int x, int y)
 {
     const uint8_t *a = image_at(&pair[0], x, y), *b = image_at(&pair[1], x, y);
     uint8_t delta = pixel_delta(a, b);
-    survey->drawn += delta || memcmp(a, pair[0].pixels, 4) != 0;
-    survey_steps(survey, pair, x, y);
+    totals->drawn += delta || memcmp(a, pair[0].pixels, 4) != 0;
+    add_steps(totals, pair, x, y);
     if (!delta)
         return;
-    survey->deltas += delta;
-    survey->squares += (int64_t)delta * delta;
+    totals->deltas += delta;
+    totals->squares += (int64_t)delta * delta;
     for (int c = 0; c < 3; c++) {
-        survey->level[c] += a[c] + b[c];
-        survey->rise[c] += b[c] - a[c];
-        survey->moved += abs(b[c] - a[c]);
+        totals->level[c] += a[c] + b[c];
+        totals->rise[c] += b[c] - a[c];
+        totals->moved += abs(b[c] - a[c]);
     }
     if (!pixel_excess(delta))
         return;
-    survey->excess += pixel_excess(delta);
-    survey->outside_of[0] += outside_range(&pair[0], x, y, b);
-    survey->outside_of[1] += outside_range(&pair[1], x, y, a);
+    totals->excess += pixel_excess(delta);
+    totals->outside_of[0] += outside_range(&pair[0], x, y, b);
+    totals->outside_of[1] += outside_range(&pair[1], x, y, a);
 }
 
 /* Most of what is drawn moved one way, in every colour that it has, and its edges stayed where they were. */
-static enum change_kind find_brightness(const struct survey *s)
+static enum change_kind find_brightness(const struct totals *s)
 {
     double rise = (double)(s->rise[0] + s->rise[1] + s->rise[2]);
     double level = (double)(s->level[0] + s->level[1] + s->level[2]), moved = (double)s->moved;
@@ -219,7 +219,7 @@ static enum change_kind find_brightness(const struct survey *s)
 }
 
 /* One image is softer, its pixels are blends of the other's, and shapes neither grew nor shrank. */
-static enum change_kind find_antialiasing(const struct survey *s)
+static enum change_kind find_antialiasing(const struct totals *s)
 {
     int hard = s->sharpness[1] > s->sharpness[0];
     bool clear = s->sharpness[1 - hard] < s->sharpness[hard] - s->sharpness[hard] / UNEXPLAINED &&
@@ -229,15 +229,15 @@ static enum change_kind find_antialiasing(const struct survey *s)
 }
 
 /* Over every step-th row, and a larger share of the columns. */
-static enum change_kind find_by_survey(const struct image pair[2], const uint8_t *marks, int step)
+static enum change_kind find_by_totals(const struct image pair[2], const uint8_t *marks, int step)
 {
-    struct survey survey = {0};
+    struct totals totals = {0};
     for (int y = step / 2; y < pair->height; y += step)
         for (int x = 0; x < pair->width; x += step / 8 | 1)
             if (marks[(size_t)y * (size_t)pair->width + (size_t)x] != MARK_IGNORED)
-                survey_pixel(&survey, pair, x, y);
-    enum change_kind kind = find_brightness(&survey);
-    return kind == CHANGE_UNCLEAR ? find_antialiasing(&survey) : kind;
+                add_pixel(&totals, pair, x, y);
+    enum change_kind kind = find_brightness(&totals);
+    return kind == CHANGE_UNCLEAR ? find_antialiasing(&totals) : kind;
 }
 
 struct change change_find(const struct image pair[2], const struct image straight[2], const uint8_t *marks)
@@ -251,9 +251,9 @@ struct change change_find(const struct image pair[2], const struct image straigh
         return change;
     if (only_alpha(straight, marks))
         return (struct change){CHANGE_ALPHA};
-    change.kind = find_by_survey(pair, marks, step);
+    change.kind = find_by_totals(pair, marks, step);
     if (change.kind != CHANGE_UNCLEAR && step > 1)
-        change.kind = find_by_survey(pair, marks, 1);
+        change.kind = find_by_totals(pair, marks, 1);
     return change;
 }
 

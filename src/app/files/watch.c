@@ -20,7 +20,7 @@ static int64_t nanoseconds(struct timespec time)
 }
 
 /* A digest of the files' state. Sets *recent if one has changed since `start`. */
-static uint64_t survey(const struct strings *paths, struct timespec start, bool *recent)
+static uint64_t digest_state(const struct strings *paths, struct timespec start, bool *recent)
 {
     uint64_t digest = 0;
     int64_t now = nanoseconds(watch_now());
@@ -37,9 +37,9 @@ static uint64_t survey(const struct strings *paths, struct timespec start, bool 
 void watch_wait(const struct strings *paths, struct timespec start)
 {
     bool changed = false, ignored = false;
-    for (uint64_t before = survey(paths, start, &changed); !interrupt_pending();) {
+    for (uint64_t before = digest_state(paths, start, &changed); !interrupt_pending();) {
         nanosleep(&interval, NULL);
-        uint64_t after = survey(paths, start, &ignored);
+        uint64_t after = digest_state(paths, start, &ignored);
         if (changed && after == before)
             return;
         changed |= after != before;

@@ -79,26 +79,26 @@ static bool link_draw(struct plan *plan, struct step *step, struct draw *draw, s
 }
 
 /* One draw for each of the user's shaders. */
-struct survey {
+struct draw_set {
     const struct draw **draws;
     size_t count;
     struct map seen;
 };
 
-static bool first_sight(struct survey *survey, struct digest digest)
+static bool first_sight(struct draw_set *set, struct digest digest)
 {
-    void **slot = map_slot(&survey->seen, &digest, sizeof digest);
+    void **slot = map_slot(&set->seen, &digest, sizeof digest);
     bool first = !*slot;
-    *slot = survey;
+    *slot = set;
     return first;
 }
 
-static void warn_if_unused(struct plan *plan, const struct survey *survey, const struct entry *entry)
+static void warn_if_unused(struct plan *plan, const struct draw_set *set, const struct entry *entry)
 {
     const char *word = link_first_word(&plan->arena, entry->name);
     struct suggestion suggestion = {.word = entry->name};
-    for (size_t i = 0; i < survey->count; i++) {
-        const struct draw *draw = survey->draws[i];
+    for (size_t i = 0; i < set->count; i++) {
+        const struct draw *draw = set->draws[i];
         const struct entries *bind = &draw_object(draw)->bind;
         const struct gpu_interface *interface = gpu_program_interface(draw->program);
         bool used = glsl_find(&draw->shader->glsl, word).file || dialect_find_uniform(draw->shader->glsl.dialect, word);
@@ -115,7 +115,7 @@ static void warn_if_unused(struct plan *plan, const struct survey *survey, const
             suggestion_offer(&suggestion, interface->uniforms[u].name);
     }
     const char *hint = suggestion.best ? text_format(&plan->arena, "did you mean `%s`?", suggestion.best)
-                       : survey->count ? "check its spelling, or remove it"
+                       : set->count    ? "check its spelling, or remove it"
                                        : "the built-in material takes its settings from an object's `material`";
     warnings_note(&plan->warnings, WARNING_SETTING_UNUSED, entry->place, hint, "`%s` is set, but no shader has it",
                   entry->name);
@@ -123,16 +123,16 @@ static void warn_if_unused(struct plan *plan, const struct survey *survey, const
 
 static void warn_of_unused(struct plan *plan)
 {
-    struct survey survey = {0};
+    struct draw_set set = {0};
     for (size_t s = 0; s < plan->step_count; s++) {
         for (size_t i = 0; i < plan->steps[s]->draw_count; i++) {
             const struct draw *draw = &plan->steps[s]->draws[i];
             if (has_own_shader(draw) &&
-                first_sight(&survey, entries_digest(draw->shader->digest, &draw_object(draw)->bind, false)))
-                POINTER_PUSH(survey.draws, survey.count) = draw;
+                first_sight(&set, entries_digest(draw->shader->digest, &draw_object(draw)->bind, false)))
+                POINTER_PUSH(set.draws, set.count) = draw;
         }
     }
-    arena_adopt(&plan->arena, survey.draws);
+    arena_adopt(&plan->arena, set.draws);
     for (size_t n = 0; n < plan->instance_count; n++) {
         const struct view *view = &plan->instances[n]->given->view;
         const struct entries lists[] = {view->uniforms, view->textures, view->sampler};
@@ -140,12 +140,12 @@ static void warn_of_unused(struct plan *plan)
             for (size_t i = 0; i < lists[l].count; i++) {
                 const struct entry *entry = &lists[l].items[i];
                 if (!text_starts_with(entry->name, "glshot_") &&
-                    first_sight(&survey, digest_add_text(digest_of(&entry->place.line, sizeof(int)), entry->name)))
-                    warn_if_unused(plan, &survey, entry);
+                    first_sight(&set, digest_add_text(digest_of(&entry->place.line, sizeof(int)), entry->name)))
+                    warn_if_unused(plan, &set, entry);
             }
         }
     }
-    map_finish(&survey.seen, NULL);
+    map_finish(&set.seen, NULL);
 }
 
 /* With all that it reads, but for what never changes. */
