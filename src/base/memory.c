@@ -1,6 +1,5 @@
 #include "base/memory.h"
 
-#include <malloc.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,13 +41,6 @@ void memory_prefer_huge_pages(void *block, size_t size)
     size_t skip = -(uintptr_t)block % HUGE_PAGE;
     if (size >= skip + HUGE_PAGE)
         madvise((char *)block + skip, (size - skip) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-}
-
-void memory_keep_freed(void)
-{
-    enum { LARGEST_KEPT = 32 << 20 };
-    mallopt(M_MMAP_THRESHOLD, LARGEST_KEPT);
-    mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_KEPT);
 }
 
 void *memory_grow(void *items, size_t count, size_t size)

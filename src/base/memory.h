@@ -17,9 +17,6 @@ _Noreturn void memory_exhausted(void);
 /* For a large block that is about to be filled: small pages would cost more to fault in than it costs to fill them. */
 void memory_prefer_huge_pages(void *block, size_t size);
 
-/* For a process that will go on to fill and free large blocks: they are kept, and need not be faulted in again. */
-void memory_keep_freed(void);
-
 /* Makes room for item number count in a heap array that only ever grows through this function, and zeroes it. */
 __attribute__((returns_nonnull)) void *memory_grow(void *items, size_t count, size_t size);
 

@@ -1,13 +1,12 @@
 #include "base/text.h"
 
 #include <ctype.h>
-#include <locale.h>
 #include <math.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
 
 char *text_format(struct arena *arena, const char *format, ...)
 {
@@ -83,33 +82,38 @@ void text_append_shell_word(struct buffer *out, const char *text)
     buffer_puts(out, "'");
 }
 
-static bool is_printable(wchar_t c)
+static bool is_printable(uint32_t c)
 {
     if (c < 0xa0)
         return (c >= ' ' && c < 0x7f) || c == '\t' || c == '\n';
-    return c <= 0x10ffff && c != 0xfffe && c != 0xffff;
+    return c != 0xfffe && c != 0xffff;
+}
+
+/* The length of the character that UTF-8 text starts with, or 0 if it is not valid. libc would need a locale. */
+static size_t decode_character(const unsigned char *text, uint32_t *out)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    size_t length = *text < 0x80 ? 1 : *text < 0xc0 ? 0 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : *text < 0xf8 ? 4 : 0;
+    *out = *text & (0xffU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if (text[i] >> 6 != 2)
+            return 0;
+        *out = *out << 6 | (text[i] & 0x3f);
+    }
+    return *out < least[length] || *out > 0x10ffff || (*out >= 0xd800 && *out <= 0xdfff) ? 0 : length;
 }
 
 void text_append_printable(struct buffer *out, const char *text)
 {
-    /* The process stays in the C locale, so that numbers read alike everywhere. */
-    static locale_t utf8;
-    if (!utf8)
-        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    locale_t before = uselocale(utf8);
-    for (size_t left = strlen(text); left > 0;) {
-        wchar_t c = 0;
-        size_t length = mbrtowc(&c, text, left, &(mbstate_t){0});
-        bool valid = length <= left;
-        length = valid ? length : 1;
-        if (valid && is_printable(c))
+    while (*text) {
+        uint32_t c;
+        size_t length = decode_character((const unsigned char *)text, &c);
+        if (length && is_printable(c))
             buffer_append(out, text, length);
         else
             buffer_puts(out, "\xef\xbf\xbd");
-        text += length;
-        left -= length;
+        text += length ? length : 1;
     }
-    uselocale(before);
 }
 
 char *text_escape(struct arena *arena, const char *text)

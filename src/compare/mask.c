@@ -56,13 +56,15 @@ bool mask_hides_all(const struct tolerance *tolerance, struct size size)
     return all;
 }
 
-bool mask_apply(struct tolerance *tolerance, struct size size, struct arena *arena, struct error *err)
+bool mask_apply(struct tolerance *tolerance, file_reader *read, struct size size, struct arena *arena,
+                struct error *err)
 {
     if (!tolerance->mask)
         return true;
     struct buffer file = {0};
     struct image mask = {0};
-    bool ok = image_read(tolerance->mask, &file, &mask, err);
+    bool ok = read(tolerance->mask, IMAGE_MAX_FILE_SIZE, &file, err) &&
+              image_decode_still(tolerance->mask, &file, &mask, err);
     if (ok && !size_equal(size, (struct size){mask.width, mask.height})) {
         error_at(err, IN_FILE(tolerance->mask), "the mask is %dx%d, and the pictures are %dx%d", mask.width,
                  mask.height, size.width, size.height);

@@ -5,14 +5,9 @@
 
 #include "gpu/internal.h"
 
-void gpu_configure(int threads)
+void gpu_shut_down(void)
 {
-    char count[16];
-    snprintf(count, sizeof count, "%d", threads);
-    setenv("LP_NUM_THREADS", count, false);
-    /* Shaders written for WebGL count on variables that start at zero, and a golden needs them to start alike. */
-    setenv("glsl_zero_init", "true", false);
-    setenv("MESA_DEBUG", "silent", false); /* or Mesa announces that, and it reads as the cause of any crash */
+    egl_shut_down();
 }
 
 int gpu_device_count(void)
@@ -127,7 +122,7 @@ static bool open_context(struct gpu *gpu, struct gpu_choice choice, bool desktop
     error_machine(err, "cannot open %s context%s", desktop ? "a desktop OpenGL" : "an OpenGL",
                   hardware ? " on a GPU" : "");
     gpu->info.backend = GPU_BACKEND_EGL;
-    if (choice.backend != GPU_BACKEND_OSMESA && egl_open(&gpu->context, choice.device, desktop, err))
+    if (choice.backend != GPU_BACKEND_OSMESA && egl_open(&gpu->context, choice, desktop, err))
         return true;
     if (hardware)
         return error_hint(

@@ -11,6 +11,7 @@ struct context {
     bool software, desktop;
     bool gpus_hidden;
     char passed_over[256]; /* as in struct gpu_info */
+    uint8_t window[4];     /* OSMesa insists on one, which is never drawn to */
     context_function (*lookup)(const char *name);
     /* Makes the context current on the calling thread, or lets go of it. */
     bool (*bind)(struct context *context, bool current);
@@ -18,10 +19,11 @@ struct context {
 };
 
 /* On failure, each adds its reasons to the error's detail. */
-bool egl_open(struct context *context, int device, bool desktop, struct error *err);
+bool egl_open(struct context *context, struct gpu_choice choice, bool desktop, struct error *err);
 bool osmesa_open(struct context *context, struct error *err);
 
 int egl_device_count(void);
+void egl_shut_down(void);
 
 /* By its GL_RENDERER. */
 bool context_is_software(const char *renderer);

@@ -4,11 +4,11 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "gpu/context.h"
 #include "gpu/cuda.h"
 #include "gpu/gl.h"
@@ -31,7 +31,7 @@ enum { MOST_DEVICES = 64 };
     X(PFNEGLQUERYSTRINGPROC, QueryString)                     \
     X(PFNEGLTERMINATEPROC, Terminate)
 
-/* The library, and so its displays, belong to the process. */
+/* The library, and so its displays, belong to the process. This is filled once. */
 static struct {
 #define EGL_MEMBER(type, name) type name;
     EGL_FUNCTIONS(EGL_MEMBER)
@@ -40,30 +40,29 @@ static struct {
     EGLDeviceEXT devices[MOST_DEVICES];
     EGLint device_count;
     bool surfaceless;
-    int open_contexts[1 + MOST_DEVICES]; /* on each display: the surfaceless one, and then the devices' */
-} egl;
+    char failure[256]; /* why it cannot be used; or empty */
+    pthread_once_t once;
+} egl = {.once = PTHREAD_ONCE_INIT};
 
 static bool lists(const char *extensions, const char *name)
 {
     return extensions && strstr(extensions, name);
 }
 
-static bool load(struct error *err)
+static void load(void)
 {
-    if (egl.QueryString)
-        return true;
     void *library = dlopen("libEGL.so.1", RTLD_LAZY | RTLD_LOCAL);
     egl.GetProcAddress = library ? (PFNEGLGETPROCADDRESSPROC)dlsym(library, "eglGetProcAddress") : NULL;
     if (!egl.GetProcAddress) {
-        error_add_detail(err, "EGL: %s", dlerror());
-        return false;
+        snprintf(egl.failure, sizeof egl.failure, "%s", dlerror());
+        return;
     }
 #define EGL_LOAD(type, name) egl.name = (type)egl.GetProcAddress("egl" #name);
     EGL_FUNCTIONS(EGL_LOAD)
 #undef EGL_LOAD
     if (!egl.QueryString) { /* before EGL 1.5, the lookup need not know core functions */
-        error_add_detail(err, "EGL: the library is older than EGL 1.5");
-        return false;
+        snprintf(egl.failure, sizeof egl.failure, "the library is older than EGL 1.5");
+        return;
     }
     /* The lookup answers for any name, so only the extensions tell what may be called. */
     const char *extensions = egl.QueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
@@ -71,13 +70,12 @@ static bool load(struct error *err)
     if (!lists(extensions, "EGL_EXT_platform_device") ||
         !egl.QueryDevicesEXT(MOST_DEVICES, egl.devices, &egl.device_count))
         egl.device_count = 0;
-    return true;
 }
 
 int egl_device_count(void)
 {
-    struct error ignored = {0};
-    return load(&ignored) ? egl.device_count : 0;
+    pthread_once(&egl.once, load);
+    return egl.device_count;
 }
 
 static bool device_has(int device, const char *extension)
@@ -97,13 +95,10 @@ static bool make_current(struct context *context, bool current)
                            current ? context->handle : EGL_NO_CONTEXT);
 }
 
-/* Mesa finishes writing its shader cache when the display ends. */
 static void destroy(struct context *context)
 {
     make_current(context, false);
     egl.DestroyContext(context->display, context->handle);
-    if (--egl.open_contexts[1 + context->device] == 0)
-        egl.Terminate(context->display);
 }
 
 static bool create_context(struct context *context, bool desktop)
@@ -136,13 +131,25 @@ static bool create_context(struct context *context, bool desktop)
 }
 
 /* Device -1 is Mesa's surfaceless platform, which picks its own. */
+static EGLDisplay display_of(int device)
+{
+    return device < 0 ? egl.GetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL)
+                      : egl.GetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, egl.devices[device], NULL);
+}
+
+/* EGL passes over a display that has not been started. */
+void egl_shut_down(void)
+{
+    for (int device = egl.surfaceless ? -1 : 0; device < egl.device_count; device++)
+        egl.Terminate(display_of(device));
+}
+
 static bool open_device(struct context *context, int device, bool desktop, struct error *err)
 {
     *context =
         (struct context){.device = device, .lookup = egl.GetProcAddress, .bind = make_current, .destroy = destroy};
     context->software = device >= 0 && is_software(device);
-    context->display = device < 0 ? egl.GetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL)
-                                  : egl.GetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, egl.devices[device], NULL);
+    context->display = display_of(device);
     const char *reason;
     if (!egl.Initialize(context->display, NULL, NULL)) {
         reason = "the driver does not start";
@@ -151,7 +158,6 @@ static bool open_device(struct context *context, int device, bool desktop, struc
     } else if (!(!desktop && create_context(context, false)) && !create_context(context, true)) {
         reason = desktop ? "no desktop OpenGL 3.3" : "neither OpenGL ES 3 nor desktop OpenGL 3.3";
     } else {
-        egl.open_contexts[1 + device]++;
         return true;
     }
     if (device < 0)
@@ -208,25 +214,15 @@ static int list_gpus(int order[MOST_DEVICES], bool *some_hidden)
     return count;
 }
 
-/* Mesa picks a software driver by these as a display starts, and has no other way to be told. The surfaceless display
- * is free for it, since the first context is on a device's. */
-static bool open_softpipe(struct context *context, bool desktop, struct error *err)
+/* Mesa picks a software driver as a display starts. The surfaceless display is free for it, since the first context is
+ * on a device's. */
+static bool open_softpipe(struct context *context, struct gpu_choice choice, bool desktop, struct error *err)
 {
-    static const char *const settings[][2] = {{"GALLIUM_DRIVER", "softpipe"}, {"LIBGL_ALWAYS_SOFTWARE", "true"}};
-    char *before[COUNT_OF(settings)];
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        const char *value = getenv(settings[i][0]);
-        before[i] = value ? memory_strdup(value) : NULL;
-        setenv(settings[i][0], settings[i][1], true);
-    }
-    bool opened = egl.surfaceless && open_device(context, -1, desktop, err);
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        if (before[i])
-            setenv(settings[i][0], before[i], true);
-        else
-            unsetenv(settings[i][0]);
-        free(before[i]);
-    }
+    if (!egl.surfaceless || !choice.select_softpipe)
+        return false;
+    choice.select_softpipe(true);
+    bool opened = open_device(context, -1, desktop, err);
+    choice.select_softpipe(false);
     return opened;
 }
 
@@ -269,12 +265,11 @@ static bool open_best(struct context *context, bool only_gpu, bool desktop, stru
     return opened;
 }
 
-bool egl_open(struct context *context, int device, bool desktop, struct error *err)
+bool egl_open(struct context *context, struct gpu_choice choice, bool desktop, struct error *err)
 {
-    if (!load(err))
-        return false;
-    if (!egl.device_count && !egl.surfaceless) {
-        error_add_detail(err, "EGL: the library found no driver");
+    int device = choice.device;
+    if (!egl_device_count() && !egl.surfaceless) {
+        error_add_detail(err, "EGL: %s", *egl.failure ? egl.failure : "the library found no driver");
         return false;
     }
     if (device >= egl.device_count) {
@@ -284,7 +279,7 @@ bool egl_open(struct context *context, int device, bool desktop, struct error *e
     if (device >= 0)
         return open_device(context, device, desktop, err);
     if (device == GPU_DEVICE_SOFTPIPE)
-        return open_softpipe(context, desktop, err);
+        return open_softpipe(context, choice, desktop, err);
     if (device == GPU_DEVICE_SOFTWARE)
         return open_software(context, desktop, err);
     return open_best(context, device == GPU_DEVICE_HARDWARE, desktop, err);

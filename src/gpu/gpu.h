@@ -19,6 +19,9 @@ enum {
 struct gpu_choice {
     enum gpu_backend backend;
     int device; /* one of the above, or the index of an EGL device */
+    /* Optional. Mesa can be told to use softpipe only by the process's environment. This is called to tell it, and
+     * again to take that back. Without it, there is no GPU_DEVICE_SOFTPIPE. */
+    void (*select_softpipe)(bool selected);
 };
 
 /* What not every driver has. */
@@ -49,15 +52,15 @@ struct gpu_info {
 
 struct gpu;
 
-/* Sets the drivers' environment. Call it once, before any thread starts. With 0 threads, software draws on the caller's
- * own. */
-void gpu_configure(int threads);
-
 /* Gives ES 3, or desktop GL if that is asked for or all there is. The gpu is not yet active. NULL on failure. */
 struct gpu *gpu_create(struct gpu_choice choice, bool desktop, struct error *err);
 void gpu_activate(struct gpu *gpu);
 void gpu_destroy(struct gpu *gpu);
 const struct gpu_info *gpu_info(const struct gpu *gpu);
+
+/* Ends the drivers for the whole process, once every gpu is destroyed. Only then is Mesa's shader cache sure to be
+ * written. */
+void gpu_shut_down(void);
 
 /* Stands for all about the driver that can change a pixel. */
 struct digest gpu_identity(const struct gpu *gpu);

@@ -1,6 +1,7 @@
 /* Contexts from OSMesa. Its few names are declared here, since Mesa 25.1 and later ship no header for it. */
 #include <dlfcn.h>
 
+#include "base/system/library.h"
 #include "gpu/context.h"
 #include "gpu/gl.h"
 
@@ -18,11 +19,9 @@ static struct {
     context_function (*lookup)(const char *name);
 } osmesa;
 
-/* OSMesa insists on a window of its own, which is never drawn to. */
 static bool make_current(struct context *context, bool current)
 {
-    static uint8_t window[4];
-    return current ? osmesa.make_current(context->handle, window, GL_UNSIGNED_BYTE, 1, 1)
+    return current ? osmesa.make_current(context->handle, context->window, GL_UNSIGNED_BYTE, 1, 1)
                    : osmesa.make_current(NULL, NULL, 0, 0, 0);
 }
 
@@ -32,23 +31,13 @@ static void destroy(struct context *context)
     osmesa.destroy(context->handle);
 }
 
-static bool load(void)
-{
-    void *library = dlopen("libOSMesa.so.8", RTLD_LAZY | RTLD_LOCAL);
-    if (!library)
-        return false;
-    osmesa.create = dlsym(library, "OSMesaCreateContextAttribs");
-    osmesa.make_current = dlsym(library, "OSMesaMakeCurrent");
-    osmesa.destroy = dlsym(library, "OSMesaDestroyContext");
-    osmesa.lookup = dlsym(library, "OSMesaGetProcAddress");
-    return osmesa.create && osmesa.make_current && osmesa.destroy && osmesa.lookup;
-}
-
 bool osmesa_open(struct context *context, struct error *err)
 {
     static const int attributes[] = {
         OSMESA_PROFILE, OSMESA_COMPAT_PROFILE, OSMESA_CONTEXT_MAJOR_VERSION, 3, OSMESA_CONTEXT_MINOR_VERSION, 3, 0};
-    if (!load()) {
+    static const char *const names[] = {"OSMesaCreateContextAttribs", "OSMesaMakeCurrent", "OSMesaDestroyContext",
+                                        "OSMesaGetProcAddress", NULL};
+    if (!library_load(&(struct library){"libOSMesa.so.8", .names = names, .pointers = &osmesa})) {
         error_add_detail(err, "OSMesa: %s", dlerror());
         return false;
     }

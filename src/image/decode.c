@@ -99,15 +99,15 @@ bool image_decode_rows(const char *name, const struct buffer *file, const struct
     return ok;
 }
 
-bool image_read(const char *path, struct buffer *file, struct image *out, struct error *err)
+bool image_decode_still(const char *name, const struct buffer *file, struct image *out, struct error *err)
 {
     size_t count;
-    if (!file_read(path, IMAGE_MAX_FILE_SIZE, file, err) || !decode_first(path, file, out, &count, err))
+    if (!decode_first(name, file, out, &count, err))
         return false;
     if (count == 1)
         return true;
     image_finish(out);
-    return error_at(err, IN_FILE(path), "this is an animation of %zu frames, where one picture is needed", count);
+    return error_at(err, IN_FILE(name), "this is an animation of %zu frames, where one picture is needed", count);
 }
 
 char *image_find_note(struct arena *arena, const struct buffer *file, const char *key)

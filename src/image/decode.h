@@ -22,8 +22,8 @@ bool image_decode_rows(const char *name, const struct buffer *file, const struct
 /* Hands over the rows of an image. Fails if it is not what the sink expects. */
 bool image_pour(const struct image *image, const struct row_sink *sink, struct error *err);
 
-/* Reads a still, and refuses an animation. The file's bytes are left in `file`. */
-bool image_read(const char *path, struct buffer *file, struct image *out, struct error *err);
+/* As image_decode, but it refuses an animation. */
+bool image_decode_still(const char *name, const struct buffer *file, struct image *out, struct error *err);
 
 /* Starts on a file, which must outlive the reading. A still has one frame. `animation` is zeroed or was used before. */
 void animation_open(struct animation *animation, const struct buffer *file);

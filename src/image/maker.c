@@ -57,26 +57,15 @@ enum maker maker_of(const char *path)
     return maker;
 }
 
-static char *attribute_name(struct arena *arena, const char *key)
-{
-    return text_format(arena, "user.%s", key);
-}
-
 char *maker_note(struct arena *arena, const char *path, const char *key)
 {
     struct buffer file = map_file(path);
     char *note = file.size ? image_find_note(arena, &file, key) : NULL, text[LONGEST_ATTACHED];
     /* Attributes outlast another program's writing over the file. */
-    ssize_t length = codec_npy_is_own(&file) ? getxattr(path, attribute_name(arena, key), text, sizeof text) : -1;
+    ssize_t length =
+        codec_npy_is_own(&file) ? getxattr(path, text_format(arena, MAKER_ATTRIBUTE "%s", key), text, sizeof text) : -1;
     unmap_file(&file);
     return length < 0 ? note : arena_strndup(arena, text, (size_t)length);
-}
-
-void maker_attach_note(int fd, struct note note)
-{
-    struct arena arena = {0};
-    fsetxattr(fd, attribute_name(&arena, note.key), note.text, strlen(note.text), 0);
-    arena_finish(&arena);
 }
 
 bool maker_tail_holds(const char *path, const char *text)

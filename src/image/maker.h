@@ -11,12 +11,11 @@ enum maker {
 
 enum maker maker_of(const char *path);
 
-/* The text of a note, or NULL. It finds those of maker_attach_note too. */
-char *maker_note(struct arena *arena, const char *path, const char *key);
+/* A kind of file with no room for notes has them as extended attributes, whose names are this and then the key. */
+#define MAKER_ATTRIBUTE "user."
 
-/* For a kind with no room for notes: keeps one as an extended attribute of the open file, if the file system has those.
- */
-void maker_attach_note(int fd, struct note note);
+/* The text of a note, or NULL. */
+char *maker_note(struct arena *arena, const char *path, const char *key);
 
 /* Whether the text is among a file's last bytes. A video has its notes there. */
 bool maker_tail_holds(const char *path, const char *text);

@@ -65,14 +65,14 @@ struct renderer *renderer_create(const struct render_options *options)
     struct renderer *renderer = memory_zeroed(1, sizeof *renderer);
     renderer->chosen.choice = options->choice;
     renderer->chosen.cache.own_shaders = &renderer->chosen.own_shaders;
-    renderer->softpipe.choice = (struct gpu_choice){GPU_BACKEND_EGL, GPU_DEVICE_SOFTPIPE};
+    renderer->softpipe.choice =
+        (struct gpu_choice){GPU_BACKEND_EGL, GPU_DEVICE_SOFTPIPE, options->choice.select_softpipe};
     renderer->softpipe.cache.own_shaders = &renderer->softpipe.own_shaders;
     renderer->active = &renderer->chosen;
     renderer->expects_gpu = options->expects_gpu;
     renderer->llvmpipe = !options->expects_gpu;
     renderer->threads = options->threads;
     renderer->outputs.channels = CHANNEL_BIT(CHANNEL_COLOR);
-    gpu_configure(options->threads);
     renderer->starting = pthread_create(&renderer->starter, NULL, start, renderer) == 0;
     if (!renderer->starting)
         memory_exhausted();

@@ -18,7 +18,8 @@ int main(int argc, char **argv)
     struct buffer png = {0};
     struct image image = {0};
     struct error err;
-    if (argc != 2 || !image_read(argv[1], &png, &image, &err))
+    if (argc != 2 || !file_read(argv[1], IMAGE_MAX_FILE_SIZE, &png, &err) ||
+        !image_decode_still(argv[1], &png, &image, &err))
         return 2;
     for (enum compression compression = COMPRESSION_FAST; compression <= COMPRESSION_SMALL; compression++) {
         double seconds[ROUNDS];

@@ -3,6 +3,7 @@
 
 #include "app/cli/console.h"
 #include "app/files/catalogue.h"
+#include "app/files/walk.h"
 #include "base/files/path.h"
 
 struct check {
@@ -25,7 +26,7 @@ static void add_name(struct check *check, const char *name, const char *found_in
 static bool add_folder(struct check *check, const char *folder, struct arena *arena, struct error *err)
 {
     struct strings files = {0};
-    bool ok = catalogue_walk_drawable(folder, &files, err) && file_walk(folder, SHADER_EXTENSIONS, &files, err);
+    bool ok = catalogue_walk_drawable(folder, &files, err) && walk_folder(folder, SHADER_EXTENSIONS, &files, err);
     for (size_t i = 0; i < files.count; i++)
         add_name(check, path_join(arena, folder, files.items[i]), folder);
     ok = ok && (files.count || error_at(err, IN_FILE(folder), "this folder holds no shader, scene or model"));

@@ -4,6 +4,7 @@
 
 #include "app/cli/console.h"
 #include "app/files/access.h"
+#include "app/files/pipes.h"
 #include "app/jobs/interrupt.h"
 
 static const struct command *find_command(const char *name, struct error *err)
@@ -61,9 +62,9 @@ static enum status run(int argc, char **argv, struct options *options)
     console_warn(&options->repeats);
     access_note_inputs(&options->named);
     for (size_t i = 0; i < options->arguments.count; i++)
-        file_share_pipe(options->arguments.items[i]);
+        pipes_share(options->arguments.items[i]);
     for (size_t i = 0; i < options->named.count; i++)
-        file_share_pipe(options->named.items[i]);
+        pipes_share(options->named.items[i]);
     for (size_t i = 0; i < options->each.count; i++)
         strings_add(&options->named, options->each.items[i].text);
     return options->version ? show_version() : command->run(options);

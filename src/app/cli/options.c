@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "app/export/sink.h"
+#include "app/files/pipes.h"
+#include "app/jobs/driver.h"
 #include "base/files/path.h"
 
 enum { MOST_JOBS = 1024, MOST_SHARDS = 1000000 };
@@ -176,7 +178,8 @@ const struct option_group options_tolerance = {"Tolerance", tolerance_fields, of
 void options_init(struct options *options)
 {
     *options =
-        (struct options){.export.worker.choice.device = GPU_DEVICE_AUTO, .export.worker.reach.typed = &options->named};
+        (struct options){.export.worker.choice = {.device = GPU_DEVICE_AUTO, .select_softpipe = driver_select_softpipe},
+                         .export.worker.reach = {.typed = &options->named, .read = pipes_read}};
 }
 
 void options_finish(struct options *options)

@@ -130,7 +130,7 @@ void recorder_add_part(struct recorder *recorder, size_t frame, const struct poo
     struct strings notes = {0};
     strings_unpack(&notes, part->info.data + sizeof report, part->info.size - sizeof report);
     for (size_t i = 0; i + 1 < notes.count; i += 2)
-        maker_attach_note(files->outputs[channel].fd, (struct note){notes.items[i], notes.items[i + 1]});
+        output_attach_note(&files->outputs[channel], notes.items[i], notes.items[i + 1]);
     strings_finish(&notes);
 }
 

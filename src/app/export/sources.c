@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "app/files/catalogue.h"
+#include "app/files/walk.h"
 #include "base/files/file.h"
 #include "base/files/path.h"
 #include "image/decode.h"
@@ -86,8 +88,9 @@ static const char *trim(char *line)
 static bool add_list(struct sources *sources, const char *list, struct error *err)
 {
     struct buffer text = {0};
-    bool ok = text_equal(list, "-") ? file_read_standard_input(LIST_MEBIBYTES * MEBIBYTE, &text, err)
-                                    : file_read(list, LIST_MEBIBYTES * MEBIBYTE, &text, err);
+    bool ok = text_equal(list, "-")
+                  ? file_read_open(STDIN_FILENO, "standard input", LIST_MEBIBYTES * MEBIBYTE, &text, err)
+                  : file_read(list, LIST_MEBIBYTES * MEBIBYTE, &text, err);
     if (ok && strlen(buffer_text(&text)) < text.size) {
         error_at(err, IN_FILE(list), "the list holds NUL bytes, as UTF-16 or `find -print0` leaves them");
         ok = error_hint(err, "save it as UTF-8, with one path on each line");
@@ -129,7 +132,7 @@ bool sources_multiply(struct sources *sources, const char *sampler, const char *
 {
     struct arena *arena = &sources->arena;
     struct strings files = {0};
-    bool ok = file_walk(folder, IMAGE_EXTENSIONS " " IMAGE_UNREAD_EXTENSIONS, &files, err);
+    bool ok = walk_folder(folder, IMAGE_EXTENSIONS " " IMAGE_UNREAD_EXTENSIONS, &files, err);
     if (ok && !files.count) {
         error_at(err, IN_FILE(folder), "this folder holds no image");
         ok = error_hint(err, "--each takes the files under it that end in " IMAGE_EXTENSIONS);

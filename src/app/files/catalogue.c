@@ -3,6 +3,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "app/files/pipes.h"
+#include "app/files/walk.h"
 #include "base/files/embedded.h"
 #include "base/files/path.h"
 #include "import/import.h"
@@ -31,7 +33,7 @@ bool catalogue_is_drawable(const char *path)
         return true;
     struct buffer text = {0};
     struct error ignored;
-    bool is_scene = !file_read(path, SCENE_MAX_FILE_SIZE, &text, &ignored) ||
+    bool is_scene = !pipes_read(path, SCENE_MAX_FILE_SIZE, &text, &ignored) ||
                     strstr(buffer_text(&text), is_json ? "\"objects\"" : "objects:") ||
                     (is_json && packages_has_json(buffer_text(&text)));
     buffer_finish(&text);
@@ -42,7 +44,7 @@ bool catalogue_walk(const char *folder, struct strings *files, struct error *err
 {
     struct arena arena = {0};
     struct strings found = {0};
-    bool ok = file_walk(folder, SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION, &found, err);
+    bool ok = walk_folder(folder, SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION, &found, err);
     for (size_t i = 0; i < found.count; i++)
         if (catalogue_is_drawable(path_join(&arena, folder, found.items[i])))
             strings_add(files, found.items[i]);
@@ -72,7 +74,7 @@ bool catalogue_walk_drawable(const char *folder, struct strings *files, struct e
         if (!text_equal(path_name(scenes.items[i]), "glshot.yaml"))
             strings_add(files, scenes.items[i]);
     ok = ok &&
-         file_walk(folder, text_format(&arena, "%s " UNREAD_MODEL_EXTENSIONS, import_extensions(&arena)), files, err);
+         walk_folder(folder, text_format(&arena, "%s " UNREAD_MODEL_EXTENSIONS, import_extensions(&arena)), files, err);
     strings_finish(&scenes);
     arena_finish(&arena);
     return ok;
@@ -159,7 +161,7 @@ bool catalogue_match(const char *pattern, struct strings *paths, struct error *e
     const char *rest = pattern + strlen(root) + strspn(pattern + strlen(root), "/");
     const char *extensions = text_format(&arena, SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION " " SHADER_EXTENSIONS " %s",
                                          import_extensions(&arena));
-    bool ok = !file_is_folder(start) || file_walk(start, extensions, &found, err);
+    bool ok = !file_is_folder(start) || walk_folder(start, extensions, &found, err);
     for (size_t i = 0; i < found.count; i++)
         if (!*rest || parts_match(rest, found.items[i]))
             strings_add(paths, path_join(&arena, root, found.items[i]));

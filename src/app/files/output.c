@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "app/files/access.h"
@@ -17,6 +18,7 @@
 #include "base/files/file.h"
 #include "base/files/path.h"
 #include "base/text.h"
+#include "image/maker.h"
 
 #define OWN_FILES "/proc/self/fd"
 
@@ -175,6 +177,11 @@ static bool set_aside(struct output *output, struct error *err)
         output_discard(output);
     }
     return ok;
+}
+
+void output_attach_note(struct output *output, const char *key, const char *text)
+{
+    fsetxattr(output->fd, text_format(&output->arena, MAKER_ATTRIBUTE "%s", key), text, strlen(text), 0);
 }
 
 bool output_commit(struct output *output, struct error *err)

@@ -42,7 +42,10 @@ bool output_write(struct output *output, const void *data, size_t size, struct e
 bool output_commit(struct output *output, struct error *err);
 void output_discard(struct output *output);
 
-/* All of the above at once. Ctrl-C and SIGTERM wait until a file is in place. */
+/* Keeps a note as an extended attribute, if the file system has those. */
+void output_attach_note(struct output *output, const char *key, const char *text);
+
+/* Opens, writes and commits at once. Ctrl-C and SIGTERM wait until a file is in place. */
 bool output_save(const char *path, enum output_name naming, const void *data, size_t size, struct error *err);
 
 /* OUTPUT_STDOUT, or another name for where standard output goes, such as /dev/stdout. */

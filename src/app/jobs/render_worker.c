@@ -1,5 +1,8 @@
 #include "app/jobs/render_worker.h"
 
+#include <malloc.h>
+
+#include "app/jobs/driver.h"
 #include "app/jobs/worker.h"
 #include "base/system/machine.h"
 #include "scene/settings/shader_settings.h"
@@ -26,10 +29,18 @@ void render_worker_init(struct render_worker *worker, const struct render_worker
     worker->cores = (cores + sharing - 1) / sharing;
 }
 
+/* For a process that will go on to fill and free large blocks: they are kept, and need not be faulted in again. */
+static void keep_freed_memory(void)
+{
+    enum { LARGEST_KEPT = 32 << 20 };
+    mallopt(M_MMAP_THRESHOLD, LARGEST_KEPT);
+    mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_KEPT);
+}
+
 void render_worker_close(struct render_worker *worker)
 {
     if (worker->loaded)
-        memory_keep_freed();
+        keep_freed_memory();
     if (worker->renderer)
         renderer_forget_scene(worker->renderer);
     setup_finish(&worker->setup);
@@ -42,6 +53,7 @@ bool render_worker_load(struct render_worker *worker, const char *path, struct e
     if (!worker->renderer) {
         /* Workers beat the driver's threads, which leave vertices to one. Those get only the cores left over. */
         int threads = machine_cores() / worker->options.pool.jobs;
+        driver_configure(threads > 1 ? threads : 0);
         worker->renderer = renderer_create(&(struct render_options){worker->options.choice, threads > 1 ? threads : 0,
                                                                     may_get_gpu(worker->options.choice)});
     }

@@ -14,6 +14,7 @@
 #include "app/files/output.h"
 #include "app/jobs/interrupt.h"
 #include "base/memory.h"
+#include "gpu/gpu.h"
 
 /* Followed by the warnings, the info and the data. */
 struct reply {
@@ -100,6 +101,7 @@ static _Noreturn void become_worker(pid_t parent, int socket, int log, const str
         dup2(log, STDERR_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     serve(socket, desc);
+    gpu_shut_down();
     exit(0);
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "app/files/walk.h"
 #include "base/files/path.h"
 
 #define ALTERNATES ".alternates"
@@ -54,7 +55,7 @@ bool golden_list_alternates(const char *golden, struct strings *paths, struct er
     struct arena arena = {0};
     struct strings files = {0};
     const char *folder = alternates_folder(&arena, golden);
-    bool ok = !file_is_folder(folder) || file_walk(folder, path_extension(golden), &files, err);
+    bool ok = !file_is_folder(folder) || walk_folder(folder, path_extension(golden), &files, err);
     for (size_t i = 0; i < files.count; i++)
         if (!strchr(files.items[i], '/'))
             strings_add(paths, path_join(&arena, folder, files.items[i]));

@@ -1,4 +1,4 @@
-/* Reading files and folders. Embedded files are read through the same calls. */
+/* Reading files. Embedded files are read through the same calls. */
 #pragma once
 
 #include <stdbool.h>
@@ -25,16 +25,14 @@ bool file_same(const char *a, const char *b);
 bool file_is_inside(const char *folder, const char *path);
 
 /* Replaces the contents of out with the whole file. Refuses more than limit bytes, and Git LFS pointers. */
-bool file_read(const char *path, size_t limit, struct buffer *out, struct error *err);
+typedef bool file_reader(const char *path, size_t limit, struct buffer *out, struct error *err);
+file_reader file_read;
+
+/* The same for all that is left of an open file. `path` is for messages. */
+bool file_read_open(int fd, const char *path, size_t limit, struct buffer *out, struct error *err);
+
+/* Fills the error for a value of errno, and gives false. */
+bool file_unreadable(const char *path, int code, struct error *err);
 
 /* Whether a regular file holds exactly these bytes. */
 bool file_holds(const char *path, const void *data, size_t size);
-
-/* If the path is a pipe, this process and those forked from now on can each read all of it, and more than once. */
-void file_share_pipe(const char *path);
-
-bool file_read_standard_input(size_t limit, struct buffer *out, struct error *err);
-
-/* Adds the files under folder that have one of the extensions (see path_has_extension), as paths from folder, and
- * sorts the list. Hidden files and folders are passed over. */
-bool file_walk(const char *folder, const char *extensions, struct strings *out, struct error *err);

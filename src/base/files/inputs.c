@@ -49,7 +49,8 @@ static bool read_afresh(struct inputs *inputs, const char *path, size_t limit, s
     struct input *input = input_for(inputs, path);
     if (!input->is_permitted && !reach_check(&inputs->reach, path, err))
         return error_relocate(err, place);
-    if (!file_read(path, limit, out, err)) {
+    const struct reach_options *options = inputs->reach.options;
+    if (!(options && options->read ? options->read : file_read)(path, limit, out, err)) {
         if (place.file && !file_exists(path))
             error_hint(err, "a path counts from the folder of the file that it is written in");
         return error_relocate(err, place);

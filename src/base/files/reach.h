@@ -2,8 +2,7 @@
  * Every file of a scene is read through base/files/inputs.h, which asks it. */
 #pragma once
 
-#include "base/error.h"
-#include "base/text.h"
+#include "base/files/file.h"
 
 #define PROJECT_FILE "glshot.yaml"
 #define SCENES_FOLDER "scenes"
@@ -14,6 +13,7 @@ struct reach_options {
     const struct strings *typed; /* optional: files and folders that flags name */
     /* Optional: a folder that holds a copy of another, partly as links. Its files are judged by the other's paths. */
     const char *copy, *original;
+    file_reader *read; /* optional: reads what is allowed, in place of file_read */
 };
 
 /* A zeroed reach allows nothing. */

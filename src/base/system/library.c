@@ -24,13 +24,18 @@ static bool fill_pointers(const struct library *library)
     return true;
 }
 
-bool library_open(const struct library *library, struct error *err)
+bool library_load(const struct library *library)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
     bool ok = fill_pointers(library);
     pthread_mutex_unlock(&lock);
-    if (ok)
+    return ok;
+}
+
+bool library_open(const struct library *library, struct error *err)
+{
+    if (library_load(library))
         return true;
     error_machine(err, "%s need a library that cannot be loaded: %s", library->purpose, dlerror());
     return error_hint(err, "install it; on Debian or Ubuntu: apt install %s", library->package);

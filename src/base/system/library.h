@@ -19,3 +19,6 @@ struct library {
 
 /* Fills the pointers, unless that has been done. Any thread may call it. */
 bool library_open(const struct library *library, struct error *err);
+
+/* The same, with dlerror for the reason of a failure. */
+bool library_load(const struct library *library);

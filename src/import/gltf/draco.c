@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
-#include "app/files/output.h"
 #include "base/system/library.h"
 #include "import/gltf/draco_module.h"
 #include "import/gltf/reader.h"
@@ -30,28 +30,30 @@ struct gltf_draco {
     struct draco_counts counts;
 };
 
-static char module_path[32];
-static int module_errno;
+/* The loader takes only a path, so the module gets a file in memory, which stays open. */
+static struct {
+    pthread_once_t once;
+    char path[32];
+    int failure; /* a value of errno */
+} unpacked = {PTHREAD_ONCE_INIT};
 
-/* The descriptor stays open, since the loader knows the module by this path. */
-static void write_module(void)
+static void unpack(void)
 {
+    size_t size = (uintptr_t)draco_module_end - (uintptr_t)draco_module_start;
     int fd = memfd_create("glshot-draco", MFD_CLOEXEC);
-    if (fd >= 0 && output_write_fd(fd, draco_module_start, (uintptr_t)draco_module_end - (uintptr_t)draco_module_start))
-        snprintf(module_path, sizeof module_path, "/proc/self/fd/%d", fd);
-    else
-        module_errno = errno;
+    ssize_t written = fd < 0 ? -1 : write(fd, draco_module_start, size);
+    unpacked.failure = written < 0 ? errno : (size_t)written < size ? EFBIG : 0;
+    snprintf(unpacked.path, sizeof unpacked.path, "/proc/self/fd/%d", fd);
 }
 
 static bool open_module(struct error *err)
 {
     static const char *const names[] = {DRACO_FUNCTIONS(LIBRARY_NAME) NULL};
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, write_module);
-    if (!*module_path)
-        return error_machine(err, "cannot unpack the Draco decoder: %s", strerror(module_errno));
-    return library_open(&(struct library){module_path, "models compressed with Draco", "libdraco-dev", names, &module},
-                        err);
+    pthread_once(&unpacked.once, unpack);
+    if (unpacked.failure)
+        return error_machine(err, "cannot unpack the Draco decoder: %s", strerror(unpacked.failure));
+    return library_open(
+        &(struct library){unpacked.path, "models compressed with Draco", "libdraco-dev", names, &module}, err);
 }
 
 struct gltf_draco *gltf_draco_decode(struct gltf_reader *reader, struct gltf_item packed, struct mesh *mesh)

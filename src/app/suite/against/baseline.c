@@ -301,7 +301,8 @@ static bool run_side(struct side_job *job, const struct suite *suite, bool is_re
 static void copy_reach(struct baseline *baseline, const struct reach_options *typed)
 {
     struct arena *arena = &baseline->checkout.arena;
-    baseline->reach = (struct reach_options){.copy = baseline->checkout.copy, .original = baseline->checkout.top};
+    baseline->reach = (struct reach_options){
+        .copy = baseline->checkout.copy, .original = baseline->checkout.top, .read = typed->read};
     for (size_t i = 0; i < typed->folders.count; i++)
         strings_add(&baseline->reach.folders, path_absolute(arena, typed->folders.items[i]));
 }

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "app/files/catalogue.h"
+#include "app/files/pipes.h"
+#include "app/files/walk.h"
 #include "app/suite/name.h"
 #include "base/files/path.h"
 #include "scene/scene.h"
@@ -41,7 +43,7 @@ static bool add_scene(struct finder *finder, const char *path, bool is_broken)
     finder->met++;
     if (tests_have_source(tests, path))
         return true;
-    struct scene scene = {0};
+    struct scene scene = {.assets.inputs.reach.options = &(struct reach_options){.read = pipes_read}};
     struct error found_again_when_run;
     const char *prefix = prefix_of(arena, path, false);
     struct test test = {
@@ -66,7 +68,7 @@ static bool has_golden(const struct finder *finder, const char *path)
     struct error no_goldens;
     const char *prefix = prefix_of(&arena, path, false), *folder = path_join(&arena, finder->golden, prefix);
     bool found = false, taken = false;
-    file_walk(folder, ".png", &files, &no_goldens);
+    walk_folder(folder, ".png", &files, &no_goldens);
     for (size_t i = 0; files.count && i < finder->tests->count; i++) {
         const struct test *test = &finder->tests->items[i];
         taken |= text_starts_with(test->name, prefix) ||
@@ -137,7 +139,7 @@ static bool add_folder(struct finder *finder, const char *folder)
 {
     struct strings files = {0};
     strings_add(&finder->tests->scopes, prefix_of(&finder->tests->arena, folder, true));
-    bool ok = file_walk(folder, SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION, &files, finder->err) &&
+    bool ok = walk_folder(folder, SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION, &files, finder->err) &&
               add_files(finder, folder, &files);
     strings_finish(&files);
     return ok;

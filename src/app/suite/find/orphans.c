@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/files/walk.h"
 #include "app/suite/name.h"
 #include "app/suite/report/pictures.h"
 #include "app/suite/report/report.h"
@@ -87,7 +88,7 @@ bool orphans_find(const struct tests *tests, const json_t *entries, const char *
     struct strings files = {0};
     struct scenes scenes = {0};
     gather_scenes(&scenes, tests, entries);
-    bool ok = !file_is_folder(golden) || file_walk(golden, ".png", &files, err);
+    bool ok = !file_is_folder(golden) || walk_folder(golden, ".png", &files, err);
     bool stripped = are_stripped(tests, golden, &files);
     for (size_t i = 0; ok && i < files.count; i++) {
         struct arena arena = {0};

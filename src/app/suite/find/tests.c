@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/files/walk.h"
 #include "app/suite/name.h"
 #include "base/files/path.h"
 
@@ -57,7 +58,7 @@ static bool filter_matches_golden(const char *filter, const struct test *test, c
     struct strings files = {0};
     struct error no_goldens;
     bool found = false;
-    file_walk(path_join(&arena, golden, test->name), ".png", &files, &no_goldens);
+    walk_folder(path_join(&arena, golden, test->name), ".png", &files, &no_goldens);
     for (size_t i = 0; i < files.count; i++)
         found |= filter_matches(filter, path_join(&arena, test->name, path_without_extension(&arena, files.items[i])));
     strings_finish(&files);

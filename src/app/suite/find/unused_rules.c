@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "app/files/catalogue.h"
+#include "app/files/walk.h"
 #include "app/suite/find/discover.h"
 #include "app/suite/name.h"
 #include "base/files/path.h"
@@ -25,7 +26,7 @@ static void add_tests_with_goldens(const char *golden, struct tests *tests)
     struct arena *arena = &tests->arena;
     struct strings files = {0};
     struct error no_goldens;
-    file_walk(golden, TEST_IMAGE_EXTENSIONS, &files, &no_goldens);
+    walk_folder(golden, TEST_IMAGE_EXTENSIONS, &files, &no_goldens);
     for (size_t i = 0; i < files.count; i++) {
         const char *file = arena_strdup(arena, files.items[i]), *name = path_without_extension(arena, file);
         const char *scene = golden_scene(arena, golden, file);

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "app/files/pipes.h"
 #include "base/files/path.h"
 #include "compare/mask.h"
 #include "image/origin.h"
@@ -39,7 +40,7 @@ static size_t frame_count(const struct side *side)
 static bool load(struct side *side)
 {
     side->err.kind = ERROR_NONE;
-    return side->loaded = side->loaded || file_read(side->path, IMAGE_MAX_FILE_SIZE, &side->file, &side->err);
+    return side->loaded = side->loaded || pipes_read(side->path, IMAGE_MAX_FILE_SIZE, &side->file, &side->err);
 }
 
 /* A frame may take a few bytes in the file, and is compared whole. */
@@ -112,7 +113,7 @@ static bool settle_areas(struct pair *pair, struct tolerance *tolerance, struct 
     struct size size = {expected->width, expected->height};
     if (!size_equal(size, (struct size){actual->width, actual->height}))
         return true;
-    if (!mask_apply(tolerance, size, &pair->arena, &pair->err))
+    if (!mask_apply(tolerance, pipes_read, size, &pair->arena, &pair->err))
         return false;
     if (!tolerance->mask && mask_hides_all(tolerance, size))
         warnings_note(warnings, WARNING_WEAK_TEST, IN_FILE(pair->sides[0].path), "ignore less of it",
