@@ -81,6 +81,11 @@ char *arena_strdup(struct arena *arena, const char *text)
     return arena_adopt(arena, memory_strdup(text));
 }
 
+char *arena_strdup_optional(struct arena *arena, const char *text)
+{
+    return text ? arena_strdup(arena, text) : NULL;
+}
+
 void arena_finish(struct arena *arena)
 {
     for (size_t i = 0; i < arena->count; i++)

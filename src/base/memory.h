@@ -37,6 +37,9 @@ __attribute__((returns_nonnull)) void *arena_copy(struct arena *arena, const voi
 __attribute__((returns_nonnull)) char *arena_strndup(struct arena *arena, const char *text, size_t length);
 __attribute__((returns_nonnull)) char *arena_strdup(struct arena *arena, const char *text);
 
+/* NULL for NULL. */
+char *arena_strdup_optional(struct arena *arena, const char *text);
+
 /* A copy of one lvalue. */
 #define ARENA_CLONE(arena, value) arena_copy(arena, &(value), 1, sizeof(value))
 

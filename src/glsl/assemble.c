@@ -29,7 +29,9 @@ static void add_defines(const struct glsl_request *request, struct arena *arena,
             source_add_text(out, arena, offered[i][1]);
     for (size_t i = 0; i < request->defines.count; i++) {
         const struct glsl_name *define = &request->defines.items[i];
-        source_add_line(out, text_format(arena, "#define %s %s", define->name, define->text), define->place);
+        struct place place = define->place;
+        place.file = arena_strdup_optional(arena, place.file);
+        source_add_line(out, text_format(arena, "#define %s %s", define->name, define->text), place);
     }
 }
 

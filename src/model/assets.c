@@ -43,36 +43,39 @@ static const struct bitmap_facts *note_facts(struct assets *assets, const struct
     void **slot = map_slot(&assets->facts, &digest, sizeof digest);
     struct bitmap_facts *facts = *slot = *slot ? *slot : memory_zeroed(1, sizeof *facts);
     shape.data = NULL;
-    *facts = (struct bitmap_facts){digest, shape, only_header, facts->damage};
+    *facts = (struct bitmap_facts){digest, shape, only_header};
     return facts;
 }
 
-static void destroy_facts(void *facts)
+static const char *find_damage(const struct damage *list, struct digest digest)
 {
-    free(((struct bitmap_facts *)facts)->damage);
-    free(facts);
+    while (list && !digest_equal(list->digest, digest))
+        list = list->earlier;
+    return list ? list->reason : NULL;
 }
 
 bool assets_note_damage(struct assets *assets, struct digest digest, const struct error *err)
 {
-    struct bitmap_facts *facts = map_get(&assets->facts, &digest, sizeof digest);
-    if (facts && facts->only_header && !facts->damage) {
-        facts->damage = memory_strdup(err->message);
-        assets->damaged_count++;
+    const struct bitmap_facts *facts = map_get(&assets->facts, &digest, sizeof digest);
+    if (facts && facts->only_header && !find_damage(assets->damage, digest)) {
+        struct damage damage = {digest, arena_strdup(&assets->arena, err->message), assets->damage};
+        assets->damage = ARENA_CLONE(&assets->arena, damage);
     }
     return false;
 }
 
-const char *assets_damage(const struct assets *assets, const struct bitmap *bitmap)
+const char *assets_damage(const struct assets *assets, const struct damage *list, const struct bitmap *bitmap)
 {
-    const struct bitmap_facts *facts = assets->damaged_count ? facts_known(assets, bitmap) : NULL;
-    return facts ? facts->damage : NULL;
+    struct digest digest;
+    return list && find_digest(assets, bitmap, &digest) ? find_damage(list, digest) : NULL;
 }
 
 const struct bitmap_facts *assets_undecoded(struct assets *assets, const struct bitmap *bitmap)
 {
     const struct bitmap_facts *facts = facts_known(assets, bitmap);
-    return facts && facts->only_header && !facts->damage && !assets_decoded(assets, bitmap) ? facts : NULL;
+    return facts && facts->only_header && !find_damage(assets->damage, facts->digest) && !assets_decoded(assets, bitmap)
+               ? facts
+               : NULL;
 }
 
 void assets_keep(struct assets *assets, struct digest digest, struct image image)
@@ -90,6 +93,7 @@ static const struct image *decode(struct assets *assets, const struct bitmap *bi
     if (known)
         return known;
     struct image *image = memory_zeroed(1, sizeof *image);
+    assets->decodes++;
     if (photo_decode(bitmap->path, file, bitmap->heed, image, err))
         return cache_put(&assets->images, digest, image, image_bytes(image), destroy_image);
     free(image);
@@ -181,9 +185,29 @@ void assets_trim(struct assets *assets)
     cache_trim(&assets->images, SPARE_IMAGE_BYTES);
 }
 
+void assets_add_reader(struct assets *assets)
+{
+    pthread_mutex_lock(&assets->lock);
+    assets->readers++;
+    pthread_mutex_unlock(&assets->lock);
+}
+
+void assets_remove_reader(struct assets *assets)
+{
+    pthread_mutex_lock(&assets->lock);
+    assets->readers--;
+    pthread_cond_signal(&assets->done);
+    pthread_mutex_unlock(&assets->lock);
+}
+
 void assets_finish(struct assets *assets)
 {
+    pthread_mutex_lock(&assets->lock);
+    while (assets->readers)
+        pthread_cond_wait(&assets->done, &assets->lock);
+    pthread_mutex_unlock(&assets->lock);
+    arena_finish(&assets->arena);
     inputs_finish(&assets->inputs);
     cache_finish(&assets->images);
-    map_finish(&assets->facts, destroy_facts);
+    map_finish(&assets->facts, free);
 }

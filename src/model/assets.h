@@ -1,18 +1,35 @@
 /* The files that a scene or a model reads, and the images decoded from them. Pictures of equal content share one. */
 #pragma once
 
+#include <pthread.h>
+
 #include "base/cache.h"
 #include "base/files/inputs.h"
 #include "model/texture.h"
+
+/* A bitmap whose header is good, and that does not decode. A list only grows at its head, so a pointer to that stands
+ * for all that was known at one time. */
+struct damage {
+    struct digest digest;
+    const char *reason;
+    const struct damage *earlier;
+};
 
 /* A zeroed set is empty and ready. */
 struct assets {
     struct inputs inputs;
     struct cache images;
     struct map facts;
-    bool lazy;            /* assets_header may leave decoding for later */
-    int threads;          /* that they may be decoded on */
-    size_t damaged_count; /* of those bitmaps, the ones that then failed */
+    bool lazy;                   /* assets_header may leave decoding for later */
+    int threads;                 /* that they may be decoded on */
+    const struct damage *damage; /* of those bitmaps, the ones that then failed */
+    size_t decodes;              /* how often a file has been decoded */
+    struct arena arena;
+
+    /* Other threads that are reading its bitmaps. */
+    int readers;
+    pthread_mutex_t lock;
+    pthread_cond_t done;
 };
 
 /* What stays known of a bitmap after its pixels are dropped. */
@@ -20,7 +37,6 @@ struct bitmap_facts {
     struct digest digest; /* of its content, and what it heeds */
     struct image shape;   /* with no pixels */
     bool only_header;     /* it may yet fail to decode, and `opaque` is not known */
-    char *damage;         /* why it did */
 };
 
 /* Decodes the bitmap unless it has done so before. `place` is where it is named. NULL on failure. */
@@ -34,8 +50,8 @@ const struct bitmap_facts *assets_header(struct assets *assets, const struct bit
 /* Records that a bitmap whose header was good does not decode, and returns false. */
 bool assets_note_damage(struct assets *assets, struct digest digest, const struct error *err);
 
-/* What was so recorded, or NULL. */
-const char *assets_damage(const struct assets *assets, const struct bitmap *bitmap);
+/* Why the bitmap does not decode, if it is in that list; or NULL. */
+const char *assets_damage(const struct assets *assets, const struct damage *list, const struct bitmap *bitmap);
 
 /* Its facts, if no more than its header has been read; otherwise NULL. */
 const struct bitmap_facts *assets_undecoded(struct assets *assets, const struct bitmap *bitmap);
@@ -52,6 +68,10 @@ const struct image *assets_image(struct assets *assets, const struct bitmap *bit
 
 /* Checks that each of a texture's bitmaps decodes, and that they agree in size. */
 bool assets_check_texture(struct assets *assets, const struct texture *texture, struct error *err);
+
+/* For a thread that reads a bitmap's bytes after the call that started it: assets_finish waits until it has left. */
+void assets_add_reader(struct assets *assets);
+void assets_remove_reader(struct assets *assets);
 
 /* Drops decoded images, but for those used since the last call and a few more. */
 void assets_trim(struct assets *assets);

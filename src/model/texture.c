@@ -19,6 +19,28 @@ struct texture *texture_from_bitmap(struct arena *arena, struct bitmap bitmap, s
     return ARENA_CLONE(arena, texture);
 }
 
+const struct texture *texture_copy(struct arena *arena, const struct texture *texture)
+{
+    if (!texture)
+        return NULL;
+    struct texture *copy = ARENA_CLONE(arena, *texture);
+    copy->place.file = arena_strdup_optional(arena, texture->place.file);
+    copy->pass = arena_strdup_optional(arena, texture->pass);
+    copy->output = arena_strdup_optional(arena, texture->output);
+    if (!texture->bitmap_count)
+        return copy;
+    struct bitmap *bitmaps = arena_copy(arena, texture->bitmaps, texture->bitmap_count, sizeof *bitmaps);
+    for (struct bitmap *bitmap = bitmaps; bitmap < bitmaps + texture->bitmap_count; bitmap++) {
+        bitmap->path = arena_strdup_optional(arena, bitmap->path);
+        if (bitmap->pixels.data)
+            bitmap->pixels.data = arena_copy(arena, bitmap->pixels.data, image_bytes(&bitmap->pixels), 1);
+        if (bitmap->data)
+            bitmap->data = arena_copy(arena, bitmap->data, bitmap->size, 1);
+    }
+    copy->bitmaps = bitmaps;
+    return copy;
+}
+
 struct texture *texture_heeding(struct arena *arena, const struct texture *texture, enum photo_heed heed)
 {
     struct texture *copy = ARENA_CLONE(arena, *texture);

@@ -39,6 +39,9 @@ struct texture {
 /* A texture of one bitmap, with the default sampling. */
 struct texture *texture_from_bitmap(struct arena *arena, struct bitmap bitmap, struct place place);
 
+/* A copy that points only into the arena. NULL for NULL. */
+const struct texture *texture_copy(struct arena *arena, const struct texture *texture);
+
 /* A copy whose files are decoded so. */
 struct texture *texture_heeding(struct arena *arena, const struct texture *texture, enum photo_heed heed);
 

@@ -1,7 +1,6 @@
 #include "render/blank.h"
 
 #include "render/material/material.h"
-#include "render/plan.h"
 #include "scene/cameras/world.h"
 
 /* A driver may round the colour that it clears to either way. */
@@ -87,20 +86,36 @@ static bool has_surface_in_view(const struct plan *plan)
     return wanted <= 0;
 }
 
-bool blank_ruled_out(const struct render_worker *worker, const struct frame *drawn)
+static bool has_backdrop(const struct view *view)
 {
-    const struct plan *plan = renderer_plan(worker->renderer);
-    const struct view *view = &worker->setup.view;
-    if (view->pass) /* it holds numbers, any of which may be right */
-        return true;
+    return view->background.environment || view->shadow;
+}
+
+static bool has_other_channel(const struct frame_desc *desc, const struct frame *strip)
+{
     for (enum channel channel = CHANNEL_COLOR + 1; channel < CHANNEL_COUNT; channel++)
-        if (plan->outputs.channels & CHANNEL_BIT(channel) && !image_is_blank(&drawn->images[channel]))
+        if (desc->outputs.channels & CHANNEL_BIT(channel) && !image_is_blank(&strip->images[channel]))
             return true;
-    if (!(plan->outputs.channels & CHANNEL_BIT(CHANNEL_COLOR)))
-        return false;
-    if (view->background.environment || view->shadow)
-        return !image_is_blank(&drawn->images[CHANNEL_COLOR]) && has_surface_in_view(plan);
-    return !is_background(&drawn->images[CHANNEL_COLOR], view);
+    return false;
+}
+
+enum strip_content blank_classify(const struct frame_desc *desc, const struct frame *strip)
+{
+    const struct image *colour = &strip->images[CHANNEL_COLOR];
+    if (desc->view.pass || has_other_channel(desc, strip)) /* a pass holds numbers, any of which may be right */
+        return STRIP_SHOWS;
+    if (!(desc->outputs.channels & CHANNEL_BIT(CHANNEL_COLOR)))
+        return STRIP_BARE;
+    if (has_backdrop(&desc->view))
+        return image_is_blank(colour) ? STRIP_BARE : STRIP_VARIES;
+    return is_background(colour, &desc->view) ? STRIP_BARE : STRIP_SHOWS;
+}
+
+bool blank_ruled_out(const struct frame_desc *desc, const struct frame *frame, const struct plan *plan)
+{
+    enum strip_content content = blank_classify(desc, frame);
+    content = content > frame->above ? content : frame->above;
+    return content == STRIP_SHOWS || (content == STRIP_VARIES && plan && has_surface_in_view(plan));
 }
 
 /* It ends the drawing at the first strip that shows anything. */
@@ -111,50 +126,20 @@ static bool is_bare(void *user, const struct frame *strip, struct error *err)
     return has_colour(image, user, image->format == IMAGE_8_BIT ? UINT8_MAX : UINT16_MAX);
 }
 
-bool blank_confirm(struct render_worker *worker, const struct view *request)
+void blank_make_test(const struct request *request, const struct view *view, struct request *test)
 {
-    /* What covers any sample, and is not wholly clear, differs from this background or else from the view's own. */
-    struct view view = scene_view(&worker->scene, NULL, request, &worker->arena), over = *request;
-    const float green = view.background.colour[1] > 0.5F ? 0.25F : 0.75F;
-    over.background = (struct background){{0.375F, green, 0.625F, 1}};
-    over.shadow_strength = 0; /* the shadow stays on, since a fitted camera leaves room for it */
-    over.given |= VIEW_BIT(background) | VIEW_BIT(shadow_strength);
-    view = scene_view(&worker->scene, NULL, &over, &worker->arena);
-    struct frame frame = {0};
-    struct warnings given_already = {0};
-    struct error ignored;
     /* A bare shader has drawn something however faint that is. */
-    enum image_format format = worker->scene.is_shader ? IMAGE_16_BIT : IMAGE_8_BIT;
-    renderer_want(worker->renderer, (struct frame_outputs){CHANNEL_BIT(CHANNEL_COLOR), format});
-    renderer_expect_size(worker->renderer, &view);
-    bool blank =
-        render_worker_set_up(worker, &over, &ignored) &&
-        picture_draw_strips(worker->renderer, &view, &frame, is_bare, view.background.colour, &given_already, &ignored);
-    warnings_finish(&given_already);
-    frame_finish(&frame);
-    return blank;
-}
-
-void blank_warn(const struct render_worker *worker, const char *what, struct warnings *warnings)
-{
-    const struct scene *scene = &worker->scene;
-    warnings_note(warnings, WARNING_NOTHING_SHOWS, IN_FILE(scene->path),
-                  scene->is_model ? "a flat model may be seen edge-on or from behind: try another --angle"
-                  : scene->is_shader
-                      ? "see that the shader gives an alpha above 0, and does not discard every pixel"
-                      : "see that the camera looks at the objects, and that they are not culled or clear",
-                  "%s is blank: nothing shows in it", what);
-}
-
-void blank_check(struct render_worker *worker, const struct view *request, struct warnings *warnings)
-{
-    if (blank_ruled_out(worker, &worker->frame))
-        return;
-    struct frame_outputs outputs = renderer_plan(worker->renderer)->outputs;
-    if (blank_confirm(worker, request))
-        blank_warn(worker, "the picture", warnings);
-    struct pool_result again = {0};
-    renderer_want(worker->renderer, outputs);
-    render_worker_draw(worker, request, false, &again);
-    warnings_finish(&again.warnings);
+    *test = (struct request){request->scene,
+                             request->settings,
+                             .outputs.colour_format = request->scene->is_shader ? IMAGE_16_BIT : IMAGE_8_BIT,
+                             .window = request->window,
+                             .on_strip = is_bare,
+                             .user = test->settings.background.colour,
+                             .on_slow_work = request->on_slow_work,
+                             .more_frames = request->more_frames};
+    /* What covers any sample, and is not wholly clear, differs from this background or else from the view's own. */
+    const float green = view->background.colour[1] > 0.5F ? 0.25F : 0.75F;
+    test->settings.background = (struct background){{0.375F, green, 0.625F, 1}};
+    test->settings.shadow_strength = 0; /* the shadow stays on, since a fitted camera leaves room for it */
+    test->settings.given |= VIEW_BIT(background) | VIEW_BIT(shadow_strength);
 }

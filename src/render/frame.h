@@ -1,7 +1,9 @@
 /* What a draw gives. */
 #pragma once
 
+#include "gpu/gpu.h"
 #include "image/image.h"
+#include "image/origin.h"
 #include "scene/cameras/pinhole.h"
 
 /* All but colour hold what is at the pixel's centre, and zeros where there is nothing. */
@@ -36,11 +38,26 @@ static inline struct window window_whole(struct size picture)
     return (struct window){{0, 0, picture.width, picture.height}, 1};
 }
 
+/* What is known of a frame before its pixels. */
+struct frame_info {
+    struct size size;  /* of the whole picture, or of the pass that stands for it */
+    int pass_channels; /* that pass's; 0 if there is none */
+    struct origin origin;
+    struct gpu_info gpu;
+};
+
 /* How the work went. None of it shows in the images. */
 struct frame_stats {
     size_t steps_run;
+    size_t plans_built;   /* by the renderer, since it was created */
     struct rect resolved; /* the area outside which nothing had to be read back */
     bool assumed_opaque;  /* blending was left out */
+};
+
+enum strip_content {
+    STRIP_BARE,
+    STRIP_VARIES, /* but that may be the environment, or the shadow */
+    STRIP_SHOWS,  /* an object */
 };
 
 /* A zeroed frame is empty and ready. Drawing into one again reuses its memory. */
@@ -49,6 +66,8 @@ struct frame {
     int top;                            /* the row of the picture at which they begin */
     struct pinhole camera;              /* of the whole picture */
     size_t not_finite;                  /* pixels of a picture that was drawn in floats, up to this strip */
+    enum strip_content above;           /* the most that any earlier strip had */
+    struct frame_info info;
     struct frame_stats stats;
 };
 

@@ -1,26 +1,25 @@
 #include "render/inspect.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "image/colour.h"
 #include "render/finite.h"
-#include "render/schedule.h"
 #include "render/targets.h"
+#include "scene/cameras/world.h"
 
 static const struct step *step_of(const struct plan *plan, struct pass_output output)
 {
     return plan_find_step(plan, output.pass->name, false);
 }
 
-bool inspect_pass(const struct renderer *renderer, struct pass_output output, struct words *out, struct error *err)
+bool inspect_pass(const struct plan *plan, struct pass_output output, struct words *out, struct error *err)
 {
-    return gpu_target_read_words(step_of(renderer_plan(renderer), output)->target, output.index, out, err);
+    return gpu_target_read_words(step_of(plan, output)->target, output.index, out, err);
 }
 
-bool inspect_buffer(const struct renderer *renderer, const struct scene_buffer *buffer, struct words *out,
-                    struct error *err)
+bool inspect_buffer(const struct plan *plan, const struct scene_buffer *buffer, struct words *out, struct error *err)
 {
-    const struct plan *plan = renderer_plan(renderer);
     const struct storage *storage = &plan->storages[buffer - plan->setup->scene->buffers.items];
     /* In a picture of tiles, the objects' own writes are only those of the last. */
     return gpu_buffer_read(storage->overwritten && plan->windowed ? storage->saved : storage->buffer, buffer->size, out,
@@ -52,9 +51,8 @@ static void check_buffer(const struct scene_buffer *buffer, const struct words *
     arena_finish(&arena);
 }
 
-bool inspect_finite(const struct renderer *renderer, struct warnings *warnings, struct error *err)
+bool inspect_finite(const struct plan *plan, struct warnings *warnings, struct error *err)
 {
-    const struct plan *plan = renderer_plan(renderer);
     const struct scene *scene = plan->setup->scene;
     struct words words = {0};
     bool ok = true;
@@ -64,7 +62,7 @@ bool inspect_finite(const struct renderer *renderer, struct warnings *warnings, 
         for (; ok && output.pass->finite && output.index <= target->more.count; output.index++) {
             if (format_facts[step_format(target, output.index)].kind != NUMBER_FLOAT)
                 continue;
-            ok = inspect_pass(renderer, output, &words, err);
+            ok = inspect_pass(plan, output, &words, err);
             if (ok)
                 check_pass(output, &words, warnings);
         }
@@ -72,7 +70,7 @@ bool inspect_finite(const struct renderer *renderer, struct warnings *warnings, 
     for (size_t i = 0; ok && i < scene->buffers.count; i++) {
         if (!scene->buffers.items[i].finite)
             continue;
-        ok = inspect_buffer(renderer, &scene->buffers.items[i], &words, err);
+        ok = inspect_buffer(plan, &scene->buffers.items[i], &words, err);
         if (ok)
             check_buffer(&scene->buffers.items[i], &words, warnings);
     }
@@ -96,15 +94,14 @@ static bool convert(const struct words *words, enum image_format format, float *
     return exact;
 }
 
-bool inspect_show(const struct renderer *renderer, struct frame *frame, struct warnings *warnings, struct error *err)
+bool inspect_show(const struct plan *plan, struct frame *frame, struct warnings *warnings, struct error *err)
 {
-    const struct plan *plan = renderer_plan(renderer);
     struct pass_output shown = plan->setup->shown;
     enum image_format format = plan->outputs.colour_format;
     struct words words = {0};
     struct image floats = {0};
-    bool ok = inspect_pass(renderer, shown, &words, err) &&
-              image_allocate(&floats, words.width, words.height, IMAGE_FLOAT, err);
+    bool ok =
+        inspect_pass(plan, shown, &words, err) && image_allocate(&floats, words.width, words.height, IMAGE_FLOAT, err);
     if (ok) {
         check_pass(shown, &words, warnings);
         if (!convert(&words, format, floats.floats))
@@ -124,21 +121,60 @@ bool inspect_show(const struct renderer *renderer, struct frame *frame, struct w
     return ok;
 }
 
-bool inspect_check_time(const struct renderer *renderer, const struct view *view, struct error *err)
+void inspect_describe_pass(const struct plan *plan, const struct view *view, struct frame_info *info)
 {
-    return schedule_check_time(renderer_plan(renderer), view, err);
-}
-
-struct shown_pass inspect_shown(const struct renderer *renderer, const struct view *view)
-{
-    const struct plan *plan = renderer_plan(renderer);
     struct pass_output shown = plan->setup->shown;
     if (!shown.pass)
-        return (struct shown_pass){view->resolution};
+        return;
     const struct step *step = step_of(plan, shown);
     struct warnings given_when_drawn = {0};
-    struct size size = targets_size(plan, step, view, window_whole(view->resolution), &given_when_drawn);
+    info->size = targets_size(plan, step, view, window_whole(view->resolution), &given_when_drawn);
     warnings_finish(&given_when_drawn);
-    size.height *= step->desc.target.cube ? CUBE_FACES : 1;
-    return (struct shown_pass){size, format_facts[step_format(&step->desc.target, shown.index)].channels};
+    info->size.height *= step->desc.target.cube ? CUBE_FACES : 1;
+    info->pass_channels = format_facts[step_format(&step->desc.target, shown.index)].channels;
+}
+
+struct world_bounds inspect_bounds(const struct plan *plan, const struct view *view)
+{
+    struct framing framing = {0};
+    struct view centred = *view;
+    centred.camera = camera_default;
+    centred.camera.up = view->camera.up;
+    framing_update(&framing, plan->setup, plan->steps, plan->step_count, &centred);
+    struct world_bounds bounds = world_bounds(plan->setup, &framing.points, &framing.extent);
+    framing_finish(&framing);
+    return bounds;
+}
+
+void inspect_shaders(const struct plan *plan, bool desktop, struct strings *paths)
+{
+    struct map seen = {0};
+    for (size_t s = 0; s < plan->step_count; s++) {
+        for (size_t i = 0; i < plan->steps[s]->draw_count; i++) {
+            const struct shader_text *shader = plan->steps[s]->draws[i].shader;
+            const struct glsl_program *glsl = shader ? &shader->glsl : NULL;
+            if (!glsl || glsl->desktop != desktop || text_starts_with(glsl->path, EMBEDDED_ROOT))
+                continue;
+            void **slot = map_slot(&seen, glsl->path, strlen(glsl->path));
+            if (!*slot)
+                strings_add(paths, glsl->path);
+            *slot = &seen;
+        }
+    }
+    map_finish(&seen, NULL);
+}
+
+/* A point is clipped by its centre. Otherwise the margin is for lines, and for the neighbours that derivatives need. */
+int inspect_window_margin(const struct plan *plan)
+{
+    enum { FOR_POINTS = 128, FOR_LINES = 2 };
+    for (size_t s = 0; s < plan->step_count; s++) {
+        for (size_t i = 0; i < plan->steps[s]->draw_count; i++) {
+            const struct draw *draw = &plan->steps[s]->draws[i];
+            if (draw->mesh->ranges[0].mode == DRAW_POINTS || draw_object(draw)->shader.stages[STAGE_GEOMETRY] ||
+                draw->patch)
+                return FOR_POINTS;
+        }
+    }
+    return FOR_LINES;
 }

@@ -1,25 +1,26 @@
-/* The numbers in the passes and buffers of the frame that a renderer drew last. */
+/* What can be learnt from a linked plan. */
 #pragma once
 
-#include "render/renderer.h"
+#include "render/plan.h"
 
-bool inspect_pass(const struct renderer *renderer, struct pass_output output, struct words *out, struct error *err);
-bool inspect_buffer(const struct renderer *renderer, const struct scene_buffer *buffer, struct words *out,
-                    struct error *err);
+/* Gives the info the size and the channels of the pass that the setup shows, if there is one. */
+void inspect_describe_pass(const struct plan *plan, const struct view *view, struct frame_info *info);
+
+struct world_bounds inspect_bounds(const struct plan *plan, const struct view *view);
+
+/* Adds the paths of the user's desktop shaders, or else of the others. */
+void inspect_shaders(const struct plan *plan, bool desktop, struct strings *paths);
+
+/* How many pixels beyond its edges a window must reach for none of what shows in it to be clipped. */
+int inspect_window_margin(const struct plan *plan);
+
+/* The rest read what the last frame left in its passes and buffers. The plan's driver must be active. */
+
+bool inspect_pass(const struct plan *plan, struct pass_output output, struct words *out, struct error *err);
+bool inspect_buffer(const struct plan *plan, const struct scene_buffer *buffer, struct words *out, struct error *err);
 
 /* Warns of each that should be finite and is not. */
-bool inspect_finite(const struct renderer *renderer, struct warnings *warnings, struct error *err);
+bool inspect_finite(const struct plan *plan, struct warnings *warnings, struct error *err);
 
 /* Makes the frame's colour from the pass that the setup shows. */
-bool inspect_show(const struct renderer *renderer, struct frame *frame, struct warnings *warnings, struct error *err);
-
-/* Refuses a time that drawing would refuse, once the renderer is prepared. */
-bool inspect_check_time(const struct renderer *renderer, const struct view *view, struct error *err);
-
-/* What a pass's picture is like. It is known once the renderer is prepared. */
-struct shown_pass {
-    struct size size;
-    int channels; /* 0 if no pass is shown; the size is then the view's */
-};
-
-struct shown_pass inspect_shown(const struct renderer *renderer, const struct view *view);
+bool inspect_show(const struct plan *plan, struct frame *frame, struct warnings *warnings, struct error *err);

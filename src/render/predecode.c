@@ -48,6 +48,7 @@ void predecode_textures(struct assets *assets, const struct entries *textures)
         else
             buffer_finish(&file);
     }
+    assets->decodes += count;
     parallel_for(count, assets->threads, decode, decodings);
     for (size_t i = 0; i < count; i++)
         if (decodings[i].ok)

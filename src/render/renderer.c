@@ -1,286 +1,123 @@
 #include "render/renderer.h"
 
-#include <limits.h>
-#include <pthread.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/system/machine.h"
-#include "render/link/link.h"
+#include "render/blank.h"
+#include "render/inspect.h"
 #include "render/schedule.h"
-#include "render/steps/build.h"
-#include "render/visibility/prepare.h"
-#include "scene/cameras/world.h"
-
-/* A driver's contexts, and what has been made on them. */
-struct driver {
-    struct gpu_choice choice;
-    /* The first has ES where the driver does. The second is opened if that cannot compile a desktop shader. */
-    struct device devices[2];
-    struct cache own_shaders;
-    struct scene_cache cache;
-    struct plan plan; /* it has no setup unless it is ready */
-};
+#include "render/tiles.h"
+#include "scene/settings/shader_settings.h"
 
 struct renderer {
-    int threads;
-    bool many_frames, small, expects_gpu;
     /* softpipe draws the pictures whose loops llvmpipe cuts short. Each keeps its plan, so that feedback goes on from
      * the last frame on both. */
-    struct driver chosen, softpipe, *active;
-    pthread_t starter;
-    bool starting;
-    struct error start_error;
-    struct digest identity; /* of the chosen driver's first device, since the inputs decide whether another is used */
-    bool llvmpipe;          /* a guess until the context is there; only it gains from deferred shading */
+    struct driver chosen, softpipe;
 
-    void (*notice)(const struct error *warning); /* optional */
-
-    const struct setup *setup;
-    struct frame_outputs outputs;
+    /* Of the last request. Its scene may be gone, so nothing here is read until a request brings the same id. */
+    struct scene_id scene;
+    struct setup setup; /* it has no scene unless it is ready */
+    struct digest settings, settings_with_places;
+    bool warned; /* the setup has given warnings, which name places */
 };
-
-static void *start(void *user)
-{
-    struct renderer *renderer = user;
-    struct driver *chosen = &renderer->chosen;
-    unshare(CLONE_FS); /* ANGLE changes the current folder as it starts, while the scene is being read */
-    struct gpu *gpu = chosen->devices[0].gpu = gpu_create(chosen->choice, false, &renderer->start_error);
-    if (gpu)
-        renderer->identity = machine_add_arithmetic(gpu_identity(gpu));
-    return NULL;
-}
-
-static void wait_for_start(struct renderer *renderer)
-{
-    if (renderer->starting)
-        pthread_join(renderer->starter, NULL);
-    renderer->starting = false;
-}
 
 struct renderer *renderer_create(const struct render_options *options)
 {
     struct renderer *renderer = memory_zeroed(1, sizeof *renderer);
-    renderer->chosen.choice = options->choice;
-    renderer->chosen.cache.own_shaders = &renderer->chosen.own_shaders;
-    renderer->softpipe.choice =
-        (struct gpu_choice){GPU_BACKEND_EGL, GPU_DEVICE_SOFTPIPE, options->choice.select_softpipe};
-    renderer->softpipe.cache.own_shaders = &renderer->softpipe.own_shaders;
-    renderer->active = &renderer->chosen;
-    renderer->expects_gpu = options->expects_gpu;
-    renderer->llvmpipe = !options->expects_gpu;
-    renderer->threads = options->threads;
-    renderer->outputs.channels = CHANNEL_BIT(CHANNEL_COLOR);
-    renderer->starting = pthread_create(&renderer->starter, NULL, start, renderer) == 0;
-    if (!renderer->starting)
-        memory_exhausted();
+    struct gpu_choice softpipe = {GPU_BACKEND_EGL, GPU_DEVICE_SOFTPIPE, options->choice.select_softpipe};
+    driver_init(&renderer->chosen, options->choice, options->threads, options->expects_gpu);
+    driver_init(&renderer->softpipe, softpipe, options->threads, true);
+    driver_start(&renderer->chosen);
     return renderer;
 }
 
-static struct driver *activate(struct renderer *renderer, struct driver *driver)
+static void drop_setup(struct renderer *renderer)
 {
-    if (renderer->active != driver && driver->cache.device)
-        gpu_activate(driver->cache.device->gpu);
-    return renderer->active = driver;
+    driver_drop_plan(&renderer->softpipe);
+    driver_drop_plan(&renderer->chosen);
+    setup_finish(&renderer->setup);
 }
 
-static void drop_plans(struct renderer *renderer)
+void renderer_trim(struct renderer *renderer)
 {
-    if (renderer->softpipe.plan.setup)
-        plan_finish(&activate(renderer, &renderer->softpipe)->plan);
-    plan_finish(&activate(renderer, &renderer->chosen)->plan);
-}
-
-void renderer_use(struct renderer *renderer, const struct setup *setup, struct assets *assets)
-{
-    drop_plans(renderer);
-    renderer->setup = setup;
-    renderer->chosen.cache.assets = renderer->softpipe.cache.assets = assets;
-}
-
-void renderer_listen(struct renderer *renderer, void (*notice)(const struct error *warning))
-{
-    renderer->notice = notice;
-}
-
-void renderer_want(struct renderer *renderer, struct frame_outputs outputs)
-{
-    if (outputs.channels != renderer->outputs.channels || outputs.colour_format != renderer->outputs.colour_format)
-        drop_plans(renderer);
-    renderer->outputs = outputs;
-}
-
-void renderer_expect(struct renderer *renderer, bool many_frames)
-{
-    renderer->many_frames = many_frames;
-}
-
-void renderer_expect_size(struct renderer *renderer, const struct view *view)
-{
-    enum { MOST_PIXELS_OF_A_SMALL = 384 * 384 };
-    double pixels = (double)view->resolution.width * view->resolution.height * view->supersample * view->supersample;
-    renderer->small = pixels <= MOST_PIXELS_OF_A_SMALL;
-    const struct plan *plan = &renderer->chosen.plan;
-    if (plan->deferred && plan->small != renderer->small && renderer->active == &renderer->chosen)
-        drop_plans(renderer);
-}
-
-void renderer_forget_scene(struct renderer *renderer)
-{
-    renderer_use(renderer, NULL, NULL);
-    scene_cache_finish(&activate(renderer, &renderer->softpipe)->cache);
-    scene_cache_finish(&activate(renderer, &renderer->chosen)->cache);
-}
-
-static void close_devices(struct driver *driver)
-{
-    plan_finish(&driver->plan);
-    scene_cache_leave_device(&driver->cache);
-    device_finish(&driver->devices[1]);
-    device_finish(&driver->devices[0]);
+    drop_setup(renderer);
+    driver_drop_scene(&renderer->softpipe);
+    driver_drop_scene(&renderer->chosen);
 }
 
 void renderer_destroy(struct renderer *renderer)
 {
     if (!renderer)
         return;
-    wait_for_start(renderer);
-    renderer_forget_scene(renderer);
-    cache_finish(&renderer->chosen.own_shaders);
-    cache_finish(&renderer->softpipe.own_shaders);
-    close_devices(&renderer->chosen);
-    close_devices(&renderer->softpipe);
+    driver_finish(&renderer->chosen);
+    driver_finish(&renderer->softpipe);
+    setup_finish(&renderer->setup);
     free(renderer);
 }
 
-static bool open_device(struct driver *driver, bool desktop, struct error *err)
+const struct setup *renderer_setup(struct renderer *renderer, const struct request *request, struct error *err)
 {
-    struct device *device = &driver->devices[desktop];
-    if (device->gpu)
-        return true;
-    device->gpu = gpu_create(driver->choice, desktop, err);
-    /* Making a context displaces the active one, whose uploads are yet to be dropped. */
-    if (driver->cache.device)
-        gpu_activate(driver->cache.device->gpu);
-    return device->gpu != NULL;
+    struct setup *setup = &renderer->setup;
+    if (memcmp(&renderer->scene, &request->scene->id, sizeof renderer->scene) != 0)
+        renderer_trim(renderer);
+    renderer->scene = request->scene->id;
+    struct digest settings = view_digest(&request->settings, false), places = view_digest(&request->settings, true);
+    if (setup->scene == request->scene && setup_is_current(setup) &&
+        (renderer->warned ? digest_equal(places, renderer->settings_with_places)
+                          : digest_equal(settings, renderer->settings)))
+        return setup;
+    drop_setup(renderer);
+    renderer->settings = settings;
+    renderer->settings_with_places = places;
+    renderer->warned = false;
+    if (setup_make(setup, request->scene, &request->settings, err))
+        return setup;
+    setup_finish(setup);
+    return NULL;
 }
 
-static bool choose_device(struct renderer *renderer, struct error *err)
+static bool resolve(struct renderer *renderer, const struct request *request, struct frame_desc *desc,
+                    struct error *err)
 {
-    struct driver *driver = renderer->active;
-    wait_for_start(renderer);
-    if (renderer->start_error.kind) {
-        *err = renderer->start_error;
+    struct view settings = request->settings;
+    if (!shader_settings_find_size(request->scene, &settings, err) || !renderer_setup(renderer, request, err))
         return false;
-    }
-    if (!open_device(driver, false, err))
-        return false;
-    bool second = driver->plan.desktop && !gpu_info(driver->devices[0].gpu)->desktop;
-    if (second && !open_device(driver, true, err))
-        return false;
-    scene_cache_move_to(&driver->cache, &driver->devices[second]);
+    *desc = (struct frame_desc){.setup = &renderer->setup,
+                                .assets = &request->scene->assets,
+                                .view = setup_frame_view(&renderer->setup, &settings),
+                                .outputs = request->outputs,
+                                .window = request->window,
+                                .more_frames = request->more_frames};
+    desc->outputs.channels = desc->outputs.channels ? desc->outputs.channels : CHANNEL_BIT(CHANNEL_COLOR);
     return true;
 }
 
-/* A map that has turned out not to decode is left out of the next plan, with a warning in place of the error. */
-static bool is_newly_damaged(const struct renderer *renderer, size_t damaged_before, struct error *err)
+static struct frame_info describe(const struct renderer *renderer, const struct driver *driver,
+                                  const struct frame_desc *desc)
 {
-    if (renderer->active->cache.assets->damaged_count == damaged_before)
-        return false;
-    *err = (struct error){0};
-    return true;
+    struct frame_info info = {desc->view.resolution, .gpu = *driver_gpu(driver)};
+    info.origin = (struct origin){GLSHOT_VERSION, .driver = renderer->chosen.identity.crc};
+    snprintf(info.origin.back_end, sizeof info.origin.back_end, "%s",
+             driver == &renderer->softpipe ? ORIGIN_SOFTPIPE
+             : driver->plan.deferred       ? ORIGIN_DEFERRED
+             : desc->view.forward          ? ORIGIN_ASKED
+                                           : ORIGIN_FORWARD);
+    inspect_describe_pass(&driver->plan, &desc->view, &info);
+    return info;
 }
 
-/* Another version of a refused shader may need another context, so it takes a new plan. If there is no such context,
- * the refusal is the error. */
-static bool make_plan(struct renderer *renderer, bool windowed, struct error *err)
-{
-    struct plan *plan = &renderer->active->plan;
-    struct error refusal = {0};
-    bool suits = renderer->active == &renderer->chosen && deferred_suits(renderer->setup);
-    for (;;) {
-        plan_finish(plan);
-        *plan = (struct plan){renderer->setup, &renderer->active->cache,    renderer->outputs,
-                              windowed,        renderer->llvmpipe && suits, renderer->small};
-        renderer->active->cache.has_fallback = false;
-        size_t damaged = renderer->active->cache.assets->damaged_count;
-        bool built = plan_build(plan, err);
-        if (is_newly_damaged(renderer, damaged, err))
-            continue;
-        if (!built)
-            return false;
-        if (renderer->threads > 1)
-            mapped_pictures_start(&plan->mapped_pictures, renderer->active->cache.assets);
-        if (!choose_device(renderer, err)) {
-            *err = refusal.kind ? refusal : *err;
-            return false;
-        }
-        renderer->llvmpipe = gpu_info(renderer->chosen.devices[0].gpu)->llvmpipe;
-        if (plan->deferred != (renderer->llvmpipe && suits))
-            continue;
-        if (plan_link(plan, err))
-            return true;
-        if (!renderer->active->cache.has_fallback)
-            return false;
-        refusal = *err;
-        *err = (struct error){0};
-    }
-}
-
-static void warn_of_unused_gpu(const struct renderer *renderer, struct warnings *warnings)
-{
-    const struct gpu_info *info = gpu_info(renderer->chosen.devices[0].gpu);
-    if (renderer->chosen.choice.device == GPU_DEVICE_AUTO && info->software && !info->gpus_hidden &&
-        (renderer->expects_gpu || *info->passed_over))
-        warnings_note(warnings, WARNING_SUBSTITUTED, NOWHERE,
-                      "`glshot info` lists the devices; install the GPU's driver for EGL, or say --device software",
-                      "this machine has a GPU, but its driver did not load, so software draws%s%s",
-                      *info->passed_over ? ": " : "", info->passed_over);
-}
-
-bool renderer_prepare_windows(struct renderer *renderer, bool windowed, struct warnings *warnings, struct error *err)
-{
-    struct driver *driver = renderer->active;
-    struct plan *plan = &driver->plan;
-    if (driver->cache.device && gpu_info(driver->cache.device->gpu)->lost)
-        close_devices(driver);
-    if (!plan->setup || plan->windowed != windowed) {
-        bool ok = make_plan(renderer, windowed, err);
-        if (!ok)
-            plan_finish(plan);
-        scene_cache_trim(&driver->cache);
-        if (!ok)
-            return false;
-    }
-    warn_of_unused_gpu(renderer, warnings);
-    warnings_add_all(warnings, &renderer->setup->warnings);
-    warnings_add_all(warnings, &plan->warnings);
-    return true;
-}
-
-void renderer_begin_picture(struct renderer *renderer)
-{
-    activate(renderer, &renderer->chosen);
-}
-
-bool renderer_prepare(struct renderer *renderer, struct warnings *warnings, struct error *err)
-{
-    renderer_begin_picture(renderer);
-    return renderer_prepare_windows(renderer, renderer->chosen.plan.windowed, warnings, err);
-}
-
-bool renderer_lift_cap(struct renderer *renderer, struct warnings *warnings, struct error *err)
+/* For a picture whose loops the chosen driver has cut short. */
+static bool prepare_softpipe(struct renderer *renderer, const struct request *request, const struct frame_desc *desc,
+                             struct warnings *warnings, struct error *err)
 {
     const struct plan *plan = &renderer->chosen.plan;
     const struct draw *cut = plan_find_cut(plan);
     struct place place = cut->shader->glsl.long_loop;
     const char *verb = cut == plan->unwatched ? "may run" : "run";
     struct error failure = {0};
-    struct driver *softpipe = activate(renderer, &renderer->softpipe);
-    bool prepared = renderer_prepare_windows(renderer, plan->windowed, warnings, &failure);
-    if (prepared && gpu_info(softpipe->cache.device->gpu)->softpipe) {
+    bool prepared = tiles_prepare(&renderer->softpipe, desc, warnings, &failure);
+    if (prepared && driver_gpu(&renderer->softpipe)->softpipe) {
         struct warnings slow = {0};
         warnings_note(&slow, WARNING_SUBSTITUTED, place,
                       "for speed, lower the bounds, spread the work over passes, or use a GPU; "
@@ -288,8 +125,8 @@ bool renderer_lift_cap(struct renderer *renderer, struct warnings *warnings, str
                       "the shader's loops %s past llvmpipe's cap of 65,535 rounds, so softpipe draws the picture, "
                       "which is far slower",
                       verb);
-        if (renderer->notice)
-            renderer->notice(slow.items);
+        if (request->on_slow_work)
+            request->on_slow_work(slow.items);
         warnings_add_all(warnings, &slow);
         warnings_finish(&slow);
         return true;
@@ -302,98 +139,174 @@ bool renderer_lift_cap(struct renderer *renderer, struct warnings *warnings, str
         err, "lower the bounds, spread the work over passes, or use a GPU; without EGL, try GALLIUM_DRIVER=softpipe");
 }
 
-bool renderer_draw(struct renderer *renderer, const struct view *view, struct window window, struct frame *out,
-                   struct warnings *warnings, struct error *err)
+static bool draw_on(struct renderer *renderer, struct driver *driver, const struct frame_desc *desc,
+                    struct tile_output *output, struct warnings *warnings, struct error *err)
 {
-    struct window whole = window_whole(view->resolution);
-    renderer_expect_size(renderer, view);
-    if (!renderer_prepare_windows(renderer, memcmp(&window, &whole, sizeof window) != 0, warnings, err))
-        return false;
-    struct plan *plan = &renderer->active->plan;
-    size_t damaged = renderer->active->cache.assets->damaged_count;
-    plan->threads = renderer->threads;
-    plan->one_frame = !renderer->many_frames;
-    if (schedule_run(plan, view, window, out, warnings, err))
-        return true;
-    plan_finish(plan); /* its targets may be half made */
-    return is_newly_damaged(renderer, damaged, err) && renderer_draw(renderer, view, window, out, warnings, err);
+    output->frame->info = describe(renderer, driver, desc);
+    return tiles_draw(driver, desc, output, warnings, err);
 }
 
-bool renderer_measure(struct renderer *renderer, const struct view *view, struct world_bounds *out,
+/* The chosen driver is prepared. */
+static bool draw(struct renderer *renderer, const struct request *request, const struct frame_desc *desc,
+                 struct tile_output *output, struct warnings *warnings, struct error *err)
+{
+    return draw_on(renderer, &renderer->chosen, desc, output, warnings, err) &&
+           (!plan_find_cut(&renderer->chosen.plan) ||
+            (prepare_softpipe(renderer, request, desc, warnings, err) &&
+             draw_on(renderer, &renderer->softpipe, desc, output, warnings, err)));
+}
+
+/* Resolves the request, prepares the chosen driver and, given an output, draws.
+ *
+ * A model's maps are decoded only as far as a plan needs them, so a damaged one shows late. The setup that named it is
+ * then out of date, and the request starts over with one that leaves it out. */
+static bool serve(struct renderer *renderer, const struct request *request, struct frame_desc *desc,
+                  struct tile_output *output, struct warnings *warnings, struct error *err)
+{
+    for (size_t given = warnings->count;; warnings->count = given, *err = (struct error){0}) {
+        bool resolved = resolve(renderer, request, desc, err);
+        warnings_add_all(warnings, &request->scene->warnings);
+        if (!resolved)
+            return false;
+        size_t of_scene = warnings->count;
+        bool ok = tiles_prepare(&renderer->chosen, desc, warnings, err) && setup_is_current(desc->setup) &&
+                  (!output || draw(renderer, request, desc, output, warnings, err));
+        renderer->warned |= !ok || warnings->count > of_scene;
+        if (setup_is_current(desc->setup) || (output && output->strips))
+            return ok;
+    }
+}
+
+bool renderer_draw(struct renderer *renderer, const struct request *request, struct frame *frame,
+                   struct warnings *warnings, struct error *err)
+{
+    struct frame_desc desc;
+    struct tile_output output = {frame, request->on_strip, request->user};
+    bool ok = serve(renderer, request, &desc, &output, warnings, err);
+    frame->stats.plans_built = renderer->chosen.plans_built + renderer->softpipe.plans_built;
+    return ok;
+}
+
+bool renderer_prepare(struct renderer *renderer, const struct request *request, struct frame_info *info,
                       struct warnings *warnings, struct error *err)
 {
-    if (!renderer_prepare(renderer, warnings, err))
+    struct frame_desc desc;
+    if (!serve(renderer, request, &desc, NULL, warnings, err))
         return false;
-    struct framing framing = {0};
-    struct view centred = *view;
-    centred.camera = camera_default;
-    centred.camera.up = view->camera.up;
-    framing_update(&framing, renderer->setup, renderer->active->plan.steps, renderer->active->plan.step_count,
-                   &centred);
-    *out = world_bounds(renderer->setup, &framing.points, &framing.extent);
-    framing_finish(&framing);
+    *info = describe(renderer, &renderer->chosen, &desc);
     return true;
 }
 
-/* A point is clipped by its centre. Otherwise the margin is for lines, and for the neighbours that derivatives need. */
-int renderer_window_margin(const struct renderer *renderer)
+/* A question leaves the warnings to drawing. */
+static bool serve_quietly(struct renderer *renderer, const struct request *request, struct frame_desc *desc,
+                          struct tile_output *output, struct error *err)
 {
-    enum { FOR_POINTS = 128, FOR_LINES = 2 };
-    const struct plan *plan = &renderer->active->plan;
-    for (size_t s = 0; s < plan->step_count; s++) {
-        for (size_t i = 0; i < plan->steps[s]->draw_count; i++) {
-            const struct draw *draw = &plan->steps[s]->draws[i];
-            if (draw->mesh->ranges[0].mode == DRAW_POINTS || draw_object(draw)->shader.stages[STAGE_GEOMETRY] ||
-                draw->patch)
-                return FOR_POINTS;
-        }
-    }
-    return FOR_LINES;
+    struct warnings warnings = {0};
+    bool ok = serve(renderer, request, desc, output, &warnings, err);
+    warnings_finish(&warnings);
+    return ok;
 }
 
-int renderer_known_limit(const struct renderer *renderer)
+bool renderer_measure(struct renderer *renderer, const struct request *request, struct world_bounds *out,
+                      struct error *err)
 {
-    const struct device *device = renderer->active->cache.device;
-    return device ? gpu_info(device->gpu)->max_size : INT_MAX;
+    struct frame_desc desc;
+    if (!serve_quietly(renderer, request, &desc, NULL, err))
+        return false;
+    *out = inspect_bounds(&renderer->chosen.plan, &desc.view);
+    return true;
 }
 
-const struct gpu_info *renderer_gpu(const struct renderer *renderer)
+bool renderer_check_time(struct renderer *renderer, const struct request *request, double time, struct error *err)
 {
-    return gpu_info(renderer->active->cache.device->gpu);
+    struct frame_desc desc;
+    if (!serve_quietly(renderer, request, &desc, NULL, err))
+        return false;
+    desc.view.time = time;
+    return schedule_check_time(&renderer->chosen.plan, &desc.view, err);
 }
 
-struct origin renderer_origin(const struct renderer *renderer)
+/* The driver whose plan holds what that frame left behind, or NULL. */
+static struct driver *find_drawn(struct renderer *renderer, const struct frame_desc *desc)
 {
-    struct origin origin = {GLSHOT_VERSION, .driver = renderer->identity.crc};
-    bool asked = renderer->setup->view.forward;
-    snprintf(origin.back_end, sizeof origin.back_end, "%s",
-             renderer->active == &renderer->softpipe ? ORIGIN_SOFTPIPE
-             : renderer->active->plan.deferred       ? ORIGIN_DEFERRED
-             : asked                                 ? ORIGIN_ASKED
-                                                     : ORIGIN_FORWARD);
-    return origin;
+    if (!driver_holds(&renderer->chosen, desc))
+        return NULL;
+    if (!plan_find_cut(&renderer->chosen.plan))
+        return &renderer->chosen;
+    return driver_holds(&renderer->softpipe, desc) ? &renderer->softpipe : NULL;
 }
 
-void renderer_list_shaders(const struct renderer *renderer, bool desktop, struct strings *paths)
+/* NULL on failure. Its driver is active. */
+static const struct plan *drawn_plan(struct renderer *renderer, const struct request *request, struct error *err)
 {
-    const struct plan *plan = &renderer->active->plan;
-    struct map seen = {0};
-    for (size_t s = 0; s < plan->step_count; s++) {
-        for (size_t i = 0; i < plan->steps[s]->draw_count; i++) {
-            const struct shader_text *shader = plan->steps[s]->draws[i].shader;
-            const struct glsl_program *glsl = shader ? &shader->glsl : NULL;
-            if (!glsl || glsl->desktop != desktop || text_starts_with(glsl->path, EMBEDDED_ROOT))
-                continue;
-            void **slot = map_slot(&seen, glsl->path, strlen(glsl->path));
-            if (!*slot)
-                strings_add(paths, glsl->path);
-            *slot = &seen;
-        }
-    }
-    map_finish(&seen, NULL);
+    struct frame_desc desc;
+    if (!resolve(renderer, request, &desc, err))
+        return NULL;
+    struct frame frame = {0};
+    bool ok = find_drawn(renderer, &desc) ||
+              serve_quietly(renderer, request, &desc, &(struct tile_output){&frame, tiles_drop_strip}, err);
+    frame_finish(&frame);
+    if (!ok)
+        return NULL;
+    struct driver *driver = find_drawn(renderer, &desc);
+    driver_activate(driver);
+    return &driver->plan;
 }
 
-const struct plan *renderer_plan(const struct renderer *renderer)
+bool renderer_read_pass(struct renderer *renderer, const struct request *request, struct pass_output output,
+                        struct words *out, struct error *err)
 {
-    return &renderer->active->plan;
+    const struct plan *plan = drawn_plan(renderer, request, err);
+    return plan && inspect_pass(plan, output, out, err);
+}
+
+bool renderer_read_buffer(struct renderer *renderer, const struct request *request, const struct scene_buffer *buffer,
+                          struct words *out, struct error *err)
+{
+    const struct plan *plan = drawn_plan(renderer, request, err);
+    return plan && inspect_buffer(plan, buffer, out, err);
+}
+
+bool renderer_check_finite(struct renderer *renderer, const struct request *request, struct warnings *warnings,
+                           struct error *err)
+{
+    const struct plan *plan = drawn_plan(renderer, request, err);
+    return plan && inspect_finite(plan, warnings, err);
+}
+
+bool renderer_list_shaders(struct renderer *renderer, const struct request *request, bool desktop,
+                           struct strings *paths, struct error *err)
+{
+    const struct plan *plan = drawn_plan(renderer, request, err);
+    if (plan)
+        inspect_shaders(plan, desktop, paths);
+    return plan != NULL;
+}
+
+bool renderer_is_blank(struct renderer *renderer, const struct request *request, const struct frame *drawn)
+{
+    struct frame_desc desc;
+    struct error ignored;
+    if (!resolve(renderer, request, &desc, &ignored))
+        return false;
+    const struct driver *driver = find_drawn(renderer, &desc);
+    if (drawn && blank_ruled_out(&desc, drawn, driver ? &driver->plan : NULL))
+        return false;
+    struct request test;
+    struct frame frame = {0};
+    blank_make_test(request, &desc.view, &test);
+    bool blank =
+        serve_quietly(renderer, &test, &desc, &(struct tile_output){&frame, test.on_strip, test.user}, &ignored);
+    frame_finish(&frame);
+    return blank;
+}
+
+void renderer_warn_blank(const struct scene *scene, const char *what, struct warnings *warnings)
+{
+    warnings_note(warnings, WARNING_NOTHING_SHOWS, IN_FILE(scene->path),
+                  scene->is_model ? "a flat model may be seen edge-on or from behind: try another --angle"
+                  : scene->is_shader
+                      ? "see that the shader gives an alpha above 0, and does not discard every pixel"
+                      : "see that the camera looks at the objects, and that they are not culled or clear",
+                  "%s is blank: nothing shows in it", what);
 }

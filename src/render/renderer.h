@@ -1,12 +1,10 @@
-/* A setup and a view in, a frame out. Stills, sequences and tests all draw through this.
+/* The engine's front door: a request in, a frame out.
  *
- * A renderer keeps its contexts, its compiled shaders and the open scene's uploads from one picture to the next, but no
- * picture depends on those before it. It belongs in a worker process. */
+ * No call has to come before another, and no frame depends on those before it. A renderer keeps its contexts, and what
+ * it made for the last request, only to save time. It and a scene may be finished in either order. */
 #pragma once
 
-#include "gpu/gpu.h"
-#include "image/origin.h"
-#include "render/frame.h"
+#include "render/request.h"
 #include "scene/setup.h"
 
 struct render_options {
@@ -21,63 +19,48 @@ struct renderer;
 struct renderer *renderer_create(const struct render_options *options);
 void renderer_destroy(struct renderer *renderer);
 
-/* Makes a setup the one to draw. It must last until the next call, or until renderer_forget_scene. `assets` are its
- * scene's, and take the files that shaders and textures read. */
-void renderer_use(struct renderer *renderer, const struct setup *setup, struct assets *assets);
-
-/* `notice` gets a warning of slow work as that work begins, and not only once it is done. */
-void renderer_listen(struct renderer *renderer, void (*notice)(const struct error *warning));
-
-/* Says what frames are to hold from now on. At first that is colour alone, in 8 bits. */
-void renderer_want(struct renderer *renderer, struct frame_outputs outputs);
-
-/* Says whether the open scene will be drawn more than once. It changes only the time and the memory taken. */
-void renderer_expect(struct renderer *renderer, bool many_frames);
-
-/* Lets the next preparing choose the shaders that this view will need. */
-void renderer_expect_size(struct renderer *renderer, const struct view *view);
-
-/* Drops all that was made from a scene. It is due before that scene is finished, or another is used. */
-void renderer_forget_scene(struct renderer *renderer);
-
-/* Does all that drawing needs short of drawing: reads shaders and textures, compiles, and uploads. `windowed` says
- * whether windows will be drawn in place of whole pictures. */
-bool renderer_prepare_windows(struct renderer *renderer, bool windowed, struct warnings *warnings, struct error *err);
-
-/* Goes back to the driver that was chosen, which each picture is first drawn on. */
-void renderer_begin_picture(struct renderer *renderer);
-
-/* For when plan_find_cut finds a draw: makes a driver with no cap on loops the one to draw with, until the next picture
- * begins, and says so. Fails if there is none. */
-bool renderer_lift_cap(struct renderer *renderer, struct warnings *warnings, struct error *err);
-
-/* Begins a picture, and prepares for windows or whole pictures, whichever came last. */
-bool renderer_prepare(struct renderer *renderer, struct warnings *warnings, struct error *err);
-
-/* Prepares, if that is still to do, and draws. `view` has every setting, and only those that are per frame may differ
- * from the setup's. */
-bool renderer_draw(struct renderer *renderer, const struct view *view, struct window window, struct frame *out,
+/* The scene's warnings are among those that it gives. */
+bool renderer_draw(struct renderer *renderer, const struct request *request, struct frame *frame,
                    struct warnings *warnings, struct error *err);
 
-/* Where the objects are in that view. */
-bool renderer_measure(struct renderer *renderer, const struct view *view, struct world_bounds *out,
+/* Frees what was made from the last scene now, and not only when another is drawn. */
+void renderer_trim(struct renderer *renderer);
+
+/* What can be known without drawing. */
+
+/* Needs no context. The setup lasts until the renderer's next call. NULL on failure. */
+const struct setup *renderer_setup(struct renderer *renderer, const struct request *request, struct error *err);
+
+/* Does all that drawing needs short of drawing: reads shaders and textures, compiles, and uploads. Only drawing tells
+ * whether the picture has to go to softpipe. */
+bool renderer_prepare(struct renderer *renderer, const struct request *request, struct frame_info *info,
                       struct warnings *warnings, struct error *err);
 
-/* How many pixels beyond its edges a window must reach for none of what shows in it to be clipped. Only once prepared.
- */
-int renderer_window_margin(const struct renderer *renderer);
+/* Where the objects are. */
+bool renderer_measure(struct renderer *renderer, const struct request *request, struct world_bounds *out,
+                      struct error *err);
 
-/* The longest side that the driver can draw. INT_MAX until something has been prepared. */
-int renderer_known_limit(const struct renderer *renderer);
+/* Fails if drawing would refuse the request at that time, in seconds. */
+bool renderer_check_time(struct renderer *renderer, const struct request *request, double time, struct error *err);
 
-/* Of the context that was last prepared for. */
-const struct gpu_info *renderer_gpu(const struct renderer *renderer);
+/* What drawing leaves behind. Each of these draws the request, unless it is the one that was drawn last. */
 
-/* Only once prepared, as is the next. */
-struct origin renderer_origin(const struct renderer *renderer);
+bool renderer_read_pass(struct renderer *renderer, const struct request *request, struct pass_output output,
+                        struct words *out, struct error *err);
+bool renderer_read_buffer(struct renderer *renderer, const struct request *request, const struct scene_buffer *buffer,
+                          struct words *out, struct error *err);
+
+/* Warns of each pass and buffer that should be finite and is not. */
+bool renderer_check_finite(struct renderer *renderer, const struct request *request, struct warnings *warnings,
+                           struct error *err);
 
 /* Adds the paths of the user's shaders that are compiled as desktop GLSL, or else of those compiled as OpenGL ES. */
-void renderer_list_shaders(const struct renderer *renderer, bool desktop, struct strings *paths);
+bool renderer_list_shaders(struct renderer *renderer, const struct request *request, bool desktop,
+                           struct strings *paths, struct error *err);
 
-/* For this folder alone. It holds the last frame's targets and buffers. */
-const struct plan *renderer_plan(const struct renderer *renderer);
+/* Whether nothing shows in the picture; see render/blank.h. `drawn` is optional: the request's frame, which mostly
+ * settles it. If not, the request is drawn over another background, and a failure of that counts as not blank. */
+bool renderer_is_blank(struct renderer *renderer, const struct request *request, const struct frame *drawn);
+
+/* Gives the warning for that. `what` is such as "the picture". */
+void renderer_warn_blank(const struct scene *scene, const char *what, struct warnings *warnings);

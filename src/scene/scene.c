@@ -1,7 +1,9 @@
 #include "scene/scene.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/files/path.h"
 #include "scene/objects/read_mesh.h"
@@ -296,6 +298,8 @@ static bool load(struct scene *scene, const char *path, bool outline, struct err
 
 bool scene_load(struct scene *scene, const char *path, struct error *err)
 {
+    if (getentropy(&scene->id, sizeof scene->id) != 0)
+        return error_machine(err, "the system gives no random numbers: %s", strerror(errno));
     bool ok = load(scene, path, false, err);
     scene->loaded.end = scene->assets.inputs.paths.count;
     return ok;

@@ -34,7 +34,13 @@ struct shot {
     struct tolerance_settings tolerance;
 };
 
+/* Tells a scene from every other, even from one that once had its address. */
+struct scene_id {
+    uint64_t words[2];
+};
+
 struct scene {
+    struct scene_id id;
     const char *found_in; /* optional: the folder whose search found it */
     const char *path, *name, *description;
     bool is_model;        /* it is a bare model file */

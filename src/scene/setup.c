@@ -31,13 +31,13 @@ vec3s setup_point(const struct setup *setup, vec3s point)
     return point;
 }
 
-static bool set_up_objects(struct setup *setup, struct scene *scene, struct objects objects, const struct view *request,
-                           struct setup_objects *out, struct error *err)
+static bool set_up_objects(struct setup *setup, struct scene *scene, struct objects objects,
+                           const struct view *settings, struct setup_objects *out, struct error *err)
 {
     struct setup_object *items = arena_zeroed(&setup->arena, objects.count, sizeof *items);
     *out = (struct setup_objects){items, objects.count};
     for (size_t i = 0; i < objects.count; i++) {
-        struct view view = scene_view(scene, &objects.items[i], request, &setup->arena);
+        struct view view = scene_view(scene, &objects.items[i], settings, &setup->arena);
         const struct object *object =
             shader_settings_apply(scene, &objects.items[i], out == &setup->objects, &view, &setup->arena, err);
         if (!object)
@@ -158,16 +158,17 @@ static void warn_of_undrawn(struct setup *setup)
                           "glslViewer's %s pass is not drawn, so the picture lacks it", pass->macro);
 }
 
-bool setup_make(struct setup *setup, struct scene *scene, const struct view *request, struct error *err)
+bool setup_make(struct setup *setup, struct scene *scene, const struct view *settings, struct error *err)
 {
+    const struct view own = view_copy(settings, &setup->arena);
     setup->scene = scene;
-    setup->view = scene_view(scene, NULL, request, &setup->arena);
+    setup->view = scene_view(scene, NULL, &own, &setup->arena);
     struct setup_objects *lists = arena_zeroed(&setup->arena, scene->passes.count, sizeof *lists);
     setup->pass_objects = lists;
     for (size_t i = 0; i < scene->passes.count; i++)
-        if (!set_up_objects(setup, scene, scene->passes.items[i].objects, request, &lists[i], err))
+        if (!set_up_objects(setup, scene, scene->passes.items[i].objects, &own, &lists[i], err))
             return false;
-    if (!set_up_objects(setup, scene, scene->objects, request, &setup->objects, err) || !check_variants(setup, err) ||
+    if (!set_up_objects(setup, scene, scene->objects, &own, &setup->objects, err) || !check_variants(setup, err) ||
         (setup->view.model_camera && !find_camera(setup, setup->view.model_camera, err)))
         return false;
     if (setup->view.pass &&
@@ -177,7 +178,24 @@ bool setup_make(struct setup *setup, struct scene *scene, const struct view *req
     warn_of_fitting(setup);
     warn_of_mesh(setup);
     warn_of_undrawn(setup);
+    setup->damage = scene->assets.damage;
     return true;
+}
+
+bool setup_is_current(const struct setup *setup)
+{
+    return setup->damage == setup->scene->assets.damage;
+}
+
+struct view setup_frame_view(const struct setup *setup, const struct view *settings)
+{
+    struct arena arena = {0};
+    struct view view = setup->view, frame = scene_view(setup->scene, NULL, settings, &arena);
+    field_mask rows = view_rows(VIEW_PER_FRAME);
+    fields_copy(view_fields, rows, &view, &frame);
+    view.given = (view.given & ~rows) | (frame.given & rows);
+    arena_finish(&arena);
+    return view;
 }
 
 void setup_finish(struct setup *setup)

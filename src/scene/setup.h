@@ -1,4 +1,4 @@
-/* A scene with a request applied to it: all that the renderer is given, and that holds from one frame to the next. */
+/* A scene with settings applied to it: all that holds from one frame to the next. */
 #pragma once
 
 #include "scene/objects/moment.h"
@@ -36,14 +36,21 @@ struct setup {
     size_t light_count;
     const struct model_camera *model_camera; /* optional */
     const struct setup_object *camera_carrier;
+    const struct damage *damage; /* the bitmaps that were known not to decode, whose maps it leaves out */
     struct warnings warnings;
     struct arena arena;
 };
 
-/* Fills a zeroed setup; setup_finish is due in any case. It serves every request with the same view_digest. The names,
- * numbers and textures that the request points to must outlive it. */
-bool setup_make(struct setup *setup, struct scene *scene, const struct view *request, struct error *err);
+/* Fills a zeroed setup; setup_finish is due in any case, and may come after the scene's end. It keeps its own copy of
+ * the settings, and serves all that have the same view_digest. */
+bool setup_make(struct setup *setup, struct scene *scene, const struct view *settings, struct error *err);
 void setup_finish(struct setup *setup);
+
+/* False once another of its scene's bitmaps has turned out not to decode. */
+bool setup_is_current(const struct setup *setup);
+
+/* Every setting of one frame: the setup's, with those that are per frame from `settings`. */
+struct view setup_frame_view(const struct setup *setup, const struct view *settings);
 
 /* From the scene file's coordinates to those that are drawn. */
 vec3s setup_point(const struct setup *setup, vec3s point);

@@ -17,15 +17,11 @@ const char *write_file(struct arena *arena, const char *folder, const char *name
 void draw_window(struct render_worker *worker, const char *scene, const char *shot, const struct view *flags,
                  struct window window, struct frame *frame)
 {
-    struct view request;
+    struct request request;
     struct pool_result result = {0};
-    bool ok = render_worker_open(worker, scene, shot, flags, &request, &result.error) &&
-              render_worker_draw(worker, &request, false, &result);
-    if (ok) {
-        struct view view = scene_view(&worker->scene, NULL, &request, &worker->arena);
-        ok = renderer_draw(worker->renderer, &view, window.scale ? window : window_whole(view.resolution), frame,
-                           &result.warnings, &result.error);
-    }
+    bool ok = render_worker_open(worker, scene, shot, flags, &request, &result.error);
+    request.window = window;
+    ok = ok && renderer_draw(worker->renderer, &request, frame, &result.warnings, &result.error);
     if (!ok)
         fail_msg("%s: %s", scene, result.error.message);
     warnings_finish(&result.warnings);

@@ -88,7 +88,7 @@ TEST(shots_share_a_plan_by_what_they_say_and_not_by_where)
 
 static bool is_llvmpipe(const struct fixture *fixture)
 {
-    return strstr(renderer_gpu(fixture->worker.renderer)->renderer, "llvmpipe") != NULL;
+    return strstr(fixture->frame.info.gpu.renderer, "llvmpipe") != NULL;
 }
 
 TEST(a_large_picture_resolves_only_what_was_drawn_and_equals_one_that_cannot)

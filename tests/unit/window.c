@@ -84,14 +84,14 @@ static void check_windows(struct render_worker *worker, const char *scene)
     const struct window enlarged = {{4, 8, 20, 10}, 2};
     const struct size size = {32, 24}, doubled = {64, 48};
     struct frame whole = {0}, part = {0};
-    draw(worker, scene, size, window_whole(size), &whole);
+    draw(worker, scene, size, (struct window){0}, &whole);
     assert_not_flat(whole.images);
     for (size_t i = 0; i < COUNT_OF(tiles); i++) {
         draw(worker, scene, size, tiles[i], &part);
         assert_part(scene, whole.images, part.images, tiles[i]);
     }
     draw(worker, scene, size, enlarged, &part);
-    draw(worker, scene, doubled, window_whole(doubled), &whole);
+    draw(worker, scene, doubled, (struct window){0}, &whole);
     assert_part(scene, whole.images, part.images, enlarged);
     frame_finish(&whole);
     frame_finish(&part);

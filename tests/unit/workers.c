@@ -8,6 +8,7 @@
 #include "app/jobs/worker.h"
 #include "base/files/path.h"
 #include "base/system/machine.h"
+#include "image/encode.h"
 #include "image/png/chunk.h"
 #include "render/predecode.h"
 #include "unit.h"
@@ -124,16 +125,16 @@ TEST(a_worker_that_draws_in_software_wants_all_jobs_and_encodes_in_one_stream)
 {
     struct render_worker worker;
     struct pool_result result = {0};
-    struct view request;
+    struct request request;
     render_worker_init(&worker, &(struct render_worker_options){.choice.device = GPU_DEVICE_SOFTWARE}, 0);
     assert_int_equal(worker.options.pool.jobs, machine_cores());
     assert_int_equal(worker.options.pool.first_jobs, 0);
     struct arena arena = {0};
     const char *path = catalogue_locate(&arena, "mvp-cube", &result.error);
     assert_true(render_worker_open(&worker, path, NULL, &(struct view){0}, &request, &result.error));
-    assert_true(render_worker_draw(&worker, &request, false, &result));
+    assert_true(render_worker_prepare(&worker, &request, &result));
     assert_true(result.wants_all_jobs);
-    assert_int_equal(render_worker_notes(&worker, &request, COMPRESSION_FAST).threads, 0);
+    assert_int_equal(render_worker_idle_cores(&worker), 0);
     worker_result_finish(&result);
     render_worker_finish(&worker);
     arena_finish(&arena);

@@ -51,9 +51,9 @@ static void run_job(void *user, size_t job, struct pool_result *result)
     worker->found_in = check->found_in[job];
     bool ok = path && render_worker_load(worker, path, &result->error);
     for (size_t i = 0; ok && i < worker->scene.shot_count; i++) {
-        struct view request;
+        struct request request;
         ok = render_worker_open(worker, path, worker->scene.shots[i].name, &check->flags, &request, &result->error) &&
-             render_worker_draw(worker, &request, false, result);
+             render_worker_prepare(worker, &request, result);
     }
     if (worker->scene.is_shader)
         excuse_samplers(&result->warnings);

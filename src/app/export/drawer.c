@@ -4,9 +4,8 @@
 
 #include "app/export/sequence.h"
 #include "app/files/catalogue.h"
+#include "app/files/notes.h"
 #include "app/jobs/worker.h"
-#include "render/blank.h"
-#include "render/inspect.h"
 
 /* One channel of the frame being drawn. A PNG is encoded strip by strip; other kinds need the whole picture. */
 struct picture_file {
@@ -23,7 +22,6 @@ struct drawing {
     struct world_bounds bounds; /* if the depth's scale is to come from this frame */
     struct picture_file files[CHANNEL_COUNT];
     struct frame_report report;
-    bool shows; /* something is known to */
 };
 
 /* A stream is those files, one after another. */
@@ -32,14 +30,15 @@ static bool has_file_for_each(const struct destination *destination)
     return !destination->sink || destination->sink == &sink_stream;
 }
 
-static void describe_files(struct drawing *drawing, const struct view *request, size_t frame)
+static void describe_files(struct drawing *drawing, const struct request *request, size_t frame)
 {
     const struct destination *destination = drawing->drawer->destination;
     const struct motion *motion = &destination->options->motion;
     const struct encoding *encoding = &destination->encoding;
     const struct take *take = drawing->take;
     struct render_worker *worker = &drawing->drawer->worker;
-    struct encode_options notes = render_worker_notes(worker, request, encoding->compression);
+    struct encode_options notes = {0};
+    notes_describe(&notes, request, &worker->frame.info, &worker->arena);
     struct digest more = {0};
     if (motion->kind == MOTION_VIEWS) {
         struct pinhole camera = timeline_camera(&take->timeline, motion, frame).pinhole;
@@ -59,7 +58,7 @@ static void describe_files(struct drawing *drawing, const struct view *request, 
         if (!options->codec)
             continue;
         memcpy(options->notes, notes.notes, sizeof notes.notes);
-        options->threads = notes.threads;
+        options->threads = render_worker_idle_cores(worker);
         if (has_file_for_each(destination))
             note_set(options, NOTE_FRAME, sequence_note(destination, take, frame, channel, &worker->arena));
         struct digest own = digest_add(more, (int[]){(int)channel, encoding->wide}, 2 * sizeof(int));
@@ -113,11 +112,10 @@ static void start_frame(struct drawing *drawing, const struct frame *frame)
 {
     const struct encoding *encoding = &drawing->drawer->destination->encoding;
     drawing->report.camera = frame->camera;
-    memcpy(drawing->report.renderer, renderer_gpu(drawing->drawer->worker.renderer)->renderer,
-           sizeof drawing->report.renderer);
+    memcpy(drawing->report.renderer, frame->info.gpu.renderer, sizeof drawing->report.renderer);
     for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++)
         if (drawing->files[channel].options.codec)
-            render_worker_note_driver(&drawing->drawer->worker, &drawing->files[channel].options);
+            notes_name_driver(&drawing->files[channel].options, &frame->info, &drawing->drawer->worker.arena);
     if (!depth_has_levels(encoding))
         return;
     double scale = drawing->take->depth_scale;
@@ -206,19 +204,17 @@ static bool write_strip(struct drawing *drawing, const struct frame *frame, stru
 static bool take_strip(void *user, const struct frame *frame, struct error *err)
 {
     struct drawing *drawing = user;
-    drawing->shows = drawing->shows || blank_ruled_out(&drawing->drawer->worker, frame);
     return is_last(drawing, frame) || write_strip(drawing, frame, err);
 }
 
-static bool open_frame(struct drawer *drawer, const struct take *take, size_t frame, struct view *request,
+static bool open_frame(struct drawer *drawer, const struct take *take, size_t frame, struct request *request,
                        struct error *err)
 {
     const struct motion *motion = &drawer->destination->options->motion;
     if (!survey_open_take(take, &drawer->worker, drawer->destination, drawer->surveyed, request, err))
         return false;
-    timeline_seek(&take->timeline, motion, frame, request);
-    /* The setup that is made of these may outlast the task. */
-    vary_apply(&motion->vary, frame, take->timeline.count, request, &drawer->worker.scene.arena);
+    timeline_seek(&take->timeline, motion, frame, &request->settings);
+    vary_apply(&motion->vary, frame, take->timeline.count, &request->settings, &drawer->worker.arena);
     return true;
 }
 
@@ -234,9 +230,9 @@ static bool is_every_frame_blank(struct drawer *drawer, const struct take *take)
     bool blank = true;
     for (size_t step = widest; blank && step; step /= 2) {
         for (size_t frame = step % widest; blank && frame < count; frame += 2 * step) {
-            struct view request;
+            struct request request;
             blank = open_frame(drawer, take, frame, &request, &(struct error){0}) &&
-                    blank_confirm(&drawer->worker, &request);
+                    renderer_is_blank(drawer->worker.renderer, &request, NULL);
         }
     }
     arena_finish(&drawer->worker.arena);
@@ -244,47 +240,48 @@ static bool is_every_frame_blank(struct drawer *drawer, const struct take *take)
     return blank;
 }
 
-static void check_blank(struct drawing *drawing)
+static void check_blank(struct drawing *drawing, const struct request *request)
 {
     struct drawer *drawer = drawing->drawer;
     if (drawer->judged != drawing->take)
-        drawer->empty = !drawing->shows && is_every_frame_blank(drawer, drawing->take);
+        drawer->empty = renderer_is_blank(drawer->worker.renderer, request, &drawer->worker.frame) &&
+                        (drawing->take->timeline.count == 1 || is_every_frame_blank(drawer, drawing->take));
     drawer->judged = drawing->take;
     if (drawer->empty)
-        blank_warn(&drawer->worker, drawing->take->timeline.count > 1 ? "every frame" : "the picture",
-                   &drawing->result->warnings);
+        renderer_warn_blank(request->scene, drawing->take->timeline.count > 1 ? "every frame" : "the picture",
+                            &drawing->result->warnings);
 }
 
-static bool draw(struct drawing *drawing, const struct view *request)
+static bool draw(struct drawing *drawing, struct request *request)
 {
     struct render_worker *worker = &drawing->drawer->worker;
     const struct destination *destination = drawing->drawer->destination;
     struct pool_result *result = drawing->result;
-    struct view view = scene_view(&worker->scene, NULL, request, &worker->arena);
-    struct shown_pass shown = inspect_shown(worker->renderer, &view);
+    const struct frame_info *info = &worker->frame.info;
     struct encode_options *colour = &drawing->files[CHANNEL_COLOR].options;
-    drawing->size = shown.size;
-    colour->as_numbers = shown.channels > 0;
-    colour->layout = colour->codec && colour->codec->floats ? (enum layout)shown.channels : colour->layout;
-    drawing->shows = drawing->drawer->judged == drawing->take && !drawing->drawer->empty;
+    drawing->size = info->size;
+    colour->as_numbers = info->pass_channels > 0;
+    colour->layout = colour->codec && colour->codec->floats ? (enum layout)info->pass_channels : colour->layout;
+    request->on_strip = take_strip;
+    request->user = drawing;
     if (depth_has_levels(&destination->encoding) && !drawing->take->depth_scale &&
-        !renderer_measure(worker->renderer, &view, &drawing->bounds, &result->warnings, &result->error))
+        !renderer_measure(worker->renderer, request, &drawing->bounds, &result->error))
         return false;
     /* Reading every pass back would slow a sequence down. */
-    if (!render_worker_draw_strips(worker, request, take_strip, drawing, result) ||
+    if (!render_worker_draw(worker, request, result) ||
         (destination->options->motion.kind == MOTION_STILL &&
-         !inspect_finite(worker->renderer, &result->warnings, &result->error)))
+         !renderer_check_finite(worker->renderer, request, &result->warnings, &result->error)))
         return false;
-    check_blank(drawing);
+    check_blank(drawing, request);
     return render_worker_check_strict(worker, result) && write_strip(drawing, &worker->frame, &result->error);
 }
 
 static void run_frame(struct drawer *drawer, const struct take *take, size_t frame, struct pool_result *result)
 {
     const struct destination *destination = drawer->destination;
-    struct view request;
+    struct request request;
     if (!open_frame(drawer, take, frame, &request, &result->error) ||
-        !render_worker_draw(&drawer->worker, &request, false, result))
+        !render_worker_prepare(&drawer->worker, &request, result))
         return;
     struct drawing drawing = {drawer, take, result};
     describe_files(&drawing, &request, frame);
@@ -301,7 +298,7 @@ static bool load_source(struct drawer *drawer, const struct source *source, stru
 {
     if (drawer->surveyed == source)
         return true;
-    render_worker_close(&drawer->worker); /* its request may point into the survey */
+    render_worker_close(&drawer->worker); /* each source has its own inputs, even if the scene is the same */
     survey_finish(&drawer->survey);
     drawer->judged = NULL;
     drawer->surveyed =

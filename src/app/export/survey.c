@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/files/notes.h"
 #include "app/jobs/worker.h"
 #include "base/files/embedded.h"
 #include "base/files/path.h"
 #include "base/json.h"
-#include "render/inspect.h"
 
 static const char *text_or_null(const struct take *take, enum take_text text)
 {
@@ -66,7 +66,7 @@ static bool has_resolution(const struct scene *scene, const char *shot)
 }
 
 bool survey_open_take(const struct take *take, struct render_worker *worker, const struct destination *destination,
-                      const struct source *source, struct view *request, struct error *err)
+                      const struct source *source, struct request *request, struct error *err)
 {
     const struct export_options *options = destination->options;
     struct view flags = options->view;
@@ -79,14 +79,14 @@ bool survey_open_take(const struct take *take, struct render_worker *worker, con
     }
     if (!render_worker_open(worker, source->path, text_or_null(take, TAKE_SHOT), &flags, request, err))
         return false;
-    renderer_want(worker->renderer, channels_outputs(&destination->encoding));
-    renderer_expect(worker->renderer, options->motion.kind != MOTION_STILL || options->all_variants ||
-                                          (options->all_shots && worker->scene.shot_count > 1));
+    request->outputs = channels_outputs(&destination->encoding);
+    request->more_frames = options->motion.kind != MOTION_STILL || options->all_variants ||
+                           (options->all_shots && worker->scene.shot_count > 1);
     if (text_or_null(take, TAKE_VARIANT)) {
-        request->variant = take->texts[TAKE_VARIANT];
-        request->given |= VIEW_BIT(variant);
+        request->settings.variant = take->texts[TAKE_VARIANT];
+        request->settings.given |= VIEW_BIT(variant);
     }
-    motion_add_defaults(&options->motion, &worker->scene, request);
+    motion_add_defaults(&options->motion, &worker->scene, &request->settings);
     return true;
 }
 
@@ -105,11 +105,11 @@ static bool choose_frames(struct take *take, const struct destination *destinati
 }
 
 static bool place_views(struct take *take, struct render_worker *worker, const struct destination *destination,
-                        const struct view *view, struct pool_result *result)
+                        const struct request *request, struct pool_result *result)
 {
     const struct motion *motion = &destination->options->motion;
     struct world_bounds bounds;
-    if (!renderer_measure(worker->renderer, view, &bounds, &result->warnings, &result->error))
+    if (!renderer_measure(worker->renderer, request, &bounds, &result->error))
         return false;
     rig_set_bounds(&take->timeline.rig, &bounds, motion->views.normalize);
     take->footage.size = timeline_camera(&take->timeline, motion, 0).size;
@@ -146,36 +146,40 @@ static bool prepare_take(struct survey *survey, struct take *take, struct render
                          const struct destination *destination, const struct source *source, struct pool_result *result)
 {
     const struct motion *motion = &destination->options->motion;
-    struct view request;
+    struct request request;
     struct error *err = &result->error;
     if (!survey_open_take(take, worker, destination, source, &request, err) ||
-        !timeline_make(motion, &worker->scene, &request, &take->timeline, err) ||
+        !timeline_make(motion, &worker->scene, &request.settings, &take->timeline, err) ||
         !choose_frames(take, destination, err))
         return false;
-    vary_apply(&motion->vary, 0, take->timeline.count, &request, &worker->scene.arena);
-    struct view view = scene_view(&worker->scene, NULL, &request, &worker->arena);
+    vary_apply(&motion->vary, 0, take->timeline.count, &request.settings, &worker->arena);
+    struct view view = scene_view(&worker->scene, NULL, &request.settings, &worker->arena);
     if (!channels_check_size(&destination->encoding, view.resolution, err))
         return false;
-    if (!render_worker_draw(worker, &request, false, result))
+    if (!render_worker_prepare(worker, &request, result))
         return false;
-    take->own_camera = VIEW_GIVES(&request, camera);
-    struct shown_pass shown = inspect_shown(worker->renderer, &view);
-    take->footage = (struct footage){.size = shown.size, .count = take->count, .fps = view.fps};
+    take->own_camera = VIEW_GIVES(&request.settings, camera);
+    const struct frame_info *info = &worker->frame.info;
+    take->footage = (struct footage){.size = info->size, .count = take->count, .fps = view.fps};
     for (int c = 0; c < 4; c++)
         take->footage.background[c] = (uint8_t)lroundf(view.background.colour[c] * 255);
-    take->footage.opaque = shown.channels ? shown.channels < 4 : take->footage.background[3] == UINT8_MAX;
-    take->texts[TAKE_RENDERER] = arena_strdup(&survey->arena, renderer_gpu(worker->renderer)->renderer);
+    take->footage.opaque = info->pass_channels ? info->pass_channels < 4 : take->footage.background[3] == UINT8_MAX;
+    take->texts[TAKE_RENDERER] = arena_strdup(&survey->arena, info->gpu.renderer);
+    const struct setup *setup = renderer_setup(worker->renderer, &request, err);
+    if (!setup)
+        return false;
     if (destination->encoding.kinds[CHANNEL_ID])
-        take->texts[TAKE_IDS] = name_ids(&worker->setup, &survey->arena);
-    if (motion->kind == MOTION_VIEWS && !place_views(take, worker, destination, &view, result))
+        take->texts[TAKE_IDS] = name_ids(setup, &survey->arena);
+    if (motion->kind == MOTION_VIEWS && !place_views(take, worker, destination, &request, result))
         return false;
     struct view last = view;
     if (take->count)
         timeline_seek(&take->timeline, motion, take->first + take->count - 1, &last);
-    if (!inspect_check_time(worker->renderer, &last, err))
+    if (!renderer_check_time(worker->renderer, &request, last.time, err))
         return false;
-    timeline_seek(&take->timeline, motion, 0, &request);
-    struct encode_options notes = render_worker_notes(worker, &request, COMPRESSION_FAST);
+    timeline_seek(&take->timeline, motion, 0, &request.settings);
+    struct encode_options notes = {0};
+    notes_describe(&notes, &request, info, &worker->arena);
     for (size_t i = 0; TAKE_SCENE_NOTE + i <= TAKE_ORIGIN_NOTE; i++)
         take->texts[TAKE_SCENE_NOTE + i] = arena_strdup(&survey->arena, notes.notes[i].text);
     return true;

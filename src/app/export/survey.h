@@ -47,7 +47,7 @@ bool survey_make(struct survey *survey, struct render_worker *worker, const stru
 
 /* Starts a task on one of the takes, and gives the request from which its frames are made. */
 bool survey_open_take(const struct take *take, struct render_worker *worker, const struct destination *destination,
-                      const struct source *source, struct view *request, struct error *err);
+                      const struct source *source, struct request *request, struct error *err);
 
 /* What --resume checks. It stands for the inputs, the options and their other notes, and `more`. */
 const char *survey_inputs_note(const struct survey *survey, const struct take *take,

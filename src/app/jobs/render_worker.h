@@ -1,10 +1,9 @@
-/* What every command that draws in worker processes shares. */
+/* A worker process's renderer and open scene, which it keeps from one task to the next. */
 #pragma once
 
 #include "app/jobs/runner.h"
 #include "base/files/reach.h"
-#include "image/encode.h"
-#include "render/picture.h"
+#include "render/renderer.h"
 
 struct render_worker_options {
     struct pool_options pool; /* with 0 jobs, one for each core, or a few on a GPU */
@@ -19,15 +18,12 @@ struct render_worker_options {
 struct render_worker {
     struct render_worker_options options;
     struct renderer *renderer;
-    struct scene scene;                         /* the one last opened. After a failure, only its assets may be read. */
-    struct setup setup;                         /* it has no scene unless it is ready */
-    struct digest request, request_with_places; /* what the setup was made for */
+    struct scene scene;    /* the one last opened. After a failure, only its assets may be read. */
     const char *found_in;  /* optional: the folder whose search found the scene that is loaded next */
     struct cache listings; /* of folders, for finding models' files */
     bool checks_all;       /* every texture is decoded as its model loads, and not only if it is drawn */
     bool loaded;
-    bool warned; /* drawing it gave warnings, which name places */
-    int cores;   /* its share of the machine's, for threads that decode or encode; at least 1 */
+    int cores; /* its share of the machine's, for threads that decode or encode; at least 1 */
     struct frame frame;
     struct arena arena; /* for one task */
 };
@@ -38,32 +34,20 @@ void render_worker_init(struct render_worker *worker, const struct render_worker
 /* Starts a task, and loads the scene unless it is the one last opened. */
 bool render_worker_load(struct render_worker *worker, const char *path, struct error *err);
 
-/* The same, and gives the request that `flags` make over a shot, which may be NULL. */
+/* The same, and gives the request that `flags` make over a shot, which may be NULL. It lasts until the next task. */
 bool render_worker_open(struct render_worker *worker, const char *path, const char *shot, const struct view *flags,
-                        struct view *request, struct error *err);
+                        struct request *request, struct error *err);
 
-/* Makes worker->setup that of the request. It needs no context, and drawing does it too. */
-bool render_worker_set_up(struct render_worker *worker, const struct view *request, struct error *err);
-
-/* With `draw` false, it only prepares. Otherwise it fills worker->frame. */
-bool render_worker_draw(struct render_worker *worker, const struct view *request, bool draw,
-                        struct pool_result *result);
-
-/* Hands the picture over strip by strip. */
-bool render_worker_draw_strips(struct render_worker *worker, const struct view *request, picture_strip_taker *take,
-                               void *user, struct pool_result *result);
-
-/* Forgets the open scene, and the last request. */
-void render_worker_close(struct render_worker *worker);
+/* As renderer_draw and renderer_prepare, into worker->frame or its info, and with render_worker_check_strict. */
+bool render_worker_draw(struct render_worker *worker, const struct request *request, struct pool_result *result);
+bool render_worker_prepare(struct render_worker *worker, const struct request *request, struct pool_result *result);
 
 /* Under --strict, fails with the first warning. */
 bool render_worker_check_strict(const struct render_worker *worker, struct pool_result *result);
 
-/* The notes that describe the request's picture. They last until the next task.
- * On a GPU, the options also ask for the worker's cores, which drawing leaves idle. */
-struct encode_options render_worker_notes(struct render_worker *worker, const struct view *request,
-                                          enum compression compression);
+/* To encode worker->frame on: the worker's cores if a GPU leaves them idle, or else 0. */
+int render_worker_idle_cores(const struct render_worker *worker);
 
-/* Sets the notes that name the driver. Which one draws a picture is certain only once its first strip is there. */
-void render_worker_note_driver(struct render_worker *worker, struct encode_options *options);
+/* Finishes the open scene. */
+void render_worker_close(struct render_worker *worker);
 void render_worker_finish(struct render_worker *worker);

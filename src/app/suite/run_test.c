@@ -7,7 +7,6 @@
 #include "app/suite/report/report.h"
 #include "app/suite/shot.h"
 #include "base/files/path.h"
-#include "render/blank.h"
 
 static struct trial start_trial(const struct suite *suite, const struct test *test, struct arena *arena)
 {
@@ -91,7 +90,8 @@ static void add_rule_flags(const struct view *rules, json_t *entry, struct arena
 static bool check_blank(struct render_worker *worker, const struct test_shot *open, const char *path,
                         struct pool_result *result)
 {
-    blank_check(worker, &open->request, &result->warnings);
+    if (renderer_is_blank(worker->renderer, &open->request, &worker->frame))
+        renderer_warn_blank(&worker->scene, "the picture", &result->warnings);
     if (!warnings_have_omission(&result->warnings) && image_is_blank(&worker->frame.images[CHANNEL_COLOR]))
         warnings_note(&result->warnings, WARNING_WEAK_TEST, IN_FILE(path), "check the camera and the shader",
                       "the picture is blank, all one colour, so as a golden it proves little");
@@ -117,11 +117,12 @@ static void judge_shot(const struct suite *suite, struct render_worker *worker, 
     if (trial.tolerance.mask && !reach_check(&worker->scene.assets.inputs.reach, trial.tolerance.mask, &result->error))
         return;
     struct strings desktop_shaders = {0};
-    renderer_list_shaders(worker->renderer, true, &desktop_shaders);
+    if (!renderer_list_shaders(worker->renderer, &open->request, true, &desktop_shaders, &result->error))
+        return;
     trial.desktop_shaders = &desktop_shaders;
     struct buffer objections = {0};
     size_t failed = 0;
-    if (probes_check(&shot->probes, worker, &failed, &objections, result) &&
+    if (probes_check(&shot->probes, worker, &open->request, &failed, &objections, result) &&
         (shot->probes_only || check_blank(worker, open, suite->against ? test->source : trial.golden, result))) {
         if (failed)
             json_object_set_new(entry, "failed_probes", json_integer((json_int_t)failed));

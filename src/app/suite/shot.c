@@ -1,5 +1,6 @@
 #include "app/suite/shot.h"
 
+#include "app/files/notes.h"
 #include "app/suite/record.h"
 
 bool test_shot_open(struct test_shot *open, struct render_worker *worker, const struct project *project,
@@ -16,11 +17,12 @@ bool test_shot_open(struct test_shot *open, struct render_worker *worker, const 
             if (!reach_allows(&worker->scene.assets.inputs.reach, project->named.items[i]))
                 reach_add(&worker->scene.assets.inputs.reach, project->named.items[i]);
     open->rules = project_view(project, test, &worker->scene, open->shot, &worker->arena);
-    view_overlay(&open->request, &open->rules, &worker->arena);
-    if (!render_worker_set_up(worker, &open->request, err))
+    open->request.more_frames = worker->scene.shot_count > 1;
+    view_overlay(&open->request.settings, &open->rules, &worker->arena);
+    const struct setup *setup = renderer_setup(worker->renderer, &open->request, err);
+    if (!setup)
         return false;
-    open->record =
-        record_make(project, test, &worker->scene, open->shot, &worker->setup, &open->is_whole, &open->absent);
+    open->record = record_make(project, test, &worker->scene, open->shot, setup, &open->is_whole, &open->absent);
     open->is_whole &= !warnings_have_omission(&worker->scene.warnings);
     return true;
 }
@@ -36,14 +38,15 @@ bool test_shot_check_whole(const struct render_worker *worker, struct pool_resul
 bool test_shot_draw(struct test_shot *open, struct render_worker *worker, const struct test *test,
                     struct pool_result *result)
 {
-    renderer_expect(worker->renderer, worker->scene.shot_count > 1);
-    if (!render_worker_draw(worker, &open->request, true, result) || !test_shot_check_whole(worker, result))
+    if (!render_worker_draw(worker, &open->request, result) || !test_shot_check_whole(worker, result))
         return false;
     struct strings shaders = {0};
-    renderer_list_shaders(worker->renderer, false, &shaders);
+    if (!renderer_list_shaders(worker->renderer, &open->request, false, &shaders, &result->error))
+        return false;
     record_add_es(open->record, test, &shaders);
     strings_finish(&shaders);
-    open->notes = render_worker_notes(worker, &open->request, COMPRESSION_FAST);
+    open->notes = (struct encode_options){COMPRESSION_FAST, .threads = render_worker_idle_cores(worker)};
+    notes_describe(&open->notes, &open->request, &worker->frame.info, &worker->arena);
     note_set(&open->notes, NOTE_RECORD, record_to_note(open->record, &worker->arena));
     return true;
 }

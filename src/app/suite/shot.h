@@ -3,12 +3,13 @@
 
 #include "app/jobs/render_worker.h"
 #include "app/suite/find/project.h"
+#include "image/encode.h"
 
 /* It lasts until the worker's next task. */
 struct test_shot {
     const struct shot *shot;
     struct view rules;           /* what they give it */
-    struct view request;         /* the shot's view, with that */
+    struct request request;      /* the shot's view, with that */
     json_t *record;              /* see app/suite/record.h */
     bool is_whole;               /* all that it needs could be read */
     struct strings absent;       /* the files that were looked for in vain */

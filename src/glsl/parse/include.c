@@ -80,7 +80,7 @@ static struct file *load_file(struct expander *expander, const char *path, struc
         return NULL;
     }
     struct file *file = arena_zeroed(arena, 1, sizeof *file);
-    *file = (struct file){.path = path, .id = expander->file_count, .seen_at = -1};
+    *file = (struct file){.path = arena_strdup(arena, path), .id = expander->file_count, .seen_at = -1};
     char *rest = source_clean(arena, buffer_text(text));
     for (char *line; (line = strsep(&rest, "\n"));) {
         *ARRAY_PUSH(file->lines, file->line_count) = line;

@@ -51,9 +51,9 @@ struct material_use material_use_of(const struct setup *setup, const struct setu
     use.id = setup_id_of(setup, given, part);
     use.material = material_resolve(setup_material(given, part), &use.object->material,
                                     material_has_attribute(&use, ATTRIBUTE_COLOR));
-    for (size_t i = 0; setup->scene->assets.damaged_count && i < MAP_COUNT; i++) {
+    for (size_t i = 0; setup->damage && i < MAP_COUNT; i++) {
         const struct texture *texture = use.material.maps[i].texture;
-        if (texture && !texture->pass && assets_damage(&setup->scene->assets, texture->bitmaps)) {
+        if (texture && !texture->pass && assets_damage(&setup->scene->assets, setup->damage, texture->bitmaps)) {
             use.damaged[i] = texture;
             use.material.maps[i] = (struct map_use){0};
         }

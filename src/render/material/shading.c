@@ -133,7 +133,7 @@ bool shading_make_effect(struct plan *plan, const struct material_use *use, enum
         if (use->damaged[i])
             warnings_note(&plan->warnings, WARNING_MAP_LEFT_OUT, use->damaged[i]->place, NULL,
                           "a texture is left out: %s: %s", use->damaged[i]->bitmaps->path,
-                          assets_damage(plan->cache->assets, use->damaged[i]->bitmaps));
+                          assets_damage(plan->cache->assets, plan->setup->damage, use->damaged[i]->bitmaps));
     add_surface(effect, use, !casts, sampled != NULL);
     struct wanted_maps maps = {0};
     if (output_is_lit(output))

@@ -22,14 +22,18 @@ struct mapped_picture {
     struct mipmap_builder *builder;
     bool whole, in_background;
     pthread_t thread;
+    struct assets *assets; /* which that thread reads */
     struct error error;
 };
 
 static void wait_for(struct mapped_picture *picture)
 {
-    if (picture->in_background)
-        pthread_join(picture->thread, NULL);
+    if (!picture->in_background)
+        return;
+    pthread_join(picture->thread, NULL);
     picture->in_background = false;
+    if (picture->whole && !picture->error.kind) /* it then serves the next plan, if this one never runs */
+        picture->built = BUILT_WHOLE;
 }
 
 static void destroy(void *user)
@@ -92,9 +96,8 @@ static void take_row(void *user, int y, const uint8_t *row)
     mipmap_builder_add(picture->builder, y, row);
 }
 
-static void *build(void *user)
+static void build(struct mapped_picture *picture)
 {
-    struct mapped_picture *picture = user;
     const struct image *shape = &picture->facts.shape;
     struct row_sink sink = {{shape->width, shape->height}, take_row, picture};
     const struct bitmap *given = &picture->picture;
@@ -106,6 +109,13 @@ static void *build(void *user)
     mipmap_builder_destroy(picture->builder);
     picture->builder = NULL;
     buffer_finish(&picture->file);
+}
+
+static void *build_in_background(void *user)
+{
+    struct mapped_picture *picture = user;
+    build(picture);
+    assets_remove_reader(picture->assets);
     return NULL;
 }
 
@@ -116,6 +126,7 @@ static bool open_picture(struct mapped_picture *picture, struct assets *assets, 
     picture->whole = false;
     picture->error.kind = 0;
     picture->decoded = assets_decoded(assets, &picture->picture);
+    assets->decodes += !picture->decoded;
     return picture->decoded || picture->picture.data ||
            inputs_load(&assets->inputs, picture->picture.path, IMAGE_MAX_FILE_SIZE, picture->place, &picture->file,
                        err);
@@ -136,8 +147,13 @@ void mapped_pictures_start(const struct mapped_pictures *pictures, struct assets
         if (!(*each)->built && (*each)->facts.only_header && (!slowest || slower_first(each, &slowest) < 0))
             slowest = *each;
     struct error found_again_when_built;
-    if (slowest && !assets_decoded(assets, &slowest->picture) && open_picture(slowest, assets, &found_again_when_built))
-        slowest->in_background = pthread_create(&slowest->thread, NULL, build, slowest) == 0;
+    if (!slowest || assets_decoded(assets, &slowest->picture) ||
+        !open_picture(slowest, assets, &found_again_when_built))
+        return;
+    assets_add_reader(slowest->assets = assets);
+    slowest->in_background = pthread_create(&slowest->thread, NULL, build_in_background, slowest) == 0;
+    if (!slowest->in_background)
+        assets_remove_reader(assets);
 }
 
 size_t mapped_pictures_new_texels(const struct mapped_pictures *pictures)

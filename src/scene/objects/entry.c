@@ -26,6 +26,21 @@ struct entries entries_merge(struct arena *arena, struct entries over, struct en
     return (struct entries){items, count};
 }
 
+struct entries entries_copy(const struct entries *entries, struct arena *arena)
+{
+    struct entry *items = entries->count ? arena_copy(arena, entries->items, entries->count, sizeof *items) : NULL;
+    for (size_t i = 0; i < entries->count; i++) {
+        struct entry *entry = &items[i];
+        entry->name = arena_strdup(arena, entry->name);
+        entry->place.file = arena_strdup_optional(arena, entry->place.file);
+        entry->text = arena_strdup_optional(arena, entry->text);
+        if (entry->numbers.items)
+            entry->numbers.items = arena_copy(arena, entry->numbers.items, entry->numbers.count, sizeof(double));
+        entry->texture = texture_copy(arena, entry->texture);
+    }
+    return (struct entries){items, entries->count};
+}
+
 struct glsl_names entries_as_names(const struct entries *entries, struct arena *arena)
 {
     struct glsl_name *names = arena_zeroed(arena, entries->count, sizeof *names);

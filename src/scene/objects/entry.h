@@ -26,6 +26,9 @@ const struct entry *entries_find(const struct entries *entries, const char *name
 /* All of `over`, then those of `under` that it does not name. The list is `under`'s or the arena's. */
 struct entries entries_merge(struct arena *arena, struct entries over, struct entries under);
 
+/* A copy that points only into the arena. */
+struct entries entries_copy(const struct entries *entries, struct arena *arena);
+
 /* Adds all that the entries say to a digest and, with `places`, where they were written. */
 struct digest entries_digest(struct digest before, const struct entries *entries, bool places);
 

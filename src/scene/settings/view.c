@@ -150,6 +150,21 @@ void view_overlay(struct view *view, const struct view *over, struct arena *aren
     view->given |= over->given;
 }
 
+struct view view_copy(const struct view *view, struct arena *arena)
+{
+    struct view copy = *view;
+    for (size_t row = 0; row < VIEW_ROW_COUNT; row++) {
+        void *member = (void *)member_of(&copy, row);
+        if (row_traits[row] & VIEW_BY_NAME)
+            *(struct entries *)member = entries_copy(member, arena);
+        else if (holds_text(&view_fields[row]))
+            *(const char **)member = arena_strdup_optional(arena, *(const char **)member);
+    }
+    copy.camera.place.file = arena_strdup_optional(arena, view->camera.place.file);
+    copy.environment.texture = texture_copy(arena, view->environment.texture);
+    return copy;
+}
+
 static struct digest add_value(struct digest digest, const struct field *field, const void *value)
 {
     if (holds_text(field))
@@ -180,13 +195,22 @@ struct digest view_digest(const struct view *view, bool places)
     return digest;
 }
 
-bool view_same_camera(const struct view *a, const struct view *b)
+static bool same_rows(const struct view *a, const struct view *b, enum view_trait trait)
 {
     for (size_t row = 0; row < VIEW_ROW_COUNT; row++)
-        if (row_traits[row] & VIEW_MOVES_CAMERA &&
-            memcmp(member_of(a, row), member_of(b, row), view_fields[row].size) != 0)
+        if (row_traits[row] & trait && memcmp(member_of(a, row), member_of(b, row), view_fields[row].size) != 0)
             return false;
     return true;
+}
+
+bool view_same_camera(const struct view *a, const struct view *b)
+{
+    return same_rows(a, b, VIEW_MOVES_CAMERA);
+}
+
+bool view_same_frame(const struct view *a, const struct view *b)
+{
+    return a->given == b->given && same_rows(a, b, VIEW_PER_FRAME);
 }
 
 vec4s view_linear_background(const struct view *view)

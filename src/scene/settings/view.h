@@ -63,11 +63,17 @@ field_mask view_rows(enum view_trait trait);
 /* Lays what `over` gives on the view. */
 void view_overlay(struct view *view, const struct view *over, struct arena *arena);
 
+/* A copy that points only into the arena. */
+struct view view_copy(const struct view *view, struct arena *arena);
+
 /* Of the given settings, but for those that are per frame. With `places`, where each was written counts too. */
 struct digest view_digest(const struct view *view, bool places);
 
 /* Whether two frames of one setup have the same size and the same settings for the camera. The angle is not one. */
 bool view_same_camera(const struct view *a, const struct view *b);
+
+/* Whether they have all the same settings. */
+bool view_same_frame(const struct view *a, const struct view *b);
 
 /* The background's colour as light, premultiplied. */
 vec4s view_linear_background(const struct view *view);

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "image/colour.h"
-#include "render/inspect.h"
 
 struct checker {
     const struct render_worker *worker;
+    const struct request *request;
     const struct probe *loaded; /* the probe whose pass or buffer `words` holds */
     struct words words;
     size_t failed;
@@ -25,15 +25,15 @@ static struct buffer *object_to(struct checker *checker, struct place place)
 static bool load(struct checker *checker, const struct probe *probe, struct error *err)
 {
     const struct probe *last = checker->loaded;
-    const struct renderer *renderer = checker->worker->renderer;
+    struct renderer *renderer = checker->worker->renderer;
     if (!probe->buffer && !probe->output.pass)
         return true;
     checker->loaded = probe;
     if (last && last->buffer == probe->buffer && last->output.pass == probe->output.pass &&
         last->output.index == probe->output.index)
         return true;
-    return probe->buffer ? inspect_buffer(renderer, probe->buffer, &checker->words, err)
-                         : inspect_pass(renderer, probe->output, &checker->words, err);
+    return probe->buffer ? renderer_read_buffer(renderer, checker->request, probe->buffer, &checker->words, err)
+                         : renderer_read_pass(renderer, checker->request, probe->output, &checker->words, err);
 }
 
 /* With no tolerance given, integers must be equal, and others may be off by what their format loses. */
@@ -168,7 +168,7 @@ static bool check_pixels(struct checker *checker, const struct probe *probe, str
 static bool check_finite(struct checker *checker, struct pool_result *result)
 {
     struct warnings found = {0};
-    bool ok = inspect_finite(checker->worker->renderer, &found, &result->error);
+    bool ok = renderer_check_finite(checker->worker->renderer, checker->request, &found, &result->error);
     for (size_t i = 0; i < found.count; i++)
         buffer_puts(object_to(checker, (struct place){found.items[i].file, found.items[i].line}),
                     found.items[i].message);
@@ -180,10 +180,10 @@ static bool check_finite(struct checker *checker, struct pool_result *result)
     return ok;
 }
 
-bool probes_check(const struct probes *probes, const struct render_worker *worker, size_t *failed,
-                  struct buffer *message, struct pool_result *result)
+bool probes_check(const struct probes *probes, const struct render_worker *worker, const struct request *request,
+                  size_t *failed, struct buffer *message, struct pool_result *result)
 {
-    struct checker checker = {worker, .message = message};
+    struct checker checker = {worker, request, .message = message};
     bool ok = true;
     for (size_t i = 0; ok && i < probes->count; i++) {
         const struct probe *probe = &probes->items[i];

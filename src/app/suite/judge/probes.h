@@ -3,7 +3,7 @@
 
 #include "app/jobs/render_worker.h"
 
-/* Checks the frame that the worker drew last. Appends a line for each fault, and adds to `failed`. A probe that does
- * not suit its picture or its pass is an error. */
-bool probes_check(const struct probes *probes, const struct render_worker *worker, size_t *failed,
-                  struct buffer *message, struct pool_result *result);
+/* Checks the frame that the worker has drawn for the request. Appends a line for each fault, and adds to `failed`. A
+ * probe that does not suit its picture or its pass is an error. */
+bool probes_check(const struct probes *probes, const struct render_worker *worker, const struct request *request,
+                  size_t *failed, struct buffer *message, struct pool_result *result);

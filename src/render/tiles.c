@@ -1,17 +1,18 @@
-#include "render/picture.h"
+#include "render/tiles.h"
 
 #include "image/downsample.h"
+#include "render/blank.h"
 #include "render/finite.h"
 #include "render/inspect.h"
-#include "render/plan.h"
 
 /* In shaded pixels. A 4K picture is drawn whole, where the driver can. */
 enum { MOST_PIXELS_WHOLE = 9000000, LONGEST_WHOLE = 8192, TILE_PIXELS = 3000000 };
 
 struct tiling {
-    struct renderer *renderer;
-    const struct view *view;
-    struct size tile; /* in the picture's pixels, without the margin */
+    struct driver *driver;
+    const struct frame_desc *desc;
+    const struct view *view; /* that one's */
+    struct size tile;        /* in the picture's pixels, without the margin */
     int margin;
     struct frame drawn;
     struct warnings *warnings;
@@ -21,8 +22,8 @@ struct tiling {
 
 static bool draw_window(struct tiling *tiling, struct window window, struct frame *out, struct error *err)
 {
-    bool ok = renderer_draw(tiling->renderer, tiling->view, window, out, tiling->warnings, err);
-    tiling->cut = ok && plan_find_cut(renderer_plan(tiling->renderer));
+    bool ok = driver_draw(tiling->driver, tiling->desc, window, out, tiling->warnings, err);
+    tiling->cut = ok && plan_find_cut(&tiling->driver->plan);
     return ok;
 }
 
@@ -69,8 +70,8 @@ static void choose_tiles(struct tiling *tiling)
 {
     struct size size = tiling->view->resolution;
     int scale = tiling->view->supersample, least = 8;
-    tiling->margin = renderer_window_margin(tiling->renderer);
-    int extra = 2 * tiling->margin + 1, side = renderer_gpu(tiling->renderer)->max_size / scale - extra;
+    tiling->margin = inspect_window_margin(&tiling->driver->plan);
+    int extra = 2 * tiling->margin + 1, side = driver_gpu(tiling->driver)->max_size / scale - extra;
     /* Wide margins would be most of a flat tile. */
     int widest =
         (int)fmin(side, fmax((double)TILE_PIXELS / scale / scale / fmin(size.height, 4 * extra + 64), 2 * extra));
@@ -82,15 +83,15 @@ static void choose_tiles(struct tiling *tiling)
 /* Looks over the rows of a picture that is drawn in floats. One that is so only to be painted gets its own format. */
 static bool check_finite(struct tiling *tiling, struct frame *frame, struct error *err)
 {
-    const struct plan *plan = renderer_plan(tiling->renderer);
+    const struct frame_desc *desc = tiling->desc;
     struct image *colour = &frame->images[CHANNEL_COLOR];
     frame->not_finite = 0;
-    if (!(plan->outputs.channels & CHANNEL_BIT(CHANNEL_COLOR)) || colour->format != IMAGE_FLOAT)
+    if (!(desc->outputs.channels & CHANNEL_BIT(CHANNEL_COLOR)) || colour->format != IMAGE_FLOAT)
         return true;
     finite_count(&tiling->tally, colour->floats, image_area(colour), 4);
     frame->not_finite = tiling->tally.count;
-    if (frame->top + colour->height == tiling->view->resolution.height)
-        finite_warn(&tiling->tally, "the picture", colour->width, IN_FILE(plan->setup->scene->path),
+    if (desc->window.scale || frame->top + colour->height == tiling->view->resolution.height)
+        finite_warn(&tiling->tally, "the picture", colour->width, IN_FILE(desc->setup->scene->path),
                     tiling->view->show_nan ? "NaN is painted magenta, and infinity cyan" : "--show-nan paints them",
                     tiling->warnings);
     if (!tiling->view->show_nan)
@@ -98,7 +99,7 @@ static bool check_finite(struct tiling *tiling, struct frame *frame, struct erro
     finite_paint(colour);
     struct image painted = *colour;
     *colour = (struct image){0};
-    bool ok = image_convert(&painted, plan->outputs.colour_format, colour, err);
+    bool ok = image_convert(&painted, desc->outputs.colour_format, colour, err);
     image_finish(&painted);
     return ok;
 }
@@ -106,36 +107,43 @@ static bool check_finite(struct tiling *tiling, struct frame *frame, struct erro
 /* The picture's steps still run, since they place the camera, but one pixel of a large picture is enough. */
 static bool draw_pass(struct tiling *tiling, bool tiled, struct frame *frame, struct error *err)
 {
-    if (renderer_plan(tiling->renderer)->outputs.channels != CHANNEL_BIT(CHANNEL_COLOR)) {
+    if (tiling->desc->outputs.channels != CHANNEL_BIT(CHANNEL_COLOR)) {
         error_at(err, NOWHERE, "a pass has no channels but colour");
         return error_hint(err, "leave out --channels or --pass");
     }
     struct window window = tiled ? (struct window){{0, 0, 1, 1}, 2} : window_whole(tiling->view->resolution);
     frame->not_finite = 0;
     return draw_window(tiling, window, frame, err) &&
-           (tiling->cut || inspect_show(tiling->renderer, frame, tiling->warnings, err));
+           (tiling->cut || inspect_show(&tiling->driver->plan, frame, tiling->warnings, err));
 }
 
-/* With no taker, the frame gets all the rows. */
-static bool draw_tiles(struct tiling *tiling, struct frame *frame, picture_strip_taker *take, void *user,
-                       struct error *err)
+static bool hand_over(struct tile_output *output, struct error *err)
+{
+    output->strips += output->on_strip != NULL;
+    return !output->on_strip || output->on_strip(output->user, output->frame, err);
+}
+
+static bool draw_tiles(struct tiling *tiling, struct tile_output *output, struct error *err)
 {
     struct rect whole = window_whole(tiling->view->resolution).area;
+    struct frame *frame = output->frame;
+    bool ok = true, in_strips = output->on_strip != NULL;
     choose_tiles(tiling);
-    bool ok = true;
     for (int y = 0; ok && y < whole.height && !tiling->cut; y += tiling->tile.height) {
-        frame->top = take ? y : 0;
+        if (in_strips && y && frame->above != STRIP_SHOWS)
+            frame->above = (enum strip_content)fmax(frame->above, blank_classify(tiling->desc, frame));
+        frame->top = in_strips ? y : 0;
         for (int x = 0; ok && x < whole.width && !tiling->cut; x += tiling->tile.width) {
             struct rect tile = rect_intersect(whole, (struct rect){x, y, tiling->tile.width, tiling->tile.height});
-            ok = draw_tile(tiling, tile, frame, take ? tile.height : whole.height, err);
+            ok = draw_tile(tiling, tile, frame, in_strips ? tile.height : whole.height, err);
         }
-        ok = ok && (!take || tiling->cut || (check_finite(tiling, frame, err) && take(user, frame, err)));
+        ok = ok && (!in_strips || tiling->cut || (check_finite(tiling, frame, err) && hand_over(output, err)));
     }
     frame_finish(&tiling->drawn);
-    return ok && (take || tiling->cut || check_finite(tiling, frame, err));
+    return ok && (in_strips || tiling->cut || check_finite(tiling, frame, err));
 }
 
-static bool drop_strip(void *user, const struct frame *strip, struct error *err)
+bool tiles_drop_strip(void *user, const struct frame *strip, struct error *err)
 {
     (void)user, (void)strip, (void)err;
     return true;
@@ -143,56 +151,52 @@ static bool drop_strip(void *user, const struct frame *strip, struct error *err)
 
 /* A strip cannot be taken back, so none is handed over until all are known to be right. A picture that is too large to
  * be held is drawn twice for that. */
-static bool draw_watched_tiles(struct tiling *tiling, struct frame *frame, picture_strip_taker *take, void *user,
-                               struct error *err)
+static bool draw_watched_tiles(struct tiling *tiling, struct tile_output *output, struct error *err)
 {
     struct size size = tiling->view->resolution;
     bool held = (double)size.width * size.height <= MOST_PIXELS_WHOLE;
-    if (!draw_tiles(tiling, frame, held ? NULL : drop_strip, NULL, err))
+    if (!draw_tiles(tiling, &(struct tile_output){output->frame, held ? NULL : tiles_drop_strip}, err))
         return false;
     tiling->tally = (struct finite_tally){0};
-    return tiling->cut || (held ? take(user, frame, err) : draw_tiles(tiling, frame, take, user, err));
+    return tiling->cut || (held ? hand_over(output, err) : draw_tiles(tiling, output, err));
 }
 
-static bool needs_tiles(const struct tiling *tiling)
+static bool needs_windows(const struct driver *driver, const struct frame_desc *desc)
 {
-    struct size size = tiling->view->resolution;
+    struct size size = desc->view.resolution;
     int longest = size.width > size.height ? size.width : size.height;
-    return tiling->view->supersample > 1 || (double)size.width * size.height > MOST_PIXELS_WHOLE ||
-           longest > LONGEST_WHOLE || longest > renderer_known_limit(tiling->renderer);
+    return desc->window.scale || desc->view.supersample > 1 || (double)size.width * size.height > MOST_PIXELS_WHOLE ||
+           longest > LONGEST_WHOLE || (driver_gpu(driver) && longest > driver_gpu(driver)->max_size);
 }
 
-static bool draw_on_one_driver(struct tiling *tiling, struct frame *frame, picture_strip_taker *take, void *user,
-                               struct error *err)
+bool tiles_prepare(struct driver *driver, const struct frame_desc *desc, struct warnings *warnings, struct error *err)
 {
-    bool tiled;
-    do { /* the driver's limit may be known only once it is prepared */
-        tiled = needs_tiles(tiling);
-        if (!renderer_prepare_windows(tiling->renderer, tiled, tiling->warnings, err))
-            return false;
-    } while (!tiled && needs_tiles(tiling));
-    const struct view *view = tiling->view;
-    if (tiled && !view->pass)
-        return (take && renderer_plan(tiling->renderer)->watches_loops ? draw_watched_tiles
-                                                                       : draw_tiles)(tiling, frame, take, user, err);
-    bool ok = view->pass ? draw_pass(tiling, tiled, frame, err)
-                         : draw_window(tiling, window_whole(view->resolution), frame, err) &&
-                               (tiling->cut || check_finite(tiling, frame, err));
-    return ok && (!take || tiling->cut || take(user, frame, err));
+    bool windowed = needs_windows(driver, desc);
+    /* The driver's limit may be known only once it is prepared. */
+    return driver_prepare(driver, desc, windowed, warnings, err) &&
+           (windowed || !needs_windows(driver, desc) || driver_prepare(driver, desc, true, warnings, err));
 }
 
-bool picture_draw_strips(struct renderer *renderer, const struct view *view, struct frame *frame,
-                         picture_strip_taker *take, void *user, struct warnings *warnings, struct error *err)
+static bool draw_picture(struct tiling *tiling, struct tile_output *output, struct error *err)
 {
-    struct tiling first = {renderer, view, .warnings = warnings}, second = first;
-    renderer_begin_picture(renderer);
-    return draw_on_one_driver(&first, frame, take, user, err) &&
-           (!first.cut ||
-            (renderer_lift_cap(renderer, warnings, err) && draw_on_one_driver(&second, frame, take, user, err)));
+    const struct plan *plan = &tiling->driver->plan;
+    struct window window = tiling->desc->window;
+    struct frame *frame = output->frame;
+    if (plan->windowed && !window.scale && !tiling->view->pass)
+        return (output->on_strip && plan->watches_loops ? draw_watched_tiles : draw_tiles)(tiling, output, err);
+    bool ok = tiling->view->pass
+                  ? draw_pass(tiling, plan->windowed, frame, err)
+                  : draw_window(tiling, window.scale ? window : window_whole(tiling->view->resolution), frame, err) &&
+                        (tiling->cut || check_finite(tiling, frame, err));
+    return ok && (tiling->cut || hand_over(output, err));
 }
 
-bool picture_draw(struct renderer *renderer, const struct view *view, struct frame *frame, struct warnings *warnings,
-                  struct error *err)
+bool tiles_draw(struct driver *driver, const struct frame_desc *desc, struct tile_output *output,
+                struct warnings *warnings, struct error *err)
 {
-    return picture_draw_strips(renderer, view, frame, NULL, NULL, warnings, err);
+    struct tiling tiling = {driver, desc, &desc->view, .warnings = warnings};
+    output->frame->above = STRIP_BARE;
+    bool ok = draw_picture(&tiling, output, err);
+    driver->drawn = ok ? *desc : (struct frame_desc){0};
+    return ok;
 }

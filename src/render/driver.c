@@ -1,0 +1,209 @@
+#include "render/driver.h"
+
+#include <sched.h>
+#include <string.h>
+
+#include "base/system/machine.h"
+#include "render/link/link.h"
+#include "render/schedule.h"
+#include "render/steps/build.h"
+#include "render/visibility/prepare.h"
+
+void driver_init(struct driver *driver, struct gpu_choice choice, int threads, bool expects_gpu)
+{
+    *driver = (struct driver){choice, threads, expects_gpu, .llvmpipe = !expects_gpu};
+    driver->cache.own_shaders = &driver->own_shaders;
+}
+
+static void *start(void *user)
+{
+    struct driver *driver = user;
+    unshare(CLONE_FS); /* ANGLE changes the current folder as it starts, while the scene is being read */
+    struct gpu *gpu = driver->devices[0].gpu = gpu_create(driver->choice, false, &driver->start_error);
+    if (gpu)
+        driver->identity = machine_add_arithmetic(gpu_identity(gpu));
+    return NULL;
+}
+
+void driver_start(struct driver *driver)
+{
+    driver->starting = pthread_create(&driver->starter, NULL, start, driver) == 0;
+    if (!driver->starting)
+        memory_exhausted();
+}
+
+static void wait_for_start(struct driver *driver)
+{
+    if (driver->starting)
+        pthread_join(driver->starter, NULL);
+    driver->starting = false;
+}
+
+void driver_activate(struct driver *driver)
+{
+    if (driver->cache.device)
+        gpu_activate(driver->cache.device->gpu);
+}
+
+const struct gpu_info *driver_gpu(const struct driver *driver)
+{
+    return driver->cache.device ? gpu_info(driver->cache.device->gpu) : NULL;
+}
+
+void driver_drop_plan(struct driver *driver)
+{
+    if (driver->plan.setup)
+        driver_activate(driver);
+    plan_finish(&driver->plan);
+    driver->drawn.setup = NULL;
+}
+
+void driver_drop_scene(struct driver *driver)
+{
+    driver_drop_plan(driver);
+    driver_activate(driver);
+    scene_cache_finish(&driver->cache);
+}
+
+static void close_devices(struct driver *driver)
+{
+    driver_drop_plan(driver);
+    scene_cache_leave_device(&driver->cache);
+    device_finish(&driver->devices[1]);
+    device_finish(&driver->devices[0]);
+}
+
+void driver_finish(struct driver *driver)
+{
+    wait_for_start(driver);
+    driver_drop_scene(driver);
+    cache_finish(&driver->own_shaders);
+    close_devices(driver);
+}
+
+static bool open_device(struct driver *driver, bool desktop, struct error *err)
+{
+    struct device *device = &driver->devices[desktop];
+    if (device->gpu)
+        return true;
+    device->gpu = gpu_create(driver->choice, desktop, err);
+    driver_activate(driver); /* making a context displaces the active one, whose uploads are yet to be dropped */
+    return device->gpu != NULL;
+}
+
+static bool choose_device(struct driver *driver, struct error *err)
+{
+    wait_for_start(driver);
+    if (driver->start_error.kind) {
+        *err = driver->start_error;
+        return false;
+    }
+    if (!open_device(driver, false, err))
+        return false;
+    bool second = driver->plan.desktop && !gpu_info(driver->devices[0].gpu)->desktop;
+    if (second && !open_device(driver, true, err))
+        return false;
+    scene_cache_move_to(&driver->cache, &driver->devices[second]);
+    return true;
+}
+
+static bool is_small(const struct view *view)
+{
+    enum { MOST_PIXELS = 384 * 384 };
+    return (double)view->resolution.width * view->resolution.height * view->supersample * view->supersample <=
+           MOST_PIXELS;
+}
+
+/* Another version of a refused shader may need another context, so it takes a new plan. If there is no such context,
+ * the refusal is the error. */
+static bool make_plan(struct driver *driver, const struct frame_desc *desc, bool windowed, struct error *err)
+{
+    struct plan *plan = &driver->plan;
+    struct error refusal = {0};
+    bool suits = deferred_suits(desc->setup);
+    for (;;) {
+        driver_drop_plan(driver);
+        *plan = (struct plan){desc->setup,          &driver->cache, desc->outputs, windowed, driver->llvmpipe && suits,
+                              is_small(&desc->view)};
+        driver->cache.has_fallback = false;
+        driver->plans_built++;
+        if (!plan_build(plan, err))
+            return false;
+        if (driver->threads > 1)
+            mapped_pictures_start(&plan->mapped_pictures, desc->assets);
+        if (!choose_device(driver, err)) {
+            *err = refusal.kind ? refusal : *err;
+            return false;
+        }
+        driver->llvmpipe = gpu_info(driver->devices[0].gpu)->llvmpipe;
+        if (plan->deferred != (driver->llvmpipe && suits))
+            continue;
+        if (plan_link(plan, err))
+            return true;
+        if (!driver->cache.has_fallback)
+            return false;
+        refusal = *err;
+        *err = (struct error){0};
+    }
+}
+
+static bool same_outputs(struct frame_outputs a, struct frame_outputs b)
+{
+    return a.channels == b.channels && a.colour_format == b.colour_format;
+}
+
+static bool plan_suits(const struct plan *plan, const struct frame_desc *desc, bool windowed)
+{
+    return plan->setup && same_outputs(plan->outputs, desc->outputs) && plan->windowed == windowed &&
+           (!plan->deferred || plan->small == is_small(&desc->view));
+}
+
+static void warn_of_unused_gpu(const struct driver *driver, struct warnings *warnings)
+{
+    const struct gpu_info *info = gpu_info(driver->devices[0].gpu);
+    if (driver->choice.device == GPU_DEVICE_AUTO && info->software && !info->gpus_hidden &&
+        (driver->expects_gpu || *info->passed_over))
+        warnings_note(warnings, WARNING_SUBSTITUTED, NOWHERE,
+                      "`glshot info` lists the devices; install the GPU's driver for EGL, or say --device software",
+                      "this machine has a GPU, but its driver did not load, so software draws%s%s",
+                      *info->passed_over ? ": " : "", info->passed_over);
+}
+
+bool driver_prepare(struct driver *driver, const struct frame_desc *desc, bool windowed, struct warnings *warnings,
+                    struct error *err)
+{
+    driver_activate(driver);
+    if (driver_gpu(driver) && driver_gpu(driver)->lost)
+        close_devices(driver);
+    driver->cache.assets = desc->assets;
+    if (!plan_suits(&driver->plan, desc, windowed)) {
+        bool ok = make_plan(driver, desc, windowed, err);
+        if (!ok)
+            driver_drop_plan(driver);
+        scene_cache_trim(&driver->cache);
+        if (!ok)
+            return false;
+    }
+    warn_of_unused_gpu(driver, warnings);
+    warnings_add_all(warnings, &desc->setup->warnings);
+    warnings_add_all(warnings, &driver->plan.warnings);
+    return true;
+}
+
+bool driver_draw(struct driver *driver, const struct frame_desc *desc, struct window window, struct frame *frame,
+                 struct warnings *warnings, struct error *err)
+{
+    driver->plan.threads = driver->threads;
+    driver->plan.one_frame = !desc->more_frames;
+    if (schedule_run(&driver->plan, &desc->view, window, frame, warnings, err))
+        return true;
+    driver_drop_plan(driver); /* its targets may be half made */
+    return false;
+}
+
+bool driver_holds(const struct driver *driver, const struct frame_desc *desc)
+{
+    const struct frame_desc *drawn = &driver->drawn;
+    return drawn->setup && same_outputs(drawn->outputs, desc->outputs) && view_same_frame(&drawn->view, &desc->view) &&
+           memcmp(&drawn->window, &desc->window, sizeof desc->window) == 0;
+}
