@@ -1,4 +1,4 @@
-#include "app/export/pattern.h"
+#include "app/export/options/pattern.h"
 
 #include "fuzz.h"
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/export/pattern.h"
+#include "app/export/options/pattern.h"
 #include "app/files/output.h"
 #include "app/jobs/shard.h"
 #include "app/suite/name.h"

@@ -3,7 +3,7 @@
 
 #include "app/cli/console.h"
 #include "app/cli/publish.h"
-#include "app/export/replace.h"
+#include "app/export/write/replace.h"
 #include "app/files/access.h"
 #include "app/files/output.h"
 #include "app/suite/find/images.h"

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "app/export/sink.h"
+#include "app/export/write/sink.h"
 #include "app/files/pipes.h"
 #include "app/jobs/driver.h"
 #include "base/files/path.h"

@@ -1,7 +1,7 @@
 /* The flags of every command, as tables. The same tables give --help, the man page and the completions. */
 #pragma once
 
-#include "app/export/export.h"
+#include "app/export/options/options.h"
 
 /* Everything that a command line can say. */
 struct options {

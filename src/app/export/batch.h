@@ -1,7 +1,7 @@
 /* Draws every take of many sources. Each source is a job of the runner, and each frame a subjob. */
 #pragma once
 
-#include "app/export/recorder.h"
+#include "app/export/write/writer.h"
 
 struct batch_progress {
     size_t sources, sources_done, sources_skipped;

@@ -1,8 +1,8 @@
-#include "app/export/replace.h"
+#include "app/export/write/replace.h"
 
 #include <sys/stat.h>
 
-#include "app/export/cameras.h"
+#include "app/export/write/cameras.h"
 #include "app/files/access.h"
 #include "image/maker.h"
 

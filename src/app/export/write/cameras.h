@@ -1,8 +1,8 @@
 /* Cameras as other programs read them. */
 #pragma once
 
-#include "app/export/destination.h"
-#include "app/export/survey.h"
+#include "app/export/options/destination.h"
+#include "app/export/worker/prepare.h"
 #include "base/json.h"
 
 /* {camera_angle_x, fl_x, fl_y, cx, cy, w, h, transform_matrix} */

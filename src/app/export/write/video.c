@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "app/export/sink.h"
+#include "app/export/write/sink.h"
 #include "app/jobs/interrupt.h"
 #include "base/files/path.h"
 #include "image/maker.h"

@@ -1,10 +1,10 @@
-#include "app/export/recorder.h"
+#include "app/export/write/writer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/export/cameras.h"
-#include "app/export/replace.h"
+#include "app/export/write/cameras.h"
+#include "app/export/write/replace.h"
 #include "base/files/path.h"
 #include "image/maker.h"
 

@@ -1,4 +1,4 @@
-#include "app/export/sink.h"
+#include "app/export/write/sink.h"
 
 #include "image/decode.h"
 #include "image/label.h"

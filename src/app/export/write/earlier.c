@@ -1,4 +1,4 @@
-#include "app/export/sequence.h"
+#include "app/export/write/earlier.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -7,8 +7,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "app/export/cameras.h"
-#include "app/export/replace.h"
+#include "app/export/write/cameras.h"
+#include "app/export/write/replace.h"
 #include "app/files/access.h"
 #include "base/files/path.h"
 #include "image/maker.h"

@@ -4,8 +4,8 @@
  * A take has frames, of which a still has one, and a frame has a picture for each channel. */
 #pragma once
 
-#include "app/export/channels.h"
-#include "app/export/timeline.h"
+#include "app/export/motion/timeline.h"
+#include "app/export/options/channels.h"
 #include "app/jobs/render_worker.h"
 #include "app/jobs/shard.h"
 

@@ -1,7 +1,7 @@
 /* A batch's work in a worker process: surveys, and frames as the bytes of their files. */
 #pragma once
 
-#include "app/export/survey.h"
+#include "app/export/worker/prepare.h"
 
 /* A source is a job, and each frame of each of its takes a subjob. */
 static inline uint64_t frame_subjob(size_t take, size_t frame)

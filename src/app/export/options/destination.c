@@ -1,8 +1,8 @@
-#include "app/export/destination.h"
+#include "app/export/options/destination.h"
 
 #include <string.h>
 
-#include "app/export/template.h"
+#include "app/export/options/template.h"
 #include "app/files/catalogue.h"
 #include "base/files/path.h"
 

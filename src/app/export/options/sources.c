@@ -1,4 +1,4 @@
-#include "app/export/sources.h"
+#include "app/export/options/sources.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "app/export/vary.h"
+#include "app/export/motion/vary.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* What a source's takes will be. A worker finds this out, since the parent loads no scene. */
 #pragma once
 
-#include "app/export/destination.h"
+#include "app/export/options/destination.h"
 
 enum { SURVEY_MAX_TAKES = 10000 };
 

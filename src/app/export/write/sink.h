@@ -1,7 +1,7 @@
 /* Outputs that hold all of a take's frames. */
 #pragma once
 
-#include "app/export/vary.h"
+#include "app/export/motion/vary.h"
 #include "app/files/output.h"
 #include "image/png/apng_write.h"
 #include "image/png/write.h"

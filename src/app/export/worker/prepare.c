@@ -1,4 +1,4 @@
-#include "app/export/survey.h"
+#include "app/export/worker/prepare.h"
 
 #include <stdlib.h>
 #include <string.h>

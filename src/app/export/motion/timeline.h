@@ -1,8 +1,8 @@
 /* Which view each frame of a take shows. */
 #pragma once
 
-#include "app/export/rig.h"
-#include "app/export/vary.h"
+#include "app/export/motion/rig.h"
+#include "app/export/motion/vary.h"
 #include "scene/scene.h"
 
 enum { TIMELINE_MAX_FRAMES = 1000000, TIMELINE_MAX_RINGS = 360 };

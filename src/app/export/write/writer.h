@@ -1,8 +1,8 @@
 /* The parent's side of one take: it puts the frames that workers send into files. */
 #pragma once
 
-#include "app/export/drawer.h"
-#include "app/export/sequence.h"
+#include "app/export/worker/export_worker.h"
+#include "app/export/write/earlier.h"
 
 /* What the takes of a batch share. The maps start zeroed. */
 struct ledger {

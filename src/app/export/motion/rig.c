@@ -1,4 +1,4 @@
-#include "app/export/rig.h"
+#include "app/export/motion/rig.h"
 
 enum { DEFAULT_FOV = 35 };
 

@@ -1,4 +1,4 @@
-#include "app/export/timeline.h"
+#include "app/export/motion/timeline.h"
 
 static bool longest_clip(const struct scene *scene, const struct view *request, struct arena *arena, double *duration,
                          struct error *err)

@@ -1,10 +1,10 @@
 /* What -o means: the kind of output, and the names of each take's files. */
 #pragma once
 
-#include "app/export/export.h"
-#include "app/export/pattern.h"
-#include "app/export/sink.h"
-#include "app/export/sources.h"
+#include "app/export/options/options.h"
+#include "app/export/options/pattern.h"
+#include "app/export/options/sources.h"
+#include "app/export/write/sink.h"
 
 struct destination {
     const struct export_options *options;

@@ -4,7 +4,7 @@
  * of a run know each other's files. Before a run first writes, it deletes those that glshot wrote for any other. */
 #pragma once
 
-#include "app/export/survey.h"
+#include "app/export/worker/prepare.h"
 
 /* The text of NOTE_FRAME. */
 const char *sequence_note(const struct destination *destination, const struct take *take, size_t frame,

@@ -1,8 +1,8 @@
-#include "app/export/drawer.h"
+#include "app/export/worker/export_worker.h"
 
 #include <string.h>
 
-#include "app/export/sequence.h"
+#include "app/export/write/earlier.h"
 #include "app/files/catalogue.h"
 #include "app/files/notes.h"
 #include "app/jobs/worker.h"

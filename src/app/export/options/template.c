@@ -1,4 +1,4 @@
-#include "app/export/template.h"
+#include "app/export/options/template.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "app/export/channels.h"
+#include "app/export/options/channels.h"
 
 #include <string.h>
 

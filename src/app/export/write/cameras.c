@@ -1,4 +1,4 @@
-#include "app/export/cameras.h"
+#include "app/export/write/cameras.h"
 
 #include <stdlib.h>
 #include <string.h>
