@@ -6,6 +6,7 @@
 
 #include "drawing.h"
 #include "image/encode.h"
+#include "image/png/chunk.h"
 #include "unit.h"
 
 struct fixture {
@@ -69,6 +70,20 @@ static const uint8_t *draw(struct fixture *fixture, const struct request *reques
     return image_at(fixture->frame.images, 16, 16);
 }
 
+/* Halves each chunk of pixels. The checksums are right, so only decoding finds it out. */
+static void damage(struct buffer *png)
+{
+    struct buffer damaged = {0};
+    buffer_append(&damaged, PNG_SIGNATURE_BYTES, PNG_SIGNATURE_SIZE);
+    for (struct chunk chunk = {0}; chunk_next(png, &chunk);) {
+        size_t start = chunk_begin(&damaged, chunk.type);
+        buffer_append(&damaged, chunk.data, text_equal(chunk.type, "IDAT") ? chunk.size / 2 : chunk.size);
+        chunk_end(&damaged, start);
+    }
+    buffer_finish(png);
+    *png = damaged;
+}
+
 enum map_state { NO_MAP, WHOLE_MAP, DAMAGED_MAP };
 
 /* A triangle whose colour map is a PNG of red noise inside the model. */
@@ -81,9 +96,9 @@ static const char *put_model(struct fixture *fixture, const char *name, enum map
     for (size_t i = 0; i < image_bytes(&noise); i++)
         noise.pixels[i] = (uint8_t)(i % 4 == 0 ? 128 + unit_random(128) : i % 4 == 3 ? 255 : 0);
     assert_true(image_encode(&noise, &(struct encode_options){0}, &png, &fixture->error));
-    size_t size = png.size;
     if (map == DAMAGED_MAP)
-        memset(png.data + size / 2, 0, 64);
+        damage(&png);
+    size_t size = png.size;
     const char *buffer = text_format(&fixture->arena, "%s.bin", name);
     FILE *file = fopen(put(fixture, buffer, ""), "w");
     assert_true(file && fwrite(vertices, sizeof vertices, 1, file) && fwrite(png.data, size, 1, file) && !fclose(file));
