@@ -23,6 +23,9 @@ enum error_kind {
     ERROR_MACHINE,  /* the machine is */
 };
 
+/* In the message of every ERROR_MACHINE that has this cause. */
+#define ERROR_OUT_OF_MEMORY "out of memory"
+
 enum warning {
     WARNING_NONE,
 #define WARNING(name, incomplete) WARNING_##name,

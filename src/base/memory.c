@@ -1,16 +1,15 @@
 #include "base/memory.h"
 
+#include <errno.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 void memory_exhausted(void)
 {
-    fputs("glshot: out of memory\n  hint: lower --jobs, --resolution or --samples\n", stderr);
-    _exit(MEMORY_EXIT_STATUS);
+    errno = ENOMEM;
+    abort();
 }
 
 static void *checked(void *block)
@@ -33,6 +32,14 @@ void *memory_resize(void *block, size_t count, size_t size)
 char *memory_strdup(const char *text)
 {
     return checked(strdup(text));
+}
+
+bool memory_is_short(void)
+{
+    enum { LARGEST_LIBRARY = 256 << 20 };
+    void *room =
+        mmap(NULL, LARGEST_LIBRARY, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return room == MAP_FAILED || munmap(room, LARGEST_LIBRARY) != 0;
 }
 
 void memory_prefer_huge_pages(void *block, size_t size)

@@ -1,18 +1,19 @@
 /* Allocation that cannot fail, and arenas for data that is freed all at once. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* The status with which a process ends when memory runs out. */
-enum { MEMORY_EXIT_STATUS = 3 };
-
-/* These end the process when memory runs out, so bound any size that comes from input first. */
+/* When memory runs out, these abort with ENOMEM in errno. So bound any size that comes from input first. */
 __attribute__((returns_nonnull)) void *memory_zeroed(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_resize(void *block, size_t count, size_t size);
 __attribute__((returns_nonnull)) char *memory_strdup(const char *text);
 _Noreturn void memory_exhausted(void);
+
+/* Whether the process is so near a limit on its memory that this would explain why a library does not start. */
+bool memory_is_short(void);
 
 /* For a large block that is about to be filled: small pages would cost more to fault in than it costs to fill them. */
 void memory_prefer_huge_pages(void *block, size_t size);

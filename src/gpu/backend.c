@@ -154,6 +154,10 @@ struct gpu *gpu_create(struct gpu_choice choice, bool desktop, struct error *err
         error_add_detail(&failure, "the driver made a context, but refuses to use it");
     }
     *err = failure;
+    if (memory_is_short()) {
+        error_machine(err, ERROR_OUT_OF_MEMORY " while starting the driver");
+        error_add_detail(err, "%s", failure.detail);
+    }
     free(gpu);
     return NULL;
 }
@@ -193,8 +197,8 @@ bool gpu_check(struct gpu *gpu, struct error *err)
         error_hint(err, "drivers reset a GPU when one draw takes too long: lower --resolution or --samples, or use "
                         "--device software");
     } else if (first == GL_OUT_OF_MEMORY) {
-        error_machine(err, "the driver ran out of memory");
-        error_hint(err, "lower --jobs, --resolution or --samples");
+        error_machine(err, "the driver ran " ERROR_OUT_OF_MEMORY);
+        error_hint(err, "lower --jobs, --resolution or --samples, or use smaller models and textures");
     } else if (first != GL_NO_ERROR) {
         if (!*gpu->complaint)
             snprintf(gpu->complaint, sizeof gpu->complaint, "GL error 0x%x, with no reason given", first);

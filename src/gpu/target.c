@@ -80,10 +80,11 @@ static bool build(struct gpu_target *target, struct error *err)
         return true;
     if (target->gpu->info.lost)
         return false;
-    error_machine(err, "the driver cannot provide %dx%d pixels with %d sample%s, as %s", target->desc.width,
-                  target->desc.height, target->desc.samples, target->desc.samples > 1 ? "s" : "",
-                  format_facts[target->desc.format].name);
-    return error_hint(err, "memory may be short: lower --jobs, --resolution or --samples");
+    error_machine(err, "%sthe driver cannot provide %dx%d pixels with %d sample%s, as %s",
+                  memory_is_short() ? ERROR_OUT_OF_MEMORY ": " : "", target->desc.width, target->desc.height,
+                  target->desc.samples, target->desc.samples > 1 ? "s" : "", format_facts[target->desc.format].name);
+    return error_hint(
+        err, "memory may be short: lower --jobs, --resolution or --samples, or use smaller models and textures");
 }
 
 int gpu_max_samples(struct gpu *gpu, enum pixel_format format)

@@ -1,5 +1,7 @@
 #include "image/decode.h"
 
+#include <errno.h>
+
 static const struct codec *codec_of(const struct buffer *file)
 {
     static const struct codec *const codecs[] = {&codec_png, &codec_jpeg, &codec_webp,
@@ -34,11 +36,14 @@ void animation_open(struct animation *animation, const struct buffer *file)
 bool animation_next(struct animation *animation, const char *name, struct error *err)
 {
     const struct codec *codec = animation->codec;
+    errno = 0;
     bool ok =
         animation->moves ? codec->next_frame(animation, err) : codec->decode(animation->file, &animation->canvas, err);
     animation->done++;
     if (ok)
         return true;
+    if (errno == ENOMEM && err->kind != ERROR_MACHINE) /* the libraries report that as they do damage */
+        error_machine(err, ERROR_OUT_OF_MEMORY " while decoding it");
     image_finish(&animation->canvas);
     return error_relocate(err, IN_FILE(name));
 }

@@ -26,7 +26,7 @@ bool image_allocate(struct image *image, int64_t width, int64_t height, enum ima
     struct image made = {.width = (int)width, .height = (int)height, .format = format};
     made.data = malloc(image_bytes(&made));
     if (!made.data)
-        return error_machine(err, "out of memory for an image of %dx%d", (int)width, (int)height);
+        return error_machine(err, ERROR_OUT_OF_MEMORY " for an image of %dx%d", (int)width, (int)height);
     memory_prefer_huge_pages(made.data, image_bytes(&made));
     *image = made;
     return true;

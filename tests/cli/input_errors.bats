@@ -132,12 +132,35 @@ END
     gives 2 '%d stands for a frame?s number' glshot turntable globe --sheet 6 -o 50%done.png
 }
 
+@test "running out of memory names the file and the cause, and the rest of a batch is drawn" {
+    [[ $(ldd "$GLSHOT") != *asan* ]] || skip 'the sanitisers reserve more address space than any cap allows'
+    # Neither takes room on the disk: 20 million triangles of zeros, and runs of black.
+    { head -c 80 /dev/zero && printf '\x00\x2d\x31\x01'; } >big.stl
+    truncate -s $((84 + 50 * 20000000)) big.stl
+    { printf '\0\0\x0a\0\0\0\0\0\0\0\0\0\x40\x1f\x40\x1f\x18\0' && head -c 2000000 /dev/zero | tr '\0' '\377'; } >big.tga
+    put scenes/a.yaml 'objects: [{mesh: ../big.stl}]'
+    put b.yaml 'objects: [{mesh: {sphere: {slices: 4096}}}]'
+    { printf '{"asset": {"version": "2.0"}, "nodes": [{}' && yes ',{}' | head -n 1000000 && echo ']}'; } >big.gltf
+    ulimit -v 900000
+    gives 3 'big.stl: out of memory while loading it*ulimit -v*878 MiB' glshot render big.stl
+    gives 3 'big.stl: out of memory*a.yaml: out of memory*1 drawn*2 failed' glshot render big.stl globe a -r 8 -j 1 -o out/
+    [ "$(ls out)" = globe.png ]
+    gives 3 'FAIL*a.yaml: out of memory while loading it' glshot test
+    gives 3 'b.yaml: out of memory' glshot render b.yaml -r 8
+    ulimit -v 100000
+    gives 3 'globe.yaml: out of memory while starting the driver' glshot render globe
+    gives 3 'big.gltf: out of memory' glshot info big.gltf
+    gives 3 'big.tga: out of memory' glshot compare big.tga out/globe.png
+}
+
 @test "a scene or a texture from a pipe reaches every worker" {
     echo 'objects: [{mesh: cube}]' | glshot turntable /dev/stdin -j 2 -n 8 -r 8 -o frames/
     frag a.frag 'texture(image, vec2(0))' 'uniform sampler2D image;'
     glshot turntable a.frag --texture image=<(convert xc:red png:-) -j 2 -n 8 -r 8 -o frames/
     pixel_is frames/0007.png 0 0 255,0,0,255
     echo '{objects: [{mesh: cube}], resolution: 8, shots: {a: {}, b: {}}}' | glshot test /dev/stdin --update
+    for side in old new; do mkdir $side && cp frames/000[01].png $side; done
+    gives 0 '2 passed' glshot compare old new --mask <(convert -size 8x8 xc:black png:-)
 }
 
 @test "a timeout stops an endless shader in every command that draws" {

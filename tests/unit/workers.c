@@ -1,9 +1,11 @@
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "app/files/catalogue.h"
 #include "app/files/output.h"
+#include "app/jobs/oom.h"
 #include "app/jobs/render_worker.h"
 #include "app/jobs/worker.h"
 #include "base/files/path.h"
@@ -119,6 +121,23 @@ TEST(ordered_subjobs_come_in_turn_before_their_job_and_never_run_far_ahead)
         runner_run(&(struct runner_desc){{4}, 0, JOBS, &tally, do_nothing, deliver_job, leave, .subjobs = &subjobs}));
     assert_int_equal(tally.delivered, JOBS);
     assert_int_equal(tally.crashes, JOBS);
+}
+
+TEST(a_killed_worker_ran_out_of_memory_if_the_system_has_killed_for_that_since_it_began)
+{
+    struct oom_watch *watch = oom_watch_create();
+    *watch = (struct oom_watch){OOM_LOADING, "big.glb", watch->kills};
+    const struct rusage usage = {.ru_maxrss = 2048};
+    struct error err;
+    assert_false(oom_explain(watch, W_EXITCODE(0, SIGSEGV), &usage, "", &err));
+    assert_true(oom_explain(watch, W_EXITCODE(0, SIGKILL), &usage, "", &err));
+    assert_non_null(strstr(err.message, "killed from outside"));
+    watch->kills--;
+    assert_true(oom_explain(watch, W_EXITCODE(0, SIGKILL), &usage, "", &err));
+    assert_string_equal(err.file, "big.glb");
+    assert_string_equal(err.message, "out of memory while loading it");
+    assert_non_null(strstr(err.detail, "2 MiB"));
+    oom_watch_destroy(watch);
 }
 
 TEST(a_worker_that_draws_in_software_wants_all_jobs_and_encodes_in_one_stream)

@@ -2,6 +2,7 @@
 #include "app/cli/console.h"
 #include "app/files/catalogue.h"
 #include "app/jobs/driver.h"
+#include "app/jobs/oom.h"
 #include "scene/describe.h"
 
 struct run {
@@ -83,6 +84,7 @@ static void inspect_scene(void *user, size_t job, struct pool_result *result)
     struct options *options = ((struct run *)user)->options;
     struct scene scene = {.assets.inputs.reach.options = &options->export.worker.reach};
     const char *path = catalogue_locate(&options->arena, options->arguments.items[job], &result->error);
+    oom_note(OOM_LOADING, path ? path : "");
     if (path && scene_load(&scene, path, &result->error)) {
         json_t *facts = describe_scene(&scene, &result->data);
         json_append_to(&result->info, facts, JSON_COMPACT);

@@ -6,6 +6,7 @@
 #include "app/files/access.h"
 #include "app/files/pipes.h"
 #include "app/jobs/interrupt.h"
+#include "app/jobs/oom.h"
 
 static const struct command *find_command(const char *name, struct error *err)
 {
@@ -80,6 +81,7 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL); /* if the caller ignored it, workers would leave no status */
+    oom_catch();
     struct options options;
     options_init(&options);
     options.export.worker.pool.notice = console_warn;

@@ -4,6 +4,7 @@
 
 #include "app/jobs/cores.h"
 #include "app/jobs/driver.h"
+#include "app/jobs/oom.h"
 #include "app/jobs/worker.h"
 #include "scene/settings/shader_settings.h"
 
@@ -33,6 +34,7 @@ void render_worker_close(struct render_worker *worker)
 
 bool render_worker_load(struct render_worker *worker, const char *path, struct error *err)
 {
+    oom_note(OOM_LOADING, path);
     if (!worker->renderer) {
         struct render_options options = cores_render_options(&worker->options.pool, worker->options.choice);
         driver_configure(options.threads);
@@ -48,6 +50,7 @@ bool render_worker_load(struct render_worker *worker, const char *path, struct e
         worker->scene.assets.threads = worker->cores;
         worker->loaded = scene_load(&worker->scene, path, err);
     }
+    oom_note(worker->loaded ? OOM_DRAWING : OOM_LOADING, path);
     return worker->loaded;
 }
 

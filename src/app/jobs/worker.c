@@ -13,6 +13,7 @@
 
 #include "app/files/output.h"
 #include "app/jobs/interrupt.h"
+#include "app/jobs/oom.h"
 #include "base/memory.h"
 #include "gpu/gpu.h"
 
@@ -83,7 +84,9 @@ static void serve(int socket, const struct runner_desc *desc)
             desc->subjobs->run(desc->user, task, &result);
         else
             desc->run(desc->user, task.job, &result);
+        oom_locate(&result.error);
         ok = send_result(&result, false);
+        oom_note(OOM_UNKNOWN, "");
     }
     worker_result_finish(&result);
     if (desc->finish)
@@ -111,6 +114,7 @@ bool worker_start(struct worker *worker, const struct runner_desc *desc, const s
     int pair[2] = {-1, -1};
     int log = memfd_create("glshot-worker", MFD_CLOEXEC);
     pid_t parent = getpid(), pid = -1;
+    struct oom_watch *watch = oom_watch_create();
     fflush(NULL);
     if (log >= 0 && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) == 0)
         pid = fork();
@@ -122,6 +126,7 @@ bool worker_start(struct worker *worker, const struct runner_desc *desc, const s
             }
         }
         close(pair[0]);
+        oom_watch_adopt(watch);
         become_worker(parent, pair[1], log, desc);
     }
     int code = errno;
@@ -129,10 +134,11 @@ bool worker_start(struct worker *worker, const struct runner_desc *desc, const s
     if (pid < 0) {
         close(pair[0]);
         close(log);
+        oom_watch_destroy(watch);
         error_machine(err, "cannot start a worker process: %s", strerror(code));
         return error_hint(err, "lower --jobs");
     }
-    *worker = (struct worker){.pid = pid, .socket = pair[0], .log = log};
+    *worker = (struct worker){.pid = pid, .socket = pair[0], .log = log, .watch = watch};
     return true;
 }
 
@@ -151,6 +157,25 @@ static bool is_fault(int signal_number)
     return false;
 }
 
+/* Returns its wait status. */
+static int wait_for_end(const struct worker *worker, int signal_number, struct rusage *usage)
+{
+    if (signal_number)
+        kill(worker->pid, signal_number);
+    int status = 0;
+    while (wait4(worker->pid, &status, 0, usage) < 0 && errno == EINTR)
+        kill(worker->pid, SIGKILL);
+    return status;
+}
+
+static void release(struct worker *worker)
+{
+    close(worker->socket);
+    close(worker->log);
+    oom_watch_destroy(worker->watch);
+    *worker = (struct worker){0};
+}
+
 static void explain_death(struct worker *worker, struct error *err)
 {
     char last_words[600] = "";
@@ -158,17 +183,13 @@ static void explain_death(struct worker *worker, struct error *err)
     if (pread(worker->log, last_words, (size_t)room, size > room ? size - room : 0) < 0)
         *last_words = '\0';
 
-    int status = worker_reap(worker, interrupt_pending() ? SIGTERM : 0);
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) {
-        error_machine(err, "the worker process was killed from outside, perhaps because memory ran out");
-        error_hint(err, "lower --jobs, --resolution or --samples");
-    } else if (WIFSIGNALED(status) && !is_fault(WTERMSIG(status))) {
+    struct rusage usage = {0};
+    int status = wait_for_end(worker, interrupt_pending() ? SIGTERM : 0, &usage);
+    if (oom_explain(worker->watch, status, &usage, last_words, err))
+        return;
+    if (WIFSIGNALED(status) && !is_fault(WTERMSIG(status))) {
         error_machine(err, "the worker process was stopped from outside (%s)", strsignal(WTERMSIG(status)));
         error_hint(err, "look for what sent the signal, such as a job scheduler or a limit on CPU time");
-    } else if ((WIFEXITED(status) && WEXITSTATUS(status) == MEMORY_EXIT_STATUS) || strstr(last_words, "bad_alloc") ||
-               strstr(last_words, "out of memory")) {
-        error_machine(err, "out of memory");
-        error_hint(err, "lower --jobs, --resolution or --samples");
     } else {
         error_at(err, NOWHERE, "crashed while loading or drawing (%s)",
                  WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "the worker process quit");
@@ -193,6 +214,7 @@ bool worker_receive(struct worker *worker, struct pool_result *result)
     }
     worker_result_finish(result);
     explain_death(worker, &result->error);
+    release(worker);
     return true;
 }
 
@@ -201,15 +223,8 @@ void worker_dismiss(struct worker *worker)
     shutdown(worker->socket, SHUT_RDWR);
 }
 
-int worker_reap(struct worker *worker, int signal_number)
+void worker_reap(struct worker *worker, int signal_number)
 {
-    if (signal_number)
-        kill(worker->pid, signal_number);
-    int status = 0;
-    while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)
-        kill(worker->pid, SIGKILL);
-    close(worker->socket);
-    close(worker->log);
-    *worker = (struct worker){0};
-    return status;
+    wait_for_end(worker, signal_number, NULL);
+    release(worker);
 }

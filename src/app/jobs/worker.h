@@ -9,6 +9,7 @@ struct worker {
     pid_t pid;  /* 0 when there is no process */
     int socket; /* readable when a result has come, or the process has died */
     int log;    /* what the process has printed */
+    struct oom_watch *watch;
 };
 
 /* Forks. The child closes the descriptors of its `count` siblings, among which `worker` may be. */
@@ -31,7 +32,7 @@ bool worker_receive(struct worker *worker, struct pool_result *result);
 /* Tells the process that there are no more tasks. */
 void worker_dismiss(struct worker *worker);
 
-/* Sends a signal, unless it is 0, and waits for the process to end. Returns its wait status. */
-int worker_reap(struct worker *worker, int signal_number);
+/* Sends a signal, unless it is 0, and waits for the process to end. */
+void worker_reap(struct worker *worker, int signal_number);
 
 void worker_result_finish(struct pool_result *result);

@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "base/memory.h"
+
 static bool fill_pointers(const struct library *library)
 {
     void *first;
@@ -37,6 +39,8 @@ bool library_open(const struct library *library, struct error *err)
 {
     if (library_load(library))
         return true;
+    if (memory_is_short())
+        return error_machine(err, ERROR_OUT_OF_MEMORY " while loading a library: %s", dlerror());
     error_machine(err, "%s need a library that cannot be loaded: %s", library->purpose, dlerror());
     return error_hint(err, "install it; on Debian or Ubuntu: apt install %s", library->package);
 }

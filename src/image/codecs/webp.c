@@ -191,7 +191,7 @@ static bool encode(const struct image *image, const struct encode_options *optio
     picture.writer = on_write;
     picture.custom_ptr = &plain;
     if (!webp.WebPPictureAlloc(&picture))
-        return error_machine(err, "out of memory for a WebP image of %dx%d", image->width, image->height);
+        return error_machine(err, ERROR_OUT_OF_MEMORY " for a WebP image of %dx%d", image->width, image->height);
     bool alpha = fill_picture(&picture, image, options->layout), ok = webp.WebPEncode(&config, &picture);
     if (ok)
         append_with_notes(&plain, image, alpha, options, out);

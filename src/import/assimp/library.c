@@ -162,6 +162,11 @@ bool assimp_read(struct assimp_reader *reader)
     assimp.aiDetachAllLogStreams();
     if (reader->source && steps_needed(reader->source))
         reader->source = assimp.aiApplyPostProcessing(reader->source, steps_needed(reader->source));
+    if (!reader->source && strstr(assimp.aiGetErrorString(), "bad_alloc")) {
+        error_at(reader->importer->err, IN_FILE(reader->importer->path),
+                 "cannot import the model: " ERROR_OUT_OF_MEMORY);
+        return error_hint(reader->importer->err, "allow more memory; but a damaged file may ask for any amount");
+    }
     if (!reader->source || !reader->source->mRootNode || reader->complaint) {
         error_at(reader->importer->err, IN_FILE(reader->importer->path), "cannot import the model: %s",
                  reader->complaint ? reader->complaint : assimp.aiGetErrorString());

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/files/notes.h"
+#include "app/jobs/oom.h"
 #include "app/jobs/worker.h"
 #include "base/files/embedded.h"
 #include "base/files/path.h"
@@ -250,6 +251,7 @@ bool survey_make(struct survey *survey, struct render_worker *worker, const stru
         struct pool_result own = {0};
         aim(survey, take, destination, source);
         prepare_take(survey, take, worker, destination, source, &own);
+        oom_locate(&own.error);
         take->error = own.error;
         result->wants_all_jobs |= own.wants_all_jobs;
         if (survey->count == 1) /* otherwise each take's frames give its own */

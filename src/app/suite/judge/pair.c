@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/files/pipes.h"
+#include "app/jobs/oom.h"
 #include "base/files/path.h"
 #include "compare/mask.h"
 #include "image/origin.h"
@@ -167,6 +168,7 @@ const struct error *pair_compare(struct pair *pair, const struct tolerance *tole
     struct comparison *worst = &pair->comparison;
     struct tolerance settled = *tolerance;
     size_t frame = 0;
+    oom_note(OOM_COMPARING, sides[SIDE_EXPECTED].path);
     start(pair);
     do {
         if (read_both(sides))
