@@ -40,10 +40,10 @@ static double area_in_view(mat4s to_clip, const float *points, const uint32_t *c
 }
 
 /* Takes the area of the part's triangles off `wanted`, and stops when none is left. */
-static void cover(const struct plan *plan, const struct posed_part *part, bool double_sided, double *wanted)
+static void cover(const struct graph *graph, const struct posed_part *part, bool double_sided, double *wanted)
 {
-    const struct framing *framing = &plan->framing;
-    mat4s model = glms_mat4_mul(camera_turn(&framing->extent, world_angle(&plan->view)), part->transform);
+    const struct framing *framing = &graph->posing.framing;
+    mat4s model = glms_mat4_mul(camera_turn(&framing->extent, world_angle(&graph->posing.view)), part->transform);
     mat4s to_clip = glms_mat4_mul(glms_mat4_mul(framing->viewpoint.projection, framing->viewpoint.view), model);
     double front = matrix_determinant(model) < 0 ? -1 : 1;
     struct arena arena = {0};
@@ -59,27 +59,25 @@ static void cover(const struct plan *plan, const struct posed_part *part, bool d
 /* Only then do the mesh and the camera say where it is drawn. */
 static bool is_drawn_plainly(const struct object *object)
 {
-    return !object_has_own_shader(object) && !object_is_fullscreen(object) &&
-           !(object->given & (FIELD_BIT(OBJECT_OWN_KEYS) - 1)) && !object->instances.rows &&
-           !object->vertex_buffers.count && !object->instance_buffers.count;
+    return object_is_plain(object) && !object_is_fullscreen(object) && !object_gives(object, OBJECT_CULL);
 }
 
 /* Whether triangles that face the camera cover a few pixels. The first that are tried mostly do. */
-static bool has_surface_in_view(const struct plan *plan)
+static bool has_surface_in_view(const struct graph *graph)
 {
     enum { PIXELS = 4 };
-    double wanted = PIXELS / ((double)plan->view.resolution.width * plan->view.resolution.height);
-    for (size_t i = 0; wanted > 0 && i < plan->setup->objects.count; i++) {
-        const struct setup_object *given = &plan->setup->objects.items[i];
+    double wanted = PIXELS / ((double)graph->posing.view.resolution.width * graph->posing.view.resolution.height);
+    for (size_t i = 0; wanted > 0 && i < graph->plan->setup->objects.count; i++) {
+        const struct setup_object *given = &graph->plan->setup->objects.items[i];
         if (!is_drawn_plainly(given->object))
             continue;
         struct arena arena = {0};
-        struct moment moment = moment_at(given->moment, plan->view.time);
+        struct moment moment = moment_at(given->moment, graph->posing.view.time);
         struct pose pose = moment_pose(given->object, &moment, &arena);
         for (size_t part = 0; wanted > 0 && part < given->object->model->part_count; part++) {
-            struct material_use use = material_use_of(plan->setup, given, part);
+            struct material_use use = material_use_of(graph->plan->setup, given, part);
             if (!material_has_holes(&use) || use.material.color[3] > fmax(use.material.alpha_cutoff, 0.5))
-                cover(plan, &pose.parts[part], use.material.double_sided, &wanted);
+                cover(graph, &pose.parts[part], use.material.double_sided, &wanted);
         }
         arena_finish(&arena);
     }
@@ -111,11 +109,11 @@ enum strip_content blank_classify(const struct frame_desc *desc, const struct fr
     return is_background(colour, &desc->view) ? STRIP_BARE : STRIP_SHOWS;
 }
 
-bool blank_ruled_out(const struct frame_desc *desc, const struct frame *frame, const struct plan *plan)
+bool blank_ruled_out(const struct frame_desc *desc, const struct frame *frame, const struct graph *graph)
 {
     enum strip_content content = blank_classify(desc, frame);
     content = content > frame->above ? content : frame->above;
-    return content == STRIP_SHOWS || (content == STRIP_VARIES && plan && has_surface_in_view(plan));
+    return content == STRIP_SHOWS || (content == STRIP_VARIES && graph && has_surface_in_view(graph));
 }
 
 /* It ends the drawing at the first strip that shows anything. */

@@ -7,9 +7,9 @@
 
 enum strip_content blank_classify(const struct frame_desc *desc, const struct frame *strip);
 
-/* Whether the frame proves that something shows. This is quick, and true of most. `plan` is optional: the one that has
+/* Whether the frame proves that something shows. This is quick, and true of most. `graph` is optional: the one that has
  * just drawn it. */
-bool blank_ruled_out(const struct frame_desc *desc, const struct frame *frame, const struct plan *plan);
+bool blank_ruled_out(const struct frame_desc *desc, const struct frame *frame, const struct graph *graph);
 
 /* Makes a request whose drawing succeeds only if nothing shows. It points into itself. `view` has every setting. */
 void blank_make_test(const struct request *request, const struct view *view, struct request *test);

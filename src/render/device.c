@@ -64,12 +64,8 @@ void device_finish(struct device *device)
     cache_finish(&device->programs);
     for (size_t i = 0; i < CHANNEL_COUNT; i++)
         gpu_target_destroy(device->outputs[i]);
-    gpu_target_destroy(device->varyings);
-    gpu_target_destroy(device->shaded);
+    if (device->workspace)
+        device->destroy_workspace(device->workspace);
     gpu_destroy(device->gpu);
-    batcher_destroy(device->batcher);
-    framebuffer_finish(&device->framebuffer);
-    framebuffer_finish(&device->front);
-    image_finish(&device->scratch);
     *device = (struct device){0};
 }

@@ -5,17 +5,14 @@
 #include "glsl/glsl.h"
 #include "gpu/gpu.h"
 #include "render/frame.h"
-#include "render/visibility/raster/batch.h"
 
 struct device {
     struct gpu *gpu;
     struct cache programs;
     struct gpu_target *outputs[CHANNEL_COUNT]; /* for the steps that are read back */
-    /* What deferred steps work in. */
-    struct gpu_target *varyings, *shaded;
-    struct batcher *batcher;
-    struct framebuffer framebuffer, front;
-    struct image scratch;
+    /* What a back end works in, and keeps from one scene to the next. It goes before the context. */
+    void *workspace;
+    void (*destroy_workspace)(void *workspace);
 };
 
 /* Compiles the shaders, unless it has done so before. `key` is their digest. On failure, returns NULL and fills the

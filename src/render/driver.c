@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/system/machine.h"
-#include "render/link/link.h"
-#include "render/schedule.h"
+#include "render/back_ends.h"
+#include "render/graph/link/link.h"
+#include "render/graph/schedule.h"
 #include "render/steps/build.h"
-#include "render/visibility/prepare.h"
 
 void driver_init(struct driver *driver, struct gpu_choice choice, int threads, bool expects_gpu)
 {
@@ -54,6 +54,7 @@ void driver_drop_plan(struct driver *driver)
 {
     if (driver->plan.setup)
         driver_activate(driver);
+    graph_finish(&driver->graph);
     plan_finish(&driver->plan);
     driver->drawn.setup = NULL;
 }
@@ -100,7 +101,7 @@ static bool choose_device(struct driver *driver, struct error *err)
     }
     if (!open_device(driver, false, err))
         return false;
-    bool second = driver->plan.desktop && !gpu_info(driver->devices[0].gpu)->desktop;
+    bool second = graph_needs_desktop(&driver->graph) && !gpu_info(driver->devices[0].gpu)->desktop;
     if (second && !open_device(driver, true, err))
         return false;
     scene_cache_move_to(&driver->cache, &driver->devices[second]);
@@ -114,31 +115,35 @@ static bool is_small(const struct view *view)
            MOST_PIXELS;
 }
 
+static bool prepare_graph(struct driver *driver, const struct frame_desc *desc, struct error *err)
+{
+    graph_finish(&driver->graph);
+    driver->graph = (struct graph){&driver->plan, back_ends_choose(&driver->plan, driver->llvmpipe),
+                                   is_small(&desc->view), .threads = driver->threads};
+    return back_ends_prepare(&driver->graph, err);
+}
+
 /* Another version of a refused shader may need another context, so it takes a new plan. If there is no such context,
  * the refusal is the error. */
 static bool make_plan(struct driver *driver, const struct frame_desc *desc, bool windowed, struct error *err)
 {
     struct plan *plan = &driver->plan;
     struct error refusal = {0};
-    bool suits = deferred_suits(desc->setup);
     for (;;) {
         driver_drop_plan(driver);
-        *plan = (struct plan){desc->setup,          &driver->cache, desc->outputs, windowed, driver->llvmpipe && suits,
-                              is_small(&desc->view)};
+        *plan = (struct plan){desc->setup, &driver->cache, desc->outputs, windowed};
         driver->cache.has_fallback = false;
         driver->plans_built++;
-        if (!plan_build(plan, err))
+        if (!plan_build(plan, err) || !prepare_graph(driver, desc, err))
             return false;
-        if (driver->threads > 1)
-            mapped_pictures_start(&plan->mapped_pictures, desc->assets);
         if (!choose_device(driver, err)) {
             *err = refusal.kind ? refusal : *err;
             return false;
         }
         driver->llvmpipe = gpu_info(driver->devices[0].gpu)->llvmpipe;
-        if (plan->deferred != (driver->llvmpipe && suits))
-            continue;
-        if (plan_link(plan, err))
+        if (driver->graph.back_end != back_ends_choose(plan, driver->llvmpipe) && !prepare_graph(driver, desc, err))
+            return false;
+        if (link_graph(&driver->graph, err))
             return true;
         if (!driver->cache.has_fallback)
             return false;
@@ -152,10 +157,11 @@ static bool same_outputs(struct frame_outputs a, struct frame_outputs b)
     return a.channels == b.channels && a.colour_format == b.colour_format;
 }
 
-static bool plan_suits(const struct plan *plan, const struct frame_desc *desc, bool windowed)
+static bool plan_suits(const struct graph *graph, const struct frame_desc *desc, bool windowed)
 {
-    return plan->setup && same_outputs(plan->outputs, desc->outputs) && plan->windowed == windowed &&
-           (!plan->deferred || plan->small == is_small(&desc->view));
+    const struct plan *plan = graph->plan;
+    return plan && same_outputs(plan->outputs, desc->outputs) && plan->windowed == windowed &&
+           (!graph->back_end->heeds_small || graph->small == is_small(&desc->view));
 }
 
 static void warn_of_unused_gpu(const struct driver *driver, struct warnings *warnings)
@@ -176,7 +182,7 @@ bool driver_prepare(struct driver *driver, const struct frame_desc *desc, bool w
     if (driver_gpu(driver) && driver_gpu(driver)->lost)
         close_devices(driver);
     driver->cache.assets = desc->assets;
-    if (!plan_suits(&driver->plan, desc, windowed)) {
+    if (!plan_suits(&driver->graph, desc, windowed)) {
         bool ok = make_plan(driver, desc, windowed, err);
         if (!ok)
             driver_drop_plan(driver);
@@ -187,15 +193,15 @@ bool driver_prepare(struct driver *driver, const struct frame_desc *desc, bool w
     warn_of_unused_gpu(driver, warnings);
     warnings_add_all(warnings, &desc->setup->warnings);
     warnings_add_all(warnings, &driver->plan.warnings);
+    warnings_add_all(warnings, &driver->graph.warnings);
     return true;
 }
 
 bool driver_draw(struct driver *driver, const struct frame_desc *desc, struct window window, struct frame *frame,
                  struct warnings *warnings, struct error *err)
 {
-    driver->plan.threads = driver->threads;
-    driver->plan.one_frame = !desc->more_frames;
-    if (schedule_run(&driver->plan, &desc->view, window, frame, warnings, err))
+    driver->graph.one_frame = !desc->more_frames;
+    if (schedule_run(&driver->graph, &desc->view, window, frame, warnings, err))
         return true;
     driver_drop_plan(driver); /* its targets may be half made */
     return false;

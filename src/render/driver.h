@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include "render/plan.h"
+#include "render/graph/graph.h"
 
 /* A request, resolved against its scene. */
 struct frame_desc {
@@ -20,7 +20,7 @@ struct driver {
     struct gpu_choice choice;
     int threads;
     bool expects_gpu;
-    bool llvmpipe;          /* a guess until the context is there; only it gains from deferred shading */
+    bool llvmpipe;          /* a guess until the context is there */
     struct digest identity; /* of its first device, since the inputs decide whether the other is used */
 
     pthread_t starter;
@@ -31,8 +31,9 @@ struct driver {
     struct device devices[2];
     struct cache own_shaders;
     struct scene_cache cache;
-    struct plan plan;        /* it has no setup unless it is ready */
-    struct frame_desc drawn; /* what the plan's targets and buffers hold; it has no setup if that is no whole frame */
+    struct plan plan; /* it has no setup unless it is ready */
+    struct graph graph;
+    struct frame_desc drawn; /* what the graph's targets and buffers hold; it has no setup if that is no whole frame */
     size_t plans_built;
 };
 

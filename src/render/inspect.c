@@ -5,25 +5,25 @@
 
 #include "image/colour.h"
 #include "render/finite.h"
-#include "render/targets.h"
+#include "render/graph/targets.h"
 #include "scene/cameras/world.h"
 
-static const struct step *step_of(const struct plan *plan, struct pass_output output)
+static const struct graph_step *step_of(const struct graph *graph, struct pass_output output)
 {
-    return plan_find_step(plan, output.pass->name, false);
+    return graph_find_step(graph, output.pass->name, false);
 }
 
-bool inspect_pass(const struct plan *plan, struct pass_output output, struct words *out, struct error *err)
+bool inspect_pass(const struct graph *graph, struct pass_output output, struct words *out, struct error *err)
 {
-    return gpu_target_read_words(step_of(plan, output)->target, output.index, out, err);
+    return gpu_target_read_words(step_of(graph, output)->target, output.index, out, err);
 }
 
-bool inspect_buffer(const struct plan *plan, const struct scene_buffer *buffer, struct words *out, struct error *err)
+bool inspect_buffer(const struct graph *graph, const struct scene_buffer *buffer, struct words *out, struct error *err)
 {
-    const struct storage *storage = &plan->storages[buffer - plan->setup->scene->buffers.items];
+    const struct storage *storage = &graph->storages[buffer - graph->plan->setup->scene->buffers.items];
     /* In a picture of tiles, the objects' own writes are only those of the last. */
-    return gpu_buffer_read(storage->overwritten && plan->windowed ? storage->saved : storage->buffer, buffer->size, out,
-                           err);
+    return gpu_buffer_read(storage->overwritten && graph->plan->windowed ? storage->saved : storage->buffer,
+                           buffer->size, out, err);
 }
 
 static void check_pass(struct pass_output output, const struct words *words, struct warnings *warnings)
@@ -51,18 +51,18 @@ static void check_buffer(const struct scene_buffer *buffer, const struct words *
     arena_finish(&arena);
 }
 
-bool inspect_finite(const struct plan *plan, struct warnings *warnings, struct error *err)
+bool inspect_finite(const struct graph *graph, struct warnings *warnings, struct error *err)
 {
-    const struct scene *scene = plan->setup->scene;
+    const struct scene *scene = graph->plan->setup->scene;
     struct words words = {0};
     bool ok = true;
     for (size_t i = 0; i < scene->passes.count; i++) {
         struct pass_output output = {&scene->passes.items[i]};
-        const struct step_target *target = &step_of(plan, output)->desc.target;
+        const struct step_target *target = &step_of(graph, output)->desc.target;
         for (; ok && output.pass->finite && output.index <= target->more.count; output.index++) {
             if (format_facts[step_format(target, output.index)].kind != NUMBER_FLOAT)
                 continue;
-            ok = inspect_pass(plan, output, &words, err);
+            ok = inspect_pass(graph, output, &words, err);
             if (ok)
                 check_pass(output, &words, warnings);
         }
@@ -70,7 +70,7 @@ bool inspect_finite(const struct plan *plan, struct warnings *warnings, struct e
     for (size_t i = 0; ok && i < scene->buffers.count; i++) {
         if (!scene->buffers.items[i].finite)
             continue;
-        ok = inspect_buffer(plan, &scene->buffers.items[i], &words, err);
+        ok = inspect_buffer(graph, &scene->buffers.items[i], &words, err);
         if (ok)
             check_buffer(&scene->buffers.items[i], &words, warnings);
     }
@@ -94,14 +94,14 @@ static bool convert(const struct words *words, enum image_format format, float *
     return exact;
 }
 
-bool inspect_show(const struct plan *plan, struct frame *frame, struct warnings *warnings, struct error *err)
+bool inspect_show(const struct graph *graph, struct frame *frame, struct warnings *warnings, struct error *err)
 {
-    struct pass_output shown = plan->setup->shown;
-    enum image_format format = plan->outputs.colour_format;
+    struct pass_output shown = graph->plan->setup->shown;
+    enum image_format format = graph->plan->outputs.colour_format;
     struct words words = {0};
     struct image floats = {0};
     bool ok =
-        inspect_pass(plan, shown, &words, err) && image_allocate(&floats, words.width, words.height, IMAGE_FLOAT, err);
+        inspect_pass(graph, shown, &words, err) && image_allocate(&floats, words.width, words.height, IMAGE_FLOAT, err);
     if (ok) {
         check_pass(shown, &words, warnings);
         if (!convert(&words, format, floats.floats))
@@ -111,7 +111,7 @@ bool inspect_show(const struct plan *plan, struct frame *frame, struct warnings 
         floats.opaque = format_facts[words.format].channels < 4;
         if (format != IMAGE_FLOAT && !pass_holds_numbers(shown.pass))
             image_unpremultiply(&floats, (struct rect){0, 0, floats.width, floats.height});
-        if (plan->setup->view.show_nan)
+        if (graph->plan->setup->view.show_nan)
             finite_paint(&floats);
         frame->top = 0;
         ok = image_convert(&floats, format, &frame->images[CHANNEL_COLOR], err);
@@ -121,37 +121,37 @@ bool inspect_show(const struct plan *plan, struct frame *frame, struct warnings 
     return ok;
 }
 
-void inspect_describe_pass(const struct plan *plan, const struct view *view, struct frame_info *info)
+void inspect_describe_pass(const struct graph *graph, const struct view *view, struct frame_info *info)
 {
-    struct pass_output shown = plan->setup->shown;
+    struct pass_output shown = graph->plan->setup->shown;
     if (!shown.pass)
         return;
-    const struct step *step = step_of(plan, shown);
+    const struct graph_step *step = step_of(graph, shown);
     struct warnings given_when_drawn = {0};
-    info->size = targets_size(plan, step, view, window_whole(view->resolution), &given_when_drawn);
+    info->size = targets_size(graph, step, view, window_whole(view->resolution), &given_when_drawn);
     warnings_finish(&given_when_drawn);
     info->size.height *= step->desc.target.cube ? CUBE_FACES : 1;
     info->pass_channels = format_facts[step_format(&step->desc.target, shown.index)].channels;
 }
 
-struct world_bounds inspect_bounds(const struct plan *plan, const struct view *view)
+struct world_bounds inspect_bounds(const struct graph *graph, const struct view *view)
 {
     struct framing framing = {0};
     struct view centred = *view;
     centred.camera = camera_default;
     centred.camera.up = view->camera.up;
-    framing_update(&framing, plan->setup, plan->steps, plan->step_count, &centred);
-    struct world_bounds bounds = world_bounds(plan->setup, &framing.points, &framing.extent);
+    framing_update(&framing, graph->plan, &centred);
+    struct world_bounds bounds = world_bounds(graph->plan->setup, &framing.points, &framing.extent);
     framing_finish(&framing);
     return bounds;
 }
 
-void inspect_shaders(const struct plan *plan, bool desktop, struct strings *paths)
+void inspect_shaders(const struct graph *graph, bool desktop, struct strings *paths)
 {
     struct map seen = {0};
-    for (size_t s = 0; s < plan->step_count; s++) {
-        for (size_t i = 0; i < plan->steps[s]->draw_count; i++) {
-            const struct shader_text *shader = plan->steps[s]->draws[i].shader;
+    for (size_t s = 0; s < graph->step_count; s++) {
+        for (size_t i = 0; i < graph->steps[s].draw_count; i++) {
+            const struct shader_text *shader = graph->steps[s].draws[i].shader;
             const struct glsl_program *glsl = shader ? &shader->glsl : NULL;
             if (!glsl || glsl->desktop != desktop || text_starts_with(glsl->path, EMBEDDED_ROOT))
                 continue;
@@ -165,12 +165,12 @@ void inspect_shaders(const struct plan *plan, bool desktop, struct strings *path
 }
 
 /* A point is clipped by its centre. Otherwise the margin is for lines, and for the neighbours that derivatives need. */
-int inspect_window_margin(const struct plan *plan)
+int inspect_window_margin(const struct graph *graph)
 {
     enum { FOR_POINTS = 128, FOR_LINES = 2 };
-    for (size_t s = 0; s < plan->step_count; s++) {
-        for (size_t i = 0; i < plan->steps[s]->draw_count; i++) {
-            const struct draw *draw = &plan->steps[s]->draws[i];
+    for (size_t s = 0; s < graph->step_count; s++) {
+        for (size_t i = 0; i < graph->steps[s].draw_count; i++) {
+            const struct graph_draw *draw = &graph->steps[s].draws[i];
             if (draw->mesh->ranges[0].mode == DRAW_POINTS || draw_object(draw)->shader.stages[STAGE_GEOMETRY] ||
                 draw->patch)
                 return FOR_POINTS;

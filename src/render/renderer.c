@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "render/blank.h"
+#include "render/graph/schedule.h"
 #include "render/inspect.h"
-#include "render/schedule.h"
 #include "render/tiles.h"
 #include "scene/settings/shader_settings.h"
 
@@ -100,10 +100,9 @@ static struct frame_info describe(const struct renderer *renderer, const struct 
     info.origin = (struct origin){GLSHOT_VERSION, .driver = renderer->chosen.identity.crc};
     snprintf(info.origin.back_end, sizeof info.origin.back_end, "%s",
              driver == &renderer->softpipe ? ORIGIN_SOFTPIPE
-             : driver->plan.deferred       ? ORIGIN_DEFERRED
              : desc->view.forward          ? ORIGIN_ASKED
-                                           : ORIGIN_FORWARD);
-    inspect_describe_pass(&driver->plan, &desc->view, &info);
+                                           : driver->graph.back_end->name);
+    inspect_describe_pass(&driver->graph, &desc->view, &info);
     return info;
 }
 
@@ -111,10 +110,10 @@ static struct frame_info describe(const struct renderer *renderer, const struct 
 static bool prepare_softpipe(struct renderer *renderer, const struct request *request, const struct frame_desc *desc,
                              struct warnings *warnings, struct error *err)
 {
-    const struct plan *plan = &renderer->chosen.plan;
-    const struct draw *cut = plan_find_cut(plan);
+    const struct graph *graph = &renderer->chosen.graph;
+    const struct graph_draw *cut = graph_find_cut(graph);
     struct place place = cut->shader->glsl.long_loop;
-    const char *verb = cut == plan->unwatched ? "may run" : "run";
+    const char *verb = cut == graph->unwatched ? "may run" : "run";
     struct error failure = {0};
     bool prepared = tiles_prepare(&renderer->softpipe, desc, warnings, &failure);
     if (prepared && driver_gpu(&renderer->softpipe)->softpipe) {
@@ -151,7 +150,7 @@ static bool draw(struct renderer *renderer, const struct request *request, const
                  struct tile_output *output, struct warnings *warnings, struct error *err)
 {
     return draw_on(renderer, &renderer->chosen, desc, output, warnings, err) &&
-           (!plan_find_cut(&renderer->chosen.plan) ||
+           (!graph_find_cut(&renderer->chosen.graph) ||
             (prepare_softpipe(renderer, request, desc, warnings, err) &&
              draw_on(renderer, &renderer->softpipe, desc, output, warnings, err)));
 }
@@ -213,7 +212,7 @@ bool renderer_measure(struct renderer *renderer, const struct request *request, 
     struct frame_desc desc;
     if (!serve_quietly(renderer, request, &desc, NULL, err))
         return false;
-    *out = inspect_bounds(&renderer->chosen.plan, &desc.view);
+    *out = inspect_bounds(&renderer->chosen.graph, &desc.view);
     return true;
 }
 
@@ -223,21 +222,21 @@ bool renderer_check_time(struct renderer *renderer, const struct request *reques
     if (!serve_quietly(renderer, request, &desc, NULL, err))
         return false;
     desc.view.time = time;
-    return schedule_check_time(&renderer->chosen.plan, &desc.view, err);
+    return schedule_check_time(&renderer->chosen.graph, &desc.view, err);
 }
 
-/* The driver whose plan holds what that frame left behind, or NULL. */
+/* The driver whose graph holds what that frame left behind, or NULL. */
 static struct driver *find_drawn(struct renderer *renderer, const struct frame_desc *desc)
 {
     if (!driver_holds(&renderer->chosen, desc))
         return NULL;
-    if (!plan_find_cut(&renderer->chosen.plan))
+    if (!graph_find_cut(&renderer->chosen.graph))
         return &renderer->chosen;
     return driver_holds(&renderer->softpipe, desc) ? &renderer->softpipe : NULL;
 }
 
 /* NULL on failure. Its driver is active. */
-static const struct plan *drawn_plan(struct renderer *renderer, const struct request *request, struct error *err)
+static const struct graph *drawn_graph(struct renderer *renderer, const struct request *request, struct error *err)
 {
     struct frame_desc desc;
     if (!resolve(renderer, request, &desc, err))
@@ -250,37 +249,37 @@ static const struct plan *drawn_plan(struct renderer *renderer, const struct req
         return NULL;
     struct driver *driver = find_drawn(renderer, &desc);
     driver_activate(driver);
-    return &driver->plan;
+    return &driver->graph;
 }
 
 bool renderer_read_pass(struct renderer *renderer, const struct request *request, struct pass_output output,
                         struct words *out, struct error *err)
 {
-    const struct plan *plan = drawn_plan(renderer, request, err);
-    return plan && inspect_pass(plan, output, out, err);
+    const struct graph *graph = drawn_graph(renderer, request, err);
+    return graph && inspect_pass(graph, output, out, err);
 }
 
 bool renderer_read_buffer(struct renderer *renderer, const struct request *request, const struct scene_buffer *buffer,
                           struct words *out, struct error *err)
 {
-    const struct plan *plan = drawn_plan(renderer, request, err);
-    return plan && inspect_buffer(plan, buffer, out, err);
+    const struct graph *graph = drawn_graph(renderer, request, err);
+    return graph && inspect_buffer(graph, buffer, out, err);
 }
 
 bool renderer_check_finite(struct renderer *renderer, const struct request *request, struct warnings *warnings,
                            struct error *err)
 {
-    const struct plan *plan = drawn_plan(renderer, request, err);
-    return plan && inspect_finite(plan, warnings, err);
+    const struct graph *graph = drawn_graph(renderer, request, err);
+    return graph && inspect_finite(graph, warnings, err);
 }
 
 bool renderer_list_shaders(struct renderer *renderer, const struct request *request, bool desktop,
                            struct strings *paths, struct error *err)
 {
-    const struct plan *plan = drawn_plan(renderer, request, err);
-    if (plan)
-        inspect_shaders(plan, desktop, paths);
-    return plan != NULL;
+    const struct graph *graph = drawn_graph(renderer, request, err);
+    if (graph)
+        inspect_shaders(graph, desktop, paths);
+    return graph != NULL;
 }
 
 bool renderer_is_blank(struct renderer *renderer, const struct request *request, const struct frame *drawn)
@@ -290,7 +289,7 @@ bool renderer_is_blank(struct renderer *renderer, const struct request *request,
     if (!resolve(renderer, request, &desc, &ignored))
         return false;
     const struct driver *driver = find_drawn(renderer, &desc);
-    if (drawn && blank_ruled_out(&desc, drawn, driver ? &driver->plan : NULL))
+    if (drawn && blank_ruled_out(&desc, drawn, driver ? &driver->graph : NULL))
         return false;
     struct request test;
     struct frame frame = {0};

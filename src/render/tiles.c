@@ -23,7 +23,7 @@ struct tiling {
 static bool draw_window(struct tiling *tiling, struct window window, struct frame *out, struct error *err)
 {
     bool ok = driver_draw(tiling->driver, tiling->desc, window, out, tiling->warnings, err);
-    tiling->cut = ok && plan_find_cut(&tiling->driver->plan);
+    tiling->cut = ok && graph_find_cut(&tiling->driver->graph);
     return ok;
 }
 
@@ -70,7 +70,7 @@ static void choose_tiles(struct tiling *tiling)
 {
     struct size size = tiling->view->resolution;
     int scale = tiling->view->supersample, least = 8;
-    tiling->margin = inspect_window_margin(&tiling->driver->plan);
+    tiling->margin = inspect_window_margin(&tiling->driver->graph);
     int extra = 2 * tiling->margin + 1, side = driver_gpu(tiling->driver)->max_size / scale - extra;
     /* Wide margins would be most of a flat tile. */
     int widest =
@@ -114,7 +114,7 @@ static bool draw_pass(struct tiling *tiling, bool tiled, struct frame *frame, st
     struct window window = tiled ? (struct window){{0, 0, 1, 1}, 2} : window_whole(tiling->view->resolution);
     frame->not_finite = 0;
     return draw_window(tiling, window, frame, err) &&
-           (tiling->cut || inspect_show(&tiling->driver->plan, frame, tiling->warnings, err));
+           (tiling->cut || inspect_show(&tiling->driver->graph, frame, tiling->warnings, err));
 }
 
 static bool hand_over(struct tile_output *output, struct error *err)
@@ -179,13 +179,13 @@ bool tiles_prepare(struct driver *driver, const struct frame_desc *desc, struct 
 
 static bool draw_picture(struct tiling *tiling, struct tile_output *output, struct error *err)
 {
-    const struct plan *plan = &tiling->driver->plan;
+    const struct graph *graph = &tiling->driver->graph;
     struct window window = tiling->desc->window;
     struct frame *frame = output->frame;
-    if (plan->windowed && !window.scale && !tiling->view->pass)
-        return (output->on_strip && plan->watches_loops ? draw_watched_tiles : draw_tiles)(tiling, output, err);
+    if (graph->plan->windowed && !window.scale && !tiling->view->pass)
+        return (output->on_strip && graph->watches_loops ? draw_watched_tiles : draw_tiles)(tiling, output, err);
     bool ok = tiling->view->pass
-                  ? draw_pass(tiling, plan->windowed, frame, err)
+                  ? draw_pass(tiling, graph->plan->windowed, frame, err)
                   : draw_window(tiling, window.scale ? window : window_whole(tiling->view->resolution), frame, err) &&
                         (tiling->cut || check_finite(tiling, frame, err));
     return ok && (tiling->cut || hand_over(output, err));

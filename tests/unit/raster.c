@@ -12,6 +12,11 @@ struct grid {
     float4 colour;
 };
 
+static void select_only(struct raster_draw *draw, size_t instance)
+{
+    (void)draw, (void)instance;
+}
+
 static void place(const struct raster_draw *draw, size_t first, size_t count, float4 *positions)
 {
     memcpy(positions, ((const struct grid *)draw->user)->positions + first, count * sizeof *positions);
@@ -23,10 +28,10 @@ static void vary(const struct raster_draw *draw, size_t vertex, float4 *varyings
     *varyings = ((const struct grid *)draw->user)->colour;
 }
 
-static void copy_varying(void *user, const struct shading_batch *batch)
+static void copy_varying(void *user, const struct packed_quads *quads)
 {
-    *(size_t *)user += (size_t)batch->rows * BATCH_WIDTH / QUAD_PIXELS;
-    memcpy(batch->colours, batch->varyings, (size_t)batch->rows * BATCH_WIDTH * sizeof *batch->colours);
+    *(size_t *)user += (size_t)quads->rows * BAND_WIDTH / QUAD_PIXELS;
+    memcpy(quads->colours, quads->varyings, (size_t)quads->rows * BAND_WIDTH * sizeof *quads->colours);
 }
 
 /* It covers the picture. Its inner vertices lie on samples, where ties are, and its outer ones far past the guard band.
@@ -55,28 +60,29 @@ static struct raster_draw make_grid(struct grid *grid, float depth, float4 colou
                                 .blend = BLEND_REPLACE,
                                 .writes_depth = true,
                                 .varying_count = 1,
+                                .select = select_only,
                                 .place = place,
                                 .vary = vary,
                                 .user = grid};
 }
 
 /* Checks that every pixel has that red, and returns the number of quads shaded, in whole rows. */
-static size_t draw_red(const struct raster_draw *draws, size_t count, int samples, float red)
+static size_t draw_red(struct raster_draw *draws, size_t count, int samples, float red)
 {
     struct image image = {0};
     struct framebuffer framebuffer = {0};
-    struct batcher *batcher = batcher_create();
+    struct quad_packer *packer = quad_packer_create();
     size_t shaded = 0;
     assert_true(image_allocate(&image, SIDE, SIDE, IMAGE_FLOAT, &(struct error){0}));
     memset(image.data, 0, image_bytes(&image));
     framebuffer_begin(&framebuffer, &image, samples);
     raster_draw_all(
-        batcher, &(struct raster_pass){&framebuffer, NULL, {{SIDE, SIDE}}, {0, 0, SIDE, SIDE}, {copy_varying, &shaded}},
-        draws, count);
+        packer, &(struct raster_pass){&framebuffer, NULL, {{SIDE, SIDE}}, {0, 0, SIDE, SIDE}, {copy_varying, &shaded}},
+        (struct raster_draw *[]){draws, draws + 1}, count);
     framebuffer_resolve(&framebuffer, false);
     for (size_t i = 0; i < image_area(&image); i++)
         assert_float_equal(image.floats[i * 4], red, 0);
-    batcher_destroy(batcher);
+    quad_packer_destroy(packer);
     framebuffer_finish(&framebuffer);
     image_finish(&image);
     return shaded;
@@ -95,8 +101,8 @@ TEST(triangles_that_share_edges_cover_each_sample_once)
 TEST(what_is_hidden_is_not_shaded_in_either_order)
 {
     struct grid near, far;
-    const struct raster_draw draws[] = {make_grid(&far, 0.5F, (float4){1}), make_grid(&near, 0, (float4){2}),
-                                        make_grid(&far, 0.5F, (float4){1})};
+    struct raster_draw draws[] = {make_grid(&far, 0.5F, (float4){1}), make_grid(&near, 0, (float4){2}),
+                                  make_grid(&far, 0.5F, (float4){1})};
     size_t alone = draw_red(&draws[1], 1, MOST_SAMPLES, 2);
     assert_int_equal(draw_red(&draws[0], 2, MOST_SAMPLES, 2), alone);
     assert_int_equal(draw_red(&draws[1], 2, MOST_SAMPLES, 2), alone);
@@ -108,5 +114,5 @@ TEST(triangles_that_agree_share_a_quad_only_if_they_may)
     struct raster_draw draw = make_grid(&grid, 0, (float4){1});
     assert_true(draw_red(&draw, 1, MOST_SAMPLES, 1) > 2 * SIDE * SIDE / QUAD_PIXELS);
     draw.tolerances = &(struct merge_tolerance){0};
-    assert_in_range(draw_red(&draw, 1, MOST_SAMPLES, 1) - SIDE * SIDE / QUAD_PIXELS, 0, BATCH_WIDTH / 2 - 1);
+    assert_in_range(draw_red(&draw, 1, MOST_SAMPLES, 1) - SIDE * SIDE / QUAD_PIXELS, 0, BAND_WIDTH / 2 - 1);
 }

@@ -2,7 +2,7 @@
 // What the material has to say other than its light. GEOMETRY finds the nearest surface; NORMAL and ALBEDO keep to that.
 #include "normal.glsl"
 
-uniform float u_id;
+uniform float glshot_id;
 uniform mat3 glshot_worldMatrix;
 uniform sampler2D u_nearest;
 out vec4 value;
@@ -12,13 +12,13 @@ void main()
     load_varyings();
     vec4 base = base_colour();
 #if defined(GEOMETRY)
-    value = vec4(-(mat3(u_viewMatrix) * v_offset).z, u_id, 0.0, 1.0);
+    value = vec4(-(mat3(u_viewMatrix) * v_offset).z, glshot_id, 0.0, 1.0);
 #elif defined(NORMAL)
     value = vec4(normalize(glshot_worldMatrix * shading_normal(find_geometry(view_direction()))), 1.0);
 #else
     value = vec4(base.rgb, 1.0);
 #endif
-#if !defined(GEOMETRY) && !defined(DEFERRED_ROWS) // there, no other shader can be nearer
+#ifdef TESTS_NEAREST
     float nearest = texelFetch(u_nearest, TARGET_TEXEL, 0).r;
     if (abs(gl_FragCoord.z - nearest) > 1e-6 + 0.01 * fwidth(gl_FragCoord.z))
         discard;

@@ -6,7 +6,7 @@
 #include "shade.glsl"
 #endif
 
-uniform sampler2D u_glassDepth;
+uniform sampler2D u_nearest; // the nearest glass's depth
 uniform bool u_behindGlass, u_glow, u_tint; // with ANY_OUTPUT, in place of macros; u_glow is for further glass
 out vec4 colour;
 
@@ -68,8 +68,8 @@ void main()
 #ifdef BEHIND_GLASS
     colour.rgb = min(colour.rgb, 6e4); // what a 16-bit float holds
 #endif
-#if defined(BEHIND_GLASS) && !defined(DEFERRED_ROWS) // the rasteriser has seen to that
-    float nearest = texelFetch(u_glassDepth, TARGET_TEXEL, 0).r;
+#ifdef TESTS_NEAREST
+    float nearest = texelFetch(u_nearest, TARGET_TEXEL, 0).r;
 #ifdef TRANSMISSION
     // This may be the nearest glass itself, seen at another of the pixel's samples.
     bool in_front = gl_FragCoord.z < nearest + 2.0 * fwidth(gl_FragCoord.z) + 1e-6;

@@ -1,9 +1,8 @@
-// What surface.vert gives. In deferred shading, src/render/deferred/vertex.c has worked it out, and each pixel of the
-// target has its values at the same place in each of a texture's bands of DEFERRED_ROWS rows.
-#pragma once
-
-#ifdef DEFERRED_ROWS
-uniform sampler2D u_varyings;
+// What surface.vert gives. With the visibility buffer the CPU has worked it out, and each pixel of the target has its
+// values at the same place in each of a texture's bands of VARYING_ROWS rows. src/render/visibility/vertex.c lays them out,
+// and writes UNPACK_VARYINGS.
+#ifdef VARYING_ROWS
+uniform sampler2D glshot_backEnd;
 
 vec4 v_color, v_tangent;
 vec3 v_offset, v_normal;
@@ -11,10 +10,10 @@ vec2 v_texcoord, v_texcoord1, v_texcoord2, v_texcoord3;
 
 vec4 packed_varying(int band)
 {
-    return texelFetch(u_varyings, ivec2(gl_FragCoord.xy) + ivec2(0, band * DEFERRED_ROWS), 0);
+    return texelFetch(glshot_backEnd, ivec2(gl_FragCoord.xy) + ivec2(0, band * VARYING_ROWS), 0);
 }
 
-// Then come the maps' values, as src/raster/sampler.h has them.
+// Then come the maps' values, as src/render/visibility/raster/sampler.h has them.
 uint map_word(int word)
 {
     return floatBitsToUint(packed_varying(FIRST_MAP_BAND + word / 4)[word % 4]);
@@ -32,21 +31,7 @@ vec4 sampled_light(int word)
 
 void load_varyings()
 {
-    vec4 first = packed_varying(0), second = packed_varying(1);
-    v_offset = first.xyz;
-    v_normal = second.xyz;
-    v_texcoord = vec2(first.w, second.w);
-    int band = 2;
-#ifdef TANGENTS
-    v_tangent = packed_varying(band++);
-#endif
-#ifdef COLORS
-    v_color = packed_varying(band++);
-#endif
-    vec4 sets = packed_varying(band);
-    v_texcoord1 = sets.xy;
-    v_texcoord2 = sets.zw;
-    v_texcoord3 = packed_varying(band + 1).xy;
+    UNPACK_VARYINGS
 }
 
 #else

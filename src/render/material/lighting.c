@@ -47,9 +47,8 @@ struct texture lighting_environment_map(const struct view *view)
     return texture;
 }
 
-void lighting_add_environment(struct effect *effect, const struct plan *plan)
+void lighting_add_environment(struct effect *effect, const struct view *view)
 {
-    const struct view *view = &plan->setup->view;
     effect_define_if(effect, "STUDIO", view->environment.kind == ENVIRONMENT_STUDIO);
     effect_define_if(effect, "ENVIRONMENT", view->environment.kind == ENVIRONMENT_IMAGE);
     if (view->environment.kind == ENVIRONMENT_IMAGE) {
@@ -60,17 +59,17 @@ void lighting_add_environment(struct effect *effect, const struct plan *plan)
     }
 }
 
-void lighting_add_lobe_table(struct effect *effect, const struct plan *plan)
+void lighting_add_lobe_table(struct effect *effect, const struct step *step)
 {
-    if (!plan_find_step(plan, STEP_LOBE_TABLE, true))
+    if (!plan_find_earlier(step, STEP_LOBE_TABLE))
         return;
     effect_define_if(effect, "LOBE_TABLE", true);
     effect_set_texture(effect, "u_lobeTable", effect_step_texture(STEP_LOBE_TABLE, false));
 }
 
-void lighting_add_occlusion(struct effect *effect, const struct plan *plan)
+void lighting_add_occlusion(struct effect *effect, const struct step *step)
 {
-    if (!plan_find_step(plan, STEP_OCCLUSION, true))
+    if (!plan_find_earlier(step, STEP_OCCLUSION))
         return;
     effect_define_if(effect, "OCCLUSION", true);
     effect_set_texture(effect, "u_binLight", effect_step_texture(STEP_BIN_LIGHT, false));
@@ -98,9 +97,9 @@ static void add_shadows(struct effect *effect, const struct setup *setup, const 
     effect_set_texture(effect, "u_shadowMaps", effect_step_texture(STEP_SHADOW_MAPS, true));
 }
 
-void lighting_add_lights(struct effect *effect, const struct plan *plan)
+void lighting_add_lights(struct effect *effect, const struct step *step)
 {
-    const struct setup *setup = plan->setup;
+    const struct setup *setup = step->plan->setup;
     vec4s colours[SETUP_MAX_LIGHTS], falloffs[SETUP_MAX_LIGHTS];
     bool limited = false;
     if (!setup->light_count)
@@ -118,7 +117,7 @@ void lighting_add_lights(struct effect *effect, const struct plan *plan)
     effect_define_if(effect, "LIGHT_FALLOFF", limited);
     effect_set_floats(effect, "u_lightColors", (const float *)colours, setup->light_count * 4);
     effect_set_floats(effect, "u_lightFalloffs", (const float *)falloffs, setup->light_count * 4);
-    const struct step *maps = plan_find_step(plan, STEP_SHADOW_MAPS, true);
+    const struct step *maps = plan_find_earlier(step, STEP_SHADOW_MAPS);
     if (maps)
         add_shadows(effect, setup, maps);
 }

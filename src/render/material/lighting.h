@@ -1,9 +1,9 @@
 /* The light that falls on the built-in material, as an effect's macros and uniforms. */
 #pragma once
 
-#include "render/plan.h"
+#include "render/plan/plan.h"
 
-/* glshot's own steps that light may come from. It does if they are in the plan by then. */
+/* glshot's own steps that light may come from. It does if they run earlier. */
 #define STEP_PREFILTERED "prefiltered"
 #define STEP_LOBE_TABLE "lobeTable"
 #define STEP_OCCLUSION "occlusion"
@@ -20,10 +20,10 @@ void lighting_add_tone_map(struct effect *effect, const struct view *view, bool 
 struct texture lighting_environment_map(const struct view *view);
 
 /* For environment.glsl, brdf.glsl, incoming.glsl and lights.glsl. */
-void lighting_add_environment(struct effect *effect, const struct plan *plan);
-void lighting_add_lobe_table(struct effect *effect, const struct plan *plan);
-void lighting_add_occlusion(struct effect *effect, const struct plan *plan);
-void lighting_add_lights(struct effect *effect, const struct plan *plan);
+void lighting_add_environment(struct effect *effect, const struct view *view);
+void lighting_add_lobe_table(struct effect *effect, const struct step *step);
+void lighting_add_occlusion(struct effect *effect, const struct step *step);
+void lighting_add_lights(struct effect *effect, const struct step *step);
 
 /* The tiles of the shadow atlas that a light takes. */
 int lighting_shadow_tiles(const struct light *light);

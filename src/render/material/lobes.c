@@ -95,7 +95,7 @@ static const struct {
     const char *macro;
     bool (*set)(struct effect *effect, const struct material_use *use);
     unsigned maps;
-    bool common, tints; /* a general shader has all the common lobes or none; it can colour the reflection */
+    bool common, tints; /* an uber shader has all the common lobes or none; it can colour the reflection */
 } lobes[] = {
     {"SPECULAR_GLOSSINESS", specular_glossiness, MAP_BIT(MAP_SPECULAR_GLOSSINESS), .tints = true},
     {"SPECULAR", specular, MAP_BIT(MAP_SPECULAR) | MAP_BIT(MAP_SPECULAR_COLOR), true, true},
@@ -120,7 +120,7 @@ struct wanted_maps lobes_add(struct effect *effect, const struct material_use *u
         used[i] = lobes[i].set(effect, use);
         effect->uniforms.count = used[i] ? effect->uniforms.count : before;
         maps.own |= used[i] ? lobes[i].maps : 0;
-        all_common |= use->general && used[i] && lobes[i].set != specular_glossiness;
+        all_common |= use->uber && used[i] && lobes[i].set != specular_glossiness;
         tints |= used[i] && lobes[i].tints;
     }
     struct material_use neutral = {use->object, use->view, use->surface, material_neutral};

@@ -3,6 +3,6 @@
 
 #include "render/material/maps.h"
 
-/* Adds those that the material uses, and returns the maps that they read. A general shader that has any gets all
+/* Adds those that the material uses, and returns the maps that they read. An uber shader that has any gets all
  * the common ones, with values that change nothing. */
 struct wanted_maps lobes_add(struct effect *effect, const struct material_use *use);

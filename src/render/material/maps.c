@@ -127,7 +127,7 @@ static const char *driver_lookup(struct arena *arena, struct texture texture, en
 /* Others' coordinates are needed only by the driver's samplers. */
 #define ORIENTED_MAPS (MAP_BIT(MAP_NORMAL) | MAP_BIT(MAP_CLEARCOAT_NORMAL) | MAP_BIT(MAP_ANISOTROPY))
 
-/* Returns whether it has the second UV set, and its UP. A general shader takes those from uniforms. */
+/* Returns whether it has the second UV set, and its UP. An uber shader takes those from uniforms. */
 static vec2s define_coordinates(struct effect *effect, const struct material_use *use, enum material_map map,
                                 size_t index, bool present)
 {
@@ -135,44 +135,43 @@ static vec2s define_coordinates(struct effect *effect, const struct material_use
     const struct map_use *given = &use->material.maps[map];
     const char *attribute = present ? material_coordinates(use, given) : ATTRIBUTE_TEXCOORD;
     bool second = text_equal(attribute, mesh_texcoord_names[1]), top_down = !present || given->texture->top_down;
-    const char *uv = use->general && (second || text_equal(attribute, ATTRIBUTE_TEXCOORD))
+    const char *uv = use->uber && (second || text_equal(attribute, ATTRIBUTE_TEXCOORD))
                          ? text_format(arena, "u_mapChoices[%zu].x > 0.0 ? v_texcoord1 : v_texcoord", index)
                          : text_format(arena, "v%s", attribute + 1);
     effect_define(effect, macro_name(arena, map, "UV"),
                   text_format(arena, "transform_uv(u_mapTransforms[%zu], %s)", index, uv));
     effect_define(effect, macro_name(arena, map, "UP"),
-                  use->general ? text_format(arena, "u_mapChoices[%zu].y", index)
-                  : top_down   ? "-1.0"
-                               : "1.0");
+                  use->uber  ? text_format(arena, "u_mapChoices[%zu].y", index)
+                  : top_down ? "-1.0"
+                             : "1.0");
     return (vec2s){{second, top_down ? -1 : 1}};
 }
 
 bool maps_add(struct effect *effect, const struct material_use *use, struct wanted_maps maps,
-              struct sampled_maps *sampled, struct assets *assets, struct error *err)
+              const struct map_sampler *sampler, struct assets *assets, unsigned *uv_sets, struct error *err)
 {
     struct arena *arena = effect->arena;
     struct samplers samplers = {0};
     size_t sampler_of[MAP_COUNT], count = 0;
-    int words[MAP_COUNT], layers[MAP_COUNT];
-    static const char *const set_macros[] = {"TEXCOORD", "TEXCOORD1", "TEXCOORD2", "TEXCOORD3"};
-    unsigned present = 0, sets = 0, white = use->general ? (maps.own | maps.white) & ~MAP_BIT(MAP_ANISOTROPY) : 0;
+    int layers[MAP_COUNT];
+    const char *sampled[MAP_COUNT] = {0};
+    unsigned present = 0, white = use->uber ? (maps.own | maps.white) & ~MAP_BIT(MAP_ANISOTROPY) : 0;
     for (enum material_map i = 0; i < MAP_COUNT; i++) {
         const struct map_use *map = &use->material.maps[i];
         if (!(maps.own & MAP_BIT(i)) || !map->texture) {
-            words[i] = white & MAP_BIT(i) ? sampled_maps_add_white(sampled, material_maps[i].srgb) : -1;
+            if (white & MAP_BIT(i))
+                sampled[i] = sampler->add(sampler->user, NULL, material_maps[i].srgb, 0, glms_mat3_identity());
             continue;
         }
         present |= MAP_BIT(i);
         struct texture texture = texture_of(use, i);
         int set = text_equal(material_coordinates(use, map), ATTRIBUTE_TEXCOORD) ? 0 : map->uv_set;
-        sets |= 1U << set;
-        words[i] = sampled ? sampled_maps_add(sampled, assets, &texture, set, transform_of(map)) : -1;
-        sampler_of[i] = words[i] < 0 ? sampler_for(&samplers, texture) : 0;
+        *uv_sets |= 1U << set;
+        sampled[i] = sampler ? sampler->add(sampler->user, &texture, texture.srgb, set, transform_of(map)) : NULL;
+        sampler_of[i] = sampled[i] ? 0 : sampler_for(&samplers, texture);
     }
     /* Anisotropy follows the first set where it has no map. */
-    sets |= use->material.anisotropy > 0;
-    for (int set = 0; !sampled && set < (int)COUNT_OF(set_macros); set++)
-        effect_define_if(effect, set_macros[set], sets >> set & 1);
+    *uv_sets |= use->material.anisotropy > 0;
     if (!(present | white))
         return true;
     if (!add_samplers(effect, &samplers, layers, assets, err))
@@ -182,11 +181,10 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
     for (enum material_map i = 0; i < MAP_COUNT; i++) {
         if (!((present | white) & MAP_BIT(i)))
             continue;
-        const char *kind = material_maps[i].srgb ? "light" : "levels";
         effect_define(effect, macro_name(arena, i, "MAP"),
-                      words[i] < 0 ? driver_lookup(arena, texture_of(use, i), i, sampler_of[i], layers[sampler_of[i]])
-                                   : text_format(arena, "sampled_%s(%d)", kind, words[i]));
-        if (words[i] >= 0 && !(ORIENTED_MAPS & MAP_BIT(i)))
+                      sampled[i] ? sampled[i]
+                                 : driver_lookup(arena, texture_of(use, i), i, sampler_of[i], layers[sampler_of[i]]));
+        if (sampled[i] && !(ORIENTED_MAPS & MAP_BIT(i)))
             continue;
         choices[count] = define_coordinates(effect, use, i, count, present & MAP_BIT(i));
         transforms[count++] = transform_of(&use->material.maps[i]);

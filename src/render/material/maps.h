@@ -2,19 +2,27 @@
 #pragma once
 
 #include "model/assets.h"
-#include "render/effect.h"
-#include "render/visibility/maps.h"
+#include "render/material/material.h"
+#include "render/plan/effect.h"
 
 #define MAP_BIT(map) (1U << (map))
 
 /* A bit for each. */
 struct wanted_maps {
     unsigned own;   /* if the material has them */
-    unsigned white; /* in a general shader: whatever it has. Those of its own that it lacks are white too. */
+    unsigned white; /* in an uber shader: whatever it has. Those of its own that it lacks are white too. */
+};
+
+/* A back end's own way of sampling maps. */
+struct map_sampler {
+    /* Gives the GLSL for a map's value, or NULL if only the driver can sample it. A NULL texture is white. */
+    const char *(*add)(void *user, const struct texture *texture, bool srgb, int uv_set, mat3s transform);
+    void *user;
 };
 
 /* Adds those of the wanted maps that the material has, last of all the effect's textures. For the map `color`,
  * COLOR_MAP is then its value, COLOR_UV its coordinates, and COLOR_UP is -1 if those run from its top. Those that would
- * be past ES 3.0's 16 samplers share one array texture. If there is `sampled`, it takes those that it can. */
+ * be past ES 3.0's 16 samplers share one array texture. A `sampler` takes those that it can. *uv_sets gets a bit for
+ * each set that is read. */
 bool maps_add(struct effect *effect, const struct material_use *use, struct wanted_maps maps,
-              struct sampled_maps *sampled, struct assets *assets, struct error *err);
+              const struct map_sampler *sampler, struct assets *assets, unsigned *uv_sets, struct error *err);

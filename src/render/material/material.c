@@ -48,7 +48,6 @@ static void paint(struct material *material, vec4s encoded)
 struct material_use material_use_of(const struct setup *setup, const struct setup_object *given, size_t part)
 {
     struct material_use use = {given->object, &given->view, given->object->model->parts[part].surface};
-    use.id = setup_id_of(setup, given, part);
     use.material = material_resolve(setup_material(given, part), &use.object->material,
                                     material_has_attribute(&use, ATTRIBUTE_COLOR));
     for (size_t i = 0; setup->damage && i < MAP_COUNT; i++) {

@@ -1,7 +1,7 @@
 /* The built-in material, as an effect. Its shaders are in shaders/glshot/material. */
 #pragma once
 
-#include "render/effect.h"
+#include "render/plan/effect.h"
 #include "scene/setup.h"
 
 /* One part of an object, and the material that it is drawn with, after the object's settings and the view's shading. */
@@ -10,8 +10,7 @@ struct material_use {
     const struct view *view;
     const struct surface *surface;
     struct material material;
-    bool general; /* its shader is to serve as many other materials as it can, at some cost for each pixel */
-    size_t id;    /* see setup_id_of */
+    bool uber; /* its shader is to serve as many other materials as it can, at some cost for each pixel */
     const struct texture *damaged[MAP_COUNT]; /* the maps that were taken out, since they do not decode */
 };
 
@@ -35,3 +34,26 @@ bool material_is_glass(const struct material_use *use);
 
 /* The attribute that gives one of its maps their coordinates. */
 const char *material_coordinates(const struct material_use *use, const struct map_use *map);
+
+/* What the shader writes. */
+enum material_output {
+    OUTPUT_DISPLAY,      /* tone-mapped sRGB */
+    OUTPUT_LINEAR,       /* light */
+    OUTPUT_BEHIND_GLASS, /* light, but only of what lies behind the nearest glass. Of further glass, what it adds. */
+    OUTPUT_TINT,         /* and what such glass lets through */
+    OUTPUT_OPACITY,      /* as alpha: the share of light that it stops */
+    OUTPUT_SOLID,        /* the same, and only where that is most of it */
+    OUTPUT_GEOMETRY,     /* depth and id */
+    OUTPUT_NORMAL,
+    OUTPUT_ALBEDO,
+};
+
+static inline bool output_is_lit(enum material_output output)
+{
+    return output < OUTPUT_OPACITY;
+}
+
+static inline bool output_is_behind_glass(enum material_output output)
+{
+    return output == OUTPUT_BEHIND_GLASS || output == OUTPUT_TINT;
+}

@@ -7,11 +7,11 @@
 
 #define BASE_MAPS (MAP_BIT(MAP_COLOR) | MAP_BIT(MAP_OPACITY))
 
-/* A general shader has the macro in any case, and a uniform tells it whether that applies. */
+/* An uber shader has the macro in any case, and a uniform tells it whether that applies. */
 static void define_switch(struct effect *effect, const struct material_use *use, const char *macro, const char *uniform,
                           bool on)
 {
-    if (!use->general) {
+    if (!use->uber) {
         effect_define_if(effect, macro, on);
         return;
     }
@@ -19,16 +19,15 @@ static void define_switch(struct effect *effect, const struct material_use *use,
     effect_set_number(effect, uniform, on);
 }
 
-static void add_surface(struct effect *effect, const struct material_use *use, bool own_point_size, bool deferred)
+static void add_surface(struct effect *effect, const struct material_use *use, bool own_point_size,
+                        struct varyings *varyings)
 {
     const struct material *material = &use->material;
     const struct mesh *mesh = &use->surface->mesh;
     effect_define_if(effect, "SOLID", mesh_has_surface(mesh));
     effect_define_if(effect, "POINTS", mesh->ranges[0].mode == DRAW_POINTS);
-    effect_define_if(effect, "COLORS", use->general || material_has_colours(use));
-    effect_define_if(effect, "LINEAR_COLORS", !deferred && material->linear_vertex_colours);
-    /* llvmpipe compiles a shader that cannot discard twice over, which gains a deferred draw nothing. */
-    effect_define_if(effect, "MASKED", deferred || material->alpha == ALPHA_MASK);
+    varyings->colours = use->uber || material_has_colours(use);
+    effect_define_if(effect, "COLORS", varyings->colours);
     define_switch(effect, use, "TRANSLUCENT", "u_translucent", material_is_translucent(use));
     effect_set_floats(effect, "u_color", material->color, 4);
     effect_set_number(effect, "u_alphaCutoff", material->alpha == ALPHA_MASK ? material->alpha_cutoff : -FLT_MAX);
@@ -36,14 +35,16 @@ static void add_surface(struct effect *effect, const struct material_use *use, b
     effect_set_number(effect, "u_pointSize", own_point_size ? use->view->point_size : 0);
 }
 
-static unsigned add_normals(struct effect *effect, const struct material_use *use)
+static unsigned add_normals(struct effect *effect, const struct material_use *use, struct varyings *varyings)
 {
     const struct material *material = &use->material;
     bool oriented =
         material->maps[MAP_NORMAL].texture || material->maps[MAP_CLEARCOAT_NORMAL].texture || material->anisotropy > 0;
-    effect_define_if(effect, "NORMALS", use->general || material_has_normals(use));
-    define_switch(effect, use, "TANGENTS", "u_hasTangents",
-                  material_has_normals(use) && oriented && material_has_attribute(use, ATTRIBUTE_TANGENT));
+    bool tangents = material_has_normals(use) && oriented && material_has_attribute(use, ATTRIBUTE_TANGENT);
+    varyings->normals = material_has_normals(use);
+    varyings->tangents = use->uber || tangents;
+    effect_define_if(effect, "NORMALS", use->uber || varyings->normals);
+    define_switch(effect, use, "TANGENTS", "u_hasTangents", tangents);
     effect_set_number(effect, "u_normalScale", material->maps[MAP_NORMAL].texture ? material->normal_scale : 0);
     return MAP_BIT(MAP_NORMAL);
 }
@@ -51,32 +52,31 @@ static unsigned add_normals(struct effect *effect, const struct material_use *us
 static void add_what_is_behind(const struct plan *plan, struct effect *effect, const struct material_use *use)
 {
     struct texture behind = effect_step_texture(STEP_BEHIND_GLASS, false);
-    behind.sampling.mipmaps = use->general || use->material.roughness > 0 || use->material.specular_glossiness;
+    behind.sampling.mipmaps = use->uber || use->material.roughness > 0 || use->material.specular_glossiness;
     effect_define_if(effect, "REFRACTS", true);
     effect_define_if(effect, "BLURS", behind.sampling.mipmaps);
     effect_set_texture(effect, "u_behind", behind);
     effect_set_floats(effect, "u_background", view_linear_background(&plan->setup->view).raw, 4);
 }
 
-static struct wanted_maps add_light(struct plan *plan, struct effect *effect, const struct material_use *use,
-                                    enum material_output output)
+static struct wanted_maps add_light(const struct step *step, struct effect *effect, const struct material_use *use,
+                                    enum material_output output, struct varyings *varyings)
 {
+    const struct plan *plan = step->plan;
     const struct material *material = &use->material;
     bool unlit = material->unlit || (!mesh_has_surface(&use->surface->mesh) && !material_has_normals(use));
-    bool behind = output == OUTPUT_BEHIND_GLASS || output == OUTPUT_TINT;
+    bool behind = output_is_behind_glass(output);
     effect->shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "material/light.frag";
     effect_define_if(effect, "UNLIT", unlit);
     effect_define_if(effect, "SHOW_NORMALS", use->view->shading == SHADING_NORMALS);
     /* One shader then serves all the outputs but that of the nearest glass. */
-    bool glass = material_is_glass(use), switches = use->general && !unlit && (behind || !glass);
+    bool glass = material_is_glass(use), switches = use->uber && !unlit && (behind || !glass);
     effect_define_if(effect, "BEHIND_GLASS", behind && !switches);
     effect_define_if(effect, "TINT", output == OUTPUT_TINT && !switches);
     effect_define_if(effect, "ANY_OUTPUT", switches);
     effect_set_number(effect, "u_behindGlass", behind);
     effect_set_number(effect, "u_glow", glass && output == OUTPUT_BEHIND_GLASS);
     effect_set_number(effect, "u_tint", output == OUTPUT_TINT);
-    if (behind && !plan->deferred)
-        effect_set_texture(effect, "u_glassDepth", effect_step_texture(STEP_GLASS_DEPTH, true));
     lighting_add_tone_map(effect, &plan->setup->view,
                           switches ? plan->outputs.colour_format == IMAGE_FLOAT : output != OUTPUT_DISPLAY);
     if (unlit)
@@ -85,14 +85,14 @@ static struct wanted_maps add_light(struct plan *plan, struct effect *effect, co
     effect_set_number(effect, "u_metallic", material->specular_glossiness ? 0 : material->metallic);
     effect_set_number(effect, "u_roughness", material->roughness);
     effect_set_number(effect, "u_occlusionStrength", material->occlusion_strength);
-    lighting_add_environment(effect, plan);
-    lighting_add_lobe_table(effect, plan);
-    lighting_add_occlusion(effect, plan);
-    lighting_add_lights(effect, plan);
-    if (glass && !behind && plan_find_step(plan, STEP_BEHIND_GLASS, true))
+    lighting_add_environment(effect, &plan->setup->view);
+    lighting_add_lobe_table(effect, step);
+    lighting_add_occlusion(effect, step);
+    lighting_add_lights(effect, step);
+    if (glass && !behind && plan_find_earlier(step, STEP_BEHIND_GLASS))
         add_what_is_behind(plan, effect, use);
     struct wanted_maps maps = lobes_add(effect, use);
-    maps.own |= add_normals(effect, use) | MAP_BIT(MAP_OCCLUSION) | MAP_BIT(MAP_EMISSIVE) |
+    maps.own |= add_normals(effect, use, varyings) | MAP_BIT(MAP_OCCLUSION) | MAP_BIT(MAP_EMISSIVE) |
                 (material->specular_glossiness ? 0 : MAP_BIT(MAP_METALLIC_ROUGHNESS));
     return maps;
 }
@@ -109,7 +109,7 @@ static unsigned add_opacity(struct effect *effect, const struct material_use *us
 }
 
 static unsigned add_channel(struct effect *effect, const struct material_use *use, enum material_output output,
-                            bool deferred)
+                            struct varyings *varyings)
 {
     effect->shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "material/channel.frag";
     effect_define_if(effect,
@@ -117,30 +117,31 @@ static unsigned add_channel(struct effect *effect, const struct material_use *us
                      : output == OUTPUT_NORMAL ? "NORMAL"
                                                : "ALBEDO",
                      true);
-    effect_set_number(effect, "u_id", (double)use->id);
-    if (output != OUTPUT_GEOMETRY && !deferred)
-        effect_set_texture(effect, "u_nearest", effect_step_texture(STEP_GEOMETRY, true));
-    return output == OUTPUT_NORMAL ? add_normals(effect, use) : 0;
+    return output == OUTPUT_NORMAL ? add_normals(effect, use, varyings) : 0;
 }
 
-bool shading_make_effect(struct plan *plan, const struct material_use *use, enum material_output output,
-                         struct sampled_maps *sampled, struct effect *effect, struct error *err)
+bool shading_add(struct effect *effect, const struct shading_request *request, struct varyings *out, struct error *err)
 {
+    struct assets *assets = request->step->plan->cache->assets;
+    struct material_use copy = request->draw->group->use;
+    const struct material_use *use = &copy;
+    enum material_output output = request->draw->output;
     bool casts = output == OUTPUT_OPACITY || output == OUTPUT_SOLID;
-    *effect =
-        (struct effect){.shader.stages[STAGE_VERTEX] = EFFECT_SHADERS "material/surface.vert", .arena = &plan->arena};
+    copy.uber = request->uber;
+    *out = (struct varyings){0};
     for (size_t i = 0; i < MAP_COUNT; i++)
         if (use->damaged[i])
-            warnings_note(&plan->warnings, WARNING_MAP_LEFT_OUT, use->damaged[i]->place, NULL,
+            warnings_note(request->warnings, WARNING_MAP_LEFT_OUT, use->damaged[i]->place, NULL,
                           "a texture is left out: %s: %s", use->damaged[i]->bitmaps->path,
-                          assets_damage(plan->cache->assets, plan->setup->damage, use->damaged[i]->bitmaps));
-    add_surface(effect, use, !casts, sampled != NULL);
+                          assets_damage(assets, request->step->plan->setup->damage, use->damaged[i]->bitmaps));
+    add_surface(effect, use, !casts, out);
+    effect_define_if(effect, "PREMULTIPLIED", material_is_glass(use) && request->draw->blend == BLEND_REPLACE);
     struct wanted_maps maps = {0};
     if (output_is_lit(output))
-        maps = add_light(plan, effect, use, output);
+        maps = add_light(request->step, effect, use, output, out);
     else
-        maps.own = casts ? add_opacity(effect, use, output) : add_channel(effect, use, output, sampled != NULL);
+        maps.own = casts ? add_opacity(effect, use, output) : add_channel(effect, use, output, out);
     if (casts || output_is_lit(output) || output == OUTPUT_ALBEDO || material_has_holes(use))
         maps.own |= BASE_MAPS;
-    return maps_add(effect, use, maps, sampled, plan->cache->assets, err);
+    return maps_add(effect, use, maps, request->sampler, assets, &out->uv_sets, err);
 }

@@ -130,14 +130,14 @@ struct surfels surfels_make(const struct occluder *occluders, size_t count, cons
     for (size_t i = 0; i < count; i++) {
         const struct posed_part *part = occluders[i].part;
         const struct attribute *normals = attributes_find(&part->mesh->vertices, ATTRIBUTE_NORMAL);
-        bool both = occluders[i].use.material.double_sided || occluders[i].use.object->shader.stages[STAGE_FRAGMENT];
+        bool both = occluders[i].use->material.double_sided || occluders[i].use->object->shader.stages[STAGE_FRAGMENT];
         bool mirrored = matrix_determinant(part->transform) < 0;
         struct sampler sampler = {&surfels,
                                   grid,
                                   normals && normals->size == 3 && !part->surface->flat ? normals->values : NULL,
                                   matrix_for_normals(part->transform),
                                   {both || !mirrored, both || mirrored},
-                                  opacity_of(&occluders[i].use, assets)};
+                                  opacity_of(occluders[i].use, assets)};
         mat4s to_cells = glms_mat4_mul(grid_matrix(grid), part->transform);
         struct arena arena = {0};
         const uint32_t *corner;

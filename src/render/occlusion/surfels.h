@@ -16,7 +16,7 @@ mat4s grid_matrix(const struct grid *grid);
 
 struct occluder {
     const struct posed_part *part;
-    struct material_use use;
+    const struct material_use *use;
 };
 
 /* In cells. */

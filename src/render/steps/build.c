@@ -1,7 +1,6 @@
 #include "render/steps/build.h"
 
 #include "render/steps/steps.h"
-#include "render/visibility/prepare.h"
 
 bool plan_build(struct plan *plan, struct error *err)
 {
@@ -10,16 +9,11 @@ bool plan_build(struct plan *plan, struct error *err)
         bool (*add)(struct plan *plan, struct error *err);
         bool for_colour; /* no other channel needs it */
     } kinds[] = {
-        {deferred_add_steps},
-        {environment_add_steps},
-        {passes_add_steps},
-        {ground_shadow_add_steps, true},
-        {shadow_maps_add_steps, true},
-        {occlusion_add_steps, true},
-        {glass_add_steps, true},
-        {picture_add_steps, true},
-        {channels_add_steps},
+        {environment_add_steps},       {passes_add_steps},          {ground_shadow_add_steps, true},
+        {shadow_maps_add_steps, true}, {occlusion_add_steps, true}, {glass_add_steps, true},
+        {picture_add_steps, true},     {channels_add_steps},
     };
+    plan->instances = instances_make(plan->setup, plan->setup->objects, &plan->arena);
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if ((!kinds[i].for_colour || plan->outputs.channels & CHANNEL_BIT(CHANNEL_COLOR)) && !kinds[i].add(plan, err))
             return false;

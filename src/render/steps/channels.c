@@ -1,5 +1,6 @@
 /* Depth, normal, albedo, mask and id. One step finds the nearest surface at each pixel's centre, and the rest follow
  * it. */
+#include "render/material/shading.h"
 #include "render/steps/objects.h"
 #include "render/steps/steps.h"
 #include "scene/cameras/world.h"
@@ -28,21 +29,7 @@ static bool is_backdrop(const struct object *object)
            (!(object->given & FIELD_BIT(OBJECT_DEPTH)) || object->depth == DEPTH_OFF || object->depth == DEPTH_TEST);
 }
 
-/* The first value is the depth, or -1 to take it from the depth buffer. The second is the id. */
-static bool add_to_geometry(struct plan *plan, struct step *step, const struct setup_object *given, size_t part,
-                            struct error *err)
-{
-    bool own = object_has_own_shader(given->object);
-    struct draw *draw = own ? objects_add_own_shader(plan, step, given, part, err)
-                            : objects_add_material(plan, step, given, part, OUTPUT_GEOMETRY, err);
-    if (!draw)
-        return false;
-    const float constant[4] = {-1, (float)setup_id_of(plan->setup, given, part), 0, 1};
-    draw->constant = own ? ARENA_CLONE(&plan->arena, constant) : NULL;
-    objects_make_solid(draw);
-    return true;
-}
-
+/* Its first value is the depth, or -1 to take that from the depth buffer. The second is the id. */
 static bool add_geometry(struct plan *plan, struct error *err)
 {
     struct step_desc desc = {STEP_GEOMETRY,
@@ -50,15 +37,14 @@ static bool add_geometry(struct plan *plan, struct error *err)
                              .target = {SIZE_OF_WINDOW, .format = FORMAT_RGBA32F, .samples = 1},
                              .framed = !wants(plan, CHANNEL_COLOR),
                              .reruns = AFTER_ANY_FRAME_CHANGE | AFTER(CHANGE_WINDOW),
-                             .deferred = DEFERRED_WHOLE};
+                             .use = USE_WHOLE};
     struct step *step = plan_add_step(plan, &desc);
-    for (size_t i = 0; i < plan->setup->objects.count; i++) {
-        const struct setup_object *given = &plan->setup->objects.items[i];
-        if (is_backdrop(given->object))
-            warn_meaningless(plan, given->object, "depth, normal, albedo, mask or id", "a fullscreen shader");
-        for (size_t part = 0; !is_backdrop(given->object) && part < given->object->model->part_count; part++)
-            if (!add_to_geometry(plan, step, given, part, err))
-                return false;
+    for (size_t i = 0; i < plan->instances->group_count; i++) {
+        const struct object *object = plan->instances->groups[i].given->object;
+        if (is_backdrop(object))
+            warn_meaningless(plan, object, "depth, normal, albedo, mask or id", "a fullscreen shader");
+        else if (!objects_add_group(step, plan->instances, i, (struct draw_style){OUTPUT_GEOMETRY, .solid = true}, err))
+            return false;
     }
     return true;
 }
@@ -70,15 +56,15 @@ static bool add_from_geometry(struct plan *plan, struct step *step, const char *
     effect_define_if(&effect, macro, true);
     effect_set_texture(&effect, "u_geometry", effect_step_texture(STEP_GEOMETRY, false));
     effect_set_texture(&effect, "u_nearest", effect_step_texture(STEP_GEOMETRY, true));
-    return plan_add_quad(plan, step, &effect, BLEND_REPLACE, err);
+    return plan_add_quad(plan, step, &effect, BLEND_REPLACE, DEPTH_OFF, err);
 }
 
 /* An object with only a fragment shader of its own still has its mesh's normals. */
 static bool add_surfaces(struct plan *plan, struct step *step, enum material_output output, struct error *err)
 {
-    for (size_t i = 0; i < plan->setup->objects.count; i++) {
-        const struct setup_object *given = &plan->setup->objects.items[i];
-        const struct object *object = given->object;
+    const struct draw_style style = {output, .material_only = true, .solid = true};
+    for (size_t i = 0; i < plan->instances->group_count; i++) {
+        const struct object *object = plan->instances->groups[i].given->object;
         if (is_backdrop(object))
             continue;
         if (object_has_own_shader(object) &&
@@ -88,12 +74,8 @@ static bool add_surfaces(struct plan *plan, struct step *step, enum material_out
                                                      : "a shader that places the surface itself");
             continue;
         }
-        for (size_t part = 0; part < object->model->part_count; part++) {
-            struct draw *draw = objects_add_material(plan, step, given, part, output, err);
-            if (!draw)
-                return false;
-            objects_make_solid(draw);
-        }
+        if (!objects_add_group(step, plan->instances, i, style, err))
+            return false;
     }
     return true;
 }
@@ -130,7 +112,7 @@ bool channels_add_steps(struct plan *plan, struct error *err)
                                  .output = true,
                                  .channel = c,
                                  .image_format = channels[c].format,
-                                 .deferred = channels[c].macro ? DEFERRED_NEVER : DEFERRED_WHOLE};
+                                 .use = channels[c].macro ? USE_OTHER : USE_WHOLE};
         struct step *step = plan_add_step(plan, &desc);
         ok = channels[c].macro ? add_from_geometry(plan, step, channels[c].macro, err)
                                : add_surfaces(plan, step, channels[c].output, err);

@@ -4,29 +4,23 @@
 #include "render/material/lighting.h"
 #include "render/steps/steps.h"
 
-static struct gpu_texture *upload(struct scene_cache *cache, struct image image, struct arena *pixels,
-                                  struct error *err)
+static struct gpu_texture_desc texture_of(struct image image, struct arena *arena)
 {
-    struct gpu_texture *texture = gpu_texture_create(
-        cache->device->gpu, &(struct gpu_texture_desc){.images = &image, .count = 1, .top_down = true}, err);
-    arena_finish(pixels);
-    return texture;
+    return (struct gpu_texture_desc){.images = ARENA_CLONE(arena, image), .count = 1, .top_down = true};
 }
 
-static struct gpu_texture *bake_lobe_table(struct scene_cache *cache, const struct step *step, void *data,
-                                           struct error *err)
+static struct gpu_texture_desc bake_lobe_table(const struct step *step, const struct posed_instance *instances,
+                                               size_t count, struct arena *arena)
 {
-    (void)step, (void)data;
-    struct arena arena = {0};
-    return upload(cache, lobe_table_make(&arena), &arena, err);
+    (void)step, (void)instances, (void)count;
+    return texture_of(lobe_table_make(arena), arena);
 }
 
-static struct gpu_texture *bake_bands(struct scene_cache *cache, const struct step *step, void *power,
-                                      struct error *err)
+static struct gpu_texture_desc bake_bands(const struct step *step, const struct posed_instance *instances, size_t count,
+                                          struct arena *arena)
 {
-    (void)step;
-    struct arena arena = {0};
-    return upload(cache, prefilter_convolve(power, &arena), &arena, err);
+    (void)instances, (void)count;
+    return texture_of(prefilter_convolve(step->desc.data, arena), arena);
 }
 
 /* Goldens of version 1 were lit the classic way, which loses some of a small sun. So `auto` leaves it only where no
@@ -62,7 +56,7 @@ bool environment_add_steps(struct plan *plan, struct error *err)
                                                         .samples = 1}};
     struct effect effect = {.shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "prefilter.frag", .arena = &plan->arena};
     effect_set_texture(&effect, "u_environment", lighting_environment_map(view));
-    return plan_add_quad(plan, plan_add_step(plan, &classic), &effect, BLEND_REPLACE, err);
+    return plan_add_quad(plan, plan_add_step(plan, &classic), &effect, BLEND_REPLACE, DEPTH_OFF, err);
 }
 
 bool environment_add_backdrop(struct plan *plan, struct step *step, bool linear, struct error *err)
@@ -71,6 +65,6 @@ bool environment_add_backdrop(struct plan *plan, struct step *step, bool linear,
         return true;
     struct effect effect = {.shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "backdrop.frag", .arena = &plan->arena};
     lighting_add_tone_map(&effect, &plan->setup->view, linear);
-    lighting_add_environment(&effect, plan);
-    return plan_add_quad(plan, step, &effect, BLEND_REPLACE, err);
+    lighting_add_environment(&effect, &plan->setup->view);
+    return plan_add_quad(plan, step, &effect, BLEND_REPLACE, DEPTH_OFF, err);
 }

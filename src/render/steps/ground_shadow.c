@@ -55,7 +55,7 @@ static struct viewpoint place_camera(const void *data, const struct builtin_stat
     };
 }
 
-static struct step *add_map(struct plan *plan, const char *name, struct error *err)
+static struct step *add_map(struct plan *plan, const char *name, bool solid, struct error *err)
 {
     struct step_desc desc = {name,
                              true,
@@ -64,36 +64,26 @@ static struct step *add_map(struct plan *plan, const char *name, struct error *e
                              .data = (void *)name,
                              .reruns = objects_reruns(plan) | AFTER(CHANGE_EXTENT)};
     struct step *step = plan_add_step(plan, &desc);
-    return objects_add_casters(plan, step, OUTPUT_OPACITY, err) ? step : NULL;
+    const struct draw_style style = {OUTPUT_OPACITY, .solid = solid, .unordered = !solid, .caster = true};
+    return objects_add_all(step, plan->instances, style, err) ? step : NULL;
 }
 
 /* Sets *translucent if anything may let light through. */
 static bool add_depth_map(struct plan *plan, const char *name, bool *translucent, struct error *err)
 {
-    struct step *step = add_map(plan, name, err);
-    for (size_t i = 0; step && i < step->draw_count; i++) {
-        *translucent |= step->draws[i].blend == BLEND_ALPHA || step->draws[i].blend == BLEND_ADD;
-        objects_make_solid(&step->draws[i]);
-    }
+    const struct step *step = add_map(plan, name, true, err);
+    for (size_t i = 0; step && i < step->list.count; i++)
+        *translucent |= step->list.draws[i].translucent;
     return step != NULL;
 }
 
-/* Blending gives the same alpha in any order. */
 static bool add_opacity_map(struct plan *plan, struct effect *reader, struct error *err)
 {
-    struct step *step = add_map(plan, OPACITY, err);
-    for (size_t i = 0; step && i < step->draw_count; i++) {
-        struct draw *draw = &step->draws[i];
-        draw->blend =
-            draw->blend == BLEND_REPLACE && object_has_own_shader(draw_object(draw)) ? BLEND_NONE : draw->blend;
-        draw->depth = DEPTH_OFF;
-        draw->sorted = false;
-    }
     struct texture opacity = effect_step_texture(OPACITY, false);
     opacity.sampling.minify = opacity.sampling.magnify = FILTER_NEAREST;
     effect_define_if(reader, "OPACITY", true);
     effect_set_texture(reader, "u_opacity", opacity);
-    return step != NULL;
+    return add_map(plan, OPACITY, false, err) != NULL;
 }
 
 bool ground_shadow_add_steps(struct plan *plan, struct error *err)
@@ -112,7 +102,7 @@ bool ground_shadow_add_steps(struct plan *plan, struct error *err)
     bool translucent = false;
     return add_depth_map(plan, UNDERSIDE, &translucent, err) && add_depth_map(plan, TOPSIDE, &translucent, err) &&
            (!translucent || add_opacity_map(plan, &effect, err)) &&
-           plan_add_quad(plan, plan_add_step(plan, &shadow), &effect, BLEND_REPLACE, err);
+           plan_add_quad(plan, plan_add_step(plan, &shadow), &effect, BLEND_REPLACE, DEPTH_OFF, err);
 }
 
 bool ground_shadow_add_ground(struct plan *plan, struct step *step, bool linear, struct error *err)
@@ -126,5 +116,5 @@ bool ground_shadow_add_ground(struct plan *plan, struct step *step, bool linear,
     effect_define_if(&effect, "LINEAR_OUTPUT", linear);
     effect_set_number(&effect, "u_strength", 0.8 * plan->setup->view.shadow_strength);
     effect_set_texture(&effect, "u_shadow", effect_step_texture(SHADOW, false));
-    return plan_add_quad(plan, step, &effect, BLEND_ALPHA, err);
+    return plan_add_quad(plan, step, &effect, BLEND_ALPHA, DEPTH_OFF, err);
 }

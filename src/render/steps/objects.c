@@ -1,29 +1,24 @@
 #include "render/steps/objects.h"
 
-#include "render/visibility/prepare.h"
+#include "render/material/shading.h"
 
-static bool gives(const struct object *object, enum object_key key)
+static bool use_own_shader(const struct step *step, struct draw *draw, struct error *err)
 {
-    return object->given & FIELD_BIT(key);
-}
-
-struct draw *objects_add_own_shader(struct plan *plan, struct step *step, const struct setup_object *given, size_t part,
-                                    struct error *err)
-{
-    const struct object *object = given->object;
-    const struct view *view = &given->view;
-    struct draw *draw = plan_add_draw(plan, step, given, part);
-    if (!plan_assign_shader(plan, step, draw,
-                            &(struct effect){object->shader, view->defines, view->uniforms, view->textures}, err)) {
-        error_relocate(err, object->place);
-        return NULL;
-    }
-    if (object_is_fullscreen(object) && !gives(object, OBJECT_DEPTH))
+    const struct object *object = draw->given->object;
+    const struct view *view = &draw->given->view;
+    draw->uniforms = view->uniforms;
+    draw->textures = view->textures;
+    draw->shader = plan_read_shader(
+        step, draw, &(struct effect){object->shader, view->defines, view->uniforms, view->textures}, true, err);
+    if (!draw->shader)
+        return error_relocate(err, object->place);
+    if (object_is_fullscreen(object) && !object_gives(object, OBJECT_DEPTH))
         draw->depth = DEPTH_OFF;
-    if (draw->shader->glsl.dialect->opaque && !gives(object, OBJECT_BLEND))
+    if (draw->shader->glsl.dialect->opaque && !object_gives(object, OBJECT_BLEND))
         draw->blend = BLEND_NONE;
     draw->in_clip_space = object_is_fullscreen(object) && object->shader.stages[STAGE_VERTEX];
-    return draw;
+    draw->writes_id = draw->output == OUTPUT_GEOMETRY;
+    return true;
 }
 
 static vec3s centre_of(const struct mesh *mesh)
@@ -33,83 +28,78 @@ static vec3s centre_of(const struct mesh *mesh)
     return glms_vec3_center(low, high);
 }
 
-struct draw *objects_add_material(struct plan *plan, struct step *step, const struct setup_object *given, size_t part,
-                                  enum material_output output, struct error *err)
+static void use_material(const struct step *step, struct draw *draw)
 {
-    const struct object *object = given->object;
-    struct draw *draw = plan_add_draw(plan, step, given, part);
-    struct material_use use = material_use_of(plan->setup, given, part);
+    const struct object *object = draw->given->object;
+    const struct material_use *use = &draw->group->use;
     /* Glass that is not told what is behind it is blended over that. Of a volume, only the near side shows. */
-    bool glass = material_is_glass(&use);
-    bool layer = glass && (output == OUTPUT_BEHIND_GLASS || output == OUTPUT_TINT ||
-                           !plan_find_step(plan, STEP_BEHIND_GLASS, true));
-    if (!gives(object, OBJECT_CULL) && (!use.material.double_sided || (layer && use.material.thickness > 0)))
+    bool glass = material_is_glass(use), behind = output_is_behind_glass(draw->output);
+    bool layer = glass && (behind || !plan_find_earlier(step, STEP_BEHIND_GLASS));
+    if (!object_gives(object, OBJECT_CULL) && (!use->material.double_sided || (layer && use->material.thickness > 0)))
         draw->cull = CULL_BACK;
-    if (!gives(object, OBJECT_BLEND) && !material_is_translucent(&use) && !layer)
+    if (!object_gives(object, OBJECT_BLEND) && !material_is_translucent(use) && !layer)
         draw->blend = BLEND_REPLACE;
-    if (glass && (output == OUTPUT_BEHIND_GLASS || output == OUTPUT_TINT))
-        draw->blend = output == OUTPUT_TINT ? BLEND_TINT : BLEND_GLOW;
-    if (use.material.alpha == ALPHA_BLEND || layer) {
-        draw->sorted = true;
-        draw->centre = centre_of(draw->mesh);
-        draw->depth = gives(object, OBJECT_DEPTH) ? draw->depth : DEPTH_TEST;
-    }
-    if (use.view->shading == SHADING_WIREFRAME && mesh_has_surface(draw->mesh))
-        draw->mesh = scene_cache_mesh(plan->cache, draw->mesh, MESH_WIREFRAME);
-    struct effect effect;
-    use.general = plan->small && step->desc.deferred && output <= OUTPUT_OPACITY;
-    struct sampled_maps sampled = {&plan->cache->mapped_pictures, use.general};
-    bool ok = shading_make_effect(plan, &use, output, step->desc.deferred ? &sampled : NULL, &effect, err);
-    arena_adopt(&plan->arena, sampled.items);
-    if (ok) {
-        effect_define_if(&effect, "PREMULTIPLIED", glass && draw->blend == BLEND_REPLACE);
-        if (step->desc.deferred)
-            deferred_adopt(plan, draw, &effect, &use, output, &sampled);
-        if (plan_assign_shader(plan, step, draw, &effect, err))
-            return draw;
-    }
-    error_relocate(err, object->place);
-    return NULL;
+    if (glass && behind)
+        draw->blend = draw->output == OUTPUT_TINT ? BLEND_TINT : BLEND_GLOW;
+    draw->sorted = use->material.alpha == ALPHA_BLEND || layer;
+    if (draw->sorted && !object_gives(object, OBJECT_DEPTH))
+        draw->depth = DEPTH_TEST;
+    if (use->view->shading == SHADING_WIREFRAME && mesh_has_surface(draw->mesh))
+        draw->mesh = scene_cache_mesh(step->plan->cache, draw->mesh, MESH_WIREFRAME);
 }
 
-static bool add_object(struct plan *plan, struct step *step, const struct setup_object *given,
-                       enum material_output output, struct error *err)
+static void apply_style(struct draw *draw, struct draw_style style)
 {
-    for (size_t part = 0; part < given->object->model->part_count; part++)
-        if (!(object_has_own_shader(given->object) ? objects_add_own_shader(plan, step, given, part, err)
-                                                   : objects_add_material(plan, step, given, part, output, err)))
-            return false;
-    return true;
-}
-
-bool objects_add_draws(struct plan *plan, struct step *step, struct setup_objects objects, enum material_output output,
-                       struct error *err)
-{
-    for (size_t i = 0; i < objects.count; i++)
-        if (!add_object(plan, step, &objects.items[i], output, err))
-            return false;
-    return true;
-}
-
-bool objects_add_casters(struct plan *plan, struct step *step, enum material_output output, struct error *err)
-{
-    const struct setup_objects *objects = &plan->setup->objects;
-    for (size_t i = 0; i < objects->count; i++)
-        if (!object_is_fullscreen(objects->items[i].object) && !add_object(plan, step, &objects->items[i], output, err))
-            return false;
-    for (size_t i = 0; i < step->draw_count; i++)
-        step->draws[i].cull = CULL_NONE;
-    return true;
-}
-
-void objects_make_solid(struct draw *draw)
-{
-    if (draw->state.hidden != ALL_HIDDEN) { /* that would be there only for its depth or its stencil */
+    draw->translucent = draw->blend == BLEND_ALPHA || draw->blend == BLEND_ADD;
+    draw->cull = style.caster ? CULL_NONE : draw->cull;
+    /* One that hides every channel is there only for its depth or its stencil. */
+    if (style.solid && draw->state.hidden != ALL_HIDDEN) {
         draw->state.hidden = 0;
         draw->depth = DEPTH_ON;
     }
-    draw->blend = BLEND_REPLACE;
-    draw->sorted = false;
+    draw->blend = style.solid ? BLEND_REPLACE : draw->blend;
+    if (style.unordered) {
+        draw->blend = draw->blend == BLEND_REPLACE && draw->shader ? BLEND_NONE : draw->blend;
+        draw->depth = DEPTH_OFF;
+    }
+    draw->sorted &= !style.solid && !style.unordered;
+    if (draw->sorted)
+        draw->centre = centre_of(draw->mesh);
+}
+
+bool objects_add_group(struct step *step, const struct instances *instances, size_t group, struct draw_style style,
+                       struct error *err)
+{
+    const struct instance_group *drawn = &instances->groups[group];
+    const struct object *object = drawn->given->object;
+    step->list.instances = instances;
+    if (style.caster && object_is_fullscreen(object))
+        return true;
+    struct draw draw = {drawn->given,
+                        drawn,
+                        &drawn->use.surface->mesh,
+                        .output = style.output,
+                        .cull = object->cull,
+                        .depth = object->depth,
+                        .blend = object->blend,
+                        .state = object->state};
+    if (step->desc.built_in && step->desc.camera.place) /* such tests are meant for the scene's own cameras */
+        draw.state = (struct draw_state){.blending = object->state.blending};
+    if (style.material_only || !object_has_own_shader(object))
+        use_material(step, &draw);
+    else if (!use_own_shader(step, &draw, err))
+        return false;
+    apply_style(&draw, style);
+    *ARRAY_PUSH(step->list.draws, step->list.count) = draw;
+    return true;
+}
+
+bool objects_add_all(struct step *step, const struct instances *instances, struct draw_style style, struct error *err)
+{
+    for (size_t i = 0; i < instances->group_count; i++)
+        if (!objects_add_group(step, instances, i, style, err))
+            return false;
+    return true;
 }
 
 unsigned objects_reruns(const struct plan *plan)

@@ -1,23 +1,23 @@
 /* The draws of a scene's objects, each with its own shader or the built-in material. */
 #pragma once
 
-#include "render/material/shading.h"
+#include "render/plan/plan.h"
 
-/* Adds one part, with the state that it has in a picture. NULL on failure. */
-struct draw *objects_add_own_shader(struct plan *plan, struct step *step, const struct setup_object *given, size_t part,
-                                    struct error *err);
-struct draw *objects_add_material(struct plan *plan, struct step *step, const struct setup_object *given, size_t part,
-                                  enum material_output output, struct error *err);
+/* How a step draws objects, where that is not as in the picture. */
+struct draw_style {
+    enum material_output output; /* of the built-in material */
+    bool material_only;          /* which also stands in for an object's own shader */
+    bool solid;                  /* depths and values are written as they are, in the order of the list */
+    bool unordered;              /* there is no depth: only the alpha counts, which is the same in any order */
+    bool caster;                 /* both sides are drawn, and fullscreen objects are not */
+};
 
-/* Adds every part of every object. `output` is for those that have the built-in material. */
-bool objects_add_draws(struct plan *plan, struct step *step, struct setup_objects objects, enum material_output output,
+/* Adds a draw of one of the instances' groups. Groups must come in their order. */
+bool objects_add_group(struct step *step, const struct instances *instances, size_t group, struct draw_style style,
                        struct error *err);
 
-/* The same for those of the picture's objects that could cast a shadow, with both sides drawn. */
-bool objects_add_casters(struct plan *plan, struct step *step, enum material_output output, struct error *err);
-
-/* Makes a draw write its depth and its values as they are, in its place in the list. */
-void objects_make_solid(struct draw *draw);
+/* The same for each group. */
+bool objects_add_all(struct step *step, const struct instances *instances, struct draw_style style, struct error *err);
 
 /* AFTER(CHANGE_TIME) unless the picture's objects keep their shape and place at all times. */
 unsigned objects_reruns(const struct plan *plan);

@@ -22,14 +22,9 @@ static struct size measure(const struct plan *plan, const void *data, struct siz
                      &plan->setup->pass_objects[pass - plan->setup->scene->passes.items].items->view.uniforms);
 }
 
-static const char *straight_name(struct plan *plan, const char *pass)
+const char *passes_straight_name(struct arena *arena, const char *pass)
 {
-    return text_format(&plan->arena, "%s, straight", pass);
-}
-
-struct step *passes_find_straight(struct plan *plan, const char *pass)
-{
-    return plan_find_step(plan, straight_name(plan, pass), true);
+    return text_format(arena, "%s, straight", pass);
 }
 
 static bool is_read_straight(const struct setup *setup, const char *pass)
@@ -49,14 +44,17 @@ static bool is_read_straight(const struct setup *setup, const char *pass)
 /* The division comes before any filtering, as with an image file. */
 static bool add_straight(struct plan *plan, const struct step *pass, struct error *err)
 {
-    struct step_desc desc = {
-        straight_name(plan, pass->desc.name), true, pass->desc.place, pass->desc.target, .data = pass->desc.data,
-        .reruns = AFTER(CHANGE_VIEW)};
+    struct step_desc desc = {passes_straight_name(&plan->arena, pass->desc.name),
+                             true,
+                             pass->desc.place,
+                             pass->desc.target,
+                             .data = pass->desc.data,
+                             .reruns = AFTER(CHANGE_VIEW)};
     desc.target.samples = 1;
     desc.target.more.count = 0;
     struct effect effect = {.shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "straight.frag", .arena = &plan->arena};
     effect_set_texture(&effect, "u_premultiplied", (struct texture){.pass = pass->desc.name});
-    return plan_add_quad(plan, plan_add_step(plan, &desc), &effect, BLEND_REPLACE, err);
+    return plan_add_quad(plan, plan_add_step(plan, &desc), &effect, BLEND_REPLACE, DEPTH_OFF, err);
 }
 
 static void describe_outputs(const struct pass *pass, struct step_target *target)
@@ -97,7 +95,8 @@ bool passes_add_steps(struct plan *plan, struct error *err)
         describe_outputs(pass, &desc.target);
         struct step *step = plan_add_step(plan, &desc);
         if ((!own_background && !environment_add_backdrop(plan, step, false, err)) ||
-            !objects_add_draws(plan, step, setup->pass_objects[i], OUTPUT_DISPLAY, err) ||
+            !objects_add_all(step, instances_make(setup, setup->pass_objects[i], &plan->arena),
+                             (struct draw_style){OUTPUT_DISPLAY}, err) ||
             (!desc.target.cube && is_read_straight(setup, pass->name) && !add_straight(plan, step, err)))
             return false;
     }

@@ -15,10 +15,10 @@ bool picture_add_steps(struct plan *plan, struct error *err)
         .output = true,
         .channel = CHANNEL_COLOR,
         .image_format = format,
-        .deferred = DEFERRED_WHOLE};
+        .use = USE_WHOLE};
     desc.target.clear =
         linear ? view_linear_background(&plan->setup->view) : vec4_premultiplied(plan->setup->view.background.colour);
     struct step *step = plan_add_step(plan, &desc);
     return environment_add_backdrop(plan, step, linear, err) && ground_shadow_add_ground(plan, step, linear, err) &&
-           objects_add_draws(plan, step, plan->setup->objects, linear ? OUTPUT_LINEAR : OUTPUT_DISPLAY, err);
+           objects_add_all(step, plan->instances, (struct draw_style){linear ? OUTPUT_LINEAR : OUTPUT_DISPLAY}, err);
 }

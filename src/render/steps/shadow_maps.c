@@ -81,10 +81,6 @@ bool shadow_maps_add_steps(struct plan *plan, struct error *err)
         STEP_SHADOW_MAPS, true,
         .target = {.size = {side, side}, .samples = 1, .atlas_columns = columns, .atlas_tiles = tiles},
         .camera.place = place_camera, .reruns = AFTER_ANY_FRAME_CHANGE};
-    struct step *step = plan_add_step(plan, &desc);
-    if (!objects_add_casters(plan, step, OUTPUT_SOLID, err))
-        return false;
-    for (size_t i = 0; i < step->draw_count; i++)
-        objects_make_solid(&step->draws[i]);
-    return true;
+    return objects_add_all(plan_add_step(plan, &desc), plan->instances,
+                           (struct draw_style){OUTPUT_SOLID, .solid = true, .caster = true}, err);
 }

@@ -1,7 +1,7 @@
 /* The kinds of step. Each function adds its steps to the plan if the setup calls for them. */
 #pragma once
 
-#include "render/plan.h"
+#include "render/plan/plan.h"
 
 bool environment_add_steps(struct plan *plan, struct error *err);
 bool passes_add_steps(struct plan *plan, struct error *err);
@@ -12,8 +12,8 @@ bool glass_add_steps(struct plan *plan, struct error *err);
 bool picture_add_steps(struct plan *plan, struct error *err);
 bool channels_add_steps(struct plan *plan, struct error *err);
 
-/* The step that divides a pass's colour by its alpha. It is there if a texture asks for it. */
-struct step *passes_find_straight(struct plan *plan, const char *pass);
+/* Of the step that divides a pass's colour by its alpha, which is there if a texture asks for it. */
+const char *passes_straight_name(struct arena *arena, const char *pass);
 
 /* These add a draw to a step, likewise. With `linear`, its target holds light. */
 bool environment_add_backdrop(struct plan *plan, struct step *step, bool linear, struct error *err);

@@ -10,15 +10,15 @@ static bool same_lookup(const struct sampled_map *a, const struct sampled_map *b
     return same;
 }
 
-int sampled_maps_add(struct sampled_maps *maps, struct assets *assets, const struct texture *texture, int uv_set,
-                     mat3s transform)
+/* Gives the map's first word, or -1 if only the driver can sample it. */
+static int add_map(struct sampled_maps *maps, const struct texture *texture, int uv_set, mat3s transform)
 {
     struct error found_again_when_checked;
     if (texture->pass || texture->bitmap_count != 1)
         return -1;
     /* Only a model's importer leaves decoding for later, since only its textures may be left out. */
-    const struct bitmap_facts *facts = assets_undecoded(assets, texture->bitmaps);
-    facts = facts ? facts : assets_facts(assets, texture->bitmaps, texture->place, &found_again_when_checked);
+    const struct bitmap_facts *facts = assets_undecoded(maps->assets, texture->bitmaps);
+    facts = facts ? facts : assets_facts(maps->assets, texture->bitmaps, texture->place, &found_again_when_checked);
     if (!facts || facts->shape.format != IMAGE_8_BIT)
         return -1;
     struct mapped_picture *picture = mapped_picture_get(maps->cache, texture, facts);
@@ -31,7 +31,7 @@ int sampled_maps_add(struct sampled_maps *maps, struct assets *assets, const str
     for (const struct sampled_map *other = maps->items; other < maps->items + maps->count; other++) {
         if (!same_lookup(other, &map))
             continue;
-        if (other->picture == picture && !maps->general)
+        if (other->picture == picture && !maps->uber)
             return other->first_word;
         map.lookup = other->lookup;
     }
@@ -41,44 +41,50 @@ int sampled_maps_add(struct sampled_maps *maps, struct assets *assets, const str
     return map.first_word;
 }
 
-int sampled_maps_add_white(struct sampled_maps *maps, bool srgb)
+const char *sampled_maps_add(void *user, const struct texture *texture, bool srgb, int uv_set, mat3s transform)
 {
-    int first = maps->words;
-    maps->words += srgb ? 2 : 1;
-    return first;
+    struct sampled_maps *maps = user;
+    int word = texture ? add_map(maps, texture, uv_set, transform) : maps->words;
+    maps->words += texture ? 0 : srgb ? 2 : 1;
+    return word < 0 ? NULL : text_format(maps->arena, "sampled_%s(%d)", srgb ? "light" : "levels", word);
 }
 
-INLINED float4 gather_quad(const float4 *lower, int component)
+/* Where a slot's values begin in two rows of quads. */
+static const float *rows_of(const struct packed_quads *quads, int slot, int row)
 {
-    const float *first = (const float *)lower + component, *upper = (const float *)(lower + BATCH_WIDTH) + component;
-    return (float4){first[0], first[4], upper[0], upper[4]};
+    return (const float *)(quads->varyings + (ptrdiff_t)(slot / 4) * BAND_PIXELS + (ptrdiff_t)row * BAND_WIDTH) +
+           slot % 4;
 }
 
-/* Of the quads in two rows. The places are those of vertex_vary. */
-static void find_coordinates(const struct sampled_map *map, const struct shading_batch *batch, int row, int second_uvs,
-                             struct quad_coordinates *out)
+INLINED float4 gather_quad(const float *rows, ptrdiff_t quad)
 {
-    _Static_assert(SAMPLED_QUADS == BATCH_WIDTH / 2, "the sampler takes one row of quads");
-    int set = map->uv_set, band = set ? second_uvs + set / 3 : 0, component = set == 0 ? 3 : set == 2 ? 2 : 0;
-    const float4 *us = batch->varyings + (ptrdiff_t)band * BATCH_PIXELS + (ptrdiff_t)row * BATCH_WIDTH;
-    const float4 *vs = set ? us : us + BATCH_PIXELS;
+    const float *lower = rows + 8 * quad, *upper = lower + (ptrdiff_t)4 * BAND_WIDTH;
+    return (float4){lower[0], lower[4], upper[0], upper[4]};
+}
+
+static void find_coordinates(const struct sampled_map *map, const struct packed_quads *quads, int row,
+                             const struct varying_layout *layout, struct quad_coordinates *out)
+{
+    _Static_assert(SAMPLED_QUADS == BAND_WIDTH / 2, "the sampler takes one row of quads");
+    const int *slots = layout->slots[VARYING_UV + map->uv_set];
+    const float *us = rows_of(quads, slots[0], row), *vs = rows_of(quads, slots[1], row);
     const mat3s m = map->transform;
     for (ptrdiff_t quad = 0; quad < SAMPLED_QUADS; quad++) {
-        float4 u = gather_quad(us + 2 * quad, component), v = gather_quad(vs + 2 * quad, component + (set > 0));
+        float4 u = gather_quad(us, quad), v = gather_quad(vs, quad);
         out->u[quad] = m.m00 * u + m.m10 * v + m.m20;
         out->v[quad] = m.m01 * u + m.m11 * v + m.m21;
     }
 }
 
-static void look_up_all(const struct sampled_maps *maps, const struct shading_batch *batch, int row, int second_uvs,
-                        struct lookup *lookups)
+static void look_up_all(const struct sampled_maps *maps, const struct packed_quads *quads, int row,
+                        const struct varying_layout *layout, struct lookup *lookups)
 {
     int done = 0;
     for (const struct sampled_map *map = maps->items; map < maps->items + maps->count; map++) {
         if (map->lookup < done)
             continue;
         struct quad_coordinates at;
-        find_coordinates(map, batch, row, second_uvs, &at);
+        find_coordinates(map, quads, row, layout, &at);
         sampler_look_up(&map->sampler, &at, &lookups[done++]);
     }
 }
@@ -92,13 +98,13 @@ static void store_band(uint4 *lower_row, const uint4 words[4][SAMPLED_QUADS])
         uint4 upper[] = {__builtin_shufflevector(a, b, 2, 6, 3, 7), __builtin_shufflevector(c, d, 2, 6, 3, 7)};
         lower_row[0] = __builtin_shufflevector(lower[0], lower[1], 0, 1, 4, 5);
         lower_row[1] = __builtin_shufflevector(lower[0], lower[1], 2, 3, 6, 7);
-        lower_row[BATCH_WIDTH] = __builtin_shufflevector(upper[0], upper[1], 0, 1, 4, 5);
-        lower_row[BATCH_WIDTH + 1] = __builtin_shufflevector(upper[0], upper[1], 2, 3, 6, 7);
+        lower_row[BAND_WIDTH] = __builtin_shufflevector(upper[0], upper[1], 0, 1, 4, 5);
+        lower_row[BAND_WIDTH + 1] = __builtin_shufflevector(upper[0], upper[1], 2, 3, 6, 7);
     }
 }
 
-void sampled_maps_read(const struct sampled_maps *maps, const struct shading_batch *batch, const struct batch_run *run,
-                       int second_uvs)
+void sampled_maps_read(const struct sampled_maps *maps, const struct packed_quads *quads, const struct quad_run *run,
+                       const struct varying_layout *layout)
 {
     struct lookup lookups[2][MAP_COUNT];
     uint4 words[2 * MAP_COUNT + 3][SAMPLED_QUADS];
@@ -108,7 +114,7 @@ void sampled_maps_read(const struct sampled_maps *maps, const struct shading_bat
         const struct lookup *now = lookups[row / 2 & 1];
         struct lookup *next = lookups[~(row / 2) & 1];
         if (row + 2 < end)
-            look_up_all(maps, batch, row + 2, second_uvs, next);
+            look_up_all(maps, quads, row + 2, layout, next);
         for (const struct sampled_map *map = maps->items; map < maps->items + maps->count; map++) {
             if (row + 2 < end)
                 sampler_prefetch(&map->sampler, &next[map->lookup]);
@@ -116,18 +122,18 @@ void sampled_maps_read(const struct sampled_maps *maps, const struct shading_bat
                 sampler_read(&map->sampler, &now[map->lookup], (uint32_t(*)[SAMPLED_PIXELS])words[map->first_word]);
         }
         for (ptrdiff_t band = 0; row >= run->first_row && band < sampled_maps_bands(maps); band++)
-            store_band((uint4 *)batch->varyings + (run->draw->varying_count + band) * BATCH_PIXELS +
-                           (ptrdiff_t)row * BATCH_WIDTH,
+            store_band((uint4 *)quads->varyings + (run->draw->varying_count + band) * BAND_PIXELS +
+                           (ptrdiff_t)row * BAND_WIDTH,
                        (const uint4(*)[SAMPLED_QUADS])words[4 * band]);
     }
 }
 
-void sampled_maps_mark(const struct sampled_maps *maps, const struct shading_batch *batch, const struct batch_run *run,
-                       int second_uvs)
+void sampled_maps_mark(const struct sampled_maps *maps, const struct packed_quads *quads, const struct quad_run *run,
+                       const struct varying_layout *layout)
 {
     struct lookup lookups[MAP_COUNT];
     for (int row = run->first_row; row < run->first_row + run->rows; row += 2) {
-        look_up_all(maps, batch, row, second_uvs, lookups);
+        look_up_all(maps, quads, row, layout, lookups);
         for (const struct sampled_map *map = maps->items; map < maps->items + maps->count; map++)
             if (mapped_picture_flags(map->picture))
                 lookup_mark(&lookups[map->lookup], mapped_picture_flags(map->picture));

@@ -1,14 +1,10 @@
-/* Draws a deferred step. */
+/* Draws the steps that this back end has prepared. */
 #pragma once
 
-#include "render/plan.h"
+#include "render/graph/graph.h"
 
-/* Its forward draws come first, and the rest are drawn over them. The image gets the step's size and format. That of
- * a step that others read also goes into its target. */
-bool deferred_run(struct plan *plan, struct step *step, const struct builtin_state *state, struct arena *poses,
-                  struct image *image, struct error *err);
+/* Decodes the maps that the frame will read, and makes room for it. */
+bool visibility_begin_frame(struct graph *graph, struct error *err);
 
-/* Goes through the step without shading, and flags the blocks of its maps that it will read.
- */
-bool deferred_mark(struct plan *plan, struct step *step, const struct builtin_state *state, struct arena *poses,
-                   struct error *err);
+/* The driver draws the step's background, and the rest is rasterised over that. */
+bool visibility_run(struct graph *graph, struct graph_step *step, struct frame *frame, struct error *err);

@@ -1,4 +1,4 @@
-/* The pictures that deferred draws sample on the CPU. Each is decoded when a frame first needs it, straight into its
+/* The pictures that are sampled on the CPU. Each is decoded when a frame first needs it, straight into its
  * mipmaps, and several at a time. */
 #pragma once
 

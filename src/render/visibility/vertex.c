@@ -4,63 +4,94 @@
 
 #include "image/colour.h"
 
-static bool defines(const struct effect *effect, const char *macro)
+static const struct {
+    const char *name;
+    int size;
+} declared[VARYING_COUNT] = {{"v_offset", 3},   {"v_normal", 3},    {"v_tangent", 4},   {"v_color", 4},
+                             {"v_texcoord", 2}, {"v_texcoord1", 2}, {"v_texcoord2", 2}, {"v_texcoord3", 2}};
+
+static void append(struct varying_layout *layout, enum varying varying, bool present, int *next)
 {
-    return entries_find(&effect->defines, macro) != NULL;
+    layout->slots[varying][0] = -1;
+    for (int c = 0; present && c < declared[varying].size; c++)
+        layout->slots[varying][c] = (*next)++;
 }
 
-struct varying_layout vertex_layout(const struct effect *effect, const struct material_use *use)
+/* The first two bands are always there, and the first UV set fills what they leave. */
+struct varying_layout vertex_layout(struct varyings varyings, const struct material_use *use, bool uber)
 {
-    struct varying_layout layout = {.tangents = defines(effect, "TANGENTS"),
-                                    .colours = defines(effect, "COLORS"),
-                                    .has_normals = defines(effect, "NORMALS") && material_has_normals(use),
-                                    .has_colours = material_has_colours(use),
-                                    .linear_colours = use->material.linear_vertex_colours,
-                                    .uv_sets = use->general ? 2 : defines(effect, "ANISOTROPY")};
-    for (size_t i = 0; defines(effect, "MAPS") && i < MAP_COUNT; i++)
-        if (use->material.maps[i].texture && use->material.maps[i].uv_set >= layout.uv_sets)
-            layout.uv_sets = use->material.maps[i].uv_set + 1;
-    layout.second_uvs = 2 + layout.tangents + layout.colours;
-    layout.count = layout.second_uvs + layout.uv_sets / 2;
+    struct varying_layout layout = {
+        .slots = {[VARYING_OFFSET] = {0, 1, 2}, [VARYING_NORMAL] = {4, 5, 6}, [VARYING_UV] = {3, 7}},
+        .sources = {ATTRIBUTE_POSITION, varyings.normals ? ATTRIBUTE_NORMAL : NULL, ATTRIBUTE_TANGENT,
+                    material_has_colours(use) ? ATTRIBUTE_COLOR : NULL},
+        .linear_colours = use->material.linear_vertex_colours};
+    unsigned sets = varyings.uv_sets | (uber ? 3 : 0);
+    for (int set = 0; sets >> set; set++)
+        layout.sources[VARYING_UV + set] = mesh_texcoord_names[set];
+    int next = 8;
+    append(&layout, VARYING_TANGENT, varyings.tangents, &next);
+    append(&layout, VARYING_COLOUR, varyings.colours, &next);
+    append(&layout, VARYING_UV + 1, sets >> 1, &next);
+    append(&layout, VARYING_UV + 2, sets >> 1, &next);
+    append(&layout, VARYING_UV + 3, sets >> 3, &next);
+    layout.bands = (next + 3) / 4;
     return layout;
 }
 
-void vertex_tolerances(const struct vertex_stage *stage, struct merge_tolerance out[MATERIAL_VARYINGS])
+const char *vertex_unpacking(const struct varying_layout *layout, struct arena *arena)
+{
+    struct buffer text = {0};
+    for (int band = 0; band < layout->bands; band++)
+        buffer_printf(&text, "vec4 band%d = packed_varying(%d); ", band, band);
+    for (enum varying varying = 0; varying < VARYING_COUNT; varying++) {
+        const int *slots = layout->slots[varying];
+        for (int c = 0; *slots >= 0 && c < declared[varying].size; c++)
+            buffer_printf(&text, "%s[%d] = band%d[%d]; ", declared[varying].name, c, slots[c] / 4, slots[c] % 4);
+    }
+    return arena_adopt(arena, buffer_take(&text));
+}
+
+INLINED bool has(const struct varying_layout *layout, enum varying varying)
+{
+    return layout->slots[varying][0] >= 0;
+}
+
+INLINED void put(const struct varying_layout *layout, enum varying varying, float4 value, float4 *bands)
+{
+    for (int c = 0; has(layout, varying) && c < declared[varying].size; c++)
+        ((float *)bands)[layout->slots[varying][c]] = value[c];
+}
+
+void vertex_tolerances(const struct vertex_stage *stage, struct merge_tolerance out[MOST_VARYINGS])
 {
     const struct varying_layout *layout = stage->layout;
     /* These two are in pixels. Without normals, the position's slope stands for the normal. */
-    const float uv = 1, position = layout->has_normals ? 2 : 0.05F;
+    const float uv = 1, position = layout->sources[VARYING_NORMAL] ? 2 : 0.05F;
     const float radians = 0.25F, colour = 0.05F;
-    float normal = radians * glms_vec4_norm(stage->for_normals.col[0]);
     float tangent = 2 * radians * glms_vec4_norm(stage->model.col[0]);
-    *out++ = (struct merge_tolerance){.relative = {position, position, position, uv}};
-    *out++ = (struct merge_tolerance){{normal, normal, normal, 0}, {0, 0, 0, uv}};
-    if (layout->tangents)
-        *out++ = (struct merge_tolerance){.absolute = {tangent, tangent, tangent, 1}};
-    if (layout->colours)
-        *out++ = (struct merge_tolerance){.absolute = float4_splat(colour)};
-    for (int i = layout->second_uvs; i < layout->count; i++)
-        *out++ = (struct merge_tolerance){.relative = float4_splat(uv)};
+    float4 absolute[MOST_VARYINGS] = {0}, relative[MOST_VARYINGS] = {0};
+    put(layout, VARYING_OFFSET, float4_splat(position), relative);
+    put(layout, VARYING_NORMAL, float4_splat(radians * glms_vec4_norm(stage->for_normals.col[0])), absolute);
+    put(layout, VARYING_TANGENT, (float4){tangent, tangent, tangent, 1}, absolute);
+    put(layout, VARYING_COLOUR, float4_splat(colour), absolute);
+    for (enum varying set = VARYING_UV; set < VARYING_COUNT; set++)
+        put(layout, set, float4_splat(uv), relative);
+    for (int band = 0; band < layout->bands; band++)
+        out[band] = (struct merge_tolerance){absolute[band], relative[band]};
 }
 
-struct vertex_stage vertex_stage_make(const struct varying_layout *layout, const struct mesh *posed, mat4s model,
-                                      mat4s view, mat4s projection, vec3s camera)
+void vertex_select(struct vertex_stage *stage, const struct mesh *posed, const struct builtin_state *state)
 {
-    const struct attributes *vertices = &posed->vertices;
-    double determinant = matrix_determinant(model);
-    struct vertex_stage stage = {.layout = layout,
-                                 .position = attributes_find(vertices, ATTRIBUTE_POSITION),
-                                 .normal = layout->has_normals ? attributes_find(vertices, ATTRIBUTE_NORMAL) : NULL,
-                                 .tangent = attributes_find(vertices, ATTRIBUTE_TANGENT),
-                                 .colour = layout->has_colours ? attributes_find(vertices, ATTRIBUTE_COLOR) : NULL,
-                                 .to_clip = glms_mat4_mul(projection, glms_mat4_mul(view, model)),
-                                 .model = model,
-                                 .for_normals = matrix_for_normals(model),
-                                 .camera = glms_vec4(camera, 0),
-                                 .handedness = (float)((determinant > 0) - (determinant < 0))};
-    for (int set = 0; set < layout->uv_sets; set++)
-        stage.uv[set] = attributes_find(vertices, mesh_texcoord_names[set]);
-    return stage;
+    const char *const *sources = stage->layout->sources;
+    for (enum varying i = 0; stage->mesh != posed && i < VARYING_COUNT; i++)
+        stage->attributes[i] = sources[i] ? attributes_find(&posed->vertices, sources[i]) : NULL;
+    double determinant = matrix_determinant(state->model);
+    stage->mesh = posed;
+    stage->to_clip = glms_mat4_mul(state->viewpoint.projection, glms_mat4_mul(state->viewpoint.view, state->model));
+    stage->model = state->model;
+    stage->for_normals = matrix_for_normals(state->model);
+    stage->camera = glms_vec4(state->viewpoint.eye, 0);
+    stage->handedness = (float)((determinant > 0) - (determinant < 0));
 }
 
 /* What an attribute lacks is filled in as GL does it. */
@@ -102,34 +133,29 @@ void vertex_place(const struct raster_draw *draw, size_t first, size_t count, fl
 {
     const struct vertex_stage *stage = draw->user;
     for (size_t i = 0; i < count; i++)
-        positions[i] = transformed(&stage->to_clip, fetch(stage->position, first + i));
+        positions[i] = transformed(&stage->to_clip, fetch(stage->attributes[VARYING_OFFSET], first + i));
 }
 
-INLINED float4 with_last(float4 v, float last)
-{
-    v[3] = last;
-    return v;
-}
-
-void vertex_vary(const struct raster_draw *draw, size_t vertex, float4 *varyings)
+void vertex_vary(const struct raster_draw *draw, size_t vertex, float4 *bands)
 {
     const struct vertex_stage *stage = draw->user;
     const struct varying_layout *layout = stage->layout;
-    float4 uv = fetch(stage->uv[0], vertex);
-    *varyings++ = with_last(transformed(&stage->model, fetch(stage->position, vertex)) - load(&stage->camera), uv[0]);
-    *varyings++ = with_last(turned(&stage->for_normals, fetch(stage->normal, vertex)), uv[1]);
-    if (layout->tangents) {
-        float4 tangent = fetch(stage->tangent, vertex);
-        *varyings++ = with_last(turned(&stage->model, tangent), tangent[3] * stage->handedness);
+    const struct attribute *const *from = stage->attributes;
+    bands[layout->bands - 1] = float4_splat(0); /* it may not be full */
+    put(layout, VARYING_OFFSET, transformed(&stage->model, fetch(from[VARYING_OFFSET], vertex)) - load(&stage->camera),
+        bands);
+    put(layout, VARYING_NORMAL, turned(&stage->for_normals, fetch(from[VARYING_NORMAL], vertex)), bands);
+    if (has(layout, VARYING_TANGENT)) {
+        float4 given = fetch(from[VARYING_TANGENT], vertex), tangent = turned(&stage->model, given);
+        tangent[3] = given[3] * stage->handedness;
+        put(layout, VARYING_TANGENT, tangent, bands);
     }
-    if (layout->colours) {
-        float4 colour = stage->colour ? fetch(stage->colour, vertex) : float4_splat(1);
-        for (int c = 0; stage->colour && !layout->linear_colours && c < 3; c++)
+    if (has(layout, VARYING_COLOUR)) {
+        float4 colour = from[VARYING_COLOUR] ? fetch(from[VARYING_COLOUR], vertex) : float4_splat(1);
+        for (int c = 0; from[VARYING_COLOUR] && !layout->linear_colours && c < 3; c++)
             colour[c] = colour_to_linear(colour[c]);
-        *varyings++ = colour;
+        put(layout, VARYING_COLOUR, colour, bands);
     }
-    if (layout->uv_sets > 1)
-        *varyings++ = __builtin_shufflevector(fetch(stage->uv[1], vertex), fetch(stage->uv[2], vertex), 0, 1, 4, 5);
-    if (layout->uv_sets > 3)
-        *varyings = fetch(stage->uv[3], vertex);
+    for (enum varying set = VARYING_UV; set < VARYING_COUNT && has(layout, set); set++)
+        put(layout, set, fetch(from[set], vertex), bands);
 }

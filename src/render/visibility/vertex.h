@@ -1,37 +1,47 @@
-/* The built-in material's vertex stage on the CPU. It does what surface.vert does, and packs the varyings as
- * varyings.glsl reads them. */
+/* The built-in material's vertex stage on the CPU. It does what surface.vert does, and packs the varyings into bands of
+ * four floats. */
 #pragma once
 
-#include "render/effect.h"
-#include "render/material/material.h"
+#include "render/material/shading.h"
 #include "render/visibility/raster/draw.h"
 
-enum { MATERIAL_VARYINGS = 6 };
-
-/* What a draw's fragment shader reads. */
-struct varying_layout {
-    bool tangents, colours; /* there is a varying for them */
-    bool has_normals, has_colours, linear_colours;
-    int uv_sets, second_uvs, count; /* the middle one is the varying that holds sets 1 and 2 */
+enum varying {
+    VARYING_OFFSET,
+    VARYING_NORMAL,
+    VARYING_TANGENT,
+    VARYING_COLOUR,
+    VARYING_UV,
+    VARYING_COUNT = VARYING_UV + MESH_MAX_UV_SETS
 };
 
-struct varying_layout vertex_layout(const struct effect *effect, const struct material_use *use);
+/* Where a draw's varyings lie. The vertex stage, the sampler and the shader all follow it. */
+struct varying_layout {
+    int slots[VARYING_COUNT][4]; /* of each component, in floats; the first is -1 if there is no such varying */
+    int bands;
+    const char *sources[VARYING_COUNT]; /* the attribute of each; NULL for its default */
+    bool linear_colours;
+};
 
-/* One draw in one frame. */
+struct varying_layout vertex_layout(struct varyings varyings, const struct material_use *use, bool uber);
+
+/* The statements that unpack it, for varyings.glsl. */
+const char *vertex_unpacking(const struct varying_layout *layout, struct arena *arena);
+
+/* One instance in one frame. Set `layout`, and zero the rest. */
 struct vertex_stage {
     const struct varying_layout *layout;
-    const struct attribute *position, *normal, *tangent, *colour, *uv[MESH_MAX_UV_SETS];
+    const struct mesh *mesh;
+    const struct attribute *attributes[VARYING_COUNT];
     mat4s to_clip, model, for_normals;
     vec4s camera;
     float handedness;
 };
 
-struct vertex_stage vertex_stage_make(const struct varying_layout *layout, const struct mesh *posed, mat4s model,
-                                      mat4s view, mat4s projection, vec3s camera);
+void vertex_select(struct vertex_stage *stage, const struct mesh *posed, const struct builtin_state *state);
 
-/* For coarse shading. */
-void vertex_tolerances(const struct vertex_stage *stage, struct merge_tolerance out[MATERIAL_VARYINGS]);
+/* For coarse shading: one for each band. */
+void vertex_tolerances(const struct vertex_stage *stage, struct merge_tolerance out[MOST_VARYINGS]);
 
 /* For a raster_draw whose `user` begins with a vertex_stage. */
 void vertex_place(const struct raster_draw *draw, size_t first, size_t count, float4 *positions);
-void vertex_vary(const struct raster_draw *draw, size_t vertex, float4 *varyings);
+void vertex_vary(const struct raster_draw *draw, size_t vertex, float4 *bands);

@@ -131,6 +131,14 @@ void object_make_fullscreen(struct object *object, struct arena *arena)
     object->model = model_from_mesh(arena, &mesh);
 }
 
+bool object_is_plain(const struct object *object)
+{
+    const field_mask own_state = (FIELD_BIT(OBJECT_OWN_KEYS) - 1) & ~FIELD_BIT(OBJECT_CULL);
+    return !object_has_own_shader(object) && !(object->given & own_state) && !object->bind.count &&
+           !object->attributes.count && !object->instances.rows && !object->vertex_buffers.count &&
+           !object->instance_buffers.count;
+}
+
 bool object_is_fullscreen(const struct object *object)
 {
     return object->model->parts[0].surface->mesh.kind == MESH_FULLSCREEN;

@@ -75,6 +75,14 @@ static inline bool object_has_own_shader(const struct object *object)
     return object->shader.stages[shader_main_stage(&object->shader)] != NULL;
 }
 
+static inline bool object_gives(const struct object *object, enum object_key key)
+{
+    return object->given & FIELD_BIT(key);
+}
+
+/* Whether its model, its pose, its material and its culling say all about how it is drawn. */
+bool object_is_plain(const struct object *object);
+
 bool object_read(struct reader *reader, const struct node *node, struct object *object);
 
 struct objects {

@@ -21,14 +21,18 @@ enum peel {
 struct raster_draw {
     size_t vertex_count, triangle_count;
     const uint32_t *corners;
-    enum cull cull;
-    bool mirrored;    /* front faces wind clockwise */
     enum blend blend; /* as in blend.h */
     bool writes_depth;
     bool discards; /* its shader may */
     enum peel peel;
     int varying_count;
-    const struct merge_tolerance *tolerances; /* one for each varying */
+    bool shaded_apart; /* its instances have uniforms of their own */
+
+    /* Makes the members below those of an instance, by its place in the list that is being drawn. */
+    void (*select)(struct raster_draw *draw, size_t instance);
+    enum cull cull;
+    bool mirrored;                            /* front faces wind clockwise */
+    const struct merge_tolerance *tolerances; /* optional: one for each varying */
 
     /* The vertex stage. The first gives the clip coordinates of a run of vertices, and the second one's varyings. */
     void (*place)(const struct raster_draw *draw, size_t first, size_t count, float4 *positions);

@@ -15,7 +15,7 @@ struct tile {
     int4 *triangles;             /* the nearest of those that are yet to be shaded */
     void *colours;               /* 8-bit RGBA in each lane, or a float4 for each */
     uint64_t waiting;            /* a bit for each quad that has such triangles */
-    uint32_t latest[TILE_QUADS]; /* each one's last quad in a batch; see batch.c */
+    uint32_t latest[TILE_QUADS]; /* each one's last packed quad; see quads.c */
 };
 
 /* A zeroed framebuffer is ready to begin. Its memory is reused from one picture to the next. */

@@ -33,6 +33,5 @@ void interpolant_set_up(struct interpolant *interpolant, const struct raster_dra
         interpolant->varyings[i][1] = varyings[1][i] - varyings[0][i];
         interpolant->varyings[i][2] = varyings[2][i] - varyings[0][i];
     }
-    interpolant->draw = draw;
     interpolant->triangle = triangle;
 }

@@ -5,7 +5,7 @@
 #include "render/visibility/raster/draw.h"
 
 struct interpolant {
-    const struct raster_draw *draw; /* NULL if it holds nothing */
+    size_t instance; /* for whoever keeps it */
     uint32_t triangle;
     double planes[3][3];               /* of the second and third corners' weights over w, and of 1 over w */
     float4 varyings[MOST_VARYINGS][3]; /* at the first corner, and from there to the others */

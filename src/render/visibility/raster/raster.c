@@ -16,8 +16,8 @@ static bool tests_late(const struct raster_draw *draw)
     return draw->discards && draw->writes_depth;
 }
 
-/* `first_ids` has one more entry than there are draws. */
-static size_t draw_of(const uint32_t *first_ids, size_t count, uint32_t id, size_t likely)
+/* `first_ids` has one more entry than there are instances. */
+static size_t instance_of(const uint32_t *first_ids, size_t count, uint32_t id, size_t likely)
 {
     if (id >= first_ids[likely] && id < first_ids[likely + 1])
         return likely;
@@ -27,74 +27,109 @@ static size_t draw_of(const uint32_t *first_ids, size_t count, uint32_t id, size
     return low;
 }
 
-/* A counting sort, which keeps each draw's fragments in their order. `ends` is zeroed, and gets where each draw's end.
+/* A counting sort, which keeps each instance's fragments in their order. `ends` is zeroed, and gets where each one's
+ * end.
  */
-static struct fragment *sort_by_draw(const struct rasteriser *rasteriser, const uint32_t *first_ids, size_t count,
-                                     size_t *ends)
+static struct fragment *sort_by_instance(const struct rasteriser *rasteriser, const uint32_t *first_ids, size_t count,
+                                         size_t *ends)
 {
     struct fragment *sorted = memory_resize(NULL, rasteriser->fragment_count + 1, sizeof *sorted);
-    for (size_t i = 0, draw = 0; i < rasteriser->fragment_count; i++)
-        ends[(draw = draw_of(first_ids, count, rasteriser->fragments[i].triangle, draw)) + 1]++;
-    for (size_t draw = 1; draw < count; draw++)
-        ends[draw] += ends[draw - 1];
-    for (size_t i = 0, draw = 0; i < rasteriser->fragment_count; i++)
-        sorted[ends[draw = draw_of(first_ids, count, rasteriser->fragments[i].triangle, draw)]++] =
+    for (size_t i = 0, each = 0; i < rasteriser->fragment_count; i++)
+        ends[(each = instance_of(first_ids, count, rasteriser->fragments[i].triangle, each)) + 1]++;
+    for (size_t each = 1; each < count; each++)
+        ends[each] += ends[each - 1];
+    for (size_t i = 0, each = 0; i < rasteriser->fragment_count; i++)
+        sorted[ends[each = instance_of(first_ids, count, rasteriser->fragments[i].triangle, each)]++] =
             rasteriser->fragments[i];
     return sorted;
 }
 
-static void draw_opaque(struct rasteriser *rasteriser, struct batcher *batcher, const struct raster_draw *draws,
-                        size_t count, bool depth_only)
+/* An instance that shows, and its fragments. */
+struct visible {
+    struct raster_draw *draw;
+    size_t instance, first, count;
+};
+
+static int by_draw(const void *a, const void *b)
 {
-    uint32_t *first_ids = memory_zeroed(count + 1, sizeof *first_ids);
-    size_t *ends = memory_zeroed(count + 1, sizeof *ends);
-    for (size_t i = 0; i < count; i++) {
-        first_ids[i + 1] = first_ids[i] + (uint32_t)draws[i].triangle_count;
-        rasteriser_place(rasteriser, &draws[i]);
-        rasteriser_find_nearest(rasteriser, &draws[i], first_ids[i]);
+    const struct visible *first = a, *second = b;
+    if (first->draw != second->draw)
+        return first->draw < second->draw ? -1 : 1;
+    return first->instance < second->instance ? -1 : 1;
+}
+
+/* No two of the fragments share a sample, so the instances of a draw can be shaded together. */
+static void shade_nearest(struct rasteriser *rasteriser, struct quad_packer *packer, struct raster_draw *const *draws,
+                          size_t first, size_t count, const uint32_t *first_ids)
+{
+    size_t *ends = memory_zeroed(count + 1, sizeof *ends), visible_count = 0;
+    rasteriser_list_nearest(rasteriser);
+    struct fragment *sorted = count > 1 ? sort_by_instance(rasteriser, first_ids, count, ends) : NULL;
+    ends[0] = sorted ? ends[0] : rasteriser->fragment_count;
+    struct visible *visible = NULL;
+    for (size_t i = 0, start = 0; i < count; start = ends[i++])
+        if (ends[i] > start)
+            *ARRAY_PUSH(visible, visible_count) = (struct visible){draws[first + i], first + i, start, ends[i] - start};
+    if (visible)
+        qsort(visible, visible_count, sizeof *visible, by_draw);
+    for (size_t i = 0; i < visible_count; i++) {
+        const struct visible *each = &visible[i];
+        each->draw->select(each->draw, each->instance);
+        quad_packer_add(packer, each->draw, each->instance, first_ids[each->instance - first],
+                        (sorted ? sorted : rasteriser->fragments) + each->first, each->count);
     }
-    if (!depth_only)
-        rasteriser_list_nearest(rasteriser);
-    struct fragment *sorted = count > 1 ? sort_by_draw(rasteriser, first_ids, count, ends) : NULL;
-    if (!sorted)
-        batcher_add(batcher, draws, 0, rasteriser->fragments, rasteriser->fragment_count);
-    for (size_t i = 0, first = 0; sorted && i < count; first = ends[i++])
-        batcher_add(batcher, &draws[i], first_ids[i], sorted + first, ends[i] - first);
     rasteriser->fragment_count = 0;
+    free(visible);
     free(sorted);
     free(ends);
+}
+
+static void draw_opaque(struct rasteriser *rasteriser, struct quad_packer *packer, struct raster_draw *const *draws,
+                        size_t first, size_t count, bool depth_only)
+{
+    uint32_t *first_ids = memory_zeroed(count + 1, sizeof *first_ids);
+    for (size_t i = 0; i < count; i++) {
+        struct raster_draw *draw = draws[first + i];
+        first_ids[i + 1] = first_ids[i] + (uint32_t)draw->triangle_count;
+        draw->select(draw, first + i);
+        rasteriser_place(rasteriser, draw);
+        rasteriser_find_nearest(rasteriser, draw, first_ids[i]);
+    }
+    if (!depth_only)
+        shade_nearest(rasteriser, packer, draws, first, count, first_ids);
     free(first_ids);
 }
 
 /* All that passes the depth test is shaded, since it may show through what comes later. */
-static void draw_in_order(struct rasteriser *rasteriser, struct batcher *batcher, const struct raster_draw *draw)
+static void draw_in_order(struct rasteriser *rasteriser, struct quad_packer *packer, struct raster_draw *draw,
+                          size_t instance)
 {
     enum { FRAGMENTS_AT_A_TIME = 4096 };
+    draw->select(draw, instance);
     rasteriser_place(rasteriser, draw);
     for (size_t next = 0; next < draw->triangle_count; rasteriser->fragment_count = 0) {
         next = rasteriser_list_fragments(rasteriser, draw, next, FRAGMENTS_AT_A_TIME);
-        batcher_add(batcher, draw, 0, rasteriser->fragments, rasteriser->fragment_count);
+        quad_packer_add(packer, draw, instance, 0, rasteriser->fragments, rasteriser->fragment_count);
     }
 }
 
-void raster_draw_all(struct batcher *batcher, const struct raster_pass *pass, const struct raster_draw *draws,
+void raster_draw_all(struct quad_packer *packer, const struct raster_pass *pass, struct raster_draw *const *draws,
                      size_t count)
 {
     struct rasteriser rasteriser = {pass->framebuffer, pass->front, pass->viewport, pass->scissor};
-    batcher_begin(batcher, pass->framebuffer, pass->viewport, pass->shader);
+    quad_packer_begin(packer, pass->framebuffer, pass->viewport, pass->shader);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && is_opaque(&draws[end]))
+        while (end < count && is_opaque(draws[end]))
             end++;
         if (end > first) {
-            draw_opaque(&rasteriser, batcher, draws + first, end - first, pass->depth_only);
+            draw_opaque(&rasteriser, packer, draws, first, end - first, pass->depth_only);
             continue;
         }
-        const struct raster_draw *draw = &draws[end++];
-        draw_in_order(&rasteriser, batcher, draw);
+        draw_in_order(&rasteriser, packer, draws[end++], first);
         /* The next draw needs its depths, unless it tests late too. */
-        if (tests_late(draw) && end < count && !tests_late(&draws[end]))
-            batcher_flush(batcher);
+        if (tests_late(draws[first]) && end < count && !tests_late(draws[end]))
+            quad_packer_flush(packer);
     }
-    batcher_flush(batcher);
+    quad_packer_flush(packer);
     rasteriser_finish(&rasteriser);
 }

@@ -1,9 +1,9 @@
-/* A rasteriser for deferred shading. llvmpipe shades a whole 4x4 block for each triangle that touches it, hidden or
- * not. This finds what is visible first, and hands just that to the shader, packed tight. The result is what GL would
- * draw, but for rounding and for what the draws' merge tolerances allow. */
+/* A rasteriser that fills a visibility buffer. llvmpipe shades a whole 4x4 block for each triangle that touches it,
+ * hidden or not. This finds what is visible first, and hands just that to the shader, packed tight. The result is what
+ * GL would draw, but for rounding and for what the draws' merge tolerances allow. */
 #pragma once
 
-#include "render/visibility/raster/batch.h"
+#include "render/visibility/raster/quads.h"
 
 /* In one picture. */
 #define RASTER_MAX_TRIANGLES INT32_MAX
@@ -17,6 +17,6 @@ struct raster_pass {
     bool depth_only; /* only what may discard is shaded */
 };
 
-/* Draws in the order given, with the depth test "less or equal". */
-void raster_draw_all(struct batcher *batcher, const struct raster_pass *pass, const struct raster_draw *draws,
+/* Draws instances, each given by its draw, in that order and with the depth test "less or equal". */
+void raster_draw_all(struct quad_packer *packer, const struct raster_pass *pass, struct raster_draw *const *draws,
                      size_t count);

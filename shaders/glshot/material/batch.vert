@@ -1,3 +1,0 @@
-#version 300 es
-// Covers a batch of quads, in deferred shading.
-#include "../fill.vert"

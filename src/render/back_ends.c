@@ -1,0 +1,23 @@
+#include "render/back_ends.h"
+
+#include "render/gl/forward.h"
+#include "render/visibility/visibility.h"
+
+const struct back_end *back_ends_choose(const struct plan *plan, bool llvmpipe)
+{
+    return llvmpipe && !plan->setup->view.forward && visibility_suits(plan) ? &visibility_back_end : &forward_back_end;
+}
+
+bool back_ends_prepare(struct graph *graph, struct error *err)
+{
+    graph_add_steps(graph);
+    for (struct graph_step *step = graph->steps; step < graph->steps + graph->step_count; step++) {
+        bool taken = !graph->back_end->takes || graph->back_end->takes(step->planned);
+        step->back_end = taken ? graph->back_end : &forward_back_end;
+        if (!step->desc.bake && !step->back_end->prepare(graph, step, err))
+            return false;
+    }
+    if (graph->back_end->prepared)
+        graph->back_end->prepared(graph);
+    return true;
+}

@@ -1,0 +1,11 @@
+/* Choosing a back end for a plan. */
+#pragma once
+
+#include "render/graph/graph.h"
+
+/* The one that is quickest for this plan. `llvmpipe` says whether that is the driver. */
+const struct back_end *back_ends_choose(const struct plan *plan, bool llvmpipe);
+
+/* Fills a graph, of which the first members are set, and has each step's back end prepare it. It needs no context.
+ * graph_finish is due in any case. */
+bool back_ends_prepare(struct graph *graph, struct error *err);

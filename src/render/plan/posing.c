@@ -1,0 +1,158 @@
+#include "render/plan/posing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "scene/cameras/world.h"
+
+static mat4s turn_of(const struct posing *posing)
+{
+    return camera_turn(&posing->framing.extent, world_angle(&posing->view));
+}
+
+unsigned posing_begin(struct posing *posing, const struct view *view, struct window window)
+{
+    const struct view *old = &posing->view;
+    const struct setup *setup = posing->plan->setup;
+    bool moved =
+        old->angle != view->angle || !view_same_camera(old, view) || (setup->model_camera && old->time != view->time);
+    unsigned changes = (old->time != view->time || old->fps != view->fps ? AFTER(CHANGE_TIME) : 0) |
+                       (framing_update(&posing->framing, posing->plan, view) ? AFTER(CHANGE_EXTENT) : 0) |
+                       (moved ? AFTER(CHANGE_VIEW) : 0) |
+                       (memcmp(&posing->window, &window, sizeof window) != 0 ? AFTER(CHANGE_WINDOW) : 0);
+    posing->view = *view;
+    posing->window = window;
+    lighting_place(setup, &posing->framing.camera, view->time, turn_of(posing), &posing->lighting);
+    return changes;
+}
+
+void posing_end(struct posing *posing)
+{
+    map_finish(&posing->poses, NULL);
+    arena_finish(&posing->arena);
+}
+
+struct builtin_state posing_state(const struct posing *posing, const struct step *step, struct size size)
+{
+    const struct view *view = &posing->view;
+    bool windowed = step->desc.target.sizing == SIZE_OF_WINDOW;
+    struct builtin_state state = {
+        .time = view->time,
+        .frame = view_frame(view),
+        .fps = view->fps,
+        .size = windowed ? view->resolution : size,
+        .window = windowed ? step_window(&step->desc.target, posing->window) : window_whole(size),
+        .setup = posing->plan->setup,
+        .extent = &posing->framing.extent,
+        .lighting = &posing->lighting,
+        .turn = step->desc.camera.unturned ? camera_turn(&posing->framing.extent, 0) : turn_of(posing),
+    };
+    state.viewpoint = framing_viewpoint(&posing->framing, step, size, &state, 0);
+    return state;
+}
+
+/* One for each object. */
+static const struct pose *poses_of(struct posing *posing, const struct instances *instances)
+{
+    void **slot = map_slot(&posing->poses, &instances, sizeof(void *));
+    if (*slot)
+        return *slot;
+    struct pose *poses = arena_zeroed(&posing->arena, instances->objects.count, sizeof *poses);
+    for (size_t i = 0; i < instances->objects.count; i++) {
+        const struct setup_object *given = &instances->objects.items[i];
+        struct moment moment = moment_at(given->moment, posing->view.time);
+        poses[i] = moment_pose(given->object, &moment, &posing->arena);
+    }
+    return *slot = poses;
+}
+
+struct sorted_instance {
+    struct posed_instance instance;
+    float depth;
+    size_t index; /* it breaks ties */
+};
+
+/* A list being made. */
+struct order {
+    struct posed_instance *items;
+    struct sorted_instance *sorted;
+    size_t count, sorted_count;
+    mat4s to_eye;
+};
+
+static void add_instance(struct order *order, const struct draw *draw, const struct posed_part *part, uint32_t id)
+{
+    struct posed_instance instance = {draw, part, id, draw->cull};
+    if (!draw->sorted) {
+        *ARRAY_PUSH(order->items, order->count) = instance;
+        return;
+    }
+    float depth = glms_mat4_mulv3(glms_mat4_mul(order->to_eye, part->transform), draw->centre, 1).z;
+    /* The far side of a two-sided surface goes first. */
+    for (int far = draw->cull == CULL_NONE && mesh_has_surface(draw->mesh); far >= 0; far--) {
+        size_t index = order->sorted_count;
+        instance.cull = far ? CULL_FRONT : draw->cull == CULL_NONE ? CULL_BACK : draw->cull;
+        *ARRAY_PUSH(order->sorted, order->sorted_count) = (struct sorted_instance){instance, depth, index};
+    }
+}
+
+static int further_first(const void *a, const void *b)
+{
+    const struct sorted_instance *first = a, *second = b;
+    if (first->depth != second->depth)
+        return first->depth < second->depth ? -1 : 1;
+    return first->index < second->index ? -1 : 1;
+}
+
+static void add_groups(struct order *order, const struct draw *draws, const struct draw *end,
+                       const struct instances *instances, const struct pose *poses)
+{
+    const struct draw **firsts = memory_zeroed(instances->group_count, sizeof(void *));
+    for (const struct draw *draw = end; draw-- > draws;)
+        firsts[draw->group - instances->groups] = draw;
+    for (const struct instance *each = instances->items; each < instances->items + instances->count; each++)
+        for (const struct draw *draw = firsts[each->group];
+             draw && draw < end && draw->group == &instances->groups[each->group]; draw++)
+            add_instance(order, draw, &poses[each->object].parts[each->part], each->id);
+    free(firsts);
+}
+
+struct posed_instance *posing_list(struct posing *posing, const struct step *step, const struct builtin_state *state,
+                                   size_t *count)
+{
+    const struct draw_list *list = &step->list;
+    struct order order = {.to_eye = glms_mat4_mul(state->viewpoint.view, state->turn)};
+    size_t quads = 0;
+    for (; quads < list->count && !list->draws[quads].group; quads++) {
+        const struct surface *surface = list->draws[quads].given->object->model->parts->surface;
+        struct posed_part part = {surface, &surface->mesh, glms_mat4_identity()};
+        add_instance(&order, &list->draws[quads], ARENA_CLONE(&posing->arena, part), 0);
+    }
+    if (quads < list->count)
+        add_groups(&order, list->draws + quads, list->draws + list->count, list->instances,
+                   poses_of(posing, list->instances));
+    if (order.sorted)
+        qsort(order.sorted, order.sorted_count, sizeof *order.sorted, further_first);
+    for (size_t i = 0; i < order.sorted_count; i++)
+        *ARRAY_PUSH(order.items, order.count) = order.sorted[i].instance;
+    free(order.sorted);
+    *count = order.count;
+    return order.items;
+}
+
+void posing_select(struct builtin_state *state, const struct posed_instance *instance)
+{
+    state->model = glms_mat4_mul(state->turn, instance->part->transform);
+    state->id = instance->id;
+}
+
+struct pinhole posing_camera(const struct posing *posing)
+{
+    return world_pinhole(posing->plan->setup, &posing->framing.viewpoint, turn_of(posing), posing->view.resolution);
+}
+
+void posing_finish(struct posing *posing)
+{
+    posing_end(posing);
+    framing_finish(&posing->framing);
+}

@@ -1,0 +1,10 @@
+/* The back end for llvmpipe. raster/ finds what shows at each sample, which is a visibility buffer, and the driver
+ * shades only that. */
+#pragma once
+
+#include "render/graph/graph.h"
+
+extern const struct back_end visibility_back_end;
+
+/* Whether it can draw all of the picture's objects. */
+bool visibility_suits(const struct plan *plan);
