@@ -16,7 +16,7 @@ struct run {
     struct batch batch;
     bool listed; /* the JSON is {results}, not one result */
     enum status status;
-    size_t drawn, skipped, failed, incomplete; /* takes */
+    size_t drawn, skipped, failed, incomplete; /* items */
     double start, last_shown;
 };
 
@@ -57,106 +57,104 @@ static void show_progress(void *user, const struct batch_progress *progress)
 }
 
 /* A still's first file. */
-static const char *output_of(const struct recorder *recorder, struct arena *arena)
+static const char *output_of(const struct writer *writer, struct arena *arena)
 {
-    const struct destination *destination = recorder->ledger->destination;
+    const struct destination *destination = writer->item->destination;
     if (destination->options->motion.kind != MOTION_STILL)
-        return recorder->take->target.path;
-    return destination_file(destination, &recorder->take->target, 0,
-                            (enum channel)__builtin_ctz(destination->encoding.wanted), arena);
+        return writer->item->target.path;
+    return item_file(writer->item, 0, channels_first(&destination->encoding), arena);
 }
 
-static void describe_still(const struct recorder *recorder, json_t *entry, struct arena *arena)
+static void describe_still(const struct writer *writer, json_t *entry, struct arena *arena)
 {
-    const struct destination *destination = recorder->ledger->destination;
-    const struct take *take = recorder->take;
+    const struct destination *destination = writer->item->destination;
+    const struct item *item = writer->item;
     json_t *files = json_object();
     for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++)
         if (destination->encoding.kinds[channel])
-            json_object_set_new(files, channel_names[channel],
-                                json_text(destination_file(destination, &take->target, 0, channel, arena)));
+            json_object_set_new(files, channel_names[channel], json_text(item_file(item, 0, channel, arena)));
     json_object_set_new(entry, "channels", files);
-    if (!recorder->drawn)
+    if (!writer->drawn)
         return;
-    json_t *camera = camera_to_json(&(struct sized_camera){recorder->last.camera, take->footage.size});
-    if (recorder->last.depth_scale)
-        json_object_set_new(camera, "depth_scale", json_real(recorder->last.depth_scale));
+    json_t *camera = camera_to_json(&(struct sized_camera){writer->last.camera, item->frames.size});
+    if (writer->last.depth_scale)
+        json_object_set_new(camera, "depth_scale", json_real(writer->last.depth_scale));
     json_object_set_new(entry, "camera", camera);
 }
 
-static const char *renderer_of(const struct recorder *recorder)
+static const char *renderer_of(const struct writer *writer)
 {
-    return recorder->drawn ? recorder->last.renderer : recorder->take->texts[TAKE_RENDERER];
+    return writer->drawn ? writer->last.renderer : writer->item->texts[ITEM_RENDERER];
 }
 
-static json_t *describe(const struct recorder *recorder, struct arena *arena)
+static json_t *describe(const struct writer *writer, struct arena *arena)
 {
-    const struct take *take = recorder->take;
-    const struct source *source = recorder->source;
+    const struct item *item = writer->item;
+    const struct source *source = writer->item->source;
     json_t *entry = json_pack("{s:o}", "scene", json_text(source->path ? source->path : source->given));
     if (source->image)
         json_object_set_new(entry, "image", json_text(source->image));
-    if (*take->texts[TAKE_SHOT])
-        json_object_set_new(entry, "shot", json_text(take->texts[TAKE_SHOT]));
-    if (*take->texts[TAKE_VARIANT])
-        json_object_set_new(entry, "variant", json_text(take->texts[TAKE_VARIANT]));
-    json_object_set_new(entry, "warnings", json_from_warnings(&recorder->warnings));
-    if (take->error.kind) {
-        json_object_set_new(entry, "error", json_from_error(&take->error));
+    if (*item->texts[ITEM_SHOT])
+        json_object_set_new(entry, "shot", json_text(item->texts[ITEM_SHOT]));
+    if (*item->texts[ITEM_VARIANT])
+        json_object_set_new(entry, "variant", json_text(item->texts[ITEM_VARIANT]));
+    json_object_set_new(entry, "warnings", json_from_warnings(&writer->warnings));
+    if (item->error.kind) {
+        json_object_set_new(entry, "error", json_from_error(&item->error));
         return entry;
     }
     json_object_update_new(entry,
-                           json_pack("{s:o, s:i, s:i, s:o, s:I, s:I}", "output", json_text(output_of(recorder, arena)),
-                                     "width", take->footage.size.width, "height", take->footage.size.height, "renderer",
-                                     json_text(renderer_of(recorder)), "drawn", (json_int_t)recorder->drawn, "skipped",
-                                     (json_int_t)recorder->skipped));
-    if (recorder->ledger->destination->options->motion.kind == MOTION_STILL)
-        describe_still(recorder, entry, arena);
+                           json_pack("{s:o, s:i, s:i, s:o, s:I, s:I}", "output", json_text(output_of(writer, arena)),
+                                     "width", item->frames.size.width, "height", item->frames.size.height, "renderer",
+                                     json_text(renderer_of(writer)), "drawn", (json_int_t)writer->drawn, "skipped",
+                                     (json_int_t)writer->skipped));
+    if (writer->item->destination->options->motion.kind == MOTION_STILL)
+        describe_still(writer, entry, arena);
     else
-        json_object_update_new(entry, json_pack("{s:I, s:I}", "frames", (json_int_t)take->timeline.count, "first",
-                                                (json_int_t)take->first));
-    double scale = take->depth_scale ? take->depth_scale : recorder->scale_varies ? 0 : recorder->last.depth_scale;
+        json_object_update_new(entry, json_pack("{s:I, s:I}", "frames", (json_int_t)item->timeline.count, "first",
+                                                (json_int_t)item->first));
+    double scale = item->depth_scale ? item->depth_scale : writer->scale_varies ? 0 : writer->last.depth_scale;
     if (scale)
         json_object_set_new(entry, "depth_scale", json_real(scale));
-    if (*take->texts[TAKE_IDS])
-        json_object_set_new(entry, "ids", json_loads(take->texts[TAKE_IDS], 0, NULL));
+    if (*item->texts[ITEM_IDS])
+        json_object_set_new(entry, "ids", json_loads(item->texts[ITEM_IDS], 0, NULL));
     return entry;
 }
 
-static void show_success(const struct options *options, const struct recorder *recorder, struct arena *arena)
+static void show_success(const struct options *options, const struct writer *writer, struct arena *arena)
 {
-    const struct destination *destination = recorder->ledger->destination;
-    const struct take *take = recorder->take;
-    const char *output = output_of(recorder, arena);
+    const struct destination *destination = writer->item->destination;
+    const struct item *item = writer->item;
+    const char *output = output_of(writer, arena);
     bool still = options->export.motion.kind == MOTION_STILL;
     if (still && (options->export.worker.pool.verbose || options->watch)) {
-        console_note("%s: %dx%d, drawn by %s", output, take->footage.size.width, take->footage.size.height,
-                     renderer_of(recorder));
+        console_note("%s: %dx%d, drawn by %s", output, item->frames.size.width, item->frames.size.height,
+                     renderer_of(writer));
     } else if (options->quiet || output_is_stdout(output)) {
         return;
     } else if (!still) {
-        console_result("%s: %zu frame%s drawn%s", output, recorder->drawn, text_plural(recorder->drawn),
-                       options->export.resume ? text_format(arena, ", %zu skipped", recorder->skipped) : "");
+        console_result("%s: %zu frame%s drawn%s", output, writer->drawn, text_plural(writer->drawn),
+                       options->export.resume ? text_format(arena, ", %zu skipped", writer->skipped) : "");
     } else {
         for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++)
             if (destination->encoding.kinds[channel])
-                console_result("%s", destination_file(destination, &take->target, 0, channel, arena));
+                console_result("%s", item_file(item, 0, channel, arena));
     }
 }
 
-static void report(void *user, const struct recorder *recorder)
+static void report(void *user, const struct writer *writer)
 {
     struct run *run = user;
-    const struct error *err = &recorder->take->error;
+    const struct error *err = &writer->item->error;
     struct arena arena = {0};
-    console_warn(&recorder->warnings);
+    console_warn(&writer->warnings);
     if (err->kind)
         run->status = status_worse(run->status, console_fail(err));
     else
-        show_success(run->options, recorder, &arena);
-    ++*(err->kind ? &run->failed : recorder->drawn ? &run->drawn : &run->skipped);
-    json_t *entry = run->options->json && (run->listed || !err->kind) ? describe(recorder, &arena) : NULL;
-    enum status status = err->kind ? STATUS_DONE : console_judge(&recorder->warnings, entry);
+        show_success(run->options, writer, &arena);
+    ++*(err->kind ? &run->failed : writer->drawn ? &run->drawn : &run->skipped);
+    json_t *entry = run->options->json && (run->listed || !err->kind) ? describe(writer, &arena) : NULL;
+    enum status status = err->kind ? STATUS_DONE : console_judge(&writer->warnings, entry);
     run->incomplete += status != STATUS_DONE;
     run->status = status_worse(run->status, status);
     if (entry)
@@ -187,7 +185,7 @@ static void draw(struct run *run)
     if (run->batch.count > 1 && !run->options->watch && (run->failed || run->skipped) && !interrupt_pending())
         console_note("%zu drawn, %zu skipped, %zu failed", run->drawn, run->skipped, run->failed);
     if (run->incomplete && !interrupt_pending())
-        console_note("%zu output%s incomplete; mend what is named above, or give --allow-incomplete", run->incomplete,
+        console_note("%zu output%s incomplete; fix what is named above, or give --allow-incomplete", run->incomplete,
                      run->incomplete == 1 ? " is" : "s are");
 }
 

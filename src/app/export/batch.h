@@ -1,25 +1,25 @@
-/* Draws every take of many sources. Each source is a job of the runner, and each frame a subjob. */
+/* Draws every item of many sources. Each source is a job of the runner, and each frame a subjob. */
 #pragma once
 
 #include "app/export/write/writer.h"
 
 struct batch_progress {
     size_t sources, sources_done, sources_skipped;
-    size_t frames, frames_done, frames_skipped; /* of the sources surveyed so far */
+    size_t frames, frames_done, frames_skipped; /* of the sources whose items are known */
 };
 
 struct batch {
     const struct destination *destination;
     const struct source *sources;
     size_t count;
-    struct strings *inputs; /* optional: takes every file that was read or looked for */
+    struct strings *inputs; /* optional: gets every file that was read or looked for */
 
     void (*warn)(void *user, const struct warnings *warnings);
     void (*progress)(void *user, const struct batch_progress *progress);
-    /* Once for each take, in order. */
-    void (*report)(void *user, const struct recorder *recorder);
+    /* Once for each item, in order. */
+    void (*report)(void *user, const struct writer *writer);
     void *user;
 };
 
-/* Goes on past failures. After an interrupt, the takes that are unfinished are not reported. */
+/* Goes on past failures. After an interrupt, the items that are unfinished are not reported. */
 void batch_run(const struct batch *batch);

@@ -1,6 +1,9 @@
 #include "app/files/notes.h"
 
 #include "base/text.h"
+#include "image/decode.h"
+#include "image/maker.h"
+#include "image/png/chunk.h"
 
 void notes_name_driver(struct encode_options *options, const struct frame_info *info, struct arena *arena)
 {
@@ -23,4 +26,25 @@ void notes_describe(struct encode_options *options, const struct request *reques
     note_set(options, NOTE_SCENE, request->scene->name);
     note_set(options, NOTE_VIEW, arena_adopt(arena, buffer_take(&flags)));
     notes_name_driver(options, info, arena);
+}
+
+bool notes_file_is_done(const char *path, const char *note, bool knows_omission)
+{
+    struct arena arena = {0};
+    struct buffer file = {0};
+    struct error ignored;
+    const char *found = maker_note(&arena, path, NOTE_INPUTS);
+    bool done = found && text_equal(found, note) && (knows_omission || !maker_says_incomplete(path)) &&
+                file_read(path, SIZE_MAX / 2, &file, &ignored) && image_file_is_whole(&file);
+    buffer_finish(&file);
+    arena_finish(&arena);
+    return done;
+}
+
+void notes_mark_png_incomplete(struct buffer *end)
+{
+    enum { IEND_SIZE = 12 };
+    buffer_truncate(end, end->size - IEND_SIZE);
+    chunk_append_note(end, NOTE_INCOMPLETE, INCOMPLETE_TEXT);
+    chunk_end(end, chunk_begin(end, "IEND"));
 }

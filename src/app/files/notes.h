@@ -11,3 +11,12 @@ void notes_describe(struct encode_options *options, const struct request *reques
 
 /* Sets the last two alone. Which driver draws a picture is certain only once its first strip is there. */
 void notes_name_driver(struct encode_options *options, const struct frame_info *info, struct arena *arena);
+
+#define INCOMPLETE_TEXT "yes"
+
+/* Takes the last bytes of a PNG. Its other notes may be on their way before this is known, so it goes at the end. */
+void notes_mark_png_incomplete(struct buffer *end);
+
+/* Whether an image file is whole, and has this as its NOTE_INPUTS. One that is marked as incomplete counts only if the
+ * run already `knows_omission`; otherwise it is drawn again, to say what it lacks. */
+bool notes_file_is_done(const char *path, const char *note, bool knows_omission);

@@ -1,14 +1,14 @@
 #include "app/export/motion/timeline.h"
 
-static bool longest_clip(const struct scene *scene, const struct view *request, struct arena *arena, double *duration,
+static bool longest_clip(const struct scene *scene, const struct view *settings, struct arena *arena, double *duration,
                          struct error *err)
 {
     for (size_t list = 0; list <= scene->passes.count; list++) {
         struct objects objects = list ? scene->passes.items[list - 1].objects : scene->objects;
         for (size_t i = 0; i < objects.count; i++) {
             const struct clip *clip;
-            if (!model_find_clip(objects.items[i].model, scene_view(scene, &objects.items[i], request, arena).animation,
-                                 &clip, err))
+            if (!model_find_clip(objects.items[i].model,
+                                 scene_view(scene, &objects.items[i], settings, arena).animation, &clip, err))
                 return false;
             *duration = fmax(*duration, clip ? clip->duration : 0);
         }
@@ -31,7 +31,7 @@ size_t motion_frames(const struct motion *motion)
     return (size_t)motion->frames * (motion->rings.count ? motion->rings.count : 1);
 }
 
-void motion_add_defaults(const struct motion *motion, const struct scene *scene, struct view *request)
+void motion_add_defaults(const struct motion *motion, const struct scene *scene, struct view *settings)
 {
     static const struct view for_views = {
         .given = VIEW_BIT(resolution) | VIEW_BIT(background) | VIEW_BIT(light_frame) | VIEW_BIT(fit),
@@ -42,8 +42,8 @@ void motion_add_defaults(const struct motion *motion, const struct scene *scene,
     /* A preset may fit each picture anew, and the camera would then move from frame to frame. */
     static const struct view for_sequences = {.given = VIEW_BIT(fit), .fit = FIT_TURN};
     struct arena arena = {0};
-    struct view view = scene_view(scene, NULL, request, &arena), defaults = {0};
-    field_mask said = request->given | scene->view.given;
+    struct view view = scene_view(scene, NULL, settings, &arena), defaults = {0};
+    field_mask said = settings->given | scene->view.given;
     if (motion->kind == MOTION_VIEWS) {
         defaults = for_views;
         said |= view_preset(view.preset)->given;
@@ -51,18 +51,18 @@ void motion_add_defaults(const struct motion *motion, const struct scene *scene,
         defaults = for_sequences;
     }
     defaults.given &= ~said;
-    view_overlay(request, &defaults, &arena);
+    view_overlay(settings, &defaults, &arena);
     arena_finish(&arena);
 }
 
-bool timeline_make(const struct motion *motion, const struct scene *scene, const struct view *request,
+bool timeline_make(const struct motion *motion, const struct scene *scene, const struct view *settings,
                    struct timeline *out, struct error *err)
 {
     struct arena arena = {0};
-    struct view view = scene_view(scene, NULL, request, &arena);
+    struct view view = scene_view(scene, NULL, settings, &arena);
     double duration = motion->duration;
     bool animation = motion->kind == MOTION_ANIMATION;
-    bool ok = !animation || duration > 0 || longest_clip(scene, request, &arena, &duration, err);
+    bool ok = !animation || duration > 0 || longest_clip(scene, settings, &arena, &duration, err);
     arena_finish(&arena);
     double count = animation ? fmax(round(duration * view.fps), 1) : (double)motion_frames(motion);
     if (ok && count > TIMELINE_MAX_FRAMES) {
@@ -86,26 +86,26 @@ struct sized_camera timeline_camera(const struct timeline *timeline, const struc
     return rig_camera(&rig, &motion->views, frame % timeline->ring_length, timeline->ring_length);
 }
 
-void timeline_seek(const struct timeline *timeline, const struct motion *motion, size_t frame, struct view *request)
+void timeline_seek(const struct timeline *timeline, const struct motion *motion, size_t frame, struct view *settings)
 {
     if (motion->kind == MOTION_STILL || motion->kind == MOTION_VALUES)
         return;
     if (motion->kind == MOTION_VIEWS) {
         struct sized_camera camera = timeline_camera(timeline, motion, frame);
         rig_to_world(&timeline->rig, &camera.pinhole);
-        request->given |= VIEW_BIT(camera) | VIEW_BIT(resolution) | VIEW_BIT(angle);
-        request->camera = camera_from_pinhole(&camera.pinhole);
-        request->resolution = camera.size;
-        request->angle = 0;
+        settings->given |= VIEW_BIT(camera) | VIEW_BIT(resolution) | VIEW_BIT(angle);
+        settings->camera = camera_from_pinhole(&camera.pinhole);
+        settings->resolution = camera.size;
+        settings->angle = 0;
         return;
     }
     bool turns = motion->kind == MOTION_TURNTABLE;
     double step = (double)(frame % timeline->ring_length), steps = (double)timeline->ring_length;
-    request->given |= VIEW_BIT(angle) | VIEW_BIT(time);
-    request->angle = timeline->angle + (turns ? motion->sweep * step / steps : 0);
-    request->time = timeline->time + (turns ? motion->duration * step / steps : step / timeline->fps);
+    settings->given |= VIEW_BIT(angle) | VIEW_BIT(time);
+    settings->angle = timeline->angle + (turns ? motion->sweep * step / steps : 0);
+    settings->time = timeline->time + (turns ? motion->duration * step / steps : step / timeline->fps);
     if (motion->rings.count) {
-        request->given |= VIEW_BIT(elevation);
-        request->elevation = motion->rings.items[frame / timeline->ring_length];
+        settings->given |= VIEW_BIT(elevation);
+        settings->elevation = motion->rings.items[frame / timeline->ring_length];
     }
 }

@@ -1,4 +1,4 @@
-/* Which view each frame of a take shows. */
+/* Which view each frame of an item shows. */
 #pragma once
 
 #include "app/export/motion/rig.h"
@@ -32,17 +32,17 @@ struct timeline {
     struct rig rig;          /* for views. Its bounds are the caller's to give. */
 };
 
-/* The number of frames in a take; 0 if that depends on the scene. */
+/* The number of frames in an item; 0 if that depends on the scene. */
 size_t motion_frames(const struct motion *motion);
 
-/* Adds to a request what this kind of motion takes by default, where neither it nor the scene says. */
-void motion_add_defaults(const struct motion *motion, const struct scene *scene, struct view *request);
+/* Adds what this kind of motion takes by default, where neither the settings nor the scene say. */
+void motion_add_defaults(const struct motion *motion, const struct scene *scene, struct view *settings);
 
-bool timeline_make(const struct motion *motion, const struct scene *scene, const struct view *request,
+bool timeline_make(const struct motion *motion, const struct scene *scene, const struct view *settings,
                    struct timeline *out, struct error *err);
 
-/* Sets the request to one frame. */
-void timeline_seek(const struct timeline *timeline, const struct motion *motion, size_t frame, struct view *request);
+/* Changes the settings to those of one frame. */
+void timeline_seek(const struct timeline *timeline, const struct motion *motion, size_t frame, struct view *settings);
 
 /* For views: a frame's camera as it is written down. */
 struct sized_camera timeline_camera(const struct timeline *timeline, const struct motion *motion, size_t frame);

@@ -65,14 +65,14 @@ static struct numbers value_at(const struct variations *variations, size_t index
     return (struct numbers){values, variation->components};
 }
 
-void vary_apply(const struct variations *variations, size_t frame, size_t frames, struct view *request,
+void vary_apply(const struct variations *variations, size_t frame, size_t frames, struct view *settings,
                 struct arena *arena)
 {
     struct entry entries[VARY_MAX_UNIFORMS];
     for (size_t i = 0; i < variations->count; i++)
         entries[i] =
             (struct entry){variations->items[i].name, .numbers = value_at(variations, i, frame, frames, arena)};
-    request->uniforms = entries_merge(arena, (struct entries){entries, variations->count}, request->uniforms);
+    settings->uniforms = entries_merge(arena, (struct entries){entries, variations->count}, settings->uniforms);
 }
 
 char *vary_label(const struct variations *variations, size_t frame, bool with_names, struct arena *arena)

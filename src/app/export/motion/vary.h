@@ -1,4 +1,4 @@
-/* Uniforms whose values change from one frame of a take to the next. */
+/* Uniforms whose values change from one frame of an item to the next. */
 #pragma once
 
 #include "scene/settings/view.h"
@@ -23,8 +23,8 @@ field_reader vary_read_steps, vary_read_run;
 
 size_t vary_combinations(const struct variations *variations);
 
-/* Gives the request the uniforms of one frame of so many. They belong to the arena. */
-void vary_apply(const struct variations *variations, size_t frame, size_t frames, struct view *request,
+/* Gives the settings the uniforms of one frame of so many. They belong to the arena. */
+void vary_apply(const struct variations *variations, size_t frame, size_t frames, struct view *settings,
                 struct arena *arena);
 
 /* Such as `gain=0.5`, a line for each uniform. */

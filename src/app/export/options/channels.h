@@ -25,6 +25,11 @@ bool channels_settle(struct encoding *encoding, const struct codec *named, struc
 
 size_t channels_count(const struct encoding *encoding);
 
+static inline enum channel channels_first(const struct encoding *encoding)
+{
+    return (enum channel)__builtin_ctz(encoding->wanted);
+}
+
 /* What the renderer is to give. */
 struct frame_outputs channels_outputs(const struct encoding *encoding);
 

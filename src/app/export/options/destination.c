@@ -103,17 +103,17 @@ static bool check_apart(const struct destination *destination, const struct sour
         error_at(err, NOWHERE, "with --all-%ss, the pictures cannot all go to `%s`", word, text);
         return error_hint(err, "give a folder, with a slash at its end: -o DIR/; or put {%s} in the name", word);
     }
-    struct map taken = {0};
+    struct map claimed = {0};
     bool ok = true;
     for (const struct source *source = sources->items; ok && source < sources->items + sources->count; source++) {
         if (!source->path || catalogue_is_unread_model(source->path))
             continue;
         struct arena arena = {0};
         struct target target = destination_target(destination, source, NULL, NULL, &arena);
-        ok = destination_claim(&taken, &target, source->given, err);
+        ok = destination_claim(&claimed, &target, source->given, err);
         arena_finish(&arena);
     }
-    map_finish(&taken, NULL);
+    map_finish(&claimed, NULL);
     return ok;
 }
 
@@ -123,7 +123,7 @@ static void note_unused_flags(struct destination *destination, struct warnings *
     bool lossy = destination->sink == &sink_video && !path_has_extension(destination->text, ".gif"), wide = false;
     for (size_t i = 0; i < CHANNEL_COUNT; i++) {
         lossy |= encoding->kinds[i] && encoding->kinds[i]->lossy;
-        wide |= encoding->kinds[i] == &codec_png && !(destination->sink && destination->sink->takes_pixels);
+        wide |= encoding->kinds[i] == &codec_png && !(destination->sink && destination->sink->wants_pixels);
     }
     if (encoding->quality && !lossy)
         warnings_note(warnings, WARNING_SETTING_UNUSED, NOWHERE, "it is for JPEG, WebP, MP4 and WebM",
@@ -159,7 +159,7 @@ bool destination_plan(struct destination *destination, const struct export_optio
     return check_apart(destination, sources, err);
 }
 
-/* What is added to a folder's name so that each take has its own: the fields that it lacks. */
+/* What is added to a folder's name so that each item has its own: the fields that it lacks. */
 static const char *complete_folder(const struct destination *destination, const struct source *source, bool variant,
                                    struct arena *arena)
 {
@@ -217,9 +217,9 @@ const char *destination_file(const struct destination *destination, const struct
                        codec_extension(arena, destination->encoding.kinds[channel]));
 }
 
-bool destination_claim(struct map *taken, const struct target *target, const char *owner, struct error *err)
+bool destination_claim(struct map *claimed, const struct target *target, const char *owner, struct error *err)
 {
-    void **other = map_slot(taken, target->path, strlen(target->path));
+    void **other = map_slot(claimed, target->path, strlen(target->path));
     if (*other) {
         error_at(err, IN_FILE(target->path), "both %s and %s would be written here", (const char *)*other, owner);
         return error_hint(err, "keep them apart with {dir} or {ext} in the output, as in -o 'out/{dir}/{name}-{ext}/'");

@@ -1,4 +1,4 @@
-/* What -o means: the kind of output, and the names of each take's files. */
+/* What -o means: the kind of output, and the names of each item's files. */
 #pragma once
 
 #include "app/export/options/options.h"
@@ -8,7 +8,7 @@
 
 struct destination {
     const struct export_options *options;
-    const struct sink_kind *sink; /* NULL where each picture is a file */
+    const struct sink_kind *sink; /* NULL where each frame has files of its own */
     const char *text;
     struct pattern pattern; /* of the text */
     bool is_folder, many;
@@ -20,7 +20,7 @@ struct destination {
 bool destination_plan(struct destination *destination, const struct export_options *options,
                       const struct sources *sources, struct arena *arena, struct warnings *warnings, struct error *err);
 
-/* Where one take goes. */
+/* Where one item goes. */
 struct target {
     const char *path; /* a file, a pattern or a folder */
     struct pattern frames;
@@ -30,9 +30,9 @@ struct target {
 struct target destination_target(const struct destination *destination, const struct source *source, const char *shot,
                                  const char *variant, struct arena *arena);
 
-/* A picture's path, where each is a file. */
+/* The path of one channel of one frame, where there is no sink. */
 const char *destination_file(const struct destination *destination, const struct target *target, size_t frame,
                              enum channel channel, struct arena *arena);
 
-/* Refuses a target that is among those `taken`, and otherwise adds it for `owner`, which must outlive the map. */
-bool destination_claim(struct map *taken, const struct target *target, const char *owner, struct error *err);
+/* Refuses a target that is among those `claimed`, and otherwise adds it for `owner`, which must outlive the map. */
+bool destination_claim(struct map *claimed, const struct target *target, const char *owner, struct error *err);

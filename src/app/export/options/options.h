@@ -1,7 +1,8 @@
 /* What `render`, `turntable`, `animate` and `views` ask for.
  *
- * A batch has sources: the scenes and models named. A source has takes, one for each shot and variant that is wanted.
- * A take has frames, of which a still has one, and a frame has a picture for each channel. */
+ * A batch has sources: the scenes and models named. A source has items, one for each shot and variant that is wanted.
+ * An item has frames, of which a still has one, and a frame has a file for each channel, unless all go into one sink.
+ */
 #pragma once
 
 #include "app/export/motion/timeline.h"

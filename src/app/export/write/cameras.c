@@ -38,17 +38,11 @@ json_t *camera_to_json(const struct sized_camera *camera)
     return object;
 }
 
-static struct sized_camera camera_of(const struct destination *destination, const struct take *take, size_t frame)
+/* Of the colour file or, if there is none, of the first channel. */
+static const char *image_name(const struct item *item, size_t frame, struct arena *arena)
 {
-    return timeline_camera(&take->timeline, &destination->options->motion, frame);
-}
-
-/* Of the colour picture or, if there is none, of the first channel. */
-static const char *picture_name(const struct destination *destination, const struct take *take, size_t frame,
-                                struct arena *arena)
-{
-    enum channel first = (enum channel)__builtin_ctz(destination->encoding.wanted);
-    return path_name(destination_file(destination, &take->target, frame, first, arena));
+    enum channel first = channels_first(&item->destination->encoding);
+    return path_name(item_file(item, frame, first, arena));
 }
 
 static bool same_lens(const struct sized_camera *a, const struct sized_camera *b)
@@ -58,31 +52,31 @@ static bool same_lens(const struct sized_camera *a, const struct sized_camera *b
            a->pinhole.orthographic == b->pinhole.orthographic;
 }
 
-static bool share_a_lens(const struct destination *destination, const struct take *take)
+static bool share_a_lens(const struct item *item)
 {
-    struct sized_camera first = camera_of(destination, take, 0);
+    struct sized_camera first = item_camera(item, 0);
     bool same = true;
-    for (size_t frame = 1; same && frame < take->timeline.count; frame++) {
-        struct sized_camera camera = camera_of(destination, take, frame);
+    for (size_t frame = 1; same && frame < item->timeline.count; frame++) {
+        struct sized_camera camera = item_camera(item, frame);
         same = same_lens(&first, &camera);
     }
     return same;
 }
 
 /* What is not a camera: the meaning of depths, coordinates and ids. */
-static json_t *legend(const struct take *take, bool normalized)
+static json_t *legend(const struct item *item, bool normalized)
 {
-    const struct rig *rig = &take->timeline.rig;
+    const struct rig *rig = &item->timeline.rig;
     json_t *object = json_object();
-    if (take->depth_scale) /* the second is Instant NGP's name for it */
-        json_object_update_new(object, json_pack("{s:f, s:f}", "depth_scale", take->depth_scale, "integer_depth_scale",
-                                                 take->depth_scale));
+    if (item->depth_scale) /* the second is Instant NGP's name for it */
+        json_object_update_new(object, json_pack("{s:f, s:f}", "depth_scale", item->depth_scale, "integer_depth_scale",
+                                                 item->depth_scale));
     if (normalized)
         json_object_set_new(
             object, "normalization",
             json_pack("{s:[fff], s:f}", "origin", rig->origin[0], rig->origin[1], rig->origin[2], "scale", rig->scale));
-    if (*take->texts[TAKE_IDS])
-        json_object_set_new(object, "ids", json_loads(take->texts[TAKE_IDS], 0, NULL));
+    if (*item->texts[ITEM_IDS])
+        json_object_set_new(object, "ids", json_loads(item->texts[ITEM_IDS], 0, NULL));
     return object;
 }
 
@@ -107,29 +101,28 @@ static void append_item(struct buffer *out, json_t *value)
     buffer_finish(&text);
 }
 
-static void write_nerf(const struct destination *destination, const struct take *take, struct buffer *out)
+static void write_nerf(const struct item *item, struct buffer *out)
 {
     static const char *const keys[CHANNEL_COUNT] = {[CHANNEL_DEPTH] = "depth_file_path",
                                                     [CHANNEL_NORMAL] = "normal_file_path",
                                                     [CHANNEL_ALBEDO] = "albedo_file_path",
                                                     [CHANNEL_MASK] = "mask_path",
                                                     [CHANNEL_ID] = "id_file_path"};
-    bool shared = share_a_lens(destination, take);
-    struct sized_camera camera = camera_of(destination, take, 0);
+    bool shared = share_a_lens(item);
+    struct sized_camera camera = item_camera(item, 0);
     json_t *root = shared ? lens_to_json(&camera) : json_object();
-    json_object_update_new(root, legend(take, destination->options->motion.views.normalize));
+    json_object_update_new(root, legend(item, item->destination->options->motion.views.normalize));
     json_object_set_new(root, "frames", json_array());
     append_json(out, root, JSON_INDENT(2));
     buffer_truncate(out, out->size - strlen("]\n}\n"));
-    for (size_t frame = 0; frame < take->timeline.count; frame++) {
+    for (size_t frame = 0; frame < item->timeline.count; frame++) {
         struct arena arena = {0};
-        camera = camera_of(destination, take, frame);
-        json_t *entry = json_pack("{s:s}", "file_path", picture_name(destination, take, frame, &arena));
+        camera = item_camera(item, frame);
+        json_t *entry = json_pack("{s:s}", "file_path", image_name(item, frame, &arena));
         for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++)
-            if (keys[channel] && destination->encoding.kinds[channel])
-                json_object_set_new(
-                    entry, keys[channel],
-                    json_string(path_name(destination_file(destination, &take->target, frame, channel, &arena))));
+            if (keys[channel] && item->destination->encoding.kinds[channel])
+                json_object_set_new(entry, keys[channel],
+                                    json_string(path_name(item_file(item, frame, channel, &arena))));
         if (!shared)
             json_object_update_new(entry, lens_to_json(&camera));
         json_object_set_new(entry, "transform_matrix", matrix_to_json(&camera.pinhole));
@@ -140,13 +133,13 @@ static void write_nerf(const struct destination *destination, const struct take 
     buffer_puts(out, "\n  ]\n}\n");
 }
 
-static void write_colmap_cameras(const struct destination *destination, const struct take *take, struct buffer *out)
+static void write_colmap_cameras(const struct item *item, struct buffer *out)
 {
     buffer_puts(out, COLMAP_CAMERAS_HEAD);
-    append_json(out, legend(take, destination->options->motion.views.normalize), JSON_ENSURE_ASCII);
-    size_t count = share_a_lens(destination, take) ? 1 : take->timeline.count;
+    append_json(out, legend(item, item->destination->options->motion.views.normalize), JSON_ENSURE_ASCII);
+    size_t count = share_a_lens(item) ? 1 : item->timeline.count;
     for (size_t frame = 0; frame < count; frame++) {
-        struct sized_camera camera = camera_of(destination, take, frame);
+        struct sized_camera camera = item_camera(item, frame);
         const struct pinhole *lens = &camera.pinhole;
         buffer_printf(out, "%zu PINHOLE %d %d %.17g %.17g %.17g %.17g\n", frame + 1, camera.size.width,
                       camera.size.height, lens->fl_x, lens->fl_y, lens->cx, lens->cy);
@@ -172,12 +165,12 @@ static void to_quaternion(double m[3][3], double out[4])
 }
 
 /* COLMAP's poses go from world to camera, and its camera looks along +Z with +Y down. */
-static void write_colmap_images(const struct destination *destination, const struct take *take, struct buffer *out)
+static void write_colmap_images(const struct item *item, struct buffer *out)
 {
     buffer_puts(out, COLMAP_IMAGES_HEAD);
-    bool shared = share_a_lens(destination, take);
-    for (size_t frame = 0; frame < take->timeline.count; frame++) {
-        struct pinhole camera = camera_of(destination, take, frame).pinhole;
+    bool shared = share_a_lens(item);
+    for (size_t frame = 0; frame < item->timeline.count; frame++) {
+        struct pinhole camera = item_camera(item, frame).pinhole;
         double rotation[3][3], q[4], t[3] = {0};
         for (int y = 0; y < 3; y++) {
             for (int x = 0; x < 3; x++) {
@@ -188,20 +181,20 @@ static void write_colmap_images(const struct destination *destination, const str
         to_quaternion(rotation, q);
         struct arena arena = {0};
         buffer_printf(out, "%zu %.17g %.17g %.17g %.17g %.17g %.17g %.17g %zu %s\n\n", frame + 1, q[0], q[1], q[2],
-                      q[3], t[0], t[1], t[2], shared ? 1 : frame + 1, picture_name(destination, take, frame, &arena));
+                      q[3], t[0], t[1], t[2], shared ? 1 : frame + 1, image_name(item, frame, &arena));
         arena_finish(&arena);
     }
 }
 
-static void write_colmap_points(const struct destination *destination, const struct take *take, struct buffer *out)
+static void write_colmap_points(const struct item *item, struct buffer *out)
 {
-    (void)destination, (void)take;
+    (void)item;
     buffer_puts(out, COLMAP_POINTS);
 }
 
 static const struct {
     const char *names[4];
-    void (*writers[3])(const struct destination *destination, const struct take *take, struct buffer *out);
+    void (*writers[3])(const struct item *item, struct buffer *out);
 } formats[] = {
     [CAMERAS_NERF] = {{"transforms.json"}, {write_nerf}},
     [CAMERAS_COLMAP] = {{"cameras.txt", "images.txt", "points3D.txt"},
@@ -226,7 +219,7 @@ static bool has_only_own_keys(json_t *object)
     return own;
 }
 
-/* Its keys, its pictures' names, its layout and every digit are as write_nerf leaves them. */
+/* Its keys, its images' names, its layout and every digit are as write_nerf leaves them. */
 static bool is_own_nerf(const struct buffer *text)
 {
     json_t *root = json_loadb(buffer_text(text), text->size, 0, NULL), *frames = json_object_get(root, "frames");
@@ -261,7 +254,7 @@ bool camera_file_is_own(const char *path)
     return own;
 }
 
-void camera_file_write(const struct destination *destination, const struct take *take, size_t index, struct buffer *out)
+void camera_file_write(const struct item *item, size_t index, struct buffer *out)
 {
-    formats[destination->options->camera_format].writers[index](destination, take, out);
+    formats[item->destination->options->camera_format].writers[index](item, out);
 }

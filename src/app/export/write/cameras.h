@@ -1,8 +1,7 @@
 /* Cameras as other programs read them. */
 #pragma once
 
-#include "app/export/options/destination.h"
-#include "app/export/worker/prepare.h"
+#include "app/export/item.h"
 #include "base/json.h"
 
 /* {camera_angle_x, fl_x, fl_y, cx, cy, w, h, transform_matrix} */
@@ -15,5 +14,4 @@ const char *const *camera_file_names(enum camera_format format);
 bool camera_file_is_own(const char *path);
 
 /* Appends the text of file number `index`. */
-void camera_file_write(const struct destination *destination, const struct take *take, size_t index,
-                       struct buffer *out);
+void camera_file_write(const struct item *item, size_t index, struct buffer *out);

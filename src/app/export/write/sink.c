@@ -1,35 +1,12 @@
 #include "app/export/write/sink.h"
 
-#include "image/decode.h"
+#include "app/files/notes.h"
 #include "image/label.h"
-#include "image/maker.h"
-#include "image/png/chunk.h"
-
-bool picture_is_done(const char *path, const char *note, bool knows_omission)
-{
-    struct arena arena = {0};
-    struct buffer file = {0};
-    struct error ignored;
-    const char *found = maker_note(&arena, path, NOTE_INPUTS);
-    bool done = found && text_equal(found, note) && (knows_omission || !maker_says_incomplete(path)) &&
-                file_read(path, SIZE_MAX / 2, &file, &ignored) && image_file_is_whole(&file);
-    buffer_finish(&file);
-    arena_finish(&arena);
-    return done;
-}
-
-void picture_mark_png_incomplete(struct buffer *end)
-{
-    enum { IEND_SIZE = 12 };
-    buffer_truncate(end, end->size - IEND_SIZE);
-    chunk_append_note(end, NOTE_INCOMPLETE, INCOMPLETE_TEXT);
-    chunk_end(end, chunk_begin(end, "IEND"));
-}
 
 static bool open_one(struct sink *sink, struct warnings *warnings, struct error *err)
 {
     (void)warnings;
-    sink->apng = (struct apng){.frame_count = (uint32_t)sink->footage.count, .fps = sink->footage.fps};
+    sink->apng = (struct apng){.frame_count = (uint32_t)sink->frames.count, .fps = sink->frames.fps};
     return output_open(&sink->output, sink->path, sink->naming, err);
 }
 
@@ -45,7 +22,7 @@ static void close_one(struct sink *sink, bool keep, struct error *err)
 {
     if (keep && sink->pending.size) {
         if (sink->incomplete)
-            picture_mark_png_incomplete(&sink->pending);
+            notes_mark_png_incomplete(&sink->pending);
         flush(sink, err);
     }
     encoder_destroy(sink->encoder);
@@ -61,7 +38,7 @@ static bool add_to_stream(struct sink *sink, const struct buffer *png, struct er
 static bool add_to_apng(struct sink *sink, const struct buffer *png, struct error *err)
 {
     apng_add(&sink->apng, png, &sink->pending);
-    return ++sink->added == sink->footage.count || flush(sink, err);
+    return ++sink->added == sink->frames.count || flush(sink, err);
 }
 
 /* Returns their height. They are as large as suits a frame and fits under each, without the names if need be. */
@@ -69,13 +46,13 @@ static int fit_labels(struct sink *sink)
 {
     enum { PIXELS_FOR_A_DOT = 160 };
     struct size named = {0};
-    for (size_t frame = 0; frame < sink->footage.count; frame++) {
+    for (size_t frame = 0; frame < sink->frames.count; frame++) {
         struct arena arena = {0};
         struct size size = label_size(vary_label(sink->labels, frame, true, &arena), 1);
         named = size.width > named.width ? size : named;
         arena_finish(&arena);
     }
-    int width = sink->footage.size.width;
+    int width = sink->frames.size.width;
     sink->label_names = named.width <= width;
     sink->label_scale = (int)fmax(fmin((double)width / named.width, 1 + (double)width / PIXELS_FOR_A_DOT), 1);
     return named.height * sink->label_scale;
@@ -84,7 +61,7 @@ static int fit_labels(struct sink *sink)
 static void add_label(struct sink *sink, int left, size_t frame)
 {
     struct arena arena = {0};
-    struct size size = sink->footage.size;
+    struct size size = sink->frames.size;
     label_draw(&sink->strip, (struct rect){left, size.height, size.width, sink->strip.height - size.height},
                vary_label(sink->labels, frame, sink->label_names, &arena), sink->label_scale);
     arena_finish(&arena);
@@ -93,10 +70,10 @@ static void add_label(struct sink *sink, int left, size_t frame)
 /* A sheet is encoded one row of frames at a time. */
 static bool open_sheet(struct sink *sink, struct warnings *warnings, struct error *err)
 {
-    const struct footage *footage = &sink->footage;
-    int64_t width = (int64_t)footage->size.width * sink->columns;
-    int row = footage->size.height + (sink->labels ? fit_labels(sink) : 0);
-    int64_t height = row * (((int64_t)footage->count + sink->columns - 1) / sink->columns);
+    const struct frames_desc *frames = &sink->frames;
+    int64_t width = (int64_t)frames->size.width * sink->columns;
+    int row = frames->size.height + (sink->labels ? fit_labels(sink) : 0);
+    int64_t height = row * (((int64_t)frames->count + sink->columns - 1) / sink->columns);
     if (!image_check_size(width, height, err))
         return error_hint(err, "give the sheet other columns, fewer frames or a lower resolution");
     if (!image_resize(&sink->strip, width, row, err))
@@ -106,26 +83,26 @@ static bool open_sheet(struct sink *sink, struct warnings *warnings, struct erro
         return false;
     }
     sink->encoder =
-        encoder_create(&(struct image){(int)width, (int)height, footage->opaque}, &sink->encoding, &sink->pending);
+        encoder_create(&(struct image){(int)width, (int)height, frames->opaque}, &sink->encoding, &sink->pending);
     return true;
 }
 
 static bool add_to_sheet(struct sink *sink, const struct buffer *pixels, struct error *err)
 {
-    struct size size = sink->footage.size;
+    struct size size = sink->frames.size;
     int column = (int)(sink->added++ % (size_t)sink->columns), used = (column + 1) * size.width;
     image_paste(&sink->strip, &(struct image){size.width, size.height, .pixels = (uint8_t *)pixels->data},
                 column * size.width, 0);
     if (sink->labels)
         add_label(sink, column * size.width, sink->added - 1);
-    if (column + 1 < sink->columns && sink->added < sink->footage.count)
+    if (column + 1 < sink->columns && sink->added < sink->frames.count)
         return true;
     image_fill(&sink->strip, (struct rect){used, 0, sink->strip.width - used, sink->strip.height},
-               sink->footage.background);
+               sink->frames.background);
     encoder_add(sink->encoder, &sink->strip);
-    return sink->added == sink->footage.count || flush(sink, err);
+    return sink->added == sink->frames.count || flush(sink, err);
 }
 
-const struct sink_kind sink_stream = {false, open_one, add_to_stream, close_one, picture_is_done};
-const struct sink_kind sink_apng = {false, open_one, add_to_apng, close_one, picture_is_done};
-const struct sink_kind sink_sheet = {true, open_sheet, add_to_sheet, close_one, picture_is_done};
+const struct sink_kind sink_stream = {false, open_one, add_to_stream, close_one, notes_file_is_done};
+const struct sink_kind sink_apng = {false, open_one, add_to_apng, close_one, notes_file_is_done};
+const struct sink_kind sink_sheet = {true, open_sheet, add_to_sheet, close_one, notes_file_is_done};

@@ -1,4 +1,4 @@
-/* Outputs that hold all of a take's frames. */
+/* Outputs that hold all of an item's frames. */
 #pragma once
 
 #include "app/export/motion/vary.h"
@@ -7,7 +7,7 @@
 #include "image/png/write.h"
 
 /* What the frames will be like. */
-struct footage {
+struct frames_desc {
     struct size size;
     bool opaque;
     uint8_t background[4];
@@ -18,13 +18,12 @@ struct footage {
 struct sink;
 
 struct sink_kind {
-    bool takes_pixels; /* RGBA rows in place of files */
+    bool wants_pixels; /* RGBA rows in place of files */
     bool (*open)(struct sink *sink, struct warnings *warnings, struct error *err);
     bool (*add)(struct sink *sink, const struct buffer *data, struct error *err);
     /* Due after a successful open. Unless `keep`, it leaves err alone. The output is then the caller's to end. */
     void (*close)(struct sink *sink, bool keep, struct error *err);
-    /* Whether the file is whole, and has this as its NOTE_INPUTS. One that is marked as incomplete counts only if the
-     * run already `knows_omission`; otherwise it is drawn again, to say what it lacks. */
+    /* As notes_file_is_done. */
     bool (*is_done)(const char *path, const char *note, bool knows_omission);
 };
 
@@ -34,7 +33,7 @@ struct sink {
     enum output_name naming;
     int columns;                     /* for a sheet */
     const struct variations *labels; /* optional: whose values go under a sheet's frames */
-    struct footage footage;
+    struct frames_desc frames;
     struct encode_options encoding;
 
     bool incomplete; /* set before closing */
@@ -53,11 +52,3 @@ struct sink {
 extern const struct sink_kind sink_stream, sink_apng, sink_sheet, sink_video;
 
 #define VIDEO_EXTENSIONS ".mp4 .webm .gif .webp"
-
-/* The `is_done` of any image file. */
-bool picture_is_done(const char *path, const char *note, bool knows_omission);
-
-#define INCOMPLETE_TEXT "yes"
-
-/* Takes the last bytes of a PNG. Its other notes may be on their way before this is known, so it goes at the end. */
-void picture_mark_png_incomplete(struct buffer *end);

@@ -114,7 +114,7 @@ static const struct format *format_of(const struct sink *sink)
 static double played_fps(const struct sink *sink)
 {
     double most = format_of(sink)->most_fps;
-    return most ? fmin(most, sink->footage.fps) : sink->footage.fps;
+    return most ? fmin(most, sink->frames.fps) : sink->frames.fps;
 }
 
 static const char *quality_words(const struct sink *sink, struct arena *arena)
@@ -132,9 +132,9 @@ static const char *quality_words(const struct sink *sink, struct arena *arena)
 static char **command_for(const struct sink *sink, struct arena *arena)
 {
     enum { MOST_WORDS = 64 };
-    const struct footage *footage = &sink->footage;
+    const struct frames_desc *frames = &sink->frames;
     const struct format *format = format_of(sink);
-    int width = footage->size.width, height = footage->size.height;
+    int width = frames->size.width, height = frames->size.height;
     const char *padding = format->needs_even_size && (width % 2 || height % 2)
                               ? text_format(arena, "pad=%d:%d,fillborders=right=%d:bottom=%d:mode=smear,",
                                             width + width % 2, height + height % 2, width % 2, height % 2)
@@ -143,7 +143,7 @@ static char **command_for(const struct sink *sink, struct arena *arena)
         text_format(arena,
                     "ffmpeg -hide_banner -loglevel error -xerror -y -f rawvideo -pixel_format rgba -video_size %dx%d "
                     "-framerate %.10g -i pipe:0 -vf %s%s -fflags +bitexact%s %s",
-                    width, height, played_fps(sink), padding, format->filters[!footage->opaque && format->filters[1]],
+                    width, height, played_fps(sink), padding, format->filters[!frames->opaque && format->filters[1]],
                     quality_words(sink, arena), format->arguments);
     char **words = (char **)arena_zeroed(arena, MOST_WORDS, sizeof *words);
     size_t count = 0;
@@ -190,10 +190,10 @@ static bool open_video(struct sink *sink, struct warnings *warnings, struct erro
         error_machine(err, "cannot run ffmpeg, which writes %s files: %s", path_extension(sink->path), strerror(code));
         return error_hint(err, "install it (apt install ffmpeg), or write .apng or PNG frames, which need nothing");
     }
-    if (!sink->footage.opaque && path_has_extension(sink->path, ".mp4"))
+    if (!sink->frames.opaque && path_has_extension(sink->path, ".mp4"))
         warnings_note(warnings, WARNING_ALPHA_DROPPED, IN_FILE(sink->path), "to keep it, write .webm, .webp or .apng",
                       "MP4 has no alpha, so what is transparent is black");
-    if (played_fps(sink) < sink->footage.fps)
+    if (played_fps(sink) < sink->frames.fps)
         warnings_note(
             warnings, WARNING_APPROXIMATED, IN_FILE(sink->path), "for even motion, lower --fps, or write .mp4",
             "players show a %s file at no more than %g frames a second, so some are left out to keep its length",
@@ -226,7 +226,7 @@ static bool reap(struct sink *sink, bool fed, struct error *err)
 static bool add_to_video(struct sink *sink, const struct buffer *pixels, struct error *err)
 {
     /* A frame is sent if it is the one showing when the next that is played falls due. */
-    if ((double)sink->sent * sink->footage.fps >= (double)++sink->added * played_fps(sink))
+    if ((double)sink->sent * sink->frames.fps >= (double)++sink->added * played_fps(sink))
         return true;
     sink->sent++;
     if (output_write_fd(sink->ffmpeg_input, pixels->data, pixels->size))

@@ -1,42 +1,40 @@
-/* The parent's side of one take: it puts the frames that workers send into files. */
+/* The parent's side of one item: it puts the frames that workers send into files. */
 #pragma once
 
-#include "app/export/worker/export_worker.h"
+#include "app/export/message.h"
 #include "app/export/write/earlier.h"
 
-/* What the takes of a batch share. The maps start zeroed. */
-struct ledger {
-    const struct destination *destination;
-    struct map taken;    /* targets, where a source has several */
-    struct map listings; /* see sequence_find_earlier */
+/* What the writers of a batch share. It starts zeroed. */
+struct writer_shared {
+    struct map claimed;  /* targets, where a source has several */
+    struct map listings; /* see earlier_find */
 };
 
-void ledger_finish(struct ledger *ledger);
+void writer_shared_finish(struct writer_shared *shared);
 
-/* Set the first three, and zero the rest. The take's error says how it went. */
-struct recorder {
-    struct ledger *ledger;
-    const struct source *source;
-    struct take *take;
+/* Set the first two, and zero the rest. The item's error says how it went. */
+struct writer {
+    struct item *item;
+    struct writer_shared *shared;
 
     size_t received, drawn, skipped; /* frames */
     struct warnings warnings;
     struct frame_report last; /* of the last frame drawn */
     bool scale_varies;        /* the frames' depths have no one scale */
 
-    struct earlier_files earlier; /* until the take first writes */
+    struct earlier_files earlier; /* until the item first writes */
     struct map arriving;          /* by frame: the files that workers are sending */
     struct sink sink;
     bool sink_open;
 };
 
-/* Each of these does nothing more once the take has failed. */
-void recorder_start(struct recorder *recorder);
-void recorder_add_part(struct recorder *recorder, size_t frame, const struct pool_result *part);
+/* Each of these does nothing more once the item has failed. */
+void writer_start(struct writer *writer);
+void writer_add_part(struct writer *writer, size_t frame, const struct pool_result *part);
 
 /* For a sink, frames must come in order. */
-void recorder_add_frame(struct recorder *recorder, size_t frame, const struct pool_result *result);
-void recorder_end(struct recorder *recorder);
+void writer_add_frame(struct writer *writer, size_t frame, const struct pool_result *result);
+void writer_end(struct writer *writer);
 
 /* Clears away whatever is unfinished. */
-void recorder_finish(struct recorder *recorder);
+void writer_finish(struct writer *writer);

@@ -1,0 +1,55 @@
+#include "app/export/item.h"
+
+#include <stdlib.h>
+
+struct item *item_list_add(struct item_list *list, const struct destination *destination, const struct source *source,
+                           const char *shot, const char *variant)
+{
+    struct item *item = ARRAY_PUSH(list->items, list->count);
+    item->destination = destination;
+    item->source = source;
+    for (size_t i = 0; i < ITEM_TEXTS; i++)
+        item->texts[i] = "";
+    item->texts[ITEM_SHOT] = arena_strdup(&list->arena, shot);
+    item->texts[ITEM_VARIANT] = arena_strdup(&list->arena, variant);
+    if (source->path)
+        item->target = destination_target(destination, source, item_text(item, ITEM_SHOT),
+                                          item_text(item, ITEM_VARIANT), &list->arena);
+    return item;
+}
+
+void item_list_finish(struct item_list *list)
+{
+    free(list->items);
+    strings_finish(&list->inputs);
+    arena_finish(&list->arena);
+    *list = (struct item_list){0};
+}
+
+const char *item_text(const struct item *item, enum item_text text)
+{
+    return *item->texts[text] ? item->texts[text] : NULL;
+}
+
+const char *item_file(const struct item *item, size_t frame, enum channel channel, struct arena *arena)
+{
+    return destination_file(item->destination, &item->target, frame, channel, arena);
+}
+
+struct sized_camera item_camera(const struct item *item, size_t frame)
+{
+    return timeline_camera(&item->timeline, &item->destination->options->motion, frame);
+}
+
+struct encode_options item_encode_options(const struct item *item)
+{
+    const struct encoding *encoding = &item->destination->encoding;
+    const char *const *texts = item->texts;
+    return (struct encode_options){encoding->compression,
+                                   {{NOTE_SCENE, texts[ITEM_SCENE_NOTE]},
+                                    {NOTE_VIEW, texts[ITEM_VIEW_NOTE]},
+                                    {NOTE_RENDERER, texts[ITEM_RENDERER_NOTE]},
+                                    {NOTE_ORIGIN, texts[ITEM_ORIGIN_NOTE]},
+                                    {NOTE_INPUTS, texts[ITEM_INPUTS_NOTE]}},
+                                   .quality = encoding->quality};
+}

@@ -1,0 +1,42 @@
+/* All that passes between the parent of a batch and its workers. */
+#pragma once
+
+#include "app/export/item.h"
+
+/* A source is a job, and each frame of each of its items a subjob. */
+static inline uint64_t frame_subjob(size_t item, size_t frame)
+{
+    return 1 + (uint64_t)item * TIMELINE_MAX_FRAMES + frame;
+}
+
+static inline size_t subjob_item(uint64_t subjob)
+{
+    return (size_t)((subjob - 1) / TIMELINE_MAX_FRAMES);
+}
+
+static inline size_t subjob_frame(uint64_t subjob)
+{
+    return (size_t)((subjob - 1) % TIMELINE_MAX_FRAMES);
+}
+
+/* The result of a source's job. One with an error unpacks as one item that has it. */
+void message_pack_items(const struct item_list *list, struct pool_result *result);
+void message_unpack_items(struct item_list *list, const struct destination *destination, const struct source *source,
+                          const struct pool_result *result);
+
+/* The info of a subjob's results. Where each frame has files of its own, partial results come first, each with more
+ * of one channel's bytes as its data. For a sink, the frame is the last result's data. */
+struct frame_report {
+    enum channel channel;
+    bool skipped;
+    struct pinhole camera;
+    double depth_scale; /* 0 unless depth is in 16 bits */
+    char renderer[256];
+};
+
+/* With the options of a file, which may be NULL, it adds the notes that such a file has no room for. */
+void message_pack_frame(const struct frame_report *report, const struct encode_options *file,
+                        struct pool_result *result);
+
+/* `notes` is optional, and gets each one's key and text in turn. */
+struct frame_report message_unpack_frame(const struct pool_result *result, struct strings *notes);
