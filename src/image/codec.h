@@ -10,7 +10,7 @@
 #define NOTE_VIEW "glshot:view"
 #define NOTE_RENDERER "glshot:renderer"
 #define NOTE_INPUTS "glshot:inputs"         /* in an exported picture: what --resume checks */
-#define NOTE_FRAME "glshot:frame"           /* and which frame of which run it is: see app/export/write/earlier.h */
+#define NOTE_FRAME "glshot:frame"           /* and which frame of which run it is: see app/export/fingerprint.h */
 #define NOTE_INCOMPLETE "glshot:incomplete" /* and, only if so, that it lacks something */
 #define NOTE_DEPTH_SCALE "glshot:depth-scale"
 #define NOTE_PLACE "glshot:place"   /* in a diff or a report's picture: the path in its folder that it was written to */
