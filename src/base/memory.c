@@ -78,6 +78,14 @@ void *arena_copy(struct arena *arena, const void *items, size_t count, size_t si
     return copy;
 }
 
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
+{
+    if (count & (count - 1))
+        return items;
+    void *larger = arena_zeroed(arena, count * 2, size);
+    return count ? memcpy(larger, items, count * size) : larger;
+}
+
 char *arena_strndup(struct arena *arena, const char *text, size_t length)
 {
     return arena_adopt(arena, checked(strndup(text, length)));

@@ -41,6 +41,12 @@ __attribute__((returns_nonnull)) char *arena_strdup(struct arena *arena, const c
 /* NULL for NULL. */
 char *arena_strdup_optional(struct arena *arena, const char *text);
 
+/* As memory_grow and ARRAY_PUSH, for a list {items, count} in an arena. */
+__attribute__((returns_nonnull)) void *arena_grow(struct arena *arena, void *items, size_t count, size_t size);
+#define ARENA_PUSH(arena, list)                                                                       \
+    ((list).items = arena_grow(arena, (list).items, (list).count, sizeof(__typeof__(*(list).items))), \
+     &(list).items[(list).count++])
+
 /* A copy of one lvalue. */
 #define ARENA_CLONE(arena, value) arena_copy(arena, &(value), 1, sizeof(value))
 

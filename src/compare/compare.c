@@ -310,25 +310,3 @@ void comparison_describe(const struct comparison *comparison, struct buffer *out
         change_describe(comparison->change, out);
     }
 }
-
-json_t *comparison_to_json(const struct comparison *comparison)
-{
-    static const char *const modes[] = {"drift", "exact", "limits", "rounding"};
-    const int(*sizes)[2] = comparison->sizes;
-    const struct rect *worst = &comparison->worst;
-    /* Jansson has no infinity, and gives NULL for it, which becomes null. */
-    json_t *object = json_pack("{s:b, s:s, s:o?, s:[ii], s:[ii]}", "match", comparison->match, "mode",
-                               modes[comparison->tolerance.mode], "score", json_real(comparison->score),
-                               "expected_size", sizes[0][0], sizes[0][1], "actual_size", sizes[1][0], sizes[1][1]);
-    if (comparison->same_size)
-        json_object_update_new(object, json_pack("{s:s?, s:I, s:i, s:o?, s:o?}", "check", comparison->reason,
-                                                 "differing_pixels", (json_int_t)comparison->differing, "max_delta",
-                                                 comparison->max_delta, "psnr", json_real(comparison->psnr), "worst",
-                                                 comparison->differing
-                                                     ? json_pack("{s:i, s:i, s:i, s:i}", "x", worst->x, "y", worst->y,
-                                                                 "width", worst->width, "height", worst->height)
-                                                     : NULL));
-    if (comparison->change.kind != CHANGE_UNCLEAR)
-        json_object_set_new(object, "looks", json_string(change_name(comparison->change)));
-    return object;
-}

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/json.h"
 #include "compare/change.h"
 #include "compare/mark.h"
 #include "compare/tolerance.h"
@@ -31,4 +30,3 @@ void comparison_finish(struct comparison *comparison);
 
 /* One line, with no verdict in front. */
 void comparison_describe(const struct comparison *comparison, struct buffer *out);
-json_t *comparison_to_json(const struct comparison *comparison);

@@ -2,28 +2,31 @@
 
 #include "app/cli/console.h"
 #include "app/suite/name.h"
-#include "app/suite/report/report.h"
 #include "base/files/path.h"
 
+static bool is_namesake(const struct test_result *result)
+{
+    return result->namesake;
+}
+
 /* The command takes no more than this run has shown to be acceptable. */
-static void offer_accept(const char *folder, const json_t *results, const json_t *all)
+static void offer_accept(const char *folder, const struct report *run, const struct report *all)
 {
     enum { MOST_NAMED = 12 };
-    const json_t *entries = json_object_get(results, "tests");
-    const char *golden = json_text_at(results, "golden");
-    size_t count = report_count_if(results, report_can_accept);
-    bool by_name = count < report_count_if(all, report_has_new_picture);
+    const char *golden = run->golden;
+    size_t count = report_count(run, result_can_accept);
+    bool by_name = count < report_count(all, result_has_new_picture);
     struct buffer command = {0};
     buffer_puts(&command, *folder == '-' ? "glshot accept ./" : "glshot accept ");
     text_append_shell_word(&command, folder);
-    if (!test_name_is_safe(golden) || (by_name && report_count_if(results, report_is_namesake))) {
+    if (!test_name_is_safe(golden) || (by_name && report_count(run, is_namesake))) {
         buffer_puts(&command, " --golden ");
         text_append_shell_word(&command, golden);
     }
-    for (size_t i = 0; by_name && i < json_array_size(entries); i++) {
-        if (report_can_accept(json_array_get(entries, i))) {
+    for (size_t i = 0; by_name && i < run->tests.count; i++) {
+        if (result_can_accept(run->tests.items[i])) {
             buffer_puts(&command, " --only ");
-            text_append_shell_word(&command, json_text_at(json_array_get(entries, i), "name"));
+            text_append_shell_word(&command, run->tests.items[i]->name);
         }
     }
     if (count)
@@ -32,24 +35,31 @@ static void offer_accept(const char *folder, const json_t *results, const json_t
     buffer_finish(&command);
 }
 
-enum status publish(const struct report_claim *claim, const json_t *results)
+enum status publish(const struct suite *suite, const struct tests *tests, const struct report *run)
 {
+    if (!suite->report)
+        return STATUS_DONE;
+    const struct report_claim claim = suite_claim(suite, tests);
+    struct report all;
     struct error err;
-    json_t *all = report_finish(claim, results, &err);
-    if (!all)
+    if (!report_finish(&claim, run, &all, &err))
         return console_fail(&err);
-    struct arena arena = {0};
-    size_t failed = report_count(results, "failed"), others = report_count(all, "failed") - failed;
-    const char *page = path_join(&arena, claim->folder, "index.html");
-    size_t changed = report_count(results, "changed");
+    size_t failed = report_count(run, result_is_failure), others = report_count(&all, result_is_failure) - failed;
+    const char *page = path_join(run->arena, suite->report, "index.html");
+    size_t changed = report_count(run, result_is_changed);
     if (changed)
         console_result("%zu passed with differing pixels", changed);
     if (failed && others)
         console_result("report: %s, with %zu failure%s of other runs", page, others, text_plural(others));
-    else if (failed || changed || report_count_if(results, report_is_new))
+    else if (failed || changed || report_count(run, result_is_new))
         console_result("report: %s", page);
-    offer_accept(claim->folder, results, all);
-    json_decref(all);
-    arena_finish(&arena);
+    offer_accept(suite->report, run, &all);
     return STATUS_DONE;
+}
+
+size_t publish_totals(const struct report *report)
+{
+    size_t failed = report_count(report, result_is_failure);
+    console_result("%zu passed, %zu failed", report->tests.count - failed, failed);
+    return failed;
 }

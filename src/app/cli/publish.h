@@ -1,8 +1,11 @@
-/* The end of a run that has a report. */
+/* The end of a run of tests. */
 #pragma once
 
 #include "app/cli/command.h"
-#include "app/suite/report/folder.h"
+#include "app/suite/suite.h"
 
-/* Writes the report, and after failures says where it is and how to accept them. */
-enum status publish(const struct report_claim *claim, const json_t *results);
+/* Writes the suite's report, if it has one, and after failures says where it is and how to accept them. */
+enum status publish(const struct suite *suite, const struct tests *tests, const struct report *run);
+
+/* Prints how many passed and failed, and returns the latter. */
+size_t publish_totals(const struct report *report);

@@ -1,6 +1,6 @@
-#include "app/suite/report/report.h"
-
 #include "app/cli/console.h"
+#include "app/cli/publish.h"
+#include "app/suite/report/json.h"
 #include "app/suite/report/review.h"
 
 static enum status merge(struct options *options)
@@ -10,12 +10,11 @@ static enum status merge(struct options *options)
         error_at(&err, NOWHERE, "`glshot report` needs -o DIR, the folder for the merged report");
         return console_fail(&err);
     }
-    json_t *results = review_merge(&options->arguments, options->output, &err);
-    if (!results)
+    struct report merged = {&options->arena};
+    if (!review_merge(&options->arguments, options->output, &merged, &err))
         return console_fail(&err);
-    size_t failed = report_count(results, "failed");
-    console_result("%zu passed, %zu failed", report_count(results, "passed"), failed);
-    console_json(results);
+    size_t failed = publish_totals(&merged);
+    console_json(options->json ? report_to_json(&merged) : NULL);
     return failed ? STATUS_DIFFERENT : STATUS_DONE;
 }
 

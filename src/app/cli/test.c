@@ -7,8 +7,7 @@
 #include "app/suite/find/images.h"
 #include "app/suite/find/unused_rules.h"
 #include "app/suite/prune.h"
-#include "app/suite/report/report.h"
-#include "app/suite/suite.h"
+#include "app/suite/report/json.h"
 #include "base/files/path.h"
 
 #define GOLDEN_FOLDER "golden"
@@ -19,36 +18,32 @@ struct run {
     enum status status;
 };
 
-static void tell_rules(const struct options *options, const json_t *rules)
+static void tell_rules(const struct options *options, const struct test_result *result)
 {
-    for (size_t i = 0; options->export.worker.pool.verbose && i < json_array_size(rules); i++) {
-        const json_t *rule = json_array_get(rules, i);
-        console_result(INDENT "rule at %s:%lld applied: %s", json_text_at(rule, "file"),
-                       (long long)json_integer_value(json_object_get(rule, "line")), json_text_at(rule, "match"));
+    for (size_t i = 0; options->export.worker.pool.verbose && i < result->rules.count; i++) {
+        const struct applied_rule *rule = &result->rules.items[i];
+        console_result(INDENT "rule at %s:%d applied: %s", rule->file, rule->line, rule->match);
     }
 }
 
-static void tell(void *user, const json_t *entry, const struct error *error, const struct warnings *warnings)
+static void tell(void *user, const struct test_result *result, const struct error *error,
+                 const struct warnings *warnings)
 {
     struct run *run = user;
-    const char *name = json_text_at(entry, "name"), *status = json_text_at(entry, "status"),
-               *message = json_text_at(entry, "message");
+    const char *name = result->name, *message = result->message;
     console_warn(warnings);
-    if (!report_is_failure(entry)) {
-        bool passed = text_equal(status, STATUS_PASSED);
+    if (!result_is_failure(result)) {
+        bool passed = result->status == RESULT_PASSED;
         bool says_more = passed && *message &&
-                         (run->options->export.worker.pool.verbose || report_is_changed(entry) || report_is_new(entry));
+                         (run->options->export.worker.pool.verbose || result->changed || result_is_new(result));
         if (run->options->quiet)
             return;
-        const char *word = !passed                    ? "updated"
-                           : report_is_changed(entry) ? "changed"
-                           : report_is_new(entry)     ? "new"
-                                                      : "ok";
+        const char *word = !passed ? "updated" : result->changed ? "changed" : result_is_new(result) ? "new" : "ok";
         int length = says_more ? (int)strcspn(message, "\n") : 0;
         console_result("%-7s %s%s%.*s", word, name, says_more ? ": " : "", length, message);
         if (says_more && message[length] && run->options->export.worker.pool.verbose)
             console_lines(INDENT, message + length + 1);
-        tell_rules(run->options, json_object_get(entry, "rules"));
+        tell_rules(run->options, result);
         return;
     }
     console_result("FAIL    %s", name);
@@ -57,10 +52,14 @@ static void tell(void *user, const json_t *entry, const struct error *error, con
         run->status = console_fail(error);
         return;
     }
-    console_lines(INDENT, message);
-    tell_rules(run->options, json_object_get(entry, "rules"));
-    if (json_object_get(entry, "command"))
-        console_result(INDENT "to repeat: %s", json_text_at(entry, "command"));
+    struct buffer description = {0};
+    if (error)
+        error_describe(error, &description);
+    console_lines(INDENT, error ? buffer_text(&description) : message);
+    buffer_finish(&description);
+    tell_rules(run->options, result);
+    if (result->command)
+        console_result(INDENT "to repeat: %s", result->command);
 }
 
 static bool is_partial(const struct options *options)
@@ -87,7 +86,7 @@ static enum status list(const struct options *options, const struct suite *suite
 {
     struct orphans orphans = {0};
     struct error err = {0};
-    bool ok = !looks_for_orphans(options) || suite_find_orphans(suite, tests, NULL, &orphans, &err);
+    bool ok = !looks_for_orphans(options) || suite_find_orphans(suite, tests, &(struct report){0}, &orphans, &err);
     size_t first = 0, count = tests->count;
     shard_narrow(options->shard, &first, &count);
     json_t *entries = json_array();
@@ -104,15 +103,14 @@ static enum status list(const struct options *options, const struct suite *suite
 }
 
 static bool settle_orphans(const struct options *options, const struct suite *suite, const struct tests *tests,
-                           json_t *results, struct error *err)
+                           struct report *report, struct error *err)
 {
     if (options->prune && is_partial(options))
         console_note("glshot: warning: a filtered or sharded run never prunes");
     if (!looks_for_orphans(options))
         return true;
     struct strings pruned = {0}, strays = {0};
-    bool ok =
-        suite_settle_orphans(suite, tests, options->prune && !is_partial(options), results, &pruned, &strays, err);
+    bool ok = suite_settle_orphans(suite, tests, options->prune && !is_partial(options), report, &pruned, &strays, err);
     for (size_t i = 0; !options->quiet && i < pruned.count; i++)
         console_result("pruned  %s", pruned.items[i]);
     for (size_t i = 0; !options->quiet && i < strays.count; i++)
@@ -122,20 +120,20 @@ static bool settle_orphans(const struct options *options, const struct suite *su
     return ok;
 }
 
-static bool has_no_origin(const json_t *entry)
+static bool has_no_origin(const struct test_result *result)
 {
-    return text_equal(json_text_at(entry, "origin"), "unknown") && !report_has_status(entry, STATUS_UPDATED);
+    return result->origin == RESULT_ORIGIN_UNKNOWN && result->status != RESULT_UPDATED;
 }
 
-static bool has_other_origin(const json_t *entry)
+static bool has_other_origin(const struct test_result *result)
 {
-    return report_has_status(entry, STATUS_PASSED) && text_equal(json_text_at(entry, "origin"), "different") &&
-           text_equal(json_text_at(json_object_get(entry, "comparison"), "mode"), "drift");
+    return result->status == RESULT_PASSED && result->origin == RESULT_ORIGIN_DIFFERENT &&
+           text_equal(result->comparison->mode, "drift");
 }
 
-static void tell_origins(const json_t *results)
+static void tell_origins(const struct report *report)
 {
-    size_t unknown = report_count_if(results, has_no_origin), other = report_count_if(results, has_other_origin);
+    size_t unknown = report_count(report, has_no_origin), other = report_count(report, has_other_origin);
     if (unknown)
         console_note("glshot: %zu golden%s no origin, so small changes pass as another driver's drift\n"
                      "  `glshot test --update` records one",
@@ -167,16 +165,15 @@ static enum status run_tests(struct options *options, const struct project *proj
     if (options->list)
         return list(options, &suite, tests);
     struct error err = {0};
-    json_t *results = suite_run(&suite, tests, &err);
-    if (!results)
+    struct report report = {&options->arena};
+    if (!suite_run(&suite, tests, &report, &err))
         return console_fail(&err);
-    if (!settle_orphans(options, &suite, tests, results, &err))
+    if (!settle_orphans(options, &suite, tests, &report, &err))
         run.status = status_worse(run.status, console_fail(&err));
-    tell_origins(results);
-    struct report_claim claim = suite_claim(&suite, tests);
-    run.status = status_worse(run.status, publish(&claim, results));
-    console_result("%zu passed, %zu failed", report_count(results, "passed"), report_count(results, "failed"));
-    console_json(results);
+    tell_origins(&report);
+    run.status = status_worse(run.status, publish(&suite, tests, &report));
+    publish_totals(&report);
+    console_json(options->json ? report_to_json(&report) : NULL);
     return run.status;
 }
 

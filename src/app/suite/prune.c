@@ -2,45 +2,41 @@
 
 #include "app/files/access.h"
 #include "app/files/output.h"
-#include "app/jobs/worker.h"
 #include "app/suite/judge/verdict.h"
-#include "app/suite/report/report.h"
 #include "app/suite/suite.h"
 #include "base/files/path.h"
 
-static bool add_failure(const struct suite *suite, const struct orphan *orphan, const char *path, json_t *results,
+static bool add_failure(const struct suite *suite, const struct orphan *orphan, const char *path, struct report *run,
                         struct error *err)
 {
-    struct arena arena = {0};
-    struct pool_result result = {0};
+    struct arena *arena = run->arena;
+    struct warnings warnings = {0};
     const char *advice = orphan->can_be_pruned ? "`glshot test --prune` deletes it"
                          : orphan->scene       ? "delete it yourself: --prune keeps what a link leads to"
                                                : "delete it yourself: --prune keeps a file with no mark of glshot's";
-    struct trial trial = {
+    const struct verdict_desc desc = {
         .golden = file_is_inside(suite->golden, path) ? path : "", /* what a link leads to is not shown */
         .notes = {.notes = {{NOTE_TEST, orphan->file}}},
         .gone =
-            text_format(&arena, "no test owns %s, since its scene or shot is gone\nif that is meant, %s", path, advice),
+            text_format(arena, "no test owns %s, since its scene or shot is gone\nif that is meant, %s", path, advice),
         .report = suite->report,
     };
-    json_t *entry = json_pack("{s:s, s:o, s:n, s:b}", "name", path_without_extension(&arena, orphan->file), "scene",
-                              json_text(orphan->scene ? orphan->scene : ""), "shot", "orphan", true);
-    verdict_give(&trial, entry, &result);
-    *err = result.error;
-    if (!err->kind) {
-        report_add(results, entry);
-        suite->tell(suite->user, entry, NULL, &result.warnings);
-    }
-    json_decref(entry);
-    worker_result_finish(&result);
-    arena_finish(&arena);
-    return !err->kind;
+    struct test_result *result = report_add(run, path_without_extension(arena, orphan->file),
+                                            arena_strdup(arena, orphan->scene ? orphan->scene : ""));
+    result->orphan = true;
+    bool ok = verdict_give(&desc, result, &warnings, err);
+    if (ok)
+        suite->tell(suite->user, result, NULL, &warnings);
+    else
+        run->tests.count--;
+    warnings_finish(&warnings);
+    return ok;
 }
 
-bool suite_find_orphans(const struct suite *suite, const struct tests *tests, const json_t *entries,
+bool suite_find_orphans(const struct suite *suite, const struct tests *tests, const struct report *run,
                         struct orphans *orphans, struct error *err)
 {
-    if (!orphans_find(tests, entries, suite->golden, suite->report, orphans, err) ||
+    if (!orphans_find(tests, run, suite->golden, suite->report, orphans, err) ||
         (orphans->count && !suite_learn_inputs(suite, tests)))
         return false;
     size_t kept = 0;
@@ -51,11 +47,11 @@ bool suite_find_orphans(const struct suite *suite, const struct tests *tests, co
     return true;
 }
 
-bool suite_settle_orphans(const struct suite *suite, const struct tests *tests, bool prune, json_t *results,
+bool suite_settle_orphans(const struct suite *suite, const struct tests *tests, bool prune, struct report *run,
                           struct strings *pruned, struct strings *strays, struct error *err)
 {
     struct orphans orphans = {0};
-    bool ok = suite_find_orphans(suite, tests, json_object_get(results, "tests"), &orphans, err);
+    bool ok = suite_find_orphans(suite, tests, run, &orphans, err);
     for (const struct orphan *orphan = orphans.items; ok && orphan < orphans.items + orphans.count; orphan++) {
         const char *path = path_join(&orphans.arena, suite->golden, orphan->file);
         if (prune && orphan->can_be_pruned) {
@@ -64,9 +60,9 @@ bool suite_settle_orphans(const struct suite *suite, const struct tests *tests, 
                 strings_add(pruned, path);
             continue;
         }
-        json_array_append_new(json_object_get(results, "orphans"), json_text(path));
+        *ARENA_PUSH(run->arena, run->orphans) = arena_strdup(run->arena, path);
         if (orphan->is_golden)
-            ok = add_failure(suite, orphan, path, results, err);
+            ok = add_failure(suite, orphan, path, run, err);
         else
             strings_add(strays, path);
     }

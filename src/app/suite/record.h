@@ -8,6 +8,7 @@
 #pragma once
 
 #include "app/suite/find/project.h"
+#include "base/json.h"
 #include "scene/setup.h"
 
 /* Gives all but `es`. `setup` is the shot's. `is_whole` says whether every file that the picture needs could be read.

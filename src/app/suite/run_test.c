@@ -4,13 +4,13 @@
 #include "app/suite/judge/probes.h"
 #include "app/suite/judge/verdict.h"
 #include "app/suite/name.h"
-#include "app/suite/report/report.h"
+#include "app/suite/repeat.h"
 #include "app/suite/shot.h"
 #include "base/files/path.h"
 
-static struct trial start_trial(const struct suite *suite, const struct test *test, struct arena *arena)
+static struct verdict_desc describe_verdict(const struct suite *suite, const struct test *test, struct arena *arena)
 {
-    return (struct trial){
+    return (struct verdict_desc){
         .golden = test_golden_path(arena, suite->golden, test->name, test->file),
         .tolerance = project_tolerance(suite->project, test, arena),
         .against = suite->against != NULL,
@@ -22,133 +22,92 @@ static struct trial start_trial(const struct suite *suite, const struct test *te
     };
 }
 
-static void note_source(const struct suite *suite, const struct test *test, struct trial *trial, struct arena *arena)
+static void note_source(const struct suite *suite, const struct test *test, struct verdict_desc *desc,
+                        struct arena *arena)
 {
-    note_set(&trial->notes, NOTE_TEST,
+    note_set(&desc->notes, NOTE_TEST,
              suite->against ? test->source : path_relative(arena, suite->golden, test->source));
 }
 
 /* For a test that draws nothing: another program's image, or one that is gone. */
-static void run_files(const struct suite *suite, const struct test *test, json_t *entry, struct pool_result *result)
+static void run_files(const struct suite *suite, const struct test *test, struct test_result *result,
+                      struct pool_result *out)
 {
     struct arena arena = {0};
-    struct trial trial = start_trial(suite, test, &arena);
-    trial.file = test->source;
+    struct verdict_desc desc = describe_verdict(suite, test, &arena);
+    desc.file = test->source;
     if (test->history == TEST_REMOVED)
-        trial.gone = text_format(&arena, "this test is at %s, and has been removed", suite->against);
+        desc.gone = text_format(&arena, "this test is at %s, and has been removed", suite->against);
     else if (!file_exists(test->source))
-        trial.gone = text_format(&arena, "there is no image at %s\nif it is gone for good, --prune deletes its golden",
-                                 test->source);
-    note_source(suite, test, &trial, &arena);
-    tolerance_overlay(&trial.tolerance, &suite->tolerance, &arena);
-    verdict_give(&trial, entry, result);
+        desc.gone = text_format(&arena, "there is no image at %s\nif it is gone for good, --prune deletes its golden",
+                                test->source);
+    note_source(suite, test, &desc, &arena);
+    tolerance_overlay(&desc.tolerance, &suite->tolerance, &arena);
+    verdict_give(&desc, result, &out->warnings, &out->error);
     arena_finish(&arena);
 }
 
-/* A flag gives a file's name and no more. */
-static bool is_plain_file(const struct texture *texture, struct arena *arena)
-{
-    return texture->bitmap_count == 1 && texture->bitmaps->path &&
-           digest_equal(
-               texture_digest((struct digest){0}, texture),
-               texture_digest((struct digest){0}, texture_from_bitmap(arena, *texture->bitmaps, texture->place)));
-}
-
-static bool is_in_levels(const float colour[4])
-{
-    bool is = true;
-    for (int c = 0; c < 4; c++)
-        is &= fabsf(colour[c] * 255 - roundf(colour[c] * 255)) < 1e-4F;
-    return is;
-}
-
-/* Whether view_describe gives all of the view. */
-static bool has_flags(const struct view *view, struct arena *arena)
-{
-    bool has = (!view->environment.texture || is_plain_file(view->environment.texture, arena)) &&
-               is_in_levels(view->background.colour) && is_in_levels(view->color.raw);
-    for (size_t i = 0; i < view->textures.count; i++)
-        has &= is_plain_file(view->textures.items[i].texture, arena);
-    for (size_t row = 0; row < VIEW_ROW_COUNT; row++) {
-        const struct field *field = &view_fields[row];
-        bool turns_off = field->read == field_bool && !*((const bool *)view + field->offset);
-        has &= !(view->given & FIELD_BIT(row)) || (field->flag.name && !turns_off);
-    }
-    return has;
-}
-
-/* `render` reads no rules, so the command that repeats a test needs theirs as flags. False stands for rules that no
- * flags can give, such as a camera. */
-static void add_rule_flags(const struct view *rules, json_t *entry, struct arena *arena)
-{
-    struct buffer flags = {0};
-    view_describe(rules, &flags);
-    json_object_set_new(entry, "rule_flags", has_flags(rules, arena) ? json_text(buffer_text(&flags)) : json_false());
-    buffer_finish(&flags);
-}
-
 static bool check_blank(struct render_worker *worker, const struct test_shot *open, const char *path,
-                        struct pool_result *result)
+                        struct pool_result *out)
 {
     if (renderer_is_blank(worker->renderer, &open->request, &worker->frame))
-        renderer_warn_blank(&worker->scene, "the picture", &result->warnings);
-    if (!warnings_have_omission(&result->warnings) && image_is_blank(&worker->frame.images[CHANNEL_COLOR]))
-        warnings_note(&result->warnings, WARNING_WEAK_TEST, IN_FILE(path), "check the camera and the shader",
+        renderer_warn_blank(&worker->scene, "the picture", &out->warnings);
+    if (!warnings_have_omission(&out->warnings) && image_is_blank(&worker->frame.images[CHANNEL_COLOR]))
+        warnings_note(&out->warnings, WARNING_WEAK_TEST, IN_FILE(path), "check the camera and the shader",
                       "the picture is blank, all one colour, so as a golden it proves little");
-    return test_shot_check_whole(worker, result) && render_worker_check_strict(worker, result);
+    return test_shot_check_whole(worker, out) && render_worker_check_strict(worker, out);
 }
 
 static void judge_shot(const struct suite *suite, struct render_worker *worker, const struct test *test,
-                       const struct test_shot *open, json_t *entry, struct pool_result *result)
+                       const struct test_shot *open, struct test_result *result, struct pool_result *out)
 {
     struct arena *arena = &worker->arena;
     const struct shot *shot = open->shot;
-    struct trial trial = start_trial(suite, test, arena);
-    trial.drawn = &worker->frame.images[CHANNEL_COLOR];
+    struct verdict_desc desc = describe_verdict(suite, test, arena);
+    desc.drawn = &worker->frame.images[CHANNEL_COLOR];
     if (suite->update)
         access_note_inputs(&worker->scene.assets.inputs.paths);
-    trial.probes_only = shot->probes_only;
-    trial.notes = open->notes;
-    note_source(suite, test, &trial, arena);
-    json_object_set_new(entry, "renderer", json_text(note_get(&trial.notes, NOTE_RENDERER)));
-    tolerance_overlay(&trial.tolerance, &worker->scene.tolerance, arena);
-    tolerance_overlay(&trial.tolerance, &shot->tolerance, arena);
-    tolerance_overlay(&trial.tolerance, &suite->tolerance, arena);
-    if (trial.tolerance.mask && !reach_check(&worker->scene.assets.inputs.reach, trial.tolerance.mask, &result->error))
+    desc.probes_only = shot->probes_only;
+    desc.notes = open->notes;
+    note_source(suite, test, &desc, arena);
+    result->renderer = note_get(&desc.notes, NOTE_RENDERER);
+    tolerance_overlay(&desc.tolerance, &worker->scene.tolerance, arena);
+    tolerance_overlay(&desc.tolerance, &shot->tolerance, arena);
+    tolerance_overlay(&desc.tolerance, &suite->tolerance, arena);
+    if (desc.tolerance.mask && !reach_check(&worker->scene.assets.inputs.reach, desc.tolerance.mask, &out->error))
         return;
     struct strings desktop_shaders = {0};
-    if (!renderer_list_shaders(worker->renderer, &open->request, true, &desktop_shaders, &result->error))
+    if (!renderer_list_shaders(worker->renderer, &open->request, true, &desktop_shaders, &out->error))
         return;
-    trial.desktop_shaders = &desktop_shaders;
+    desc.desktop_shaders = &desktop_shaders;
     struct buffer objections = {0};
     size_t failed = 0;
-    if (probes_check(&shot->probes, worker, &open->request, &failed, &objections, result) &&
-        (shot->probes_only || check_blank(worker, open, suite->against ? test->source : trial.golden, result))) {
-        if (failed)
-            json_object_set_new(entry, "failed_probes", json_integer((json_int_t)failed));
+    if (probes_check(&shot->probes, worker, &open->request, &failed, &objections, out) &&
+        (shot->probes_only || check_blank(worker, open, suite->against ? test->source : desc.golden, out))) {
+        result->failed_probes = failed;
         if (test->undrawn && test->history != TEST_NEW && !shot->probes_only)
             buffer_printf(&objections, "%s%s", failed ? "\n" : "", test->undrawn);
-        trial.objections = buffer_text(&objections);
-        verdict_give(&trial, entry, result);
+        desc.objections = buffer_text(&objections);
+        verdict_give(&desc, result, &out->warnings, &out->error);
     }
     buffer_finish(&objections);
     strings_finish(&desktop_shaders);
 }
 
-static void run_shot(const struct suite *suite, struct render_worker *worker, const struct test *test, json_t *entry,
-                     struct pool_result *result)
+static void run_shot(const struct suite *suite, struct render_worker *worker, const struct test *test,
+                     struct test_result *result, struct pool_result *out)
 {
     struct test_shot open = {0};
-    bool ok = test_shot_open(&open, worker, suite->project, test, &result->error);
-    add_rule_flags(&open.rules, entry, &worker->arena);
-    if (ok && test_shot_draw(&open, worker, test, result))
-        judge_shot(suite, worker, test, &open, entry, result);
-    if (open.absent.count && report_has_new_picture(entry))
-        json_object_set_new(entry, "absent", json_from_strings(&open.absent));
-    if (warnings_have_omission(&result->warnings) || warning_is_omission(result->error.warning))
-        json_object_set_new(entry, "incomplete", json_true());
-    if (test->undrawn && test->history == TEST_NEW && !report_is_failure(entry))
-        json_object_set_new(entry, "message", json_text(test->undrawn));
+    bool ok = test_shot_open(&open, worker, suite->project, test, &out->error);
+    if (ok && test_shot_draw(&open, worker, test, out))
+        judge_shot(suite, worker, test, &open, result, out);
+    if (open.absent.count && result_has_new_picture(result))
+        result->absent = result_copy_texts(result, &open.absent);
+    result->incomplete = warnings_have_omission(&out->warnings) || warning_is_omission(out->error.warning);
+    if (result_is_failure(result))
+        result->command = repeat_command(suite, test, &open.rules, result->arena);
+    else if (test->undrawn && test->history == TEST_NEW)
+        result->message = test->undrawn;
     test_shot_finish(&open);
 }
 
@@ -168,18 +127,20 @@ static bool check_links(const struct suite *suite, const struct test *test, stru
     return ok;
 }
 
-void run_test(const struct suite *suite, struct render_worker *worker, const struct test *test, json_t *entry,
-              struct pool_result *result)
+void run_test(const struct suite *suite, struct render_worker *worker, const struct test *test,
+              struct test_result *result, struct pool_result *out)
 {
-    if (test->history == TEST_NEW || test->history == TEST_REMOVED)
-        json_object_set_new(entry, test->history == TEST_NEW ? "new" : "removed", json_true());
-    if (test->history == TEST_UNCHANGED)
-        json_object_update_new(entry, json_pack("{s:s, s:s, s:b}", "status", STATUS_PASSED, "message",
-                                                "its inputs are the same, so it was not drawn", "drawn", false));
-    if (test->history == TEST_UNCHANGED || !check_links(suite, test, &result->error))
+    result->is_new = test->history == TEST_NEW;
+    result->removed = test->history == TEST_REMOVED;
+    if (test->history == TEST_UNCHANGED) {
+        result->status = RESULT_PASSED;
+        result->message = "its inputs are the same, so it was not drawn";
+        result->drawn = arena_zeroed(result->arena, 1, sizeof(bool));
+    }
+    if (test->history == TEST_UNCHANGED || !check_links(suite, test, &out->error))
         return;
     if (test->file || test->history == TEST_REMOVED)
-        run_files(suite, test, entry, result);
+        run_files(suite, test, result, out);
     else
-        run_shot(suite, worker, test, entry, result);
+        run_shot(suite, worker, test, result, out);
 }

@@ -3,6 +3,6 @@
 
 #include "app/suite/settings.h"
 
-/* Adds to the test's entry in results.json. With an error in the result, it adds no status. */
-void run_test(const struct suite *suite, struct render_worker *worker, const struct test *test, json_t *entry,
-              struct pool_result *result);
+/* Fills in the result, and the error and warnings of `out`. */
+void run_test(const struct suite *suite, struct render_worker *worker, const struct test *test,
+              struct test_result *result, struct pool_result *out);

@@ -3,6 +3,7 @@
 
 #include "app/jobs/render_worker.h"
 #include "app/suite/find/project.h"
+#include "base/json.h"
 #include "image/encode.h"
 
 /* It lasts until the worker's next task. */

@@ -1,12 +1,12 @@
-/* Running golden tests. */
+/* Running tests in workers: shots, another program's images, or the pairs of `glshot compare`. */
 #pragma once
 
 #include "app/suite/report/folder.h"
 #include "app/suite/settings.h"
 
-/* Runs the shard's tests, and leaves their pictures in the report folder, for report_finish. Returns the results of
- * this run; NULL on failure or after an interrupt, which fills no error. */
-json_t *suite_run(const struct suite *suite, struct tests *tests, struct error *err);
+/* Runs the shard's tests, and fills a report that has only its arena. Their images are left in the report folder, for
+ * report_finish. An interrupt fills no error. */
+bool suite_run(const struct suite *suite, struct tests *tests, struct report *run, struct error *err);
 
 /* Notes what the tests' scenes read as inputs, and what those read that a selection left out, unless they are bare
  * models. suite_run does so for an update. Returns false on an interrupt. */

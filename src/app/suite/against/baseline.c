@@ -239,18 +239,18 @@ static void run_revision(void *user, size_t task, struct pool_result *result)
 
 /* A test that was broken has no earlier picture, as a new one has none. But one that reads a file which git does not
  * keep would seem broken in every revision. */
-static bool is_mended(const struct side_job *job, size_t task)
+static bool is_repaired(const struct side_job *job, size_t task)
 {
     struct arena arena = {0};
     struct strings files = {0}, absolute = {0};
     strings_unpack(&files, buffer_text(&job->working[task].files), job->working[task].files.size);
     for (size_t i = 0; i < files.count; i++)
         strings_add(&absolute, path_normalise(&arena, path_join(&arena, job->home, files.items[i])));
-    bool mended = checkout_check_paths(&job->baseline->checkout, &absolute, &(struct error){0});
+    bool repaired = checkout_check_paths(&job->baseline->checkout, &absolute, &(struct error){0});
     strings_finish(&files);
     strings_finish(&absolute);
     arena_finish(&arena);
-    return mended;
+    return repaired;
 }
 
 static bool deliver_revision(void *user, size_t task, struct pool_result *result)
@@ -264,7 +264,7 @@ static bool deliver_revision(void *user, size_t task, struct pool_result *result
     const char *revision = job->baseline->checkout.revision;
     if (strstr(result->error.message, FILE_LFS_POINTER))
         error_hint(&result->error, "run `git lfs fetch origin %s`, which needs Git LFS", revision);
-    else if (text_equal(buffer_text(&result->info), SIDE_BROKEN) && is_mended(job, task))
+    else if (text_equal(buffer_text(&result->info), SIDE_BROKEN) && is_repaired(job, task))
         test->history = TEST_NEW;
     struct buffer reason = {0};
     buffer_printf(&reason, "it cannot be drawn as %s has it, so there is nothing to compare with\n", revision);
@@ -291,7 +291,7 @@ static bool run_side(struct side_job *job, const struct suite *suite, bool is_re
     render_worker_init(&job->worker, &suite->worker, count);
     if (is_revision)
         job->worker.options.reach = job->baseline->reach;
-    job->worker.options.strict = false; /* a change may be what mends a warning */
+    job->worker.options.strict = false; /* a change may be what removes a warning */
     return runner_run(&(struct runner_desc){job->worker.options.pool, first, count, job,
                                             is_revision ? run_revision : run_working,
                                             is_revision ? deliver_revision : deliver_working, finish_worker, group});

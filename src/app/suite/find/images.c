@@ -6,7 +6,7 @@
 #include "app/files/output.h"
 #include "app/files/walk.h"
 #include "app/suite/name.h"
-#include "app/suite/report/pictures.h"
+#include "app/suite/report/images.h"
 #include "base/files/path.h"
 
 static bool lies_in(const char *folder, const char *path)

@@ -5,8 +5,7 @@
 
 #include "app/files/walk.h"
 #include "app/suite/name.h"
-#include "app/suite/report/pictures.h"
-#include "app/suite/report/report.h"
+#include "app/suite/report/images.h"
 #include "base/files/path.h"
 #include "base/map.h"
 #include <sys/stat.h>
@@ -37,13 +36,12 @@ static void note_failed(struct scenes *scenes, const char *name, bool is_shot)
     *map_slot(&scenes->failed, name, length) = scenes;
 }
 
-static void gather_scenes(struct scenes *scenes, const struct tests *tests, const json_t *entries)
+static void gather_scenes(struct scenes *scenes, const struct tests *tests, const struct report *run)
 {
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
-        if (report_has_status(entry, STATUS_ERROR))
-            note_failed(scenes, json_text_at(entry, "name"),
-                        strchr(json_text_at(entry, "name"), '/') && *json_text_at(entry, "shot"));
+    for (size_t i = 0; i < run->tests.count; i++) {
+        const struct test_result *result = run->tests.items[i];
+        if (result->status == RESULT_ERROR)
+            note_failed(scenes, result->name, strchr(result->name, '/') && *result->shot);
     }
     for (size_t i = 0; i < tests->count; i++) {
         const struct test *test = &tests->items[i];
@@ -82,12 +80,12 @@ static bool are_stripped(const struct tests *tests, const char *golden, const st
     return owned && !marked;
 }
 
-bool orphans_find(const struct tests *tests, const json_t *entries, const char *golden, const char *report,
+bool orphans_find(const struct tests *tests, const struct report *run, const char *golden, const char *report,
                   struct orphans *out, struct error *err)
 {
     struct strings files = {0};
     struct scenes scenes = {0};
-    gather_scenes(&scenes, tests, entries);
+    gather_scenes(&scenes, tests, run);
     bool ok = !file_is_folder(golden) || walk_folder(golden, ".png", &files, err);
     bool stripped = are_stripped(tests, golden, &files);
     for (size_t i = 0; ok && i < files.count; i++) {

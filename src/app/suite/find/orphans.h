@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/suite/find/tests.h"
-#include "base/json.h"
+#include "app/suite/report/report.h"
 
 struct orphan {
     const char *file;  /* from the golden folder */
@@ -18,9 +18,9 @@ struct orphans {
     struct arena arena;
 };
 
-/* `tests` must be unfiltered, and `entries` has the results of those that ran. Left out are the goldens outside the
+/* `tests` must be unfiltered, and `run` has the results of those that ran. Left out are the goldens outside the
  * tests' scopes, those of broken scenes, those of scenes that still exist but are not among the tests, and the report's
- * pictures. An alternate goes with its golden. */
-bool orphans_find(const struct tests *tests, const json_t *entries, const char *golden, const char *report,
+ * images. An alternate goes with its golden. */
+bool orphans_find(const struct tests *tests, const struct report *run, const char *golden, const char *report,
                   struct orphans *out, struct error *err);
 void orphans_finish(struct orphans *orphans);

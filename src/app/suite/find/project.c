@@ -220,15 +220,3 @@ struct view project_view(const struct project *project, const struct test *test,
         yield_to_objects(&view, &scene->passes.items[i].objects, arena);
     return view;
 }
-
-json_t *project_rules_json(const struct project *project, const struct test *test)
-{
-    json_t *rules = json_array();
-    for (size_t i = 0; i < project->rule_count; i++) {
-        const struct pattern_of_tests *match = &project->rules[i].match;
-        if (rule_matches(&project->rules[i], test))
-            json_array_append_new(rules, json_pack("{s:o, s:s, s:i}", "match", json_text(match->text), "file",
-                                                   match->place.file, "line", match->place.line));
-    }
-    return rules;
-}

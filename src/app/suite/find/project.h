@@ -2,7 +2,6 @@
 #pragma once
 
 #include "app/suite/find/tests.h"
-#include "base/json.h"
 #include "scene/scene.h"
 
 struct pattern_of_tests {
@@ -47,6 +46,3 @@ struct tolerance project_tolerance(const struct project *project, const struct t
 /* The same, less what the scene, its objects or the shot give themselves. */
 struct view project_view(const struct project *project, const struct test *test, const struct scene *scene,
                          const struct shot *shot, struct arena *arena);
-
-/* [{match, file, line}] */
-json_t *project_rules_json(const struct project *project, const struct test *test);

@@ -10,7 +10,7 @@
 
 bool tests_add(struct tests *tests, struct test test, struct error *err)
 {
-    if (!test_name_is_safe(test.name)) {
+    if (!tests->takes_any_name && !test_name_is_safe(test.name)) {
         error_at(err, IN_FILE(test.source), "`%s` cannot name a test", test.name);
         return error_hint(err, "rename it in UTF-8, with no backslash or control character");
     }

@@ -24,6 +24,7 @@ struct tests {
     struct test *items;
     size_t count;
     bool of_images;            /* it is all of a folder of images */
+    bool takes_any_name;       /* its names will name no file */
     struct strings scopes;     /* what the names of tests under the paths begin with, such as "" or "a/b/" */
     struct map names, sources; /* of all that were found, even if they were then left out. Sources are absolute. */
     struct strings scenes;     /* the same sources, as they were given */

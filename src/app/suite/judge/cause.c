@@ -6,7 +6,7 @@
 struct explanation {
     const struct side *sides;
     const char *const *names; /* of the sides */
-    json_t *causes;
+    struct test_result *result;
     struct buffer *message;
     struct arena arena;
 };
@@ -16,18 +16,23 @@ static const char *note_of(struct explanation *explanation, int side, const char
     return side_note(&explanation->sides[side], key, &explanation->arena);
 }
 
-static void list_inputs(const struct strings *changed, json_t *entry, struct buffer *message)
+static void add_cause(struct test_result *result, const char *cause)
+{
+    *ARENA_PUSH(result->arena, result->cause) = cause;
+}
+
+static void list_inputs(const struct strings *changed, struct test_result *result, struct buffer *message)
 {
     enum { MOST_NAMED = 12 };
     for (size_t i = 0; i < changed->count && i < MOST_NAMED; i++)
         buffer_printf(message, "%s%s", i ? ", " : "\ninputs that changed: ", changed->items[i]);
     if (changed->count > MOST_NAMED)
         buffer_printf(message, ", and %zu more", changed->count - MOST_NAMED);
-    json_object_set_new(entry, "changed_inputs", json_from_strings(changed));
+    result->changed_inputs = result_copy_texts(result, changed);
 }
 
 /* Returns whether both pictures have a record. */
-static bool explain_inputs(struct explanation *explanation, const char *scene, json_t *entry)
+static bool explain_inputs(struct explanation *explanation, const char *scene)
 {
     json_t *before = record_from_note(note_of(explanation, SIDE_EXPECTED, NOTE_RECORD)),
            *now = record_from_note(note_of(explanation, SIDE_ACTUAL, NOTE_RECORD));
@@ -36,8 +41,8 @@ static bool explain_inputs(struct explanation *explanation, const char *scene, j
     if (known)
         record_compare(before, now, scene, &changed);
     if (changed.count) {
-        json_array_append_new(explanation->causes, json_string("inputs"));
-        list_inputs(&changed, entry, explanation->message);
+        add_cause(explanation->result, "inputs");
+        list_inputs(&changed, explanation->result, explanation->message);
     } else if (known) {
         buffer_puts(explanation->message, "\nno file or setting of this test has changed");
     }
@@ -54,7 +59,7 @@ static void explain_driver(struct explanation *explanation, unsigned change)
     bool renamed = before && now && !text_equal(before, now);
     if (!(change & ORIGIN_DRIVER) && !(change & ORIGIN_UNKNOWN && renamed))
         return;
-    json_array_append_new(explanation->causes, json_string("driver"));
+    add_cause(explanation->result, "driver");
     if (renamed)
         buffer_printf(explanation->message, "\n%s was drawn by %s\n%s was drawn by %s", explanation->names[0], before,
                       explanation->names[1], now);
@@ -79,22 +84,21 @@ static void explain_glshot(struct explanation *explanation, unsigned change)
     } else {
         return;
     }
-    json_array_append_new(explanation->causes, json_string("glshot"));
+    add_cause(explanation->result, "glshot");
 }
 
-void cause_explain(const struct pair *pair, const char *const names[2], const char *scene, json_t *entry,
+void cause_explain(const struct pair *pair, const char *const names[2], const char *scene, struct test_result *result,
                    struct buffer *message)
 {
-    struct explanation explanation = {pair->sides, names, json_array(), message};
+    struct explanation explanation = {pair->sides, names, result, message};
     unsigned change = pair_origins(pair);
-    bool known = explain_inputs(&explanation, scene, entry);
+    bool known = explain_inputs(&explanation, scene);
     explain_driver(&explanation, change);
     explain_glshot(&explanation, change);
-    if (known && !change && !json_array_size(explanation.causes))
+    if (known && !change && !result->cause.count)
         buffer_puts(message, ", nor has the driver or glshot's version: a shader may read an undefined value, or the "
                              "golden was edited");
-    if (known || json_array_size(explanation.causes))
-        json_object_set(entry, "cause", explanation.causes);
-    json_decref(explanation.causes);
+    if (known && !result->cause.count)
+        result->cause = result_copy_texts(result, &(struct strings){0});
     arena_finish(&explanation.arena);
 }

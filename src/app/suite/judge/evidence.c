@@ -1,7 +1,7 @@
 #include "app/suite/judge/evidence.h"
 
 #include "app/suite/judge/regions.h"
-#include "app/suite/report/pictures.h"
+#include "app/suite/report/images.h"
 #include "compare/diff.h"
 #include "compare/levels.h"
 #include "image/colour.h"
@@ -22,7 +22,7 @@ static bool encode(const struct image *image, const struct encode_options *notes
 }
 
 bool evidence_keep(const char *report, const struct pair *pair, const struct encode_options *notes, bool source,
-                   json_t *entry, struct error *err)
+                   struct test_result *result, struct error *err)
 {
     const struct side *sides = pair->sides;
     struct image images[REPORT_DIFF + 1] = {
@@ -32,18 +32,17 @@ bool evidence_keep(const char *report, const struct pair *pair, const struct enc
     bool ok = (!pair->compared || diff_draw(&images[REPORT_EXPECTED], &pair->comparison, &images[REPORT_DIFF], err)) &&
               (!images[REPORT_ACTUAL].data || diff_combine(&images[REPORT_EXPECTED], &images[REPORT_COMBINED], err));
     for (enum report_image kind = 0; ok && kind <= REPORT_DIFF; kind++)
-        ok = encode(&images[kind], notes, kind, report_image_name(&arena, entry, kind), &files[kind], err);
+        ok = encode(&images[kind], notes, kind, report_image_name(&arena, result, kind), &files[kind], err);
     if (source)
         files[REPORT_SOURCE] = sides[SIDE_ACTUAL].file;
     if (source && sides[SIDE_EXPECTED].loaded)
-        json_object_set_new(entry, "golden_checksum", json_string(report_checksum(&arena, &sides[SIDE_EXPECTED].file)));
+        result->golden_checksum = report_checksum(result->arena, &sides[SIDE_EXPECTED].file);
     if (source)
-        json_object_set_new(entry, "location", json_string(report_location(&arena, sides[SIDE_ACTUAL].path)));
-    if (images[REPORT_EXPECTED].format == IMAGE_FLOAT || images[REPORT_ACTUAL].format == IMAGE_FLOAT)
-        json_object_set_new(entry, "floats", json_true());
+        result->location = report_location(result->arena, sides[SIDE_ACTUAL].path);
+    result->floats = images[REPORT_EXPECTED].format == IMAGE_FLOAT || images[REPORT_ACTUAL].format == IMAGE_FLOAT;
     if (pair->compared)
-        json_object_set_new(entry, "regions", regions_to_json(&pair->comparison));
-    ok = ok && report_save_images(report, entry, files, err);
+        regions_find(&pair->comparison, result);
+    ok = ok && report_save_images(report, result, files, err);
     for (enum report_image kind = 0; kind <= REPORT_DIFF; kind++)
         buffer_finish(&files[kind]);
     image_finish(&images[REPORT_DIFF]);
@@ -68,7 +67,7 @@ static void add_sample(const struct image *image, int x, int y, unsigned behind,
         sums[c] += ((unsigned)pixel[c] * pixel[3] + behind * (255U - pixel[3])) / 255;
 }
 
-/* A few samples for each pixel, so the cost does not grow with the picture. */
+/* A few samples for each pixel, so the cost does not grow with the image. */
 static void shrink(const struct image *image, struct image *out)
 {
     enum { SAMPLES = 2, SQUARE = 8 };
@@ -87,7 +86,7 @@ static void shrink(const struct image *image, struct image *out)
 }
 
 bool evidence_keep_thumbnail(const char *report, const struct image *image, const struct encode_options *notes,
-                             json_t *entry, struct error *err)
+                             struct test_result *result, struct error *err)
 {
     enum { SIDE = 192, QUALITY = 70 };
     if (!image->data)
@@ -98,14 +97,14 @@ bool evidence_keep_thumbnail(const char *report, const struct image *image, cons
     struct arena arena = {0};
     struct encode_options options = {.codec = &codec_jpeg, .quality = QUALITY};
     note_set(&options, NOTE_TEST, note_get(notes, NOTE_TEST));
-    note_set(&options, NOTE_PLACE, report_image_name(&arena, entry, REPORT_THUMBNAIL));
+    note_set(&options, NOTE_PLACE, report_image_name(&arena, result, REPORT_THUMBNAIL));
     bool ok = image_resize(&small, (image->width * side + longest - 1) / longest,
                            (image->height * side + longest - 1) / longest, err);
     if (ok)
         shrink(image, &small);
     small.opaque = true;
     ok = ok && image_encode(&small, &options, &files[REPORT_THUMBNAIL], err) &&
-         report_save_images(report, entry, files, err);
+         report_save_images(report, result, files, err);
     buffer_finish(&files[REPORT_THUMBNAIL]);
     image_finish(&small);
     arena_finish(&arena);

@@ -3,11 +3,11 @@
 
 #include "app/suite/judge/pair.h"
 
-/* Saves whichever pictures the pair has, with their diff, and lists them and the changed regions in the entry. With
+/* Saves whichever images the pair has, with their diff, and lists them and the changed regions in the result. With
  * `source`, the actual file's bytes are kept too, for `accept`. */
 bool evidence_keep(const char *report, const struct pair *pair, const struct encode_options *notes, bool source,
-                   json_t *entry, struct error *err);
+                   struct test_result *result, struct error *err);
 
-/* Saves only a small copy of the picture, if it is not empty. */
+/* Saves only a small copy of the image, if it is not empty. */
 bool evidence_keep_thumbnail(const char *report, const struct image *image, const struct encode_options *notes,
-                             json_t *entry, struct error *err);
+                             struct test_result *result, struct error *err);

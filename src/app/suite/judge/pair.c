@@ -220,16 +220,29 @@ void pair_describe(const struct pair *pair, struct buffer *out)
     }
 }
 
-json_t *pair_to_json(const struct pair *pair)
+const struct figures *pair_figures(const struct pair *pair, struct arena *arena)
 {
-    if (!pair->compared)
-        return json_pack("{s:b}", "match", pair->match);
-    size_t expected = frame_count(&pair->sides[0]), actual = frame_count(&pair->sides[1]);
-    json_t *object = comparison_to_json(&pair->comparison);
-    if (expected > 1 || actual > 1)
-        json_object_update_new(object, json_pack("{s:I, s:I, s:I}", "frame", (json_int_t)pair->frame, "expected_frames",
-                                                 (json_int_t)expected, "actual_frames", (json_int_t)actual));
-    return object;
+    static const char *const modes[] = {"drift", "exact", "limits", "rounding"};
+    const struct comparison *comparison = &pair->comparison;
+    struct figures figures = {pair->match};
+    if (pair->compared)
+        figures = (struct figures){
+            .match = pair->match,
+            .mode = modes[comparison->tolerance.mode],
+            .score = comparison->score,
+            .psnr = comparison->psnr,
+            .expected_size = {comparison->sizes[0][0], comparison->sizes[0][1]},
+            .actual_size = {comparison->sizes[1][0], comparison->sizes[1][1]},
+            .check = comparison->reason,
+            .looks = change_name(comparison->change),
+            .differing_pixels = comparison->differing,
+            .max_delta = comparison->max_delta,
+            .worst = comparison->differing ? ARENA_CLONE(arena, comparison->worst) : NULL,
+            .frame = pair->frame,
+            .expected_frames = frame_count(&pair->sides[0]),
+            .actual_frames = frame_count(&pair->sides[1]),
+        };
+    return ARENA_CLONE(arena, figures);
 }
 
 void pair_finish(struct pair *pair)

@@ -1,6 +1,7 @@
-/* Two pictures, in files or in memory, compared frame by frame. */
+/* Two images, in files or in memory, compared frame by frame. */
 #pragma once
 
+#include "app/suite/report/result.h"
 #include "compare/compare.h"
 #include "image/decode.h"
 
@@ -65,5 +66,5 @@ const struct error *pair_compare_bytes(struct pair *pair);
 
 /* One line, with no verdict in front. */
 void pair_describe(const struct pair *pair, struct buffer *out);
-json_t *pair_to_json(const struct pair *pair);
+const struct figures *pair_figures(const struct pair *pair, struct arena *arena);
 void pair_finish(struct pair *pair);

@@ -131,10 +131,10 @@ static void get_pixel(const struct checker *checker, const struct probe *probe, 
 
 static bool check_pixels(struct checker *checker, const struct probe *probe, struct error *err)
 {
-    const struct image *picture = &checker->worker->frame.images[CHANNEL_COLOR];
+    const struct image *image = &checker->worker->frame.images[CHANNEL_COLOR];
     bool pass = probe->output.pass != NULL;
-    struct rect whole = {0, 0, pass ? checker->words.width : picture->width,
-                         pass ? checker->words.height : picture->height};
+    struct rect whole = {0, 0, pass ? checker->words.width : image->width,
+                         pass ? checker->words.height : image->height};
     struct rect area = probe->everywhere ? whole : (struct rect){probe->at[0], probe->at[1], 1, 1};
     const struct format_facts *facts = &format_facts[pass ? checker->words.format : FORMAT_RGBA8];
     const char *what = pass

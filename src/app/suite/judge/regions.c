@@ -58,11 +58,11 @@ static int compare_regions(const void *first, const void *second)
     return a->top != b->top ? a->top - b->top : a->left - b->left;
 }
 
-json_t *regions_to_json(const struct comparison *comparison)
+void regions_find(const struct comparison *comparison, struct test_result *result)
 {
-    json_t *list = json_array();
+    result->regions.items = arena_zeroed(result->arena, 0, 1);
     if (!comparison->marks)
-        return list;
+        return;
     struct region *cells = memory_zeroed((size_t)GRID * GRID, sizeof *cells), *regions = NULL;
     size_t count = 0;
     fill_cells(comparison, cells);
@@ -73,10 +73,9 @@ json_t *regions_to_json(const struct comparison *comparison)
         qsort(regions, count, sizeof *regions, compare_regions);
     for (size_t i = 0; i < count && i < MOST_REGIONS; i++) {
         const struct region *region = &regions[i];
-        json_array_append_new(list, json_pack("[iiii]", region->left, region->top, region->right - region->left + 1,
-                                              region->bottom - region->top + 1));
+        *ARENA_PUSH(result->arena, result->regions) = (struct rect){
+            region->left, region->top, region->right - region->left + 1, region->bottom - region->top + 1};
     }
     free(cells);
     free(regions);
-    return list;
 }

@@ -1,8 +1,9 @@
 /* Where a picture changed, as a few boxes that a reviewer can jump to. */
 #pragma once
 
+#include "app/suite/report/result.h"
 #include "compare/compare.h"
 
-/* [[x, y, width, height]] round each cluster of faults, the one with most first. Small ones past a limit are left out.
+/* Gives the result a box round each cluster of faults, the one with most first. Small ones past a limit are left out.
  */
-json_t *regions_to_json(const struct comparison *comparison);
+void regions_find(const struct comparison *comparison, struct test_result *result);

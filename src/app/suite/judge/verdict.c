@@ -6,14 +6,13 @@
 #include "app/suite/judge/evidence.h"
 #include "app/suite/name.h"
 #include "app/suite/record.h"
-#include "app/suite/report/report.h"
 #include "base/files/path.h"
 #include "image/encode.h"
 #include "image/origin.h"
 
 struct verdict {
-    const struct trial *trial;
-    json_t *entry;
+    const struct verdict_desc *desc;
+    struct test_result *result;
     struct warnings *warnings;
     struct error *err;
     struct pair pair;
@@ -32,27 +31,26 @@ static struct buffer *new_line(struct verdict *verdict)
 static const struct error *compare_with(struct verdict *verdict, struct pair *pair, const char *golden)
 {
     side_use(&pair->sides[SIDE_EXPECTED], golden);
-    side_use(&pair->sides[SIDE_ACTUAL], verdict->trial->file);
-    pair->sides[SIDE_ACTUAL].drawn = verdict->trial->drawn;
-    pair->sides[SIDE_ACTUAL].notes = &verdict->trial->notes;
+    side_use(&pair->sides[SIDE_ACTUAL], verdict->desc->file);
+    pair->sides[SIDE_ACTUAL].drawn = verdict->desc->drawn;
+    pair->sides[SIDE_ACTUAL].notes = &verdict->desc->notes;
     pair->allows_no_drift = verdict->allows_no_drift;
-    return side_is_unread(&pair->sides[SIDE_ACTUAL])
-               ? pair_compare_bytes(pair)
-               : pair_compare(pair, &verdict->trial->tolerance, verdict->warnings);
+    return side_is_unread(&pair->sides[SIDE_ACTUAL]) ? pair_compare_bytes(pair)
+                                                     : pair_compare(pair, &verdict->desc->tolerance, verdict->warnings);
 }
 
 /* Where one of a test's goldens has this picture's origin, drift from the others excuses nothing. */
 static bool find_alternates(struct verdict *verdict)
 {
-    const struct trial *trial = verdict->trial;
+    const struct verdict_desc *desc = verdict->desc;
     struct strings *paths = &verdict->alternates;
-    if (!trial->against && !golden_list_alternates(trial->golden, paths, verdict->err))
+    if (!desc->against && !golden_list_alternates(desc->golden, paths, verdict->err))
         return false;
-    const char *origin = !paths->count  ? NULL
-                         : trial->drawn ? note_get(&trial->notes, NOTE_ORIGIN)
-                                        : image_read_note(&verdict->arena, trial->file, NOTE_ORIGIN);
+    const char *origin = !paths->count ? NULL
+                         : desc->drawn ? note_get(&desc->notes, NOTE_ORIGIN)
+                                       : image_read_note(&verdict->arena, desc->file, NOTE_ORIGIN);
     for (size_t i = 0; origin && i <= paths->count; i++) {
-        const char *path = i ? paths->items[i - 1] : trial->golden;
+        const char *path = i ? paths->items[i - 1] : desc->golden;
         verdict->allows_no_drift |= !origin_compare(origin, image_read_note(&verdict->arena, path, NOTE_ORIGIN));
     }
     return true;
@@ -73,7 +71,7 @@ static bool try_alternates(struct verdict *verdict, struct buffer *tried)
         } else if (other->match) {
             pair_finish(&verdict->pair);
             verdict->pair = *other;
-            json_object_set_new(verdict->entry, "alternate", json_text(label));
+            verdict->result->alternate = arena_strdup(verdict->result->arena, label);
             continue;
         }
         buffer_printf(tried, "%s%s", tried->size ? ", " : "", label);
@@ -86,20 +84,20 @@ static void describe(struct verdict *verdict, const struct buffer *alternates)
 {
     const struct pair *pair = &verdict->pair;
     const struct side *golden = &pair->sides[SIDE_EXPECTED];
-    json_t *entry = verdict->entry;
+    struct test_result *result = verdict->result;
     unsigned origins = pair_origins(pair);
-    json_object_set_new(entry, "comparison", pair_to_json(pair));
-    json_object_set_new(entry, "golden_renderer", json_text(side_note(golden, NOTE_RENDERER, &verdict->arena)));
-    if (verdict->trial->drawn)
-        json_object_set_new(entry, "origin",
-                            json_string(origins & ORIGIN_UNKNOWN ? "unknown"
-                                        : origins                ? "different"
-                                                                 : "same"));
+    const char *renderer = side_note(golden, NOTE_RENDERER, result->arena);
+    result->comparison = pair_figures(pair, result->arena);
+    result->golden_renderer = renderer ? renderer : "";
+    if (verdict->desc->drawn)
+        result->origin = origins & ORIGIN_UNKNOWN ? RESULT_ORIGIN_UNKNOWN
+                         : origins                ? RESULT_ORIGIN_DIFFERENT
+                                                  : RESULT_ORIGIN_SAME;
     if (pair->match && verdict->message.size)
         return;
     struct buffer *message = new_line(verdict);
-    if (json_object_get(entry, "alternate"))
-        buffer_printf(message, "against the alternate %s: ", json_text_at(entry, "alternate"));
+    if (result->alternate)
+        buffer_printf(message, "against the alternate %s: ", result->alternate);
     pair_describe(pair, message);
     if (!pair->match && alternates->size)
         buffer_printf(message, "\nno alternate matches either: %s", buffer_text(alternates));
@@ -108,58 +106,55 @@ static void describe(struct verdict *verdict, const struct buffer *alternates)
 /* Such a picture may be the same, but the shader no longer works in WebGL. */
 static bool is_no_longer_es(struct verdict *verdict)
 {
-    const struct strings *shaders = verdict->trial->desktop_shaders;
+    const struct strings *shaders = verdict->desc->desktop_shaders;
     if (!shaders || !shaders->count)
         return false;
     json_t *record = record_from_note(side_note(&verdict->pair.sides[SIDE_EXPECTED], NOTE_RECORD, &verdict->arena));
-    json_t *now = record_from_note(note_get(&verdict->trial->notes, NOTE_RECORD)), *broken = json_array();
+    json_t *now = record_from_note(note_get(&verdict->desc->notes, NOTE_RECORD));
+    struct test_result *result = verdict->result;
     for (size_t i = 0; i < shaders->count; i++) {
-        if (!record_had_es(record, now, json_text_at(verdict->entry, "scene"), shaders->items[i]))
+        if (!record_had_es(record, now, result->scene, shaders->items[i]))
             continue;
-        json_array_append_new(broken, json_text(shaders->items[i]));
+        *ARENA_PUSH(result->arena, result->no_longer_es) = arena_strdup(result->arena, shaders->items[i]);
         buffer_printf(new_line(verdict),
                       "%s compiled as OpenGL ES before, and now only as desktop GLSL, so WebGL would refuse it\n"
                       "to see why, give `glshot render` --glsl 300es, or --glsl 100",
                       shaders->items[i]);
     }
-    bool any = json_array_size(broken) > 0;
-    if (any)
-        json_object_set(verdict->entry, "no_longer_es", broken);
-    json_decref(broken);
     json_decref(now);
     json_decref(record);
-    return any;
+    return result->no_longer_es.count;
 }
 
 static void explain(struct verdict *verdict)
 {
-    const char *scene = verdict->trial->drawn ? json_text_at(verdict->entry, "scene") : NULL;
-    const char *names[] = {verdict->trial->against ? "the revision's picture" : "the golden", "this picture"};
-    cause_explain(&verdict->pair, names, scene, verdict->entry, &verdict->message);
+    const char *scene = verdict->desc->drawn ? verdict->result->scene : NULL;
+    const char *names[] = {verdict->desc->against ? "the revision's picture" : "the golden", "this picture"};
+    cause_explain(&verdict->pair, names, scene, verdict->result, &verdict->message);
 }
 
 static bool keep_evidence(struct verdict *verdict, bool source)
 {
-    const struct trial *trial = verdict->trial;
-    return evidence_keep(trial->report, &verdict->pair, &trial->notes, source && trial->file, verdict->entry,
+    const struct verdict_desc *desc = verdict->desc;
+    return evidence_keep(desc->report, &verdict->pair, &desc->notes, source && desc->file, verdict->result,
                          verdict->err);
 }
 
 static bool keep_thumbnail(struct verdict *verdict)
 {
-    return evidence_keep_thumbnail(verdict->trial->report, side_image(&verdict->pair.sides[SIDE_ACTUAL]),
-                                   &verdict->trial->notes, verdict->entry, verdict->err);
+    return evidence_keep_thumbnail(verdict->desc->report, side_image(&verdict->pair.sides[SIDE_ACTUAL]),
+                                   &verdict->desc->notes, verdict->result, verdict->err);
 }
 
 static bool check_strict(struct verdict *verdict)
 {
-    return !verdict->trial->strict || warnings_refuse(verdict->warnings, ERROR_WARNING, verdict->err);
+    return !verdict->desc->strict || warnings_refuse(verdict->warnings, ERROR_WARNING, verdict->err);
 }
 
 /* A file is no golden if any of its frames is damaged. This reads past the frame that is shown. */
 static bool check_whole(struct verdict *verdict)
 {
-    struct side other = {.path = verdict->trial->file};
+    struct side other = {.path = verdict->desc->file};
     bool ok = verdict->pair.sides[SIDE_ACTUAL].frames.count <= 1 || (side_read(&other) && side_read_rest(&other));
     if (!ok)
         *verdict->err = other.err;
@@ -170,19 +165,19 @@ static bool check_whole(struct verdict *verdict)
 
 static bool update(struct verdict *verdict)
 {
-    const struct trial *trial = verdict->trial;
+    const struct verdict_desc *desc = verdict->desc;
     const struct side *sides = verdict->pair.sides;
     struct buffer png = {0};
-    struct encode_options options = trial->notes;
+    struct encode_options options = desc->notes;
     options.compression = COMPRESSION_SMALL;
-    const struct buffer *bytes = trial->drawn ? &png : &sides[SIDE_ACTUAL].file;
+    const struct buffer *bytes = desc->drawn ? &png : &sides[SIDE_ACTUAL].file;
     if (!verdict->pair.match)
-        golden_warn_of_alternates(trial->golden, verdict->warnings);
+        golden_warn_of_alternates(desc->golden, verdict->warnings);
     bool shows_change = verdict->pair.compared && (!verdict->pair.match || pair_is_changed(&verdict->pair));
-    bool ok = check_strict(verdict) && access_check(trial->golden, verdict->err) &&
+    bool ok = check_strict(verdict) && access_check(desc->golden, verdict->err) &&
               (shows_change ? keep_evidence(verdict, false) : keep_thumbnail(verdict)) &&
-              (!trial->drawn || image_encode(trial->drawn, &options, &png, verdict->err)) &&
-              output_save(trial->golden, OUTPUT_GOLDEN, bytes->data, bytes->size, verdict->err);
+              (!desc->drawn || image_encode(desc->drawn, &options, &png, verdict->err)) &&
+              output_save(desc->golden, OUTPUT_GOLDEN, bytes->data, bytes->size, verdict->err);
     buffer_finish(&png);
     return ok;
 }
@@ -197,57 +192,57 @@ static bool is_damaged(struct verdict *verdict, const struct error *failure)
            (!golden->file.size || text_starts_with(buffer_text(&golden->file), start));
 }
 
-static const char *judge_golden_alone(struct verdict *verdict)
+static enum result_status judge_golden_alone(struct verdict *verdict)
 {
-    const struct trial *trial = verdict->trial;
-    side_use(&verdict->pair.sides[SIDE_EXPECTED], trial->golden);
+    const struct verdict_desc *desc = verdict->desc;
+    side_use(&verdict->pair.sides[SIDE_EXPECTED], desc->golden);
     side_read(&verdict->pair.sides[SIDE_EXPECTED]);
-    buffer_puts(new_line(verdict), trial->gone);
-    return keep_evidence(verdict, false) ? STATUS_FAILED : NULL;
+    buffer_puts(new_line(verdict), desc->gone);
+    return keep_evidence(verdict, false) ? RESULT_FAILED : RESULT_ERROR;
 }
 
 /* A golden that passes is left alone, unless that would keep this driver from being held to rounding. Another
  * driver's is that driver's to renew. */
 static bool needs_origin(const struct verdict *verdict)
 {
-    const struct trial *trial = verdict->trial;
+    const struct verdict_desc *desc = verdict->desc;
     unsigned origins = pair_origins(&verdict->pair);
-    return trial->update && trial->drawn && origins && !json_object_get(verdict->entry, "alternate") &&
-           (!(origins & ORIGIN_DRIVER) || trial->takes_over);
+    return desc->update && desc->drawn && origins && !verdict->result->alternate &&
+           (!(origins & ORIGIN_DRIVER) || desc->takes_over);
 }
 
-static const char *pass(struct verdict *verdict)
+static enum result_status pass(struct verdict *verdict)
 {
     if (needs_origin(verdict))
-        return update(verdict) ? STATUS_UPDATED : NULL;
+        return update(verdict) ? RESULT_UPDATED : RESULT_ERROR;
     if (!pair_is_changed(&verdict->pair))
-        return keep_thumbnail(verdict) ? STATUS_PASSED : NULL;
-    json_object_set_new(verdict->entry, "changed", json_true());
-    return keep_evidence(verdict, false) ? STATUS_PASSED : NULL;
+        return keep_thumbnail(verdict) ? RESULT_PASSED : RESULT_ERROR;
+    verdict->result->changed = true;
+    return keep_evidence(verdict, false) ? RESULT_PASSED : RESULT_ERROR;
 }
 
-static const char *judge_picture_alone(struct verdict *verdict, bool objected)
+static enum result_status judge_picture_alone(struct verdict *verdict, bool objected)
 {
-    const struct trial *trial = verdict->trial;
-    if (trial->update && !objected)
-        return update(verdict) ? STATUS_UPDATED : NULL;
-    if (!keep_evidence(verdict, !trial->against))
-        return NULL;
-    if (!trial->against)
-        buffer_printf(new_line(verdict), "there is no golden at %s", trial->golden);
-    return objected ? STATUS_FAILED : trial->is_new ? STATUS_PASSED : STATUS_MISSING;
+    const struct verdict_desc *desc = verdict->desc;
+    if (desc->update && !objected)
+        return update(verdict) ? RESULT_UPDATED : RESULT_ERROR;
+    if (!keep_evidence(verdict, !desc->against))
+        return RESULT_ERROR;
+    if (!desc->against)
+        buffer_printf(new_line(verdict), "there is no golden at %s", desc->golden);
+    return objected ? RESULT_FAILED : desc->is_new ? RESULT_PASSED : RESULT_MISSING;
 }
 
-static const char *judge_both(struct verdict *verdict, bool objected)
+static enum result_status judge_both(struct verdict *verdict, bool objected)
 {
-    const struct trial *trial = verdict->trial;
+    const struct verdict_desc *desc = verdict->desc;
     struct pair *pair = &verdict->pair;
     if (!find_alternates(verdict))
-        return NULL;
-    const struct error *failure = compare_with(verdict, pair, trial->golden);
+        return RESULT_ERROR;
+    const struct error *failure = compare_with(verdict, pair, desc->golden);
     if (pair->sides[SIDE_ACTUAL].err.kind) {
         *verdict->err = pair->sides[SIDE_ACTUAL].err;
-        return NULL;
+        return RESULT_ERROR;
     }
     struct buffer alternates = {0};
     bool ok = failure || try_alternates(verdict, &alternates);
@@ -258,48 +253,46 @@ static const char *judge_both(struct verdict *verdict, bool objected)
     if (!failure && (!passes || pair_is_changed(pair)))
         explain(verdict);
     if (!ok || !check_strict(verdict) || (!pair->match && !check_whole(verdict)))
-        return NULL;
+        return RESULT_ERROR;
     if (passes)
         return pass(verdict);
-    if (trial->update && !objected && (!failure || is_damaged(verdict, failure)))
-        return update(verdict) ? STATUS_UPDATED : NULL;
-    if (!keep_evidence(verdict, !trial->against))
-        return NULL;
+    if (desc->update && !objected && (!failure || is_damaged(verdict, failure)))
+        return update(verdict) ? RESULT_UPDATED : RESULT_ERROR;
+    if (!keep_evidence(verdict, !desc->against))
+        return RESULT_ERROR;
     if (failure)
         *verdict->err = *failure;
-    return failure ? NULL : STATUS_FAILED;
+    return failure ? RESULT_ERROR : RESULT_FAILED;
 }
 
-/* Returns the status; NULL for an error. */
-static const char *judge(struct verdict *verdict)
+static enum result_status judge(struct verdict *verdict)
 {
-    const struct trial *trial = verdict->trial;
+    const struct verdict_desc *desc = verdict->desc;
     struct side *actual = &verdict->pair.sides[SIDE_ACTUAL];
     bool objected = verdict->message.size > 0;
-    if (trial->gone)
+    if (desc->gone)
         return judge_golden_alone(verdict);
-    *actual = (struct side){.path = trial->file, .drawn = trial->drawn, .notes = &trial->notes};
-    if (trial->probes_only)
-        return !side_read(actual) || !keep_thumbnail(verdict) ? NULL : objected ? STATUS_FAILED : STATUS_PASSED;
-    if (file_exists(trial->golden))
+    *actual = (struct side){.path = desc->file, .drawn = desc->drawn, .notes = &desc->notes};
+    if (desc->probes_only)
+        return !side_read(actual) || !keep_thumbnail(verdict) ? RESULT_ERROR : objected ? RESULT_FAILED : RESULT_PASSED;
+    if (file_exists(desc->golden))
         return judge_both(verdict, objected);
     if (!side_read(actual)) {
         *verdict->err = actual->err;
-        return NULL;
+        return RESULT_ERROR;
     }
-    return check_strict(verdict) && check_whole(verdict) ? judge_picture_alone(verdict, objected) : NULL;
+    return check_strict(verdict) && check_whole(verdict) ? judge_picture_alone(verdict, objected) : RESULT_ERROR;
 }
 
-void verdict_give(const struct trial *trial, json_t *entry, struct pool_result *result)
+bool verdict_give(const struct verdict_desc *desc, struct test_result *result, struct warnings *warnings,
+                  struct error *err)
 {
-    struct verdict verdict = {.trial = trial, .entry = entry, .warnings = &result->warnings, .err = &result->error};
-    buffer_puts(&verdict.message, trial->objections ? trial->objections : "");
-    const char *status = judge(&verdict);
-    if (status)
-        json_object_update_new(
-            entry, json_pack("{s:s, s:o}", "status", status, "message", json_text(buffer_text(&verdict.message))));
+    struct verdict verdict = {desc, result, warnings, err};
+    buffer_puts(&verdict.message, desc->objections ? desc->objections : "");
+    result->status = judge(&verdict);
+    result->message = arena_adopt(result->arena, buffer_take(&verdict.message));
     pair_finish(&verdict.pair);
     strings_finish(&verdict.alternates);
-    buffer_finish(&verdict.message);
     arena_finish(&verdict.arena);
+    return result->status != RESULT_ERROR;
 }

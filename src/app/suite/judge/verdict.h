@@ -1,15 +1,14 @@
 /* One picture against its golden, whoever drew it: compare, perhaps update, and keep the evidence. */
 #pragma once
 
-#include "app/jobs/task.h"
 #include "app/suite/judge/pair.h"
 
-struct trial {
+struct verdict_desc {
     const char *golden;        /* a path */
     const struct image *drawn; /* or else: */
     const char *file;          /* another program's */
     struct tolerance tolerance;
-    struct encode_options notes; /* for a drawn golden, and for the report's pictures */
+    struct encode_options notes; /* for a drawn golden, and for the report's images */
     const char *objections;      /* optional: lines that fail the test whatever its golden, such as failed probes */
     const struct strings *desktop_shaders; /* optional: those of the drawn picture that are not OpenGL ES */
     const char *gone;                      /* optional: why there is no picture, and only a golden */
@@ -21,6 +20,6 @@ struct trial {
     bool probes_only; /* it has no golden, so only objections can fail it */
 };
 
-/* Adds the status, the message and the rest to an entry that has its name. With an error in the result, it adds no
- * status. */
-void verdict_give(const struct trial *trial, json_t *entry, struct pool_result *result);
+/* Fills in the status, the message and the rest. On failure, the status stays RESULT_ERROR. */
+bool verdict_give(const struct verdict_desc *desc, struct test_result *result, struct warnings *warnings,
+                  struct error *err);

@@ -39,8 +39,7 @@ function drawButtons(id, choices, chosen, choose) {
 }
 
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
-const listOf = (value) => (Array.isArray(value) ? value : []);
 const plural = (count, word) => `${count.toLocaleString("en")} ${word}${count === 1 ? "" : "s"}`;
 const toUrl = (path) => `./${path.split("/").map(encodeURIComponent).join("/")}`;
-const goldenFolder = (test) => String(test.golden ?? results.golden);
+const goldenFolder = (test) => test.golden ?? results.golden;
 const goldenPath = (test) => `${goldenFolder(test)}/${test.file ?? `${test.name}.png`}`;

@@ -15,7 +15,7 @@ function drawRows() {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
       pick(test, true);
-    } }, make("b", {}, String(statusOf(test))), make("span", { dir: "rtl" }, make("bdi", { dir: "ltr" }, labelOf(test))));
+    } }, make("b", {}, statusOf(test)), make("span", { dir: "rtl" }, make("bdi", { dir: "ltr" }, labelOf(test))));
     const row = make("div", { className: isFailure(test) ? "row failure" : "row" }, box, link);
     row.style.top = `${(first + i) * ROW_HEIGHT}px`;
     row.setAttribute("aria-current", test === state.test);

@@ -15,7 +15,7 @@ function summaryOf(test) {
   if (test.changed) sentences.push("It passed, within its tolerance.");
   if (test.new) sentences.push(`It has no picture at ${test.against}.`);
   if (differing > 0)
-    sentences.push(`${plural(differing, "pixel")} changed (${shareOf(differing, listOf(size)[0] * listOf(size)[1])} of the picture), ` +
+    sentences.push(`${plural(differing, "pixel")} changed (${shareOf(differing, size[0] * size[1])} of the picture), ` +
       `by up to ${delta} of 255 levels.`);
   if (test.failed_probes) sentences.push("A probe failed, which accepting cannot mend: change the scene, or the probe.");
   return sentences.join(" ");
@@ -24,11 +24,11 @@ function summaryOf(test) {
 function drawDetails(test) {
   $("name").textContent = test ? labelOf(test) : "No test matches";
   $("summary").textContent = test ? summaryOf(test) : "Escape clears the filters.";
-  $("message").textContent = [test?.message, ...listOf(test?.warnings).map((warning) => `warning: ${warning?.message}`)]
+  $("message").textContent = [test?.message, ...(test?.warnings ?? []).map((warning) => `warning: ${warning.message}`)]
     .filter(Boolean).join("\n");
   const facts = {
     Repeat: test?.command,
-    Rules: listOf(test?.rules).map((rule) => `${rule?.match} (${rule?.file}:${rule?.line})`).join(", "),
+    Rules: (test?.rules ?? []).map((rule) => `${rule.match} (${rule.file}:${rule.line})`).join(", "),
     Golden: test?.images?.thumbnail && !test.against && make("a", { href: toUrl(`${place.back}/${goldenPath(test)}`) }, goldenPath(test)),
   };
   $("commands").replaceChildren(...Object.entries(facts).filter(([, fact]) => fact)

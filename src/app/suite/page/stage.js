@@ -14,18 +14,13 @@ const all = (selector) => [...$("stage").querySelectorAll(selector)];
 const placeBox = (element, ...sides) =>
   ["left", "top", "width", "height"].forEach((side, i) => (element.style[side] = `${sides[i]}px`));
 const kindLabel = (kind) => (state.test?.status === "updated" && { expected: "before", actual: "after" }[kind]) || kind;
+const regionsOf = (test) => (test?.images?.diff && test.regions) || [];
 const zoomNow = () => state.zoom ?? { x: stage.size[0] / 2, y: stage.size[1] / 2, scale: stage.fit };
 
 // Where the picture's corner lies in a pane. Whole numbers keep enlarged pixels even.
 function origin() {
   const { x, y, scale } = zoomNow();
   return [Math.round(stage.pane[0] / 2 - x * scale), Math.round(stage.pane[1] / 2 - y * scale)];
-}
-
-// A report of release 1.0.0 has only the worst region.
-function regionsOf(test) {
-  const worst = !test?.comparison?.match && test?.comparison?.worst, regions = listOf(test?.regions).filter(Array.isArray);
-  return !test?.images?.diff ? [] : regions.length || !worst ? regions : [[worst.x, worst.y, worst.width, worst.height]];
 }
 
 // On a wide screen, the panes share the stage in whichever grid shows them largest. On a narrow one, the page scrolls.
@@ -69,7 +64,7 @@ function layOut() {
 function captionFor(kinds) {
   if (kinds[0] === "diff")
     return ["diff", ...["fault", "drift", "ignored"].flatMap((mark) => [make("i", { className: mark }), mark])];
-  const sizes = [state.test.comparison?.expected_size, state.test.comparison?.actual_size].map((size) => listOf(size).join("×"));
+  const sizes = [state.test.comparison?.expected_size, state.test.comparison?.actual_size].map((size) => size?.join("×"));
   const labels = kinds.map((kind) => kindLabel(kind) + (sizes[0] === sizes[1] ? "" : ` ${sizes[Number(kind === "actual")]}`));
   return labels.map((label) => make("span", {}, label));
 }

@@ -6,8 +6,8 @@
 #include "app/jobs/interrupt.h"
 #include "app/jobs/scan.h"
 #include "app/suite/name.h"
-#include "app/suite/report/pictures.h"
-#include "app/suite/report/report.h"
+#include "app/suite/report/images.h"
+#include "app/suite/report/json.h"
 #include "app/suite/report/review.h"
 #include "app/suite/report/staleness.h"
 #include "base/files/path.h"
@@ -18,38 +18,39 @@ static size_t length_named(const char *wanted, bool whole)
     return strlen(wanted) - (!whole && text_ends_with(wanted, "/"));
 }
 
-static bool is_named(const json_t *entry, const char *wanted, bool whole)
+static bool is_named(const struct test_result *result, const char *wanted, bool whole)
 {
-    const char *name = json_text_at(entry, "name");
+    const char *name = result->name;
     size_t length = length_named(wanted, whole);
     return strncmp(name, wanted, length) == 0 && (!name[length] || (!whole && name[length] == '/'));
 }
 
-static bool refuse_name(const json_t *entries, const char *wanted, bool whole, struct error *err)
+static bool refuse_name(const struct report *report, const char *wanted, bool whole, struct error *err)
 {
     struct suggestion suggestion = {.word = wanted};
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        if (is_named(json_array_get(entries, i), wanted, whole))
+    for (size_t i = 0; i < report->tests.count; i++) {
+        if (is_named(report->tests.items[i], wanted, whole))
             return error_at(err, NOWHERE,
                             "the report has no new picture for `%s`: it matched its golden, or could not be drawn",
                             wanted);
-        suggestion_offer(&suggestion, json_text_at(json_array_get(entries, i), "name"));
+        suggestion_offer(&suggestion, report->tests.items[i]->name);
     }
     error_at(err, NOWHERE, "the report has no test `%s`", wanted);
     return suggestion.best ? error_hint(err, "did you mean `%s`?", suggestion.best)
                            : error_hint(err, "its index.html lists the names");
 }
 
-static bool choose(const json_t *entries, const struct strings *names, bool whole, bool *chosen, struct error *err)
+static bool choose(const struct report *report, const struct strings *names, bool whole, bool *chosen,
+                   struct error *err)
 {
     static char unmet, met;
     struct map wanted = {0};
     for (size_t n = 0; n < names->count; n++)
         *map_slot(&wanted, names->items[n], length_named(names->items[n], whole)) = &unmet;
-    for (size_t i = 0; names->count && i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
-        const char *name = json_text_at(entry, "name");
-        for (size_t length = report_has_new_picture(entry) ? strlen(name) : 0; length; length--) {
+    for (size_t i = 0; names->count && i < report->tests.count; i++) {
+        const struct test_result *result = report->tests.items[i];
+        const char *name = result->name;
+        for (size_t length = result_has_new_picture(result) ? strlen(name) : 0; length; length--) {
             if ((!name[length] || (!whole && name[length] == '/')) && map_get(&wanted, name, length)) {
                 *map_slot(&wanted, name, length) = &met;
                 chosen[i] = true;
@@ -59,20 +60,20 @@ static bool choose(const json_t *entries, const struct strings *names, bool whol
     bool ok = true;
     for (size_t n = 0; ok && n < names->count; n++)
         ok = map_get(&wanted, names->items[n], length_named(names->items[n], whole)) == &met ||
-             refuse_name(entries, names->items[n], whole, err);
+             refuse_name(report, names->items[n], whole, err);
     map_finish(&wanted, NULL);
     return ok;
 }
 
 /* With a NULL path, these only check that the picture can be read. */
-static bool take_drawn(const char *report, const json_t *entry, const char *path, struct error *err)
+static bool write_drawn(const char *folder, const struct test_result *result, const char *path, struct error *err)
 {
     static const char *const keys[] = {NOTE_SCENE, NOTE_VIEW, NOTE_RENDERER, NOTE_ORIGIN, NOTE_RECORD, NOTE_TEST};
     struct arena arena = {0};
     struct buffer file = {0}, png = {0};
     struct image image = {0};
-    bool ok = report_read_image(report, entry, REPORT_ACTUAL, &file, err) &&
-              image_decode(json_text_at(entry, "name"), file.data, file.size, &image, err);
+    bool ok = report_read_image(folder, result, REPORT_ACTUAL, &file, err) &&
+              image_decode(result->name, file.data, file.size, &image, err);
     if (ok && path) {
         struct encode_options options = {COMPRESSION_SMALL};
         for (size_t i = 0; i < COUNT_OF(keys); i++)
@@ -86,60 +87,60 @@ static bool take_drawn(const char *report, const json_t *entry, const char *path
     return ok;
 }
 
-static bool take_source(const char *report, const json_t *entry, const char *path, struct error *err)
+static bool write_source(const char *folder, const struct test_result *result, const char *path, struct error *err)
 {
     struct buffer file = {0};
-    bool ok = report_read_image(report, entry, REPORT_SOURCE, &file, err) &&
+    bool ok = report_read_image(folder, result, REPORT_SOURCE, &file, err) &&
               (!path || output_save(path, OUTPUT_GOLDEN, file.data, file.size, err));
     buffer_finish(&file);
     return ok;
 }
 
-static bool take(const char *report, const json_t *entry, const char *path, struct error *err)
+static bool write_golden(const char *folder, const struct test_result *result, const char *path, struct error *err)
 {
-    return (json_object_get(entry, "file") ? take_source : take_drawn)(report, entry, path, err);
+    return (result->file ? write_source : write_drawn)(folder, result, path, err);
 }
 
 /* Sets `out` to where the picture goes, unless it is there already. */
-static bool prepare(struct acceptance *acceptance, struct stale_check *check, const json_t *results,
-                    const json_t *entry, const char **out, struct error *err)
+static bool prepare(struct acceptance *acceptance, struct stale_check *check, const struct test_result *result,
+                    const char **out, struct error *err)
 {
     struct arena *arena = &check->records.arena;
-    const char *tested = report_golden_of(results, entry), *folder = acceptance->golden ? acceptance->golden : tested;
-    const char *name = json_text_at(entry, "name");
+    const char *tested = result->golden, *folder = acceptance->golden ? acceptance->golden : tested;
+    const char *name = result->name;
     /* A report may come from anyone's pull request, so it cannot send files out of the current folder. */
     if (!acceptance->golden && !test_name_is_safe(folder)) {
         error_at(err, IN_FILE(acceptance->report),
                  "the report's goldens are in `%s`, which is not inside the current folder", folder);
         return error_hint(err, "say where they are with --golden DIR");
     }
-    const char *path = test_golden_path(arena, folder, name, json_text_at(entry, "file"));
+    const char *path = test_golden_path(arena, folder, name, result->file);
     enum staleness staleness =
-        staleness_check(check, entry, folder, path, text_equal(path_relative(arena, "", folder), tested), err);
-    if (staleness != RESULT_FRESH)
-        return staleness == RESULT_TAKEN;
+        staleness_check(check, result, folder, path, text_equal(path_relative(arena, "", folder), tested), err);
+    if (staleness != STALENESS_FRESH)
+        return staleness == STALENESS_ACCEPTED;
     if (acceptance->alternate && !file_exists(path)) {
         error_at(err, IN_FILE(path), "there is no golden here for an alternate to go beside");
         return error_hint(err, "accept `%s` without --alternate, or choose the others with --only", name);
     }
-    if (json_object_get(entry, "failed_probes"))
+    if (result->failed_probes)
         warnings_note(&acceptance->warnings, WARNING_WEAK_TEST, IN_FILE(path), "mend the scene, or the probe",
                       "this picture fails a probe, so the test will go on failing");
     if (!acceptance->alternate)
         golden_warn_of_alternates(path, &acceptance->warnings);
     *out = acceptance->alternate ? golden_alternate_path(arena, path, acceptance->alternate) : path;
-    return take(acceptance->report, entry, NULL, err) &&
+    return write_golden(acceptance->report, result, NULL, err) &&
            (!acceptance->strict || warnings_refuse(&acceptance->warnings, ERROR_WARNING, err));
 }
 
-static bool check_has_goldens(const json_t *entries, const char *report, struct error *err)
+static bool check_has_goldens(const struct report *report, const char *folder, struct error *err)
 {
-    for (size_t i = 0; i < json_array_size(entries); i++)
-        if (!json_object_get(json_array_get(entries, i), "against"))
+    for (size_t i = 0; i < report->tests.count; i++)
+        if (!report->tests.items[i]->against)
             return true;
-    if (!json_array_size(entries))
+    if (!report->tests.count)
         return true;
-    error_at(err, IN_FILE(report), "this report compares with a git revision, so there are no goldens to replace");
+    error_at(err, IN_FILE(folder), "this report compares with a git revision, so there are no goldens to replace");
     return error_hint(err, "to keep goldens too, run `glshot test --update`");
 }
 
@@ -152,19 +153,19 @@ static bool check_label(const char *label, struct error *err)
     return error_hint(err, "use up to %d bytes, with no leading dot, slash, backslash or control character", LONGEST);
 }
 
-/* The scenes are here if the tests ran here. Of bare models, only those are loaded whose goldens are taken. */
-static bool learn_inputs(const struct acceptance *acceptance, const json_t *entries, const char **paths)
+/* The scenes are here if the tests ran here. Of bare models, only those are loaded whose goldens are written. */
+static bool learn_inputs(const struct acceptance *acceptance, const struct report *report, const char **paths)
 {
     enum { SECONDS = 60 };
     struct strings scenes = {0};
     struct map seen = {0};
     bool replaces = false;
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
-        const char *scene = json_text_at(entry, "scene");
+    for (size_t i = 0; i < report->tests.count; i++) {
+        const struct test_result *result = report->tests.items[i];
+        const char *scene = result->scene;
         replaces |= paths[i] && file_exists(paths[i]);
         access_note_input(scene);
-        if (json_object_get(entry, "file") || file_is_special(scene) || (!paths[i] && scan_is_costly(scene)))
+        if (result->file || file_is_special(scene) || (!paths[i] && scan_is_costly(scene)))
             continue;
         void **slot = map_slot(&seen, scene, strlen(scene));
         if (!*slot && file_exists(scene))
@@ -179,27 +180,28 @@ static bool learn_inputs(const struct acceptance *acceptance, const json_t *entr
 }
 
 /* A test that ran against several golden folders has a result for each, and --golden picks one. */
-static bool pick_goldens(const struct acceptance *acceptance, const json_t *results, bool *chosen, struct error *err)
+static bool pick_goldens(const struct acceptance *acceptance, const struct report *report, bool *chosen,
+                         struct error *err)
 {
-    const json_t *entries = json_object_get(results, "tests");
     struct arena arena = {0};
     struct map picked = {0};
     const char *wanted = acceptance->golden ? path_relative(&arena, "", acceptance->golden) : NULL;
     bool ok = true;
     for (int others = 0; wanted && others < 2; others++) {
-        for (size_t i = 0; ok && i < json_array_size(entries); i++) {
-            json_t *entry = json_array_get(entries, i);
-            const char *name = json_text_at(entry, "name");
-            if (text_equal(report_golden_of(results, entry), wanted) == others || (others && !chosen[i]))
+        for (size_t i = 0; ok && i < report->tests.count; i++) {
+            struct test_result *result = report->tests.items[i];
+            const char *name = result->name;
+            if (text_equal(result->golden, wanted) == others || (others && !chosen[i]))
                 continue;
-            void **first = map_slot(&picked, name, strlen(name));
-            chosen[i] &= !*first;
-            if (*first && !text_equal(report_golden_of(results, *first), wanted)) {
-                error_at(err, NOWHERE, "the report has `%s` against both %s and %s", name,
-                         report_golden_of(results, *first), report_golden_of(results, entry));
+            void **slot = map_slot(&picked, name, strlen(name));
+            const struct test_result *first = *slot;
+            chosen[i] &= !first;
+            if (first && !text_equal(first->golden, wanted)) {
+                error_at(err, NOWHERE, "the report has `%s` against both %s and %s", name, first->golden,
+                         result->golden);
                 ok = error_hint(err, "give --golden one of those, or leave it out to accept both");
             }
-            *first = *first ? *first : entry;
+            *slot = first ? *slot : result;
         }
     }
     map_finish(&picked, NULL);
@@ -208,17 +210,16 @@ static bool pick_goldens(const struct acceptance *acceptance, const json_t *resu
 }
 
 /* --golden may lead into the project from outside it. All that a report says counts from the project's folder. */
-static void enter_project(struct acceptance *acceptance, const json_t *results, struct arena *arena)
+static void enter_project(struct acceptance *acceptance, const struct report *report, struct arena *arena)
 {
-    const char *tested = json_text_at(results, "golden"),
-               *scene = json_text_at(json_array_get(json_object_get(results, "tests"), 0), "scene");
+    const char *tested = report->golden, *scene = report->tests.count ? report->tests.items[0]->scene : "";
     const char *golden = acceptance->golden ? path_absolute(arena, acceptance->golden) : "";
     if (!text_ends_with(golden, text_format(arena, "/%s", tested)) || file_exists(scene))
         return;
     const char *project = arena_strndup(arena, golden, strlen(golden) - strlen(tested));
-    const char *report = path_absolute(arena, acceptance->report);
+    const char *folder = path_absolute(arena, acceptance->report);
     if (file_exists(path_join(arena, project, scene)) && chdir(project) == 0) {
-        acceptance->report = report;
+        acceptance->report = folder;
         acceptance->golden = golden;
     }
 }
@@ -226,28 +227,32 @@ static void enter_project(struct acceptance *acceptance, const json_t *results, 
 bool review_accept(struct acceptance *acceptance, struct error *err)
 {
     struct arena arena = {0};
-    json_t *results = check_label(acceptance->alternate, err) ? report_read(acceptance->report, err) : NULL;
-    const json_t *entries = json_object_get(results, "tests");
-    size_t count = json_array_size(entries);
-    enter_project(acceptance, results, &arena);
+    struct report report = {&arena};
+    if (!check_label(acceptance->alternate, err) || !report_read(&report, acceptance->report, err)) {
+        arena_finish(&arena);
+        return false;
+    }
+    size_t count = report.tests.count;
+    enter_project(acceptance, &report, &arena);
     project_load(&acceptance->project, &(struct error){0}); /* `test` reports its mistakes */
     bool *chosen = arena_zeroed(&arena, count, sizeof *chosen),
          all = !acceptance->names.count && !acceptance->only.count;
     const char **paths = arena_zeroed(&arena, count, sizeof *paths);
     struct stale_check check = {acceptance->report, &acceptance->project, &acceptance->warnings};
-    bool ok = results && check_has_goldens(entries, acceptance->report, err) &&
-              choose(entries, &acceptance->names, false, chosen, err) &&
-              choose(entries, &acceptance->only, true, chosen, err);
+    bool ok = check_has_goldens(&report, acceptance->report, err) &&
+              choose(&report, &acceptance->names, false, chosen, err) &&
+              choose(&report, &acceptance->only, true, chosen, err);
     for (size_t i = 0; all && i < count; i++)
-        chosen[i] = report_has_new_picture(json_array_get(entries, i));
-    ok = ok && pick_goldens(acceptance, results, chosen, err);
+        chosen[i] = result_has_new_picture(report.tests.items[i]);
+    ok = ok && pick_goldens(acceptance, &report, chosen, err);
     for (size_t i = 0; ok && i < count; i++)
-        ok = !chosen[i] || prepare(acceptance, &check, results, json_array_get(entries, i), &paths[i], err);
-    ok = ok && learn_inputs(acceptance, entries, paths);
+        ok = !chosen[i] || prepare(acceptance, &check, report.tests.items[i], &paths[i], err);
+    ok = ok && learn_inputs(acceptance, &report, paths);
     for (size_t i = 0; ok && i < count; i++)
         ok = !paths[i] || access_check(paths[i], err);
     for (size_t i = 0; ok && i < count; i++) {
-        ok = !interrupt_pending() && (!paths[i] || take(acceptance->report, json_array_get(entries, i), paths[i], err));
+        ok = !interrupt_pending() &&
+             (!paths[i] || write_golden(acceptance->report, report.tests.items[i], paths[i], err));
         if (ok && paths[i])
             strings_add(&acceptance->written, paths[i]);
     }
@@ -255,6 +260,5 @@ bool review_accept(struct acceptance *acceptance, struct error *err)
     record_checker_finish(&check.records);
     project_finish(&acceptance->project);
     arena_finish(&arena);
-    json_decref(results);
     return ok;
 }

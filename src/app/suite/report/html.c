@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "app/suite/report/formats.h"
+#include "app/suite/report/json.h"
 #include "base/files/embedded.h"
 #include "base/files/path.h"
 #include "base/text.h"
@@ -17,9 +18,10 @@ static void append_json(const json_t *value, struct buffer *out)
 }
 
 /* In index.html, {{NAME}} stands for one of the other files, or for `results` or `place`. */
-void report_html(const json_t *results, const char *folder, struct buffer *out)
+void report_html(const struct report *report, const char *folder, struct buffer *out)
 {
     struct arena arena = {0};
+    json_t *results = report_to_json(report);
     json_t *place = json_pack("{s:o, s:o}", "folder", json_text(path_relative(&arena, "", folder)), "back",
                               json_text(path_relative(&arena, folder, "")));
     const char *page = embedded_text("src/app/suite/page/index.html");
@@ -32,6 +34,7 @@ void report_html(const json_t *results, const char *folder, struct buffer *out)
             append_json(text_equal(name, "results") ? results : place, out);
     }
     buffer_puts(out, page);
+    json_decref(results);
     json_decref(place);
     arena_finish(&arena);
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "app/suite/find/project.h"
-#include "base/json.h"
-#include "base/text.h"
+#include "app/suite/report/report.h"
 
 struct acceptance {
     const char *report;
@@ -24,5 +23,5 @@ struct acceptance {
  * would replace a file that the report's scenes read. An interrupt fills no error. */
 bool review_accept(struct acceptance *acceptance, struct error *err);
 
-/* Writes one report from several, which must hold every shard. Returns its results; NULL on failure. */
-json_t *review_merge(const struct strings *reports, const char *output, struct error *err);
+/* Writes one report from several, which must hold every shard. `merged` has only its arena. */
+bool review_merge(const struct strings *reports, const char *output, struct report *merged, struct error *err);

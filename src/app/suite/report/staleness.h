@@ -2,11 +2,12 @@
 #pragma once
 
 #include "app/suite/record.h"
+#include "app/suite/report/result.h"
 
 enum staleness {
-    RESULT_FRESH,
-    RESULT_TAKEN, /* its picture is the golden already */
-    RESULT_STALE,
+    STALENESS_FRESH,
+    STALENESS_ACCEPTED, /* its picture is the golden already */
+    STALENESS_STALE,
 };
 
 struct stale_check {
@@ -17,7 +18,7 @@ struct stale_check {
     size_t unchecked; /* results that record no inputs */
 };
 
-/* `golden` is the path of the entry's, in `folder`; `is_own` says that this is the folder that it was tested against.
+/* `golden` is the path of the result's, in `folder`; `is_own` says that this is the folder that it was tested against.
  * For a stale result, it fills the error. */
-enum staleness staleness_check(struct stale_check *check, const json_t *entry, const char *folder, const char *golden,
-                               bool is_own, struct error *err);
+enum staleness staleness_check(struct stale_check *check, const struct test_result *result, const char *folder,
+                               const char *golden, bool is_own, struct error *err);

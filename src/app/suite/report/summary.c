@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "app/suite/report/formats.h"
-#include "app/suite/report/report.h"
 
 enum { MOST_BYTES = 256 * 1024, LONGEST_CELL = 600 };
 
@@ -25,47 +24,46 @@ static void append_cell(struct buffer *out, const char *text)
 }
 
 /* `word` stands in for the status, unless it is NULL. Returns how many rows there was no room for. */
-static size_t append_rows(const json_t *results, bool (*holds)(const json_t *entry), const char *word,
-                          struct buffer *out)
+static size_t append_rows(const struct report *report, bool (*holds)(const struct test_result *result),
+                          const char *word, struct buffer *out)
 {
-    const json_t *entries = json_object_get(results, "tests");
     size_t left_out = 0;
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
-        if (!holds(entry) || out->size >= MOST_BYTES) {
-            left_out += holds(entry);
+    for (size_t i = 0; i < report->tests.count; i++) {
+        const struct test_result *result = report->tests.items[i];
+        if (!holds(result) || out->size >= MOST_BYTES) {
+            left_out += holds(result);
             continue;
         }
         struct arena arena = {0};
-        append_cell(out, report_label(&arena, results, entry));
+        append_cell(out, result_label(result, &arena));
         arena_finish(&arena);
-        append_cell(out, word ? word : json_text_at(entry, "status"));
-        append_cell(out, json_text_at(entry, "message"));
+        append_cell(out, word ? word : result_status_names[result->status]);
+        append_cell(out, result->message);
         buffer_puts(out, "|\n");
     }
     return left_out;
 }
 
-void report_summary(const json_t *results, const char *folder, struct buffer *out)
+void report_summary(const struct report *report, const char *folder, struct buffer *out)
 {
     (void)folder;
-    size_t failed = report_count(results, "failed"), changed = report_count(results, "changed"),
-           orphans = json_array_size(json_object_get(results, "orphans"));
-    buffer_printf(out, REPORT_SUMMARY_START "%zu passed, %zu failed\n", report_count(results, "passed"), failed);
+    size_t failed = report_count(report, result_is_failure), changed = report_count(report, result_is_changed),
+           orphans = report->orphans.count;
+    buffer_printf(out, REPORT_SUMMARY_START "%zu passed, %zu failed\n", report->tests.count - failed, failed);
     if (changed)
         buffer_printf(out, "\n%zu passed with differing pixels.\n", changed);
-    if (failed || changed || report_count_if(results, report_is_new))
+    if (failed || changed || report_count(report, result_is_new))
         buffer_puts(out, "\n| Test | Status | What happened |\n|---|---|---|\n");
-    size_t more_failures = append_rows(results, report_is_failure, NULL, out);
-    size_t more_passes = append_rows(results, report_is_changed, "changed", out);
-    more_passes += append_rows(results, report_is_new, "new", out);
+    size_t more_failures = append_rows(report, result_is_failure, NULL, out);
+    size_t more_passes = append_rows(report, result_is_changed, "changed", out);
+    more_passes += append_rows(report, result_is_new, "new", out);
     if (more_failures)
         buffer_printf(out, "\n%zu more failures are in the full report.\n", more_failures);
     if (more_passes)
         buffer_printf(out, "\n%zu more changed or new tests are in the full report.\n", more_passes);
     if (failed || changed)
         buffer_puts(out, "\nDownload the report and open `index.html`.");
-    if (report_count_if(results, report_can_accept))
+    if (report_count(report, result_can_accept))
         buffer_puts(out, " If the new pictures are right, run `glshot accept` on its folder.");
     buffer_puts(out, failed || changed ? "\n" : "");
     if (orphans)

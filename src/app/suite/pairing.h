@@ -1,0 +1,26 @@
+/* The tests of `glshot compare`: two images, or those of the same names in two folders. */
+#pragma once
+
+#include "app/suite/judge/pair.h"
+#include "app/suite/settings.h"
+
+struct pairing {
+    const char *paths[2]; /* by side */
+    bool of_folders;
+    const char *diff; /* optional: a file or, for folders, a folder */
+    bool overwrite;   /* a diff in that folder may replace another's file */
+    struct pair pair; /* the worker's */
+};
+
+/* Fills an empty list, and sets the suite's golden folder. The files are noted as inputs. */
+bool pairing_find_tests(struct suite *suite, struct tests *tests, struct error *err);
+
+/* The path of one side of the test with this `file`. */
+const char *pairing_path(const struct pairing *pairing, int side, const char *file, struct arena *arena);
+
+/* So that the folder ends with a diff for each pair that differs now, and for no other. */
+bool pairing_remove_diffs(const struct pairing *pairing, const struct tests *tests, struct error *err);
+
+/* In a worker. The result has a message if the pair was judged, even if its diff or report then failed. */
+void pairing_run_test(const struct suite *suite, const struct test *test, struct test_result *result,
+                      struct warnings *warnings, struct error *err);

@@ -1,0 +1,306 @@
+#include "app/suite/report/images.h"
+
+#include <resolv.h>
+#include <string.h>
+
+#include "app/files/access.h"
+#include "app/files/output.h"
+#include "app/suite/report/formats.h"
+#include "app/suite/report/lock.h"
+#include "base/digest.h"
+#include "base/files/path.h"
+#include "base/json.h"
+#include "image/decode.h"
+#include "image/png/chunk.h"
+
+/* A page opened from disk may not read its images' bytes, so each failure's come again in a script beside them. */
+#define PIXELS_SUFFIX ".actual.pixels.js"
+#define PIXELS_START "glshotPixels("
+
+static const char *const kind_names[REPORT_IMAGE_KINDS] = {"combined", "expected",  "actual",
+                                                           "diff",     "thumbnail", "source"};
+
+enum { PIXELS = REPORT_IMAGE_KINDS }; /* one more kind of file */
+
+/* Brackets could end an attachment's marker in junit.xml. Windows, and so GitHub's artifacts, refuse the rest. */
+#define ESCAPED "[]%\":<>|*?"
+
+static char *name_with(struct arena *arena, const struct test_result *result, const char *suffix)
+{
+    enum { LONGEST_PART = 230, KEPT = 200 }; /* bytes; a file's name has 255 */
+    struct buffer name = {0};
+    buffer_printf(&name, REPORT_IMAGES "%s%s", result->subfolder ? "/%~" : "",
+                  result->subfolder ? result->subfolder : "");
+    char *rest = arena_strdup(arena, result->name);
+    for (const char *part; (part = strsep(&rest, "/"));) {
+        buffer_puts(&name, "/");
+        size_t start = name.size, end = start + KEPT;
+        for (const char *c = part; *c; c++) {
+            if (strchr(ESCAPED, *c))
+                buffer_printf(&name, "%%%02X", *c);
+            else
+                buffer_append(&name, c, 1);
+        }
+        if (name.size - start <= LONGEST_PART)
+            continue;
+        while ((name.data[end] & 0xc0) == 0x80)
+            end--;
+        buffer_truncate(&name, end);
+        buffer_printf(&name, "%%~%s", report_checksum(arena, &(struct buffer){(char *)part, strlen(part)}));
+    }
+    buffer_puts(&name, suffix);
+    return arena_adopt(arena, buffer_take(&name));
+}
+
+static char *suffix_of(struct arena *arena, const struct test_result *result, enum report_image kind)
+{
+    return text_format(arena, ".%s%s", kind_names[kind],
+                       kind == REPORT_SOURCE      ? path_extension(result->file ? result->file : "")
+                       : kind == REPORT_THUMBNAIL ? ".jpg"
+                                                  : ".png");
+}
+
+char *report_image_name(struct arena *arena, const struct test_result *result, enum report_image kind)
+{
+    return name_with(arena, result, suffix_of(arena, result, kind));
+}
+
+/* Release 1.0.0 escaped less, and cut no name short. */
+static char *unescaped_name(struct arena *arena, const struct test_result *result, enum report_image kind)
+{
+    struct buffer name = {0};
+    for (const char *c = result->name; *c; c++)
+        buffer_printf(&name, strchr("[]%", *c) ? "%%%02X" : "%c", *c);
+    return text_format(arena, REPORT_IMAGES "/%s%s", (char *)arena_adopt(arena, buffer_take(&name)),
+                       suffix_of(arena, result, kind));
+}
+
+void report_locate_images(const char *folder, struct test_result *result)
+{
+    struct arena arena = {0};
+    const char *digits = result->subfolder;
+    if (digits && (strlen(digits) != 2 * sizeof(uint64_t) || digits[strspn(digits, "0123456789abcdef")]))
+        result->subfolder = NULL;
+    for (enum report_image kind = 0; kind < REPORT_IMAGE_KINDS; kind++) {
+        if (!result->images[kind])
+            continue;
+        const char *name = report_image_name(&arena, result, kind),
+                   *old = result->subfolder ? name : unescaped_name(&arena, result, kind);
+        bool is_old = !text_equal(name, old) && !file_exists(path_join(&arena, folder, name)) &&
+                      file_exists(path_join(&arena, folder, old));
+        result->images[kind] = arena_strdup(result->arena, is_old ? old : name);
+    }
+    arena_finish(&arena);
+}
+
+static bool holds_report(const char *folder, struct arena *arena)
+{
+    struct buffer summary = {0};
+    struct error ignored;
+    bool holds = file_read(path_join(arena, folder, "summary.md"), MEBIBYTE, &summary, &ignored) &&
+                 text_starts_with(buffer_text(&summary), REPORT_SUMMARY_START);
+    buffer_finish(&summary);
+    return holds;
+}
+
+static bool is_named_as_image(const char *path, struct arena *arena)
+{
+    const char *inner = path_extension(path_without_extension(arena, path));
+    for (enum report_image kind = 0; *inner && kind < REPORT_IMAGE_KINDS; kind++)
+        if (text_equal(inner + 1, kind_names[kind]))
+            return true;
+    return false;
+}
+
+bool report_has_path(const char *folder, const char *path)
+{
+    struct arena arena = {0};
+    bool has = is_named_as_image(path, &arena) && file_is_inside(path_join(&arena, folder, REPORT_IMAGES), path);
+    arena_finish(&arena);
+    return has;
+}
+
+bool report_any_has_path(const char *path)
+{
+    struct arena arena = {0};
+    bool named = is_named_as_image(path, &arena), has = false;
+    for (const char *up = path; named && !has && *(up = path_folder(&arena, up)) && !text_equal(up, "/");)
+        has = text_equal(path_name(up), REPORT_IMAGES) && holds_report(path_folder(&arena, up), &arena);
+    arena_finish(&arena);
+    return has;
+}
+
+char *report_checksum(struct arena *arena, const struct buffer *file)
+{
+    return text_format(arena, "%016llx", (unsigned long long)digest_of(file->data, file->size).crc);
+}
+
+bool report_checksum_is(const char *checksum, const struct buffer *file)
+{
+    struct arena arena = {0};
+    bool is = checksum && text_equal(checksum, report_checksum(&arena, file));
+    arena_finish(&arena);
+    return is;
+}
+
+char *report_location(struct arena *arena, const char *path)
+{
+    char *absolute = path_absolute(arena, path);
+    return report_checksum(arena, &(struct buffer){absolute, strlen(absolute)});
+}
+
+static bool is_whole(const struct test_result *result, enum report_image kind, const struct buffer *file)
+{
+    if (kind == REPORT_SOURCE)
+        return report_checksum_is(result->checksum, file);
+    return kind == REPORT_THUMBNAIL ? image_file_is_whole(file) : chunk_file_is_whole(file);
+}
+
+bool report_read_image(const char *folder, const struct test_result *result, enum report_image kind, struct buffer *out,
+                       struct error *err)
+{
+    struct arena arena = {0};
+    const char *path = path_join(&arena, folder, result->images[kind]);
+    bool ok = (!file_exists(path) || file_is_inside(folder, path) ||
+               error_at(err, IN_FILE(path), "this link leads outside the report")) &&
+              file_read(path, IMAGE_MAX_FILE_SIZE, out, err) &&
+              (is_whole(result, kind, out) ||
+               error_at(err, IN_FILE(path),
+                        kind == REPORT_SOURCE ? "this is not the file that was tested" : "this is not a whole image"));
+    arena_finish(&arena);
+    return ok || error_hint(err, "download the whole report folder again");
+}
+
+static char *pixels_start(struct arena *arena, const struct test_result *result)
+{
+    struct buffer text = {0};
+    buffer_puts(&text, PIXELS_START);
+    json_t *name = json_text(result->name);
+    json_append_to(&text, name, JSON_ENSURE_ASCII | JSON_ENCODE_ANY);
+    json_decref(name);
+    return arena_adopt(arena, buffer_take(&text));
+}
+
+/* An image says which name it was written under, so a copy under another is not the report's. One that does not say
+ * counts if the result lists it. */
+static bool is_own(const char *folder, const char *name, const struct test_result *result, int kind)
+{
+    struct arena arena = {0};
+    struct buffer file = {0};
+    struct error ignored;
+    const char *path = path_join(&arena, folder, name);
+    bool own =
+        file_is_inside(folder, path) && !file_is_special(path) && file_read(path, IMAGE_MAX_FILE_SIZE, &file, &ignored);
+    if (own && kind == PIXELS) {
+        own = text_starts_with(buffer_text(&file), pixels_start(&arena, result));
+    } else if (own) {
+        const char *place = image_find_note(&arena, &file, NOTE_PLACE);
+        own = place ? text_equal(place, report_image_name(&arena, result, (enum report_image)kind))
+                    : image_find_note(&arena, &file, NOTE_TEST) && result->images[kind];
+    }
+    buffer_finish(&file);
+    arena_finish(&arena);
+    return own;
+}
+
+/* A source bears no note. It is known by its checksum, or after a run that was cut short, by the image beside it. */
+static bool is_own_source(const char *folder, const char *path, const struct test_result *result, struct arena *arena)
+{
+    struct buffer file = {0};
+    bool own =
+        file_is_inside(folder, path) &&
+        (result->checksum ? file_read(path, IMAGE_MAX_FILE_SIZE, &file, &(struct error){0}) &&
+                                report_checksum_is(result->checksum, &file)
+                          : is_own(folder, report_image_name(arena, result, REPORT_ACTUAL), result, REPORT_ACTUAL));
+    buffer_finish(&file);
+    return own;
+}
+
+static bool save(const char *folder, const char *name, const struct test_result *result, int kind,
+                 const struct buffer *file, struct error *err)
+{
+    struct arena arena = {0};
+    const char *path = path_join(&arena, folder, name);
+    bool done = file_holds(path, file->data, file->size) && file_is_inside(folder, path);
+    bool ok =
+        done ||
+        ((!file_exists(path) || is_own(folder, name, result, kind) || access_refuse_foreign(path, REPORT_OWNER, err)) &&
+         output_save(path, OUTPUT_OWNED, file->data, file->size, err));
+    arena_finish(&arena);
+    return ok;
+}
+
+static void append_data_url(const struct buffer *png, struct buffer *out)
+{
+    buffer_puts(out, png->size ? ",\"data:image/png;base64," : ",null");
+    if (!png->size)
+        return;
+    size_t room = (png->size + 2) / 3 * 4 + 1;
+    b64_ntop((const unsigned char *)png->data, png->size, buffer_extend(out, room), room);
+    out->data[out->size - 1] = '"';
+}
+
+static bool save_pixels(const char *folder, const struct test_result *result, const struct buffer *files,
+                        struct arena *arena, struct error *err)
+{
+    if (!files[REPORT_ACTUAL].size && !files[REPORT_EXPECTED].size)
+        return true;
+    struct buffer script = {0};
+    buffer_puts(&script, pixels_start(arena, result));
+    append_data_url(&files[REPORT_ACTUAL], &script);
+    append_data_url(&files[REPORT_EXPECTED], &script);
+    buffer_puts(&script, ");\n");
+    bool ok = save(folder, name_with(arena, result, PIXELS_SUFFIX), result, PIXELS, &script, err);
+    buffer_finish(&script);
+    return ok;
+}
+
+bool report_save_images(const char *folder, struct test_result *result, const struct buffer files[REPORT_IMAGE_KINDS],
+                        struct error *err)
+{
+    struct arena arena = {0};
+    /* Another run's clearing away could take a folder from under these. */
+    int lock = report_lock(folder, LOCK_SHARED);
+    if (files[REPORT_SOURCE].size)
+        result->checksum = report_checksum(result->arena, &files[REPORT_SOURCE]);
+    bool ok = true;
+    for (enum report_image kind = 0; ok && kind < REPORT_IMAGE_KINDS; kind++) {
+        if (!files[kind].size)
+            continue;
+        const char *name = report_image_name(&arena, result, kind);
+        ok = save(folder, name, result, (int)kind, &files[kind], err);
+        if (ok)
+            result->images[kind] = arena_strdup(result->arena, name);
+    }
+    ok = ok && save_pixels(folder, result, files, &arena, err);
+    report_unlock(lock);
+    arena_finish(&arena);
+    return ok;
+}
+
+/* Where it is listed, or else where it would be written. The page finds the script by the image beside it. */
+static const char *stored_name(struct arena *arena, const struct test_result *result, int kind)
+{
+    if (kind != PIXELS)
+        return result->images[kind] ? result->images[kind] : report_image_name(arena, result, (enum report_image)kind);
+    const char *image = stored_name(arena, result, result->images[REPORT_ACTUAL] ? REPORT_ACTUAL : REPORT_EXPECTED);
+    return text_format(arena, "%s" PIXELS_SUFFIX, path_without_extension(arena, path_without_extension(arena, image)));
+}
+
+bool report_remove_images(const char *folder, const struct test_result *result, enum report_removal which,
+                          struct error *err)
+{
+    struct arena arena = {0};
+    bool ok = true;
+    /* From the last, since a source may be known by the images beside it. */
+    for (int kind = PIXELS; ok && kind >= 0; kind--) {
+        if (which == (kind == REPORT_THUMBNAIL ? REMOVE_BUT_THUMBNAIL : REMOVE_THUMBNAIL))
+            continue;
+        const char *name = stored_name(&arena, result, kind), *path = path_join(&arena, folder, name);
+        if (file_exists(path) && !access_is_input(path) &&
+            (kind == REPORT_SOURCE ? is_own_source(folder, path, result, &arena) : is_own(folder, name, result, kind)))
+            ok = output_remove(folder, name, err);
+    }
+    arena_finish(&arena);
+    return ok;
+}
