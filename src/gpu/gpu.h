@@ -95,7 +95,7 @@ struct gpu_texture;
 struct gpu_texture_desc {
     enum gpu_shape shape;
     enum gpu_texel texel;
-    const struct image *images; /* of one size: the picture, six faces, or the layers */
+    const struct image *images; /* of one size: one image, six faces, or the layers */
     size_t count;
     bool top_down; /* the top row is at coordinate 0 */
     bool exact;    /* more than 8 bits are kept as 32-bit floats, even if the driver cannot filter those */

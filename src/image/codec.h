@@ -72,7 +72,7 @@ struct animation {
     void *state;         /* the codec's */
 };
 
-/* Takes a picture of 8 bits, whose size is known, row by row from the top. It may have to start again from there. */
+/* Takes an image of 8 bits, whose size is known, row by row from the top. It may have to start again from there. */
 struct row_sink {
     struct size size;
     void (*take)(void *user, int y, const uint8_t *row);
@@ -116,7 +116,7 @@ bool codec_npy_is_own(const struct buffer *file);
 
 bool codec_damaged(const char *name, const char *reason, struct error *err);
 
-/* Makes room for the picture or, if there is a sink, for three of its rows in turn. */
+/* Makes room for the image or, if there is a sink, for three of its rows in turn. */
 bool codec_make_room(struct image *out, int64_t width, int64_t height, const struct row_sink *sink, struct error *err);
 
 static inline uint8_t *codec_row(const struct image *out, int y)

@@ -1,4 +1,4 @@
-/* One picture of all directions, cut or resampled into a cube map's faces. */
+/* One image of all directions, cut or resampled into a cube map's faces. */
 #pragma once
 
 #include "base/graphics/drawing.h"

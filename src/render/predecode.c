@@ -6,7 +6,7 @@
 #include "image/decode.h"
 
 struct decoding {
-    const struct bitmap *picture;
+    const struct bitmap *bitmap;
     struct digest digest;
     struct buffer file;
     struct image image;
@@ -16,9 +16,9 @@ struct decoding {
 static void decode(void *user, size_t index)
 {
     struct decoding *decoding = (struct decoding *)user + index;
-    const struct bitmap *picture = decoding->picture;
-    struct buffer file = picture->data ? (struct buffer){(char *)picture->data, picture->size} : decoding->file;
-    decoding->ok = image_decode(picture->path, file.data, file.size, &decoding->image, &(struct error){0});
+    const struct bitmap *bitmap = decoding->bitmap;
+    struct buffer file = bitmap->data ? (struct buffer){(char *)bitmap->data, bitmap->size} : decoding->file;
+    decoding->ok = image_decode(bitmap->path, file.data, file.size, &decoding->image, &(struct error){0});
     buffer_finish(&decoding->file);
 }
 
@@ -36,15 +36,15 @@ void predecode_textures(struct assets *assets, const struct entries *textures)
     size_t count = 0;
     for (size_t i = 0; assets->threads > 1 && i < textures->count; i++) {
         const struct texture *texture = textures->items[i].texture;
-        const struct bitmap *picture = texture->bitmaps;
-        const struct bitmap_facts *facts = texture->pass ? NULL : assets_undecoded(assets, picture);
+        const struct bitmap *bitmap = texture->bitmaps;
+        const struct bitmap_facts *facts = texture->pass ? NULL : assets_undecoded(assets, bitmap);
         if (!facts || is_listed(decodings, count, facts->digest))
             continue;
         struct buffer file = {0};
-        if (picture->data ||
-            (inputs_load(&assets->inputs, picture->path, IMAGE_MAX_FILE_SIZE, NOWHERE, &file, &(struct error){0}) &&
-             digest_equal(*inputs_digest(&assets->inputs, picture->path), facts->digest)))
-            *ARRAY_PUSH(decodings, count) = (struct decoding){picture, facts->digest, file};
+        if (bitmap->data ||
+            (inputs_load(&assets->inputs, bitmap->path, IMAGE_MAX_FILE_SIZE, NOWHERE, &file, &(struct error){0}) &&
+             digest_equal(*inputs_digest(&assets->inputs, bitmap->path), facts->digest)))
+            *ARRAY_PUSH(decodings, count) = (struct decoding){bitmap, facts->digest, file};
         else
             buffer_finish(&file);
     }

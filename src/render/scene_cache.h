@@ -17,7 +17,7 @@ struct scene_cache {
     struct assets *assets;
     struct device *device; /* the active one; NULL until a context is needed */
     /* Each shot can ask for others of these, so they are kept by content, and within a bound. */
-    struct cache shaders, textures, mapped_pictures;
+    struct cache shaders, textures, mapped_images;
     struct cache *own_shaders; /* glshot's own texts, which serve every scene */
     /* These stand beside the scene's own meshes, which last as long as it does, and go when those do. */
     struct map meshes, buffers;
@@ -48,7 +48,7 @@ struct gpu_program *scene_cache_program(struct scene_cache *cache, const struct 
 /* `data` is `count` floats or indices, which last as long as the scene. With `to_whole`, floats become integers. */
 const struct gpu_buffer *scene_cache_buffer(struct scene_cache *cache, const void *data, size_t count, bool to_whole);
 
-/* The texture's pictures, in the form that a sampler needs. `exact` is as in struct gpu_texture_desc. */
+/* The texture's images, in the form that a sampler needs. `exact` is as in struct gpu_texture_desc. */
 struct gpu_texture *scene_cache_texture(struct scene_cache *cache, const struct texture *texture,
                                         const struct gpu_variable *sampler, bool exact, struct error *err);
 

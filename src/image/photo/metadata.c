@@ -35,7 +35,7 @@ static size_t tiff_number(struct bytes tiff, size_t at, size_t size)
     return number;
 }
 
-/* EXIF is a TIFF file, whose first directory describes the main picture. */
+/* EXIF is a TIFF file, whose first directory describes the main image. */
 static size_t exif_orientation(struct bytes tiff)
 {
     enum { MAGIC = 42, ENTRY_SIZE = 12, ORIENTATION_TAG = 0x112, SHORT_TYPE = 3, LONG_TYPE = 4 };

@@ -12,7 +12,7 @@ struct power_map {
     float cells[3][PREFILTER_ROWS][PREFILTER_COLUMNS];
 };
 
-/* Fills a zeroed map from a texture's pictures. */
+/* Fills a zeroed map from a texture's images. */
 bool prefilter_gather(struct power_map *map, const struct texture *texture, struct assets *assets, struct error *err);
 
 /* The share of all the power that comes from the brightest few degrees. */

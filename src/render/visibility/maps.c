@@ -21,17 +21,14 @@ static int add_map(struct sampled_maps *maps, const struct texture *texture, int
     facts = facts ? facts : assets_facts(maps->assets, texture->bitmaps, texture->place, &found_again_when_checked);
     if (!facts || facts->shape.format != IMAGE_8_BIT)
         return -1;
-    struct mapped_picture *picture = mapped_picture_get(maps->cache, texture, facts);
-    struct sampled_map map = {picture,
-                              {mapped_picture_mipmap(picture), texture->sampling, texture->top_down},
-                              uv_set,
-                              transform,
-                              maps->words};
+    struct mapped_image *image = mapped_image_get(maps->cache, texture, facts);
+    struct sampled_map map = {
+        image, {mapped_image_mipmap(image), texture->sampling, texture->top_down}, uv_set, transform, maps->words};
     map.lookup = maps->lookup_count;
     for (const struct sampled_map *other = maps->items; other < maps->items + maps->count; other++) {
         if (!same_lookup(other, &map))
             continue;
-        if (other->picture == picture && !maps->uber)
+        if (other->image == image && !maps->uber)
             return other->first_word;
         map.lookup = other->lookup;
     }
@@ -135,7 +132,7 @@ void sampled_maps_mark(const struct sampled_maps *maps, const struct packed_quad
     for (int row = run->first_row; row < run->first_row + run->rows; row += 2) {
         look_up_all(maps, quads, row, layout, lookups);
         for (const struct sampled_map *map = maps->items; map < maps->items + maps->count; map++)
-            if (mapped_picture_flags(map->picture))
-                lookup_mark(&lookups[map->lookup], mapped_picture_flags(map->picture));
+            if (mapped_image_flags(map->image))
+                lookup_mark(&lookups[map->lookup], mapped_image_flags(map->image));
     }
 }

@@ -8,7 +8,7 @@
 #include "render/visibility/vertex.h"
 
 struct sampled_map {
-    struct mapped_picture *picture;
+    struct mapped_image *image;
     struct sampler sampler;
     int uv_set;
     mat3s transform;

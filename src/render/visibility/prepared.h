@@ -7,7 +7,7 @@
 
 /* A graph's `prepared`. */
 struct visibility_graph {
-    struct mapped_pictures mipmaps;
+    struct mapped_images mipmaps;
     int bands; /* the most that one of its draws needs */
     struct texture_use varyings;
 };

@@ -244,13 +244,13 @@ bool visibility_run(struct graph *graph, struct graph_step *step, struct frame *
 /* Others peel by its depths, so where its maps can cut it, it is really drawn. */
 static bool run_front_early(struct graph *graph, struct graph_step *step, struct error *err)
 {
-    struct mapped_pictures needed = {0};
+    struct mapped_images needed = {0};
     const struct visibility_draw *draws = step->prepared;
     for (const struct visibility_draw *draw = draws; draw < draws + step->draw_count; draw++)
         for (size_t i = 0; draw->raster.discards && i < draw->maps.count; i++)
-            mapped_pictures_add(&needed, draw->maps.items[i].picture);
-    bool ok = mapped_pictures_build(&needed, false, graph->plan->cache->assets, graph->threads, err);
-    mapped_pictures_finish(&needed);
+            mapped_images_add(&needed, draw->maps.items[i].image);
+    bool ok = mapped_images_build(&needed, false, graph->plan->cache->assets, graph->threads, err);
+    mapped_images_finish(&needed);
     return ok && visibility_run(graph, step, NULL, err);
 }
 
@@ -282,9 +282,9 @@ bool visibility_begin_frame(struct graph *graph, struct error *err)
     struct size size = graph->posing.view.resolution;
     bool in_part =
         graph->one_frame && !graph->plan->windowed &&
-        mapped_pictures_new_texels(&prepared->mipmaps) / TEXELS_FOR_A_PIXEL > (size_t)size.width * (size_t)size.height;
+        mapped_images_new_texels(&prepared->mipmaps) / TEXELS_FOR_A_PIXEL > (size_t)size.width * (size_t)size.height;
     for (struct graph_step *step = graph->steps; in_part && step < graph->steps + graph->step_count; step++)
         if (step->back_end == graph->back_end && !mark_step(graph, step, err))
             return false;
-    return mapped_pictures_build(&prepared->mipmaps, in_part, graph->plan->cache->assets, graph->threads, err);
+    return mapped_images_build(&prepared->mipmaps, in_part, graph->plan->cache->assets, graph->threads, err);
 }

@@ -7,8 +7,8 @@
 #include "base/system/parallel.h"
 #include "image/decode.h"
 
-struct mapped_picture {
-    struct bitmap picture;
+struct mapped_image {
+    struct bitmap bitmap;
     struct place place;
     struct bitmap_facts facts;
     struct mipmap mipmap;
@@ -26,129 +26,127 @@ struct mapped_picture {
     struct error error;
 };
 
-static void wait_for(struct mapped_picture *picture)
+static void wait_for(struct mapped_image *image)
 {
-    if (!picture->in_background)
+    if (!image->in_background)
         return;
-    pthread_join(picture->thread, NULL);
-    picture->in_background = false;
-    if (picture->whole && !picture->error.kind) /* it then serves the next plan, if this one never runs */
-        picture->built = BUILT_WHOLE;
+    pthread_join(image->thread, NULL);
+    image->in_background = false;
+    if (image->whole && !image->error.kind) /* it then serves the next plan, if this one never runs */
+        image->built = BUILT_WHOLE;
 }
 
 static void destroy(void *user)
 {
-    struct mapped_picture *picture = user;
-    wait_for(picture);
-    mipmap_finish(&picture->mipmap);
-    buffer_finish(&picture->file);
-    free(picture->flags);
-    free(picture);
+    struct mapped_image *image = user;
+    wait_for(image);
+    mipmap_finish(&image->mipmap);
+    buffer_finish(&image->file);
+    free(image->flags);
+    free(image);
 }
 
-struct mapped_picture *mapped_picture_get(struct cache *cache, const struct texture *texture,
-                                          const struct bitmap_facts *facts)
+struct mapped_image *mapped_image_get(struct cache *cache, const struct texture *texture,
+                                      const struct bitmap_facts *facts)
 {
     struct digest key = digest_add(facts->digest, (bool[]){texture->srgb, texture->sampling.mipmaps}, 2 * sizeof(bool));
-    struct mapped_picture *picture = cache_get(cache, key);
-    if (!picture) {
-        picture = memory_zeroed(1, sizeof *picture);
-        picture->facts = *facts;
-        picture->mipmap = mipmap_lay_out((struct size){facts->shape.width, facts->shape.height}, texture->srgb,
-                                         texture->sampling.mipmaps);
-        cache_put(cache, key, picture, picture->mipmap.block_count * BLOCK_TEXELS * sizeof(uint32_t), destroy);
+    struct mapped_image *image = cache_get(cache, key);
+    if (!image) {
+        image = memory_zeroed(1, sizeof *image);
+        image->facts = *facts;
+        image->mipmap = mipmap_lay_out((struct size){facts->shape.width, facts->shape.height}, texture->srgb,
+                                       texture->sampling.mipmaps);
+        cache_put(cache, key, image, image->mipmap.block_count * BLOCK_TEXELS * sizeof(uint32_t), destroy);
     }
     /* The request that it was first named in may be gone. */
-    picture->picture = *texture->bitmaps;
-    picture->place = texture->place;
-    return picture;
+    image->bitmap = *texture->bitmaps;
+    image->place = texture->place;
+    return image;
 }
 
-const struct mipmap *mapped_picture_mipmap(const struct mapped_picture *picture)
+const struct mipmap *mapped_image_mipmap(const struct mapped_image *image)
 {
-    return &picture->mipmap;
+    return &image->mipmap;
 }
 
-void mapped_pictures_add(struct mapped_pictures *pictures, struct mapped_picture *picture)
+void mapped_images_add(struct mapped_images *images, struct mapped_image *image)
 {
-    void **slot = map_slot(&pictures->seen, &(uintptr_t){(uintptr_t)picture}, sizeof(uintptr_t));
+    void **slot = map_slot(&images->seen, &(uintptr_t){(uintptr_t)image}, sizeof(uintptr_t));
     if (!*slot)
-        *slot = POINTER_PUSH(pictures->items, pictures->count) = picture;
+        *slot = POINTER_PUSH(images->items, images->count) = image;
 }
 
-void mapped_pictures_finish(struct mapped_pictures *pictures)
+void mapped_images_finish(struct mapped_images *images)
 {
     /* What a thread reads may go with the plan. */
-    for (size_t i = 0; i < pictures->count; i++)
-        wait_for(pictures->items[i]);
-    free(pictures->items);
-    map_finish(&pictures->seen, NULL);
+    for (size_t i = 0; i < images->count; i++)
+        wait_for(images->items[i]);
+    free(images->items);
+    map_finish(&images->seen, NULL);
 }
 
 static void take_row(void *user, int y, const uint8_t *row)
 {
-    struct mapped_picture *picture = user;
-    if (!picture->builder) {
-        const uint8_t *wanted = picture->wanted;
-        picture->builder = mipmap_builder_create(&picture->mipmap, wanted);
-        picture->whole = !wanted;
+    struct mapped_image *image = user;
+    if (!image->builder) {
+        const uint8_t *wanted = image->wanted;
+        image->builder = mipmap_builder_create(&image->mipmap, wanted);
+        image->whole = !wanted;
     }
-    mipmap_builder_add(picture->builder, y, row);
+    mipmap_builder_add(image->builder, y, row);
 }
 
-static void build(struct mapped_picture *picture)
+static void build(struct mapped_image *image)
 {
-    const struct image *shape = &picture->facts.shape;
-    struct row_sink sink = {{shape->width, shape->height}, take_row, picture};
-    const struct bitmap *given = &picture->picture;
-    struct buffer file = given->data ? (struct buffer){(char *)given->data, given->size} : picture->file;
-    if (picture->decoded)
-        image_pour(picture->decoded, &sink, &picture->error);
+    const struct image *shape = &image->facts.shape;
+    struct row_sink sink = {{shape->width, shape->height}, take_row, image};
+    const struct bitmap *given = &image->bitmap;
+    struct buffer file = given->data ? (struct buffer){(char *)given->data, given->size} : image->file;
+    if (image->decoded)
+        image_pour(image->decoded, &sink, &image->error);
     else
-        image_decode_rows(given->path, &file, &sink, &picture->error);
-    mipmap_builder_destroy(picture->builder);
-    picture->builder = NULL;
-    buffer_finish(&picture->file);
+        image_decode_rows(given->path, &file, &sink, &image->error);
+    mipmap_builder_destroy(image->builder);
+    image->builder = NULL;
+    buffer_finish(&image->file);
 }
 
 static void *build_in_background(void *user)
 {
-    struct mapped_picture *picture = user;
-    build(picture);
-    assets_remove_reader(picture->assets);
+    struct mapped_image *image = user;
+    build(image);
+    assets_remove_reader(image->assets);
     return NULL;
 }
 
 /* What only the calling thread may do. */
-static bool open_picture(struct mapped_picture *picture, struct assets *assets, struct error *err)
+static bool open_image(struct mapped_image *image, struct assets *assets, struct error *err)
 {
-    picture->wanted = NULL;
-    picture->whole = false;
-    picture->error.kind = 0;
-    picture->decoded = assets_decoded(assets, &picture->picture);
-    assets->decodes += !picture->decoded;
-    return picture->decoded || picture->picture.data ||
-           inputs_load(&assets->inputs, picture->picture.path, IMAGE_MAX_FILE_SIZE, picture->place, &picture->file,
-                       err);
+    image->wanted = NULL;
+    image->whole = false;
+    image->error.kind = 0;
+    image->decoded = assets_decoded(assets, &image->bitmap);
+    assets->decodes += !image->decoded;
+    return image->decoded || image->bitmap.data ||
+           inputs_load(&assets->inputs, image->bitmap.path, IMAGE_MAX_FILE_SIZE, image->place, &image->file, err);
 }
 
 /* A larger file mostly takes longer. */
 static int slower_first(const void *a, const void *b)
 {
-    uint64_t first = (*(struct mapped_picture *const *)a)->facts.digest.size,
-             second = (*(struct mapped_picture *const *)b)->facts.digest.size;
+    uint64_t first = (*(struct mapped_image *const *)a)->facts.digest.size,
+             second = (*(struct mapped_image *const *)b)->facts.digest.size;
     return (first < second) - (first > second);
 }
 
-void mapped_pictures_start(const struct mapped_pictures *pictures, struct assets *assets)
+void mapped_images_start(const struct mapped_images *images, struct assets *assets)
 {
-    struct mapped_picture *slowest = NULL;
-    for (struct mapped_picture **each = pictures->items; each < pictures->items + pictures->count; each++)
+    struct mapped_image *slowest = NULL;
+    for (struct mapped_image **each = images->items; each < images->items + images->count; each++)
         if (!(*each)->built && (*each)->facts.only_header && (!slowest || slower_first(each, &slowest) < 0))
             slowest = *each;
     struct error found_again_when_built;
-    if (!slowest || assets_decoded(assets, &slowest->picture) ||
-        !open_picture(slowest, assets, &found_again_when_built))
+    if (!slowest || assets_decoded(assets, &slowest->bitmap) || !open_image(slowest, assets, &found_again_when_built))
         return;
     assets_add_reader(slowest->assets = assets);
     slowest->in_background = pthread_create(&slowest->thread, NULL, build_in_background, slowest) == 0;
@@ -156,53 +154,53 @@ void mapped_pictures_start(const struct mapped_pictures *pictures, struct assets
         assets_remove_reader(assets);
 }
 
-size_t mapped_pictures_new_texels(const struct mapped_pictures *pictures)
+size_t mapped_images_new_texels(const struct mapped_images *images)
 {
     size_t texels = 0;
-    for (size_t i = 0; i < pictures->count; i++)
-        texels += pictures->items[i]->built ? 0 : image_area(&pictures->items[i]->facts.shape);
+    for (size_t i = 0; i < images->count; i++)
+        texels += images->items[i]->built ? 0 : image_area(&images->items[i]->facts.shape);
     return texels;
 }
 
-uint8_t *mapped_picture_flags(struct mapped_picture *picture)
+uint8_t *mapped_image_flags(struct mapped_image *image)
 {
-    if (!picture->built && !picture->flags)
-        picture->flags = memory_zeroed(picture->mipmap.block_count, sizeof *picture->flags);
-    return picture->built ? NULL : picture->flags;
+    if (!image->built && !image->flags)
+        image->flags = memory_zeroed(image->mipmap.block_count, sizeof *image->flags);
+    return image->built ? NULL : image->flags;
 }
 
 static void build_one(void *user, size_t index)
 {
-    struct mapped_picture *picture = ((struct mapped_picture **)user)[index];
-    if (picture->in_background)
-        wait_for(picture);
+    struct mapped_image *image = ((struct mapped_image **)user)[index];
+    if (image->in_background)
+        wait_for(image);
     else
-        build(picture);
+        build(image);
 }
 
-bool mapped_pictures_build(const struct mapped_pictures *pictures, bool in_part, struct assets *assets, int threads,
-                           struct error *err)
+bool mapped_images_build(const struct mapped_images *images, bool in_part, struct assets *assets, int threads,
+                         struct error *err)
 {
-    struct mapped_picture **due = NULL;
+    struct mapped_image **due = NULL;
     size_t count = 0;
     bool ok = true;
-    for (size_t i = 0; ok && i < pictures->count; i++) {
-        struct mapped_picture *picture = pictures->items[i];
-        if (picture->built == BUILT_WHOLE || !(ok = picture->in_background || open_picture(picture, assets, err)))
+    for (size_t i = 0; ok && i < images->count; i++) {
+        struct mapped_image *image = images->items[i];
+        if (image->built == BUILT_WHOLE || !(ok = image->in_background || open_image(image, assets, err)))
             continue;
-        picture->wanted = in_part ? mapped_picture_flags(picture) : NULL;
-        POINTER_PUSH(due, count) = picture;
+        image->wanted = in_part ? mapped_image_flags(image) : NULL;
+        POINTER_PUSH(due, count) = image;
     }
     if (count)
         qsort(due, count, sizeof(void *), slower_first);
     parallel_for(count, threads, build_one, due);
-    for (struct mapped_picture **each = due; each < due + count; each++) {
-        struct mapped_picture *picture = *each;
-        picture->built = picture->whole && !picture->error.kind ? BUILT_WHOLE : BUILT_IN_PART;
-        if (!picture->error.kind)
+    for (struct mapped_image **each = due; each < due + count; each++) {
+        struct mapped_image *image = *each;
+        image->built = image->whole && !image->error.kind ? BUILT_WHOLE : BUILT_IN_PART;
+        if (!image->error.kind)
             continue;
-        *err = picture->error;
-        ok = assets_note_damage(assets, picture->facts.digest, err);
+        *err = image->error;
+        ok = assets_note_damage(assets, image->facts.digest, err);
     }
     free(due);
     return ok;

@@ -85,7 +85,7 @@ static bool prepare_material(struct graph *graph, const struct graph_step *step,
     struct effect effect = {.shader.stages[STAGE_VERTEX] = EFFECT_SHADERS "material/quads.vert",
                             .arena = &graph->arena};
     struct varyings varyings;
-    out->maps = (struct sampled_maps){&plan->cache->mapped_pictures, plan->cache->assets, &graph->arena, uber};
+    out->maps = (struct sampled_maps){&plan->cache->mapped_images, plan->cache->assets, &graph->arena, uber};
     const struct map_sampler sampler = {sampled_maps_add, &out->maps};
     bool ok = shading_add(&effect, &(struct shading_request){step->planned, planned, uber, &sampler, &graph->warnings},
                           &varyings, err);
@@ -97,7 +97,7 @@ static bool prepare_material(struct graph *graph, const struct graph_step *step,
     out->raster = describe(plan, planned, out->layout.bands);
     out->merges = output_is_lit(planned->output) && plan->setup->view.coarse;
     for (size_t i = 0; i < out->maps.count; i++) {
-        mapped_pictures_add(&prepared->mipmaps, out->maps.items[i].picture);
+        mapped_images_add(&prepared->mipmaps, out->maps.items[i].image);
         out->maps.items[i].sampler.one_level = out->merges;
     }
     prepared->bands = (int)fmax(prepared->bands, out->layout.bands + sampled_maps_bands(&out->maps));
@@ -136,12 +136,12 @@ static bool prepare(struct graph *graph, struct graph_step *step, struct error *
 static void start_decoding(struct graph *graph)
 {
     if (graph->prepared && graph->threads > 1)
-        mapped_pictures_start(&((struct visibility_graph *)graph->prepared)->mipmaps, graph->plan->cache->assets);
+        mapped_images_start(&((struct visibility_graph *)graph->prepared)->mipmaps, graph->plan->cache->assets);
 }
 
 static void finish(struct graph *graph)
 {
-    mapped_pictures_finish(&((struct visibility_graph *)graph->prepared)->mipmaps);
+    mapped_images_finish(&((struct visibility_graph *)graph->prepared)->mipmaps);
 }
 
 const struct back_end visibility_back_end = {

@@ -1,4 +1,4 @@
-/* An 8-bit RGBA picture and its mipmaps, for the sampler. Texels lie in square blocks of one page each, so a block that
+/* An 8-bit RGBA image and its mipmaps, for the sampler. Texels lie in square blocks of one page each, so a block that
  * nothing will read is never written, and takes no memory. Within a block, each cache line is a square of 4x4. */
 #pragma once
 
@@ -55,7 +55,7 @@ INLINED uint16_t mip_decode(uint16_t level)
     return level <= 15 ? fixed_times(x, 5215) : curve;
 }
 
-/* Takes a picture row by row, and makes all the levels as it goes. */
+/* Takes an image row by row, and makes all the levels as it goes. */
 struct mipmap_builder;
 
 /* `wanted` has a flag for each block, or is NULL for all. */
