@@ -18,7 +18,7 @@ void draw_window(struct render_worker *worker, const char *scene, const char *sh
                  struct window window, struct frame *frame)
 {
     struct request request;
-    struct pool_result result = {0};
+    struct job_result result = {0};
     bool ok = render_worker_open(worker, scene, shot, flags, &request, &result.error);
     request.window = window;
     ok = ok && renderer_draw(worker->renderer, &request, frame, &result.warnings, &result.error);

@@ -7,7 +7,6 @@
 #include "app/files/output.h"
 #include "app/jobs/oom.h"
 #include "app/jobs/render_worker.h"
-#include "app/jobs/worker.h"
 #include "base/files/path.h"
 #include "base/system/machine.h"
 #include "image/encode.h"
@@ -23,13 +22,13 @@ struct census {
     pid_t workers[TASKS];
 };
 
-static void tell_worker(void *user, size_t task, struct pool_result *result)
+static void tell_worker(void *user, size_t task, struct job_result *result)
 {
     buffer_append(&result->info, &(pid_t){getpid()}, sizeof(pid_t));
     result->wants_all_jobs = task == ((struct census *)user)->asking;
 }
 
-static bool note_worker(void *user, size_t task, struct pool_result *result)
+static bool note_worker(void *user, size_t task, struct job_result *result)
 {
     memcpy(&((struct census *)user)->workers[task], result->info.data, sizeof(pid_t));
     return true;
@@ -70,13 +69,13 @@ struct tally {
     size_t delivered, crashes;
 };
 
-static void do_nothing(void *user, size_t job, struct pool_result *result)
+static void do_nothing(void *user, size_t job, struct job_result *result)
 {
     (void)user, (void)job, (void)result;
 }
 
 /* The first is slow, so that the others would run far ahead of it. */
-static void run_subjob(void *user, struct task task, struct pool_result *result)
+static void run_subjob(void *user, struct task task, struct job_result *result)
 {
     (void)user;
     usleep(task.subjob == 1 ? 20000 : 0);
@@ -91,7 +90,7 @@ static uint64_t next_subjob(void *user, size_t job, uint64_t last)
     return last < SUBJOBS ? last + 1 : 0;
 }
 
-static void receive_subjob(void *user, struct task task, const struct pool_result *result)
+static void receive_subjob(void *user, struct task task, const struct job_result *result)
 {
     struct tally *tally = user;
     if (!task.subjob)
@@ -104,7 +103,7 @@ static void receive_subjob(void *user, struct task task, const struct pool_resul
         assert_memory_equal(result->info.data, &task, sizeof task);
 }
 
-static bool deliver_job(void *user, size_t job, struct pool_result *result)
+static bool deliver_job(void *user, size_t job, struct job_result *result)
 {
     struct tally *tally = user;
     assert_int_equal(result->error.kind, ERROR_NONE);
@@ -143,7 +142,7 @@ TEST(a_killed_worker_ran_out_of_memory_if_the_system_has_killed_for_that_since_i
 TEST(a_worker_that_draws_in_software_wants_all_jobs_and_encodes_in_one_stream)
 {
     struct render_worker worker;
-    struct pool_result result = {0};
+    struct job_result result = {0};
     struct request request;
     render_worker_init(&worker, &(struct render_worker_options){.choice.device = GPU_DEVICE_SOFTWARE}, 0);
     assert_int_equal(worker.options.pool.jobs, machine_cores());
@@ -154,7 +153,7 @@ TEST(a_worker_that_draws_in_software_wants_all_jobs_and_encodes_in_one_stream)
     assert_true(render_worker_prepare(&worker, &request, &result));
     assert_true(result.wants_all_jobs);
     assert_int_equal(render_worker_idle_cores(&worker), 0);
-    worker_result_finish(&result);
+    job_result_finish(&result);
     render_worker_finish(&worker);
     arena_finish(&arena);
 }

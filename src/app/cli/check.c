@@ -42,7 +42,7 @@ static void excuse_samplers(struct warnings *warnings)
             warning->kind = ERROR_WARNING;
 }
 
-static void run_job(void *user, size_t job, struct pool_result *result)
+static void run_job(void *user, size_t job, struct job_result *result)
 {
     struct check *check = user;
     struct render_worker *worker = &check->worker;
@@ -67,7 +67,7 @@ static void finish_worker(void *user)
     render_worker_finish(&((struct check *)user)->worker);
 }
 
-static bool deliver(void *user, size_t job, struct pool_result *result)
+static bool deliver(void *user, size_t job, struct job_result *result)
 {
     struct check *check = user;
     json_t *entry = json_pack("{s:o, s:o}", "scene", json_text(check->names.items[job]), "warnings",

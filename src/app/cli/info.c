@@ -12,13 +12,13 @@ struct run {
     enum status status;
 };
 
-static void count_devices(void *user, size_t job, struct pool_result *result)
+static void count_devices(void *user, size_t job, struct job_result *result)
 {
     (void)user, (void)job;
     buffer_extend(&result->info, (size_t)gpu_device_count());
 }
 
-static bool keep_count(void *user, size_t job, struct pool_result *result)
+static bool keep_count(void *user, size_t job, struct job_result *result)
 {
     (void)job;
     ((struct run *)user)->devices = result->info.size;
@@ -33,7 +33,7 @@ static struct gpu_choice choice_for(const struct run *run, size_t job)
     return (struct gpu_choice){job ? GPU_BACKEND_OSMESA : GPU_BACKEND_EGL, GPU_DEVICE_AUTO};
 }
 
-static void try_device(void *user, size_t job, struct pool_result *result)
+static void try_device(void *user, size_t job, struct job_result *result)
 {
     driver_configure(0);
     struct gpu *gpu = gpu_create(choice_for(user, job), false, &result->error);
@@ -44,7 +44,7 @@ static void try_device(void *user, size_t job, struct pool_result *result)
     gpu_destroy(gpu);
 }
 
-static bool show_device(void *user, size_t job, struct pool_result *result)
+static bool show_device(void *user, size_t job, struct job_result *result)
 {
     struct run *run = user;
     struct gpu_choice choice = choice_for(run, job), asked = run->options->export.worker.choice;
@@ -79,7 +79,7 @@ static bool show_device(void *user, size_t job, struct pool_result *result)
     return true;
 }
 
-static void inspect_scene(void *user, size_t job, struct pool_result *result)
+static void inspect_scene(void *user, size_t job, struct job_result *result)
 {
     struct options *options = ((struct run *)user)->options;
     struct scene scene = {.assets.inputs.reach.options = &options->export.worker.reach};
@@ -96,7 +96,7 @@ static void inspect_scene(void *user, size_t job, struct pool_result *result)
     scene_finish(&scene);
 }
 
-static bool show_scene(void *user, size_t job, struct pool_result *result)
+static bool show_scene(void *user, size_t job, struct job_result *result)
 {
     struct run *run = user;
     const char *name = run->options->arguments.items[job];

@@ -21,12 +21,12 @@ struct run {
     struct batch_progress progress;
 };
 
-static void list_items(void *user, size_t source, struct pool_result *result)
+static void list_items(void *user, size_t source, struct job_result *result)
 {
     export_worker_list(&((struct run *)user)->worker, source, result);
 }
 
-static void draw_frame(void *user, struct task task, struct pool_result *result)
+static void draw_frame(void *user, struct task task, struct job_result *result)
 {
     export_worker_draw(&((struct run *)user)->worker, task, result);
 }
@@ -50,7 +50,7 @@ static void refuse_replaced_inputs(struct item_list *list)
     }
 }
 
-static void open_source(struct run *run, size_t index, const struct pool_result *result)
+static void open_source(struct run *run, size_t index, const struct job_result *result)
 {
     const struct batch *batch = run->batch;
     struct open_source *open = run->open[index] = memory_zeroed(1, sizeof *open);
@@ -116,7 +116,7 @@ static void end_items(struct open_source *open)
         writer_end(&open->writers[open->ended++]);
 }
 
-static void receive(void *user, struct task task, const struct pool_result *result)
+static void receive(void *user, struct task task, const struct job_result *result)
 {
     struct run *run = user;
     if (!task.subjob) {
@@ -138,7 +138,7 @@ static void receive(void *user, struct task task, const struct pool_result *resu
     end_items(open);
 }
 
-static bool report_source(void *user, size_t source, struct pool_result *result)
+static bool report_source(void *user, size_t source, struct job_result *result)
 {
     (void)result;
     struct run *run = user;
@@ -172,7 +172,7 @@ void batch_run(const struct batch *batch)
     const struct export_options *options = batch->destination->options;
     struct run run = {.batch = batch,
                       .worker = {batch->destination, batch->sources},
-                      .open = (struct open_source **)memory_zeroed(batch->count, sizeof *run.open),
+                      .open = (struct open_source **)memory_zeroed(batch->count, sizeof(void *)),
                       .progress.sources = batch->count};
     size_t frames =
         options->range.given ? options->range.last - options->range.first + 1 : motion_frames(&options->motion);

@@ -5,7 +5,7 @@
 enum { ITEM_PLAIN_SIZE = offsetof(struct item, texts) };
 
 /* The info is the items' plain parts; the data is their texts, and then the inputs. */
-void message_pack_items(const struct item_list *list, struct pool_result *result)
+void message_pack_items(const struct item_list *list, struct job_result *result)
 {
     for (size_t i = 0; i < list->count; i++) {
         buffer_append(&result->info, &list->items[i], ITEM_PLAIN_SIZE);
@@ -15,7 +15,7 @@ void message_pack_items(const struct item_list *list, struct pool_result *result
 }
 
 void message_unpack_items(struct item_list *list, const struct destination *destination, const struct source *source,
-                          const struct pool_result *result)
+                          const struct job_result *result)
 {
     const char *text = buffer_text(&result->data), *end = text + result->data.size;
     for (size_t i = 0; i < result->info.size / ITEM_PLAIN_SIZE; i++) {
@@ -31,8 +31,7 @@ void message_unpack_items(struct item_list *list, const struct destination *dest
         item_list_add(list, destination, source, "", "")->error = result->error;
 }
 
-void message_pack_frame(const struct frame_report *report, const struct encode_options *file,
-                        struct pool_result *result)
+void message_pack_frame(const struct frame_report *report, const struct encode_options *file, struct job_result *result)
 {
     static const char *const attached[] = {NOTE_INPUTS, NOTE_FRAME, NOTE_INCOMPLETE};
     buffer_append(&result->info, report, sizeof *report);
@@ -42,7 +41,7 @@ void message_pack_frame(const struct frame_report *report, const struct encode_o
     }
 }
 
-struct frame_report message_unpack_frame(const struct pool_result *result, struct strings *notes)
+struct frame_report message_unpack_frame(const struct job_result *result, struct strings *notes)
 {
     struct frame_report report;
     memcpy(&report, result->info.data, sizeof report);

@@ -20,9 +20,9 @@ static inline size_t subjob_frame(uint64_t subjob)
 }
 
 /* The result of a source's job. One with an error unpacks as one item that has it. */
-void message_pack_items(const struct item_list *list, struct pool_result *result);
+void message_pack_items(const struct item_list *list, struct job_result *result);
 void message_unpack_items(struct item_list *list, const struct destination *destination, const struct source *source,
-                          const struct pool_result *result);
+                          const struct job_result *result);
 
 /* The info of a subjob's results. Where each frame has files of its own, partial results come first, each with more
  * of one channel's bytes as its data. For a sink, the frame is the last result's data. */
@@ -36,7 +36,7 @@ struct frame_report {
 
 /* With the options of a file, which may be NULL, it adds the notes that such a file has no room for. */
 void message_pack_frame(const struct frame_report *report, const struct encode_options *file,
-                        struct pool_result *result);
+                        struct job_result *result);
 
 /* `notes` is optional, and gets each one's key and text in turn. */
-struct frame_report message_unpack_frame(const struct pool_result *result, struct strings *notes);
+struct frame_report message_unpack_frame(const struct job_result *result, struct strings *notes);

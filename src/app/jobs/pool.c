@@ -78,7 +78,7 @@ static void wait_for_workers(struct pool *pool)
 }
 
 /* Returns false if there is no result yet. */
-static bool collect(struct pool *pool, size_t index, struct pool_result *result)
+static bool collect(struct pool *pool, size_t index, struct job_result *result)
 {
     struct worker *worker = &pool->workers[index];
     struct timer *timer = &pool->timers[index];
@@ -87,8 +87,8 @@ static bool collect(struct pool *pool, size_t index, struct pool_result *result)
     } else if (pool->polls[index].revents) {
         if (!worker_receive(worker, result)) {
             timer->notice = result->error;
-            worker_result_finish(result);
-            *result = (struct pool_result){0};
+            job_result_finish(result);
+            *result = (struct job_result){0};
             if (pool->desc->options.notice)
                 pool->desc->options.notice(&(struct warnings){&timer->notice, 1});
             return false;
@@ -106,7 +106,7 @@ static bool collect(struct pool *pool, size_t index, struct pool_result *result)
     return true;
 }
 
-bool pool_wait(struct pool *pool, size_t *worker, struct pool_result *result)
+bool pool_wait(struct pool *pool, size_t *worker, struct job_result *result)
 {
     /* A worker with a part to send has had to wait for the caller, which is not its own time. */
     double away = machine_seconds() - pool->returned;

@@ -15,7 +15,7 @@ size_t pool_usable(const struct pool *pool);
 void pool_assign(struct pool *pool, size_t worker, struct task task);
 
 /* Waits for a busy worker's result, which may be partial, and fills a zeroed one. Returns false on an interrupt. */
-bool pool_wait(struct pool *pool, size_t *worker, struct pool_result *result);
+bool pool_wait(struct pool *pool, size_t *worker, struct job_result *result);
 
 /* Returns when no worker is left. */
 void pool_destroy(struct pool *pool);

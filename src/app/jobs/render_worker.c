@@ -66,25 +66,25 @@ bool render_worker_open(struct render_worker *worker, const char *path, const ch
     return (found || !shot) && shader_settings_find_size(&worker->scene, &request->settings, err);
 }
 
-static bool conclude(const struct render_worker *worker, struct pool_result *result)
+static bool conclude(const struct render_worker *worker, struct job_result *result)
 {
     result->wants_all_jobs = worker->frame.info.gpu.software;
     return render_worker_check_strict(worker, result);
 }
 
-bool render_worker_draw(struct render_worker *worker, const struct request *request, struct pool_result *result)
+bool render_worker_draw(struct render_worker *worker, const struct request *request, struct job_result *result)
 {
     return renderer_draw(worker->renderer, request, &worker->frame, &result->warnings, &result->error) &&
            conclude(worker, result);
 }
 
-bool render_worker_prepare(struct render_worker *worker, const struct request *request, struct pool_result *result)
+bool render_worker_prepare(struct render_worker *worker, const struct request *request, struct job_result *result)
 {
     return renderer_prepare(worker->renderer, request, &worker->frame.info, &result->warnings, &result->error) &&
            conclude(worker, result);
 }
 
-bool render_worker_check_strict(const struct render_worker *worker, struct pool_result *result)
+bool render_worker_check_strict(const struct render_worker *worker, struct job_result *result)
 {
     return !worker->options.strict || warnings_refuse(&result->warnings, ERROR_WARNING, &result->error);
 }

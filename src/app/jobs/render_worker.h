@@ -39,11 +39,11 @@ bool render_worker_open(struct render_worker *worker, const char *path, const ch
                         struct request *request, struct error *err);
 
 /* As renderer_draw and renderer_prepare, into worker->frame or its info, and with render_worker_check_strict. */
-bool render_worker_draw(struct render_worker *worker, const struct request *request, struct pool_result *result);
-bool render_worker_prepare(struct render_worker *worker, const struct request *request, struct pool_result *result);
+bool render_worker_draw(struct render_worker *worker, const struct request *request, struct job_result *result);
+bool render_worker_prepare(struct render_worker *worker, const struct request *request, struct job_result *result);
 
 /* Under --strict, fails with the first warning. */
-bool render_worker_check_strict(const struct render_worker *worker, struct pool_result *result);
+bool render_worker_check_strict(const struct render_worker *worker, struct job_result *result);
 
 /* To encode worker->frame on: the worker's cores if a GPU leaves them idle, or else 0. */
 int render_worker_idle_cores(const struct render_worker *worker);

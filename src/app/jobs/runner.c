@@ -4,7 +4,6 @@
 
 #include "app/jobs/interrupt.h"
 #include "app/jobs/pool.h"
-#include "app/jobs/worker.h"
 #include "base/memory.h"
 
 /* For each worker: how far jobs may run ahead of the first that is not delivered, which is enough for each to have a
@@ -14,15 +13,15 @@ enum { JOB_LEAD = 64, SUBJOB_LEAD = 2 };
 /* An ordered subjob that has been handed out. */
 struct pending {
     uint64_t subjob;
-    struct pool_result *result; /* NULL until it comes */
+    struct job_result *result; /* NULL until it comes */
 };
 
 struct job {
     bool started;
-    struct pool_result *result; /* its own; NULL until it comes */
-    uint64_t last;              /* of its subjobs to be handed out */
-    size_t handed, received;    /* subjobs */
-    struct pending *pending;    /* a ring, if they are ordered */
+    struct job_result *result; /* its own; NULL until it comes */
+    uint64_t last;             /* of its subjobs to be handed out */
+    size_t handed, received;   /* subjobs */
+    struct pending *pending;   /* a ring, if they are ordered */
 };
 
 /* What a worker is doing, or did last. */
@@ -125,21 +124,21 @@ static void hand_out(struct runner *runner)
     }
 }
 
-static void destroy_result(struct pool_result *result)
+static void destroy_result(struct job_result *result)
 {
     if (result)
-        worker_result_finish(result);
+        job_result_finish(result);
     free(result);
 }
 
-static void receive(struct runner *runner, struct task task, struct pool_result *result)
+static void receive(struct runner *runner, struct task task, struct job_result *result)
 {
     job_at(runner, task.job)->received += task.subjob && !result->partial;
     runner->desc->subjobs->receive(runner->desc->user, task, result);
 }
 
 /* Returns whether the result is kept. */
-static bool route_result(struct runner *runner, struct assignment *from, struct pool_result *result)
+static bool route_result(struct runner *runner, struct assignment *from, struct job_result *result)
 {
     const struct subjobs_desc *subjobs = runner->desc->subjobs;
     struct job *job = job_at(runner, from->task.job);
@@ -165,7 +164,7 @@ static bool route_result(struct runner *runner, struct assignment *from, struct 
 static void wait_for_result(struct runner *runner)
 {
     size_t worker;
-    struct pool_result *result = memory_zeroed(1, sizeof *result);
+    struct job_result *result = memory_zeroed(1, sizeof *result);
     if (!pool_wait(runner->pool, &worker, result) || !route_result(runner, &runner->assignments[worker], result))
         destroy_result(result);
 }

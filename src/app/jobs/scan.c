@@ -30,13 +30,13 @@ static void list_inputs(const char *path, const struct reach_options *reach, str
     strings_finish(&meshes);
 }
 
-static void run(void *user, size_t job, struct pool_result *result)
+static void run(void *user, size_t job, struct job_result *result)
 {
     const struct scan *scan = user;
     list_inputs(scan->scenes->items[job], scan->reach, &result->data);
 }
 
-static bool deliver(void *user, size_t job, struct pool_result *result)
+static bool deliver(void *user, size_t job, struct job_result *result)
 {
     (void)user, (void)job;
     struct strings paths = {0};

@@ -7,7 +7,7 @@
 #include "base/error.h"
 
 /* What a task hands back. */
-struct pool_result {
+struct job_result {
     struct error error; /* of kind ERROR_NONE on success */
     struct warnings warnings;
     struct buffer info;  /* small: a struct with no pointers, or text */
@@ -15,6 +15,13 @@ struct pool_result {
     bool partial;        /* the task goes on: see worker_send_part */
     bool wants_all_jobs; /* ends the pool's `first_jobs` */
 };
+
+static inline void job_result_finish(struct job_result *result)
+{
+    warnings_finish(&result->warnings);
+    buffer_finish(&result->info);
+    buffer_finish(&result->data);
+}
 
 struct pool_options {
     int jobs;                                        /* the most workers at once */
@@ -34,9 +41,9 @@ struct task {
  * 0. They are of its group, and it is delivered after them. */
 struct subjobs_desc {
     /* In a worker, which may not be the one that ran the job. */
-    void (*run)(void *user, struct task task, struct pool_result *result);
+    void (*run)(void *user, struct task task, struct job_result *result);
     /* Gets each result as it comes: first the job's own, and then its subjobs', partial ones included. */
-    void (*receive)(void *user, struct task task, const struct pool_result *result);
+    void (*receive)(void *user, struct task task, const struct job_result *result);
     /* The subjob to run after `last`, which is 0 at first; 0 if there are no more. The same may be asked again. */
     uint64_t (*next)(void *user, size_t job, uint64_t last);
     bool ordered; /* a job's subjobs are received in the order that `next` gave */
@@ -49,9 +56,9 @@ struct runner_desc {
     size_t first, count;
     void *user;
     /* In a worker: does one job. What it keeps in *user is there for the worker's next task. */
-    void (*run)(void *user, size_t job, struct pool_result *result);
+    void (*run)(void *user, size_t job, struct job_result *result);
     /* Called in the order of the jobs. It may keep the result's buffers. Returning false abandons the rest. */
-    bool (*deliver)(void *user, size_t job, struct pool_result *result);
+    bool (*deliver)(void *user, size_t job, struct job_result *result);
     /* Optional. In a worker, after its last task. */
     void (*finish)(void *user);
     /* Optional. Jobs of one group are neighbours, and go to one worker where they can. By default each is its own. */

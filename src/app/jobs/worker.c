@@ -38,14 +38,7 @@ static bool receive(int socket, void *data, size_t size)
     return true;
 }
 
-void worker_result_finish(struct pool_result *result)
-{
-    warnings_finish(&result->warnings);
-    buffer_finish(&result->info);
-    buffer_finish(&result->data);
-}
-
-static bool send_result(struct pool_result *result, bool partial)
+static bool send_result(struct job_result *result, bool partial)
 {
     int socket = socket_to_parent;
     struct reply reply = {result->error,     partial ? 0 : result->warnings.count,
@@ -61,7 +54,7 @@ static bool send_result(struct pool_result *result, bool partial)
     return ok;
 }
 
-void worker_send_part(struct pool_result *result)
+void worker_send_part(struct job_result *result)
 {
     send_result(result, true); /* if the parent is gone, the task's last result fails too */
 }
@@ -74,7 +67,7 @@ void worker_send_notice(const struct error *warning)
 
 static void serve(int socket, const struct runner_desc *desc)
 {
-    struct pool_result result = {0};
+    struct job_result result = {0};
     struct task task;
     socket_to_parent = socket;
     for (bool ok = true; ok && receive(socket, &task, sizeof task);) {
@@ -88,7 +81,7 @@ static void serve(int socket, const struct runner_desc *desc)
         ok = send_result(&result, false);
         oom_note(OOM_UNKNOWN, "");
     }
-    worker_result_finish(&result);
+    job_result_finish(&result);
     if (desc->finish)
         desc->finish(desc->user);
 }
@@ -198,7 +191,7 @@ static void explain_death(struct worker *worker, struct error *err)
     }
 }
 
-bool worker_receive(struct worker *worker, struct pool_result *result)
+bool worker_receive(struct worker *worker, struct job_result *result)
 {
     struct reply reply;
     bool ok = receive(worker->socket, &reply, sizeof reply);
@@ -212,7 +205,7 @@ bool worker_receive(struct worker *worker, struct pool_result *result)
         result->wants_all_jobs = reply.wants_all_jobs;
         return !reply.notice;
     }
-    worker_result_finish(result);
+    job_result_finish(result);
     explain_death(worker, &result->error);
     release(worker);
     return true;

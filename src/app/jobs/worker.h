@@ -17,7 +17,7 @@ bool worker_start(struct worker *worker, const struct runner_desc *desc, const s
                   struct error *err);
 
 /* In a worker: sends the info and the data so far as a partial result, and empties them. */
-void worker_send_part(struct pool_result *result);
+void worker_send_part(struct job_result *result);
 
 /* In a worker: tells the parent at once why the task will be slow. Elsewhere it does nothing. */
 void worker_send_notice(const struct error *warning);
@@ -27,12 +27,10 @@ void worker_send(struct worker *worker, struct task task);
 
 /* If the process has died, this reaps it, and the result's error says how it ended. Returns false if what came is a
  * notice, which is then in the result's error. */
-bool worker_receive(struct worker *worker, struct pool_result *result);
+bool worker_receive(struct worker *worker, struct job_result *result);
 
 /* Tells the process that there are no more tasks. */
 void worker_dismiss(struct worker *worker);
 
 /* Sends a signal, unless it is 0, and waits for the process to end. */
 void worker_reap(struct worker *worker, int signal_number);
-
-void worker_result_finish(struct pool_result *result);

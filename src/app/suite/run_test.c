@@ -31,7 +31,7 @@ static void note_source(const struct suite *suite, const struct test *test, stru
 
 /* For a test that draws nothing: another program's image, or one that is gone. */
 static void run_files(const struct suite *suite, const struct test *test, struct test_result *result,
-                      struct pool_result *out)
+                      struct job_result *out)
 {
     struct arena arena = {0};
     struct verdict_desc desc = describe_verdict(suite, test, &arena);
@@ -48,7 +48,7 @@ static void run_files(const struct suite *suite, const struct test *test, struct
 }
 
 static bool check_blank(struct render_worker *worker, const struct test_shot *open, const char *path,
-                        struct pool_result *out)
+                        struct job_result *out)
 {
     if (renderer_is_blank(worker->renderer, &open->request, &worker->frame))
         renderer_warn_blank(&worker->scene, "the picture", &out->warnings);
@@ -59,7 +59,7 @@ static bool check_blank(struct render_worker *worker, const struct test_shot *op
 }
 
 static void judge_shot(const struct suite *suite, struct render_worker *worker, const struct test *test,
-                       const struct test_shot *open, struct test_result *result, struct pool_result *out)
+                       const struct test_shot *open, struct test_result *result, struct job_result *out)
 {
     struct arena *arena = &worker->arena;
     const struct shot *shot = open->shot;
@@ -95,7 +95,7 @@ static void judge_shot(const struct suite *suite, struct render_worker *worker, 
 }
 
 static void run_shot(const struct suite *suite, struct render_worker *worker, const struct test *test,
-                     struct test_result *result, struct pool_result *out)
+                     struct test_result *result, struct job_result *out)
 {
     struct test_shot open = {0};
     bool ok = test_shot_open(&open, worker, suite->project, test, &out->error);
@@ -128,7 +128,7 @@ static bool check_links(const struct suite *suite, const struct test *test, stru
 }
 
 void run_test(const struct suite *suite, struct render_worker *worker, const struct test *test,
-              struct test_result *result, struct pool_result *out)
+              struct test_result *result, struct job_result *out)
 {
     result->is_new = test->history == TEST_NEW;
     result->removed = test->history == TEST_REMOVED;

@@ -5,4 +5,4 @@
 
 /* Fills in the result, and the error and warnings of `out`. */
 void run_test(const struct suite *suite, struct render_worker *worker, const struct test *test,
-              struct test_result *result, struct pool_result *out);
+              struct test_result *result, struct job_result *out);

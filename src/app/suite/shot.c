@@ -27,7 +27,7 @@ bool test_shot_open(struct test_shot *open, struct render_worker *worker, const 
     return true;
 }
 
-bool test_shot_check_whole(const struct render_worker *worker, struct pool_result *result)
+bool test_shot_check_whole(const struct render_worker *worker, struct job_result *result)
 {
     if (worker->options.allow_incomplete || warnings_refuse(&result->warnings, ERROR_OMISSION, &result->error))
         return true;
@@ -36,7 +36,7 @@ bool test_shot_check_whole(const struct render_worker *worker, struct pool_resul
 }
 
 bool test_shot_draw(struct test_shot *open, struct render_worker *worker, const struct test *test,
-                    struct pool_result *result)
+                    struct job_result *result)
 {
     if (!render_worker_draw(worker, &open->request, result) || !test_shot_check_whole(worker, result))
         return false;

@@ -22,9 +22,9 @@ bool test_shot_open(struct test_shot *open, struct render_worker *worker, const 
                     const struct test *test, struct error *err);
 
 /* Makes it an error if the warnings say that the picture is incomplete, unless that is allowed. */
-bool test_shot_check_whole(const struct render_worker *worker, struct pool_result *result);
+bool test_shot_check_whole(const struct render_worker *worker, struct job_result *result);
 
 /* Fills worker->frame, and checks so. Whether it is blank is not yet known. */
 bool test_shot_draw(struct test_shot *open, struct render_worker *worker, const struct test *test,
-                    struct pool_result *result);
+                    struct job_result *result);
 void test_shot_finish(struct test_shot *open);

@@ -21,7 +21,7 @@ struct suite_state {
     struct render_worker worker;
 };
 
-static void run_job(void *user, size_t job, struct pool_result *out)
+static void run_job(void *user, size_t job, struct job_result *out)
 {
     struct suite_state *state = user;
     const struct test *test = &state->tests->items[job];
@@ -67,7 +67,7 @@ static void annotate(const struct suite *suite, const struct test *test, const s
         result->command = repeat_command(suite, test, &(struct view){0}, result->arena);
 }
 
-static bool deliver(void *user, size_t job, struct pool_result *out)
+static bool deliver(void *user, size_t job, struct job_result *out)
 {
     struct suite_state *state = user;
     struct test_result *result = state->run->tests.items[job - state->first];

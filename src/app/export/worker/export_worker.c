@@ -49,7 +49,7 @@ static void check_blank(struct export_worker *worker, const struct item *item, c
 }
 
 static bool draw(struct export_worker *worker, struct request *request, struct frame_files *files,
-                 struct pool_result *result)
+                 struct job_result *result)
 {
     struct render_worker *render = &worker->render;
     request->on_strip = frame_files_on_strip;
@@ -66,7 +66,7 @@ static bool draw(struct export_worker *worker, struct request *request, struct f
     return render_worker_check_strict(render, result) && frame_files_add(files, &render->frame, &result->error);
 }
 
-static void run_frame(struct export_worker *worker, const struct item *item, size_t frame, struct pool_result *result)
+static void run_frame(struct export_worker *worker, const struct item *item, size_t frame, struct job_result *result)
 {
     const struct destination *destination = worker->destination;
     struct request request;
@@ -81,7 +81,7 @@ static void run_frame(struct export_worker *worker, const struct item *item, siz
     frame_files_finish(&files);
 }
 
-static bool load_source(struct export_worker *worker, const struct source *source, struct pool_result *result)
+static bool load_source(struct export_worker *worker, const struct source *source, struct job_result *result)
 {
     if (worker->loaded == source)
         return true;
@@ -92,7 +92,7 @@ static bool load_source(struct export_worker *worker, const struct source *sourc
     return worker->loaded;
 }
 
-void export_worker_list(struct export_worker *worker, size_t job, struct pool_result *result)
+void export_worker_list(struct export_worker *worker, size_t job, struct job_result *result)
 {
     const struct source *source = &worker->sources[job];
     if (source->path) {
@@ -103,7 +103,7 @@ void export_worker_list(struct export_worker *worker, size_t job, struct pool_re
     }
 }
 
-void export_worker_draw(struct export_worker *worker, struct task task, struct pool_result *result)
+void export_worker_draw(struct export_worker *worker, struct task task, struct job_result *result)
 {
     const struct source *source = &worker->sources[task.job];
     if (!load_source(worker, source, result))

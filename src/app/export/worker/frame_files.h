@@ -15,7 +15,7 @@ struct frame_files {
     const struct item *item;
     struct render_worker *worker;
     struct image *converted; /* scratch, for each channel */
-    struct pool_result *result;
+    struct job_result *result;
 
     struct world_bounds bounds; /* the caller's to give, if the depth's scale is to come from this frame */
     struct size size;

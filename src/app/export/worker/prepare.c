@@ -3,7 +3,6 @@
 #include "app/export/fingerprint.h"
 #include "app/files/notes.h"
 #include "app/jobs/oom.h"
-#include "app/jobs/worker.h"
 #include "base/json.h"
 
 enum { MOST_ITEMS = 10000 };
@@ -85,7 +84,7 @@ static bool choose_frames(struct item *item, struct error *err)
 }
 
 static bool place_views(struct item *item, struct render_worker *worker, const struct request *request,
-                        struct pool_result *result)
+                        struct job_result *result)
 {
     const struct destination *destination = item->destination;
     const struct motion *motion = &destination->options->motion;
@@ -124,7 +123,7 @@ static const char *name_ids(const struct setup *setup, struct arena *arena)
 }
 
 static bool prepare_item(struct item_list *list, struct item *item, struct render_worker *worker,
-                         struct pool_result *result)
+                         struct job_result *result)
 {
     const struct destination *destination = item->destination;
     const struct motion *motion = &destination->options->motion;
@@ -167,13 +166,13 @@ static bool prepare_item(struct item_list *list, struct item *item, struct rende
 }
 
 bool prepare_items(struct item_list *list, struct render_worker *worker, const struct destination *destination,
-                   const struct source *source, struct pool_result *result)
+                   const struct source *source, struct job_result *result)
 {
     worker->found_in = source->root;
     bool ok = render_worker_load(worker, source->path, &result->error) &&
               list_items(list, &worker->scene, destination, source, &result->error);
     for (struct item *item = list->items; ok && item < list->items + list->count; item++) {
-        struct pool_result own = {0};
+        struct job_result own = {0};
         prepare_item(list, item, worker, &own);
         oom_locate(&own.error);
         item->error = own.error;
@@ -183,7 +182,7 @@ bool prepare_items(struct item_list *list, struct render_worker *worker, const s
         for (size_t i = own.warnings.count; i-- > 0;)
             if (own.warnings.items[i].kind == ERROR_OMISSION)
                 item->omission = own.warnings.items[i];
-        worker_result_finish(&own);
+        job_result_finish(&own);
     }
     /* Once every item has read its files, so that it is the same in every worker. */
     const struct inputs *inputs = &worker->scene.assets.inputs;

@@ -104,7 +104,7 @@ void writer_start(struct writer *writer)
         warnings_refuse(&writer->warnings, ERROR_WARNING, &item->error);
 }
 
-void writer_add_part(struct writer *writer, size_t frame, const struct pool_result *part)
+void writer_add_part(struct writer *writer, size_t frame, const struct job_result *part)
 {
     const struct destination *destination = writer->item->destination;
     struct error *err = &writer->item->error;
@@ -134,7 +134,7 @@ static bool add_to_sink(struct writer *writer, const struct buffer *data)
     return kind->add(&writer->sink, data, err);
 }
 
-void writer_add_frame(struct writer *writer, size_t frame, const struct pool_result *result)
+void writer_add_frame(struct writer *writer, size_t frame, const struct job_result *result)
 {
     struct error *err = &writer->item->error;
     warnings_add_all(&writer->warnings, &result->warnings);

@@ -30,10 +30,10 @@ struct writer {
 
 /* Each of these does nothing more once the item has failed. */
 void writer_start(struct writer *writer);
-void writer_add_part(struct writer *writer, size_t frame, const struct pool_result *part);
+void writer_add_part(struct writer *writer, size_t frame, const struct job_result *part);
 
 /* For a sink, frames must come in order. */
-void writer_add_frame(struct writer *writer, size_t frame, const struct pool_result *result);
+void writer_add_frame(struct writer *writer, size_t frame, const struct job_result *result);
 void writer_end(struct writer *writer);
 
 /* Clears away whatever is unfinished. */

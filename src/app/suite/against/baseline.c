@@ -158,7 +158,7 @@ static struct digest digest_record(const struct test_shot *open, struct arena *a
                           : (struct digest){0};
 }
 
-static void run_working(void *user, size_t task, struct pool_result *result)
+static void run_working(void *user, size_t task, struct job_result *result)
 {
     struct side_job *job = user;
     const struct test *test = &job->tests->items[task];
@@ -175,7 +175,7 @@ static void run_working(void *user, size_t task, struct pool_result *result)
 }
 
 /* A test that fails here fails again when it is run. */
-static bool deliver_working(void *user, size_t task, struct pool_result *result)
+static bool deliver_working(void *user, size_t task, struct job_result *result)
 {
     struct side_job *job = user;
     if (result->info.size == sizeof job->working->record)
@@ -186,7 +186,7 @@ static bool deliver_working(void *user, size_t task, struct pool_result *result)
 }
 
 static bool draw_golden(struct side_job *job, const struct test *test, struct test_shot *open,
-                        struct pool_result *result)
+                        struct job_result *result)
 {
     struct render_worker *worker = &job->worker;
     struct buffer png = {0};
@@ -213,7 +213,7 @@ static bool check_files(const struct side_job *job, const struct test *test, con
 #define SIDE_UNCHANGED "unchanged"
 #define SIDE_BROKEN "broken" /* its own files are at fault */
 
-static void run_revision(void *user, size_t task, struct pool_result *result)
+static void run_revision(void *user, size_t task, struct job_result *result)
 {
     struct side_job *job = user;
     struct test test = job->tests->items[task];
@@ -253,7 +253,7 @@ static bool is_repaired(const struct side_job *job, size_t task)
     return repaired;
 }
 
-static bool deliver_revision(void *user, size_t task, struct pool_result *result)
+static bool deliver_revision(void *user, size_t task, struct job_result *result)
 {
     struct side_job *job = user;
     struct test *test = &job->tests->items[task];

@@ -165,7 +165,7 @@ static bool check_pixels(struct checker *checker, const struct probe *probe, str
     return true;
 }
 
-static bool check_finite(struct checker *checker, struct pool_result *result)
+static bool check_finite(struct checker *checker, struct job_result *result)
 {
     struct warnings found = {0};
     bool ok = renderer_check_finite(checker->worker->renderer, checker->request, &found, &result->error);
@@ -181,7 +181,7 @@ static bool check_finite(struct checker *checker, struct pool_result *result)
 }
 
 bool probes_check(const struct probes *probes, const struct render_worker *worker, const struct request *request,
-                  size_t *failed, struct buffer *message, struct pool_result *result)
+                  size_t *failed, struct buffer *message, struct job_result *result)
 {
     struct checker checker = {worker, request, .message = message};
     bool ok = true;
