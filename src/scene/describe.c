@@ -43,7 +43,7 @@ static void add_bounds(struct objects objects, json_t *facts, struct buffer *tex
     bool far = false;
     for (size_t i = 0; !far && i < objects.count; i++)
         far = moment_far_origin(&objects.items[i], &moment, moment.origin);
-    struct framing_points points = {.bounds_only = true};
+    struct framing_points points = {0};
     for (size_t i = 0; i < objects.count; i++)
         framing_points_add(&points, &objects.items[i], &moment, false);
     double low[3], high[3];

@@ -283,7 +283,7 @@ static bool load(struct scene *scene, const char *path, bool outline, struct err
         return outline || wrap_model(scene, &models.import, err);
     if (path_has_extension(path, SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION) || !*path_extension(path)) {
         bool ok = read_scene_file(scene, &models, outline, err);
-        map_finish(&models.by_path, NULL);
+        map_finish(&models.made, NULL);
         return ok;
     }
     error_at(err, IN_FILE(path), "glshot does not draw %s files", path_extension(path));

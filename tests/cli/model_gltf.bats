@@ -17,7 +17,7 @@ look_alike() {
         glshot render -q --strict "${models[@]}" -r 64 -a 10 --time 0.5 --background transparent -o "out/$folder/"
     done
     for model in out/plain/*.png; do
-        glshot compare "$model" "${model/plain/alike}" --leniency 1 # merged instances round differently
+        glshot compare "$model" "${model/plain/alike}"
     done
 }
 
@@ -50,9 +50,9 @@ look_alike() {
     look_alike morph
 }
 
-@test "instances look like nodes, and many are merged" {
+@test "instances look like nodes" {
     look_alike instances
-    glshot info alike/instances-300.gltf --json | jq -e '.results[0] | .meshes == 1 and .triangles == 300'
+    glshot info alike/instances-300.gltf --json | jq -e '.results[0] | .meshes == 300 and .triangles == 300'
 }
 
 @test "meshopt and Draco are decoded" {

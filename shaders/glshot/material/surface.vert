@@ -25,8 +25,13 @@ in vec2 a_texcoord2;
 #ifdef TEXCOORD3
 in vec2 a_texcoord3;
 #endif
-uniform mat4 u_modelMatrix, u_modelViewProjectionMatrix;
-uniform mat3 u_modelNormalMatrix;
+#ifdef INSTANCED
+#define PER_INSTANCE in
+#else
+#define PER_INSTANCE uniform
+#endif
+PER_INSTANCE mat4 glshot_modelMatrix, glshot_modelViewProjectionMatrix;
+PER_INSTANCE mat3 glshot_modelNormalMatrix;
 uniform vec3 u_camera;
 uniform vec2 u_resolution;
 uniform float u_pointCount, u_pointSize;
@@ -43,13 +48,13 @@ void main()
 #else
     vec4 point = a_position;
 #endif
-    gl_Position = u_modelViewProjectionMatrix * point;
-    v_offset = (u_modelMatrix * point).xyz - u_camera;
+    gl_Position = glshot_modelViewProjectionMatrix * point;
+    v_offset = (glshot_modelMatrix * point).xyz - u_camera;
 #ifdef NORMALS
-    v_normal = u_modelNormalMatrix * a_normal;
+    v_normal = glshot_modelNormalMatrix * a_normal;
 #endif
 #ifdef TANGENTS
-    v_tangent = vec4(mat3(u_modelMatrix) * a_tangent.xyz, a_tangent.w * sign(determinant(mat3(u_modelMatrix))));
+    v_tangent = vec4(mat3(glshot_modelMatrix) * a_tangent.xyz, a_tangent.w * sign(determinant(mat3(glshot_modelMatrix))));
 #endif
 #ifdef TEXCOORD
     v_texcoord = a_texcoord;

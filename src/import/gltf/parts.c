@@ -65,12 +65,8 @@ static void add_parts(struct gltf_reader *reader, struct part_list *parts, int n
         if (part.skin && part.skin->joint_count < primitive->joints_needed)
             gltf_damaged(reader, node, "its mesh names joint %zu, but its skin has %zu", primitive->joints_needed - 1,
                          part.skin->joint_count);
-        const struct surface *merged = part.skin ? NULL : gltf_merge_instances(reader, node, part.surface, instances);
-        if (merged || !instances.count) {
-            part.surface = merged ? merged : part.surface;
+        if (!instances.count)
             add_part(reader, parts, part);
-            continue;
-        }
         for (size_t k = 0; k < instances.count && !reader->failed; k++) {
             part.instance = &instances.matrices[k];
             add_part(reader, parts, part);

@@ -189,10 +189,6 @@ struct gltf_instances {
 
 struct gltf_instances gltf_read_instances(struct gltf_reader *reader, struct gltf_item node);
 
-/* One surface that holds every instance, or NULL if it is better to draw each by itself. */
-const struct surface *gltf_merge_instances(struct gltf_reader *reader, struct gltf_item node,
-                                           const struct surface *surface, struct gltf_instances instances);
-
 /* draco.c. Decoding fills the mesh's indices. */
 struct gltf_draco *gltf_draco_decode(struct gltf_reader *reader, struct gltf_item packed, struct mesh *mesh);
 bool gltf_draco_rows(struct gltf_reader *reader, struct gltf_draco *draco, struct gltf_item packed, const char *name,

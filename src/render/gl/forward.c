@@ -11,6 +11,16 @@
 /* Below this, the ways of saving work on a picture cost more than they save. */
 enum { FEWEST_PIXELS = 400000 };
 
+/* With fewer instances, another shader would cost more than their draw calls. Their matrices take 11 of the 16
+ * attributes that every driver has. */
+static bool suits_instancing(const struct draw *draw, struct varyings varyings)
+{
+    enum { FEWEST_INSTANCES = 64, SPARE_ATTRIBUTES = 5 };
+    int attributes = 1 + varyings.normals + varyings.tangents + varyings.colours + __builtin_popcount(varyings.uv_sets);
+    return draw->group->count >= FEWEST_INSTANCES && attributes <= SPARE_ATTRIBUTES &&
+           object_is_plain(draw->given->object) && draw->mesh->kind == MESH_ORDINARY && draw->mesh->range_count == 1;
+}
+
 static bool prepare_material(struct graph *graph, const struct graph_step *step, struct graph_draw *draw,
                              struct error *err)
 {
@@ -33,6 +43,8 @@ static bool prepare_material(struct graph *graph, const struct graph_step *step,
         return false;
     for (size_t set = 0; set < COUNT_OF(uv_macros); set++)
         effect_define_if(&effect, uv_macros[set], varyings.uv_sets >> set & 1);
+    draw->instanced = suits_instancing(draw->planned, varyings);
+    effect_define_if(&effect, "INSTANCED", draw->instanced);
     return graph_set_effect(step, draw, &effect, true, err);
 }
 

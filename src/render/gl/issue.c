@@ -1,5 +1,8 @@
 #include "render/gl/issue.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "render/graph/uniforms.h"
 
 /* A feed, and the buffer that was made for it if this frame's pose has changed its values. */
@@ -18,15 +21,63 @@ static struct gpu_buffer *feed_for(struct gpu *gpu, const struct attribute_sourc
     return buffer;
 }
 
-static void issue(const struct graph *graph, const struct graph_draw *draw, const struct posed_instance *instance,
-                  const struct builtin_state *state)
+/* The same for an attribute that takes a built-in value for each instance. One alone needs no buffer. */
+static struct gpu_buffer *feed_rows(struct gpu *gpu, const struct builtin *builtin,
+                                    const struct gpu_variable *attribute, struct builtin_state state,
+                                    const struct posed_instance *instances, size_t count, struct gpu_feed *feed)
+{
+    *feed = (struct gpu_feed){.size = attribute->columns * attribute->rows, .per_instance = true};
+    float *rows = count > 1 ? memory_resize(NULL, count, (size_t)feed->size * sizeof *rows) : NULL;
+    float *next = rows ? rows : feed->constant;
+    for (size_t i = 0; i < count; i++) {
+        posing_select(&state, &instances[i]);
+        mat4s value = builtin->get(&state);
+        for (int column = 0; column < attribute->columns; column++, next += attribute->rows)
+            memcpy(next, value.raw[column], (size_t)attribute->rows * sizeof *next);
+    }
+    struct gpu_buffer *buffer = rows ? gpu_buffer_create(gpu, rows, (size_t)(next - rows) * sizeof *rows) : NULL;
+    free(rows);
+    feed->buffer = buffer;
+    return buffer;
+}
+
+static bool is_mirrored(const struct graph_draw *draw, const struct builtin_state *state)
+{
+    return draw->mesh->kind != MESH_FULLSCREEN && matrix_determinant(state->model) < 0;
+}
+
+/* How many of the instances one call can draw. The state is the first one's. */
+static size_t count_alike(const struct graph_draw *draw, struct builtin_state state,
+                          const struct posed_instance *instances, size_t count)
+{
+    enum { MOST_IN_A_CALL = 4096 };
+    bool mirrored = is_mirrored(draw, &state);
+    size_t alike = 1;
+    for (; draw->instanced && !draw->per_instance && alike < count && alike < MOST_IN_A_CALL; alike++) {
+        const struct posed_instance *next = &instances[alike];
+        posing_select(&state, next);
+        if (next->draw != instances->draw || next->cull != instances->cull ||
+            next->part->mesh != instances->part->mesh || is_mirrored(draw, &state) != mirrored)
+            break;
+    }
+    return alike;
+}
+
+static void issue(const struct graph *graph, const struct graph_draw *draw, const struct builtin_state *state,
+                  const struct posed_instance *instance, size_t alike)
 {
     enum { MOST_ATTRIBUTES = 64 }; /* twice what any driver links */
+    struct gpu *gpu = graph_device(graph)->gpu;
     struct gpu_feed feeds[MOST_ATTRIBUTES];
     struct gpu_buffer *made[MOST_ATTRIBUTES];
-    size_t count = gpu_program_interface(draw->program)->attribute_count;
-    for (size_t i = 0; i < count; i++)
-        made[i] = feed_for(graph_device(graph)->gpu, &draw->attribute_sources[i], instance->part, &feeds[i]);
+    const struct gpu_interface *interface = gpu_program_interface(draw->program);
+    size_t count = interface->attribute_count;
+    for (size_t i = 0; i < count; i++) {
+        const struct attribute_source *source = &draw->attribute_sources[i];
+        made[i] = source->builtin
+                      ? feed_rows(gpu, source->builtin, &interface->attributes[i], *state, instance, alike, &feeds[i])
+                      : feed_for(gpu, source, instance->part, &feeds[i]);
+    }
 
     const struct mesh *mesh = draw->mesh;
     const mat4s model_view = glms_mat4_mul(state->viewpoint.view, state->model);
@@ -39,14 +90,14 @@ static void issue(const struct graph *graph, const struct graph_draw *draw, cons
                                 .ranges = mesh->ranges,
                                 .range_count = mesh->range_count,
                                 .vertex_count = mesh->vertices.rows,
-                                .instances = draw_object(draw)->instances.rows,
+                                .instances = draw->instanced ? alike : draw_object(draw)->instances.rows,
                                 .cull = instance->cull,
                                 .depth = draw->planned->depth,
                                 .blend = draw->blend,
                                 .state = draw->planned->state,
                                 .patch = draw->patch,
                                 .constant = draw->planned->writes_id ? id : NULL,
-                                .mirrored = mesh->kind != MESH_FULLSCREEN && matrix_determinant(state->model) < 0,
+                                .mirrored = is_mirrored(draw, state),
                                 .model_view = (const float *)&model_view,
                                 .projection = (const float *)&state->viewpoint.projection,
                             });
@@ -58,18 +109,15 @@ void issue_instances(const struct graph *graph, const struct graph_step *step, s
                      const struct posed_instance *instances, size_t count)
 {
     const struct viewpoint viewpoint = state.viewpoint;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, alike = 0; i < count; i += alike) {
         const struct graph_draw *draw = graph_draw_of(step, &instances[i]);
         posing_select(&state, &instances[i]);
         state.viewpoint = viewpoint;
         if (draw->planned->in_clip_space)
             state.model = state.viewpoint.view = state.viewpoint.projection = glms_mat4_identity();
-        /* gpu_draw may use a program of its own to finish what a user's shader drew. */
-        if (i && instances[i - 1].draw == instances[i].draw && !draw->planned->shader && draw->blend != BLEND_NONE)
-            uniforms_set_instance(graph, draw, &state);
-        else
-            uniforms_set_all(graph, step, draw, &state);
-        issue(graph, draw, &instances[i], &state);
+        uniforms_set(graph, step, draw, &state);
+        alike = count_alike(draw, state, instances + i, count - i);
+        issue(graph, draw, &state, instances + i, alike);
     }
 }
 
@@ -79,6 +127,6 @@ void issue_dispatch(const struct graph *graph, const struct graph_step *step, st
     const int *each = gpu_program_interface(draw->program)->group_size;
     const int covering[] = {(state.size.width + each[0] - 1) / each[0], (state.size.height + each[1] - 1) / each[1], 1};
     state.model = state.turn;
-    uniforms_set_all(graph, step, draw, &state);
+    uniforms_set(graph, step, draw, &state);
     gpu_dispatch(draw->program, step->desc.dispatch.groups ? step->desc.dispatch.groups : covering);
 }

@@ -25,6 +25,7 @@ struct uniform_source {
 struct attribute_source {
     const char *name; /* in the mesh; NULL for a constant or for instanced values */
     struct gpu_feed feed;
+    const struct builtin *builtin; /* in place of both: it has a value for each instance of the group */
 };
 
 /* One of the scene's buffers. */
@@ -51,6 +52,7 @@ struct graph_draw {
     const struct texture_use *back_end_texture;
     const struct mesh *mesh;
     enum blend blend;
+    bool instanced; /* its attributes may have the names of built-in uniforms */
 
     /* Found by linking. */
     struct gpu_program *program;

@@ -60,8 +60,8 @@ static void set_computed(const struct graph *graph, const struct graph_draw *dra
     free(values);
 }
 
-void uniforms_set_all(const struct graph *graph, const struct graph_step *step, const struct graph_draw *draw,
-                      const struct builtin_state *state)
+void uniforms_set(const struct graph *graph, const struct graph_step *step, const struct graph_draw *draw,
+                  const struct builtin_state *state)
 {
     struct gpu_program *program = draw->program;
     const struct gpu_interface *interface = gpu_program_interface(program);
@@ -85,11 +85,4 @@ void uniforms_set_all(const struct graph *graph, const struct graph_step *step, 
             set_computed(graph, draw, i, state);
         }
     }
-}
-
-void uniforms_set_instance(const struct graph *graph, const struct graph_draw *draw, const struct builtin_state *state)
-{
-    for (size_t i = 0; draw->per_instance && i < gpu_program_interface(draw->program)->uniform_count; i++)
-        if (draw->uniform_sources[i].builtin && draw->uniform_sources[i].builtin->per_instance)
-            set_computed(graph, draw, i, state);
 }

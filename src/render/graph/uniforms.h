@@ -4,8 +4,5 @@
 #include "render/graph/graph.h"
 
 /* Makes the draw's program the one in use, with all its uniforms. */
-void uniforms_set_all(const struct graph *graph, const struct graph_step *step, const struct graph_draw *draw,
-                      const struct builtin_state *state);
-
-/* After that, for another of its instances. */
-void uniforms_set_instance(const struct graph *graph, const struct graph_draw *draw, const struct builtin_state *state);
+void uniforms_set(const struct graph *graph, const struct graph_step *step, const struct graph_draw *draw,
+                  const struct builtin_state *state);

@@ -43,6 +43,7 @@ const struct instances *instances_make(const struct setup *setup, struct setup_o
             }
             size_t id = objects.items == setup->objects.items ? setup_id_of(setup, given, part) : 0;
             *next = (struct instance){((const struct instance *)*slot)->group, i, part, (uint32_t)id};
+            groups[next->group].count++;
         }
     }
     map_finish(&firsts, NULL);

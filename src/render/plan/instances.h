@@ -7,6 +7,7 @@
 struct instance_group {
     const struct setup_object *given; /* that of its first instance */
     struct material_use use;
+    size_t count;
 };
 
 struct instance {

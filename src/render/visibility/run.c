@@ -124,7 +124,7 @@ static void shade(void *user, const struct packed_quads *quads)
     gpu_target_begin(run->workspace->shaded, 0, (float[]){0, 0, 0, DISCARDED_ALPHA});
     for (const struct quad_run *rows = quads->runs; rows < quads->runs + quads->run_count; rows++) {
         const struct graph_draw *draw = graph_draw_of(run->step, select_state(run, rows->instance));
-        uniforms_set_all(run->graph, run->step, draw, &run->state);
+        uniforms_set(run->graph, run->step, draw, &run->state);
         gpu_draw(draw->program, &(struct gpu_draw){.ranges = &(struct draw_range){DRAW_TRIANGLES, 0, 3},
                                                    .range_count = 1,
                                                    .depth = DEPTH_OFF,

@@ -25,16 +25,20 @@ struct extent camera_measure(const struct camera *camera, const struct framing_p
     };
     extent.front = front_of(camera, extent.axis);
     double radius2 = 0, reach2 = 0, floor = INFINITY;
-    for (size_t i = 0; i < points->count; i++) {
-        vec3s p = glms_vec3_sub(points->items[i], extent.pivot);
-        double length2 = (double)p.x * p.x + (double)p.y * p.y + (double)p.z * p.z, h = glms_vec3_dot(p, extent.axis);
-        radius2 = length2 > radius2 ? length2 : radius2;
-        reach2 = length2 - h * h > reach2 ? length2 - h * h : reach2;
-        floor = h < floor ? h : floor;
+    struct framing_cursor cursor = {0};
+    for (size_t count; (count = framing_points_next(points, &cursor));) {
+        for (size_t i = 0; i < count; i++) {
+            vec3s p = glms_vec3_sub(glms_vec3(cursor.points[i]), extent.pivot);
+            double length2 = (double)p.x * p.x + (double)p.y * p.y + (double)p.z * p.z,
+                   h = glms_vec3_dot(p, extent.axis);
+            radius2 = length2 > radius2 ? length2 : radius2;
+            reach2 = length2 - h * h > reach2 ? length2 - h * h : reach2;
+            floor = h < floor ? h : floor;
+        }
     }
     extent.radius = radius2 > 0 ? sqrt(radius2) : 1;
     extent.reach = reach2 > 0 ? sqrt(reach2) : extent.radius;
-    extent.floor = points->count ? floor : 0;
+    extent.floor = points->any ? floor : 0;
     return extent;
 }
 
@@ -66,19 +70,22 @@ static void measure_along(const vec3s directions[SIDE_COUNT], const struct exten
         level[s] = glms_mat4_mulv3(unturn, across(directions[s], extent->axis), 0);
         rise[s] = glms_vec3_dot(directions[s], extent->axis);
         run[s] = glms_vec3_norm(across(directions[s], extent->axis));
-        most[s] = points->count ? -INFINITY : 1;
+        most[s] = points->any ? -INFINITY : 1;
     }
     /* A shop's picture is to be well filled, so there the shadow's faint rim may lie in the padding. */
     float spread = (float)(extent->reach * SHADOW_SPREAD * (view->preset == PRESET_PRODUCT ? 0.5 : 1)),
           floor = (float)extent->floor;
-    for (size_t i = 0; i < points->count; i++) {
-        vec3s p = glms_vec3_sub(points->items[i], extent->pivot);
-        float height = glms_vec3_dot(p, extent->axis), out = glms_vec3_norm(across(p, extent->axis));
-        for (int s = 0; s < SIDE_COUNT; s++) {
-            float sideways = view->fit == FIT_TURN ? run[s] * out : glms_vec3_dot(level[s], p);
-            most[s] = glm_max(most[s], sideways + rise[s] * height);
-            if (view->shadow)
-                most[s] = glm_max(most[s], sideways + run[s] * spread + rise[s] * floor);
+    struct framing_cursor cursor = {0};
+    for (size_t count; (count = framing_points_next(points, &cursor));) {
+        for (size_t i = 0; i < count; i++) {
+            vec3s p = glms_vec3_sub(glms_vec3(cursor.points[i]), extent->pivot);
+            float height = glms_vec3_dot(p, extent->axis), out = glms_vec3_norm(across(p, extent->axis));
+            for (int s = 0; s < SIDE_COUNT; s++) {
+                float sideways = view->fit == FIT_TURN ? run[s] * out : glms_vec3_dot(level[s], p);
+                most[s] = glm_max(most[s], sideways + rise[s] * height);
+                if (view->shadow)
+                    most[s] = glm_max(most[s], sideways + run[s] * spread + rise[s] * floor);
+            }
         }
     }
     for (int s = 0; s < SIDE_COUNT; s++)

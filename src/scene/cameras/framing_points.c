@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/map.h"
-
 /* A moving object is tried at as many moments as this many points allow, within these bounds. */
 enum { POINT_BUDGET = 2000000, FEWEST_MOMENTS = 12, MOST_MOMENTS = 360 };
 
@@ -39,36 +37,67 @@ static bool *find_drawn(const struct mesh *mesh, bool rigid)
     return drawn;
 }
 
-/* `known` keeps find_drawn's answer for each surface. */
-static void add_part(struct framing_points *points, const struct object *object, const struct posed_part *part,
-                     struct map *known)
+struct framed_part {
+    mat4s transform;
+    const float *points;
+    const bool *drawn;
+    size_t count;
+};
+
+size_t framing_points_next(const struct framing_points *points, struct framing_cursor *cursor)
+{
+    size_t count = 0;
+    for (; cursor->part < points->part_count; cursor->part++, cursor->vertex = 0) {
+        const struct framed_part part = points->parts[cursor->part];
+        for (size_t i = cursor->vertex; i < part.count; i++) {
+            if (count == COUNT_OF(cursor->points)) {
+                cursor->vertex = i;
+                return count;
+            }
+            /* Column by column, since gathering three floats into a vector first would stall the processor. */
+            vec4s point = part.transform.col[3];
+            for (size_t c = 3; c-- > 0;)
+                point = glms_vec4_muladds(part.transform.col[c], part.points[i * 3 + c], point);
+            cursor->points[count] = point;
+            count += part.drawn[i] && isfinite(point.x + point.y + point.z);
+        }
+    }
+    return count;
+}
+
+static void add_part(struct framing_points *points, const struct object *object, const struct posed_part *part)
 {
     const struct mesh *mesh = part->mesh;
-    if (!mesh->points)
-        return;
-    void **slot = map_slot(known, &part->surface, sizeof(void *));
-    bool rigid = mesh == &part->surface->mesh && !object->shader.stages[STAGE_VERTEX];
-    const bool *drawn = *slot = *slot ? *slot : find_drawn(mesh, rigid);
-    const mat4s transform = part->transform;
-    size_t count = points->count;
-    vec4s low = count ? glms_vec4(points->low, 0) : glms_vec4_broadcast(INFINITY);
-    vec4s high = count ? glms_vec4(points->high, 0) : glms_vec4_broadcast(-INFINITY);
-    for (size_t i = 0; i < mesh->vertices.rows; i++) {
-        /* Column by column, since gathering three floats into a vector first would stall the processor. */
-        vec4s point = transform.col[3];
-        for (size_t c = 3; c-- > 0;)
-            point = glms_vec4_muladds(transform.col[c], mesh->points[i * 3 + c], point);
-        if (!drawn[i] || !isfinite(point.x + point.y + point.z))
-            continue;
-        low = glms_vec4_minv(low, point);
-        high = glms_vec4_maxv(high, point);
-        if (points->items)
-            points->items[count] = glms_vec3(point);
-        count++;
+    bool deformed = mesh != &part->surface->mesh, rigid = !deformed && !object->shader.stages[STAGE_VERTEX];
+    void **drawn = map_slot(&points->drawn, (uintptr_t[]){(uintptr_t)part->surface, rigid}, 2 * sizeof(uintptr_t));
+    *drawn = *drawn ? *drawn : find_drawn(mesh, rigid);
+    size_t rows = mesh->vertices.rows;
+    *ARRAY_PUSH(points->parts, points->part_count) = (struct framed_part){
+        part->transform, deformed ? arena_copy(&points->arena, mesh->points, rows * 3, sizeof(float)) : mesh->points,
+        *drawn, rows};
+}
+
+static void widen_bounds(struct framing_points *points, size_t first_part)
+{
+    vec4s low = points->any ? glms_vec4(points->low, 0) : glms_vec4_broadcast(INFINITY);
+    vec4s high = points->any ? glms_vec4(points->high, 0) : glms_vec4_broadcast(-INFINITY);
+    struct framing_cursor cursor = {first_part};
+    for (size_t count; (count = framing_points_next(points, &cursor)); points->any = true) {
+        for (size_t i = 0; i < count; i++) {
+            low = glms_vec4_minv(low, cursor.points[i]);
+            high = glms_vec4_maxv(high, cursor.points[i]);
+        }
     }
-    points->low = count ? glms_vec3(low) : points->low;
-    points->high = count ? glms_vec3(high) : points->high;
-    points->count = count;
+    points->low = points->any ? glms_vec3(low) : points->low;
+    points->high = points->any ? glms_vec3(high) : points->high;
+}
+
+static bool stays(const struct posed_part *first, const struct posed_part *later)
+{
+    bool same = later->mesh == &later->surface->mesh;
+    for (int c = 0; c < 4; c++)
+        same &= glms_vec4_eqv(first->transform.col[c], later->transform.col[c]);
+    return same;
 }
 
 bool object_moves(const struct object *object, const struct moment *moment)
@@ -110,22 +139,26 @@ void framing_points_add(struct framing_points *points, const struct object *obje
                        : affordable > MOST_MOMENTS ? MOST_MOMENTS
                                                    : affordable);
     }
-    if (!points->bounds_only)
-        points->items = memory_resize(points->items, points->count + moments * vertices, sizeof *points->items);
-    struct map known = {0};
+    size_t first_part = points->part_count;
+    struct arena first_arena = {0}, arena = {0};
+    const struct posed_part *first = NULL;
     for (size_t m = 0; m < moments; m++) {
-        struct arena arena = {0};
         struct moment tried = moments > 1 ? moment_number(object, *moment, m, moments) : *moment;
-        const struct posed_part *parts = moment_pose(object, &tried, &arena).parts;
+        const struct posed_part *parts = moment_pose(object, &tried, m ? &arena : &first_arena).parts;
+        first = m ? first : parts;
         for (size_t i = 0; i < model->part_count; i++)
-            add_part(points, object, &parts[i], &known);
+            if (parts[i].mesh->points && !(m && stays(&first[i], &parts[i])))
+                add_part(points, object, &parts[i]);
         arena_finish(&arena);
     }
-    map_finish(&known, free);
+    arena_finish(&first_arena);
+    widen_bounds(points, first_part);
 }
 
 void framing_points_finish(struct framing_points *points)
 {
-    free(points->items);
+    free(points->parts);
+    map_finish(&points->drawn, free);
+    arena_finish(&points->arena);
     *points = (struct framing_points){0};
 }

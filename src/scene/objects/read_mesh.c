@@ -171,7 +171,7 @@ static bool read_size(struct reader *reader, const struct field *field, const st
 
 /* `parameters` is a map, or NULL for the defaults. */
 static bool read_primitive(struct reader *reader, const struct primitive *primitive, const struct node *parameters,
-                           struct mesh *mesh)
+                           const struct model **out)
 {
     static field_reader *const readers[] = {
         [PARAMETER_NUMBER] = field_number, [PARAMETER_WHOLE] = field_whole, [PARAMETER_SIZE] = read_size};
@@ -185,7 +185,15 @@ static bool read_primitive(struct reader *reader, const struct primitive *primit
     const char *what = text_format(reader->arena, "a %s", primitive->name);
     if (parameters && !fields_read_table(reader, parameters, what, table, &shape, NULL))
         return false;
-    *mesh = primitive_build(primitive, &shape, reader->arena);
+    const double key[] = {shape.size.x, shape.size.y, shape.size.z, shape.radius,   shape.tube,
+                          shape.height, shape.step,   shape.slices, shape.segments, shape.sides};
+    struct digest digest = digest_add_text(digest_of(key, sizeof key), primitive->name);
+    void **made = map_slot(&((struct model_files *)reader->context)->made, &digest, sizeof digest);
+    if (!*made) {
+        struct mesh mesh = primitive_build(primitive, &shape, reader->arena);
+        *made = (void *)model_from_mesh(reader->arena, &mesh);
+    }
+    *out = *made;
     return true;
 }
 
@@ -199,7 +207,7 @@ static bool read_model_file(struct reader *reader, const struct node *node, cons
         return false;
     }
     struct model_files *files = reader->context;
-    void **loaded = map_slot(&files->by_path, path, strlen(path));
+    void **loaded = map_slot(&files->made, path, strlen(path));
     if (!*loaded)
         *loaded = (void *)import_model(&files->import, path, node->place, reader->err);
     *out = *loaded;
@@ -211,19 +219,17 @@ bool field_mesh(struct reader *reader, const struct field *field, const struct n
     (void)field;
     bool one_key = node->kind == NODE_MAP && node->count == 1;
     const struct primitive *primitive = primitive_find(one_key ? node->keys[0]->text : node->text);
-    struct mesh mesh;
-    bool ok;
     if (primitive)
-        ok = read_primitive(reader, primitive, one_key ? node->items[0] : NULL, &mesh);
-    else if (node->kind == NODE_TEXT)
+        return read_primitive(reader, primitive, one_key ? node->items[0] : NULL, out);
+    if (node->kind == NODE_TEXT)
         return read_model_file(reader, node, out);
-    else if (one_key && node->items[0]->kind == NODE_MAP && !node_get(node, "attributes"))
+    if (one_key && node->items[0]->kind == NODE_MAP && !node_get(node, "attributes"))
         return reader_unknown(reader, node->keys[0], "mesh", primitive_names(reader->arena));
-    else if (node->kind == NODE_MAP)
-        ok = read_inline(reader, node, &mesh);
-    else
+    if (node->kind != NODE_MAP)
         return reader_expected(reader, node, "a primitive, a model file, or a map with `positions`");
-    if (ok)
-        *(const struct model **)out = model_from_mesh(reader->arena, &mesh);
-    return ok;
+    struct mesh mesh;
+    if (!read_inline(reader, node, &mesh))
+        return false;
+    *(const struct model **)out = model_from_mesh(reader->arena, &mesh);
+    return true;
 }

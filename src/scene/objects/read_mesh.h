@@ -4,11 +4,11 @@
 #include "config/field.h"
 #include "import/import.h"
 
-/* The reader's context for field_mesh. A file that several objects name is imported once. */
+/* The reader's context for field_mesh. A file or a primitive that several objects name is made once. */
 struct model_files {
     struct import_context import;
-    struct map by_path;
-    bool patches; /* the object being read has `patch`, so its vertices need not make triangles */
+    struct map made; /* by their paths, or the digests of their shapes */
+    bool patches;    /* the object being read has `patch`, so its vertices need not make triangles */
 };
 
 field_reader field_mesh; /* const struct model * */

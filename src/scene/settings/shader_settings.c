@@ -17,7 +17,7 @@ static const struct model *load_mesh(struct scene *scene, const char *name, stru
     if (!field_mesh(&reader, NULL, node_from_text(&scene->arena, arena_strdup(&scene->arena, name)), &mesh->model))
         mesh->model = NULL;
     scene->assets.inputs.trace = NULL;
-    map_finish(&models.by_path, NULL);
+    map_finish(&models.made, NULL);
     return mesh->model;
 }
 

@@ -100,6 +100,9 @@ bool link_attributes(struct graph *graph, struct graph_step *step, struct graph_
     draw->attribute_sources = arena_zeroed(&graph->arena, interface->attribute_count, sizeof *draw->attribute_sources);
     for (size_t i = 0; i < interface->attribute_count; i++) {
         struct attribute_source *source = &draw->attribute_sources[i];
+        source->builtin = draw->instanced ? builtin_find(interface->attributes[i].name) : NULL;
+        if (source->builtin)
+            continue;
         if (!link_buffer_feed(graph, step, draw, &interface->attributes[i], &source->feed, err) ||
             (!source->feed.buffer && !link_attribute(graph, draw, &interface->attributes[i], source, err)))
             return false;
