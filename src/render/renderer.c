@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/blank.h"
 #include "render/graph/schedule.h"
-#include "render/inspect.h"
+#include "render/inspect/blank.h"
+#include "render/inspect/inspect.h"
 #include "render/tiles.h"
 #include "scene/settings/shader_settings.h"
 
@@ -56,7 +56,7 @@ void renderer_destroy(struct renderer *renderer)
     free(renderer);
 }
 
-const struct setup *renderer_setup(struct renderer *renderer, const struct request *request, struct error *err)
+static bool update_setup(struct renderer *renderer, const struct request *request, struct error *err)
 {
     struct setup *setup = &renderer->setup;
     if (memcmp(&renderer->scene, &request->scene->id, sizeof renderer->scene) != 0)
@@ -66,22 +66,27 @@ const struct setup *renderer_setup(struct renderer *renderer, const struct reque
     if (setup->scene == request->scene && setup_is_current(setup) &&
         (renderer->warned ? digest_equal(places, renderer->settings_with_places)
                           : digest_equal(settings, renderer->settings)))
-        return setup;
+        return true;
     drop_setup(renderer);
     renderer->settings = settings;
     renderer->settings_with_places = places;
     renderer->warned = false;
     if (setup_make(setup, request->scene, &request->settings, err))
-        return setup;
+        return true;
     setup_finish(setup);
-    return NULL;
+    return false;
+}
+
+const struct setup *renderer_setup(struct renderer *renderer, const struct request *request, struct error *err)
+{
+    return update_setup(renderer, request, err) ? &renderer->setup : NULL;
 }
 
 static bool resolve(struct renderer *renderer, const struct request *request, struct frame_desc *desc,
                     struct error *err)
 {
     struct view settings = request->settings;
-    if (!shader_settings_find_size(request->scene, &settings, err) || !renderer_setup(renderer, request, err))
+    if (!shader_settings_find_size(request->scene, &settings, err) || !update_setup(renderer, request, err))
         return false;
     *desc = (struct frame_desc){.setup = &renderer->setup,
                                 .assets = &request->scene->assets,

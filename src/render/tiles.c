@@ -1,9 +1,9 @@
 #include "render/tiles.h"
 
 #include "image/downsample.h"
-#include "render/blank.h"
-#include "render/finite.h"
-#include "render/inspect.h"
+#include "render/inspect/blank.h"
+#include "render/inspect/finite.h"
+#include "render/inspect/inspect.h"
 
 /* In shaded pixels. A 4K picture is drawn whole, where the driver can. */
 enum { MOST_PIXELS_WHOLE = 9000000, LONGEST_WHOLE = 8192, TILE_PIXELS = 3000000 };

@@ -1,4 +1,4 @@
-#include "render/finite.h"
+#include "render/inspect/finite.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "render/blank.h"
+#include "render/inspect/blank.h"
 
 #include "render/material/material.h"
 #include "scene/cameras/world.h"

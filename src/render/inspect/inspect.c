@@ -1,11 +1,11 @@
-#include "render/inspect.h"
+#include "render/inspect/inspect.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "image/colour.h"
-#include "render/finite.h"
 #include "render/graph/targets.h"
+#include "render/inspect/finite.h"
 #include "scene/cameras/world.h"
 
 static const struct graph_step *step_of(const struct graph *graph, struct pass_output output)
