@@ -230,14 +230,15 @@ bool renderer_check_time(struct renderer *renderer, const struct request *reques
     return schedule_check_time(&renderer->chosen.graph, &desc.view, err);
 }
 
-/* The driver whose graph holds what that frame left behind, or NULL. */
-static struct driver *find_drawn(struct renderer *renderer, const struct frame_desc *desc)
+/* The one that drew the last frame to its end. */
+static struct driver *last_driver(struct renderer *renderer)
 {
-    if (!driver_holds(&renderer->chosen, desc))
-        return NULL;
-    if (!graph_find_cut(&renderer->chosen.graph))
-        return &renderer->chosen;
-    return driver_holds(&renderer->softpipe, desc) ? &renderer->softpipe : NULL;
+    return graph_find_cut(&renderer->chosen.graph) ? &renderer->softpipe : &renderer->chosen;
+}
+
+static bool is_last_drawn(struct renderer *renderer, const struct frame_desc *desc)
+{
+    return driver_holds(&renderer->chosen, desc) && driver_holds(last_driver(renderer), desc);
 }
 
 /* NULL on failure. Its driver is active. */
@@ -247,12 +248,12 @@ static const struct graph *drawn_graph(struct renderer *renderer, const struct r
     if (!resolve(renderer, request, &desc, err))
         return NULL;
     struct frame frame = {0};
-    bool ok = find_drawn(renderer, &desc) ||
+    bool ok = is_last_drawn(renderer, &desc) ||
               serve_quietly(renderer, request, &desc, &(struct tile_output){&frame, tiles_drop_strip}, err);
     frame_finish(&frame);
     if (!ok)
         return NULL;
-    struct driver *driver = find_drawn(renderer, &desc);
+    struct driver *driver = last_driver(renderer);
     driver_activate(driver);
     return &driver->graph;
 }
@@ -293,8 +294,8 @@ bool renderer_is_blank(struct renderer *renderer, const struct request *request,
     struct error ignored;
     if (!resolve(renderer, request, &desc, &ignored))
         return false;
-    const struct driver *driver = find_drawn(renderer, &desc);
-    if (drawn && blank_ruled_out(&desc, drawn, driver ? &driver->graph : NULL))
+    const struct graph *graph = is_last_drawn(renderer, &desc) ? &last_driver(renderer)->graph : NULL;
+    if (drawn && blank_ruled_out(&desc, drawn, graph))
         return false;
     struct request test;
     struct frame frame = {0};
