@@ -26,29 +26,49 @@ debian:
 
 check: lint strict sanitised delivery
 
-lint: $(patsubst %.c,$(BUILD)/tidy/%,$(filter %.c,$(C_FILES)))
+TIDIED := $(patsubst %.c,$(BUILD)/tidy/%,$(filter %.c,$(C_FILES)))
+lint: $(TIDIED)
 	@echo "checking the format"; clang-format --dry-run --Werror $(C_FILES)
 	@echo "checking the scripts"; shellcheck -x $(SHELL_FILES) && /usr/bin/python3 -m flake8 tests
 	tests/layers
 
 # Without a bound on the paths that it follows in each function, the analyser would take most of CI's time.
 ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=20000
-$(BUILD)/tidy/%: %.c .clang-tidy $(filter %.h,$(C_FILES))
+$(BUILD)/tidy/%: %.c .clang-tidy $(BUILD)/tidy/include/cglm
 	@mkdir -p $(@D)
-	@echo "linting $<"; clang-tidy --quiet $< -- $(ALL_CPPFLAGS) -std=c11 $(ANALYSER) 2>$@.log || { cat $@.log; exit 1; }
-	@touch $@
+	@echo "linting $<"; clang-tidy --quiet $< -- -isystem $(BUILD)/tidy/include $(ALL_CPPFLAGS) -std=c11 $(ANALYSER) \
+		-Wp,-dependency-file,$@.d,-MT,$@,-MP 2>$@.log || { cat $@.log; exit 1; }
+	@sed -i 's|$(CURDIR)/||' $@.d && touch $@
+-include $(wildcard $(TIDIED:=.d))
+
+# clang-tidy walks every inline function that a file includes, and then hides what it found in them. cglm's would take half
+# of its time, so it is given their prototypes alone.
+CGLM := $(shell pkg-config --variable=includedir cglm)/cglm
+$(BUILD)/tidy/include/cglm: $(CGLM)/version.h
+	@rm -rf $@ && mkdir -p $(@D) && cp -r $(CGLM) $@
+	@find $@ -name '*.h' | xargs perl -0pi -e 's/^CGLM_INLINE\n(.*?\))\s*\{\n.*?^\}/$$1;/gms; s/^#include "simd\/intrin.h"//m'
 
 strict:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/strict CFLAGS='$(CFLAGS) -Werror' all
 
 # The manual's examples, the released flags and the two sweeps of the built-in scenes are slow here, and run the same code as the other tests.
-sanitised:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised CFLAGS='-O1 -g $(SANITISE)' \
-		LDFLAGS=tests/sanitiser/keep_loaded.c SKIP='manual release_1_0_0 random_edits scene_goldens' test
+# -g1 is all that a stack trace needs. At a fixed address, megabytes of the sanitisers' tables need no relocating at each start.
+sanitised: $(DRACO_MODULE)
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised DRACO_MODULE=$< CFLAGS='-O1 -g1 -fno-pie $(SANITISE)' BAKING_CFLAGS=-O3 \
+		LDFLAGS='-no-pie tests/sanitiser/keep_loaded.c' SKIP='manual release_1_0_0 random_edits scene_goldens' test
 
-# What needs more than `make test` installs: the report in a browser, ANGLE, the packages, and the shells' completions.
-delivery: $(BUILD)/glshot $(BUILD)/angle/libEGL.so
-	GLSHOT=$(abspath $<) ANGLE=$(abspath $(BUILD))/angle/libEGL.so bats tests/delivery
+# Under the sanitisers, baking light takes seconds for each picture, so there it repays the slower compiling.
+$(BUILD)/src/render/ibl/%.o $(BUILD)/src/render/occlusion/%.o: ALL_CFLAGS += $(BAKING_CFLAGS)
+
+# What needs more than `make test` installs: the report in a browser, ANGLE, the packages, the shells' completions, and actionlint.
+ACTIONLINT := $(or $(shell command -v actionlint),$(BUILD)/actionlint/bin/actionlint)
+delivery: all $(BUILD)/angle/libEGL.so $(ACTIONLINT)
+	PATH="$$PATH:$(abspath $(dir $(ACTIONLINT)))" GLSHOT=$(abspath $(BUILD))/glshot ANGLE=$(abspath $(BUILD))/angle/libEGL.so bats tests/delivery
+
+# Debian has no package of it.
+$(BUILD)/actionlint/bin/actionlint:
+	@command -v micromamba >/dev/null || { echo 'Put actionlint on the PATH, or micromamba, which can fetch it.' >&2; exit 1; }
+	micromamba create --quiet --yes --prefix $(abspath $(BUILD))/actionlint --override-channels --channel conda-forge actionlint
 
 $(BUILD)/angle/libEGL.so:
 	tests/drivers/find-angle $(@D)

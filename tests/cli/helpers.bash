@@ -5,7 +5,7 @@ set -o pipefail
 
 ROOT=$(realpath "$BATS_TEST_DIRNAME/../..")
 GLSHOT=${GLSHOT:-$ROOT/build/glshot}
-PATH=$(dirname "$GLSHOT"):$PATH
+PATH=${GLSHOT%/*}:$PATH
 export ROOT
 
 # A process that is killed leaves its copy of a shader cut short, so no test shares its copies with another.
@@ -20,12 +20,12 @@ setup() {
 
 # A test that fails must leave nothing running.
 teardown() {
-    pkill -x -P $$ glshot || true
+    [ -z "$(jobs -p)" ] || pkill -x -P $$ glshot || true
 }
 
 # Writes the remaining arguments to a file, as lines.
 put() {
-    mkdir -p "$(dirname "$1")"
+    [[ $1 != ?*/* || -d ${1%/*} ]] || mkdir -p "${1%/*}"
     printf '%s\n' "${@:2}" >"$1"
 }
 

@@ -29,11 +29,6 @@ manual() {
     manual links "$ROOT"/README.md "$ROOT"/docs/*.md
 }
 
-@test "the manual's GitHub workflows pass actionlint" {
-    command -v actionlint || skip 'actionlint is not installed'
-    manual workflows
-}
-
 @test "the manual names every option, and no other" {
     manual options
 }

@@ -34,9 +34,9 @@ def examples(page):
             Path(named[1]).parent.mkdir(exist_ok=True)
             Path(named[1]).write_text(text)
             if named[1] == "glshot.yaml":
-                jsonschema.validate(yaml.safe_load(text), PROJECT_SCHEMA)
+                jsonschema.Draft7Validator(PROJECT_SCHEMA).validate(yaml.safe_load(text))
             elif language == "yaml":
-                jsonschema.validate(yaml.safe_load(text), SCHEMA)
+                jsonschema.Draft7Validator(SCHEMA).validate(yaml.safe_load(text))
                 shell(f"glshot render --strict -r 200x150 {named[1]}")
         elif language == "yaml":  # a recipe for a CI service
             recipe = yaml.safe_load(text)
@@ -109,7 +109,7 @@ def keys():
         said = subprocess.run(["glshot", "test"], capture_output=True, text=True).stderr
         assert set(re.search(r"use one of: (.*)", said)[1].split(", ")) == set(table["properties"]), text
     for scene in [*ROOT.glob("scenes/*.yaml"), ROOT / "tests/fuzz/scene.yaml"]:
-        jsonschema.validate(json.loads(json.dumps(yaml.safe_load(scene.read_text()))), SCHEMA)
+        jsonschema.Draft7Validator(SCHEMA).validate(json.loads(json.dumps(yaml.safe_load(scene.read_text()))))
 
 
 globals()[sys.argv[1]](*sys.argv[2:])

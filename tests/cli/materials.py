@@ -1,6 +1,7 @@
 """Writes a model and a scene for each material extension into the current folder, with models for the other tests."""
 import json
 import math
+from functools import cache
 from pathlib import Path
 
 from sample_models import GREEN, RED, SQUARE_UV, WHITE, Gltf, unlit
@@ -8,12 +9,14 @@ from sample_models import GREEN, RED, SQUARE_UV, WHITE, Gltf, unlit
 
 def lathe(g, material, profile, sides=32, power=2, **node):
     """Turns (radius, height) points about Y. A power above 2 squares the circle off."""
+    @cache
     def point(i, j):
         radius, y = profile[max(0, min(i, len(profile) - 1))]
         x, z = math.sin(j * math.tau / sides), math.cos(j * math.tau / sides)
         radius /= (abs(x) ** power + abs(z) ** power) ** (1 / power)
         return radius * x, y, radius * z
 
+    @cache
     def normal(i, j):
         a, b = ([q - p for p, q in zip(point(i - di, j - dj), point(i + di, j + dj))] for di, dj in ((0, 1), (1, 0)))
         n = [a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3] for k in range(3)]

@@ -60,7 +60,6 @@ keeps_keys() {
 
 @test "the checksums in 1.1.0's report still tell that a golden or a picture has changed" {
     cd images
-    cp golden/kept.png golden/png-file.png
     printf x >>golden/png-file.png
     gives 2 'png-file.png*changed' glshot accept report --golden golden --only png-file --strict
     cp {golden/jpg-file,report/images/jpg-file.source}.jpg
