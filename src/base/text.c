@@ -30,12 +30,6 @@ bool text_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-size_t text_bom_length(const char *text)
-{
-    static const char mark[] = "\xef\xbb\xbf";
-    return text_starts_with(text, mark) ? strlen(mark) : 0;
-}
-
 bool text_ends_with(const char *text, const char *suffix)
 {
     size_t length = strlen(text), suffix_length = strlen(suffix);

@@ -9,9 +9,6 @@
 
 __attribute__((format(printf, 2, 3), returns_nonnull)) char *text_format(struct arena *arena, const char *format, ...);
 
-/* The length of the byte-order mark that some editors put before UTF-8; 0 if there is none. */
-size_t text_bom_length(const char *text);
-
 bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);

@@ -168,7 +168,7 @@ bool json_events_next(struct json_events *json, yaml_event_t *event)
 bool json_events_init(struct json_events *json, const struct buffer *text)
 {
     const char *start = buffer_text(text);
-    *json = (struct json_events){start + text_bom_length(start), start + text->size};
+    *json = (struct json_events){start, start + text->size};
     skip_space(json);
     return *json->at == '{' || *json->at == '[';
 }

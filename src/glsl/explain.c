@@ -102,7 +102,7 @@ static void show_line(struct inputs *inputs, struct place place, struct arena *a
     enum { WIDEST = 200 };
     struct error ignored;
     const struct buffer *file =
-        place.line ? inputs_read(inputs, place.file, INCLUDE_MAX_SIZE, NOWHERE, &ignored) : NULL;
+        place.line ? inputs_read_text(inputs, place.file, INCLUDE_MAX_SIZE, NOWHERE, &ignored) : NULL;
     if (!file)
         return;
     int length;

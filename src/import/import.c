@@ -45,13 +45,7 @@ const char *import_extensions(struct arena *arena)
 
 static bool check_file(const struct importer *importer)
 {
-    const struct buffer *file = &importer->file;
-    if (!file->size)
-        return error_at(importer->err, IN_FILE(importer->path), "the file is empty");
-    if (!text_starts_with(file->data, "\xff\xfe") && !text_starts_with(file->data, "\xfe\xff"))
-        return true;
-    error_at(importer->err, IN_FILE(importer->path), "the file is saved as UTF-16");
-    return error_hint(importer->err, "save it as UTF-8");
+    return importer->file.size || error_at(importer->err, IN_FILE(importer->path), "the file is empty");
 }
 
 /* Exporters give a textured material to loose edges, and to the odd mesh that was never unwrapped. Those take the texel

@@ -47,15 +47,9 @@ vec4s import_plain_colour(void)
     return plain;
 }
 
-bool importer_check_text(struct importer *importer, const char *path, const char *text, size_t size)
+bool importer_decode_text(struct importer *importer)
 {
-    size_t length = strlen(text);
-    while (size > length && !text[size - 1])
-        size--;
-    if (size == length)
-        return true;
-    error_at(importer->err, IN_FILE(path), "the file is not plain text: byte %zu is zero", length + 1);
-    return error_hint(importer->err, "save it as UTF-8, or export it again");
+    return textfile_decode(&importer->file, importer->path, importer->err);
 }
 
 struct texture *import_texture(struct importer *importer, struct bitmap bitmap)

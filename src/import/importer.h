@@ -4,6 +4,7 @@
 #include <endian.h>
 #include <string.h>
 
+#include "base/files/textfile.h"
 #include "model/assets.h"
 #include "model/model.h"
 
@@ -48,8 +49,8 @@ void import_scale_colours(vec4s *colours, size_t count, bool whole);
 /* The default material's colour in sRGB, for the vertices with none in a mesh that has some. */
 vec4s import_plain_colour(void);
 
-/* Fails unless a file is UTF-8 or the like. It may be padded with zeros, and a NUL must follow it. */
-bool importer_check_text(struct importer *importer, const char *path, const char *text, size_t size);
+/* For a format, or the form of one, that is text: see textfile_decode. */
+bool importer_decode_text(struct importer *importer);
 
 /* Finds a file that the model names, perhaps by another machine's path or in another letter case. If there is none,
  * returns false, and *path is where it should have been. One that the model may not name counts as found, and reading

@@ -15,7 +15,7 @@ struct scanner scanner_start(char *text, size_t size)
     for (char *c = text; (c = memchr(c, '\r', size - (size_t)(c - text))); c++)
         if (c[1] != '\n')
             *c = '\n';
-    return (struct scanner){text, text + text_bom_length(text)};
+    return (struct scanner){text, text};
 }
 
 void scanner_join_continued(char *text, size_t size)

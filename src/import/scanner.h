@@ -17,7 +17,7 @@ struct word {
 /* For "%.*s" in a message. */
 #define WORD_SHOWN(word) (int)((word).length < 40 ? (word).length : 40), (word).text
 
-/* Starts after any byte-order mark. It changes the text, which a NUL must follow. */
+/* It changes the text, which a NUL must follow. */
 struct scanner scanner_start(char *text, size_t size);
 
 /* Joins each line that ends in a backslash to the next, unless it is a comment. Lines keep their numbers. */

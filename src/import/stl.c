@@ -197,8 +197,6 @@ static bool read_in_facet(struct text_reader *reader, struct word word)
 static bool read_between_facets(struct text_reader *reader, struct word word)
 {
     struct importer *importer = reader->builder->importer;
-    size_t mark = text_bom_length(word.text);
-    word = (struct word){word.text + mark, word.length - mark};
     if (word_is(word, "facet")) {
         if (!reader->solid)
             begin_solid(reader, (struct word){"", 0});
@@ -225,7 +223,13 @@ static bool read_between_facets(struct text_reader *reader, struct word word)
 static bool read_text(struct builder *builder)
 {
     struct importer *importer = builder->importer;
-    struct text_reader reader = {builder, scanner_start(importer->file.data, importer->file.size)};
+    struct buffer *file = &importer->file;
+    size_t length = strlen(file->data);
+    if (!textfile_is_utf16(file) && !memmem(file->data + length, file->size - length, "facet", strlen("facet")))
+        buffer_truncate(file, length); /* padding may be more than zeros */
+    if (!importer_decode_text(importer))
+        return false;
+    struct text_reader reader = {builder, scanner_start(file->data, file->size)};
     while (scanner_in_text(&reader.scanner))
         if (!(reader.in_facet ? read_in_facet : read_between_facets)(&reader, scanner_word(&reader.scanner)))
             return false;
@@ -244,7 +248,7 @@ static bool is_binary(const struct buffer *file)
 {
     if (file->size > HEADER && file->size == HEADER + (size_t)import_uint32_at(file->data + TITLE) * FACET)
         return true;
-    return memchr(file->data, '\0', file->size) && !strcasestr(file->data, "endfacet");
+    return memchr(file->data, '\0', file->size) && !strcasestr(file->data, "endfacet") && !textfile_is_utf16(file);
 }
 
 bool stl_import(struct importer *importer)

@@ -161,7 +161,7 @@ static bool has_own_shaders(const struct node *objects, const struct node *passe
 
 static bool read_scene_file(struct scene *scene, struct model_files *models, bool outline, struct error *err)
 {
-    const struct buffer *text = inputs_read(&scene->assets.inputs, scene->path, SCENE_MAX_FILE_SIZE, NOWHERE, err);
+    const struct buffer *text = inputs_read_text(&scene->assets.inputs, scene->path, SCENE_MAX_FILE_SIZE, NOWHERE, err);
     const struct node *root =
         text ? node_parse_yaml(&scene->arena, scene->path, text, "the shortest scene is `objects: [{mesh: cube}]`", err)
              : NULL;
@@ -193,8 +193,8 @@ static bool read_scene_file(struct scene *scene, struct model_files *models, boo
     const struct node *stray =
         node_get(root, "shader") || node_get(root, "objects") ? node_get(root, "shader") : node_get(root, "mesh");
     if (node_get(root, "renderpass") || node_get(root, "Shader") || node_get(root, "Error")) {
-        error_at(err, root->place, "this seems to come from Shadertoy, but it is not a shader's JSON in UTF-8");
-        return error_hint(err, "export the shader again, and save it as UTF-8 in a file that ends in .json");
+        error_at(err, root->place, "this seems to come from Shadertoy, but it is not a shader's JSON");
+        return error_hint(err, "export the shader again, and save it in a file that ends in .json");
     }
     if (stray) {
         error_at(err, stray->place, "`mesh` and `shader` are keys of an object, not of the scene");
@@ -246,10 +246,10 @@ static bool wrap_shader(struct scene *scene, struct error *err)
 static bool is_package(struct scene *scene)
 {
     struct error found_again_as_a_scene;
-    const struct buffer *text =
-        path_has_extension(scene->path, SCENE_JSON_EXTENSION)
-            ? inputs_read(&scene->assets.inputs, scene->path, SCENE_MAX_FILE_SIZE, NOWHERE, &found_again_as_a_scene)
-            : NULL;
+    const struct buffer *text = path_has_extension(scene->path, SCENE_JSON_EXTENSION)
+                                    ? inputs_read_text(&scene->assets.inputs, scene->path, SCENE_MAX_FILE_SIZE, NOWHERE,
+                                                       &found_again_as_a_scene)
+                                    : NULL;
     return text && packages_has_json(buffer_text(text));
 }
 

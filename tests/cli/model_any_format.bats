@@ -73,7 +73,7 @@ hue() {
     gives 1 'incomplete*in/b c.mtl' glshot render 'in/a b.obj' -r 16
 }
 
-@test "text models draw the same with a BOM, CRLF, no last newline and an upper-case name" {
+@test "text models draw the same with a BOM, CRLF, no last newline and an upper-case name, and as UTF-16" {
     convert -size 2x2 xc:red red.png
     textured_obj red.png
     mv in/* .
@@ -86,6 +86,11 @@ hue() {
         draw "$file" -r 32
         glshot render "$saved" -r 32 --strict -o saved.png
         same out.png saved.png
+        { printf '\xfe\xff' && iconv -t utf-16be "$file"; } >"$saved"
+        glshot render "$saved" -r 32 --strict -o saved.png
+        same out.png saved.png
+        truncate -s -1 "$saved"
+        gives 2 'saved as UTF-16' glshot render "$saved"
     done
 }
 

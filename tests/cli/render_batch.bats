@@ -52,7 +52,9 @@ with_variants() {
     glshot render --files-from spaced -r 8 -o 'trimmed/{dir}/{name}.jpg'
     diff -r out trimmed
     iconv -t utf-16 list >wide
-    gives 2 'UTF-16' glshot render --files-from wide
+    glshot render --files-from wide -r 8 -o 'converted/{dir}/{name}.jpg'
+    diff -r out converted
+    gives 2 'byte 11 is zero*print0' glshot render --files-from <(printf '%s\0' in/c/x.obj globe)
     gives 2 'names no scene' glshot render --files-from /dev/null
 }
 

@@ -36,8 +36,11 @@ shades() {
         scenes/toy.json >scenes/api.json
     draw api -r 1 -t 0.1
     pixel_is out.png 0 0 $ORANGE
-    iconv -t utf-16 scenes/api.json >wide.json
-    gives 2 'from Shadertoy*UTF-8' glshot check wide.json
+    iconv -t utf-16 scenes/api.json >scenes/wide.json
+    draw wide -r 1 -t 0.1
+    pixel_is out.png 0 0 $ORANGE
+    cp scenes/api.json api.yaml
+    gives 2 'from Shadertoy*ends in .json' glshot check api.yaml
     sed -i 's/= .25;/= 1.;\\n\\nfloat x = nothing;/' scenes/toy.json
     gives 2 'toy.json#Common:3:*3 | float x = nothing' glshot render toy
 }

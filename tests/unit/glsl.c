@@ -56,7 +56,7 @@ TEST(words_are_found_whole_and_outside_comments)
 TEST(cleaning_keeps_lines_and_columns)
 {
     struct arena arena = {0};
-    assert_string_equal(source_clean(&arena, "\xef\xbb\xbfx/*\r\n*/y//\\\rz\r\n\"//\"\xc2\xa0w\\\r\n"),
+    assert_string_equal(source_clean(&arena, "x/*\r\n*/y//\\\rz\r\n\"//\"\xc2\xa0w\\\r\n"),
                         "x  \n  y   \n \n\"//\" w\\\n");
     arena_finish(&arena);
 }

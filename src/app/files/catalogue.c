@@ -7,6 +7,7 @@
 #include "app/files/walk.h"
 #include "base/files/embedded.h"
 #include "base/files/path.h"
+#include "base/files/textfile.h"
 #include "import/import.h"
 #include "scene/packages/packages.h"
 #include "scene/scene.h"
@@ -33,8 +34,9 @@ bool catalogue_is_drawable(const char *path)
         return true;
     struct buffer text = {0};
     struct error ignored;
-    bool is_scene = !pipes_read(path, SCENE_MAX_FILE_SIZE, &text, &ignored) ||
-                    strstr(buffer_text(&text), is_json ? "\"objects\"" : "objects:") ||
+    bool is_unread = !pipes_read(path, SCENE_MAX_FILE_SIZE, &text, &ignored);
+    textfile_decode(&text, path, &ignored);
+    bool is_scene = is_unread || strstr(buffer_text(&text), is_json ? "\"objects\"" : "objects:") ||
                     (is_json && packages_has_json(buffer_text(&text)));
     buffer_finish(&text);
     return is_scene;

@@ -5,11 +5,12 @@
 #include <sys/stat.h>
 
 #include "base/files/embedded.h"
+#include "base/files/textfile.h"
 
 struct input {
-    bool is_permitted, was_read, is_kept;
+    bool is_permitted, was_read, is_kept, is_decoded;
     struct digest digest;
-    struct buffer kept;
+    struct buffer kept, text;
 };
 
 static struct input *input_for(struct inputs *inputs, const char *path)
@@ -41,6 +42,7 @@ void inputs_provide(struct inputs *inputs, const char *path, const char *text)
     buffer_truncate(&input->kept, 0);
     buffer_puts(&input->kept, text);
     input->is_kept = true;
+    input->is_decoded = false;
 }
 
 static bool read_afresh(struct inputs *inputs, const char *path, size_t limit, struct place place, struct buffer *out,
@@ -68,6 +70,19 @@ const struct buffer *inputs_read(struct inputs *inputs, const char *path, size_t
     struct input *input = input_for(inputs, path);
     input->is_kept = input->is_kept || read_afresh(inputs, path, limit, place, &input->kept, err);
     return input->is_kept ? &input->kept : NULL;
+}
+
+const struct buffer *inputs_read_text(struct inputs *inputs, const char *path, size_t limit, struct place place,
+                                      struct error *err)
+{
+    const struct buffer *kept = inputs_read(inputs, path, limit, place, err);
+    struct input *input = map_get(&inputs->files, path, strlen(path));
+    if (kept && !input->is_decoded) {
+        buffer_truncate(&input->text, 0);
+        buffer_append(&input->text, kept->data, kept->size);
+        input->is_decoded = textfile_decode(&input->text, path, err);
+    }
+    return input->is_decoded ? &input->text : NULL;
 }
 
 bool inputs_load(struct inputs *inputs, const char *path, size_t limit, struct place place, struct buffer *out,
@@ -98,6 +113,7 @@ bool inputs_know(const struct inputs *inputs, const char *path)
 static void destroy_input(void *input)
 {
     buffer_finish(&((struct input *)input)->kept);
+    buffer_finish(&((struct input *)input)->text);
     free(input);
 }
 

@@ -20,7 +20,11 @@ struct inputs {
 const struct buffer *inputs_read(struct inputs *inputs, const char *path, size_t limit, struct place place,
                                  struct error *err);
 
-/* The same into the caller's buffer, for a large file whose bytes are soon done with. */
+/* The same, as textfile_decode leaves it. */
+const struct buffer *inputs_read_text(struct inputs *inputs, const char *path, size_t limit, struct place place,
+                                      struct error *err);
+
+/* As inputs_read, but into the caller's buffer, for a large file whose bytes are soon done with. */
 bool inputs_load(struct inputs *inputs, const char *path, size_t limit, struct place place, struct buffer *out,
                  struct error *err);
 

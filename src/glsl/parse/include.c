@@ -71,14 +71,10 @@ static struct file *load_file(struct expander *expander, const char *path, struc
     void **slot = map_slot(&expander->by_identity, identity, strlen(identity));
     if (*slot)
         return *slot;
-    const struct buffer *text = inputs_read(expander->request->inputs, path, INCLUDE_MAX_SIZE, named_at, expander->err);
+    const struct buffer *text =
+        inputs_read_text(expander->request->inputs, path, INCLUDE_MAX_SIZE, named_at, expander->err);
     if (!text)
         return NULL;
-    if (strlen(buffer_text(text)) + 1 < text->size) {
-        error_at(expander->err, ((struct place){path, 1, 0}), "this is not GLSL text: it may be UTF-16, or binary");
-        error_hint(expander->err, "save the shader's source as UTF-8");
-        return NULL;
-    }
     struct file *file = arena_zeroed(arena, 1, sizeof *file);
     *file = (struct file){.path = arena_strdup(arena, path), .id = expander->file_count, .seen_at = -1};
     char *rest = source_clean(arena, buffer_text(text));

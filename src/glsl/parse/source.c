@@ -18,7 +18,6 @@ static char *copy_clean(char *out, const char *from, const char *end, bool blank
 
 char *source_clean(struct arena *arena, const char *text)
 {
-    text += text_bom_length(text);
     char *clean = arena_strdup(arena, text), *out = clean;
     struct tokenizer tokenizer = {.at = text};
     struct token token;

@@ -5,16 +5,6 @@
 #include "base/files/path.h"
 #include "import/assimp/reader.h"
 
-/* A byte-order mark trips its readers, and some lose a last line that has no ending. */
-static void repair_text(struct buffer *file)
-{
-    size_t mark = text_bom_length(file->data);
-    memmove(file->data, file->data + mark, file->size - mark);
-    buffer_truncate(file, file->size - mark);
-    if (!file->size || file->data[file->size - 1] != '\n')
-        buffer_puts(file, "\n");
-}
-
 /* In a DXF's polyface mesh, a negative index hides an edge. Before 5.3, Assimp takes it for another vertex. */
 static void drop_index_signs(char *text)
 {
@@ -77,9 +67,12 @@ bool repair_file(struct assimp_reader *reader)
 {
     struct buffer *file = &reader->importer->file;
     const char *path = reader->importer->path;
-    if (memchr(file->data, '\0', file->size))
+    if (memchr(file->data, '\0', file->size) && !textfile_is_utf16(file))
         return true;
-    repair_text(file);
+    if (!importer_decode_text(reader->importer))
+        return false;
+    if (!file->size || file->data[file->size - 1] != '\n') /* some readers lose a last line that has no ending */
+        buffer_puts(file, "\n");
     if (path_has_extension(path, ".dxf"))
         drop_index_signs(file->data);
     if (path_has_extension(path, ".off")) {

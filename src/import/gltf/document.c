@@ -101,15 +101,17 @@ static bool check_version(struct gltf_reader *reader, json_t *document)
 bool gltf_parse(struct gltf_reader *reader)
 {
     const struct buffer *file = &reader->importer->file;
-    struct text text = {file->data, file->data + file->size};
     bool binary = text_starts_with(file->data, "glTF");
+    if (!binary && !importer_decode_text(reader->importer))
+        return false;
+    struct text text = {file->data, file->data + file->size};
     if (binary && file->size < GLB_HEADER)
         return gltf_damaged(reader, reader->document, "it ends inside its header");
     if (binary && import_uint32_at(file->data + 4) == 1)
         return true;
     if (binary && !find_chunks(reader, &text))
         return false;
-    text.at += text.end - text.at > 3 ? text_bom_length(text.at) : 0;
+    text.at += text.end - text.at > 3 && text_starts_with(text.at, TEXTFILE_MARK) ? 3 : 0; /* of a GLB's chunk */
     json_error_t problem;
     json_t *document = parse(text, &problem);
     if (!document) {

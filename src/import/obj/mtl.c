@@ -149,7 +149,6 @@ static void read_statements(struct mtl_set *set, struct mtl_library *library, st
     const char *folder =
         path_folder(scratch, path_relative(scratch, path_folder(scratch, set->importer->path), library->path));
     for (struct mtl_definition *definition = NULL; scanner_in_text(&scanner); scanner_skip_line(&scanner)) {
-        scanner.at += text_bom_length(scanner.at);
         struct word keyword = scanner_word(&scanner);
         if (word_is(keyword, "newmtl"))
             definition = define(set, word_unquoted(scanner_rest(&scanner)), library);
@@ -169,12 +168,13 @@ static struct mtl_library *load(struct mtl_set *set, const char *path)
     if (*slot)
         return *slot;
     struct buffer file = {0};
-    bool ok = inputs_load(&importer->assets->inputs, path, MTL_MAX_FILE_SIZE, NOWHERE, &file, importer->err);
+    bool ok = inputs_load(&importer->assets->inputs, path, MTL_MAX_FILE_SIZE, NOWHERE, &file, importer->err) &&
+              textfile_decode(&file, path, importer->err);
     size_t size = file.size;
     char *text = arena_adopt(&importer->scratch, buffer_take(&file));
-    if (!ok || !importer_check_text(importer, path, text, size))
+    if (!ok)
         return NULL;
-    struct mtl_library library = {path, text_starts_with(text + text_bom_length(text), "# Blender")};
+    struct mtl_library library = {path, text_starts_with(text, "# Blender")};
     *slot = ARENA_CLONE(&importer->scratch, library);
     read_statements(set, *slot, scanner_start(text, size));
     return *slot;

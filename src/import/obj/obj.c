@@ -280,7 +280,6 @@ static bool read_pass(struct obj_reader *reader, enum pass pass)
 {
     struct scanner *scanner = &reader->scanner;
     for (scanner->at = scanner->start; scanner_in_text(scanner); scanner_skip_line(scanner)) {
-        scanner->at += *scanner->at == '\xef' ? text_bom_length(scanner->at) : 0; /* of a file that was appended */
         reader->keyword = scanner_word(scanner);
         const struct statement *statement = statements;
         while (statement < statements + COUNT_OF(statements) && !word_in(reader->keyword, statement->keywords))
@@ -354,7 +353,7 @@ static void add_materials(struct obj_reader *reader)
 static bool read_model(struct obj_reader *reader)
 {
     struct importer *importer = reader->importer;
-    if (!importer_check_text(importer, importer->path, importer->file.data, importer->file.size))
+    if (!importer_decode_text(importer))
         return false;
     reader->scanner = scanner_start(importer->file.data, importer->file.size);
     scanner_join_continued(importer->file.data, importer->file.size);

@@ -140,8 +140,13 @@ bool ply_read_header(struct ply_file *file)
     } statements[] = {
         {"format", read_format}, {"element", read_element}, {"property", read_property}, {"comment", read_comment}};
     struct importer *importer = file->importer;
-    size_t size = header_size(&importer->file), copied = size ? size : strnlen(importer->file.data, 64);
-    file->scanner = scanner_start(arena_strndup(&importer->scratch, importer->file.data, copied), copied);
+    if (textfile_is_utf16(&importer->file) && !importer_decode_text(importer))
+        return false;
+    size_t size = header_size(&importer->file);
+    struct buffer header = {0};
+    buffer_append(&header, importer->file.data, size ? size : strnlen(importer->file.data, 64));
+    textfile_decode(&header, importer->path, importer->err); /* it holds no zero */
+    file->scanner = scanner_start(arena_adopt(&importer->scratch, header.data), header.size);
     scanner_in_text(&file->scanner);
     if (!word_is(scanner_word(&file->scanner), "ply"))
         return damaged(file, "it does not begin with `ply`");

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/files/file.h"
+#include "base/files/textfile.h"
 #include "config/field.h"
 
 enum { MOST_MEBIBYTES = 256 };
@@ -204,7 +205,7 @@ bool camera_file_read(const char *path, struct file_cameras *out, struct arena *
     struct arena scratch = {0};
     struct buffer text = {0};
     struct warnings own = {0};
-    const struct node *root = file_read(path, MOST_MEBIBYTES * MEBIBYTE, &text, err)
+    const struct node *root = textfile_read(path, MOST_MEBIBYTES * MEBIBYTE, &text, err)
                                   ? node_parse_yaml(&scratch, path, &text, "give a transforms.json", err)
                                   : NULL;
     out->path = path;

@@ -25,12 +25,11 @@ bool packages_unpack(const struct import_context *context, struct package_scene 
     const char *path = scene->object.shader.stages[STAGE_FRAGMENT];
     struct error found_again_when_compiled;
     const struct buffer *text =
-        inputs_read(&context->assets->inputs, path, PACKAGE_MAX_FILE_SIZE, NOWHERE, &found_again_when_compiled);
+        inputs_read_text(&context->assets->inputs, path, PACKAGE_MAX_FILE_SIZE, NOWHERE, &found_again_when_compiled);
     if (!text)
         return true;
     struct package package = {arena, context->assets,   context->warnings,     err,
                               path,  buffer_text(text), .base = scene->object, .picture = scene->object};
-    package.text += text_bom_length(package.text);
     if (!packages_has_json(package.text) && package_read_lines(&package, path, &package.source))
         outline_init(&package.outline, source_join(&package.source, arena));
     bool ok = read_kind(&package);

@@ -30,7 +30,7 @@ struct toy {
 
 static bool recognise(const struct package *package)
 {
-    const char *text = package->text + text_bom_length(package->text);
+    const char *text = package->text;
     if (!strchr("{[", text[strspn(text, " \t\r\n")]) || !strstr(text, "\"renderpass\""))
         return false;
     if (!strstr(text, "\"objects\""))

@@ -8,6 +8,7 @@
 #include "app/files/walk.h"
 #include "base/files/file.h"
 #include "base/files/path.h"
+#include "base/files/textfile.h"
 #include "image/decode.h"
 
 enum { MOST_SOURCES = 10000000, LIST_MEBIBYTES = 1024 };
@@ -91,12 +92,10 @@ static bool add_list(struct sources *sources, const char *list, struct error *er
     bool ok = text_equal(list, "-")
                   ? file_read_open(STDIN_FILENO, "standard input", LIST_MEBIBYTES * MEBIBYTE, &text, err)
                   : file_read(list, LIST_MEBIBYTES * MEBIBYTE, &text, err);
-    if (ok && strlen(buffer_text(&text)) < text.size) {
-        error_at(err, IN_FILE(list), "the list holds NUL bytes, as UTF-16 or `find -print0` leaves them");
-        ok = error_hint(err, "save it as UTF-8, with one path on each line");
-    }
+    ok = ok && (textfile_decode(&text, list, err) ||
+                error_hint(err, "save it as UTF-8, with one path on each line, and not as `find -print0` does"));
     ok = ok && check_count(count_lines(buffer_text(&text)), err);
-    char *rest = text.size ? text.data + text_bom_length(text.data) : NULL;
+    char *rest = text.data;
     for (char *line; ok && (line = strsep(&rest, "\r\n"));) {
         const char *name = trim(line);
         ok = !*name || add(sources, name, err);

@@ -6,6 +6,7 @@
 #include "app/files/access.h"
 #include "app/files/catalogue.h"
 #include "base/files/path.h"
+#include "base/files/textfile.h"
 
 enum { PROJECT_VERSION = 1, MOST_ITEMS = 1000 };
 
@@ -115,7 +116,7 @@ bool project_load(struct project *project, struct error *err)
     if (!file_exists(PROJECT_FILE))
         return true;
     struct buffer text = {0};
-    const struct node *root = file_read(PROJECT_FILE, SCENE_MAX_FILE_SIZE, &text, err)
+    const struct node *root = textfile_read(PROJECT_FILE, SCENE_MAX_FILE_SIZE, &text, err)
                                   ? node_parse_yaml(&project->arena, PROJECT_FILE, &text, SHORTEST, err)
                                   : NULL;
     arena_adopt(&project->arena, buffer_take(&text));

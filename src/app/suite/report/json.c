@@ -4,6 +4,7 @@
 #include "app/suite/report/images.h"
 #include "app/suite/report/mapping.h"
 #include "base/files/path.h"
+#include "base/files/textfile.h"
 
 enum { REPORT_VERSION = 1 };
 
@@ -142,9 +143,7 @@ bool report_parse(struct report *report, const char *folder, const struct buffer
 {
     const char *path = path_join(report->arena, folder, REPORT_RESULTS);
     json_error_t problem;
-    size_t mark = text_bom_length(buffer_text(file));
-    json_t *json = json_loadb(buffer_text(file) + mark, file->size - mark, 0, &problem),
-           *tests = json_object_get(json, "tests");
+    json_t *json = json_loadb(buffer_text(file), file->size, 0, &problem), *tests = json_object_get(json, "tests");
     json_int_t version = json_integer_value(json_object_get(json, "version"));
     bool ok = false;
     if (!json) {
@@ -173,7 +172,7 @@ bool report_parse(struct report *report, const char *folder, const struct buffer
 bool report_read(struct report *report, const char *folder, struct error *err)
 {
     struct buffer file = {0};
-    bool ok = (file_read(path_join(report->arena, folder, REPORT_RESULTS), 256 * MEBIBYTE, &file, err) ||
+    bool ok = (textfile_read(path_join(report->arena, folder, REPORT_RESULTS), 256 * MEBIBYTE, &file, err) ||
                error_hint(err, "name the folder that `glshot test` wrote its report to")) &&
               report_parse(report, folder, &file, err);
     buffer_finish(&file);
