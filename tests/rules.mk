@@ -6,7 +6,7 @@ SANITISE := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recov
 FUZZ_SECONDS ?= 600
 FUZZERS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 
-.PHONY: lint strict sanitised delivery debian $(FUZZERS:%=fuzz-%)
+.PHONY: lint layers strict sanitised delivery debian $(FUZZERS:%=fuzz-%)
 
 $(BUILD)/tests/units: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c)) $(OBJECTS)
 	$(LINK) -lcmocka
@@ -27,10 +27,12 @@ debian:
 check: lint strict sanitised delivery
 
 TIDIED := $(patsubst %.c,$(BUILD)/tidy/%,$(filter %.c,$(C_FILES)))
-lint: $(TIDIED)
+lint: layers $(TIDIED)
 	@echo "checking the format"; clang-format --dry-run --Werror $(C_FILES)
 	@echo "checking the scripts"; shellcheck -x $(SHELL_FILES) && /usr/bin/python3 -m flake8 tests
-	tests/layers
+
+layers: $(OBJECTS)
+	tests/layers $(BUILD)
 
 # Without a bound on the paths that it follows in each function, the analyser would take most of CI's time.
 ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=20000

@@ -36,14 +36,36 @@ load helpers
     run ! json_holds '.a == 1' </dev/null
 }
 
-@test "the check of the layers refuses an include that goes upwards, and a circle" {
-    mkdir docs && cp "$ROOT/docs/architecture.md" docs/
+# Makes src/image/b.c of these lines, and checks the layers of the tree here.
+layers_with() {
+    put src/image/b.c "$@"
+    cc -O2 -D_FORTIFY_SOURCE=2 -D_FILE_OFFSET_BITS=64 -Isrc -c src/image/b.c -o build/src/image/b.o
+    "$ROOT/tests/layers" build
+}
+
+@test "the check of the layers refuses an include that goes upwards, a circle, and an engine that touches the process" {
+    # shellcheck disable=SC2016
+    put docs/architecture.md '| `src/` | Its job | May include |' '| `image` | | |' '| `gpu` | | image |'
     put src/gpu/gpu.h ''
     put src/image/a.h '#include "image/b.h"'
-    put src/image/b.c '#include "base/text.h"'
-    "$ROOT/tests/layers" .
-    put src/image/b.c '#include "image/a.h"'
-    gives 1 'in a circle*image/b' "$ROOT/tests/layers" .
-    put src/image/b.c '#include "scene/view.h"'
-    gives 1 'b.c:1:*scene/view.h' "$ROOT/tests/layers" .
+    put src/image/b.h ''
+    mkdir -p build/src/image src/app/cli
+    gives 1 'src/app/cli/: *no row' layers_with 'const int a = 1;'
+    # shellcheck disable=SC2016
+    echo '| `app/cli` | | |' >>docs/architecture.md
+    layers_with 'const char *const names[] = {"a"};'
+    gives 1 'in a circle*image/b' layers_with '#include "image/a.h"'
+    gives 1 'b.c:1:*gpu/gpu.h' layers_with '#include "gpu/gpu.h"'
+    gives 1 'b.c has the mutable global count' layers_with 'int next(void) { static int count; return count++; }'
+    gives 1 'b.c has the mutable global size' layers_with 'int size = 1;'
+    for call in 'fork()' '_exit(n)' 'signal(n, SIG_IGN)' 'setenv("a", "b", n)' 'chdir("a")' 'dprintf(n, "%d", n)' \
+        'pwrite(n, "a", 1, 0)' 'unlink("a")'; do
+        gives 1 "b.c must not use *${call%%(*}" layers_with '#include <'{signal,stdio,stdlib,unistd}'.h>' "void f(int n) { $call; }"
+    done
+    gives 1 O_WRONLY layers_with '#include <fcntl.h>' 'int f(void) { return open("a", O_WRONLY); }'
+    layers_with 'const int a = 1;'
+    rm build/src/image/b.o
+    gives 1 'b.o*No such file' "$ROOT/tests/layers" build
+    rm -r src/app/cli
+    gives 1 'row for src/app/cli/' layers_with 'const int a = 1;'
 }

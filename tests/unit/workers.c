@@ -5,8 +5,8 @@
 
 #include "app/files/catalogue.h"
 #include "app/files/output.h"
-#include "app/jobs/oom.h"
 #include "app/jobs/render_worker.h"
+#include "app/process/oom.h"
 #include "base/files/path.h"
 #include "base/system/machine.h"
 #include "image/encode.h"

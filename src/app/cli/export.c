@@ -7,7 +7,7 @@
 #include "app/export/write/cameras.h"
 #include "app/files/access.h"
 #include "app/files/watch.h"
-#include "app/jobs/interrupt.h"
+#include "app/process/interrupt.h"
 #include "base/system/machine.h"
 
 struct run {

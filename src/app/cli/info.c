@@ -1,8 +1,8 @@
 /* Each question is put to a worker, since drivers and importers can crash or hang. */
 #include "app/cli/console.h"
 #include "app/files/catalogue.h"
-#include "app/jobs/driver.h"
-#include "app/jobs/oom.h"
+#include "app/process/driver.h"
+#include "app/process/oom.h"
 #include "scene/describe.h"
 
 struct run {

@@ -5,8 +5,8 @@
 #include "app/cli/console.h"
 #include "app/files/access.h"
 #include "app/files/pipes.h"
-#include "app/jobs/interrupt.h"
-#include "app/jobs/oom.h"
+#include "app/process/interrupt.h"
+#include "app/process/oom.h"
 
 static const struct command *find_command(const char *name, struct error *err)
 {

@@ -4,7 +4,7 @@
 
 #include "app/export/write/sink.h"
 #include "app/files/pipes.h"
-#include "app/jobs/driver.h"
+#include "app/process/driver.h"
 #include "base/files/path.h"
 
 enum { MOST_JOBS = 1024, MOST_SHARDS = 1000000 };

@@ -4,7 +4,7 @@
 
 #include "app/export/worker/export_worker.h"
 #include "app/files/access.h"
-#include "app/jobs/interrupt.h"
+#include "app/process/interrupt.h"
 
 /* A source whose items are known, until they are reported. */
 struct open_source {

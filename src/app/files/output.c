@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "app/files/access.h"
-#include "app/jobs/interrupt.h"
+#include "app/process/interrupt.h"
 #include "base/files/file.h"
 #include "base/files/path.h"
 #include "base/text.h"

@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-#include "app/jobs/interrupt.h"
+#include "app/process/interrupt.h"
 
 static const struct timespec interval = {.tv_nsec = 50000000};
 

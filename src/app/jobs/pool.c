@@ -4,8 +4,8 @@
 #include <poll.h>
 #include <stdlib.h>
 
-#include "app/jobs/interrupt.h"
 #include "app/jobs/worker.h"
+#include "app/process/interrupt.h"
 #include "base/memory.h"
 #include "base/system/machine.h"
 

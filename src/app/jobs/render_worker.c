@@ -3,9 +3,9 @@
 #include <malloc.h>
 
 #include "app/jobs/cores.h"
-#include "app/jobs/driver.h"
-#include "app/jobs/oom.h"
 #include "app/jobs/worker.h"
+#include "app/process/driver.h"
+#include "app/process/oom.h"
 #include "scene/settings/shader_settings.h"
 
 void render_worker_init(struct render_worker *worker, const struct render_worker_options *options, size_t tasks)

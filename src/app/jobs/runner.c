@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "app/jobs/interrupt.h"
 #include "app/jobs/pool.h"
+#include "app/process/interrupt.h"
 #include "base/memory.h"
 
 /* For each worker: how far jobs may run ahead of the first that is not delivered, which is enough for each to have a

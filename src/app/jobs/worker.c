@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 #include "app/files/output.h"
-#include "app/jobs/interrupt.h"
-#include "app/jobs/oom.h"
+#include "app/process/interrupt.h"
+#include "app/process/oom.h"
 #include "base/memory.h"
 #include "gpu/gpu.h"
 

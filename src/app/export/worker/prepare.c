@@ -2,7 +2,7 @@
 
 #include "app/export/fingerprint.h"
 #include "app/files/notes.h"
-#include "app/jobs/oom.h"
+#include "app/process/oom.h"
 #include "base/json.h"
 
 enum { MOST_ITEMS = 10000 };

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "app/export/write/sink.h"
-#include "app/jobs/interrupt.h"
+#include "app/process/interrupt.h"
 #include "base/files/path.h"
 #include "image/maker.h"
 

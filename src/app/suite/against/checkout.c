@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "app/files/output.h"
-#include "app/jobs/interrupt.h"
+#include "app/process/interrupt.h"
 #include "app/suite/against/git.h"
 #include "base/files/file.h"
 #include "base/files/path.h"

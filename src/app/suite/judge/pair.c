@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "app/files/pipes.h"
-#include "app/jobs/oom.h"
+#include "app/process/oom.h"
 #include "base/files/path.h"
 #include "compare/mask.h"
 #include "image/origin.h"

@@ -3,8 +3,8 @@
 
 #include "app/files/access.h"
 #include "app/files/output.h"
-#include "app/jobs/interrupt.h"
 #include "app/jobs/scan.h"
+#include "app/process/interrupt.h"
 #include "app/suite/name.h"
 #include "app/suite/report/images.h"
 #include "app/suite/report/json.h"

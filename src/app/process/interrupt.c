@@ -1,4 +1,4 @@
-#include "app/jobs/interrupt.h"
+#include "app/process/interrupt.h"
 
 #include <stddef.h>
 

@@ -1,4 +1,4 @@
-#include "app/jobs/oom.h"
+#include "app/process/oom.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -10,7 +10,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "app/files/output.h"
 #include "base/files/file.h"
 
 enum { EXIT_STATUS = 3 };
@@ -43,7 +42,8 @@ static void on_fault(int number, siginfo_t *info, void *context)
                                stages[own->stage].hint,
                                "\n"};
         for (size_t i = 0; i < COUNT_OF(parts); i++)
-            output_write_fd(STDERR_FILENO, parts[i], strlen(parts[i]));
+            if (write(STDERR_FILENO, parts[i], strlen(parts[i])) < 0)
+                break;
         _exit(EXIT_STATUS);
     }
     sigaction(number, &before[number], NULL); /* a sanitiser's, perhaps */

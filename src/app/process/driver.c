@@ -1,4 +1,4 @@
-#include "app/jobs/driver.h"
+#include "app/process/driver.h"
 
 #include <stdio.h>
 #include <stdlib.h>
