@@ -1,38 +1,16 @@
 /* `check`: loads, compiles and links, and draws nothing. */
-#include <stdlib.h>
-
 #include "app/cli/console.h"
+#include "app/export/options/sources.h"
 #include "app/files/catalogue.h"
-#include "app/files/walk.h"
-#include "base/files/path.h"
 
 struct check {
-    struct strings names;
-    const char **found_in; /* for each name: the folder that it was found in, or NULL */
+    struct sources sources;
     struct view flags;
     struct render_worker worker;
     enum status status;
     size_t failed;
     bool json;
 };
-
-static void add_name(struct check *check, const char *name, const char *found_in)
-{
-    size_t count = check->names.count;
-    POINTER_PUSH(check->found_in, count) = found_in;
-    strings_add(&check->names, name);
-}
-
-static bool add_folder(struct check *check, const char *folder, struct arena *arena, struct error *err)
-{
-    struct strings files = {0};
-    bool ok = catalogue_walk_drawable(folder, &files, err) && walk_folder(folder, SHADER_EXTENSIONS, &files, err);
-    for (size_t i = 0; i < files.count; i++)
-        add_name(check, path_join(arena, folder, files.items[i]), folder);
-    ok = ok && (files.count || error_at(err, IN_FILE(folder), "this folder holds no shader, scene or model"));
-    strings_finish(&files);
-    return ok;
-}
 
 /* A bare shader gets its images from the command that draws it, so an unfed sampler is no fault here. */
 static void excuse_samplers(struct warnings *warnings)
@@ -47,8 +25,8 @@ static void run_job(void *user, size_t job, struct job_result *result)
     struct check *check = user;
     struct render_worker *worker = &check->worker;
     struct arena arena = {0};
-    const char *path = catalogue_locate(&arena, check->names.items[job], &result->error);
-    worker->found_in = check->found_in[job];
+    const char *path = catalogue_locate(&arena, check->sources.items[job].given, &result->error);
+    worker->found_in = check->sources.items[job].root;
     bool ok = path && render_worker_load(worker, path, &result->error);
     for (size_t i = 0; ok && i < worker->scene.shot_count; i++) {
         struct request request;
@@ -70,12 +48,12 @@ static void finish_worker(void *user)
 static bool deliver(void *user, size_t job, struct job_result *result)
 {
     struct check *check = user;
-    json_t *entry = json_pack("{s:o, s:o}", "scene", json_text(check->names.items[job]), "warnings",
+    json_t *entry = json_pack("{s:o, s:o}", "scene", json_text(check->sources.items[job].given), "warnings",
                               json_from_warnings(&result->warnings));
     console_warn(&result->warnings);
     if (result->error.kind) {
         if (!*result->error.file) /* as after a crash or a time-out */
-            error_relocate(&result->error, IN_FILE(check->names.items[job]));
+            error_relocate(&result->error, IN_FILE(check->sources.items[job].given));
         json_object_set_new(entry, "error", json_from_error(&result->error));
         check->status = status_worse(check->status, console_fail(&result->error));
         check->failed++;
@@ -92,29 +70,21 @@ static bool deliver(void *user, size_t job, struct job_result *result)
 
 static enum status run(struct options *options)
 {
-    struct check check = {.flags = options->export.view, .json = options->json};
+    struct check check = {.sources.with_shaders = true, .flags = options->export.view, .json = options->json};
     struct entry macro = {GLSL_CHECK_MACRO, .text = "1"};
     check.flags.defines = entries_merge(&options->arena, (struct entries){&macro, 1}, check.flags.defines);
     struct error err;
-    bool ok = true;
-    for (size_t i = 0; ok && i < options->arguments.count; i++) {
-        const char *name = options->arguments.items[i];
-        if (!catalogue_locate(&options->arena, name, &err) && file_is_folder(name))
-            ok = add_folder(&check, name, &options->arena, &err);
-        else
-            add_name(&check, name, NULL);
-    }
+    bool ok = sources_gather(&check.sources, &options->arguments, NULL, &err);
     if (ok) {
-        render_worker_init(&check.worker, &options->export.worker, check.names.count);
+        render_worker_init(&check.worker, &options->export.worker, check.sources.count);
         check.worker.checks_all = true;
-        bool whole = runner_run(&(struct runner_desc){check.worker.options.pool, 0, check.names.count, &check, run_job,
-                                                      deliver, finish_worker});
+        bool whole = runner_run(&(struct runner_desc){check.worker.options.pool, 0, check.sources.count, &check,
+                                                      run_job, deliver, finish_worker});
         console_json_end_results();
         if (whole && !options->quiet)
-            console_result("%zu checked, %zu failed", check.names.count, check.failed);
+            console_result("%zu checked, %zu failed", check.sources.count, check.failed);
     }
-    strings_finish(&check.names);
-    free(check.found_in);
+    sources_finish(&check.sources);
     return ok ? check.status : console_fail(&err);
 }
 

@@ -20,12 +20,6 @@ struct run {
     double start, last_shown;
 };
 
-static void warn(void *user, const struct warnings *warnings)
-{
-    (void)user;
-    console_warn(warnings);
-}
-
 static void show_progress(void *user, const struct batch_progress *progress)
 {
     enum { BAR = 24 };
@@ -217,7 +211,7 @@ static enum status run_batch(const struct options *options, const struct sources
         shard_narrow(wanted->shard, &first, &count);
     struct run run = {options,
                       sources,
-                      {destination, sources->items + first, count, NULL, warn, show_progress, report, &run},
+                      {destination, sources->items + first, count, NULL, console_warn, show_progress, report, &run},
                       sources->many || wanted->all_shots || wanted->all_variants || kind == MOTION_STILL ||
                           kind == MOTION_VIEWS};
     bool any = false;

@@ -101,7 +101,7 @@ static uint64_t next_frame(void *user, size_t source, uint64_t last)
         if (i == open->started) {
             open->started++;
             writer_start(writer);
-            run->batch->warn(run->batch->user, &writer->warnings);
+            run->batch->warn(&writer->warnings);
         }
         uint64_t first = frame_subjob(i, writer->item->first), next = last < first ? first : last + 1;
         if (needs_frames(writer) && next - first < writer->item->count)
@@ -125,7 +125,7 @@ static void receive(void *user, struct task task, const struct job_result *resul
     }
     struct open_source *open = run->open[task.job];
     struct writer *writer = &open->writers[subjob_item(task.subjob)];
-    run->batch->warn(run->batch->user, &result->warnings);
+    run->batch->warn(&result->warnings);
     if (result->partial) {
         writer_add_part(writer, subjob_frame(task.subjob), result);
         return;

@@ -14,7 +14,7 @@ struct batch {
     size_t count;
     struct strings *inputs; /* optional: gets every file that was read or looked for */
 
-    void (*warn)(void *user, const struct warnings *warnings);
+    void (*warn)(const struct warnings *warnings);
     void (*progress)(void *user, const struct batch_progress *progress);
     /* Once for each item, in order. */
     void (*report)(void *user, const struct writer *writer);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/files/path.h"
+
 struct item *item_list_add(struct item_list *list, const struct destination *destination, const struct source *source,
                            const char *shot, const char *variant)
 {
@@ -33,7 +35,11 @@ const char *item_text(const struct item *item, enum item_text text)
 
 const char *item_file(const struct item *item, size_t frame, enum channel channel, struct arena *arena)
 {
-    return destination_file(item->destination, &item->target, frame, channel, arena);
+    const char *path = item->target.frames.after ? pattern_name(arena, &item->target.frames, frame) : item->target.path;
+    if (channel == CHANNEL_COLOR || item->destination->is_stream)
+        return path;
+    return text_format(arena, "%s.%s%s", path_without_extension(arena, path), channel_names[channel],
+                       codec_extension(arena, item->destination->encoding.kinds[channel]));
 }
 
 struct sized_camera item_camera(const struct item *item, size_t frame)

@@ -97,11 +97,6 @@ bool channels_settle(struct encoding *encoding, const struct codec *named, struc
     return true;
 }
 
-size_t channels_count(const struct encoding *encoding)
-{
-    return (size_t)__builtin_popcount(encoding->wanted);
-}
-
 static enum image_format colour_format(const struct encoding *encoding, const struct codec *kind)
 {
     return kind && kind->floats ? IMAGE_FLOAT : kind == &codec_png && encoding->wide ? IMAGE_16_BIT : IMAGE_8_BIT;

@@ -23,8 +23,6 @@ bool channels_parse_kind(const char *text, const struct codec **out, struct erro
 /* `named` is the kind that the output's name asks for, or NULL. */
 bool channels_settle(struct encoding *encoding, const struct codec *named, struct error *err);
 
-size_t channels_count(const struct encoding *encoding);
-
 static inline enum channel channels_first(const struct encoding *encoding)
 {
     return (enum channel)__builtin_ctz(encoding->wanted);

@@ -65,19 +65,14 @@ static bool plan_sequence(struct destination *destination, const struct codec **
     return true;
 }
 
-/* A pipe, a device, or standard output. */
-static bool is_stream(const struct destination *destination)
-{
-    return !destination->is_folder && (output_is_stdout(destination->text) || file_is_special(destination->text));
-}
-
 static bool check_files_for_each(const struct destination *destination, struct error *err)
 {
     const struct export_options *options = destination->options;
     const struct encoding *encoding = &destination->encoding;
-    bool stream = is_stream(destination), joined = destination->sink && destination->sink != &sink_stream;
+    bool stream = destination->is_stream, joined = destination->sink && destination->sink != &sink_stream;
     const char *flag = NULL;
-    if ((joined && encoding->wanted != CHANNEL_BIT(CHANNEL_COLOR)) || (stream && channels_count(encoding) > 1))
+    if ((joined && encoding->wanted != CHANNEL_BIT(CHANNEL_COLOR)) ||
+        (stream && __builtin_popcount(encoding->wanted) > 1))
         flag = "--channels";
     else if (options->resume && stream)
         flag = "--resume";
@@ -150,6 +145,7 @@ bool destination_plan(struct destination *destination, const struct export_optio
           : kind == MOTION_VIEWS ? plan_views(destination, err)
                                  : plan_sequence(destination, &named, arena, err)))
         return false;
+    destination->is_stream = !destination->is_folder && (output_is_stdout(text) || file_is_special(text));
     bool typed = !destination->is_folder && !destination->pattern.after && !template_has_any(text);
     destination->naming = typed ? OUTPUT_TYPED : OUTPUT_DERIVED;
     struct encoding *encoding = &destination->encoding;
@@ -205,16 +201,6 @@ struct target destination_target(const struct destination *destination, const st
     else if (!still && !destination->sink)
         target.frames = (struct pattern){path_join(arena, target.path, ""), colour_extension(destination, arena), 4};
     return target;
-}
-
-const char *destination_file(const struct destination *destination, const struct target *target, size_t frame,
-                             enum channel channel, struct arena *arena)
-{
-    const char *path = target->frames.after ? pattern_name(arena, &target->frames, frame) : target->path;
-    if (channel == CHANNEL_COLOR || is_stream(destination))
-        return path;
-    return text_format(arena, "%s.%s%s", path_without_extension(arena, path), channel_names[channel],
-                       codec_extension(arena, destination->encoding.kinds[channel]));
 }
 
 bool destination_claim(struct map *claimed, const struct target *target, const char *owner, struct error *err)

@@ -12,6 +12,7 @@ struct destination {
     const char *text;
     struct pattern pattern; /* of the text */
     bool is_folder, many;
+    bool is_stream; /* a pipe, a device, or standard output */
     enum output_name naming;
     struct encoding encoding; /* settled */
 };
@@ -29,10 +30,6 @@ struct target {
 /* `shot` and `variant` may be NULL. No name leads out of the folder that -o starts with. */
 struct target destination_target(const struct destination *destination, const struct source *source, const char *shot,
                                  const char *variant, struct arena *arena);
-
-/* The path of one channel of one frame, where there is no sink. */
-const char *destination_file(const struct destination *destination, const struct target *target, size_t frame,
-                             enum channel channel, struct arena *arena);
 
 /* Refuses a target that is among those `claimed`, and otherwise adds it for `owner`, which must outlive the map. */
 bool destination_claim(struct map *claimed, const struct target *target, const char *owner, struct error *err);

@@ -10,6 +10,7 @@
 #include "base/files/path.h"
 #include "base/files/textfile.h"
 #include "image/decode.h"
+#include "scene/objects/object.h"
 
 enum { MOST_SOURCES = 10000000, LIST_MEBIBYTES = 1024 };
 
@@ -25,13 +26,16 @@ static bool add_folder(struct sources *sources, const char *folder, struct error
 {
     struct strings files = {0};
     const char *root = arena_strdup(&sources->arena, folder);
-    bool ok = catalogue_walk_drawable(folder, &files, err);
+    bool ok = catalogue_walk_drawable(folder, &files, err) &&
+              (!sources->with_shaders || walk_folder(folder, SHADER_EXTENSIONS, &files, err));
     for (size_t i = 0; i < files.count; i++) {
         const char *path = path_join(&sources->arena, folder, files.items[i]);
         *ARRAY_PUSH(sources->items, sources->count) =
             (struct source){path, path, path_folder(&sources->arena, files.items[i]), root, true};
     }
-    if (ok && !files.count) {
+    if (ok && !files.count && sources->with_shaders) {
+        ok = error_at(err, IN_FILE(folder), "this folder holds no shader, scene or model");
+    } else if (ok && !files.count) {
         error_at(err, IN_FILE(folder), "this folder holds no model and no scene");
         ok = error_hint(err, "check the path; shaders are named one by one, as in %s",
                         path_join(&sources->arena, folder, "*.frag"));

@@ -18,7 +18,8 @@ struct source {
 struct sources {
     struct source *items;
     size_t count;
-    bool many; /* the command names a folder, a list or several scenes, however many that comes to */
+    bool many;         /* the command names a folder, a list or several scenes, however many that comes to */
+    bool with_shaders; /* set first: a folder stands for its bare shaders too */
     struct arena arena;
 };
 

@@ -41,8 +41,7 @@ json_t *camera_to_json(const struct sized_camera *camera)
 /* Of the colour file or, if there is none, of the first channel. */
 static const char *image_name(const struct item *item, size_t frame, struct arena *arena)
 {
-    enum channel first = channels_first(&item->destination->encoding);
-    return path_name(item_file(item, frame, first, arena));
+    return path_name(item_file(item, frame, channels_first(&item->destination->encoding), arena));
 }
 
 static bool same_lens(const struct sized_camera *a, const struct sized_camera *b)
@@ -64,14 +63,14 @@ static bool share_a_lens(const struct item *item)
 }
 
 /* What is not a camera: the meaning of depths, coordinates and ids. */
-static json_t *legend(const struct item *item, bool normalized)
+static json_t *legend(const struct item *item)
 {
     const struct rig *rig = &item->timeline.rig;
     json_t *object = json_object();
     if (item->depth_scale) /* the second is Instant NGP's name for it */
         json_object_update_new(object, json_pack("{s:f, s:f}", "depth_scale", item->depth_scale, "integer_depth_scale",
                                                  item->depth_scale));
-    if (normalized)
+    if (item->destination->options->motion.views.normalize)
         json_object_set_new(
             object, "normalization",
             json_pack("{s:[fff], s:f}", "origin", rig->origin[0], rig->origin[1], rig->origin[2], "scale", rig->scale));
@@ -111,7 +110,7 @@ static void write_nerf(const struct item *item, struct buffer *out)
     bool shared = share_a_lens(item);
     struct sized_camera camera = item_camera(item, 0);
     json_t *root = shared ? lens_to_json(&camera) : json_object();
-    json_object_update_new(root, legend(item, item->destination->options->motion.views.normalize));
+    json_object_update_new(root, legend(item));
     json_object_set_new(root, "frames", json_array());
     append_json(out, root, JSON_INDENT(2));
     buffer_truncate(out, out->size - strlen("]\n}\n"));
@@ -136,7 +135,7 @@ static void write_nerf(const struct item *item, struct buffer *out)
 static void write_colmap_cameras(const struct item *item, struct buffer *out)
 {
     buffer_puts(out, COLMAP_CAMERAS_HEAD);
-    append_json(out, legend(item, item->destination->options->motion.views.normalize), JSON_ENSURE_ASCII);
+    append_json(out, legend(item), JSON_ENSURE_ASCII);
     size_t count = share_a_lens(item) ? 1 : item->timeline.count;
     for (size_t frame = 0; frame < count; frame++) {
         struct sized_camera camera = item_camera(item, frame);

@@ -86,7 +86,7 @@ void writer_start(struct writer *writer)
     struct item *item = writer->item;
     if (item->error.kind ||
         ((options->all_shots || options->all_variants) &&
-         !destination_claim(&writer->shared->claimed, &item->target, writer->item->source->given, &item->error)))
+         !destination_claim(&writer->shared->claimed, &item->target, item->source->given, &item->error)))
         return;
     if (!check_files(writer))
         return;
