@@ -100,8 +100,10 @@ static bool check_version(struct gltf_reader *reader, json_t *document)
 
 bool gltf_parse(struct gltf_reader *reader)
 {
-    const struct buffer *file = &reader->importer->file;
+    struct buffer *file = &reader->importer->file;
     bool binary = text_starts_with(file->data, "glTF");
+    if (!binary && !textfile_is_utf16(file)) /* padding may be more than zeros */
+        buffer_truncate(file, strlen(file->data));
     if (!binary && !importer_decode_text(reader->importer))
         return false;
     struct text text = {file->data, file->data + file->size};
