@@ -143,6 +143,9 @@ bool gpu_target_assume_opaque(struct gpu_target *target, bool assume);
 /* Clears one face to a premultiplied colour, and sends draws there. Later outputs, and integers, are cleared to 0. */
 void gpu_target_begin(struct gpu_target *target, int face, const float colour[4]);
 
+/* Sends draws to it again, after they have gone to another, and clears nothing. */
+void gpu_target_resume(struct gpu_target *target);
+
 /* After that, gives the depth another value than 1. */
 void gpu_target_clear_depth(struct gpu_target *target, float depth);
 

@@ -175,16 +175,21 @@ void gpu_target_clear_depth(struct gpu_target *target, float depth)
     target->gpu->gl.ClearBufferfi(GL_DEPTH_STENCIL, 0, depth, 0);
 }
 
+void gpu_target_resume(struct gpu_target *target)
+{
+    target->gpu->target = target;
+    target->gpu->gl.BindFramebuffer(GL_FRAMEBUFFER, target->drawn);
+    target->gpu->gl.Viewport(0, 0, target->desc.width, target->desc.height);
+}
+
 void gpu_target_begin(struct gpu_target *target, int face, const float colour[4])
 {
     const struct gl *gl = &target->gpu->gl;
-    target->gpu->target = target;
     target->face = face;
     target->area = bounds_take(target);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, target->drawn);
+    gpu_target_resume(target);
     if (target->desc.cube && !target->resolved)
         attach_face(target, GL_FRAMEBUFFER);
-    gl->Viewport(0, 0, target->desc.width, target->desc.height);
     /* Drivers round a value between two levels as they please. */
     float exact[4];
     enum number_kind kind = format_facts[target->desc.format].kind;

@@ -10,6 +10,9 @@ struct graph_step;
 struct back_end {
     const char *name; /* in a picture's origin */
 
+    /* Whether it can draw the plan on that driver, and gains by it. Forward drawing always can. */
+    bool (*suits)(const struct plan *plan, const struct gpu_info *gpu);
+
     /* Optional: whether it draws this step. Those that it leaves are drawn forward. */
     bool (*takes)(const struct step *step);
 

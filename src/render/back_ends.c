@@ -1,11 +1,16 @@
 #include "render/back_ends.h"
 
 #include "render/gl/forward.h"
+#include "render/visibility/mixed.h"
 #include "render/visibility/visibility.h"
 
-const struct back_end *back_ends_choose(const struct plan *plan, bool llvmpipe)
+const struct back_end *back_ends_choose(const struct plan *plan, const struct gpu_info *gpu)
 {
-    return llvmpipe && !plan->setup->view.forward && visibility_suits(plan) ? &visibility_back_end : &forward_back_end;
+    static const struct back_end *const quickest_first[] = {&visibility_back_end, &mixed_back_end};
+    for (size_t i = 0; !plan->setup->view.forward && i < COUNT_OF(quickest_first); i++)
+        if (quickest_first[i]->suits(plan, gpu))
+            return quickest_first[i];
+    return &forward_back_end;
 }
 
 bool back_ends_prepare(struct graph *graph, struct error *err)

@@ -3,8 +3,8 @@
 
 #include "render/graph/graph.h"
 
-/* The one that is quickest for this plan. `llvmpipe` says whether that is the driver. */
-const struct back_end *back_ends_choose(const struct plan *plan, bool llvmpipe);
+/* The one that is quickest for this plan on that driver. */
+const struct back_end *back_ends_choose(const struct plan *plan, const struct gpu_info *gpu);
 
 /* Fills a graph, of which the first members are set, and has each step's back end prepare it. It needs no context.
  * graph_finish is due in any case. */

@@ -11,7 +11,7 @@
 
 void driver_init(struct driver *driver, struct gpu_choice choice, int threads, bool expects_gpu)
 {
-    *driver = (struct driver){choice, threads, expects_gpu, .llvmpipe = !expects_gpu};
+    *driver = (struct driver){choice, threads, expects_gpu};
     driver->cache.own_shaders = &driver->own_shaders;
 }
 
@@ -115,11 +115,19 @@ static bool is_small(const struct view *view)
            MOST_PIXELS;
 }
 
+/* Until the context is there, it is a guess. */
+static const struct back_end *choose_back_end(const struct driver *driver)
+{
+    const struct gpu_info guess = {
+        .llvmpipe = !driver->expects_gpu, .glsl_version = 320, .has[GPU_FLOAT_TARGETS] = true};
+    return back_ends_choose(&driver->plan, driver_gpu(driver) ? driver_gpu(driver) : &guess);
+}
+
 static bool prepare_graph(struct driver *driver, const struct frame_desc *desc, struct error *err)
 {
     graph_finish(&driver->graph);
-    driver->graph = (struct graph){&driver->plan, back_ends_choose(&driver->plan, driver->llvmpipe),
-                                   is_small(&desc->view), .threads = driver->threads};
+    driver->graph =
+        (struct graph){&driver->plan, choose_back_end(driver), is_small(&desc->view), .threads = driver->threads};
     return back_ends_prepare(&driver->graph, err);
 }
 
@@ -140,8 +148,7 @@ static bool make_plan(struct driver *driver, const struct frame_desc *desc, bool
             *err = refusal.kind ? refusal : *err;
             return false;
         }
-        driver->llvmpipe = gpu_info(driver->devices[0].gpu)->llvmpipe;
-        if (driver->graph.back_end != back_ends_choose(plan, driver->llvmpipe) && !prepare_graph(driver, desc, err))
+        if (driver->graph.back_end != choose_back_end(driver) && !prepare_graph(driver, desc, err))
             return false;
         if (link_graph(&driver->graph, err))
             return true;

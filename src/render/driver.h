@@ -20,7 +20,6 @@ struct driver {
     struct gpu_choice choice;
     int threads;
     bool expects_gpu;
-    bool llvmpipe;          /* a guess until the context is there */
     struct digest identity; /* of its first device, since the inputs decide whether the other is used */
 
     pthread_t starter;

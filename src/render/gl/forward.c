@@ -48,7 +48,7 @@ static bool prepare_material(struct graph *graph, const struct graph_step *step,
     return graph_set_effect(step, draw, &effect, true, err);
 }
 
-static bool prepare(struct graph *graph, struct graph_step *step, struct error *err)
+bool forward_prepare(struct graph *graph, struct graph_step *step, struct error *err)
 {
     for (struct graph_draw *draw = step->draws; draw < step->draws + step->draw_count; draw++)
         if (!draw->shader && !prepare_material(graph, step, draw, err))
@@ -64,7 +64,7 @@ static bool is_worth_measuring(const struct graph_step *step, const struct posed
     for (size_t i = 0; i < count; i++) {
         const struct graph_draw *draw = graph_draw_of(step, &instances[i]);
         double vertices = (double)draw->mesh->vertices.rows * fmax((double)draw_object(draw)->instances.rows, 1);
-        cost += draw->mesh->kind == MESH_FULLSCREEN && draw->planned->group
+        cost += draw->issuer || (draw->mesh->kind == MESH_FULLSCREEN && draw->planned->group)
                     ? INFINITY
                     : PIXELS_FOR_A_DRAW + vertices * PIXELS_FOR_A_VERTEX;
     }
@@ -161,7 +161,7 @@ static bool draw_colour(struct graph *graph, struct graph_step *step, struct fra
     return draw_colour(graph, step, frame, err);
 }
 
-static bool run(struct graph *graph, struct graph_step *step, struct frame *frame, struct error *err)
+bool forward_run(struct graph *graph, struct graph_step *step, struct frame *frame, struct error *err)
 {
     if (step->desc.output && step->desc.channel == CHANNEL_COLOR)
         return draw_colour(graph, step, frame, err);
@@ -169,4 +169,4 @@ static bool run(struct graph *graph, struct graph_step *step, struct frame *fram
     return !step->desc.output || read_output(step, &frame->images[step->desc.channel], err);
 }
 
-const struct back_end forward_back_end = {ORIGIN_FORWARD, .prepare = prepare, .run = run};
+const struct back_end forward_back_end = {ORIGIN_FORWARD, .prepare = forward_prepare, .run = forward_run};

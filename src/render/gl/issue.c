@@ -105,14 +105,20 @@ static void issue(const struct graph *graph, const struct graph_draw *draw, cons
         gpu_buffer_destroy(made[i]);
 }
 
-void issue_instances(const struct graph *graph, const struct graph_step *step, struct builtin_state state,
+void issue_instances(struct graph *graph, const struct graph_step *step, struct builtin_state state,
                      const struct posed_instance *instances, size_t count)
 {
     const struct viewpoint viewpoint = state.viewpoint;
     for (size_t i = 0, alike = 0; i < count; i += alike) {
         const struct graph_draw *draw = graph_draw_of(step, &instances[i]);
-        posing_select(&state, &instances[i]);
         state.viewpoint = viewpoint;
+        if (draw->issuer) {
+            for (alike = 1; i + alike < count && graph_draw_of(step, &instances[i + alike])->issuer;)
+                alike++;
+            draw->issuer(graph, step, &state, instances + i, alike);
+            continue;
+        }
+        posing_select(&state, &instances[i]);
         if (draw->planned->in_clip_space)
             state.model = state.viewpoint.view = state.viewpoint.projection = glms_mat4_identity();
         uniforms_set(graph, step, draw, &state);

@@ -44,6 +44,10 @@ struct storage_use {
 /* The one sampler of this name, if a shader has it, is fed by the draw's back end. */
 #define BACK_END_SAMPLER "glshot_backEnd"
 
+/* Draws instances into the step's target, which has begun, by other means than the driver's rasteriser. */
+typedef void draw_issuer(struct graph *graph, const struct graph_step *step, const struct builtin_state *state,
+                         const struct posed_instance *instances, size_t count);
+
 /* What the driver does for a draw. */
 struct graph_draw {
     const struct draw *planned;
@@ -52,7 +56,8 @@ struct graph_draw {
     const struct texture_use *back_end_texture;
     const struct mesh *mesh;
     enum blend blend;
-    bool instanced; /* its attributes may have the names of built-in uniforms */
+    draw_issuer *issuer; /* optional: it gets each run of instances whose draws have one */
+    bool instanced;      /* its attributes may have the names of built-in uniforms */
 
     /* Found by linking. */
     struct gpu_program *program;

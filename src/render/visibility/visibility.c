@@ -1,29 +1,20 @@
 #include "render/visibility/visibility.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "image/origin.h"
-#include "render/visibility/prepared.h"
+#include "render/gl/issue.h"
+#include "render/visibility/prepare.h"
 #include "render/visibility/raster/raster.h"
-#include "render/visibility/run.h"
+#include "render/visibility/shade.h"
+#include "render/visibility/workspace.h"
 
-static bool has_only_triangles(const struct mesh *mesh)
-{
-    bool suits = mesh->kind == MESH_ORDINARY && attributes_find(&mesh->vertices, ATTRIBUTE_POSITION);
-    for (size_t i = 0; i < mesh->range_count; i++)
-        suits &= mesh->ranges[i].mode != DRAW_LINES && mesh->ranges[i].mode != DRAW_POINTS;
-    for (size_t i = 0; i < mesh->vertices.count; i++)
-        suits &= mesh->vertices.items[i].size <= 4;
-    return suits;
-}
-
-bool visibility_suits(const struct plan *plan)
+static bool suits(const struct plan *plan, const struct gpu_info *gpu)
 {
     const struct instances *instances = plan->instances;
-    for (const struct instance_group *group = instances->groups; group < instances->groups + instances->group_count;
-         group++)
-        if (!object_is_plain(group->given->object) || group->given->view.shading == SHADING_WIREFRAME ||
-            !has_only_triangles(&group->use.surface->mesh))
+    for (size_t i = 0; i < instances->group_count; i++)
+        if (!gpu->llvmpipe || !prepare_can_rasterise(&instances->groups[i]))
             return false;
     double triangles = 0;
     for (size_t i = 0; i < instances->count; i++)
@@ -36,89 +27,9 @@ static bool takes(const struct step *step)
     return step->desc.use != USE_OTHER;
 }
 
-/* The default material is blended in case its vertices or its map have alpha. Mostly they have none. */
-static bool is_opaque_after_all(struct assets *assets, const struct material_use *use)
-{
-    const struct material *material = &use->material;
-    const struct texture *map = material->maps[MAP_COLOR].texture;
-    struct error found_again_when_checked;
-    if (material->alpha != ALPHA_IN_ORDER || material_is_glass(use) || material->color[3] != 1 ||
-        material->maps[MAP_OPACITY].texture || (map && map->pass))
-        return false;
-    const struct bitmap_facts *facts =
-        map ? assets_facts(assets, map->bitmaps, map->place, &found_again_when_checked) : NULL;
-    bool opaque = !map || (facts && facts->shape.opaque);
-    const struct attribute *colours = attributes_find(&use->surface->mesh.vertices, ATTRIBUTE_COLOR);
-    for (size_t i = 0; opaque && colours && colours->size == 4 && i < use->surface->mesh.vertices.rows; i++)
-        opaque = colours->values[i * 4 + 3] >= 1;
-    return opaque;
-}
-
-static struct raster_draw describe(const struct plan *plan, const struct draw *draw, int bands)
-{
-    const struct material_use *use = &draw->group->use;
-    const struct mesh *triangles = scene_cache_mesh(plan->cache, draw->mesh, MESH_AS_TRIANGLES);
-    bool opaque = draw->blend == BLEND_ALPHA && is_opaque_after_all(plan->cache->assets, use);
-    return (struct raster_draw){.vertex_count = draw->mesh->vertices.rows,
-                                .triangle_count = triangles->index_count / 3,
-                                .corners = triangles->indices,
-                                .blend = opaque ? BLEND_REPLACE : draw->blend,
-                                .writes_depth = draw->depth == DEPTH_ON,
-                                .discards = output_is_lit(draw->output) ? use->material.alpha == ALPHA_MASK
-                                                                        : material_has_holes(use),
-                                .peel = !output_is_behind_glass(draw->output) ? PEEL_NONE
-                                        : material_is_glass(use)              ? PEEL_UNTIL_PAST
-                                                                              : PEEL_NEARER,
-                                .varying_count = bands,
-                                .place = vertex_place,
-                                .vary = vertex_vary};
-}
-
-/* The driver's part is to run the fragment stage over the packed quads, and to hand back what it gives. */
-static bool prepare_material(struct graph *graph, const struct graph_step *step, struct graph_draw *draw,
-                             struct visibility_draw *out, struct error *err)
-{
-    const struct plan *plan = graph->plan;
-    const struct draw *planned = draw->planned;
-    struct visibility_graph *prepared = graph->prepared;
-    bool uber = graph->small && planned->output <= OUTPUT_OPACITY;
-    struct effect effect = {.shader.stages[STAGE_VERTEX] = EFFECT_SHADERS "material/quads.vert",
-                            .arena = &graph->arena};
-    struct varyings varyings;
-    out->maps = (struct sampled_maps){&plan->cache->mapped_images, plan->cache->assets, &graph->arena, uber};
-    const struct map_sampler sampler = {sampled_maps_add, &out->maps};
-    bool ok = shading_add(&effect, &(struct shading_request){step->planned, planned, uber, &sampler, &graph->warnings},
-                          &varyings, err);
-    arena_adopt(&graph->arena, out->maps.items);
-    if (!ok)
-        return false;
-
-    out->layout = vertex_layout(varyings, &planned->group->use, uber);
-    out->raster = describe(plan, planned, out->layout.bands);
-    out->merges = output_is_lit(planned->output) && plan->setup->view.coarse;
-    for (size_t i = 0; i < out->maps.count; i++) {
-        mapped_images_add(&prepared->mipmaps, out->maps.items[i].image);
-        out->maps.items[i].sampler.one_level = out->merges;
-    }
-    prepared->bands = (int)fmax(prepared->bands, out->layout.bands + sampled_maps_bands(&out->maps));
-
-    /* llvmpipe compiles a shader that cannot discard twice over, which gains nothing here. */
-    effect_define(&effect, "MASKED", "1");
-    effect_define(&effect, "VARYING_ROWS", text_format(effect.arena, "%d", BAND_HEIGHT));
-    effect_define(&effect, "FIRST_MAP_BAND", text_format(effect.arena, "%d", out->layout.bands));
-    effect_define(&effect, "UNPACK_VARYINGS", vertex_unpacking(&out->layout, effect.arena));
-    draw->back_end_texture = &prepared->varyings;
-    draw->blend = BLEND_REPLACE;
-    return graph_set_effect(step, draw, &effect, false, err);
-}
-
 static bool prepare(struct graph *graph, struct graph_step *step, struct error *err)
 {
-    static const struct texture unfiltered = {.sampling.wrap = {WRAP_CLAMP, WRAP_CLAMP}};
-    if (!graph->prepared)
-        graph->prepared =
-            ARENA_CLONE(&graph->arena, ((struct visibility_graph){.bands = 1, .varyings = {&unfiltered}}));
-    struct visibility_draw *draws = step->prepared = arena_zeroed(&graph->arena, step->draw_count, sizeof *draws);
+    prepare_step(graph, step);
 
     /* The driver draws the background, and takes the result where other steps read it. */
     bool background = step->draw_count && step->draws->shader;
@@ -128,22 +39,152 @@ static bool prepare(struct graph *graph, struct graph_step *step, struct error *
         step->desc.target.format = FORMAT_RGBA32F;
 
     for (size_t i = 0; i < step->draw_count; i++)
-        if (!step->draws[i].shader && !prepare_material(graph, step, &step->draws[i], &draws[i], err))
-            return error_relocate(err, draw_object(&step->draws[i])->place);
+        if (!step->draws[i].shader && !prepare_draw(graph, step, &step->draws[i], err))
+            return false;
     return true;
 }
 
-static void start_decoding(struct graph *graph)
+/* One step in one frame. */
+struct step_run {
+    struct graph *graph;
+    const struct graph_step *step;
+    struct workspace *workspace;
+    struct builtin_state state;
+    struct posed_instance *instances;
+    size_t background_count, count; /* the background's instances come first */
+};
+
+static struct step_run step_run_begin(struct graph *graph, const struct graph_step *step)
 {
-    if (graph->prepared && graph->threads > 1)
-        mapped_images_start(&((struct visibility_graph *)graph->prepared)->mipmaps, graph->plan->cache->assets);
+    struct step_run run = {graph, step, graph_device(graph)->workspace, graph_step_state(graph, step)};
+    run.instances = posing_list(&graph->posing, step->planned, &run.state, &run.count);
+    while (run.background_count < run.count && run.instances[run.background_count].draw->shader)
+        run.background_count++;
+    return run;
 }
 
-static void finish(struct graph *graph)
+static void rasterise(const struct step_run *run, struct framebuffer *framebuffer, struct rect area, bool marking)
 {
-    mapped_images_finish(&((struct visibility_graph *)graph->prepared)->mipmaps);
+    shade_instances(&(struct shade_request){run->graph, run->step, run->state, run->instances + run->background_count,
+                                            run->count - run->background_count, framebuffer, area, marking});
 }
 
-const struct back_end visibility_back_end = {
-    ORIGIN_DEFERRED,    takes, prepare, visibility_run, start_decoding, visibility_begin_frame, finish,
-    .heeds_small = true};
+static bool draw_background(const struct step_run *run, struct image *image, struct error *err)
+{
+    const struct graph_step *step = run->step;
+    const float *clear = step->desc.target.clear.raw;
+    if (step->cannot_blend)
+        return gpu_require(graph_device(run->graph)->gpu, GPU_FLOAT_BLEND, NOWHERE, err);
+    if (run->background_count) {
+        gpu_target_begin(step->target, 0, clear);
+        issue_instances(run->graph, step, run->state, run->instances, run->background_count);
+        return gpu_target_read_premultiplied(step->target, image, err);
+    }
+    if (!image_allocate(image, step->fitted.width, step->fitted.height,
+                        step->fitted.format == FORMAT_RGBA8 ? IMAGE_8_BIT : IMAGE_FLOAT, err))
+        return false;
+    uint8_t levels[4];
+    for (int c = 0; c < 4; c++)
+        levels[c] = (uint8_t)lroundf(clear[c] * 255);
+    image_fill(image, (struct rect){0, 0, image->width, image->height},
+               image->format == IMAGE_FLOAT ? (const void *)clear : levels);
+    return true;
+}
+
+/* `area` counts from the bottom left, as the texture does. */
+static void upload(const struct graph_step *step, const struct image *image, struct rect area)
+{
+    for (int y = area.y; area.width && y < area.y + area.height; y++)
+        gpu_texture_write(gpu_target_texture(step->target, 0), (struct rect){area.x, y, area.width, 1},
+                          (const float *)image_at(image, area.x, image->height - 1 - y));
+    gpu_target_end(step->target);
+}
+
+static void draw_objects(struct step_run *run, struct image *image)
+{
+    enum { FILTER_REACH = 2 };
+    const struct graph_step *step = run->step;
+    struct workspace *workspace = run->workspace;
+    struct framebuffer *framebuffer = step->desc.use == USE_DEPTH ? &workspace->front : &workspace->framebuffer;
+    framebuffer_begin(framebuffer, image, step->fitted.samples > 1 ? MOST_SAMPLES : 1);
+    struct rect whole = {0, 0, image->width, image->height}, area = whole;
+    const int *x = workspace->front.reach[0], *y = workspace->front.reach[1];
+    if (step->desc.use == USE_UNDER_DEPTH)
+        area =
+            rect_intersect(area, (struct rect){x[0] - FILTER_REACH, y[0] - FILTER_REACH,
+                                               x[1] - x[0] + 2 * FILTER_REACH + 1, y[1] - y[0] + 2 * FILTER_REACH + 1});
+    rasterise(run, framebuffer, area, false);
+    if (step->desc.use == USE_DEPTH)
+        return;
+    framebuffer_resolve(framebuffer, step->fitted.opaque);
+    image->opaque = step->fitted.opaque;
+    if (!step->desc.output)
+        upload(step, image, area);
+    else if (step->desc.channel == CHANNEL_COLOR && !image->opaque)
+        image_unpremultiply(image, whole);
+}
+
+static bool run_step(struct graph *graph, struct graph_step *step, struct frame *frame, struct error *err)
+{
+    struct step_run run = step_run_begin(graph, step);
+    struct image *out = step->desc.output ? &frame->images[step->desc.channel] : NULL;
+    struct image *image = out && step->desc.image_format != IMAGE_16_BIT ? out : &run.workspace->scratch;
+    bool ok = draw_background(&run, image, err);
+    if (ok)
+        draw_objects(&run, image);
+    free(run.instances);
+    return ok && gpu_check(graph_device(graph)->gpu, err) &&
+           (!out || image == out || image_convert(image, IMAGE_16_BIT, out, err));
+}
+
+/* Others peel by its depths, so where its maps can cut it, it is really drawn. */
+static bool run_front_early(struct graph *graph, struct graph_step *step, struct error *err)
+{
+    struct mapped_images needed = {0};
+    const struct visibility_draw *draws = step->prepared;
+    for (const struct visibility_draw *draw = draws; draw < draws + step->draw_count; draw++)
+        for (size_t i = 0; draw->raster.discards && i < draw->maps.count; i++)
+            mapped_images_add(&needed, draw->maps.items[i].image);
+    bool ok = mapped_images_build(&needed, false, graph->plan->cache->assets, graph->threads, err);
+    mapped_images_finish(&needed);
+    return ok && run_step(graph, step, NULL, err);
+}
+
+/* Goes through the step without shading, and flags the blocks of its maps that it will read. */
+static bool mark_step(struct graph *graph, struct graph_step *step, struct error *err)
+{
+    if (step->desc.use == USE_DEPTH)
+        return run_front_early(graph, step, err);
+    struct workspace *workspace = graph_device(graph)->workspace;
+    struct image *image = &workspace->scratch;
+    if (!image_resize(image, step->fitted.width, step->fitted.height, err))
+        return false;
+    struct rect whole = {0, 0, image->width, image->height};
+    image_fill(image, whole, (uint8_t[4]){0});
+    framebuffer_begin(&workspace->framebuffer, image, step->fitted.samples > 1 ? MOST_SAMPLES : 1);
+    struct step_run run = step_run_begin(graph, step);
+    rasterise(&run, &workspace->framebuffer, whole, true);
+    free(run.instances);
+    return true;
+}
+
+/* For one small picture, most of a large map is out of reach. It costs little to find out which parts are not. */
+static bool begin_frame(struct graph *graph, struct error *err)
+{
+    enum { TEXELS_FOR_A_PIXEL = 8 };
+    struct visibility_graph *prepared = graph->prepared;
+    if (!workspace_fit(graph, err))
+        return false;
+    struct size size = graph->posing.view.resolution;
+    bool in_part =
+        graph->one_frame && !graph->plan->windowed &&
+        mapped_images_new_texels(&prepared->mipmaps) / TEXELS_FOR_A_PIXEL > (size_t)size.width * (size_t)size.height;
+    for (struct graph_step *step = graph->steps; in_part && step < graph->steps + graph->step_count; step++)
+        if (step->back_end == graph->back_end && !mark_step(graph, step, err))
+            return false;
+    return mapped_images_build(&prepared->mipmaps, in_part, graph->plan->cache->assets, graph->threads, err);
+}
+
+const struct back_end visibility_back_end = {ORIGIN_DEFERRED, suits,          takes,
+                                             prepare,         run_step,       prepare_start_decoding,
+                                             begin_frame,     prepare_finish, .heeds_small = true};

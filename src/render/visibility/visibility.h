@@ -5,6 +5,3 @@
 #include "render/graph/graph.h"
 
 extern const struct back_end visibility_back_end;
-
-/* Whether it can draw all of the picture's objects. */
-bool visibility_suits(const struct plan *plan);

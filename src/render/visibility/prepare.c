@@ -1,0 +1,125 @@
+#include "render/visibility/prepare.h"
+
+#include <math.h>
+
+static bool has_only_triangles(const struct mesh *mesh)
+{
+    bool suits = mesh->kind == MESH_ORDINARY && attributes_find(&mesh->vertices, ATTRIBUTE_POSITION);
+    for (size_t i = 0; i < mesh->range_count; i++)
+        suits &= mesh->ranges[i].mode != DRAW_LINES && mesh->ranges[i].mode != DRAW_POINTS;
+    for (size_t i = 0; i < mesh->vertices.count; i++)
+        suits &= mesh->vertices.items[i].size <= 4;
+    return suits;
+}
+
+bool prepare_can_rasterise(const struct instance_group *group)
+{
+    return object_is_plain(group->given->object) && group->given->view.shading != SHADING_WIREFRAME &&
+           has_only_triangles(&group->use.surface->mesh);
+}
+
+/* The default material is blended in case its vertices or its map have alpha. Mostly they have none. */
+static bool is_opaque_after_all(struct assets *assets, const struct material_use *use)
+{
+    const struct material *material = &use->material;
+    const struct texture *map = material->maps[MAP_COLOR].texture;
+    struct error found_again_when_checked;
+    if (material->alpha != ALPHA_IN_ORDER || material_is_glass(use) || material->color[3] != 1 ||
+        material->maps[MAP_OPACITY].texture || (map && map->pass))
+        return false;
+    const struct bitmap_facts *facts =
+        map ? assets_facts(assets, map->bitmaps, map->place, &found_again_when_checked) : NULL;
+    bool opaque = !map || (facts && facts->shape.opaque);
+    const struct attribute *colours = attributes_find(&use->surface->mesh.vertices, ATTRIBUTE_COLOR);
+    for (size_t i = 0; opaque && colours && colours->size == 4 && i < use->surface->mesh.vertices.rows; i++)
+        opaque = colours->values[i * 4 + 3] >= 1;
+    return opaque;
+}
+
+enum blend prepare_blend(const struct plan *plan, const struct draw *draw)
+{
+    return draw->blend == BLEND_ALPHA && is_opaque_after_all(plan->cache->assets, &draw->group->use) ? BLEND_REPLACE
+                                                                                                     : draw->blend;
+}
+
+static struct raster_draw describe(const struct plan *plan, const struct draw *draw, int bands)
+{
+    const struct material_use *use = &draw->group->use;
+    const struct mesh *triangles = scene_cache_mesh(plan->cache, draw->mesh, MESH_AS_TRIANGLES);
+    return (struct raster_draw){.vertex_count = draw->mesh->vertices.rows,
+                                .triangle_count = triangles->index_count / 3,
+                                .corners = triangles->indices,
+                                .blend = prepare_blend(plan, draw),
+                                .writes_depth = draw->depth == DEPTH_ON,
+                                .discards = output_is_lit(draw->output) ? use->material.alpha == ALPHA_MASK
+                                                                        : material_has_holes(use),
+                                .peel = !output_is_behind_glass(draw->output) ? PEEL_NONE
+                                        : material_is_glass(use)              ? PEEL_UNTIL_PAST
+                                                                              : PEEL_NEARER,
+                                .varying_count = bands,
+                                .place = vertex_place,
+                                .vary = vertex_vary};
+}
+
+/* The driver's part is to run the fragment stage over the packed quads, and to hand back what it gives. */
+static bool prepare_material(struct graph *graph, const struct graph_step *step, struct graph_draw *draw,
+                             struct visibility_draw *out, struct error *err)
+{
+    const struct plan *plan = graph->plan;
+    const struct draw *planned = draw->planned;
+    struct visibility_graph *prepared = graph->prepared;
+    bool uber = graph->small && planned->output <= OUTPUT_OPACITY;
+    struct effect effect = {.shader.stages[STAGE_VERTEX] = EFFECT_SHADERS "material/quads.vert",
+                            .arena = &graph->arena};
+    struct varyings varyings;
+    out->maps = (struct sampled_maps){&plan->cache->mapped_images, plan->cache->assets, &graph->arena, uber};
+    const struct map_sampler sampler = {sampled_maps_add, &out->maps};
+    bool ok = shading_add(&effect, &(struct shading_request){step->planned, planned, uber, &sampler, &graph->warnings},
+                          &varyings, err);
+    arena_adopt(&graph->arena, out->maps.items);
+    if (!ok)
+        return false;
+
+    out->layout = vertex_layout(varyings, &planned->group->use, uber);
+    out->raster = describe(plan, planned, out->layout.bands);
+    out->merges = output_is_lit(planned->output) && plan->setup->view.coarse;
+    for (size_t i = 0; i < out->maps.count; i++) {
+        mapped_images_add(&prepared->mipmaps, out->maps.items[i].image);
+        out->maps.items[i].sampler.one_level = out->merges;
+    }
+    prepared->bands = (int)fmax(prepared->bands, out->layout.bands + sampled_maps_bands(&out->maps));
+
+    /* llvmpipe compiles a shader that cannot discard twice over, which gains nothing here. */
+    effect_define(&effect, "MASKED", "1");
+    effect_define(&effect, "VARYING_ROWS", text_format(effect.arena, "%d", BAND_HEIGHT));
+    effect_define(&effect, "FIRST_MAP_BAND", text_format(effect.arena, "%d", out->layout.bands));
+    effect_define(&effect, "UNPACK_VARYINGS", vertex_unpacking(&out->layout, effect.arena));
+    draw->back_end_texture = &prepared->varyings;
+    draw->blend = BLEND_REPLACE;
+    return graph_set_effect(step, draw, &effect, false, err);
+}
+
+bool prepare_draw(struct graph *graph, const struct graph_step *step, struct graph_draw *draw, struct error *err)
+{
+    return prepare_material(graph, step, draw, (struct visibility_draw *)step->prepared + (draw - step->draws), err) ||
+           error_relocate(err, draw_object(draw)->place);
+}
+
+void prepare_step(struct graph *graph, struct graph_step *step)
+{
+    static const struct texture unfiltered = {.sampling.wrap = {WRAP_CLAMP, WRAP_CLAMP}};
+    const struct visibility_graph empty = {.bands = 1, .varyings = {&unfiltered}};
+    graph->prepared = graph->prepared ? graph->prepared : ARENA_CLONE(&graph->arena, empty);
+    step->prepared = arena_zeroed(&graph->arena, step->draw_count, sizeof(struct visibility_draw));
+}
+
+void prepare_start_decoding(struct graph *graph)
+{
+    if (graph->prepared && graph->threads > 1)
+        mapped_images_start(&((struct visibility_graph *)graph->prepared)->mipmaps, graph->plan->cache->assets);
+}
+
+void prepare_finish(struct graph *graph)
+{
+    mapped_images_finish(&((struct visibility_graph *)graph->prepared)->mipmaps);
+}

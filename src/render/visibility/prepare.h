@@ -1,0 +1,34 @@
+/* Makes draws of the built-in material ready for the visibility buffer. None of it needs a context. */
+#pragma once
+
+#include "render/graph/graph.h"
+#include "render/visibility/maps.h"
+#include "render/visibility/vertex.h"
+
+/* A graph's `prepared`. */
+struct visibility_graph {
+    struct mapped_images mipmaps;
+    int bands; /* the most that one of its draws needs */
+    struct texture_use varyings;
+};
+
+/* A step's `prepared` has one for each of its draws. That of a draw which the driver rasterises is zeroed. */
+struct visibility_draw {
+    struct raster_draw raster; /* but for what its instances give */
+    struct varying_layout layout;
+    struct sampled_maps maps;
+    bool merges;
+};
+
+bool prepare_can_rasterise(const struct instance_group *group);
+
+/* How the draw blends, given what its maps and its vertices hold. */
+enum blend prepare_blend(const struct plan *plan, const struct draw *draw);
+
+/* The first comes before the second, which takes one of the step's draws. */
+void prepare_step(struct graph *graph, struct graph_step *step);
+bool prepare_draw(struct graph *graph, const struct graph_step *step, struct graph_draw *draw, struct error *err);
+
+/* For a struct back_end. */
+void prepare_start_decoding(struct graph *graph);
+void prepare_finish(struct graph *graph);

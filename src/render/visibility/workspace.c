@@ -1,0 +1,39 @@
+#include "render/visibility/workspace.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "render/visibility/prepare.h"
+
+static void destroy_workspace(void *user)
+{
+    struct workspace *workspace = user;
+    gpu_target_destroy(workspace->varyings);
+    gpu_target_destroy(workspace->shaded);
+    quad_packer_destroy(workspace->packer);
+    framebuffer_finish(&workspace->framebuffer);
+    framebuffer_finish(&workspace->front);
+    image_finish(&workspace->scratch);
+    composite_finish(&workspace->compositor);
+    free(workspace);
+}
+
+bool workspace_fit(struct graph *graph, struct error *err)
+{
+    struct device *device = graph_device(graph);
+    struct visibility_graph *prepared = graph->prepared;
+    if (!device->workspace) {
+        device->workspace = memory_zeroed(1, sizeof(struct workspace));
+        device->destroy_workspace = destroy_workspace;
+    }
+    struct workspace *workspace = device->workspace;
+    workspace->packer = workspace->packer ? workspace->packer : quad_packer_create();
+    struct gpu_target_desc band = {BAND_WIDTH, BAND_HEIGHT, 1, FORMAT_RGBA32F}, bands = band;
+    bands.height = (int)fmax(prepared->bands * BAND_HEIGHT,
+                             workspace->varyings ? gpu_target_desc(workspace->varyings)->height : 0);
+    bool made;
+    if (!device_fit_target(device, &workspace->varyings, &bands, &made, err))
+        return false;
+    prepared->varyings.uploaded = gpu_target_texture(workspace->varyings, 0);
+    return device_fit_target(device, &workspace->shaded, &band, &made, err);
+}

@@ -1,0 +1,17 @@
+/* What the visibility buffer keeps on a device, from one scene to the next. */
+#pragma once
+
+#include "render/graph/graph.h"
+#include "render/visibility/composite.h"
+#include "render/visibility/raster/quads.h"
+
+struct workspace {
+    struct gpu_target *varyings, *shaded; /* the first only grows */
+    struct quad_packer *packer;
+    struct framebuffer framebuffer, front; /* the second is that of a step with USE_DEPTH */
+    struct image scratch;
+    struct compositor compositor;
+};
+
+/* Makes the device's workspace large enough for a prepared graph. */
+bool workspace_fit(struct graph *graph, struct error *err);
