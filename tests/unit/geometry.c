@@ -13,7 +13,9 @@ static struct mesh build(struct arena *arena, const char *name, const char *para
     const struct model *model;
     char *yaml = text_format(arena, "{%s: %s}", name, parameters);
     const struct node *node = node_parse_yaml(arena, "test", &(struct buffer){yaml, strlen(yaml), 0}, "", &err);
-    assert_true(field_mesh(&(struct reader){arena, &err, "mesh", NULL}, NULL, node, &model));
+    struct model_files files = {0};
+    assert_true(field_mesh(&(struct reader){arena, &err, "mesh", &files}, NULL, node, &model));
+    map_finish(&files.made, NULL);
     return model->parts->surface->mesh;
 }
 
