@@ -49,6 +49,16 @@ load helpers
     gives 2 'neither folder' glshot compare empty empty
 }
 
+@test "any name can be compared, but no two diffs go to one file, and a report needs names that are safe" {
+    mkdir a b
+    convert -size 4x4 xc:red -write a/x.jpg -write a/x.jpg.png a/odd.png
+    convert -size 4x4 xc:blue -write b/x.jpg b/x.jpg.png
+    mv a/odd.png 'a/back\slash.png'
+    cp a/back*.png b/
+    gives 2 'slash.png: match*two outputs would be written here*1 passed, 2 failed' glshot compare a b --diff d
+    gives 2 'cannot name a test' glshot compare a b --report r
+}
+
 @test "other drivers pass at other poses and sizes" {
     scenes=(cubemap-sphere globe hammer mvp-cube toon-torus cairn)
     for view in '-r 333x217 -a 47 -e 12 -t 1.3' '-r 150 -a 215 -e -30 -t 4'; do

@@ -38,6 +38,7 @@ setup() {
     for kind in expected actual diff combined; do
         same "shard-1/images/ring/changed.$kind.png" "merged/$(jq -r ".tests[] | select(.name == \"ring/changed\") | .images.$kind" merged/results.json)"
     done
+    json_holds '.tests[] | select(.name == "ring/changed") | .regions == [[0, 0, 5, 5]]' <merged/results.json
     [ "$(xmllint --xpath 'count(//testcase)' merged/junit.xml)" = 5 ]
     without_gl glshot accept merged --strict
     gives 0 '5 passed, 0 failed' glshot test --strict

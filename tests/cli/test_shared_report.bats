@@ -105,6 +105,10 @@ recipe() {
     [ -z "$(find glshot-report -name '*[":<>|*?]*')" ]
     rename=glshot-report/images/a/16
     mv $rename{%3A,:}9.actual.png
+    gives 1 '0 passed, 1 failed' glshot test --only 'a/"<|>*?'
+    json_holds '.tests[] | select(.name == "a/16:9") | .images.actual == "images/a/16:9.actual.png"' <glshot-report/results.json
+    gives 1 '0 passed, 4 failed' glshot report glshot-report -o merged
+    cmp $rename:9.actual.png merged/images/a/16%3A9.actual.png
     glshot accept glshot-report
     gives 0 '4 passed' glshot test
     [ ! -e $rename:9.actual.png ]

@@ -14,20 +14,15 @@ static enum status accept_report(struct options *options)
     console_warn(&acceptance.warnings);
     warnings_finish(&acceptance.warnings);
     struct strings accepted = acceptance.written;
-    json_t *paths = json_array();
-    for (size_t i = 0; i < accepted.count; i++) {
-        json_array_append_new(paths, json_text(accepted.items[i]));
-        if (!options->quiet)
-            console_result("accepted %s", accepted.items[i]);
-    }
+    for (size_t i = 0; !options->quiet && i < accepted.count; i++)
+        console_result("accepted %s", accepted.items[i]);
     if (accepted.count && acceptance.unchecked)
         console_note(
             "glshot: this report is from an earlier glshot, so it could be out of date; run `glshot test` to see");
     if (ok && !accepted.count)
         console_note("the report has no new picture to accept");
     if (ok)
-        console_json(json_pack("{s:O}", "accepted", paths));
-    json_decref(paths);
+        console_json(json_pack("{s:o}", "accepted", json_from_strings(&accepted)));
     strings_finish(&accepted);
     return ok ? STATUS_DONE : console_fail(&err);
 }

@@ -33,18 +33,17 @@ static void note_source(const struct suite *suite, const struct test *test, stru
 static void run_files(const struct suite *suite, const struct test *test, struct test_result *result,
                       struct job_result *out)
 {
-    struct arena arena = {0};
-    struct verdict_desc desc = describe_verdict(suite, test, &arena);
+    struct arena *arena = result->arena;
+    struct verdict_desc desc = describe_verdict(suite, test, arena);
     desc.file = test->source;
     if (test->history == TEST_REMOVED)
-        desc.gone = text_format(&arena, "this test is at %s, and has been removed", suite->against);
+        desc.gone = text_format(arena, "this test is at %s, and has been removed", suite->against);
     else if (!file_exists(test->source))
-        desc.gone = text_format(&arena, "there is no image at %s\nif it is gone for good, --prune deletes its golden",
+        desc.gone = text_format(arena, "there is no image at %s\nif it is gone for good, --prune deletes its golden",
                                 test->source);
-    note_source(suite, test, &desc, &arena);
-    tolerance_overlay(&desc.tolerance, &suite->tolerance, &arena);
+    note_source(suite, test, &desc, arena);
+    tolerance_overlay(&desc.tolerance, &suite->tolerance, arena);
     verdict_give(&desc, result, &out->warnings, &out->error);
-    arena_finish(&arena);
 }
 
 static bool check_blank(struct render_worker *worker, const struct test_shot *open, const char *path,
@@ -111,20 +110,10 @@ static void run_shot(const struct suite *suite, struct render_worker *worker, co
     test_shot_finish(&open);
 }
 
-/* A picture that a link leads to would be copied into the report. */
+/* An image that a link leads to would be copied into the report. */
 static bool check_link(const struct suite *suite, const char *folder, const char *path, struct error *err)
 {
     return !file_exists(path) || file_is_inside(folder, path) || reach_check_found(&suite->worker.reach, "", path, err);
-}
-
-static bool check_links(const struct suite *suite, const struct test *test, struct error *err)
-{
-    struct arena arena = {0};
-    const char *golden = test_golden_path(&arena, suite->golden, test->name, test->file);
-    bool ok = (!test->file || check_link(suite, suite->images, test->source, err)) &&
-              check_link(suite, suite->golden, golden, err);
-    arena_finish(&arena);
-    return ok;
 }
 
 void run_test(const struct suite *suite, struct render_worker *worker, const struct test *test,
@@ -136,8 +125,11 @@ void run_test(const struct suite *suite, struct render_worker *worker, const str
         result->status = RESULT_PASSED;
         result->message = "its inputs are the same, so it was not drawn";
         result->drawn = arena_zeroed(result->arena, 1, sizeof(bool));
+        return;
     }
-    if (test->history == TEST_UNCHANGED || !check_links(suite, test, &out->error))
+    const char *golden = test_golden_path(result->arena, suite->golden, test->name, test->file);
+    if ((test->file && !check_link(suite, suite->images, test->source, &out->error)) ||
+        !check_link(suite, suite->golden, golden, &out->error))
         return;
     if (test->file || test->history == TEST_REMOVED)
         run_files(suite, test, result, out);

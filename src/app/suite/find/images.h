@@ -5,7 +5,7 @@
 
 struct image_folders {
     const char *golden, *images;
-    const char *report;   /* optional; its pictures are no tests */
+    const char *report;   /* optional; its images are no tests */
     struct strings masks; /* nor are these */
     bool any_report;      /* nor are those of other reports */
     const char *diffs;    /* optional; nor are the diffs in this folder */

@@ -7,7 +7,7 @@
 struct orphan {
     const char *file;  /* from the golden folder */
     const char *scene; /* that it was drawn from; NULL if it does not say */
-    bool is_golden;    /* it is known to have been a test's, and is not just a picture in that folder */
+    bool is_golden;    /* it is known to have been a test's, and is not just an image in that folder */
     bool can_be_pruned;
 };
 

@@ -128,7 +128,7 @@ static bool have_same_bytes(const struct side sides[2])
            memcmp(sides[0].file.data, sides[1].file.data, sides[0].file.size) == 0;
 }
 
-/* Pictures that match may come from files that differ in what is not read. */
+/* Images that match may come from files that differ in what is not read. */
 static bool check_unread(struct pair *pair, const struct tolerance *tolerance, struct warnings *warnings)
 {
     for (const struct side *side = pair->sides; side < pair->sides + 2; side++) {

@@ -1,7 +1,7 @@
 // The pixels under the pointer, enlarged, and their values.
 
 const LOUPE_PIXELS = 9, LOUPE_SCALE = 9, LOUPE_KINDS = ["expected", "actual"];
-const loupe = { test: null, pictures: {}, shown: null };
+const loupe = { test: null, images: {}, shown: null };
 
 function paeth(left, up, corner) {
   const a = Math.abs(up - corner), b = Math.abs(left - corner), c = Math.abs(left + up - 2 * corner);
@@ -40,13 +40,13 @@ async function decodePng(url) {
 // Each failure's pixels script calls this.
 window.glshotPixels = async (name, actual, expected) => {
   if (loupe.test?.name !== name) return;
-  const pictures = loupe.pictures;
+  const pictures = loupe.images;
   for (const [kind, url] of Object.entries({ actual, expected })) if (url) pictures[kind] = await decodePng(url);
   drawLoupe();
 };
 
 function loadPixels(test) {
-  Object.assign(loupe, { test, pictures: {} });
+  Object.assign(loupe, { test, images: {} });
   const src = toUrl((test.images.actual ?? test.images.expected).replace(/\.\w+\.png$/, ".actual.pixels.js"));
   document.head.append(make("script", { src, onload() { this.remove(); } }));
 }
@@ -71,14 +71,14 @@ function drawLoupe() {
   const at = hasPixels && pointedPixel();
   $("loupe").hidden = !hasPixels;
   if (at && loupe.test !== test) loadPixels(test);
-  const kinds = LOUPE_KINDS.filter((kind) => at && loupe.pictures[kind]);
-  const pixels = kinds.map((kind) => loupe.pictures[kind].pixel(...at)), shown = JSON.stringify([test?.name, at, pixels]);
+  const kinds = LOUPE_KINDS.filter((kind) => at && loupe.images[kind]);
+  const pixels = kinds.map((kind) => loupe.images[kind].pixel(...at)), shown = JSON.stringify([test?.name, at, pixels]);
   if (shown === loupe.shown) return;
   loupe.shown = shown;
   if (!pixels.some(Boolean)) return $("loupe").replaceChildren("Point at a picture, or tap it, to see its pixels and their values.");
   const row = (tag, label, cells) => make("tr", {}, make("th", {}, label), ...cells.map(([text, className = ""]) => make(tag, { className }, text)));
   const differs = (c) => pixels.length === 2 && pixels[0]?.[c] !== pixels[1]?.[c];
-  $("loupe").replaceChildren(...kinds.map((kind) => enlarge(loupe.pictures[kind], at)), make("table", {},
+  $("loupe").replaceChildren(...kinds.map((kind) => enlarge(loupe.images[kind], at)), make("table", {},
     make("caption", {}, test.floats ? "floats, as the levels shown" : ""),
     row("th", at.join(","), [..."RGBA"].map((letter) => [letter])),
     ...kinds.map((kind, i) => row("td", kindLabel(kind), [0, 1, 2, 3].map((c) => [String(pixels[i]?.[c] ?? "–"), differs(c) ? "differs" : ""])))));

@@ -6,7 +6,7 @@
 
 struct report_claim {
     const char *folder;
-    const char *inputs[2]; /* optional: folders that the run reads pictures from */
+    const char *inputs[2]; /* optional: folders that the run reads images from */
     /* Optional: whether an earlier run's result, under the same golden folder, is of a test that is no more. */
     bool (*is_obsolete)(const void *user, const struct test_result *result);
     const void *user;
