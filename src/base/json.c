@@ -6,6 +6,11 @@ json_t *json_text(const char *text)
 {
     if (!text)
         return json_null();
+    const char *c = text;
+    while (*c >= ' ' && *c <= '~')
+        c++;
+    if (!*c)
+        return json_stringn_nocheck(text, (size_t)(c - text));
     struct buffer printable = {0};
     text_append_printable(&printable, text);
     json_t *string = json_string(buffer_text(&printable));

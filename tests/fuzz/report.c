@@ -12,9 +12,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct arena arena = {0};
     struct report report = {&arena};
     if (report_parse(&report, "report", &text, &err)) {
-        report_junit(&report, "report", &text);
-        report_summary(&report, "report", &text);
-        report_html(&report, "report", &page);
+        json_t *value = report_to_json(&report);
+        const struct report_content content = {&report, value, "report"};
+        report_junit(&content, &text);
+        report_summary(&content, &text);
+        report_html(&content, &page);
+        json_decref(value);
         /* Nothing in the results may end their script early. */
         const char *json = strstr(buffer_text(&page), "<script id=\"results\"");
         if (!json || !text_starts_with(strchr(json + 1, '<'), "</script>\n<script>\"use strict\""))

@@ -85,8 +85,6 @@ static enum status compare(struct options *options)
                       .pairs = json_array()};
     struct suite suite = {options->export.worker,  options->tolerance, .report = options->report,
                           .pairing = &run.pairing, .tell = tell,       .user = &run};
-    /* Only within one process are two diffs of one name told apart. It reads both sides at once. */
-    suite.worker.pool.jobs = 1;
     struct tests tests = {0};
     struct report report = {&options->arena};
     struct error err = {0};
@@ -96,6 +94,7 @@ static enum status compare(struct options *options)
     if (ok)
         print_outcome(&run, &report);
     json_decref(run.pairs);
+    pair_finish(&run.pairing.pair);
     tests_finish(&tests);
     return status_worse(status, run.status);
 }

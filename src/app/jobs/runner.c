@@ -195,8 +195,24 @@ static void job_finish(const struct runner *runner, struct job *job)
     *job = (struct job){0};
 }
 
+static bool run_in_process(const struct runner_desc *desc)
+{
+    bool ok = true;
+    for (size_t job = desc->first; ok && job < desc->first + desc->count; job++) {
+        struct job_result result = {0};
+        desc->run(desc->user, job, &result);
+        ok = desc->deliver(desc->user, job, &result) && !interrupt_pending();
+        job_result_finish(&result);
+    }
+    if (desc->finish)
+        desc->finish(desc->user);
+    return ok;
+}
+
 bool runner_run(const struct runner_desc *desc)
 {
+    if (desc->in_process)
+        return run_in_process(desc);
     struct runner runner = {desc, pool_create(desc), .next = desc->first, .end = desc->first + desc->count};
     runner.workers = desc->options.jobs > 1 ? (size_t)desc->options.jobs : 1;
     runner.assignments = memory_zeroed(runner.workers, sizeof *runner.assignments);

@@ -64,4 +64,5 @@ struct runner_desc {
     /* Optional. Jobs of one group are neighbours, and go to one worker where they can. By default each is its own. */
     size_t (*group)(void *user, size_t job);
     const struct subjobs_desc *subjobs; /* optional */
+    bool in_process; /* for jobs that need no driver, time-out or subjobs: the caller is the one worker */
 };

@@ -9,7 +9,7 @@ struct pairing {
     bool of_folders;
     const char *diff; /* optional: a file or, for folders, a folder */
     bool overwrite;   /* a diff in that folder may replace another's file */
-    struct pair pair; /* the worker's */
+    struct pair pair; /* the last, whose memory serves the next. pair_finish is due. */
 };
 
 /* Fills an empty list, and sets the suite's golden folder. The files are noted as inputs. */
@@ -21,6 +21,6 @@ const char *pairing_path(const struct pairing *pairing, int side, const char *fi
 /* So that the folder ends with a diff for each pair that differs now, and for no other. */
 bool pairing_remove_diffs(const struct pairing *pairing, const struct tests *tests, struct error *err);
 
-/* In a worker. The result has a message if the pair was judged, even if its diff or report then failed. */
+/* The result has a message if the pair was judged, even if its diff or report then failed. */
 void pairing_run_test(const struct suite *suite, const struct test *test, struct test_result *result,
                       struct warnings *warnings, struct error *err);

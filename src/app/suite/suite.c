@@ -21,30 +21,30 @@ struct suite_state {
     struct render_worker worker;
 };
 
-static void run_job(void *user, size_t job, struct job_result *out)
+static void run_in_worker(void *user, size_t job, struct job_result *out)
 {
     struct suite_state *state = user;
-    const struct test *test = &state->tests->items[job];
     struct arena arena = {0};
     struct test_result result = *state->run->tests.items[job - state->first];
     result.arena = &arena;
     double start = machine_seconds();
-    if (state->suite->pairing)
-        pairing_run_test(state->suite, test, &result, &out->warnings, &out->error);
-    else
-        run_test(state->suite, &state->worker, test, &result, out);
-    double seconds = round((machine_seconds() - start) * 1000) / 1000;
-    result.seconds = state->suite->pairing ? NULL : &seconds;
+    run_test(state->suite, &state->worker, &state->tests->items[job], &result, out);
+    result.seconds = &(double){round((machine_seconds() - start) * 1000) / 1000};
     result_pack(&result, &out->info);
     arena_finish(&arena);
 }
 
-static void finish(void *user)
+/* In this process, since only one can see that two diffs would have one name. */
+static void run_pair(void *user, size_t job, struct job_result *out)
 {
     struct suite_state *state = user;
-    render_worker_finish(&state->worker);
-    if (state->suite->pairing)
-        pair_finish(&state->suite->pairing->pair);
+    pairing_run_test(state->suite, &state->tests->items[job], state->run->tests.items[job - state->first],
+                     &out->warnings, &out->error);
+}
+
+static void finish(void *user)
+{
+    render_worker_finish(&((struct suite_state *)user)->worker);
 }
 
 static size_t group(void *user, size_t job)
@@ -71,9 +71,10 @@ static bool deliver(void *user, size_t job, struct job_result *out)
 {
     struct suite_state *state = user;
     struct test_result *result = state->run->tests.items[job - state->first];
-    result_unpack(result, &out->info);
-    if (!state->suite->pairing)
+    if (!state->suite->pairing) {
+        result_unpack(result, &out->info);
         annotate(state->suite, &state->tests->items[job], &out->warnings, result);
+    }
     state->suite->tell(state->suite->user, result, out->error.kind ? &out->error : NULL, &out->warnings);
     if (out->error.kind) {
         struct buffer message = {0};
@@ -151,7 +152,10 @@ bool suite_run(const struct suite *suite, struct tests *tests, struct report *ru
         (suite->against && !baseline_draw(suite->baseline, suite, tests, err)) ||
         (suite->pairing && !pairing_remove_diffs(suite->pairing, tests, err)))
         return false;
+    if (suite->pairing)
+        return runner_run(&(struct runner_desc){
+            .count = count, .user = &state, .run = run_pair, .deliver = deliver, .in_process = true});
     render_worker_init(&state.worker, &suite->worker, count);
-    return runner_run(
-        &(struct runner_desc){state.worker.options.pool, state.first, count, &state, run_job, deliver, finish, group});
+    return runner_run(&(struct runner_desc){state.worker.options.pool, state.first, count, &state, run_in_worker,
+                                            deliver, finish, group});
 }

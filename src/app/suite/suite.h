@@ -1,4 +1,4 @@
-/* Running tests in workers: shots, another program's images, or the pairs of `glshot compare`. */
+/* Running tests: shots, another program's images, or the pairs of `glshot compare`. */
 #pragma once
 
 #include "app/suite/report/folder.h"

@@ -40,8 +40,8 @@ async function decodePng(url) {
 // Each failure's pixels script calls this.
 window.glshotPixels = async (name, actual, expected) => {
   if (loupe.test?.name !== name) return;
-  const pictures = loupe.images;
-  for (const [kind, url] of Object.entries({ actual, expected })) if (url) pictures[kind] = await decodePng(url);
+  const images = loupe.images;
+  for (const [kind, url] of Object.entries({ actual, expected })) if (url) images[kind] = await decodePng(url);
   drawLoupe();
 };
 
@@ -51,14 +51,14 @@ function loadPixels(test) {
   document.head.append(make("script", { src, onload() { this.remove(); } }));
 }
 
-function enlarge(picture, [x, y]) {
+function enlarge(image, [x, y]) {
   const side = LOUPE_PIXELS * LOUPE_SCALE, half = (LOUPE_PIXELS - 1) / 2;
   const canvas = make("canvas", { width: side, height: side }), pen = canvas.getContext("2d");
   for (let i = 0; i < LOUPE_PIXELS ** 2; i++) {
     const column = i % LOUPE_PIXELS, row = Math.floor(i / LOUPE_PIXELS);
-    const pixel = picture.pixel(x + column - half, y + row - half);
+    const pixel = image.pixel(x + column - half, y + row - half);
     if (!pixel) continue;
-    pen.fillStyle = `rgba(${pixel.map((value, c) => value / picture.full * (c < 3 ? 255 : 1))})`;
+    pen.fillStyle = `rgba(${pixel.map((value, c) => value / image.full * (c < 3 ? 255 : 1))})`;
     pen.fillRect(column * LOUPE_SCALE, row * LOUPE_SCALE, LOUPE_SCALE, LOUPE_SCALE);
   }
   pen.strokeStyle = "#e6141e";

@@ -15,12 +15,9 @@
 #include "base/files/path.h"
 #include "base/map.h"
 
-static void report_json(const struct report *report, const char *folder, struct buffer *out)
+static void report_json(const struct report_content *content, struct buffer *out)
 {
-    (void)folder;
-    json_t *json = report_to_json(report);
-    json_append_to(out, json, JSON_INDENT(1));
-    json_decref(json);
+    json_append_to(out, content->json, JSON_INDENT(1));
     buffer_puts(out, "\n");
 }
 
@@ -28,7 +25,7 @@ static void report_json(const struct report *report, const char *folder, struct 
 static const struct {
     const char *name;
     const char *mark; /* near its start */
-    void (*write)(const struct report *report, const char *folder, struct buffer *out);
+    void (*write)(const struct report_content *content, struct buffer *out);
 } formats[] = {{REPORT_RESULTS, "", report_json},
                {"index.html", "<title>glshot report</title>", report_html},
                {"junit.xml", "<testsuite name=\"glshot\"", report_junit},
@@ -50,12 +47,14 @@ static bool write_formats(const char *folder, const struct report *report, struc
 {
     struct arena arena = {0};
     struct buffer text = {0};
+    json_t *json = report_to_json(report);
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(formats); i++) {
         buffer_truncate(&text, 0);
-        formats[i].write(report, folder, &text);
+        formats[i].write(&(struct report_content){report, json, folder}, &text);
         ok = output_save(path_join(&arena, folder, formats[i].name), OUTPUT_OWNED, text.data, text.size, err);
     }
+    json_decref(json);
     buffer_finish(&text);
     arena_finish(&arena);
     return ok;

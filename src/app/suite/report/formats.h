@@ -1,11 +1,18 @@
-/* The forms of a report. `folder` is the report's, as the user gave it. */
+/* The forms of a report. */
 #pragma once
 
 #include "app/suite/report/report.h"
+#include "base/json.h"
 
 #define REPORT_OWNER "a glshot report"
 #define REPORT_SUMMARY_START "## glshot: "
 
-void report_html(const struct report *report, const char *folder, struct buffer *out);
-void report_junit(const struct report *report, const char *folder, struct buffer *out);
-void report_summary(const struct report *report, const char *folder, struct buffer *out);
+struct report_content {
+    const struct report *report;
+    const json_t *json; /* the same, by report_to_json */
+    const char *folder; /* as the user gave it */
+};
+
+void report_html(const struct report_content *content, struct buffer *out);
+void report_junit(const struct report_content *content, struct buffer *out);
+void report_summary(const struct report_content *content, struct buffer *out);

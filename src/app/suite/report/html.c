@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "app/suite/report/formats.h"
-#include "app/suite/report/json.h"
 #include "base/files/embedded.h"
 #include "base/files/path.h"
 #include "base/text.h"
@@ -12,16 +11,18 @@ static void append_json(const json_t *value, struct buffer *out)
 {
     struct buffer text = {0};
     json_append_to(&text, value, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_ENCODE_ANY);
-    for (const char *c = buffer_text(&text); *c; c++)
-        buffer_append(out, *c == '<' ? "\\u003c" : c, *c == '<' ? strlen("\\u003c") : 1);
+    for (char *rest = text.data; rest;) {
+        buffer_puts(out, strsep(&rest, "<"));
+        buffer_puts(out, rest ? "\\u003c" : "");
+    }
     buffer_finish(&text);
 }
 
 /* In index.html, {{NAME}} stands for one of the other files, or for `results` or `place`. */
-void report_html(const struct report *report, const char *folder, struct buffer *out)
+void report_html(const struct report_content *content, struct buffer *out)
 {
     struct arena arena = {0};
-    json_t *results = report_to_json(report);
+    const char *folder = content->folder;
     json_t *place = json_pack("{s:o, s:o}", "folder", json_text(path_relative(&arena, "", folder)), "back",
                               json_text(path_relative(&arena, folder, "")));
     const char *page = embedded_text("src/app/suite/page/index.html");
@@ -31,10 +32,9 @@ void report_html(const struct report *report, const char *folder, struct buffer 
         if (*path_extension(name))
             buffer_puts(out, embedded_text(text_format(&arena, "src/app/suite/page/%s", name)));
         else
-            append_json(text_equal(name, "results") ? results : place, out);
+            append_json(text_equal(name, "results") ? content->json : place, out);
     }
     buffer_puts(out, page);
-    json_decref(results);
     json_decref(place);
     arena_finish(&arena);
 }

@@ -70,7 +70,10 @@ static char *unescaped_name(struct arena *arena, const struct test_result *resul
 {
     struct buffer name = {0};
     for (const char *c = result->name; *c; c++)
-        buffer_printf(&name, strchr("[]%", *c) ? "%%%02X" : "%c", *c);
+        if (strchr("[]%", *c))
+            buffer_printf(&name, "%%%02X", *c);
+        else
+            buffer_append(&name, c, 1);
     return text_format(arena, REPORT_IMAGES "/%s%s", (char *)arena_adopt(arena, buffer_take(&name)),
                        suffix_of(arena, result, kind));
 }
@@ -85,7 +88,7 @@ void report_locate_images(const char *folder, struct test_result *result)
         if (!result->images[kind])
             continue;
         const char *name = report_image_name(&arena, result, kind),
-                   *old = result->subfolder ? name : unescaped_name(&arena, result, kind);
+                   *old = result->subfolder || !strchr(name, '%') ? name : unescaped_name(&arena, result, kind);
         bool is_old = !text_equal(name, old) && !file_exists(path_join(&arena, folder, name)) &&
                       file_exists(path_join(&arena, folder, old));
         result->images[kind] = arena_strdup(result->arena, is_old ? old : name);

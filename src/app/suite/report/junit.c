@@ -9,7 +9,10 @@ static void append_escaped(struct buffer *out, const char *text)
     struct buffer clean = {0};
     text_append_printable(&clean, text);
     for (const char *c = buffer_text(&clean); *c; c++)
-        buffer_printf(out, strchr("<>&\"\n\t", *c) ? "&#%d;" : "%c", *c);
+        if (strchr("<>&\"\n\t", *c))
+            buffer_printf(out, "&#%d;", *c);
+        else
+            buffer_append(out, c, 1);
     buffer_finish(&clean);
 }
 
@@ -63,13 +66,14 @@ static void append_case(const struct test_result *result, const char *folder, st
     arena_finish(&arena);
 }
 
-void report_junit(const struct report *report, const char *folder, struct buffer *out)
+void report_junit(const struct report_content *content, struct buffer *out)
 {
+    const struct report *report = content->report;
     size_t count = report->tests.count, failed = report_count(report, result_is_failure);
     buffer_printf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites tests=\"%zu\" failures=\"%zu\">\n",
                   count, failed);
     buffer_printf(out, "  <testsuite name=\"glshot\" tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n", count, failed);
     for (size_t i = 0; i < count; i++)
-        append_case(report->tests.items[i], folder, out);
+        append_case(report->tests.items[i], content->folder, out);
     buffer_puts(out, "  </testsuite>\n</testsuites>\n");
 }

@@ -44,9 +44,9 @@ static size_t append_rows(const struct report *report, bool (*holds)(const struc
     return left_out;
 }
 
-void report_summary(const struct report *report, const char *folder, struct buffer *out)
+void report_summary(const struct report_content *content, struct buffer *out)
 {
-    (void)folder;
+    const struct report *report = content->report;
     size_t failed = report_count(report, result_is_failure), changed = report_count(report, result_is_changed),
            orphans = report->orphans.count;
     buffer_printf(out, REPORT_SUMMARY_START "%zu passed, %zu failed\n", report->tests.count - failed, failed);
