@@ -1,4 +1,4 @@
-# What release 1.1.0 wrote still opens. If a test here fails, mend the program: see the folder's README.
+# What release 1.1.0 wrote still opens. If a test here fails, fix the program: see the folder's README.
 load helpers
 
 setup() {
