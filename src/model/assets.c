@@ -47,35 +47,31 @@ static const struct bitmap_facts *note_facts(struct assets *assets, const struct
     return facts;
 }
 
-static const char *find_damage(const struct damage *list, struct digest digest)
-{
-    while (list && !digest_equal(list->digest, digest))
-        list = list->earlier;
-    return list ? list->reason : NULL;
-}
-
-bool assets_note_damage(struct assets *assets, struct digest digest, const struct error *err)
-{
-    const struct bitmap_facts *facts = map_get(&assets->facts, &digest, sizeof digest);
-    if (facts && facts->only_header && !find_damage(assets->damage, digest)) {
-        struct damage damage = {digest, arena_strdup(&assets->arena, err->message), assets->damage};
-        assets->damage = ARENA_CLONE(&assets->arena, damage);
-    }
-    return false;
-}
-
-const char *assets_damage(const struct assets *assets, const struct damage *list, const struct bitmap *bitmap)
+const char *assets_damage(const struct assets *assets, const struct bitmap *bitmap)
 {
     struct digest digest;
-    return list && find_digest(assets, bitmap, &digest) ? find_damage(list, digest) : NULL;
+    return find_digest(assets, bitmap, &digest) ? map_get(&assets->damage, &digest, sizeof digest) : NULL;
+}
+
+bool assets_note_damage(struct assets *assets, const struct bitmap *bitmap, const struct error *err)
+{
+    const struct bitmap_facts *facts = facts_known(assets, bitmap);
+    if (bitmap->stand_in && facts && facts->only_header && err->kind == ERROR_INPUT)
+        *map_slot(&assets->damage, &facts->digest, sizeof facts->digest) = arena_strdup(&assets->arena, err->message);
+    return bitmap->stand_in && assets_damage(assets, bitmap);
+}
+
+static const struct image *stand_in_for(struct assets *assets, const struct bitmap *bitmap)
+{
+    struct image image = {1, 1, .pixels = arena_copy(&assets->arena, bitmap->stand_in, 4, 1), .opaque = true};
+    return ARENA_CLONE(&assets->arena, image);
 }
 
 const struct bitmap_facts *assets_undecoded(struct assets *assets, const struct bitmap *bitmap)
 {
     const struct bitmap_facts *facts = facts_known(assets, bitmap);
-    return facts && facts->only_header && !find_damage(assets->damage, facts->digest) && !assets_decoded(assets, bitmap)
-               ? facts
-               : NULL;
+    return facts && facts->only_header && !assets_damage(assets, bitmap) && !assets_decoded(assets, bitmap) ? facts
+                                                                                                            : NULL;
 }
 
 void assets_keep(struct assets *assets, struct digest digest, struct image image)
@@ -94,10 +90,13 @@ static const struct image *decode(struct assets *assets, const struct bitmap *bi
         return known;
     struct image *image = memory_zeroed(1, sizeof *image);
     assets->decodes++;
-    if (photo_decode(bitmap->path, file, bitmap->heed, image, err))
+    struct error failure = {0};
+    if (photo_decode(bitmap->path, file, bitmap->heed, image, &failure))
         return cache_put(&assets->images, digest, image, image_bytes(image), destroy_image);
     free(image);
-    assets_note_damage(assets, digest, err);
+    if (assets_note_damage(assets, bitmap, &failure))
+        return stand_in_for(assets, bitmap);
+    *err = failure;
     return NULL;
 }
 
@@ -113,8 +112,8 @@ const struct image *assets_image(struct assets *assets, const struct bitmap *bit
                                  struct error *err)
 {
     const struct image *image = assets_decoded(assets, bitmap);
-    if (image)
-        return image;
+    if (image || (bitmap->stand_in && assets_damage(assets, bitmap)))
+        return image ? image : stand_in_for(assets, bitmap);
     struct buffer file = {0};
     if (bitmap->data)
         image = decode(assets, bitmap, &(struct buffer){(char *)bitmap->data, bitmap->size}, err);
@@ -210,4 +209,5 @@ void assets_finish(struct assets *assets)
     inputs_finish(&assets->inputs);
     cache_finish(&assets->images);
     map_finish(&assets->facts, free);
+    map_finish(&assets->damage, NULL);
 }

@@ -7,23 +7,15 @@
 #include "base/files/inputs.h"
 #include "model/texture.h"
 
-/* A bitmap whose header is good, and that does not decode. A list only grows at its head, so a pointer to that stands
- * for all that was known at one time. */
-struct damage {
-    struct digest digest;
-    const char *reason;
-    const struct damage *earlier;
-};
-
 /* A zeroed set is empty and ready. */
 struct assets {
     struct inputs inputs;
     struct cache images;
     struct map facts;
-    bool lazy;                   /* assets_header may leave decoding for later */
-    int threads;                 /* that they may be decoded on */
-    const struct damage *damage; /* of those bitmaps, the ones that then failed */
-    size_t decodes;              /* how often a file has been decoded */
+    bool lazy;         /* assets_header may leave decoding for later */
+    int threads;       /* that they may be decoded on */
+    struct map damage; /* why each of those bitmaps then failed, by its digest */
+    size_t decodes;    /* how often a file has been decoded */
     struct arena arena;
 
     /* Other threads that are reading its bitmaps. */
@@ -47,11 +39,11 @@ const struct bitmap_facts *assets_facts(struct assets *assets, const struct bitm
 const struct bitmap_facts *assets_header(struct assets *assets, const struct bitmap *bitmap, struct place place,
                                          struct error *err);
 
-/* Records that a bitmap whose header was good does not decode, and returns false. */
-bool assets_note_damage(struct assets *assets, struct digest digest, const struct error *err);
+/* For a bitmap that has failed to decode. Returns whether its stand-in is to take its place, and then records why. */
+bool assets_note_damage(struct assets *assets, const struct bitmap *bitmap, const struct error *err);
 
-/* Why the bitmap does not decode, if it is in that list; or NULL. */
-const char *assets_damage(const struct assets *assets, const struct damage *list, const struct bitmap *bitmap);
+/* Why the bitmap's stand-in has taken its place; or NULL. */
+const char *assets_damage(const struct assets *assets, const struct bitmap *bitmap);
 
 /* Its facts, if no more than its header has been read; otherwise NULL. */
 const struct bitmap_facts *assets_undecoded(struct assets *assets, const struct bitmap *bitmap);

@@ -14,6 +14,8 @@ struct bitmap {
     const char *path;     /* with `data`, only a name for messages */
     struct digest digest; /* of `pixels` or `data` */
     enum photo_heed heed; /* 0 takes a file's values as stored, as a material's maps must */
+    /* Optional: one pixel that takes its place if assets_header has passed it, and it then does not decode. */
+    const uint8_t *stand_in;
 };
 
 /* The pixels or bytes must outlive the bitmap. */

@@ -63,9 +63,8 @@ static bool update_setup(struct renderer *renderer, const struct request *reques
         renderer_trim(renderer);
     renderer->scene = request->scene->id;
     struct digest settings = view_digest(&request->settings, false), places = view_digest(&request->settings, true);
-    if (setup->scene == request->scene && setup_is_current(setup) &&
-        (renderer->warned ? digest_equal(places, renderer->settings_with_places)
-                          : digest_equal(settings, renderer->settings)))
+    if (setup->scene == request->scene && (renderer->warned ? digest_equal(places, renderer->settings_with_places)
+                                                            : digest_equal(settings, renderer->settings)))
         return true;
     drop_setup(renderer);
     renderer->settings = settings;
@@ -160,25 +159,21 @@ static bool draw(struct renderer *renderer, const struct request *request, const
              draw_on(renderer, &renderer->softpipe, desc, output, warnings, err)));
 }
 
-/* Resolves the request, prepares the chosen driver and, given an output, draws.
- *
- * A model's maps are decoded only as far as a plan needs them, so a damaged one shows late. The setup that named it is
- * then out of date, and the request starts over with one that leaves it out. */
+/* Resolves the request, prepares the chosen driver and, given an output, draws. */
 static bool serve(struct renderer *renderer, const struct request *request, struct frame_desc *desc,
                   struct tile_output *output, struct warnings *warnings, struct error *err)
 {
-    for (size_t given = warnings->count;; warnings->count = given, *err = (struct error){0}) {
-        bool resolved = resolve(renderer, request, desc, err);
-        warnings_add_all(warnings, &request->scene->warnings);
-        if (!resolved)
-            return false;
-        size_t of_scene = warnings->count;
-        bool ok = tiles_prepare(&renderer->chosen, desc, warnings, err) && setup_is_current(desc->setup) &&
-                  (!output || draw(renderer, request, desc, output, warnings, err));
-        renderer->warned |= !ok || warnings->count > of_scene;
-        if (setup_is_current(desc->setup) || (output && output->strips))
-            return ok;
-    }
+    bool resolved = resolve(renderer, request, desc, err);
+    warnings_add_all(warnings, &request->scene->warnings);
+    if (!resolved)
+        return false;
+    size_t of_scene = warnings->count;
+    bool ok = tiles_prepare(&renderer->chosen, desc, warnings, err) &&
+              (!output || draw(renderer, request, desc, output, warnings, err));
+    if (ok) /* a model's maps are decoded only when they are needed */
+        plan_warn_of_damage(&renderer->chosen.plan, warnings);
+    renderer->warned |= !ok || warnings->count > of_scene;
+    return ok;
 }
 
 bool renderer_draw(struct renderer *renderer, const struct request *request, struct frame *frame,

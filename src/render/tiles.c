@@ -119,7 +119,6 @@ static bool draw_pass(struct tiling *tiling, bool tiled, struct frame *frame, st
 
 static bool hand_over(struct tile_output *output, struct error *err)
 {
-    output->strips += output->on_strip != NULL;
     return !output->on_strip || output->on_strip(output->user, output->frame, err);
 }
 

@@ -9,7 +9,6 @@ struct tile_output {
     struct frame *frame;
     strip_callback *on_strip; /* optional; without it, the frame gets all the rows */
     void *user;
-    size_t strips; /* that it has been given */
 };
 
 /* Prepares the driver for the picture: for windows, if it needs them. */

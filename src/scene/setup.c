@@ -178,13 +178,7 @@ bool setup_make(struct setup *setup, struct scene *scene, const struct view *set
     warn_of_fitting(setup);
     warn_of_mesh(setup);
     warn_of_undrawn(setup);
-    setup->damage = scene->assets.damage;
     return true;
-}
-
-bool setup_is_current(const struct setup *setup)
-{
-    return setup->damage == setup->scene->assets.damage;
 }
 
 struct view setup_frame_view(const struct setup *setup, const struct view *settings)

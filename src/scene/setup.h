@@ -36,7 +36,6 @@ struct setup {
     size_t light_count;
     const struct model_camera *model_camera; /* optional */
     const struct setup_object *camera_carrier;
-    const struct damage *damage; /* the bitmaps that were known not to decode, whose maps it leaves out */
     struct warnings warnings;
     struct arena arena;
 };
@@ -45,9 +44,6 @@ struct setup {
  * the settings, and serves all that have the same view_digest. */
 bool setup_make(struct setup *setup, struct scene *scene, const struct view *settings, struct error *err);
 void setup_finish(struct setup *setup);
-
-/* False once another of its scene's bitmaps has turned out not to decode. */
-bool setup_is_current(const struct setup *setup);
 
 /* Every setting of one frame: the setup's, with those that are per frame from `settings`. */
 struct view setup_frame_view(const struct setup *setup, const struct view *settings);

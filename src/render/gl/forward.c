@@ -38,8 +38,7 @@ static bool prepare_material(struct graph *graph, const struct graph_step *step,
     }
 
     struct varyings varyings;
-    if (!shading_add(&effect, &(struct shading_request){step->planned, draw->planned, .warnings = &graph->warnings},
-                     &varyings, err))
+    if (!shading_add(&effect, &(struct shading_request){step->planned, draw->planned}, &varyings, err))
         return false;
     for (size_t set = 0; set < COUNT_OF(uv_macros); set++)
         effect_define_if(&effect, uv_macros[set], varyings.uv_sets >> set & 1);

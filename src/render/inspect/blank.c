@@ -75,7 +75,7 @@ static bool has_surface_in_view(const struct graph *graph)
         struct moment moment = moment_at(given->moment, graph->posing.view.time);
         struct pose pose = moment_pose(given->object, &moment, &arena);
         for (size_t part = 0; wanted > 0 && part < given->object->model->part_count; part++) {
-            struct material_use use = material_use_of(graph->plan->setup, given, part);
+            struct material_use use = material_use_of(given, part);
             if (!material_has_holes(&use) || use.material.color[3] > fmax(use.material.alpha_cutoff, 0.5))
                 cover(graph, &pose.parts[part], use.material.double_sided, &wanted);
         }

@@ -4,6 +4,9 @@
 
 enum { MOST_SAMPLERS = 16, LONGEST_LAYER = 2048 };
 
+/* Maps of directions. Others' coordinates are needed only by the driver's samplers. */
+#define ORIENTED_MAPS (MAP_BIT(MAP_NORMAL) | MAP_BIT(MAP_CLEARCOAT_NORMAL) | MAP_BIT(MAP_ANISOTROPY))
+
 /* The maps that one sampler serves have one texture. */
 struct samplers {
     struct texture textures[MAP_COUNT];
@@ -105,10 +108,18 @@ static mat3s transform_of(const struct map_use *map)
     return map->transformed ? map->transform : glms_mat3_identity();
 }
 
-static struct texture texture_of(const struct material_use *use, enum material_map map)
+/* A map that does not decode is replaced by the value that changes nothing, which for most is white. */
+static struct texture texture_of(const struct material_use *use, enum material_map map, struct arena *arena)
 {
+    static const uint8_t white[] = {255, 255, 255, 255}, flat[] = {128, 128, 255, 255},
+                         along_tangent[] = {255, 128, 255, 255};
     struct texture texture = *use->material.maps[map].texture;
     texture.srgb = material_maps[map].srgb;
+    if (!texture.pass && texture.bitmap_count == 1) {
+        struct bitmap *bitmap = ARENA_CLONE(arena, *texture.bitmaps);
+        bitmap->stand_in = map == MAP_ANISOTROPY ? along_tangent : ORIENTED_MAPS & MAP_BIT(map) ? flat : white;
+        texture.bitmaps = bitmap;
+    }
     return texture;
 }
 
@@ -123,9 +134,6 @@ static const char *driver_lookup(struct arena *arena, struct texture texture, en
     bool encoded = texture.srgb && (layer >= 0 || (texture.pass && map != MAP_EMISSIVE));
     return encoded ? text_format(arena, "decode_map(%s)", value) : value;
 }
-
-/* Others' coordinates are needed only by the driver's samplers. */
-#define ORIENTED_MAPS (MAP_BIT(MAP_NORMAL) | MAP_BIT(MAP_CLEARCOAT_NORMAL) | MAP_BIT(MAP_ANISOTROPY))
 
 /* Returns whether it has the second UV set, and its UP. An uber shader takes those from uniforms. */
 static vec2s define_coordinates(struct effect *effect, const struct material_use *use, enum material_map map,
@@ -164,7 +172,7 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
             continue;
         }
         present |= MAP_BIT(i);
-        struct texture texture = texture_of(use, i);
+        struct texture texture = texture_of(use, i, arena);
         int set = text_equal(material_coordinates(use, map), ATTRIBUTE_TEXCOORD) ? 0 : map->uv_set;
         *uv_sets |= 1U << set;
         sampled[i] = sampler ? sampler->add(sampler->user, &texture, texture.srgb, set, transform_of(map)) : NULL;
@@ -182,8 +190,9 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
         if (!((present | white) & MAP_BIT(i)))
             continue;
         effect_define(effect, macro_name(arena, i, "MAP"),
-                      sampled[i] ? sampled[i]
-                                 : driver_lookup(arena, texture_of(use, i), i, sampler_of[i], layers[sampler_of[i]]));
+                      sampled[i]
+                          ? sampled[i]
+                          : driver_lookup(arena, texture_of(use, i, arena), i, sampler_of[i], layers[sampler_of[i]]));
         if (sampled[i] && !(ORIENTED_MAPS & MAP_BIT(i)))
             continue;
         choices[count] = define_coordinates(effect, use, i, count, present & MAP_BIT(i));

@@ -45,18 +45,11 @@ static void paint(struct material *material, vec4s encoded)
     material->alpha = encoded.w < 1 ? ALPHA_BLEND : material->alpha;
 }
 
-struct material_use material_use_of(const struct setup *setup, const struct setup_object *given, size_t part)
+struct material_use material_use_of(const struct setup_object *given, size_t part)
 {
     struct material_use use = {given->object, &given->view, given->object->model->parts[part].surface};
     use.material = material_resolve(setup_material(given, part), &use.object->material,
                                     material_has_attribute(&use, ATTRIBUTE_COLOR));
-    for (size_t i = 0; setup->damage && i < MAP_COUNT; i++) {
-        const struct texture *texture = use.material.maps[i].texture;
-        if (texture && !texture->pass && assets_damage(&setup->scene->assets, setup->damage, texture->bitmaps)) {
-            use.damaged[i] = texture;
-            use.material.maps[i] = (struct map_use){0};
-        }
-    }
     if (use.material.stand_in && VIEW_GIVES(use.view, color))
         paint(&use.material, use.view->color);
     if (use.view->shading != SHADING_LIT)

@@ -11,10 +11,9 @@ struct material_use {
     const struct surface *surface;
     struct material material;
     bool uber; /* its shader is to serve as many other materials as it can, at some cost for each pixel */
-    const struct texture *damaged[MAP_COUNT]; /* the maps that were taken out, since they do not decode */
 };
 
-struct material_use material_use_of(const struct setup *setup, const struct setup_object *given, size_t part);
+struct material_use material_use_of(const struct setup_object *given, size_t part);
 bool material_has_attribute(const struct material_use *use, const char *name);
 
 bool material_has_normals(const struct material_use *use);

@@ -129,11 +129,6 @@ bool shading_add(struct effect *effect, const struct shading_request *request, s
     bool casts = output == OUTPUT_OPACITY || output == OUTPUT_SOLID;
     copy.uber = request->uber;
     *out = (struct varyings){0};
-    for (size_t i = 0; i < MAP_COUNT; i++)
-        if (use->damaged[i])
-            warnings_note(request->warnings, WARNING_MAP_LEFT_OUT, use->damaged[i]->place, NULL,
-                          "a texture is left out: %s: %s", use->damaged[i]->bitmaps->path,
-                          assets_damage(assets, request->step->plan->setup->damage, use->damaged[i]->bitmaps));
     add_surface(effect, use, !casts, out);
     effect_define_if(effect, "PREMULTIPLIED", material_is_glass(use) && request->draw->blend == BLEND_REPLACE);
     struct wanted_maps maps = {0};

@@ -20,7 +20,6 @@ struct shading_request {
     const struct draw *draw;
     bool uber;                         /* see struct material_use */
     const struct map_sampler *sampler; /* optional; an uber shader needs one */
-    struct warnings *warnings;
 };
 
 /* Gives the effect its fragment stage. The back end brings the rest, and any textures of its own go in first. */

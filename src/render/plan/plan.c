@@ -99,6 +99,26 @@ const struct step *plan_find_earlier(const struct step *step, const char *name)
     return found && found->index < step->index ? found : NULL;
 }
 
+static void warn_of_damage(const struct material *material, const struct assets *assets, struct warnings *warnings)
+{
+    for (size_t i = 0; i < MAP_COUNT; i++) {
+        const struct texture *texture = material->maps[i].texture;
+        const char *reason = texture && !texture->pass ? assets_damage(assets, texture->bitmaps) : NULL;
+        if (reason)
+            warnings_note(warnings, WARNING_MAP_LEFT_OUT, texture->place, NULL, "a texture is left out: %s: %s",
+                          texture->bitmaps->path, reason);
+    }
+}
+
+void plan_warn_of_damage(const struct plan *plan, struct warnings *warnings)
+{
+    const struct assets *assets = plan->cache->assets;
+    for (struct step **step = plan->steps; assets->damage.root && step < plan->steps + plan->step_count; step++)
+        for (const struct draw *draw = (*step)->list.draws; draw < (*step)->list.draws + (*step)->list.count; draw++)
+            if (!draw->shader)
+                warn_of_damage(&draw->group->use.material, assets, warnings);
+}
+
 void plan_finish(struct plan *plan)
 {
     for (size_t i = 0; i < plan->step_count; i++)

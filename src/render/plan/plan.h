@@ -43,4 +43,7 @@ const struct step *plan_find_earlier(const struct step *step, const char *name);
 const struct shader_text *plan_read_shader(const struct step *step, const struct draw *draw,
                                            const struct effect *effect, bool rasterised, struct error *err);
 
+/* Warns of each map that its draws have, and that has turned out not to decode. */
+void plan_warn_of_damage(const struct plan *plan, struct warnings *warnings);
+
 void plan_finish(struct plan *plan);

@@ -74,8 +74,7 @@ static bool prepare_material(struct graph *graph, const struct graph_step *step,
     struct varyings varyings;
     out->maps = (struct sampled_maps){&plan->cache->mapped_images, plan->cache->assets, &graph->arena, uber};
     const struct map_sampler sampler = {sampled_maps_add, &out->maps};
-    bool ok = shading_add(&effect, &(struct shading_request){step->planned, planned, uber, &sampler, &graph->warnings},
-                          &varyings, err);
+    bool ok = shading_add(&effect, &(struct shading_request){step->planned, planned, uber, &sampler}, &varyings, err);
     arena_adopt(&graph->arena, out->maps.items);
     if (!ok)
         return false;

@@ -169,6 +169,19 @@ uint8_t *mapped_image_flags(struct mapped_image *image)
     return image->built ? NULL : image->flags;
 }
 
+static void build_stand_in(struct mapped_image *image)
+{
+    const struct image *shape = &image->facts.shape;
+    struct image row = {shape->width, 1, .pixels = memory_resize(NULL, (size_t)shape->width, 4)};
+    image_fill(&row, (struct rect){0, 0, row.width, 1}, image->bitmap.stand_in);
+    for (int y = 0; y < shape->height; y++)
+        take_row(image, y, row.pixels);
+    mipmap_builder_destroy(image->builder);
+    image->builder = NULL;
+    image->error.kind = ERROR_NONE;
+    free(row.pixels);
+}
+
 static void build_one(void *user, size_t index)
 {
     struct mapped_image *image = ((struct mapped_image **)user)[index];
@@ -196,11 +209,13 @@ bool mapped_images_build(const struct mapped_images *images, bool in_part, struc
     parallel_for(count, threads, build_one, due);
     for (struct mapped_image **each = due; each < due + count; each++) {
         struct mapped_image *image = *each;
+        if (image->error.kind && assets_note_damage(assets, &image->bitmap, &image->error))
+            build_stand_in(image);
         image->built = image->whole && !image->error.kind ? BUILT_WHOLE : BUILT_IN_PART;
         if (!image->error.kind)
             continue;
         *err = image->error;
-        ok = assets_note_damage(assets, image->facts.digest, err);
+        ok = false;
     }
     free(due);
     return ok;

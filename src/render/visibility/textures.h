@@ -33,6 +33,6 @@ size_t mapped_images_new_texels(const struct mapped_images *images);
  * and serves just the frame that they were set for. NULL if it is not new. */
 uint8_t *mapped_image_flags(struct mapped_image *image);
 
-/* Builds what is not whole yet: `in_part` by the flags, or else in full. A failure is noted in the assets. */
+/* Builds what is not whole yet: `in_part` by the flags, or else in full. */
 bool mapped_images_build(const struct mapped_images *images, bool in_part, struct assets *assets, int threads,
                          struct error *err);
