@@ -55,9 +55,11 @@ strict:
 
 # The manual's examples, the released flags and the two sweeps of the built-in scenes are slow here, and run the same code as the other tests.
 # -g1 is all that a stack trace needs. At a fixed address, megabytes of the sanitisers' tables need no relocating at each start.
+# As shared libraries, GCC's UBSan and ASan cannot both write their reports to files.
+STATIC_SANITISERS := $(if $(findstring clang,$(CC)),,-static-libasan -static-libubsan)
 sanitised: $(DRACO_MODULE)
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised DRACO_MODULE=$< CFLAGS='-O1 -g1 -fno-pie $(SANITISE)' BAKING_CFLAGS=-O3 \
-		LDFLAGS='-no-pie tests/sanitiser/keep_loaded.c' SKIP='manual release_1_0_0 random_edits scene_goldens' test
+		LDFLAGS='-no-pie $(STATIC_SANITISERS) tests/sanitiser/keep_loaded.c' SKIP='manual release_1_0_0 random_edits scene_goldens' test
 
 # Under the sanitisers, baking light takes seconds for each picture, so there it repays the slower compiling.
 $(BUILD)/src/render/ibl/%.o $(BUILD)/src/render/occlusion/%.o: ALL_CFLAGS += $(BAKING_CFLAGS)

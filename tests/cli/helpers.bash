@@ -108,6 +108,10 @@ eventually() {
     "$@"
 }
 
+is_sanitised() {
+    grep -q __asan_init "$GLSHOT"
+}
+
 without_egl() {
     __EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent "$@"
 }

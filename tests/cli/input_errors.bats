@@ -54,7 +54,7 @@ refused() {
 
 @test "input past a limit is refused, within caps on memory and time" {
     # The sanitisers reserve more address space than any cap allows.
-    [[ $(ldd "$GLSHOT") == *asan* ]] || ulimit -d 1000000
+    is_sanitised || ulimit -d 1000000
     ulimit -t 20
     put wide.yaml 'objects: [{mesh: cube}]' 'passes: {p: {resolution: 20000x16, objects: all}}'
     gives 2 "driver's limit of" glshot render wide.yaml
@@ -85,7 +85,7 @@ refused() {
 }
 
 @test "models, cameras, lists and animations past a limit are refused before the work" {
-    [[ $(ldd "$GLSHOT") == *asan* ]] || ulimit -d 400000
+    is_sanitised || ulimit -d 400000
     ulimit -t 20
     jq -n '{asset: {version: "2.0"}, nodes: ([range(1; 23) | {children: [., .]}] + [{}])}' >a.gltf
     gives 2 'nodes are past the limit of 4000000' glshot render a.gltf
@@ -133,7 +133,7 @@ END
 }
 
 @test "running out of memory names the file and the cause, and the rest of a batch is drawn" {
-    [[ $(ldd "$GLSHOT") != *asan* ]] || skip 'the sanitisers reserve more address space than any cap allows'
+    ! is_sanitised || skip 'the sanitisers reserve more address space than any cap allows'
     # Neither takes room on the disk: 20 million triangles of zeros, and runs of black.
     { head -c 80 /dev/zero && printf '\x00\x2d\x31\x01'; } >big.stl
     truncate -s $((84 + 50 * 20000000)) big.stl
