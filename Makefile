@@ -17,7 +17,7 @@ CFLAGS ?= -O3 -g
 
 PACKAGES := gcc libc6-dev pkg-config libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri libpng-dev libisal-dev \
 	libjpeg-dev libstb-dev libyaml-dev libjansson-dev libcglm-dev libassimp-dev libmeshoptimizer-dev libdraco-dev g++ \
-	libzip-dev libexpat1-dev libwebp-dev libopenexr-dev liblcms2-dev
+	libzip-dev libexpat1-dev libwebp-dev libopenexr-dev liblcms2-dev libxxhash-dev
 PACKAGES_test := libcmocka-dev bats libosmesa6 pngcheck ffmpeg imagemagick jq parallel libxml2-utils procps bsdutils locales \
 	python3-jsonschema python3-yaml cmake python3-pytest python3-numpy python3-pil glslang-tools git git-lfs strace
 PACKAGES_check := $(PACKAGES_test) clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 chromium zsh fish \
@@ -46,8 +46,8 @@ $(GOALS): setup
 else
 
 LINKED := libpng libisal libjpeg stb yaml-0.1 jansson
-# Only their headers are used. But for cglm, they are opened at run time, so they cost other commands nothing.
-HEADERS_ONLY := egl glesv2 cglm assimp libzip expat libwebp libwebpdemux OpenEXR lcms2
+# Only their headers are used. But for cglm and xxHash, they are opened at run time, so they cost other commands nothing.
+HEADERS_ONLY := egl glesv2 cglm libxxhash assimp libzip expat libwebp libwebpdemux OpenEXR lcms2
 MISSING := $(shell for name in $(LINKED) $(HEADERS_ONLY); do pkg-config --exists $$name 2>/dev/null || echo $$name; done)
 ifneq ($(and $(MISSING),$(filter-out clean debian dist uninstall,$(or $(GOALS),all))),)
 $(error pkg-config cannot find: $(MISSING). Run `make setup`, or install: $(PACKAGES))

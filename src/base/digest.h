@@ -7,10 +7,11 @@
 
 /* A zeroed digest is that of no bytes. */
 struct digest {
-    uint64_t crc, size;
+    uint64_t hash, high; /* XXH3's 128 bits. `hash` alone serves where a digest is written down. */
+    uint64_t size;
 };
 
-/* The digest of what `before` stands for, followed by more bytes. */
+/* The digest of what `before` stands for, followed by more bytes. Where they are split counts too. */
 struct digest digest_add(struct digest before, const void *data, size_t size);
 
 /* The same for a string, with its end. NULL counts as "". */
@@ -23,5 +24,5 @@ static inline struct digest digest_of(const void *data, size_t size)
 
 static inline bool digest_equal(struct digest a, struct digest b)
 {
-    return a.crc == b.crc && a.size == b.size;
+    return a.hash == b.hash && a.high == b.high && a.size == b.size;
 }

@@ -101,7 +101,7 @@ static struct frame_info describe(const struct renderer *renderer, const struct 
                                   const struct frame_desc *desc)
 {
     struct frame_info info = {desc->view.resolution, .gpu = *driver_gpu(driver)};
-    info.origin = (struct origin){GLSHOT_VERSION, .driver = renderer->chosen.identity.crc};
+    info.origin = (struct origin){GLSHOT_VERSION, .driver = renderer->chosen.identity.hash};
     snprintf(info.origin.back_end, sizeof info.origin.back_end, "%s",
              driver == &renderer->softpipe ? ORIGIN_SOFTPIPE
              : desc->view.forward          ? ORIGIN_ASKED

@@ -12,7 +12,7 @@ uint64_t fingerprint_inputs(const struct inputs *inputs)
     for (size_t i = 0; i < inputs->paths.count; i++) {
         const struct digest *digest = inputs_digest(inputs, inputs->paths.items[i]);
         if (digest && !text_starts_with(inputs->paths.items[i], EMBEDDED_ROOT "shaders/glshot/"))
-            sum += digest_add_text(*digest, path_name(inputs->paths.items[i])).crc;
+            sum += digest_add_text(*digest, path_name(inputs->paths.items[i])).hash;
     }
     return sum;
 }
@@ -20,7 +20,7 @@ uint64_t fingerprint_inputs(const struct inputs *inputs)
 uint64_t fingerprint_subject(const struct item *item, uint64_t inputs)
 {
     struct digest digest = digest_add_text(digest_of(&inputs, sizeof inputs), item->texts[ITEM_VIEW_NOTE]);
-    return digest_add_text(digest, item->own_camera ? item->texts[ITEM_SHOT] : "").crc;
+    return digest_add_text(digest, item->own_camera ? item->texts[ITEM_SHOT] : "").hash;
 }
 
 /* Machines differ in the last digits of a sine, and their shards must agree. */
@@ -67,20 +67,20 @@ const char *fingerprint_frame(const struct item *item, size_t frame, enum channe
     const struct encoding *encoding = &item->destination->encoding;
     const double values[] = {channel, encoding->wide, encoding->quality,
                              channel == CHANNEL_DEPTH ? item->depth_scale : 0};
-    return text_format(arena, "%zu %016llx %08x", frame, (unsigned long long)digest_view(item, frame, arena).crc,
-                       (unsigned)digest_of(values, sizeof values).crc);
+    return text_format(arena, "%zu %016llx %08x", frame, (unsigned long long)digest_view(item, frame, arena).hash,
+                       (unsigned)digest_of(values, sizeof values).hash);
 }
 
 static const char *resume_note(const struct item *item, const struct encode_options *options, struct digest more,
                                struct arena *arena)
 {
     const int settings[] = {(int)options->compression, options->quality};
-    more = digest_add(digest_add(more, &item->checksum, sizeof item->checksum), settings, sizeof settings);
+    more = digest_add(digest_add(more, &item->contents, sizeof item->contents), settings, sizeof settings);
     /* A shot's camera is in no note. */
     more = digest_add_text(more, item->own_camera ? item->texts[ITEM_SHOT] : "");
     for (size_t i = 0; i < COUNT_OF(options->notes); i++)
         more = digest_add_text(more, options->notes[i].text);
-    return text_format(arena, "%016llx glshot " GLSHOT_VERSION, (unsigned long long)more.crc);
+    return text_format(arena, "%016llx glshot " GLSHOT_VERSION, (unsigned long long)more.hash);
 }
 
 const char *fingerprint_file(const struct item *item, size_t frame, enum channel channel,

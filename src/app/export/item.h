@@ -25,7 +25,7 @@ struct item {
     struct frames_desc frames;
     double depth_scale;    /* of a set of views, if their depth is in 16 bits; otherwise 0 */
     bool own_camera;       /* its shot gives one */
-    uint64_t checksum;     /* of the contents of its source's inputs */
+    uint64_t contents;     /* a digest of its source's inputs */
     uint64_t subject;      /* see fingerprint_subject */
     struct error omission; /* optional: the first that is known before it is drawn */
     bool done;             /* its one file is there already, and the run resumes */

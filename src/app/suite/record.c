@@ -9,7 +9,7 @@
 
 static json_t *json_digest(struct digest digest)
 {
-    return json_sprintf("%016llx", (unsigned long long)digest.crc);
+    return json_sprintf("%016llx", (unsigned long long)digest.hash);
 }
 
 /* The same from any current folder, and wherever the project is checked out. */

@@ -60,7 +60,7 @@ static bool read_afresh(struct inputs *inputs, const char *path, size_t limit, s
     input->digest = digest_of(out->data, out->size);
     /* Which of glshot's own shaders are read depends on the channels wanted, and on what is compiled already. */
     if (!input->was_read && !text_starts_with(path, EMBEDDED_ROOT "shaders/glshot/"))
-        inputs->checksum = digest_add((struct digest){inputs->checksum}, &input->digest, sizeof input->digest).crc;
+        inputs->digest = digest_add(inputs->digest, &input->digest, sizeof input->digest);
     return input->was_read = true;
 }
 

@@ -1,4 +1,4 @@
-/* The files that one piece of work reads, with their names and a checksum of them all. */
+/* The files that one piece of work reads, with their names and a digest of them all. */
 #pragma once
 
 #include "base/cache.h"
@@ -10,7 +10,7 @@ struct inputs {
     struct reach reach;     /* no other file is read, unless it has been permitted */
     struct cache *listings; /* optional: of folders, shared with other sets, in place of `own_listings` */
     struct strings paths;   /* every file named or looked for, even if it was missing */
-    uint64_t checksum;      /* of the contents of those that were read, in that order */
+    struct digest digest;   /* of the contents of those that were read, in that order */
     struct strings *trace;  /* optional: gets each path that is asked for, even if it was before */
     struct map files;
     struct cache own_listings; /* for the search for a model's files */

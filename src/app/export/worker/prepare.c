@@ -190,7 +190,7 @@ bool prepare_items(struct item_list *list, struct render_worker *worker, const s
         strings_add(&list->inputs, inputs->paths.items[i]);
     uint64_t files = fingerprint_inputs(inputs);
     for (struct item *item = list->items; item < list->items + list->count; item++) {
-        item->checksum = inputs->checksum;
+        item->contents = inputs->digest.hash;
         item->subject = fingerprint_subject(item, files);
         if (!destination->sink || item->error.kind)
             continue;

@@ -177,7 +177,7 @@ static void choose_subfolders(struct turn *turn)
     const struct report *own = turn->own;
     const struct buffer text = {(char *)own->golden, strlen(own->golden)};
     const char *subfolder = report_checksum(own->arena, &text);
-    bool all = report_announce(turn->claim->folder, digest_of(text.data, text.size).crc);
+    bool all = report_announce(turn->claim->folder, digest_of(text.data, text.size).hash);
     for (size_t i = 0; all && i < own->tests.count; i++)
         own->tests.items[i]->subfolder = subfolder;
     for (size_t i = 0; i < turn->before.tests.count; i++) {

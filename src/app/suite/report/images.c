@@ -1,5 +1,6 @@
 #include "app/suite/report/images.h"
 
+#include <isa-l/crc64.h>
 #include <resolv.h>
 #include <string.h>
 
@@ -7,7 +8,6 @@
 #include "app/files/output.h"
 #include "app/suite/report/formats.h"
 #include "app/suite/report/lock.h"
-#include "base/digest.h"
 #include "base/files/path.h"
 #include "base/json.h"
 #include "image/decode.h"
@@ -135,7 +135,8 @@ bool report_any_has_path(const char *path)
 
 char *report_checksum(struct arena *arena, const struct buffer *file)
 {
-    return text_format(arena, "%016llx", (unsigned long long)digest_of(file->data, file->size).crc);
+    return text_format(arena, "%016llx",
+                       (unsigned long long)crc64_ecma_refl(0, (const uint8_t *)buffer_text(file), file->size));
 }
 
 bool report_checksum_is(const char *checksum, const struct buffer *file)

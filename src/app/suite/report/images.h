@@ -17,7 +17,7 @@ void report_locate_images(const char *folder, struct test_result *result);
 bool report_has_path(const char *folder, const char *path);
 bool report_any_has_path(const char *path);
 
-/* How a result records a file's bytes. */
+/* How a result records a file's bytes. The report's format fixes it as CRC-64. */
 char *report_checksum(struct arena *arena, const struct buffer *file);
 bool report_checksum_is(const char *checksum, const struct buffer *file); /* false for NULL */
 
