@@ -18,7 +18,7 @@ GLASS='roughness: 0, transmission: 1'
 @test "each extension matches its golden" {
     put scenes/product.yaml 'preset: product' 'resolution: 160' 'objects: [{mesh: ../flask.glb}]'
     cp -r "$ROOT/tests/materials" golden
-    gives 0 '12 passed, 0 failed' glshot test --strict ${UPDATE:+--update}
+    gives 0 '12 passed, 0 failed' glshot test --strict ${UPDATE:+--update --exact}
     [ -z "${UPDATE:-}" ] || cp -r golden/* "$ROOT/tests/materials"
 }
 

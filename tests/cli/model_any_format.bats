@@ -31,7 +31,7 @@ hue() {
     put scenes/balls.yaml 'resolution: 240x160' 'fit: view' "objects: [$balls]" 'shots: {studio: {},' \
         '  room: {background: environment, environment: {cube: ["#f84", "#48f", "#fff", "#222", "#888", "#8a8"]}}}'
     cp -r "$ROOT/tests/golden" .
-    gives 0 '11 passed, 0 failed' glshot test scenes cone.stl --strict ${UPDATE:+--update}
+    gives 0 '11 passed, 0 failed' glshot test scenes cone.stl --strict ${UPDATE:+--update --exact}
     [ -z "${UPDATE:-}" ] || cp -r golden "$ROOT/tests/"
 }
 

@@ -75,6 +75,6 @@ load helpers
     put a.ply ply 'format ascii 1.0' 'element vertex 3' 'property float '{x,y,z} 'property uchar '{red,green,blue} \
         'element face 1' 'property list uchar int vertex_indices' end_header {'-1 -1','1 -1','0 1'}' 0 200 40 40' '3 0 1 2'
     draw a.ply -r 16 --forward
-    glshot render -q a.ply -r 16 -o deferred.png
-    glshot compare out.png deferred.png --leniency 1
+    glshot render -q a.ply -r 16 -o visibility.png
+    glshot compare out.png visibility.png --leniency 1
 }

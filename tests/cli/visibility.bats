@@ -3,10 +3,10 @@ load helpers
 
 # The two ways of drawing agree in every file that they write: ARGUMENTS
 agree() {
-    rm -rf forward deferred
+    rm -rf forward visibility
     glshot render -q --strict "$@" --forward -o forward/
-    glshot render -q --strict "$@" -o deferred/
-    glshot compare forward deferred --max-delta 2 --max-pixels 0.2%
+    glshot render -q --strict "$@" -o visibility/
+    glshot compare forward visibility --max-delta 2 --max-pixels 0.2%
 }
 
 # NAME SIZE: colours and alpha that change all over

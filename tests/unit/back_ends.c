@@ -101,7 +101,7 @@ TEST(random_scenes_are_drawn_alike_by_each_back_end)
         if (!ok)
             fail_msg("%s in:\n%s", err.message, text.data);
         assert_string_equal(frames[0].info.origin.back_end,
-                            frames[0].info.gpu.llvmpipe ? ORIGIN_DEFERRED : ORIGIN_FORWARD);
+                            frames[0].info.gpu.llvmpipe ? ORIGIN_VISIBILITY : ORIGIN_FORWARD);
         assert_string_equal(frames[1].info.origin.back_end, ORIGIN_ASKED);
         assert_agree(frames[0].images, frames[1].images, text.data);
         warnings_finish(&warnings);

@@ -108,4 +108,5 @@ static bool run(struct graph *graph, struct graph_step *step, struct frame *fram
 }
 
 const struct back_end mixed_back_end = {
-    ORIGIN_DEFERRED, suits, takes, prepare, run, prepare_start_decoding, .finish = prepare_finish, .heeds_small = true};
+    ORIGIN_VISIBILITY,  suits, takes, prepare, run, prepare_start_decoding, .finish = prepare_finish,
+    .heeds_small = true};

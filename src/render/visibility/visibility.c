@@ -185,6 +185,6 @@ static bool begin_frame(struct graph *graph, struct error *err)
     return mapped_images_build(&prepared->mipmaps, in_part, graph->plan->cache->assets, graph->threads, err);
 }
 
-const struct back_end visibility_back_end = {ORIGIN_DEFERRED, suits,          takes,
-                                             prepare,         run_step,       prepare_start_decoding,
-                                             begin_frame,     prepare_finish, .heeds_small = true};
+const struct back_end visibility_back_end = {ORIGIN_VISIBILITY, suits,          takes,
+                                             prepare,           run_step,       prepare_start_decoding,
+                                             begin_frame,       prepare_finish, .heeds_small = true};
