@@ -7,7 +7,7 @@
 #include "render/back_ends.h"
 #include "render/graph/link/link.h"
 #include "render/graph/schedule.h"
-#include "render/steps/build.h"
+#include "render/steps/steps.h"
 
 void driver_init(struct driver *driver, struct gpu_choice choice, int threads, bool expects_gpu)
 {
@@ -142,7 +142,7 @@ static bool make_plan(struct driver *driver, const struct frame_desc *desc, bool
         *plan = (struct plan){desc->setup, &driver->cache, desc->outputs, windowed};
         driver->cache.has_fallback = false;
         driver->plans_built++;
-        if (!plan_build(plan, err) || !prepare_graph(driver, desc, err))
+        if (!steps_build(plan, err) || !prepare_graph(driver, desc, err))
             return false;
         if (!choose_device(driver, err)) {
             *err = refusal.kind ? refusal : *err;

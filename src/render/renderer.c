@@ -56,7 +56,7 @@ void renderer_destroy(struct renderer *renderer)
     free(renderer);
 }
 
-static bool update_setup(struct renderer *renderer, const struct request *request, struct error *err)
+const struct setup *renderer_setup(struct renderer *renderer, const struct request *request, struct error *err)
 {
     struct setup *setup = &renderer->setup;
     if (memcmp(&renderer->scene, &request->scene->id, sizeof renderer->scene) != 0)
@@ -65,27 +65,22 @@ static bool update_setup(struct renderer *renderer, const struct request *reques
     struct digest settings = view_digest(&request->settings, false), places = view_digest(&request->settings, true);
     if (setup->scene == request->scene && (renderer->warned ? digest_equal(places, renderer->settings_with_places)
                                                             : digest_equal(settings, renderer->settings)))
-        return true;
+        return setup;
     drop_setup(renderer);
     renderer->settings = settings;
     renderer->settings_with_places = places;
     renderer->warned = false;
     if (setup_make(setup, request->scene, &request->settings, err))
-        return true;
+        return setup;
     setup_finish(setup);
-    return false;
-}
-
-const struct setup *renderer_setup(struct renderer *renderer, const struct request *request, struct error *err)
-{
-    return update_setup(renderer, request, err) ? &renderer->setup : NULL;
+    return NULL;
 }
 
 static bool resolve(struct renderer *renderer, const struct request *request, struct frame_desc *desc,
                     struct error *err)
 {
     struct view settings = request->settings;
-    if (!shader_settings_find_size(request->scene, &settings, err) || !update_setup(renderer, request, err))
+    if (!shader_settings_find_size(request->scene, &settings, err) || !renderer_setup(renderer, request, err))
         return false;
     *desc = (struct frame_desc){.setup = &renderer->setup,
                                 .assets = &request->scene->assets,

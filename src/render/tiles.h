@@ -14,7 +14,7 @@ struct tile_output {
 /* Prepares the driver for the picture: for windows, if it needs them. */
 bool tiles_prepare(struct driver *driver, const struct frame_desc *desc, struct warnings *warnings, struct error *err);
 
-/* Draws what has just been prepared. If plan_find_cut then finds a draw, it has stopped early, and given no strip. */
+/* Draws what has just been prepared. If graph_find_cut then finds a draw, it has stopped early, and given no strip. */
 bool tiles_draw(struct driver *driver, const struct frame_desc *desc, struct tile_output *output,
                 struct warnings *warnings, struct error *err);
 

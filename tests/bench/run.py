@@ -16,6 +16,7 @@ sys.dont_write_bytecode = True
 from load import race_all
 from race import ROOT, need, race, run, running_f3d
 from real_models import RealModels
+from samples.grid import cube_grid
 
 BUILD = Path(sys.argv[1]).resolve()
 GLSHOT = BUILD / "glshot"
@@ -96,6 +97,18 @@ def looks() -> None:
         race(f"cost of --occlusion for {Path(model).name}", f"{turn} {model}", f"{turn} {model} --occlusion", 3, names=("plain", "occlusion"))
 
 
+def instances() -> None:
+    """Nodes of one cube, and a scene's equal spheres."""
+    for count in (100_000, 1_000_000):
+        Path(f"{count}.glb").write_bytes(cube_grid(count))
+    race("time for ten times the instances", *(f"{GLSHOT} render {count}.glb" for count in (100_000, 1_000_000)), 1,
+         names=("100,000", "1,000,000"))
+    for count in (1_000, 10_000):
+        rows = (f"- {{mesh: sphere, translate: [{i % 100 * 2}, {i // 100 * 2}, 0]}}\n" for i in range(count))
+        Path(f"{count}.yaml").write_text("objects:\n" + "".join(rows))
+    race("time for ten times the spheres", *(f"{GLSHOT} render {count}.yaml" for count in (1_000, 10_000)), 1, names=("1,000", "10,000"))
+
+
 def textures() -> None:
     Path("own.frag").write_text("#version 300 es\nuniform sampler2D map; in vec2 v_texcoord; out vec4 c; void main() { c = texture(map, v_texcoord); }\n")
     for count in (20, 200):
@@ -112,7 +125,7 @@ def load() -> None:
 
 REAL = RealModels(GLSHOT, BUILD / "tests/bench")
 BENCHMARKS = {work.__name__: work for work in (encode, turntable, still, REAL.model_turntable, REAL.model_views, REAL.model_still,
-                                               REAL.thumbnails, compare, suite, scaling, looks, textures, load)}
+                                               REAL.thumbnails, compare, suite, scaling, looks, instances, textures, load)}
 if unknown := set(sys.argv[2:]) - set(BENCHMARKS):
     sys.exit(f"there is no benchmark {min(unknown)}: choose from {', '.join(BENCHMARKS)}")
 with tempfile.TemporaryDirectory() as scratch:

@@ -58,6 +58,19 @@ QUAD='mode: strip, positions: [[-1, -1, 0], [1, -1, 0], [-1, 1, -6], [1, 1, -6]]
     agree a.yaml --channels color,normal,albedo,mask,id,depth:png
 }
 
+@test "a large model keeps the buffer beside a shader, unless that shader lies on the same mesh" {
+    frag own.frag 'vec4(1, 0.5, 0, 0.5)'
+    ball='{sphere: {slices: 110}}'
+    put beside.yaml 'resolution: 70x50' "objects: [{mesh: cube, translate: [1, 0, 0], shader: own.frag}, {mesh: $ball}]" \
+        'shots: {plain: {}, tiles: {supersample: 2}, desktop: {glsl: "330"}}'
+    agree beside.yaml --all-shots --channels color,id,normal
+    agree beside.yaml --bits 16
+    grep -q ' visibility ' visibility/beside.png
+    put over.yaml 'resolution: 64' "objects: [{mesh: $ball}, {mesh: $ball, shader: own.frag}]"
+    draw over.yaml
+    grep -q ' forward ' out.png
+}
+
 @test "small pictures share a shader among materials, and it gives what each one's own does" {
     /usr/bin/python3 -B "$ROOT/tests/cli/materials.py"
     agree flask.glb -r 100 --background transparent
@@ -102,6 +115,13 @@ QUAD='mode: strip, positions: [[-1, -1, 0], [1, -1, 0], [-1, 1, -6], [1, 1, -6]]
     gives 2 'a texture is left out' glshot render a.obj -r 16 --strict
     gives 1 'a texture is left out' glshot test a.obj --update
     gives 1 'a texture is left out' glshot check a.obj
+    put a.mtl 'newmtl a' 'Kd 1 1 1'
+    draw a.obj -r 16
+    put a.mtl 'newmtl a' 'Kd 1 1 1' 'norm a.jpg' 'map_Kd a.jpg'
+    for way in -j1 --forward; do
+        gives 1 'a texture is left out' glshot render a.obj -r 16 $way -o left.png
+        glshot compare out.png left.png --max-delta 1
+    done
     put a.yaml 'objects: [{mesh: cube, material: {normal_map: a.jpg}}]'
     gives 2 'a.jpg: damaged JPEG' glshot render a.yaml -r 16
 }

@@ -1,8 +1,9 @@
-/* Random scenes, drawn with the visibility buffer and forward. */
+/* The draw list, and what each back end makes of it. */
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "drawing.h"
+#include "render/plan/instances.h"
 #include "unit.h"
 
 enum { SCENES = 24 };
@@ -113,6 +114,35 @@ TEST(random_scenes_are_drawn_alike_by_each_back_end)
     frame_finish(&frames[1]);
     renderer_destroy(renderer);
     unlink(shader);
+    assert_int_equal(rmdir(folder), 0);
+    arena_finish(&arena);
+}
+
+TEST(objects_share_a_draw_if_they_differ_only_in_their_pose)
+{
+    char folder[] = "/tmp/glshot-instances-XXXXXX";
+    assert_non_null(mkdtemp(folder));
+    struct arena arena = {0};
+    const char *path = write_file(&arena, folder, "scene.yaml",
+                                  "objects:\n- {mesh: sphere}\n- {mesh: cube}\n- {mesh: sphere, scale: 2, name: b}\n"
+                                  "- {mesh: {sphere: {slices: 9}}}\n- {mesh: sphere, material: {roughness: 0.1}}\n"
+                                  "- {mesh: sphere, cull: front}\n- {mesh: sphere, shading: clay}\n"
+                                  "- {mesh: sphere, blend: add}\n- {mesh: cube, translate: [1, 0, 0]}\n");
+    const uint32_t groups[] = {0, 1, 0, 2, 3, 4, 5, 6, 1};
+    struct scene scene = {0};
+    struct setup setup = {0};
+    struct error err = {0};
+    if (!scene_load(&scene, path, &err) || !setup_make(&setup, &scene, &(struct view){0}, &err))
+        fail_msg("%s", err.message);
+    const struct instances *instances = instances_make(&setup, setup.objects, &arena);
+    assert_int_equal(instances->count, COUNT_OF(groups));
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        assert_int_equal(instances->items[i].group, groups[i]);
+        assert_int_equal(instances->items[i].id, i + 1);
+    }
+    setup_finish(&setup);
+    scene_finish(&scene);
+    unlink(path);
     assert_int_equal(rmdir(folder), 0);
     arena_finish(&arena);
 }

@@ -11,7 +11,7 @@
 #include "base/system/machine.h"
 #include "image/encode.h"
 #include "image/png/chunk.h"
-#include "render/predecode.h"
+#include "render/plan/predecode.h"
 #include "unit.h"
 
 /* More than five workers may run ahead by. */

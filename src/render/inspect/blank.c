@@ -49,17 +49,19 @@ static void cover(const struct graph *graph, const struct posed_part *part, bool
     struct arena arena = {0};
     const uint32_t *corners;
     size_t count = part->mesh->points ? mesh_triangles(part->mesh, &arena, &corners) : 0;
-    for (size_t i = 0; i<count && * wanted> 0; i++) {
+    for (size_t i = 0; *wanted > 0 && i < count; i++) {
         double area = area_in_view(to_clip, part->mesh->points, corners + 3 * i) * front;
         *wanted -= double_sided ? fabs(area) : fmax(area, 0);
     }
     arena_finish(&arena);
 }
 
-/* Only then do the mesh and the camera say where it is drawn. */
-static bool is_drawn_plainly(const struct object *object)
+/* Only then do the mesh and the camera say where it shows. */
+static bool is_drawn_plainly(const struct material_use *use)
 {
-    return object_is_plain(object) && !object_is_fullscreen(object) && !object_gives(object, OBJECT_CULL);
+    return object_is_plain(use->object) && !object_is_fullscreen(use->object) &&
+           !object_gives(use->object, OBJECT_CULL) &&
+           (!material_has_holes(use) || use->material.color[3] > fmax(use->material.alpha_cutoff, 0.5));
 }
 
 /* Whether triangles that face the camera cover a few pixels. The first that are tried mostly do. */
@@ -67,20 +69,16 @@ static bool has_surface_in_view(const struct graph *graph)
 {
     enum { PIXELS = 4 };
     double wanted = PIXELS / ((double)graph->posing.view.resolution.width * graph->posing.view.resolution.height);
-    for (size_t i = 0; wanted > 0 && i < graph->plan->setup->objects.count; i++) {
-        const struct setup_object *given = &graph->plan->setup->objects.items[i];
-        if (!is_drawn_plainly(given->object))
-            continue;
-        struct arena arena = {0};
-        struct moment moment = moment_at(given->moment, graph->posing.view.time);
-        struct pose pose = moment_pose(given->object, &moment, &arena);
-        for (size_t part = 0; wanted > 0 && part < given->object->model->part_count; part++) {
-            struct material_use use = material_use_of(given, part);
-            if (!material_has_holes(&use) || use.material.color[3] > fmax(use.material.alpha_cutoff, 0.5))
-                cover(graph, &pose.parts[part], use.material.double_sided, &wanted);
-        }
-        arena_finish(&arena);
+    const struct instances *instances = graph->plan->instances;
+    struct posing posing = {.view = graph->posing.view};
+    for (const struct instance *each = instances->items; wanted > 0 && each < instances->items + instances->count;
+         each++) {
+        const struct material_use *use = &instances->groups[each->group].use;
+        if (is_drawn_plainly(use))
+            cover(graph, &posing_objects(&posing, instances)[each->object].parts[each->part],
+                  use->material.double_sided, &wanted);
     }
+    posing_finish(&posing);
     return wanted <= 0;
 }
 

@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-#include "render/occlusion/visibility.h"
+#include "render/occlusion/blocked.h"
 
 /* Few cells lie near a surface, so only those have sums. */
 struct cell {
-    float sums[VISIBILITY_BINS];
+    float sums[BLOCKED_BINS];
     float weight;
     uint32_t index;
 };
@@ -29,7 +29,7 @@ static struct cell *cell_at(struct cells *cells, uint32_t index)
 
 static void add(struct cell *restrict cell, const float *restrict sums, float factor, float weight)
 {
-    for (int bin = 0; bin < VISIBILITY_BINS; bin++)
+    for (int bin = 0; bin < BLOCKED_BINS; bin++)
         cell->sums[bin] += sums[bin] * factor;
     cell->weight += weight * factor;
 }
@@ -70,7 +70,7 @@ const struct image *volume_bake(const struct surfels *surfels, const struct grid
     const int *size = grid->size;
     size_t layer = (size_t)size[0] * (size_t)size[1], total = layer * (size_t)size[2];
     struct cells cells = {arena_zeroed(arena, total, sizeof(uint32_t)), .strides = {1, size[0], size[0] * size[1]}};
-    struct blocked *blocked = visibility_trace(surfels, grid);
+    struct blocked *blocked = blocked_find(surfels, grid);
     for (size_t i = 0; i < surfels->count * 2; i++)
         splat(&cells, glms_vec3_muladds(surfels->items[i / 2].normal, i % 2 ? -1 : 1, surfels->items[i / 2].position),
               &blocked[i]);
@@ -79,7 +79,7 @@ const struct image *volume_bake(const struct surfels *surfels, const struct grid
 
     uint8_t *texels = arena_zeroed(arena, total * VOLUME_SLABS, 4);
     for (const struct cell *cell = cells.items; cell && cell < cells.items + cells.count; cell++)
-        for (size_t bin = 0; bin < VISIBILITY_BINS; bin++)
+        for (size_t bin = 0; bin < BLOCKED_BINS; bin++)
             texels[(bin / 4 * total + cell->index) * 4 + bin % 4] =
                 (uint8_t)lrintf(glm_clamp_zo(cell->sums[bin] / cell->weight) * 255);
     free(cells.items);

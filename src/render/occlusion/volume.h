@@ -1,4 +1,4 @@
-/* Surfels' visibility as a 3D texture, which occlusion.glsl reads. */
+/* What blocks each surfel, as a 3D texture, which incoming.glsl reads. */
 #pragma once
 
 #include "render/occlusion/surfels.h"

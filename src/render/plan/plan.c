@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "render/predecode.h"
+#include "render/plan/predecode.h"
 
 struct step *plan_add_step(struct plan *plan, const struct step_desc *desc)
 {

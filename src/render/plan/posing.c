@@ -51,8 +51,7 @@ struct builtin_state posing_state(const struct posing *posing, const struct step
     return state;
 }
 
-/* One for each object. */
-static const struct pose *poses_of(struct posing *posing, const struct instances *instances)
+const struct pose *posing_objects(struct posing *posing, const struct instances *instances)
 {
     void **slot = map_slot(&posing->poses, &instances, sizeof(void *));
     if (*slot)
@@ -130,7 +129,7 @@ struct posed_instance *posing_list(struct posing *posing, const struct step *ste
     }
     if (quads < list->count)
         add_groups(&order, list->draws + quads, list->draws + list->count, list->instances,
-                   poses_of(posing, list->instances));
+                   posing_objects(posing, list->instances));
     if (order.sorted)
         qsort(order.sorted, order.sorted_count, sizeof *order.sorted, further_first);
     for (size_t i = 0; i < order.sorted_count; i++)

@@ -23,6 +23,9 @@ void posing_end(struct posing *posing);
 /* For a step whose target has this size. The viewpoint is that of its first face. */
 struct builtin_state posing_state(const struct posing *posing, const struct step *step, struct size size);
 
+/* A pose for each of the objects. They last until posing_end. */
+const struct pose *posing_objects(struct posing *posing, const struct instances *instances);
+
 /* The step's instances in the order of drawing. A two-sided one that is sorted comes once for each side. The caller
  * frees the list, and its parts last until posing_end. */
 struct posed_instance *posing_list(struct posing *posing, const struct step *step, const struct builtin_state *state,

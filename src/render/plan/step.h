@@ -1,10 +1,10 @@
 /* A step draws a list of draws into one target. All of this is plain data, which says nothing of how it is drawn. */
 #pragma once
 
+#include "render/cache/scene_cache.h"
 #include "render/material/material.h"
 #include "render/plan/builtin.h"
 #include "render/plan/instances.h"
-#include "render/scene_cache.h"
 
 struct plan;
 struct step;

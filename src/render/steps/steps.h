@@ -1,8 +1,12 @@
-/* The kinds of step. Each function adds its steps to the plan if the setup calls for them. */
+/* From a setup to its plan. */
 #pragma once
 
 #include "render/plan/plan.h"
 
+/* Adds every step, and reads the files that they need, with no context. plan_finish is due in any case. */
+bool steps_build(struct plan *plan, struct error *err);
+
+/* The kinds of step. Each adds its own to the plan if the setup calls for them. */
 bool environment_add_steps(struct plan *plan, struct error *err);
 bool passes_add_steps(struct plan *plan, struct error *err);
 bool ground_shadow_add_steps(struct plan *plan, struct error *err);

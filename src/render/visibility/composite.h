@@ -1,7 +1,7 @@
 /* Hands a framebuffer's samples to the driver, with their depths, as if the driver had drawn them. */
 #pragma once
 
-#include "render/device.h"
+#include "render/cache/device.h"
 #include "render/visibility/raster/framebuffer.h"
 
 /* A zeroed compositor is empty and ready. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/graph/graph.h"
-#include "render/visibility/maps.h"
+#include "render/visibility/sampled_maps.h"
 #include "render/visibility/vertex.h"
 
 /* A graph's `prepared`. */

@@ -1,4 +1,4 @@
-#include "render/device.h"
+#include "render/cache/device.h"
 
 #include "glsl/rewrite/watch.h"
 

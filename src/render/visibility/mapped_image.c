@@ -1,4 +1,4 @@
-#include "render/visibility/textures.h"
+#include "render/visibility/mapped_image.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,4 +1,4 @@
-#include "render/scene_cache.h"
+#include "render/cache/scene_cache.h"
 
 #include <stdlib.h>
 

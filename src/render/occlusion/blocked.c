@@ -1,4 +1,4 @@
-#include "render/occlusion/visibility.h"
+#include "render/occlusion/blocked.h"
 
 #include <string.h>
 
@@ -45,7 +45,7 @@ static int aim(struct depth_map maps[MOST_IN_A_BIN], int bin)
         vec3s axis = {{ring * cosf(phi), y, ring * sinf(phi)}};
         float nearness = glms_vec3_dot(axis, bin_axis(bin));
         bool nearest = true;
-        for (int other = 0; other < VISIBILITY_BINS / 2; other++)
+        for (int other = 0; other < BLOCKED_BINS / 2; other++)
             nearest &= fabsf(glms_vec3_dot(axis, bin_axis(other))) <= fabsf(nearness);
         if (!nearest)
             continue;
@@ -130,7 +130,7 @@ static void gather_block(struct block *block, const struct depth_map *maps, int 
     }
 }
 
-struct blocked *visibility_trace(const struct surfels *surfels, const struct grid *grid)
+struct blocked *blocked_find(const struct surfels *surfels, const struct grid *grid)
 {
     vec3s centre = {{(float)grid->size[0] / 2, (float)grid->size[1] / 2, (float)grid->size[2] / 2}};
     int side = 2 * (int)ceilf(glms_vec3_norm(centre));
@@ -141,7 +141,7 @@ struct blocked *visibility_trace(const struct surfels *surfels, const struct gri
             .middle = (float)side / 2, side, arena_zeroed(&arena, (size_t)side * (size_t)side, 2 * sizeof(float))};
     struct block *block = arena_zeroed(&arena, 1, sizeof *block);
     struct blocked *blocked = memory_zeroed(surfels->count * 2, sizeof *blocked);
-    for (int bin = 0; bin < VISIBILITY_BINS / 2; bin++) {
+    for (int bin = 0; bin < BLOCKED_BINS / 2; bin++) {
         int map_count = aim(maps, bin);
         for (int gathering = 0; gathering < 2; gathering++) {
             for (size_t at = 0; at < surfels->count; at += BLOCK) {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "render/material/material.h"
+#include "render/visibility/mapped_image.h"
 #include "render/visibility/raster/quads.h"
 #include "render/visibility/raster/sampler.h"
-#include "render/visibility/textures.h"
 #include "render/visibility/vertex.h"
 
 struct sampled_map {

@@ -1,4 +1,4 @@
-#include "render/predecode.h"
+#include "render/plan/predecode.h"
 
 #include <stdlib.h>
 

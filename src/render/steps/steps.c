@@ -1,8 +1,6 @@
-#include "render/steps/build.h"
-
 #include "render/steps/steps.h"
 
-bool plan_build(struct plan *plan, struct error *err)
+bool steps_build(struct plan *plan, struct error *err)
 {
     /* In the order of running. */
     static const struct {

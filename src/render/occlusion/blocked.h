@@ -5,12 +5,12 @@
 #include "render/occlusion/surfels.h"
 
 /* Directions fall into twelve bins, about the corners of an icosahedron. occlusion_bins.glsl lists the same. */
-enum { VISIBILITY_BINS = 12 };
+enum { BLOCKED_BINS = 12 };
 
 struct blocked {
-    float share;                 /* of the hemisphere, by the cosine */
-    float bins[VISIBILITY_BINS]; /* the same for what lies above the surface of each */
+    float share;              /* of the hemisphere, by the cosine */
+    float bins[BLOCKED_BINS]; /* the same for what lies above the surface of each */
 };
 
 /* Returns two for each surfel, which the caller frees: for the side that its normal is on, and for the other. */
-struct blocked *visibility_trace(const struct surfels *surfels, const struct grid *grid);
+struct blocked *blocked_find(const struct surfels *surfels, const struct grid *grid);

@@ -3,7 +3,7 @@
 
 #include "glsl/glsl.h"
 #include "model/assets.h"
-#include "render/device.h"
+#include "render/cache/device.h"
 #include "scene/objects/object.h"
 
 struct shader_text {

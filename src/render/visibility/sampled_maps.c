@@ -1,4 +1,4 @@
-#include "render/visibility/maps.h"
+#include "render/visibility/sampled_maps.h"
 
 #include <string.h>
 
