@@ -58,11 +58,11 @@ strict:
 # As shared libraries, GCC's UBSan and ASan cannot both write their reports to files.
 STATIC_SANITISERS := $(if $(findstring clang,$(CC)),,-static-libasan -static-libubsan)
 sanitised: $(DRACO_MODULE)
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised DRACO_MODULE=$< CFLAGS='-O1 -g1 -fno-pie $(SANITISE)' BAKING_CFLAGS=-O3 \
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised DRACO_MODULE=$< CFLAGS='-O1 -g1 -fno-pie $(SANITISE)' KERNEL_CFLAGS=-O3 \
 		LDFLAGS='-no-pie $(STATIC_SANITISERS) tests/sanitiser/keep_loaded.c' SKIP='manual release_1_0_0 random_edits scene_goldens' test
 
-# Under the sanitisers, baking light takes seconds for each picture, so there it repays the slower compiling.
-$(BUILD)/src/render/ibl/%.o $(BUILD)/src/render/occlusion/%.o: ALL_CFLAGS += $(BAKING_CFLAGS)
+# Under the sanitisers, these folders' loops take seconds for each picture, so they repay the slower compiling.
+$(patsubst %,$(BUILD)/src/%/%.o,compare render/ibl render/occlusion): ALL_CFLAGS += $(KERNEL_CFLAGS)
 
 # What needs more than `make test` installs: the report in a browser, ANGLE, the packages, the shells' completions, and actionlint.
 ACTIONLINT := $(or $(shell command -v actionlint),$(BUILD)/actionlint/bin/actionlint)
