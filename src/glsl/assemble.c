@@ -1,6 +1,5 @@
 #include "glsl/assemble.h"
 
-#include "base/files/embedded.h"
 #include "base/text.h"
 #include "glsl/parse/branches.h"
 #include "glsl/parse/preprocess.h"
@@ -70,7 +69,7 @@ static void declare_uniforms(const struct assembly *assembly, const struct outli
 {
     const struct dialect *dialect = assembly->dialect;
     /* Where the host writes main, a variable of such a name can only be a local that hides the uniform. */
-    bool hosted = assembly->stage == STAGE_FRAGMENT ? dialect->macros || dialect->version
+    bool hosted = assembly->stage == STAGE_FRAGMENT ? dialect->performance || dialect->version
                                                     : dialect->before[assembly->stage] != NULL;
     for (const struct dialect_uniform *uniform = dialect->declared; uniform->name; uniform++) {
         const struct glsl_name *sampler = glsl_names_find(&assembly->request->samplers, uniform->name);
@@ -95,9 +94,9 @@ static void add_host_text(const struct assembly *assembly, const struct outline 
         source_add_text(out, arena, embedded_text("shaders/glshot/hosts/texture_lod.glsl"));
     if (assembly->request->shader.declarations)
         source_add_text(out, arena, assembly->request->shader.declarations);
-    for (const struct dialect_macro *macro = dialect->macros; macro && macro->name; macro++)
-        if (assembly->stage == STAGE_FRAGMENT && !glsl_names_find(&assembly->request->defines, macro->name))
-            source_add_line(out, text_format(arena, "#define %s %s", macro->name, macro->value), NOWHERE);
+    if (dialect->performance && assembly->stage == STAGE_FRAGMENT &&
+        !glsl_names_find(&assembly->request->defines, "HW_PERFORMANCE"))
+        source_add_text(out, arena, "#define HW_PERFORMANCE 1");
     if (*before && assembly->stage == STAGE_VERTEX)
         source_add_text(out, arena, "#define GLSHOT_VERTEX");
     if (*before)

@@ -1,7 +1,5 @@
 #include "glsl/dialect.h"
 
-#include <string.h>
-
 #include "base/text.h"
 
 static const struct dialect_uniform shadertoy_uniforms[] = {
@@ -50,99 +48,69 @@ static const struct dialect_uniform isf_uniforms[] = {
     {0},
 };
 
-static const struct dialect_macro shadertoy_macros[] = {{"HW_PERFORMANCE", "1"}, {0}};
-
-static const struct dialect_advice shadertoy_advice[] = {
-    {"(sampler2D, vec3",
-     "a channel is a cube map if a scene file gives it `{cube: [...]}`, or the shader declares it a samplerCube"},
-    {0},
-};
-
-static bool has_main_image(const struct outline *fragment, const struct glsl_request *request)
-{
-    (void)request;
-    return outline_has(fragment, "mainImage", WORD_ANYWHERE);
-}
-
-static bool has_only_main_image(const struct outline *fragment, const struct glsl_request *request)
-{
-    return has_main_image(fragment, request) && !outline_has(fragment, "main", WORD_VOID_FUNCTION);
-}
-
-static bool has_main_cubemap(const struct outline *fragment, const struct glsl_request *request)
-{
-    return outline_has(fragment, "mainCubemap", WORD_ANYWHERE) && !outline_has(fragment, "main", WORD_VOID_FUNCTION) &&
-           (request->cube || !has_main_image(fragment, request));
-}
-
-static bool has_main(const struct outline *fragment, const struct glsl_request *request)
-{
-    (void)request;
-    return outline_has(fragment, "main", WORD_ANYWHERE);
-}
-
-static bool counts_on_shadertoy_uniforms(const struct outline *fragment, const struct glsl_request *request)
+static bool counts_on_shadertoy_uniforms(const struct outline *fragment)
 {
     for (const struct dialect_uniform *uniform = shadertoy_uniforms; uniform->name; uniform++)
         if (outline_has(fragment, uniform->name, WORD_ANYWHERE) &&
             !outline_has(fragment, uniform->name, WORD_IN_UNIFORM | WORD_MACRO | WORD_DECLARED))
-            return has_main(fragment, request);
+            return true;
     return false;
 }
 
-static bool is_transition(const struct outline *fragment, const struct glsl_request *request)
+bool dialect_is_transition(const struct outline *fragment)
 {
-    (void)request;
     return outline_has(fragment, "transition", WORD_DECLARED) && !outline_has(fragment, "main", WORD_VOID_FUNCTION) &&
            !outline_has(fragment, "mainImage", WORD_VOID_FUNCTION);
 }
 
-static bool is_checked(const struct outline *fragment, const struct glsl_request *request)
-{
-    (void)fragment;
-    return glsl_names_find(&request->defines, GLSL_CHECK_MACRO);
-}
-
 #define HOSTS "shaders/glshot/hosts/"
-#define SHADERTOY                                                                                        \
-    .version = "#version 300 es", .uniforms = shadertoy_uniforms, .declared = shadertoy_uniforms,        \
-    .macros = shadertoy_macros, .before[STAGE_FRAGMENT] = HOSTS "main.glsl", .advice = shadertoy_advice, \
-    .opaque = true
+#define SHADERTOY                                                                                                      \
+    .version = "#version 300 es", .uniforms = shadertoy_uniforms, .declared = shadertoy_uniforms, .performance = true, \
+    .before[STAGE_FRAGMENT] = HOSTS "main.glsl", .cube_channels = true, .opaque = true
 
-/* The first that recognises a shader is its dialect. */
+enum { TRANSITION, CUBE_MAP, IMAGE, IMAGE_WITH_MAIN, PLAIN_WITH_UNIFORMS, PLAIN, LIBRARY, ISF, UNKNOWN };
+
 static const struct dialect dialects[] = {
-    {"gl-transitions", is_transition, "#version 100", transition_uniforms, transition_uniforms,
-     .before[STAGE_FRAGMENT] = HOSTS "transition.glsl", .after = HOSTS "transition_main.glsl"},
-    {"Shadertoy's cube map", has_main_cubemap, SHADERTOY, .after = HOSTS "main_cubemap.glsl", .entry = "mainCubemap"},
-    {"Shadertoy", has_only_main_image, SHADERTOY, .after = HOSTS "main_image.glsl", .entry = "mainImage"},
-    {"Shadertoy, with a main for another host", has_main_image, .declared = shadertoy_uniforms,
-     .macros = shadertoy_macros},
-    {"GLSL, with Shadertoy's uniforms", counts_on_shadertoy_uniforms, .uniforms = shadertoy_uniforms,
-     .declared = shadertoy_uniforms, .opaque = true},
-    {"GLSL", has_main},
-    {"a library", is_checked, .declared = shadertoy_uniforms, .after = HOSTS "library.glsl", .library = true},
-    {DIALECT_ISF, NULL, "#version 120", isf_uniforms, isf_uniforms,
-     .before = {[STAGE_VERTEX] = HOSTS "isf.glsl", [STAGE_FRAGMENT] = HOSTS "isf.glsl"}},
+    [TRANSITION] = {"gl-transitions", "#version 100", transition_uniforms, transition_uniforms,
+                    .before[STAGE_FRAGMENT] = HOSTS "transition.glsl", .after = HOSTS "transition_main.glsl"},
+    [CUBE_MAP] = {"Shadertoy's cube map", SHADERTOY, .after = HOSTS "main_cubemap.glsl", .entry = "mainCubemap"},
+    [IMAGE] = {"Shadertoy", SHADERTOY, .after = HOSTS "main_image.glsl", .entry = "mainImage"},
+    [IMAGE_WITH_MAIN] = {"Shadertoy, with a main for another host", .declared = shadertoy_uniforms,
+                         .performance = true},
+    [PLAIN_WITH_UNIFORMS] = {"GLSL, with Shadertoy's uniforms", .uniforms = shadertoy_uniforms,
+                             .declared = shadertoy_uniforms, .opaque = true},
+    [PLAIN] = {"GLSL"},
+    [LIBRARY] = {"a library", .declared = shadertoy_uniforms, .after = HOSTS "library.glsl", .library = true},
+    [ISF] = {"ISF", "#version 120", isf_uniforms, isf_uniforms,
+             .before = {[STAGE_VERTEX] = HOSTS "isf.glsl", [STAGE_FRAGMENT] = HOSTS "isf.glsl"}},
 };
+
+static int choose(const struct outline *fragment, const struct glsl_request *request)
+{
+    bool has_main = outline_has(fragment, "main", WORD_VOID_FUNCTION);
+    bool has_image = outline_has(fragment, "mainImage", WORD_ANYWHERE);
+    if (request->shader.is_isf)
+        return ISF;
+    if (dialect_is_transition(fragment))
+        return TRANSITION;
+    if (outline_has(fragment, "mainCubemap", WORD_ANYWHERE) && !has_main && (request->cube || !has_image))
+        return CUBE_MAP;
+    if (has_image)
+        return has_main ? IMAGE_WITH_MAIN : IMAGE;
+    if (outline_has(fragment, "main", WORD_ANYWHERE))
+        return counts_on_shadertoy_uniforms(fragment) ? PLAIN_WITH_UNIFORMS : PLAIN;
+    return glsl_names_find(&request->defines, GLSL_CHECK_MACRO) ? LIBRARY : UNKNOWN;
+}
 
 const struct dialect *dialect_recognise(const struct outline *fragment, const struct glsl_request *request,
                                         struct error *err)
 {
-    const char *named = request->shader.dialect;
-    for (const struct dialect *dialect = dialects; dialect < dialects + COUNT_OF(dialects); dialect++)
-        if (named ? text_equal(named, dialect->name) : dialect->recognise && dialect->recognise(fragment, request))
-            return dialect;
+    int chosen = choose(fragment, request);
+    if (chosen != UNKNOWN)
+        return &dialects[chosen];
     error_at(err, ((struct place){request->shader.stages[shader_main_stage(&request->shader)], 1, 0}),
              "this shader has neither `main` nor `mainImage`");
     error_hint(err, "if it is a library, draw the shader that includes it, or try it with `glshot check`");
-    return NULL;
-}
-
-const char *dialect_advise(const struct dialect *dialect, const char *message)
-{
-    for (const struct dialect_advice *advice = dialect->advice; advice && advice->symptom; advice++)
-        if (strstr(message, advice->symptom))
-            return advice->hint;
     return NULL;
 }
 

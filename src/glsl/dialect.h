@@ -4,8 +4,6 @@
 #include "glsl/parse/outline.h"
 #include "glsl/request.h"
 
-#define DIALECT_ISF "ISF"
-
 /* A uniform that a host sets. */
 struct dialect_uniform {
     const char *name;
@@ -16,38 +14,26 @@ struct dialect_uniform {
     bool rare;           /* only some copies of the host have it, so a shader may use the name for something else */
 };
 
-struct dialect_macro {
-    const char *name, *value;
-};
-
-/* A hint for an error whose message holds `symptom`. */
-struct dialect_advice {
-    const char *symptom, *hint;
-};
-
 /* Each list ends with a zeroed item, or is NULL. */
 struct dialect {
     const char *name;
-    bool (*recognise)(const struct outline *fragment,
-                      const struct glsl_request *request); /* NULL if it must be named */
     const char *version;                    /* the first to try for a shader with none; NULL to guess it */
     const struct dialect_uniform *uniforms; /* the host has these for every shader, so none is unused */
     const struct dialect_uniform *declared; /* before a shader that names one and does not declare it */
-    const struct dialect_macro *macros;     /* defined before the shader, unless the request has them */
     const char *before[STAGE_COUNT];        /* built-in files that go before each stage; optional */
     const char *after;                      /* and after the fragment shader */
-    const char *entry; /* the function that `after` calls, which a shader may also make a macro of; optional */
-    const struct dialect_advice *advice;
-    bool library; /* it is only checked */
-    bool opaque;  /* the host ignores the alpha that a shader writes */
+    const char *entry;  /* the function that `after` calls, which a shader may also make a macro of; optional */
+    bool performance;   /* the host defines HW_PERFORMANCE, unless the request does */
+    bool cube_channels; /* a channel's type follows from its texture, which a hint explains */
+    bool library;       /* it is only checked */
+    bool opaque;        /* the host ignores the alpha that a shader writes */
 };
+
+bool dialect_is_transition(const struct outline *fragment);
 
 /* Returns NULL and fills err if the fragment shader is of no dialect. */
 const struct dialect *dialect_recognise(const struct outline *fragment, const struct glsl_request *request,
                                         struct error *err);
-
-/* The dialect's hint for a driver's message, or NULL. */
-const char *dialect_advise(const struct dialect *dialect, const char *message);
 
 /* NULL if the dialect has none of that name. With a NULL dialect, Shadertoy's count: copies made for other hosts keep
  * these names. */

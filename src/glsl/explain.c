@@ -37,7 +37,7 @@ bool glsl_has_initialiser(const struct glsl_program *program, const char *name)
         return false;
     struct tokenizer tokenizer = {.at = at};
     struct token token = token_next(&tokenizer);
-    while (token.kind && !token_is_any(token, (const char *const[]){"=", ",", ";", NULL}))
+    while (token.kind && !token_is_any(token, "= , ;"))
         token = token_next(&tokenizer);
     return token_is(token, "=");
 }
@@ -118,7 +118,7 @@ static void show_line(struct inputs *inputs, struct place place, struct arena *a
 
 static void add_advice(const struct glsl_program *program, struct arena *arena, struct error *err)
 {
-    const char *unfed = strstr(err->message, VARYING_UNFED), *advice = dialect_advise(program->dialect, err->message);
+    const char *unfed = strstr(err->message, VARYING_UNFED);
     if (unfed) {
         unfed += strlen(VARYING_UNFED);
         const char *name = arena_strndup(arena, unfed, strcspn(unfed, "'\"` ")), *guess = guess_attribute_loosely(name);
@@ -137,8 +137,9 @@ static void add_advice(const struct glsl_program *program, struct arena *arena, 
         error_hint(err, "this shader is written for a model: give it one with --mesh sphere, or --mesh FILE");
     } else if (glsl_find(program, "glslify").file) {
         error_hint(err, "glshot does not follow `#pragma glslify`: run glslify on the shader first");
-    } else if (advice) {
-        error_hint(err, "%s", advice);
+    } else if (program->dialect->cube_channels && strstr(err->message, "(sampler2D, vec3")) {
+        error_hint(err, "a channel is a cube map if a scene file gives it `{cube: [...]}`, or the shader declares it a "
+                        "samplerCube");
     } else if (program->guessed_version) {
         error_hint(err,
                    "the shader has no #version, and compiles as no version that was tried; this is for `%s`, and "

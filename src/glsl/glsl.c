@@ -1,6 +1,5 @@
 #include "glsl/glsl.h"
 
-#include "base/files/embedded.h"
 #include "glsl/assemble.h"
 #include "glsl/parse/branches.h"
 #include "glsl/parse/version.h"

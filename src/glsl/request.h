@@ -21,8 +21,8 @@ struct shader {
 
     /* These are not paths, and each is optional. */
     const char *version;      /* as after #version; it beats the shader's own */
-    const char *dialect;      /* the name of one that the text does not show */
     const char *declarations; /* that a host makes for each stage */
+    bool is_isf;              /* the one dialect that the code does not show */
 };
 
 /* The stage that a shader is known by, and that `common` and `prelude` go before. */

@@ -1,39 +1,32 @@
 #include "scene/describe.h"
 
-struct counts {
-    size_t nodes, meshes, vertices, triangles, lines, points, bones, morph_targets;
-};
+enum { NODES, MESHES, VERTICES, TRIANGLES, LINES, POINTS, BONES, MORPH_TARGETS, COUNTS };
 
 /* A mesh counts once for each place where it is drawn. */
-static void count_model(const struct model *model, struct counts *counts)
+static void count_model(const struct model *model, size_t counts[COUNTS])
 {
-    counts->nodes += model->node_count;
-    counts->meshes += model->part_count;
+    counts[NODES] += model->node_count;
+    counts[MESHES] += model->part_count;
     for (size_t i = 0; i < model->part_count; i++) {
         const struct surface *surface = model->parts[i].surface;
         const struct draw_range *range = surface->mesh.ranges;
-        counts->vertices += surface->mesh.vertices.rows;
-        counts->triangles += mesh_triangle_count(&surface->mesh);
-        counts->lines += range->mode == DRAW_LINES ? range->count / 2 : 0;
-        counts->points += range->mode == DRAW_POINTS ? range->count : 0;
-        counts->bones += model->parts[i].skin ? model->parts[i].skin->joint_count : 0;
-        counts->morph_targets += surface->target_count;
+        counts[VERTICES] += surface->mesh.vertices.rows;
+        counts[TRIANGLES] += mesh_triangle_count(&surface->mesh);
+        counts[LINES] += range->mode == DRAW_LINES ? range->count / 2 : 0;
+        counts[POINTS] += range->mode == DRAW_POINTS ? range->count : 0;
+        counts[BONES] += model->parts[i].skin ? model->parts[i].skin->joint_count : 0;
+        counts[MORPH_TARGETS] += surface->target_count;
     }
 }
 
-static void add_counts(const struct counts *counts, json_t *facts, struct buffer *text)
+static void add_counts(const size_t counts[COUNTS], json_t *facts, struct buffer *text)
 {
-    const struct {
-        const char *key;
-        size_t value;
-    } rows[] = {{"nodes", counts->nodes},       {"meshes", counts->meshes},
-                {"vertices", counts->vertices}, {"triangles", counts->triangles},
-                {"lines", counts->lines},       {"points", counts->points},
-                {"bones", counts->bones},       {"morph_targets", counts->morph_targets}};
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        json_object_set_new(facts, rows[i].key, json_integer((json_int_t)rows[i].value));
-        if (rows[i].value)
-            buffer_printf(text, "\n  %s: %zu", rows[i].key, rows[i].value);
+    static const char *const keys[] = {"nodes", "meshes", "vertices", "triangles",
+                                       "lines", "points", "bones",    "morph_targets"};
+    for (size_t i = 0; i < COUNTS; i++) {
+        json_object_set_new(facts, keys[i], json_integer((json_int_t)counts[i]));
+        if (counts[i])
+            buffer_printf(text, "\n  %s: %zu", keys[i], counts[i]);
     }
 }
 
@@ -131,11 +124,11 @@ static void add_lists(const struct model *model, json_t *facts, struct buffer *t
 
 json_t *describe_scene(const struct scene *scene, struct buffer *text)
 {
-    struct counts counts = {0};
+    size_t counts[COUNTS] = {0};
     for (size_t i = 0; i < scene->objects.count; i++)
-        count_model(scene->objects.items[i].model, &counts);
+        count_model(scene->objects.items[i].model, counts);
     json_t *facts = json_object();
-    add_counts(&counts, facts, text);
+    add_counts(counts, facts, text);
     add_bounds(scene->objects, facts, text);
     json_object_update_new(
         facts, json_pack("{s:[], s:[], s:[], s:[], s:[]}", "materials", "clips", "cameras", "lights", "variants"));

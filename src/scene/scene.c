@@ -48,7 +48,7 @@ static const struct field shot_fields[] = {
     {0},
 };
 
-bool scene_name_is_valid(const char *name)
+static bool can_name_a_file(const char *name)
 {
     for (const unsigned char *c = (const unsigned char *)name; *c; c++)
         if (*c == '/' || *c == '\\' || iscntrl(*c) || (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0))
@@ -91,7 +91,7 @@ static bool read_shots(struct reader *reader, const struct node *map, bool names
     for (size_t i = 0; i < map->count; i++) {
         struct shot *shot = &shots[i];
         shot->name = map->keys[i]->text;
-        if (!scene_name_is_valid(shot->name) || strlen(shot->name) > LONGEST_NAME) {
+        if (!can_name_a_file(shot->name) || strlen(shot->name) > LONGEST_NAME) {
             error_at(reader->err, map->keys[i]->place, "`%.80s` cannot name a shot, since it must also name a file",
                      shot->name);
             return error_hint(reader->err,
@@ -217,7 +217,7 @@ static bool read_scene_file(struct scene *scene, struct model_files *models, boo
 static struct object *add_only_object(struct scene *scene)
 {
     struct object blank = object_blank(IN_FILE(scene->path));
-    struct object *object = arena_copy(&scene->arena, &blank, 1, sizeof blank);
+    struct object *object = ARENA_CLONE(&scene->arena, blank);
     scene->objects = (struct objects){object, 1};
     return object;
 }

@@ -84,9 +84,6 @@ const struct shot *scene_find_shot(const struct scene *scene, const char *name, 
 /* Of all in a scene file that bears on one shot's picture and probes. Comments and layout do not count. */
 struct digest scene_shot_digest(const struct scene *scene, const struct shot *shot);
 
-/* Whether text may name a shot, or be one part of a test's name. */
-bool scene_name_is_valid(const char *name);
-
 /* Every setting, with `request` over the object's, which may be NULL, over the scene's, over a preset, over the
  * defaults. Those of a preset do not count as given. */
 struct view scene_view(const struct scene *scene, const struct object *object, const struct view *request,

@@ -5,36 +5,36 @@
 
 #include "base/graphics/drawing.h"
 #include "base/text.h"
+#include "glsl/parse/token.h"
 
 enum { LONGEST = 64 };
 
-/* Words are between spaces. */
 struct guess {
     const char *words, *meant;
 };
 
 static const struct guess attributes[] = {
-    {" pos position vertex vert ", ATTRIBUTE_POSITION},
-    {" normal norm ", ATTRIBUTE_NORMAL},
-    {" uv uv0 st tex texcoord texcoords texcoord0 texturecoord texturecoords ", ATTRIBUTE_TEXCOORD},
-    {" color colour col color0 ", ATTRIBUTE_COLOR},
-    {" tangent ", ATTRIBUTE_TANGENT},
+    {"pos position vertex vert", ATTRIBUTE_POSITION},
+    {"normal norm", ATTRIBUTE_NORMAL},
+    {"uv uv0 st tex texcoord texcoords texcoord0 texturecoord texturecoords", ATTRIBUTE_TEXCOORD},
+    {"color colour col color0", ATTRIBUTE_COLOR},
+    {"tangent", ATTRIBUTE_TANGENT},
     {0},
 };
 
 static const struct guess uniforms[] = {
-    {" m model world ", "u_modelMatrix"},
-    {" v view ", "u_viewMatrix"},
-    {" p proj projection ", "u_projectionMatrix"},
-    {" mv modelview worldview ", "u_modelViewMatrix"},
-    {" vp viewproj viewprojection projview projectionview ", "u_viewProjectionMatrix"},
-    {" mvp modelviewproj modelviewprojection worldviewprojection ", "u_modelViewProjectionMatrix"},
-    {" n normal ", "u_normalMatrix"},
-    {" viewpos viewposition campos camerapos cameraposition eyepos eyeposition ", "u_camera"},
-    {" time ", "u_time"},
-    {" resolution ", "u_resolution"},
-    {" mouse ", "u_mouse"},
-    {" surfacesize ", "glshot_surfaceSize"},
+    {"m model world", "u_modelMatrix"},
+    {"v view", "u_viewMatrix"},
+    {"p proj projection", "u_projectionMatrix"},
+    {"mv modelview worldview", "u_modelViewMatrix"},
+    {"vp viewproj viewprojection projview projectionview", "u_viewProjectionMatrix"},
+    {"mvp modelviewproj modelviewprojection worldviewprojection", "u_modelViewProjectionMatrix"},
+    {"n normal", "u_normalMatrix"},
+    {"viewpos viewposition campos camerapos cameraposition eyepos eyeposition", "u_camera"},
+    {"time", "u_time"},
+    {"resolution", "u_resolution"},
+    {"mouse", "u_mouse"},
+    {"surfacesize", "glshot_surfaceSize"},
     {0},
 };
 
@@ -50,11 +50,10 @@ static void simplify(const char *name, char out[LONGEST])
 
 static const char *look_up(const struct guess *guess, const char *word)
 {
-    size_t length = strlen(word);
-    for (; length && guess->words; guess++)
-        for (const char *at = guess->words + 1; *at; at = strchr(at, ' ') + 1)
-            if (strncmp(at, word, length) == 0 && at[length] == ' ')
-                return guess->meant;
+    struct token token = {TOKEN_WORD, .text = word, .length = strlen(word)};
+    for (; guess->words; guess++)
+        if (token_is_any(token, guess->words))
+            return guess->meant;
     return NULL;
 }
 

@@ -11,7 +11,7 @@
 /* A float counter may stop moving past LARGEST_COUNT steps from zero. */
 enum { MOST_DEPTH = 64, MOST_STEPS = 1 << 24, LARGEST_COUNT = 1 << 20 };
 
-static const char *const loop_words[] = {"for", "while", "do", NULL};
+static const char loop_words[] = "for while do";
 
 struct name {
     double value;  /* of a constant in scope; otherwise NaN */
@@ -31,7 +31,7 @@ struct counter {
     size_t count, at;
     struct map names;
     struct hidden *hidden;
-    size_t hidden_count, hidden_room;
+    size_t hidden_count;
     int depth;
     size_t steps;
     bool lost;      /* the text is past following */
@@ -151,9 +151,7 @@ static double read_trips(struct counter *counter, struct token *variable)
 static void declare(struct counter *counter, struct token word, double value)
 {
     struct name *name = name_of(counter, word);
-    if (counter->hidden_count == counter->hidden_room)
-        ARRAY_PUSH(counter->hidden, counter->hidden_room)->name = NULL;
-    counter->hidden[counter->hidden_count++] = (struct hidden){name, name->value};
+    *ARRAY_PUSH(counter->hidden, counter->hidden_count) = (struct hidden){name, name->value};
     name->value = value;
 }
 
@@ -175,8 +173,8 @@ static double read_simple(struct counter *counter, const char *closer)
         counter->lost |= token_is_any(token, loop_words) || token_is(token, "subroutine");
         rounds += token_is(token, "switch");
         calls |= token_is(token, "=");
-        bool typed = before.kind == TOKEN_WORD && before.text != token.text && !token_is(before, "return") &&
-                     !token_is(before, "else") && !token_is(before, "case");
+        bool typed =
+            before.kind == TOKEN_WORD && before.text != token.text && !token_is_any(before, "return else case");
         if (token.kind == TOKEN_WORD && token_is(next, "(")) {
             rounds += calls ? name_of(counter, token)->rounds : 0;
         } else if (token.kind == TOKEN_WORD &&
@@ -250,7 +248,7 @@ static double read_statement(struct counter *counter)
         counter->at += counter->tokens[counter->at].kind != TOKEN_END;
         leave_scope(counter, hidden);
     } else {
-        rounds = read_simple(counter, token_is(token, "case") || token_is(token, "default") ? ":" : ";");
+        rounds = read_simple(counter, token_is_any(token, "case default") ? ":" : ";");
         /* A switch's body, or a list of values, belongs to the same statement. */
         rounds += token_is(counter->tokens[counter->at], "{") && !token_is(counter->tokens[counter->at - 1], ";")
                       ? read_statement(counter)
@@ -270,7 +268,7 @@ static struct name *read_signature(struct counter *counter, size_t first)
             !token_is(tokens[i - 1], "layout"))
             function = name_of(counter, tokens[i - 1]);
         if (function)
-            function->changes_arguments |= token_is(tokens[i], "out") || token_is(tokens[i], "inout");
+            function->changes_arguments |= token_is_any(tokens[i], "out inout");
     }
     return function;
 }
@@ -307,8 +305,6 @@ static bool read_globals(struct counter *counter)
 struct loops loops_count(const struct source *source)
 {
     enum { MOST_READINGS = 8 };
-    static const char *const with_outputs[] = {"modf",       "frexp",        "uaddCarry",
-                                               "usubBorrow", "umulExtended", "imulExtended"};
     struct counter counter = {0};
     const char *text = source_join(source, &counter.arena);
     struct loops loops = {0};
@@ -317,8 +313,9 @@ struct loops loops_count(const struct source *source)
         struct tokenizer tokenizer = {.at = code.text};
         while ((*ARRAY_PUSH(counter.tokens, counter.count) = token_next(&tokenizer)).kind)
             continue;
-        for (size_t i = 0; i < COUNT_OF(with_outputs); i++)
-            name_of(&counter, token_first(with_outputs[i]))->changes_arguments = true;
+        struct tokenizer with_outputs = {.at = "modf frexp uaddCarry usubBorrow umulExtended imulExtended"};
+        for (struct token word; (word = token_next(&with_outputs)).kind;)
+            name_of(&counter, word)->changes_arguments = true;
         for (int readings = 1; read_globals(&counter) && !counter.lost; readings++)
             counter.lost = readings == MOST_READINGS;
         bool known = code.exact && !counter.lost && counter.steps < MOST_STEPS;

@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-#include "base/text.h"
 #include "glsl/parse/branches.h"
-#include "glsl/parse/token.h"
 
 /* What has been seen since the last declaration ended. */
 struct reading {

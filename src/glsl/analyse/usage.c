@@ -8,7 +8,6 @@
 
 bool glsl_only_fetches(const struct glsl_program *program, const char *name)
 {
-    static const char *const unfiltered[] = {"texelFetch", "texelFetchOffset", "textureSize", NULL};
     struct arena arena = {0};
     bool only = true;
     for (int stage = 0; only && stage < STAGE_COUNT; stage++) {
@@ -18,7 +17,8 @@ bool glsl_only_fetches(const struct glsl_program *program, const char *name)
         for (struct token token, last = {0}, function = {0}; (token = token_next(&tokenizer)).kind;
              function = last, last = token) {
             in_uniform = token_is(token, "uniform") || (in_uniform && !token_is(token, ";"));
-            only &= !token_is(token, name) || in_uniform || token_is_any(function, unfiltered);
+            only &= !token_is(token, name) || in_uniform ||
+                    token_is_any(function, "texelFetch texelFetchOffset textureSize");
         }
     }
     arena_finish(&arena);

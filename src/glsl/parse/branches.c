@@ -2,7 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/param.h>
 
 #include "base/map.h"
 #include "base/text.h"
@@ -25,7 +25,7 @@ struct group {
 struct follower {
     struct map macros;
     struct group *groups;
-    size_t open, room;
+    size_t open;
     enum truth live;
     struct arena arena;
 };
@@ -61,17 +61,12 @@ static enum truth judge(struct follower *follower, struct token directive, struc
 {
     if (token_is(directive, "else"))
         return YES;
-    if (token_is(directive, "ifdef") || token_is(directive, "ifndef")) {
+    if (token_is_any(directive, "ifdef ifndef")) {
         enum truth defined = find_macro(follower, token_next(rest)).defined;
         return token_is(directive, "ifdef") ? defined : YES - defined;
     }
     double value = expression_read(rest, &(struct expression_scope){value_of, is_defined, follower});
     return isnan(value) || token_next(rest).kind ? PERHAPS : value != 0 ? YES : NO;
-}
-
-static enum truth lesser(enum truth a, enum truth b)
-{
-    return a < b ? a : b;
 }
 
 static void note_macro(struct follower *follower, struct tokenizer *rest, bool defined)
@@ -97,13 +92,10 @@ static enum truth follow(struct follower *follower, const char *line)
     bool opens = token_opens_branch(line);
     if (token_is(directive, "version"))
         note_version(follower, line);
-    if (opens) {
-        if (follower->open == follower->room)
-            ARRAY_PUSH(follower->groups, follower->room)->taken = NO;
-        follower->groups[follower->open++] = (struct group){follower->live, NO};
-    }
-    if (!follower->open || !(opens || token_is_any(directive, (const char *const[]){"elif", "else", "endif", NULL}))) {
-        if (follower->live != NO && (token_is(directive, "define") || token_is(directive, "undef")))
+    if (opens)
+        *ARRAY_PUSH(follower->groups, follower->open) = (struct group){follower->live, NO};
+    if (!follower->open || !(opens || token_is_any(directive, "elif else endif"))) {
+        if (follower->live != NO && token_is_any(directive, "define undef"))
             note_macro(follower, &rest, token_is(directive, "define"));
         return follower->live;
     }
@@ -112,18 +104,12 @@ static enum truth follow(struct follower *follower, const char *line)
         follower->live = group->outer;
         follower->open--;
     } else {
-        enum truth holds = judge(follower, directive, &rest), chosen = lesser(holds, YES - group->taken);
-        follower->live = lesser(group->outer, chosen);
+        enum truth holds = judge(follower, directive, &rest), chosen = MIN(holds, YES - group->taken);
+        follower->live = MIN(group->outer, chosen);
         group->undecided |= chosen == PERHAPS;
-        group->taken = holds > group->taken ? holds : group->taken;
+        group->taken = MAX(holds, group->taken);
     }
-    return group->undecided ? lesser(group->outer, PERHAPS) : NO;
-}
-
-static void blank(char *from, const char *end)
-{
-    for (; from < end; from++)
-        *from = *from == '\n' ? '\n' : ' ';
+    return group->undecided ? MIN(group->outer, PERHAPS) : NO;
 }
 
 char *branches_keep(const char *text, enum branches kept, struct arena *arena)
@@ -138,8 +124,8 @@ char *branches_keep(const char *text, enum branches kept, struct arena *arena)
             token_skip_directive(&tokenizer);
             counts = follow(&follower, arena_strndup(&follower.arena, token.text, (size_t)(tokenizer.at - token.text)));
         }
-        if (counts < least)
-            blank(copy + (token.text - text), copy + (tokenizer.at - text));
+        for (const char *c = token.text; counts < least && c < tokenizer.at; c++)
+            copy[c - text] = *c == '\n' ? '\n' : ' ';
     }
     map_finish(&follower.macros, NULL);
     free(follower.groups);

@@ -99,7 +99,7 @@ double expression_read_operand(struct tokenizer *tokenizer, struct expression_sc
     } else if (token_is(token, "(")) {
         value = expression_read(tokenizer, scope);
         value = token_take(tokenizer, ")") ? value : NAN;
-    } else if (token_is_any(token, (const char *const[]){"-", "+", "!", NULL})) {
+    } else if (token_is_any(token, "- + !")) {
         value = expression_read_operand(tokenizer, scope);
         value = *token.text == '!' ? apply(EQUAL, value, 0, false) : *token.text == '-' ? -value : value;
     }

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/files/embedded.h"
 #include "base/files/path.h"
 #include "glsl/parse/token.h"
 
@@ -84,8 +83,7 @@ static struct file *load_file(struct expander *expander, const char *path, struc
     }
     arena_adopt(arena, file->lines);
     file->guarded = has_guard(file);
-    expander->files = memory_grow(expander->files, expander->file_count, sizeof(void *));
-    expander->files[expander->file_count++] = file;
+    POINTER_PUSH(expander->files, expander->file_count) = file;
     return *slot = file;
 }
 

@@ -24,10 +24,10 @@ static void note_word(struct reader *reader)
     *uses |= WORD_ANYWHERE | (reader->in_uniform ? WORD_IN_UNIFORM : 0) | (reader->in_output ? WORD_IN_OUTPUT : 0) |
              (token_is(reader->previous, "define") ? WORD_MACRO : 0);
     if (reader->previous.kind == TOKEN_WORD && !word.in_directive && !reader->previous.in_directive &&
-        !token_is(reader->previous, "return") && !token_is(reader->previous, "else"))
+        !token_is_any(reader->previous, "return else"))
         *uses |= WORD_DECLARED;
     reader->in_uniform |= token_is(word, "uniform");
-    reader->in_output |= (token_is(word, "out") || token_is(word, "varying")) && !reader->parentheses;
+    reader->in_output |= token_is_any(word, "out varying") && !reader->parentheses;
     reader->previous_uses = token_is(reader->previous, "void") ? uses : NULL;
 }
 
@@ -61,13 +61,12 @@ static bool take(struct reader *reader, const char *spelling)
 /* Stops at a comma or a closing bracket that is outside all brackets, or where no expression can go on. */
 static void skip_expression(struct reader *reader)
 {
-    static const char *const openers[] = {"(", "[", "{", NULL}, *const closers[] = {")", "]", "}", NULL};
     bool in_directive = reader->previous.in_directive;
     for (size_t depth = 0; reader->token.kind && !token_is(reader->token, ";"); advance(reader)) {
-        bool closes = token_is_any(reader->token, closers);
+        bool closes = token_is_any(reader->token, ") ] }");
         if ((depth == 0 && (closes || token_is(reader->token, ","))) || (in_directive && !reader->token.in_directive))
             return;
-        depth = depth + token_is_any(reader->token, openers) - closes;
+        depth = depth + token_is_any(reader->token, "( [ {") - closes;
     }
 }
 
@@ -87,13 +86,12 @@ static bool skip_brackets(struct reader *reader, const char *opener, const char 
 /* Returns whether there were any. */
 static bool read_qualifiers(struct reader *reader, struct declaration *declaration)
 {
-    static const char *const storage[] = {"in", "out", "uniform", "varying", "attribute", "const", NULL};
-    static const char *const others[] = {"layout",  "flat",  "smooth",    "noperspective", "centroid", "lowp",
-                                         "mediump", "highp", "invariant", "sample",        "precise",  NULL};
+    static const char others[] =
+        "layout flat smooth noperspective centroid lowp mediump highp invariant sample precise";
     struct token first = reader->token;
     declaration->start = first.text;
     while (reader->token.kind == TOKEN_WORD && reader->token.in_directive == first.in_directive) {
-        if (token_is_any(reader->token, storage))
+        if (token_is_any(reader->token, "in out uniform varying attribute const"))
             declaration->storage = reader->token;
         else if (!token_is_any(reader->token, others))
             break;
@@ -162,10 +160,11 @@ bool outline_has(const struct outline *outline, const char *word, unsigned uses)
     return found && (*found & uses);
 }
 
-bool outline_has_any(const struct outline *outline, const char *const *words)
+bool outline_has_any(const struct outline *outline, const char *words)
 {
-    for (; *words; words++)
-        if (outline_has(outline, *words, WORD_ANYWHERE))
+    struct tokenizer tokenizer = {.at = words};
+    for (struct token word; (word = token_next(&tokenizer)).kind;)
+        if (map_get(&outline->words, word.text, word.length))
             return true;
     return false;
 }

@@ -38,5 +38,5 @@ void outline_finish(struct outline *outline);
 /* Whether the word is used in any of these ways. */
 bool outline_has(const struct outline *outline, const char *word, unsigned uses);
 
-/* Whether any of the words, which end with NULL, stands anywhere. */
-bool outline_has_any(const struct outline *outline, const char *const *words);
+/* Whether any of the words, which have spaces between them, stands anywhere. */
+bool outline_has_any(const struct outline *outline, const char *words);

@@ -187,7 +187,7 @@ static void follow(struct expander *expander, const char *line)
 {
     struct tokenizer rest = {.at = line + 1, .mid_line = true};
     struct token directive = token_next(&rest), name = token_next(&rest);
-    expander->undecided += token_is_any(directive, (const char *const[]){"if", "ifdef", "ifndef", "elif", NULL});
+    expander->undecided += token_is_any(directive, "if ifdef ifndef elif");
     expander->undecided -= token_is(directive, "endif") || (token_is(directive, "elif") && expander->undecided > 1);
     struct macro macro = {.defined = token_is(directive, "define"), .doubtful = expander->undecided > 0};
     if (name.kind != TOKEN_WORD || (!macro.defined && !token_is(directive, "undef")))

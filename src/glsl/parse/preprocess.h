@@ -1,8 +1,6 @@
 /* A stage's code as the compiler will see it, as far as its own text decides. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "base/memory.h"
 
 struct preprocessed {

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "glsl/parse/token.h"
 
 static char *copy_clean(char *out, const char *from, const char *end, bool blank)

@@ -42,7 +42,7 @@ void source_take_lines(struct source *source, struct source *edited);
 struct source_edit {
     size_t offset; /* in the text that source_join gives */
     const char *text;
-    enum { EDIT_INSERT, EDIT_REPLACE_BYTE, EDIT_LINE_BEFORE } kind;
+    enum edit_kind { EDIT_INSERT, EDIT_REPLACE_BYTE, EDIT_LINE_BEFORE } kind;
     size_t order; /* for source_apply's own use */
 };
 

@@ -165,10 +165,11 @@ bool token_equal(struct token a, struct token b)
     return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
 }
 
-bool token_is_any(struct token token, const char *const *texts)
+bool token_is_any(struct token token, const char *list)
 {
-    for (; *texts; texts++)
-        if (token_is(token, *texts))
+    for (const char *at = list; token.length && (at = strchr(at, *token.text)); at++)
+        if ((at == list || at[-1] == ' ') && strncmp(at, token.text, token.length) == 0 &&
+            (at[token.length] == ' ' || !at[token.length]))
             return true;
     return false;
 }
@@ -195,5 +196,6 @@ const char *token_directive(const char *line, const char *name)
 
 bool token_opens_branch(const char *line)
 {
-    return token_directive(line, "if") || token_directive(line, "ifdef") || token_directive(line, "ifndef");
+    struct tokenizer tokenizer = {.at = line};
+    return token_next(&tokenizer).kind == TOKEN_DIRECTIVE && token_is_any(token_next(&tokenizer), "if ifdef ifndef");
 }

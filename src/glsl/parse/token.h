@@ -45,8 +45,8 @@ struct token token_first(const char *text);
 bool token_is(struct token token, const char *text);
 bool token_equal(struct token a, struct token b);
 
-/* `texts` ends with NULL. */
-bool token_is_any(struct token token, const char *const *texts);
+/* The list has a space between its spellings. */
+bool token_is_any(struct token token, const char *list);
 
 /* Where a token first stands in the text, outside comments; NULL if nowhere. */
 const char *token_find(const char *text, const char *spelling);

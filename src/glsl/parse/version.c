@@ -18,10 +18,9 @@ struct version version_parse(const char *line)
 /* A shader is ES 1.00 unless it could not be. */
 const char *version_guess(const struct outline *vertex, const struct outline *fragment)
 {
-    static const char *const desktop_words[] = {"gl_Vertex",  "gl_TexCoord", "gl_Color",      "gl_MultiTexCoord0",
-                                                "ftransform", "sampler1D",   "sampler2DRect", NULL};
-    static const char *const old_words[] = {"gl_FragColor", "gl_FragData", NULL};
-    if (!outline_has_any(fragment, old_words))
+    static const char desktop_words[] =
+        "gl_Vertex gl_TexCoord gl_Color gl_MultiTexCoord0 ftransform sampler1D sampler2DRect";
+    if (!outline_has_any(fragment, "gl_FragColor gl_FragData"))
         return "#version 300 es";
     if (outline_has_any(vertex, desktop_words) || outline_has_any(fragment, desktop_words) ||
         !outline_has(fragment, "precision", WORD_ANYWHERE))

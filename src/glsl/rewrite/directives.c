@@ -5,8 +5,7 @@
 
 bool directives_is_hosted(const char *line)
 {
-    static const char *const names[] = {
-        "iUniform", "iKeyboard", "iVertex", "iFirstPersonControls", "StrictCompatibility", NULL};
+    static const char names[] = "iUniform iKeyboard iVertex iFirstPersonControls StrictCompatibility";
     struct tokenizer tokenizer = {.at = line};
     if (token_next(&tokenizer).kind != TOKEN_DIRECTIVE)
         return false;

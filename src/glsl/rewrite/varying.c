@@ -9,25 +9,23 @@
 
 static bool is_input(const struct declaration *declaration)
 {
-    return (token_is(declaration->storage, "in") || token_is(declaration->storage, "varying")) && !declaration->inner &&
-           !declaration->initialised && !text_starts_with(declaration->name.text, "gl_");
+    return token_is_any(declaration->storage, "in varying") && !declaration->inner && !declaration->initialised &&
+           !text_starts_with(declaration->name.text, "gl_");
 }
 
 /* By default.vert. */
 static bool can_be_fed(const struct declaration *declaration)
 {
-    static const char *const types[] = {"float", "int",   "uint",  "vec2",  "vec3", "vec4", "ivec2", "ivec3",
-                                        "ivec4", "uvec2", "uvec3", "uvec4", "mat2", "mat3", "mat4",  NULL};
+    static const char types[] = "float int uint vec2 vec3 vec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 mat2 mat3 mat4";
     return is_input(declaration) && token_is_any(declaration->type, types) && !declaration->array;
 }
 
 /* Those that an output must share with the input: its layout and its interpolation. */
 static void append_qualifiers(struct buffer *out, const struct declaration *input)
 {
-    static const char *const own[] = {"in", "varying", "lowp", "mediump", "highp", "invariant", NULL};
     struct tokenizer tokenizer = {.at = input->start};
     for (struct token token; (token = token_next(&tokenizer)).text < input->type.text;) {
-        if (token_is_any(token, own))
+        if (token_is_any(token, "in varying lowp mediump highp invariant"))
             continue;
         /* Symbols stay together, since some pairs are one operator. */
         if (token.kind != TOKEN_SYMBOL)
@@ -81,11 +79,10 @@ char *varying_connect(struct arena *arena, const struct outline *fragment, const
     struct buffer macros = {0};
     buffer_printf(&macros, "#define GLSHOT_DECLARATIONS%s\n#define GLSHOT_ASSIGNMENTS%s", buffer_text(&declarations),
                   buffer_text(&assignments));
-    static const char *const optional[][2] = {{"glshot_surface", "GLSHOT_SURFACE"},
-                                              {"glshot_tangent", "GLSHOT_TANGENT"}};
-    for (size_t i = 0; i < COUNT_OF(optional); i++)
-        if (strstr(buffer_text(&assignments), optional[i][0]))
-            buffer_printf(&macros, "\n#define %s", optional[i][1]);
+    if (strstr(buffer_text(&assignments), "glshot_surface"))
+        buffer_puts(&macros, "\n#define GLSHOT_SURFACE");
+    if (strstr(buffer_text(&assignments), "glshot_tangent"))
+        buffer_puts(&macros, "\n#define GLSHOT_TANGENT");
     char *text = arena_adopt(arena, buffer_take(&macros));
     buffer_finish(&declarations);
     buffer_finish(&assignments);

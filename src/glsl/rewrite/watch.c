@@ -2,85 +2,22 @@
 
 #include <string.h>
 
-#include "base/text.h"
 #include "glsl/parse/preprocess.h"
 #include "glsl/parse/version.h"
 
 /* ES has atomic counters from 3.10, so an earlier shader is compiled as that. These are the words that it could have
  * used for its own, and that the later versions take. */
-static const char *const since_310[] = {"buffer",         "shared",
-                                        "precise",        "sampler2DMS",
-                                        "frexp",          "ldexp",
-                                        "bitCount",       "findLSB",
-                                        "findMSB",        "bitfieldExtract",
-                                        "bitfieldInsert", "bitfieldReverse",
-                                        "uaddCarry",      "usubBorrow",
-                                        "umulExtended",   "imulExtended",
-                                        "packUnorm4x8",   "packSnorm4x8",
-                                        "unpackUnorm4x8", "unpackSnorm4x8",
-                                        "textureGather",  "textureGatherOffset",
-                                        "imageSize",      "imageLoad",
-                                        "imageStore",     "memoryBarrier",
-                                        "barrier",        NULL};
-static const char *const since_300[] = {"layout",
-                                        "centroid",
-                                        "smooth",
-                                        "noperspective",
-                                        "case",
-                                        "uint",
-                                        "uvec2",
-                                        "uvec3",
-                                        "uvec4",
-                                        "sample",
-                                        "patch",
-                                        "common",
-                                        "partition",
-                                        "active",
-                                        "filter",
-                                        "resource",
-                                        "coherent",
-                                        "restrict",
-                                        "readonly",
-                                        "writeonly",
-                                        "subroutine",
-                                        "sinh",
-                                        "cosh",
-                                        "tanh",
-                                        "asinh",
-                                        "acosh",
-                                        "atanh",
-                                        "trunc",
-                                        "round",
-                                        "roundEven",
-                                        "modf",
-                                        "isnan",
-                                        "isinf",
-                                        "floatBitsToInt",
-                                        "floatBitsToUint",
-                                        "intBitsToFloat",
-                                        "uintBitsToFloat",
-                                        "packHalf2x16",
-                                        "unpackHalf2x16",
-                                        "packUnorm2x16",
-                                        "unpackUnorm2x16",
-                                        "packSnorm2x16",
-                                        "unpackSnorm2x16",
-                                        "outerProduct",
-                                        "transpose",
-                                        "determinant",
-                                        "inverse",
-                                        "texture",
-                                        "textureSize",
-                                        "textureProj",
-                                        "textureLod",
-                                        "textureOffset",
-                                        "textureGrad",
-                                        "textureProjLod",
-                                        "textureProjGrad",
-                                        "textureLodOffset",
-                                        "texelFetch",
-                                        "texelFetchOffset",
-                                        NULL};
+static const char since_310[] =
+    "buffer shared precise sampler2DMS frexp ldexp bitCount findLSB findMSB bitfieldExtract bitfieldInsert "
+    "bitfieldReverse uaddCarry usubBorrow umulExtended imulExtended packUnorm4x8 packSnorm4x8 unpackUnorm4x8 "
+    "unpackSnorm4x8 textureGather textureGatherOffset imageSize imageLoad imageStore memoryBarrier barrier";
+static const char since_300[] =
+    "layout centroid smooth noperspective case uint uvec2 uvec3 uvec4 sample patch common partition active filter "
+    "resource coherent restrict readonly writeonly subroutine sinh cosh tanh asinh acosh atanh trunc round roundEven "
+    "modf isnan isinf floatBitsToInt floatBitsToUint intBitsToFloat uintBitsToFloat packHalf2x16 unpackHalf2x16 "
+    "packUnorm2x16 unpackUnorm2x16 packSnorm2x16 unpackSnorm2x16 outerProduct transpose determinant inverse texture "
+    "textureSize textureProj textureLod textureOffset textureGrad textureProjLod textureProjGrad textureLodOffset "
+    "texelFetch texelFetchOffset";
 
 /* And what ES 1.00 spells otherwise. */
 static const char *const respelt[][2] = {
@@ -138,7 +75,7 @@ static void add_code(struct buffer *out, const char *from, const char *end, stru
         facts->in_main |= facts->keeps_main && token_is(token, "main");
         facts->braces += token_is(token, "{") - token_is(token, "}");
         bool ends_main = facts->in_main && !facts->braces && token_is(token, "}");
-        facts->in_main &= facts->braces || !token_is_any(token, (const char *const[]){"}", ";", NULL});
+        facts->in_main &= facts->braces || !token_is_any(token, "} ;");
         if ((token.kind != TOKEN_WORD && !ends_main) || is_layout)
             continue;
         buffer_append(out, from, (size_t)(token.text - from));

@@ -37,8 +37,7 @@ struct rewriter {
 /* A redeclaration of a built-in variable is no use of it, and nor is a member such as gl_in[0].gl_PointSize. */
 static bool is_use(struct token token, struct token previous)
 {
-    static const char *const before_others[] = {"float", "vec4", "invariant", ".", NULL};
-    return token.kind == TOKEN_WORD && !token_is_any(previous, before_others);
+    return token.kind == TOKEN_WORD && !token_is_any(previous, "float vec4 invariant .");
 }
 
 /* Returns the line with gl_FragCoord replaced, and sets the bit of each marker that it calls for. */

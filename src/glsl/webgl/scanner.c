@@ -1,8 +1,6 @@
 #include "glsl/webgl/scanner.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/text.h"
 #include "glsl/parse/expression.h"
@@ -71,7 +69,6 @@ static void read_directive(struct scanner *scanner)
 
 void scanner_advance(struct scanner *scanner)
 {
-    static const char *const passed[] = {"lowp", "mediump", "highp", "precise", NULL};
     scanner->before_previous = scanner->previous;
     scanner->previous = scanner->token;
     for (;;) {
@@ -84,7 +81,7 @@ void scanner_advance(struct scanner *scanner)
         scanner->tokenizer = ahead;
         if (token.kind == TOKEN_DIRECTIVE)
             read_directive(scanner);
-        else if (!token_is_any(token, passed) && !token_is(token, "\\"))
+        else if (!token_is_any(token, "lowp mediump highp precise \\"))
             return;
     }
 }

@@ -30,9 +30,9 @@ static struct editor *editor_of(const struct scanner *scanner)
     return scanner->symbols->user;
 }
 
-static struct source_edit edit_at(const struct editor *editor, const char *at, const char *text)
+static struct source_edit edit_at(const struct editor *editor, const char *at, const char *text, enum edit_kind kind)
 {
-    return (struct source_edit){(size_t)(at - editor->text), text};
+    return (struct source_edit){(size_t)(at - editor->text), text, kind};
 }
 
 static void add_edit(struct editor *editor, struct source_edit edit)
@@ -44,14 +44,7 @@ static void add_edit(struct editor *editor, struct source_edit edit)
 
 static void insert_after(struct editor *editor, struct token token, const char *text)
 {
-    add_edit(editor, edit_at(editor, token.text + token.length, text));
-}
-
-static void insert_line(struct editor *editor, struct token before, const char *text)
-{
-    struct source_edit edit = edit_at(editor, before.text, text);
-    edit.kind = EDIT_LINE_BEFORE;
-    add_edit(editor, edit);
+    add_edit(editor, edit_at(editor, token.text + token.length, text, EDIT_INSERT));
 }
 
 static void append_zeroing(const struct scanner *scanner, const struct zero_variable *variable, struct buffer *out)
@@ -95,14 +88,12 @@ static struct header read_header(struct scanner *scanner, struct token type, str
 /* Stops at the comma or the semicolon after it, or where that is lost in a macro. Returns whether it varies. */
 static bool read_initialiser(struct scanner *scanner)
 {
-    static const char *const openers[] = {"(", "[", "{", NULL}, *const closers[] = {")", "]", "}", NULL};
     bool varies = false;
     for (size_t open = 0; scanner->token.kind && !token_is(scanner->token, ";"); scanner_advance(scanner)) {
         struct token token = scanner->token;
-        if ((!open && (token_is(token, ",") || token_is_any(token, closers))) ||
-            scanner_find(scanner, token)->ends_statements)
+        if ((!open && token_is_any(token, ", ) ] }")) || scanner_find(scanner, token)->ends_statements)
             break;
-        open = open + token_is_any(token, openers) - token_is_any(token, closers);
+        open = open + token_is_any(token, "( [ {") - token_is_any(token, ") ] }");
         varies |= scanner->depth == 0 && !token_is(scanner->previous, ".") && scanner_varies(scanner, token);
     }
     return varies;
@@ -116,14 +107,14 @@ static void move_initialiser(struct scanner *scanner, const struct zero_variable
     struct arena *arena = &editor->arena;
     struct token name = variable->name, type = variable->type;
     size_t number = editor->start_count++;
-    insert_line(editor, name, text_format(arena, "#define GLSHOT_START_%zu", number));
+    add_edit(editor,
+             edit_at(editor, name.text, text_format(arena, "#define GLSHOT_START_%zu", number), EDIT_LINE_BEFORE));
     buffer_printf(&editor->starts, "#ifdef GLSHOT_START_%zu\nglshot_start%zu();\n#endif\n", number, number);
     insert_after(editor, name,
                  text_format(arena, "; void glshot_start%zu() { %.*s", number, (int)name.length, name.text));
     int length = token_is(scanner->token, ",") ? (int)type.length : 0;
-    struct source_edit end = edit_at(editor, scanner->token.text, text_format(arena, "; } %.*s ", length, type.text));
-    end.kind = EDIT_REPLACE_BYTE;
-    add_edit(editor, end);
+    add_edit(editor, edit_at(editor, scanner->token.text, text_format(arena, "; } %.*s ", length, type.text),
+                             EDIT_REPLACE_BYTE));
 }
 
 enum setting { QUALIFIED, CONSTANT, STATEMENT, FOR_LOOP };
@@ -139,7 +130,7 @@ static void read_variables(struct scanner *scanner, struct zero_variable type, s
     for (;; variable = scanner_read_name(scanner, type)) {
         size_t directives = scanner->directives;
         bool initialised = scanner_take(scanner, "="), varies = initialised && read_initialiser(scanner);
-        if (!token_is(scanner->token, ",") && !token_is(scanner->token, ";"))
+        if (!token_is_any(scanner->token, ", ;"))
             break;
         bool simple = !variable.structure && !*variable.brackets && !scanner_find(scanner, variable.name)->macro;
         if (global && setting != CONSTANT)
@@ -166,7 +157,7 @@ static enum setting setting_here(const struct scanner *scanner)
     struct token previous = scanner->previous;
     if (token_is(previous, "(") && token_is(scanner->before_previous, "for"))
         return FOR_LOOP;
-    bool starts = !previous.kind || token_is_any(previous, (const char *const[]){";", "{", "}", ":", NULL}) ||
+    bool starts = !previous.kind || token_is_any(previous, "; { } :") ||
                   (scanner->depth > 0 && scanner_find(scanner, previous)->ends_statements);
     if (starts && (!scanner->in_macro || scanner->depth > 0))
         return STATEMENT;
@@ -180,7 +171,7 @@ static void read_declaration(struct scanner *scanner, struct header *header)
     bool known = scanner_is_type(scanner, scanner->token);
     struct zero_variable type = scanner_read_type(scanner);
     if (scanner->token.kind != TOKEN_WORD || scanner_is_type(scanner, scanner->token) ||
-        token_is(scanner->token, "void") || token_is(scanner->token, "struct"))
+        token_is_any(scanner->token, "void struct"))
         return;
     if (!known && (scanner->depth > 0 || scanner_find(scanner, scanner->token)->opening))
         return;
@@ -201,8 +192,7 @@ static void open_brace(struct scanner *scanner, const struct header *header)
     struct editor *editor = editor_of(scanner);
     bool function = follows(scanner, header);
     bool in_macro_code =
-        scanner->in_macro && (scanner->previous.kind != TOKEN_WORD || token_is(scanner->previous, "do") ||
-                              token_is(scanner->previous, "else"));
+        scanner->in_macro && (scanner->previous.kind != TOKEN_WORD || token_is_any(scanner->previous, "do else"));
     if (!function && scanner->depth == 0 && !in_macro_code) {
         scanner_skip_braces(scanner);
         return;
@@ -211,9 +201,9 @@ static void open_brace(struct scanner *scanner, const struct header *header)
         insert_after(editor, scanner->token, header->opening);
     if (function && token_is(header->name, "main")) {
         *ARRAY_PUSH(editor->main_edits, editor->main_edit_count) =
-            edit_at(editor, header->type.text, "void glshot_start(); ");
+            edit_at(editor, header->type.text, "void glshot_start(); ", EDIT_INSERT);
         *ARRAY_PUSH(editor->main_edits, editor->main_edit_count) =
-            edit_at(editor, scanner->token.text + 1, " glshot_start();");
+            edit_at(editor, scanner->token.text + 1, " glshot_start();", EDIT_INSERT);
     }
     scanner->depth++;
     scanner_advance(scanner);

@@ -8,7 +8,6 @@ enum { MOST_STATEMENTS = 64, LONGEST_PATH = 200 };
 
 bool zero_is_basic(struct token word)
 {
-    static const char *const scalars[] = {"float", "int", "uint", "bool", "double", NULL};
     static const char *const stems[] = {"vec", "ivec", "uvec", "bvec", "dvec", "mat", "dmat"};
     for (size_t i = 0; word.kind == TOKEN_WORD && i < COUNT_OF(stems); i++) {
         if (!text_starts_with(word.text, stems[i]))
@@ -18,7 +17,7 @@ bool zero_is_basic(struct token word)
         bool pair = length == 3 && text_ends_with(stems[i], "mat") && size[1] == 'x' && strchr("234", size[2]);
         return (length == 1 || pair) && strchr("234", size[0]);
     }
-    return token_is_any(word, scalars);
+    return token_is_any(word, "float int uint bool double");
 }
 
 static bool spell_out(struct buffer *out, struct buffer *path, const struct zero_variable *variable, int *left);

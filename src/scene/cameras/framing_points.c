@@ -1,6 +1,7 @@
 #include "scene/cameras/framing_points.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* A moving object is tried at as many moments as this many points allow, within these bounds. */
 enum { POINT_BUDGET = 2000000, FEWEST_MOMENTS = 12, MOST_MOMENTS = 360 };
@@ -132,13 +133,8 @@ void framing_points_add(struct framing_points *points, const struct object *obje
     if (!vertices)
         return;
 
-    size_t moments = 1;
-    if (throughout && object_moves(object, moment)) {
-        size_t affordable = POINT_BUDGET / vertices;
-        moments = 1 + (affordable < FEWEST_MOMENTS ? FEWEST_MOMENTS
-                       : affordable > MOST_MOMENTS ? MOST_MOMENTS
-                                                   : affordable);
-    }
+    size_t affordable = MIN(MAX(POINT_BUDGET / vertices, FEWEST_MOMENTS), MOST_MOMENTS);
+    size_t moments = throughout && object_moves(object, moment) ? 1 + affordable : 1;
     size_t first_part = points->part_count;
     struct arena first_arena = {0}, arena = {0};
     const struct posed_part *first = NULL;

@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/text.h"
-
 const struct entry *entries_find(const struct entries *entries, const char *name)
 {
     for (size_t i = 0; i < entries->count; i++)

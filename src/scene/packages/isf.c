@@ -6,7 +6,6 @@
 
 #include "base/files/path.h"
 #include "base/json.h"
-#include "glsl/dialect.h"
 #include "scene/packages/package.h"
 
 enum { MOST_INPUTS = 256 };
@@ -34,9 +33,8 @@ static struct token find_header(const char *text)
 /* Other hosts have such headers too, with other keys, and their shaders declare what they use. */
 static bool recognise(const struct package *package)
 {
-    static const char *const words[] = {"RENDERSIZE", "isf_FragNormCoord", "vv_FragNormCoord", "PASSINDEX",
-                                        "IMG_PIXEL",  "IMG_NORM_PIXEL",    "IMG_THIS_PIXEL",   "TIME",
-                                        NULL};
+    static const char words[] =
+        "RENDERSIZE isf_FragNormCoord vv_FragNormCoord PASSINDEX IMG_PIXEL IMG_NORM_PIXEL IMG_THIS_PIXEL TIME";
     struct token header = find_header(package->text);
     return header.kind && outline_has(&package->outline, "main", WORD_ANYWHERE) &&
            (memmem(header.text, header.length, "\"ISFVSN\"", strlen("\"ISFVSN\"")) ||
@@ -179,13 +177,14 @@ static bool read_input(struct isf *isf, const json_t *input)
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (strcasecmp(kind, kinds[i].name) != 0)
             continue;
-        if (kinds[i].type)
+        if (kinds[i].type) {
             read_default(isf, input, name, kinds[i].type);
-        else
-            package_add_entry(
-                package, &isf->object.inputs,
-                package_parameter(package, name, place_of(isf, name), kinds[i].stand_in, kinds[i].reason));
-        return kinds[i].type ? declare(isf, kinds[i].type, name) : declare_image(isf, name);
+            return declare(isf, kinds[i].type, name);
+        }
+        struct entry entry = package_stand_in(package, name, place_of(isf, name), kinds[i].stand_in, kinds[i].reason);
+        entry.is_parameter = true;
+        package_add_entry(package, &isf->object.inputs, entry);
+        return declare_image(isf, name);
     }
     error_at(package->err, place_of(isf, name), "input `%.80s` has the TYPE `%.80s`, which ISF lacks", name, kind);
     return error_hint(package->err, "use float, long, bool, event, point2D, color, image, audio or audioFFT");
@@ -203,7 +202,7 @@ static bool read_import(struct isf *isf, const char *name, const json_t *import)
     const char *reason = text_format(package->arena, "reads as black, since there is no file %s", bitmap.path);
     package_add_entry(package, &isf->object.inputs,
                       package_finds(package, bitmap.path)
-                          ? package_bitmap_input(package, name, place, &bitmap, 1, package_sampling)
+                          ? package_bitmap_input(package, name, place, &bitmap, 1)
                           : package_stand_in(package, name, place, STAND_IN_BLACK, reason));
     return declare_image(isf, name);
 }
@@ -333,7 +332,7 @@ static bool read_package(struct package *package)
     const char *beside = text_format(package->arena, "%s.vs", path_without_extension(package->arena, package->path));
     if (!*vertex)
         *vertex = package_finds(package, beside) ? beside : GLSL_OWN_SHADERS "hosts/isf.vert";
-    isf.object.shader.dialect = DIALECT_ISF;
+    isf.object.shader.is_isf = true;
     bool ok = header && read_inputs(&isf) && read_passes(&isf);
     buffer_finish(&isf.declarations);
     json_decref(header);

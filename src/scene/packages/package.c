@@ -69,10 +69,10 @@ struct entry package_pass_input(struct package *package, const char *name, const
 }
 
 struct entry package_bitmap_input(struct package *package, const char *name, struct place place,
-                                  const struct bitmap *bitmaps, size_t count, struct sampling sampling)
+                                  const struct bitmap *bitmaps, size_t count)
 {
     struct texture texture = {place, .bitmaps = arena_copy(package->arena, bitmaps, count, sizeof *bitmaps),
-                              .bitmap_count = count, .sampling = sampling};
+                              .bitmap_count = count, .sampling = package_sampling};
     return (struct entry){name, place, .texture = ARENA_CLONE(package->arena, texture)};
 }
 
@@ -95,16 +95,8 @@ struct entry package_stand_in(struct package *package, const char *name, struct 
     for (size_t i = 0; i < image_area(&image); i++)
         memcpy(image.pixels + i * 4, i < (size_t)image.width ? kinds[kind].top : kinds[kind].rest, 4);
     struct bitmap bitmap = bitmap_from_pixels(image);
-    struct entry entry = package_bitmap_input(package, name, place, &bitmap, 1, package_sampling);
+    struct entry entry = package_bitmap_input(package, name, place, &bitmap, 1);
     entry.text = reason;
-    return entry;
-}
-
-struct entry package_parameter(struct package *package, const char *name, struct place place, enum stand_in kind,
-                               const char *reason)
-{
-    struct entry entry = package_stand_in(package, name, place, kind, reason);
-    entry.is_parameter = true;
     return entry;
 }
 

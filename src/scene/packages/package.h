@@ -57,7 +57,7 @@ size_t package_type_size(struct token type);
 /* These give an input, for package_add_entry to add to an object's. */
 struct entry package_pass_input(struct package *package, const char *name, const char *pass, struct sampling sampling);
 struct entry package_bitmap_input(struct package *package, const char *name, struct place place,
-                                  const struct bitmap *bitmaps, size_t count, struct sampling sampling);
+                                  const struct bitmap *bitmaps, size_t count);
 
 /* What stands in for an input that is not there. */
 enum stand_in { STAND_IN_BLACK, STAND_IN_CLEAR, STAND_IN_KEYBOARD, STAND_IN_SILENCE, STAND_IN_FLAT_WAVE };
@@ -65,10 +65,6 @@ enum stand_in { STAND_IN_BLACK, STAND_IN_CLEAR, STAND_IN_KEYBOARD, STAND_IN_SILE
 /* With a `reason`, which follows the input's name, a shader that reads it gets a warning. */
 struct entry package_stand_in(struct package *package, const char *name, struct place place, enum stand_in kind,
                               const char *reason);
-
-/* The same for an input that the package leaves to its user, so that `check` does not miss it. */
-struct entry package_parameter(struct package *package, const char *name, struct place place, enum stand_in kind,
-                               const char *reason);
 
 struct undrawn_passes package_find_undrawn(const struct package *package);
 

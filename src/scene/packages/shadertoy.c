@@ -22,6 +22,9 @@ static const struct {
     {"common", "Common"},
 };
 
+/* The textures that the site keeps in one channel. */
+static const char red_only_ids[] = "Xdf3zn 4sf3Rn 4dXGzn 4sf3Rr";
+
 struct toy {
     struct package *package;
     const json_t *passes[TAB_COUNT];
@@ -125,12 +128,6 @@ static struct sampling sampling_of(const json_t *sampler, bool drawn)
     return (struct sampling){chosen, chosen, *filter ? text_equal(filter, "mipmap") : !drawn, {wrapped, wrapped}};
 }
 
-static bool is_red_only(const char *id)
-{
-    static const char *const ids[] = {"Xdf3zn", "4sf3Rn", "4dXGzn", "4sf3Rr", NULL};
-    return token_is_any(token_first(id), ids);
-}
-
 static void apply_sampler(const json_t *sampler, const char *type, struct texture *texture)
 {
     bool flipped = !json_object_get(sampler, "vflip") ? text_equal(type, "texture") : is_true(sampler, "vflip");
@@ -198,7 +195,8 @@ static bool read_tab(struct toy *toy, enum tab tab, struct object *object)
             return error_at(package->err, IN_FILE(toy->paths[tab]),
                             "each input needs a `channel` of its own, from 0 to 3");
         struct media media = {name, arena_strdup(package->arena, either(input, "filepath", "src")),
-                              IN_FILE(toy->paths[tab]), .red_only = is_red_only(id_of(toy, input))};
+                              IN_FILE(toy->paths[tab]),
+                              .red_only = token_is_any(token_first(id_of(toy, input)), red_only_ids)};
         struct entry entry;
         if (!read_input(toy, input, &media, &entry))
             return false;

@@ -1,5 +1,6 @@
 #include "scene/packages/shadertoy_media.h"
 
+#include <endian.h>
 #include <string.h>
 
 #include "base/files/path.h"
@@ -41,7 +42,7 @@ bool shadertoy_read_image(struct package *package, const struct media *media, st
             memcpy(red.pixels + i * 4 + 1, (uint8_t[]){0, 0, 255}, 3);
         bitmap = bitmap_from_pixels(red);
     }
-    *out = package_bitmap_input(package, media->channel, media->place, &bitmap, 1, media->sampling);
+    *out = package_bitmap_input(package, media->channel, media->place, &bitmap, 1);
     return image || !media->red_only;
 }
 
@@ -58,14 +59,9 @@ bool shadertoy_read_cube(struct package *package, const struct media *media, str
         if (!faces[i].path)
             return stand_in(package, media, name, out);
     }
-    *out = package_bitmap_input(package, media->channel, media->place, faces, CUBE_FACES, media->sampling);
+    *out = package_bitmap_input(package, media->channel, media->place, faces, CUBE_FACES);
     ((struct texture *)out->texture)->cube = true;
     return true;
-}
-
-static size_t read_u32(const uint8_t *bytes)
-{
-    return bytes[0] | (size_t)bytes[1] << 8 | (size_t)bytes[2] << 16 | (size_t)bytes[3] << 24;
 }
 
 static struct bitmap read_layer(struct package *package, struct size size, size_t channels, const uint8_t *bytes)
@@ -93,7 +89,9 @@ bool shadertoy_read_volume(struct package *package, const struct media *media, s
     const uint8_t *bytes = (const uint8_t *)file->data;
     size_t sides[3] = {0}, channels = file->size >= HEADER && !bytes[18] ? bytes[16] : 0, size = channels;
     for (size_t i = 0; channels && i < COUNT_OF(sides); i++) {
-        sides[i] = read_u32(bytes + 4 + 4 * i);
+        uint32_t side;
+        memcpy(&side, bytes + 4 + 4 * i, sizeof side);
+        sides[i] = le32toh(side);
         size *= sides[i] <= LONGEST_SIDE ? sides[i] : 0;
     }
     if (!size || channels > 4 || size > file->size - HEADER || memcmp(bytes, "BIN", 3) != 0) {
@@ -104,6 +102,6 @@ bool shadertoy_read_volume(struct package *package, const struct media *media, s
     for (size_t z = 0; z < sides[2]; z++)
         layers[z] = read_layer(package, (struct size){(int)sides[0], (int)sides[1]}, channels,
                                bytes + HEADER + z * (size / sides[2]));
-    *out = package_bitmap_input(package, media->channel, media->place, layers, sides[2], media->sampling);
+    *out = package_bitmap_input(package, media->channel, media->place, layers, sides[2]);
     return true;
 }

@@ -7,7 +7,6 @@ struct media {
     const char *channel; /* such as iChannel0 */
     const char *path;    /* on the site */
     struct place place;
-    struct sampling sampling;
     bool red_only; /* the site keeps it in one channel */
 };
 

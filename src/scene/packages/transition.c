@@ -1,14 +1,12 @@
 /* gl-transitions: a function `transition` of two images, with each uniform's default in a comment. */
-#include <string.h>
 
+#include "glsl/dialect.h"
 #include "glsl/parse/expression.h"
 #include "scene/packages/package.h"
 
 static bool recognise(const struct package *package)
 {
-    return outline_has(&package->outline, "transition", WORD_DECLARED) &&
-           !outline_has(&package->outline, "main", WORD_VOID_FUNCTION) &&
-           !outline_has(&package->outline, "mainImage", WORD_VOID_FUNCTION);
+    return dialect_is_transition(&package->outline);
 }
 
 /* Returns whether the comment is `= VALUE`. */
@@ -32,9 +30,9 @@ static void read_uniforms(struct package *package, struct tokenizer *tokenizer)
     size_t count = 0;
     do
         type = token_next(tokenizer);
-    while (token_is_any(type, (const char *const[]){"lowp", "mediump", "highp", NULL}));
+    while (token_is_any(type, "lowp mediump highp"));
     while ((token = token_next_or_comment(tokenizer)).kind && !token_is(token, ";")) {
-        if (token_is(token, "[") || token_is(token, "{"))
+        if (token_is_any(token, "[ {"))
             return;
         if (token.kind == TOKEN_WORD && count < MOST_NAMES)
             names[count++] = token;
@@ -54,10 +52,12 @@ static bool read_package(struct package *package)
     for (struct token token; (token = token_next(&tokenizer)).kind;)
         if (token_is(token, "uniform") && !token.in_directive)
             read_uniforms(package, &tokenizer);
-    for (size_t i = 0; i < COUNT_OF(images); i++)
-        package_add_entry(package, &package->picture.inputs,
-                          package_parameter(package, images[i], IN_FILE(package->path), STAND_IN_BLACK,
-                                            "is one of the transition's two images, and reads as black"));
+    for (size_t i = 0; i < COUNT_OF(images); i++) {
+        struct entry entry = package_stand_in(package, images[i], IN_FILE(package->path), STAND_IN_BLACK,
+                                              "is one of the transition's two images, and reads as black");
+        entry.is_parameter = true;
+        package_add_entry(package, &package->picture.inputs, entry);
+    }
     package->duration = 1;
     return true;
 }

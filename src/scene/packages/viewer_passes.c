@@ -13,19 +13,8 @@ static const struct {
 /* Other shaders may use the same macros as switches of their own. */
 static bool is_for_viewer(const struct outline *outline)
 {
-    static const char *const names[] = {"u_resolution",
-                                        "u_time",
-                                        "u_tex0",
-                                        "u_scene",
-                                        "u_sceneDepth",
-                                        "u_pyramid0",
-                                        "u_flood0",
-                                        "u_camera",
-                                        "u_light",
-                                        "MODEL_VERTEX_COLOR",
-                                        "MODEL_VERTEX_NORMAL",
-                                        "MODEL_VERTEX_TEXCOORD",
-                                        NULL};
+    static const char names[] = "u_resolution u_time u_tex0 u_scene u_sceneDepth u_pyramid0 u_flood0 u_camera u_light "
+                                "MODEL_VERTEX_COLOR MODEL_VERTEX_NORMAL MODEL_VERTEX_TEXCOORD";
     return outline_has_any(outline, names) && !outline_has(outline, "mainImage", WORD_VOID_FUNCTION);
 }
 

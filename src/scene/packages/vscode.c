@@ -1,8 +1,6 @@
 /* The directives of VS Code's Shader Toy extension. A channel that names another shader makes a pass of it. */
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/files/embedded.h"
 #include "base/files/path.h"
 #include "glsl/parse/expression.h"
 #include "glsl/rewrite/directives.h"
@@ -148,9 +146,9 @@ static struct entry media_input(struct package *package, const char *name, const
     bool found = channel->cube ? find_faces(package, path, bitmaps) : package_finds(package, path);
     const char *reason = text_format(package->arena, "reads as black, since %sthere is no file %s",
                                      is_remote(channel->address) ? "nothing is downloaded and " : "", path);
-    struct entry entry = found ? package_bitmap_input(package, name, channel->place, bitmaps,
-                                                      channel->cube ? CUBE_FACES : 1, channel->sampling)
-                               : package_stand_in(package, name, channel->place, STAND_IN_BLACK, reason);
+    struct entry entry =
+        found ? package_bitmap_input(package, name, channel->place, bitmaps, channel->cube ? CUBE_FACES : 1)
+              : package_stand_in(package, name, channel->place, STAND_IN_BLACK, reason);
     struct texture *texture = (struct texture *)entry.texture;
     texture->cube = found && channel->cube;
     texture->sampling = channel->sampling;

@@ -1,9 +1,7 @@
 #include "scene/passes/pass.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "glsl/parse/expression.h"
 #include "scene/objects/read_state.h"
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/files/path.h"
-#include "base/text.h"
 #include "glsl/parse/version.h"
 #include "image/colour.h"
 #include "model/primitive.h"
