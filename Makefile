@@ -15,7 +15,7 @@ CFLAGS ?= -O3 -g
 .SECONDARY:
 .PHONY: all setup demo test check bench fuzz install uninstall deb dist clean
 
-PACKAGES := gcc libc6-dev pkg-config libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri libpng-dev libisal-dev \
+PACKAGES := gcc libc6-dev pkg-config libegl-dev libgl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri libpng-dev libisal-dev \
 	libjpeg-dev libstb-dev libyaml-dev libjansson-dev libcglm-dev libassimp-dev libmeshoptimizer-dev libdraco-dev g++ \
 	libzip-dev libexpat1-dev libwebp-dev libopenexr-dev liblcms2-dev libxxhash-dev
 PACKAGES_test := libcmocka-dev bats libosmesa6 pngcheck ffmpeg imagemagick jq parallel libxml2-utils procps bsdutils locales \

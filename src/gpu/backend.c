@@ -2,29 +2,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "gpu/internal.h"
-
-void gpu_shut_down(void)
-{
-    egl_shut_down();
-}
-
-int gpu_device_count(void)
-{
-    return egl_device_count();
-}
 
 static int get_integer(const struct gl *gl, GLenum name)
 {
     GLint values[2] = {0};
     gl->GetIntegerv(name, values);
     return values[0];
-}
-
-static int lesser(int a, int b)
-{
-    return a < b ? a : b;
 }
 
 bool context_is_software(const char *renderer)
@@ -49,9 +35,9 @@ static void read_info(struct gpu *gpu)
     info->glsl_version = (int)(strtod(glsl + strcspn(glsl, "0123456789"), NULL) * 100 + 0.5);
     info->max_texture_size = get_integer(gl, GL_MAX_TEXTURE_SIZE);
     info->max_cube_size = get_integer(gl, GL_MAX_CUBE_MAP_TEXTURE_SIZE);
-    info->max_size = lesser(lesser(get_integer(gl, GL_MAX_RENDERBUFFER_SIZE), get_integer(gl, GL_MAX_VIEWPORT_DIMS)),
-                            info->max_texture_size);
-    info->max_samples = get_integer(gl, GL_MAX_SAMPLES) > 1 ? get_integer(gl, GL_MAX_SAMPLES) : 1;
+    int sizes[] = {get_integer(gl, GL_MAX_RENDERBUFFER_SIZE), get_integer(gl, GL_MAX_VIEWPORT_DIMS)};
+    info->max_size = MIN(MIN(sizes[0], sizes[1]), info->max_texture_size);
+    info->max_samples = MAX(get_integer(gl, GL_MAX_SAMPLES), 1);
     info->max_textures = get_integer(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
 }
 
@@ -95,10 +81,9 @@ static void find_reset_status(struct gpu *gpu)
 static void set_up(struct gpu *gpu)
 {
     struct gl *gl = &gpu->gl;
-#define GL_LOAD(type, name) gl->name = (type)gpu->context.lookup("gl" #name);
-    GL_FUNCTIONS(GL_LOAD)
-    GL_DESKTOP_FUNCTIONS(GL_LOAD)
-#undef GL_LOAD
+#define LOOK_UP(name) gl->name = (__typeof__(gl->name))gpu->context.lookup("gl" #name);
+    GL_FUNCTIONS(LOOK_UP)
+#undef LOOK_UP
     read_info(gpu);
     listen_for_errors(gpu);
     find_reset_status(gpu);

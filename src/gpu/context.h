@@ -22,8 +22,5 @@ struct context {
 bool egl_open(struct context *context, struct gpu_choice choice, bool desktop, struct error *err);
 bool osmesa_open(struct context *context, struct error *err);
 
-int egl_device_count(void);
-void egl_shut_down(void);
-
 /* By its GL_RENDERER. */
 bool context_is_software(const char *renderer);

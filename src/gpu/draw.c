@@ -34,10 +34,10 @@ static void feed_fixed(const struct gl *gl, const char *name, const struct gpu_f
     const struct {
         const char *name;
         GLenum array;
-        gl_pointer_function point;
-        gl_floats_function set;
+        __typeof__(gl->VertexPointer) point;
+        __typeof__(gl->Color4fv) set;
     } inputs[] = {
-        {"gl_Vertex", GL_POSITION_ARRAY, gl->VertexPointer, NULL},
+        {"gl_Vertex", GL_VERTEX_ARRAY, gl->VertexPointer, NULL},
         {"gl_Normal", GL_NORMAL_ARRAY, NULL, gl->Normal3fv},
         {"gl_Color", GL_COLOR_ARRAY, gl->ColorPointer, gl->Color4fv},
         {"gl_MultiTexCoord0", GL_TEXTURE_COORD_ARRAY, gl->TexCoordPointer, gl->TexCoord4fv},
@@ -128,18 +128,14 @@ void draw_prepare_own(struct gpu *gpu, struct gpu_program **program, const char 
     gpu->gl.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }
 
-void draw_prepare_cover(struct gpu *gpu, struct gpu_program **program, const char *path)
-{
-    draw_prepare_own(gpu, program, "shaders/glshot/fill.vert", path);
-}
-
 /* No blend function can write a constant. So a draw marks its samples in the stencil, and this sets them; with NULL,
  * just their alpha, to 1. */
 static void fill_marked(struct gpu *gpu, const struct gpu_draw *draw, unsigned outputs)
 {
     const struct gl *gl = &gpu->gl;
     struct gpu_program **program = outputs > 1 ? &gpu->fill_outputs : &gpu->fill;
-    draw_prepare_cover(gpu, program, outputs > 1 ? "shaders/glshot/fill_outputs.frag" : "shaders/glshot/fill.frag");
+    draw_prepare_own(gpu, program, "shaders/glshot/fill.vert",
+                     outputs > 1 ? "shaders/glshot/fill_outputs.frag" : "shaders/glshot/fill.frag");
     gl->Uniform4fv(gl->GetUniformLocation((*program)->name, "u_constant"), 1,
                    draw->constant ? draw->constant : (float[]){1, 1, 1, 1});
     gl->ColorMask(draw->constant != NULL, draw->constant != NULL, draw->constant != NULL, GL_TRUE);

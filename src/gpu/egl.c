@@ -72,7 +72,7 @@ static void load(void)
         egl.device_count = 0;
 }
 
-int egl_device_count(void)
+int gpu_device_count(void)
 {
     pthread_once(&egl.once, load);
     return egl.device_count;
@@ -138,7 +138,7 @@ static EGLDisplay display_of(int device)
 }
 
 /* EGL passes over a display that has not been started. */
-void egl_shut_down(void)
+void gpu_shut_down(void)
 {
     for (int device = egl.surfaceless ? -1 : 0; device < egl.device_count; device++)
         egl.Terminate(display_of(device));
@@ -172,7 +172,7 @@ static bool open_gpu(struct context *context, int device, bool desktop, struct e
 {
     if (!open_device(context, device, desktop, err))
         return false;
-    PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)egl.GetProcAddress("glGetString");
+    __typeof__(glGetString) *get_string = (__typeof__(get_string))egl.GetProcAddress("glGetString");
     const char *renderer = make_current(context, true) ? (const char *)get_string(GL_RENDERER) : NULL;
     if (renderer && !context_is_software(renderer)) {
         make_current(context, false);
@@ -268,7 +268,7 @@ static bool open_best(struct context *context, bool only_gpu, bool desktop, stru
 bool egl_open(struct context *context, struct gpu_choice choice, bool desktop, struct error *err)
 {
     int device = choice.device;
-    if (!egl_device_count() && !egl.surfaceless) {
+    if (!gpu_device_count() && !egl.surfaceless) {
         error_add_detail(err, "EGL: %s", *egl.failure ? egl.failure : "the library found no driver");
         return false;
     }

@@ -6,7 +6,7 @@
 static const struct {
     const char *name;
     int es, desktop;       /* the GLSL version from which it is always there; 0 for none */
-    const char *extension; /* optional: one that brings it sooner */
+    const char *extension; /* one that brings it sooner */
     const char *needs;
 } features[GPU_FEATURE_COUNT] = {
     [GPU_GEOMETRY] = {"geometry shaders", 320, 150, "_geometry_shader ", "OpenGL ES 3.2 or OpenGL 3.2"},
@@ -26,8 +26,7 @@ void features_find(struct gpu *gpu)
     const char *extensions = (const char *)gl->GetString(GL_EXTENSIONS);
     for (size_t i = 0; i < GPU_FEATURE_COUNT; i++) {
         int since = info->desktop ? features[i].desktop : features[i].es;
-        info->has[i] = (since && info->glsl_version >= since) ||
-                       (features[i].extension && strstr(extensions, features[i].extension));
+        info->has[i] = (since && info->glsl_version >= since) || strstr(extensions, features[i].extension);
     }
     gl->GetIntegerv(GL_MAX_DRAW_BUFFERS, &info->max_outputs);
     if (info->has[GPU_TESSELLATION])

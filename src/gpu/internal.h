@@ -101,7 +101,6 @@ struct gpu_texture *texture_create_blank(struct gpu *gpu, const struct gpu_targe
 
 void texture_bind(struct gpu *gpu, GLint unit, const struct gpu_variable *sampler, struct gpu_texture *texture,
                   const struct sampling *sampling);
-
 GLuint texture_sampler(struct gpu *gpu, const struct sampling *sampling, bool compare);
 
 /* The texture is bound to `point` of the active unit. It may change that unit's sampler, and the state of state_set. */
@@ -111,8 +110,8 @@ void mipmap_generate(struct gpu_texture *texture, GLenum point);
 bool reflect_program(struct gpu_program *program, struct buffer *log);
 
 /* The parts of that which need ES 3.1 or GL 4.3. */
-void reflect_resources(struct gpu_program *program);
-void reflect_image(struct gpu_program *program, struct gpu_variable *image, GLint location, int number);
+void reflect_outputs(struct gpu_program *program);
+void reflect_storage(struct gpu_program *program);
 struct gpu_variable reflect_type(GLenum code);
 
 /* Fills in the features and their limits. */
@@ -134,13 +133,13 @@ void target_select(const struct gpu_target *target, unsigned outputs);
 /* Sends the blocks' values to the driver. */
 void program_flush(struct gpu_program *program);
 
+/* To the framebuffer that is bound to `point`. */
+void target_attach_face(const struct gpu_target *target, GLenum point);
+
 /* Resolves the current face with the driver's own blit. */
 void target_blit(const struct gpu_target *target, GLbitfield buffers);
 
-/* Sets all up for three vertices to cover the target with one of glshot's own fragment shaders. */
-void draw_prepare_cover(struct gpu *gpu, struct gpu_program **program, const char *path);
-
-/* The same with another vertex shader. */
+/* Sets all up for a draw with two of glshot's own shaders. With fill.vert, three vertices cover the target. */
 void draw_prepare_own(struct gpu *gpu, struct gpu_program **program, const char *vertex, const char *fragment);
 
 /* Takes the place of a draw, with its attributes fed, while measuring. */

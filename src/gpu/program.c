@@ -153,7 +153,7 @@ static void send(const struct gl *gl, const struct gpu_variable *uniform, GLint 
     const PFNGLUNIFORM1FVPROC floats[] = {gl->Uniform1fv, gl->Uniform2fv, gl->Uniform3fv, gl->Uniform4fv};
     const PFNGLUNIFORM1IVPROC ints[] = {gl->Uniform1iv, gl->Uniform2iv, gl->Uniform3iv, gl->Uniform4iv};
     const PFNGLUNIFORM1UIVPROC uints[] = {gl->Uniform1uiv, gl->Uniform2uiv, gl->Uniform3uiv, gl->Uniform4uiv};
-    const gl_doubles_function doubles[] = {gl->Uniform1dv, gl->Uniform2dv, gl->Uniform3dv, gl->Uniform4dv};
+    const PFNGLUNIFORM1DVPROC doubles[] = {gl->Uniform1dv, gl->Uniform2dv, gl->Uniform3dv, gl->Uniform4dv};
     if (uniform->columns > 1)
         matrices[uniform->columns - 2][uniform->rows - 2](location, uniform->count, GL_FALSE, data);
     else if (uniform->scalar == GPU_FLOAT)

@@ -12,7 +12,7 @@ static void resolve_upside_down(struct gpu_target *target)
     gl->BindFramebuffer(GL_FRAMEBUFFER, target->resolved);
     gl->Viewport(0, 0, target->desc.width, target->desc.height); /* a later step may have had another size */
     gl->BindTexture(GL_TEXTURE_2D_MULTISAMPLE, target->multisampled[0]);
-    draw_prepare_cover(gpu, &gpu->resolve, "shaders/glshot/resolve.frag");
+    draw_prepare_own(gpu, &gpu->resolve, "shaders/glshot/fill.vert", "shaders/glshot/resolve.frag");
     gl->Uniform1iv(gl->GetUniformLocation(gpu->resolve->name, "u_leastAlpha"), 1, &(GLint){target->assume_opaque});
     gl->Enable(GL_SCISSOR_TEST);
     gl->Scissor(target->area.x, target->area.y, target->area.width, target->area.height);
@@ -93,4 +93,39 @@ void gpu_target_read_rows(struct gpu_target *target, int rows, float *out)
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->drawn);
     gl->PixelStorei(GL_PACK_ROW_LENGTH, 0);
     gl->ReadPixels(0, 0, target->desc.width, rows, GL_RGBA, GL_FLOAT, out);
+}
+
+/* The pixels come as the one type that ES promises for the format. */
+static void read_face(const struct gpu_target *target, enum number_kind kind, union scalar *out)
+{
+    const struct gl *gl = &target->gpu->gl;
+    const GLenum types[] = {GL_FLOAT, GL_INT, GL_UNSIGNED_INT, GL_UNSIGNED_BYTE, GL_UNSIGNED_BYTE};
+    struct image face = {target->desc.width, target->desc.height, .format = IMAGE_FLOAT, .data = out};
+    gl->PixelStorei(GL_PACK_ROW_LENGTH, 0);
+    gl->ReadPixels(0, 0, face.width, face.height, number_is_whole(kind) ? GL_RGBA_INTEGER : GL_RGBA, types[kind], out);
+    for (size_t i = image_area(&face) * 4; types[kind] == GL_UNSIGNED_BYTE && i-- > 0;)
+        out[i].real = (float)((const uint8_t *)out)[i] / UINT8_MAX;
+    if (!target->desc.cube) /* whose faces have their top rows first already */
+        flip(&face);
+}
+
+bool gpu_target_read_words(struct gpu_target *target, int output, struct words *out, struct error *err)
+{
+    const struct gl *gl = &target->gpu->gl;
+    const struct gpu_target_desc *desc = &target->desc;
+    int faces = desc->cube ? CUBE_FACES : 1;
+    size_t each = (size_t)desc->width * (size_t)desc->height * 4, count = each * (size_t)faces;
+    if (!image_check_size(desc->width, (int64_t)desc->height * faces, err))
+        return false;
+    *out = (struct words){memory_resize(out->items, count, sizeof *out->items), count, desc->width,
+                          desc->height * faces, gpu_output_format(desc, output)};
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->resolved ? target->resolved : target->drawn);
+    gl->ReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)output);
+    for (int face = 0; face < faces; face++) {
+        target->face = face;
+        if (desc->cube)
+            target_attach_face(target, GL_READ_FRAMEBUFFER);
+        read_face(target, format_facts[out->format].kind, out->items + each * (size_t)face);
+    }
+    return gpu_check(target->gpu, err);
 }

@@ -4,62 +4,50 @@
 #include "base/text.h"
 #include "gpu/internal.h"
 
-#define VECTOR(code, name, kind, size)                                     \
-    {                                                                      \
-        code,                                                              \
-        {                                                                  \
-            .type = (name), .scalar = (kind), .rows = (size), .columns = 1 \
-        }                                                                  \
+#define ROW(...)    \
+    {               \
+        __VA_ARGS__ \
     }
 #define VECTORS(code, single, prefix, kind)                                     \
-    VECTOR(code, single, kind, 1), VECTOR(code##_VEC2, prefix "vec2", kind, 2), \
-        VECTOR(code##_VEC3, prefix "vec3", kind, 3), VECTOR(code##_VEC4, prefix "vec4", kind, 4)
-#define MATRIX(size, across, down)                                   \
-    {                                                                \
-        GL_FLOAT_MAT##size,                                          \
-        {                                                            \
-            .type = "mat" #size, .rows = (down), .columns = (across) \
-        }                                                            \
-    }
-#define SAMPLER(code, name, its_shape, its_texel)                                             \
-    {                                                                                         \
-        code,                                                                                 \
-        {                                                                                     \
-            .type = (name), .scalar = GPU_SAMPLER, .shape = (its_shape), .texel = (its_texel) \
-        }                                                                                     \
-    }
-#define SAMPLERS(code, name, shape)                                                                           \
-    SAMPLER(GL_##code, name, shape, GPU_TEXEL_FLOAT), SAMPLER(GL_INT_##code, "i" name, shape, GPU_TEXEL_INT), \
-        SAMPLER(GL_UNSIGNED_INT_##code, "u" name, shape, GPU_TEXEL_UINT)
+    ROW(code, single, kind, 1, 1), ROW(code##_VEC2, prefix "vec2", kind, 2, 1), \
+        ROW(code##_VEC3, prefix "vec3", kind, 3, 1), ROW(code##_VEC4, prefix "vec4", kind, 4, 1)
+#define SAMPLERS(code, name, shape)                                            \
+    ROW(GL_##code, name, GPU_SAMPLER, 0, 0, shape, GPU_TEXEL_FLOAT),           \
+        ROW(GL_INT_##code, "i" name, GPU_SAMPLER, 0, 0, shape, GPU_TEXEL_INT), \
+        ROW(GL_UNSIGNED_INT_##code, "u" name, GPU_SAMPLER, 0, 0, shape, GPU_TEXEL_UINT)
 
 static const struct {
     GLenum code;
-    struct gpu_variable variable;
+    const char *name;
+    enum gpu_scalar scalar;
+    int rows, columns;
+    enum gpu_shape shape;
+    enum gpu_texel texel;
 } types[] = {
     VECTORS(GL_FLOAT, "float", "", GPU_FLOAT),
     VECTORS(GL_INT, "int", "i", GPU_INT),
     VECTORS(GL_UNSIGNED_INT, "uint", "u", GPU_UINT),
     VECTORS(GL_BOOL, "bool", "b", GPU_BOOL),
     VECTORS(GL_DOUBLE, "double", "d", GPU_DOUBLE),
-    MATRIX(2, 2, 2),
-    MATRIX(2x3, 2, 3),
-    MATRIX(2x4, 2, 4),
-    MATRIX(3x2, 3, 2),
-    MATRIX(3, 3, 3),
-    MATRIX(3x4, 3, 4),
-    MATRIX(4x2, 4, 2),
-    MATRIX(4x3, 4, 3),
-    MATRIX(4, 4, 4),
+    {GL_FLOAT_MAT2, "mat2", GPU_FLOAT, 2, 2},
+    {GL_FLOAT_MAT2x3, "mat2x3", GPU_FLOAT, 3, 2},
+    {GL_FLOAT_MAT2x4, "mat2x4", GPU_FLOAT, 4, 2},
+    {GL_FLOAT_MAT3x2, "mat3x2", GPU_FLOAT, 2, 3},
+    {GL_FLOAT_MAT3, "mat3", GPU_FLOAT, 3, 3},
+    {GL_FLOAT_MAT3x4, "mat3x4", GPU_FLOAT, 4, 3},
+    {GL_FLOAT_MAT4x2, "mat4x2", GPU_FLOAT, 2, 4},
+    {GL_FLOAT_MAT4x3, "mat4x3", GPU_FLOAT, 3, 4},
+    {GL_FLOAT_MAT4, "mat4", GPU_FLOAT, 4, 4},
     SAMPLERS(SAMPLER_2D, "sampler2D", GPU_2D),
     SAMPLERS(SAMPLER_CUBE, "samplerCube", GPU_CUBE),
     SAMPLERS(SAMPLER_3D, "sampler3D", GPU_3D),
     SAMPLERS(SAMPLER_2D_ARRAY, "sampler2DArray", GPU_ARRAY),
-    SAMPLER(GL_SAMPLER_1D, "sampler1D", GPU_1D, GPU_TEXEL_FLOAT),
-    SAMPLER(GL_SAMPLER_2D_RECT, "sampler2DRect", GPU_RECTANGLE, GPU_TEXEL_FLOAT),
-    SAMPLER(GL_SAMPLER_2D_SHADOW, "sampler2DShadow", GPU_2D, GPU_TEXEL_SHADOW),
-    {GL_IMAGE_2D, {.type = "image2D", .scalar = GPU_IMAGE, .texel = GPU_TEXEL_FLOAT}},
-    {GL_INT_IMAGE_2D, {.type = "iimage2D", .scalar = GPU_IMAGE, .texel = GPU_TEXEL_INT}},
-    {GL_UNSIGNED_INT_IMAGE_2D, {.type = "uimage2D", .scalar = GPU_IMAGE, .texel = GPU_TEXEL_UINT}},
+    {GL_SAMPLER_1D, "sampler1D", GPU_SAMPLER, 0, 0, GPU_1D, GPU_TEXEL_FLOAT},
+    {GL_SAMPLER_2D_RECT, "sampler2DRect", GPU_SAMPLER, 0, 0, GPU_RECTANGLE, GPU_TEXEL_FLOAT},
+    {GL_SAMPLER_2D_SHADOW, "sampler2DShadow", GPU_SAMPLER, 0, 0, GPU_2D, GPU_TEXEL_SHADOW},
+    {GL_IMAGE_2D, "image2D", GPU_IMAGE, 0, 0, GPU_2D, GPU_TEXEL_FLOAT},
+    {GL_INT_IMAGE_2D, "iimage2D", GPU_IMAGE, 0, 0, GPU_2D, GPU_TEXEL_INT},
+    {GL_UNSIGNED_INT_IMAGE_2D, "uimage2D", GPU_IMAGE, 0, 0, GPU_2D, GPU_TEXEL_UINT},
 };
 
 enum { LONGEST_NAME = 2048 };
@@ -75,10 +63,15 @@ struct gpu_variable reflect_type(GLenum code)
 {
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (types[i].code == code)
-            return types[i].variable;
-    enum { DMAT2 = 0x8F46, DMAT4X3 = 0x8F4E, INT64 = 0x140E, UINT64 = 0x140F, I64VEC2 = 0x8FE9, U64VEC4 = 0x8FF7 };
-    bool numbers = code == GL_UNSIGNED_INT_ATOMIC_COUNTER || (code >= DMAT2 && code <= DMAT4X3) || code == INT64 ||
-                   code == UINT64 || (code >= I64VEC2 && code <= U64VEC4);
+            return (struct gpu_variable){.type = types[i].name,
+                                         types[i].scalar,
+                                         types[i].rows,
+                                         types[i].columns,
+                                         .shape = types[i].shape,
+                                         types[i].texel};
+    bool numbers = code == GL_UNSIGNED_INT_ATOMIC_COUNTER || (code >= GL_DOUBLE_MAT2 && code <= GL_DOUBLE_MAT4x3) ||
+                   code == GL_INT64_ARB || code == GL_UNSIGNED_INT64_ARB ||
+                   (code >= GL_INT64_VEC2_ARB && code <= GL_UNSIGNED_INT64_VEC4_ARB);
     return (struct gpu_variable){.type = "unsupported", .scalar = GPU_UNSUPPORTED, .takes_texture = !numbers};
 }
 
@@ -151,8 +144,12 @@ static bool reflect_uniforms(struct gpu_program *program, struct buffer *log)
         struct uniform_place place = locate(program, i, uniform.name);
         uniform.in_block = place.block >= 0;
         uniform.initial = initial_values(program, &uniform);
-        if (uniform.scalar == GPU_IMAGE)
-            reflect_image(program, &uniform, place.location, images++);
+        if (uniform.scalar == GPU_IMAGE) {
+            if (program->gpu->info.desktop)
+                assign_units(program, place.location, images++, 1);
+            program->gpu->gl.GetUniformiv(program->name, place.location, &uniform.binding);
+            program->stores = true;
+        }
         if (uniform.scalar == GPU_SAMPLER) {
             place.unit = unit;
             unit += uniform.count;
@@ -204,7 +201,9 @@ bool reflect_program(struct gpu_program *program, struct buffer *log)
     gpu_program_use(program);
     reflect_blocks(program);
     reflect_attributes(program);
-    if (program->gpu->info.has[GPU_STORAGE])
-        reflect_resources(program);
+    if (program->gpu->info.has[GPU_STORAGE]) {
+        reflect_outputs(program);
+        reflect_storage(program);
+    }
     return reflect_uniforms(program, log);
 }

@@ -1,4 +1,4 @@
-/* Asks a linked program for its outputs, storage blocks and images. */
+/* Asks a linked program for its outputs and storage blocks. */
 #include <string.h>
 
 #include "base/text.h"
@@ -27,7 +27,7 @@ static GLint property(const struct gpu_program *program, GLenum kind, GLuint ind
     return value;
 }
 
-static void reflect_outputs(struct gpu_program *program)
+void reflect_outputs(struct gpu_program *program)
 {
     struct gpu_interface *interface = &program->interface;
     struct gpu_output *outputs = NULL;
@@ -76,7 +76,7 @@ static size_t end_of_member(struct gpu_program *program, GLuint member)
     return end + (nested ? before_last(program, member, GL_TOP_LEVEL_ARRAY_SIZE, GL_TOP_LEVEL_ARRAY_STRIDE) : 0);
 }
 
-static void reflect_storage(struct gpu_program *program)
+void reflect_storage(struct gpu_program *program)
 {
     GLuint count = count_of(program, GL_SHADER_STORAGE_BLOCK);
     struct gpu_block *blocks = arena_zeroed(&program->arena, count, sizeof *blocks);
@@ -97,18 +97,4 @@ static void reflect_storage(struct gpu_program *program)
     program->interface.storage_blocks = blocks;
     program->interface.storage_block_count = count;
     program->stores |= count > 0;
-}
-
-void reflect_resources(struct gpu_program *program)
-{
-    reflect_outputs(program);
-    reflect_storage(program);
-}
-
-void reflect_image(struct gpu_program *program, struct gpu_variable *image, GLint location, int number)
-{
-    if (program->gpu->info.desktop)
-        program->gpu->gl.Uniform1i(location, number);
-    program->gpu->gl.GetUniformiv(program->name, location, &image->binding);
-    program->stores = true;
 }

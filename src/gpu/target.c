@@ -1,11 +1,12 @@
 /* Framebuffers. */
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "gpu/internal.h"
 #include "image/colour.h"
 
-static void attach_face(const struct gpu_target *target, GLenum point)
+void target_attach_face(const struct gpu_target *target, GLenum point)
 {
     GLenum face = target->desc.cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)target->face : GL_TEXTURE_2D;
     for (int i = 0; i <= target->desc.more.count; i++)
@@ -70,9 +71,9 @@ static bool build(struct gpu_target *target, struct error *err)
             make_flat(target);
         gl->GenFramebuffers(1, &target->resolved);
         gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->resolved);
-        attach_face(target, GL_READ_FRAMEBUFFER);
+        target_attach_face(target, GL_READ_FRAMEBUFFER);
     } else {
-        attach_face(target, GL_FRAMEBUFFER);
+        target_attach_face(target, GL_FRAMEBUFFER);
         attach_depth(target);
     }
     bool complete = gl->CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
@@ -98,8 +99,7 @@ int gpu_max_samples(struct gpu *gpu, enum pixel_format format)
 
 struct gpu_target *gpu_target_create(struct gpu *gpu, const struct gpu_target_desc *desc, struct error *err)
 {
-    int limit =
-        desc->cube && gpu->info.max_cube_size < gpu->info.max_size ? gpu->info.max_cube_size : gpu->info.max_size;
+    int limit = desc->cube ? MIN(gpu->info.max_cube_size, gpu->info.max_size) : gpu->info.max_size;
     if (desc->width > limit || desc->height > limit) {
         error_at(err, NOWHERE, "%dx%d is past the driver's limit of %d pixels a side", desc->width, desc->height,
                  limit);
@@ -189,7 +189,7 @@ void gpu_target_begin(struct gpu_target *target, int face, const float colour[4]
     target->area = bounds_take(target);
     gpu_target_resume(target);
     if (target->desc.cube && !target->resolved)
-        attach_face(target, GL_FRAMEBUFFER);
+        target_attach_face(target, GL_FRAMEBUFFER);
     /* Drivers round a value between two levels as they please. */
     float exact[4];
     enum number_kind kind = format_facts[target->desc.format].kind;
@@ -220,7 +220,7 @@ void target_blit(const struct gpu_target *target, GLbitfield buffers)
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->drawn);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, target->resolved);
     if (target->desc.cube) {
-        attach_face(target, GL_DRAW_FRAMEBUFFER);
+        target_attach_face(target, GL_DRAW_FRAMEBUFFER);
         gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, buffers & GL_DEPTH_BUFFER_BIT, GL_NEAREST);
         buffers = GL_COLOR_BUFFER_BIT;
         gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, target->flat);
@@ -247,46 +247,4 @@ void gpu_target_end(struct gpu_target *target)
 struct gpu_texture *gpu_target_texture(struct gpu_target *target, int output)
 {
     return output == GPU_DEPTH_OUTPUT ? target->depth : target->colours[output];
-}
-
-/* The pixels come as the one type that ES promises for the format. */
-static void read_face(const struct gpu_target *target, enum number_kind kind, union scalar *out)
-{
-    const struct gl *gl = &target->gpu->gl;
-    const GLenum types[] = {GL_FLOAT, GL_INT, GL_UNSIGNED_INT, GL_UNSIGNED_BYTE, GL_UNSIGNED_BYTE};
-    size_t row = (size_t)target->desc.width * 4, rows = (size_t)target->desc.height;
-    gl->PixelStorei(GL_PACK_ROW_LENGTH, 0);
-    gl->ReadPixels(0, 0, target->desc.width, target->desc.height, number_is_whole(kind) ? GL_RGBA_INTEGER : GL_RGBA,
-                   types[kind], out);
-    for (size_t i = row * rows; types[kind] == GL_UNSIGNED_BYTE && i-- > 0;)
-        out[i].real = (float)((const uint8_t *)out)[i] / UINT8_MAX;
-    /* A cube's faces have their top rows first already. */
-    for (size_t top = 0, bottom = rows - 1; !target->desc.cube && top < bottom; top++, bottom--) {
-        for (size_t i = 0; i < row; i++) {
-            union scalar spare = out[top * row + i];
-            out[top * row + i] = out[bottom * row + i];
-            out[bottom * row + i] = spare;
-        }
-    }
-}
-
-bool gpu_target_read_words(struct gpu_target *target, int output, struct words *out, struct error *err)
-{
-    const struct gl *gl = &target->gpu->gl;
-    const struct gpu_target_desc *desc = &target->desc;
-    int faces = desc->cube ? CUBE_FACES : 1;
-    size_t each = (size_t)desc->width * (size_t)desc->height * 4, count = each * (size_t)faces;
-    if (!image_check_size(desc->width, (int64_t)desc->height * faces, err))
-        return false;
-    *out = (struct words){memory_resize(out->items, count, sizeof *out->items), count, desc->width,
-                          desc->height * faces, gpu_output_format(desc, output)};
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->resolved ? target->resolved : target->drawn);
-    gl->ReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)output);
-    for (int face = 0; face < faces; face++) {
-        target->face = face;
-        if (desc->cube)
-            attach_face(target, GL_READ_FRAMEBUFFER);
-        read_face(target, format_facts[out->format].kind, out->items + each * (size_t)face);
-    }
-    return gpu_check(target->gpu, err);
 }
