@@ -1,8 +1,5 @@
 #include "compare/cells.h"
 
-#include "compare/mark.h"
-#include "compare/pixel.h"
-
 struct rect cells_pixels(const struct image *image, int column, int row, int reach)
 {
     int side = (2 * reach + 1) * CELL;

@@ -1,8 +1,7 @@
 /* A picture is cut into cells, and a place is a cell with the eight around it: room for a glyph, wherever it lies. */
 #pragma once
 
-#include "compare/drift_score.h"
-#include "image/image.h"
+#include "compare/checks.h"
 
 enum {
     CELL = 8,              /* pixels along a side */

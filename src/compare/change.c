@@ -35,7 +35,7 @@ VECTORISED static uint32_t sum_excess(const uint8_t *a, const uint8_t *b, size_t
 {
     uint32_t sum = 0;
     for (size_t i = 0; i < pixels * 4; i++)
-        sum += pixel_excess((uint8_t)(GREATER(a[i], b[i]) - LESSER(a[i], b[i])));
+        sum += pixel_excess((uint8_t)(MAX(a[i], b[i]) - MIN(a[i], b[i])));
     return sum;
 }
 
@@ -52,7 +52,7 @@ static uint32_t row_unexplained(const struct image pair[2], struct change change
     int from = flipped ? pair->height - 1 - y : y - change.down, width = pair->width - abs(change.right);
     if (from < 0 || from >= pair->height)
         return 0;
-    const uint8_t *source = image_at(&pair[0], GREATER(-change.right, 0), from);
+    const uint8_t *source = image_at(&pair[0], MAX(-change.right, 0), from);
     if (change.kind == CHANGE_MIRRORED || change.kind == CHANGE_TURNED) {
         for (size_t x = 0; x < (size_t)width; x++)
             memcpy(spare + x * 4, source + ((size_t)width - 1 - x) * 4, 4);
@@ -62,7 +62,7 @@ static uint32_t row_unexplained(const struct image pair[2], struct change change
             memcpy(spare + i, (uint8_t[]){source[i + 2], source[i + 1], source[i], source[i + 3]}, 4);
         source = spare;
     }
-    return sum_excess(source, image_at(&pair[1], GREATER(change.right, 0), y), (size_t)width);
+    return sum_excess(source, image_at(&pair[1], MAX(change.right, 0), y), (size_t)width);
 }
 
 /* Over every step-th row. It stops once the sum is past `enough`. */
@@ -153,17 +153,17 @@ struct totals {
 static int outside_range(const struct image *image, int x, int y, const uint8_t *pixel)
 {
     uint8_t low[4] = {UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX}, high[4] = {0}, held[4];
-    for (int row = GREATER(y - 1, 0); row < LESSER(y + 2, image->height); row++) {
-        for (int column = GREATER(x - 1, 0); column < LESSER(x + 2, image->width); column++) {
+    for (int row = MAX(y - 1, 0); row < MIN(y + 2, image->height); row++) {
+        for (int column = MAX(x - 1, 0); column < MIN(x + 2, image->width); column++) {
             const uint8_t *other = image_at(image, column, row);
             for (int c = 0; c < 4; c++) {
-                low[c] = LESSER(low[c], other[c]);
-                high[c] = GREATER(high[c], other[c]);
+                low[c] = MIN(low[c], other[c]);
+                high[c] = MAX(high[c], other[c]);
             }
         }
     }
     for (int c = 0; c < 4; c++)
-        held[c] = pixel[c] < low[c] ? low[c] : LESSER(pixel[c], high[c]);
+        held[c] = pixel[c] < low[c] ? low[c] : MIN(pixel[c], high[c]);
     return pixel_excess(pixel_delta(pixel, held));
 }
 

@@ -5,10 +5,16 @@
 #include <string.h>
 
 #include "base/system/vector.h"
-#include "base/text.h"
 #include "compare/drift.h"
 #include "compare/levels.h"
-#include "compare/pixel.h"
+
+/* In the order of enum drift_check. */
+static const struct {
+    const char *name, *meaning;
+} checks[] = {
+    {"tone", "colour or brightness"}, {"grain", "noise"},   {"detail", "fine detail"}, {"hue", "hue"},
+    {"edges", "the edges"},           {"shape", "a shape"}, {"place", "one place"},    {"outlier", "one place"},
+};
 
 VECTORISED static void premultiply(uint8_t *restrict out, const uint8_t *restrict in, size_t count)
 {
@@ -106,7 +112,7 @@ static void ignore_pixel(struct image pair[2], int x, int y, struct comparison *
     uint8_t *a = image_at(&pair[0], x, y), *b = image_at(&pair[1], x, y);
     uint8_t *mark = out->marks + (size_t)y * (size_t)pair->width + x;
     for (int c = 0; c < 4; c++)
-        a[c] = b[c] = LESSER(a[c], b[c]);
+        a[c] = b[c] = MIN(a[c], b[c]);
     out->area -= *mark != MARK_IGNORED;
     *mark = MARK_IGNORED;
 }
@@ -130,10 +136,9 @@ static double pixels_allowed(const struct comparison *comparison)
 
 static void judge_drift(const struct image pair[2], uint8_t *deltas, struct comparison *out)
 {
-    static const char *const names[] = {"tone", "grain", "detail", "hue", "edges", "shape", "place", "outlier"};
     struct drift drift = drift_measure(pair, deltas, out->marks, out->tolerance.leniency);
     out->score = drift.score / out->tolerance.leniency;
-    out->reason = names[drift.check];
+    out->reason = checks[drift.check].name;
     if (drift.check == DRIFT_EDGES && out->score > 1)
         count_differences(pair, PIXEL_ROUNDING, deltas, out);
     /* Where all that differs is ties, no neighbourhood scored, and the largest delta stands. */
@@ -232,13 +237,9 @@ void comparison_finish(struct comparison *comparison)
 
 static void describe_drift(const struct comparison *comparison, struct buffer *out)
 {
-    static const char *const meanings[][2] = {
-        {"tone", "colour or brightness"}, {"grain", "noise"},   {"detail", "fine detail"}, {"hue", "hue"},
-        {"edges", "the edges"},           {"shape", "a shape"}, {"place", "one place"},    {"outlier", "one place"},
-    };
     const char *meaning = comparison->reason;
-    for (size_t i = 0; i < COUNT_OF(meanings); i++)
-        meaning = text_equal(comparison->reason, meanings[i][0]) ? meanings[i][1] : meaning;
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        meaning = text_equal(comparison->reason, checks[i].name) ? checks[i].meaning : meaning;
     double score = comparison->score;
     if (score <= 1)
         buffer_printf(out, "%s drifted, by %.0f%% of the limit; ", meaning, ceil(score * 100));
@@ -258,23 +259,17 @@ static void describe_pixels(double count, const char *word, const struct compari
         buffer_printf(out, "(%.3g%%)", percent);
 }
 
-static void describe_limits(const struct comparison *comparison, struct buffer *out)
+static void describe_counted(const struct comparison *comparison, struct buffer *out)
 {
     int levels = comparison->tolerance.max_delta;
     describe_pixels((double)comparison->counted, "", comparison, out);
+    if (comparison->tolerance.mode == TOLERANCE_ROUNDING) {
+        buffer_puts(out, " off by more than rounding, on the same driver; ");
+        return;
+    }
     buffer_printf(out, " off by more than %d level%s, ", levels, text_plural((size_t)levels));
     describe_pixels(pixels_allowed(comparison), "", comparison, out);
     buffer_puts(out, " allowed; ");
-}
-
-static void describe_rounding(const struct comparison *comparison, struct buffer *out)
-{
-    if (!comparison->counted) {
-        buffer_puts(out, "only rounding differs; ");
-        return;
-    }
-    describe_pixels((double)comparison->counted, "", comparison, out);
-    buffer_puts(out, " off by more than rounding, on the same driver; ");
 }
 
 void comparison_describe(const struct comparison *comparison, struct buffer *out)
@@ -297,10 +292,10 @@ void comparison_describe(const struct comparison *comparison, struct buffer *out
         describe_drift(comparison, out);
     else if (tolerance->mode == TOLERANCE_EXACT)
         buffer_puts(out, "no difference is allowed; ");
-    else if (tolerance->mode == TOLERANCE_ROUNDING)
-        describe_rounding(comparison, out);
+    else if (tolerance->mode == TOLERANCE_ROUNDING && !comparison->counted)
+        buffer_puts(out, "only rounding differs; ");
     else
-        describe_limits(comparison, out);
+        describe_counted(comparison, out);
     const struct rect *worst = &comparison->worst;
     describe_pixels((double)comparison->differing, "differing ", comparison, out);
     buffer_printf(out, ", largest delta %d, PSNR %.1f dB, worst region %d,%d,%d,%d", comparison->max_delta,

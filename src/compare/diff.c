@@ -1,7 +1,5 @@
 #include "compare/diff.h"
 
-#include <string.h>
-
 #include "base/system/vector.h"
 #include "compare/levels.h"
 

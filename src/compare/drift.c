@@ -5,12 +5,6 @@
 #include "base/memory.h"
 #include "base/system/vector.h"
 #include "compare/change.h"
-#include "compare/mark.h"
-#include "compare/neighbourhoods.h"
-#include "compare/outlier.h"
-#include "compare/pixel.h"
-#include "compare/place.h"
-#include "compare/ties.h"
 
 /* Three pixels may flip in any picture, however few edges it has. */
 #define EDGES_LEVELS (3 * 255.0)
@@ -51,7 +45,7 @@ static double score_edges(const struct neighbourhoods *neighbourhoods, const str
 {
     const struct allowance *allowance = allowance_for(neighbourhoods);
     double bias = fabs((double)neighbourhoods->edge_bias) - EDGES_LEVELS;
-    double change = change_on_edges(neighbourhoods, ties, straight_weight) + allowance->bias_weight * GREATER(bias, 0);
+    double change = change_on_edges(neighbourhoods, ties, straight_weight) + allowance->bias_weight * MAX(bias, 0);
     return change / (EDGES_LEVELS + allowance->edges_share * (double)neighbourhoods->edge_contrast);
 }
 
@@ -60,14 +54,14 @@ static double shape_allowed(const struct neighbourhoods *neighbourhoods, const s
 {
     double unrest = change_on_edges(neighbourhoods, ties, STRAIGHT_WEIGHT) /
                     (EDGES_LEVELS + DOUBLING_SHARE * (double)neighbourhoods->edge_contrast);
-    return fmax(same_filter.shape_levels * (1 + LESSER(unrest, 1)), allowance_for(neighbourhoods)->shape_levels);
+    return fmax(same_filter.shape_levels * (1 + MIN(unrest, 1)), allowance_for(neighbourhoods)->shape_levels);
 }
 
 /* The least delta of the 2x2 block that starts here. */
 static inline uint8_t block_delta(const uint8_t *deltas, size_t width)
 {
-    uint8_t upper = LESSER(deltas[0], deltas[1]), lower = LESSER(deltas[width], deltas[width + 1]);
-    return LESSER(upper, lower);
+    uint8_t upper = MIN(deltas[0], deltas[1]), lower = MIN(deltas[width], deltas[width + 1]);
+    return MIN(upper, lower);
 }
 
 VECTORISED static uint8_t largest_block_delta(const uint8_t *row, size_t width)
@@ -75,7 +69,7 @@ VECTORISED static uint8_t largest_block_delta(const uint8_t *row, size_t width)
     uint8_t most = 0;
     for (size_t x = 0; x + 1 < width; x++) {
         uint8_t delta = block_delta(row + x, width);
-        most = GREATER(most, delta);
+        most = MAX(most, delta);
     }
     return most;
 }
@@ -133,7 +127,7 @@ struct drift drift_measure(const struct image pair[2], uint8_t *deltas, uint8_t 
     struct drift drift = neighbourhoods.worst;
     double edges = score_edges(&neighbourhoods, &ties, STRAIGHT_WEIGHT);
     struct drift shape = measure_shape(pair, deltas, marks, shape_allowed(&neighbourhoods, &ties), limit);
-    double score = GREATER(GREATER(drift.score, shape.score), edges);
+    double score = MAX(MAX(drift.score, shape.score), edges);
     /* Ties do not move a whole picture. */
     double unexcused = score_edges(&neighbourhoods, &ties, 1);
     if (unexcused > score && change_find_shift(pair).kind == CHANGE_SHIFTED)
@@ -148,7 +142,7 @@ struct drift drift_measure(const struct image pair[2], uint8_t *deltas, uint8_t 
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         if (score <= limit && places[i].score > score)
             drift = places[i];
-        score = GREATER(score, places[i].score);
+        score = MAX(score, places[i].score);
     }
     drift.score = score;
     size_t worst = (size_t)drift.y * (size_t)pair->width + (size_t)drift.x;

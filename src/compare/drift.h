@@ -1,8 +1,7 @@
-/* Tells drift between drivers from faults. docs/comparison.md explains the checks and their allowances. */
+/* One verdict from all the checks for drift. */
 #pragma once
 
-#include "compare/drift_score.h"
-#include "image/image.h"
+#include "compare/checks.h"
 
 /* Takes two premultiplied images of one size, in either order, and for each pixel its delta and an enum mark. The
  * deltas are used up. A tolerated pixel that scores above `limit` becomes a fault. */

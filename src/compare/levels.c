@@ -34,9 +34,9 @@ static uint8_t level_apart(int first, float a, float b)
     bool inside = a >= 0 && a <= UINT8_MAX && b >= 0 && b <= UINT8_MAX;
     int gap = inside ? abs(round_level(b) - first) : isfinite(a - b) ? round_level(fabsf(a - b)) : UINT8_MAX;
     int step = gap ? gap : 1;
-    if (first + step >= 0 && first + step <= UINT8_MAX)
+    if (first + step <= UINT8_MAX)
         return (uint8_t)(first + step);
-    if (first - step >= 0 && first - step <= UINT8_MAX)
+    if (first - step >= 0)
         return (uint8_t)(first - step);
     return first > UINT8_MAX / 2 ? 0 : UINT8_MAX;
 }

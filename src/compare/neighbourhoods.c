@@ -1,13 +1,11 @@
-/* The work is done a tile at a time, in planes that stay in the CPU's cache. Each loop runs over a whole plane, so that
+/* The checks that judge each pixel by its 9x9 neighbourhood: tone, grain, detail and hue.
+ * The work is done a tile at a time, in planes that stay in the CPU's cache. Each loop runs over a whole plane, so that
  * it vectorises; values in the margin come out wrong, and are not used. */
-#include "compare/neighbourhoods.h"
-
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/system/vector.h"
-#include "compare/mark.h"
-#include "compare/pixel.h"
+#include "compare/checks.h"
 
 /* Each allowance is a number of levels for rounding, plus a share of the neighbourhood's mean contrast for where
  * samples fall. Contrast spans two pixels, so a share of 0.5 would let everything move by a whole pixel. */
@@ -55,14 +53,14 @@ struct tile {
 /* Copies the tile and its margin from an array of the image's size, whose items have `size` bytes. */
 static inline void load(const struct image *image, const uint8_t *items, size_t size, struct rect area, uint8_t *plane)
 {
-    int left = area.x - MARGIN, first = GREATER(-left, 0), end = LESSER(image->width - left, STRIDE);
+    int left = area.x - MARGIN, first = MAX(-left, 0), end = MIN(image->width - left, STRIDE);
     for (int y = 0; y < PLANE / STRIDE; y++, plane += STRIDE * size) {
         const uint8_t *row =
             items + (size_t)pixel_mirror(area.y - MARGIN + y, image->height) * (size_t)image->width * size;
         memcpy(plane + (size_t)first * size, row + (size_t)(left + first) * size, (size_t)(end - first) * size);
         for (int x = first ? 0 : end; x < STRIDE; x = x + 1 == first ? end : x + 1)
             memcpy(plane + (size_t)x * size,
-                   row + (size_t)pixel_mirror(left + LESSER(x, end + MARGIN), image->width) * size, size);
+                   row + (size_t)pixel_mirror(left + MIN(x, end + MARGIN), image->width) * size, size);
     }
 }
 
@@ -87,20 +85,20 @@ VECTORISED static void measure_range(const uint8_t *restrict values, const uint8
     uint8_t least[PLANE], most[PLANE];
     least[0] = most[0] = least[PLANE - 1] = most[PLANE - 1] = 0;
     for (size_t i = 1; i < PLANE - 1; i++) {
-        uint8_t a = values[i - 1], b = values[i], c = values[i + 1], lower = LESSER(a, b), higher = GREATER(a, b);
-        least[i] = LESSER(lower, c);
-        most[i] = GREATER(higher, c);
+        uint8_t a = values[i - 1], b = values[i], c = values[i + 1], lower = MIN(a, b), higher = MAX(a, b);
+        least[i] = MIN(lower, c);
+        most[i] = MAX(higher, c);
     }
     for (size_t i = STRIDE; i < PLANE - STRIDE; i++) {
-        uint8_t low = LESSER(least[i - STRIDE], least[i]), high = GREATER(most[i - STRIDE], most[i]);
-        low = LESSER(low, least[i + STRIDE]);
-        high = GREATER(high, most[i + STRIDE]);
+        uint8_t low = MIN(least[i - STRIDE], least[i]), high = MAX(most[i - STRIDE], most[i]);
+        low = MIN(low, least[i + STRIDE]);
+        high = MAX(high, most[i + STRIDE]);
         uint8_t range = (uint8_t)(high - low);
-        uint8_t outside = (uint8_t)(GREATER(other[i], high) - high) | (uint8_t)(low - LESSER(other[i], low));
-        contrast[i] = GREATER(contrast[i], range);
-        stray[i] = GREATER(stray[i], outside);
-        uint8_t above = (uint8_t)(values[i] - low), below = (uint8_t)(high - values[i]), inside = LESSER(above, below);
-        blend[i] = GREATER(blend[i], inside);
+        uint8_t outside = (uint8_t)(MAX(other[i], high) - high) | (uint8_t)(low - MIN(other[i], low));
+        contrast[i] = MAX(contrast[i], range);
+        stray[i] = MAX(stray[i], outside);
+        uint8_t above = (uint8_t)(values[i] - low), below = (uint8_t)(high - values[i]), inside = MIN(above, below);
+        blend[i] = MAX(blend[i], inside);
     }
 }
 
@@ -125,13 +123,13 @@ VECTORISED static void measure_difference(struct tile *restrict tile, int channe
     for (size_t i = STRIDE; i < PLANE; i++) {
         int16_t step = (int16_t)(2 * tile->work[i] - tile->work[i - 1] - tile->work[i - STRIDE]);
         step = (int16_t)((int16_t)abs(step) >> 1);
-        step = LESSER(step, UINT8_MAX); /* so that a neighbourhood's sum fits */
-        tile->grain[i] = GREATER(tile->grain[i], step);
+        step = MIN(step, UINT8_MAX); /* so that a neighbourhood's sum fits */
+        tile->grain[i] = MAX(tile->grain[i], step);
     }
     sum_around(tile->work, tile->spare);
     for (size_t i = 0; i < PLANE; i++) {
         int16_t tone = (int16_t)abs(tile->work[i]);
-        tile->tone[i] = GREATER(tile->tone[i], tone);
+        tile->tone[i] = MAX(tile->tone[i], tone);
     }
 }
 
@@ -156,19 +154,19 @@ VECTORISED static void score_tone_and_grain(struct tile *restrict tile)
     int16_t *smoother = tile->work, *across = tile->spare;
     sum_around(tile->grain, tile->spare);
     for (size_t i = 0; i < PLANE; i++)
-        smoother[i] = LESSER(first[i], second[i]);
+        smoother[i] = MIN(first[i], second[i]);
     for (size_t i = GRAIN_REACH; i < PLANE - GRAIN_REACH; i++) {
-        int16_t sides = GREATER(smoother[i - GRAIN_REACH], smoother[i + GRAIN_REACH]);
-        across[i] = GREATER(sides, smoother[i]);
+        int16_t sides = MAX(smoother[i - GRAIN_REACH], smoother[i + GRAIN_REACH]);
+        across[i] = MAX(sides, smoother[i]);
     }
     for (size_t i = (size_t)MARGIN * STRIDE; i < PLANE - MARGIN * STRIDE; i++) {
-        int16_t nearby = GREATER(across[i - ROWS], across[i + ROWS]);
-        nearby = GREATER(nearby, across[i]);
+        int16_t nearby = MAX(across[i - ROWS], across[i + ROWS]);
+        nearby = MAX(nearby, across[i]);
         float mean = (float)(first[i] + second[i]) / 2;
         int32_t tone = score_of(tile->tone[i], TONE_LEVELS * NEIGHBOURHOOD + TONE_SHARE * mean, DRIFT_TONE);
         int32_t grain =
             score_of(tile->grain[i], GRAIN_LEVELS * NEIGHBOURHOOD + GRAIN_SHARE * (float)nearby, DRIFT_GRAIN);
-        tile->scores[i] = GREATER(tone, grain);
+        tile->scores[i] = MAX(tone, grain);
     }
 }
 
@@ -182,9 +180,9 @@ VECTORISED static void score_strays(struct tile *restrict tile, const uint8_t *r
     for (size_t i = (size_t)MARGIN * STRIDE; i < PLANE - MARGIN * STRIDE; i++) {
         int16_t around = (int16_t)(tile->spare[i - STRIDE] + tile->spare[i] + tile->spare[i + STRIDE]);
         int16_t own = (int16_t)(4 * stray[i]);
-        int32_t score = score_of(LESSER(own, around),
-                                 4 * (DETAIL_LEVELS + DETAIL_SHARE / NEIGHBOURHOOD * (float)contrast[i]), check);
-        tile->scores[i] = GREATER(tile->scores[i], score);
+        int32_t score =
+            score_of(MIN(own, around), 4 * (DETAIL_LEVELS + DETAIL_SHARE / NEIGHBOURHOOD * (float)contrast[i]), check);
+        tile->scores[i] = MAX(tile->scores[i], score);
     }
 }
 
@@ -222,7 +220,7 @@ VECTORISED static int32_t add_row(const struct tile *restrict tile, size_t first
         second_blends = (uint16_t)(second_blends + b);
     }
     for (size_t x = 0, i = first; x < width; x++, i++) {
-        best = GREATER(best, tile->scores[i]);
+        best = MAX(best, tile->scores[i]);
         marks[x] = (uint8_t)(marks[x] + ((marks[x] == MARK_TOLERATED) & (tile->scores[i] >> CHECK_BITS > limit)));
     }
     neighbourhoods->edge_contrast += edge_contrast;
@@ -267,7 +265,7 @@ struct neighbourhoods neighbourhoods_measure(const struct image pair[2], const u
     struct tile *tile = memory_zeroed(1, sizeof *tile);
     struct rect whole = {0, 0, pair->width, pair->height};
     struct neighbourhoods neighbourhoods = {0};
-    int32_t best = 0, whole_limit = (int32_t)LESSER(limit * SCORE_ONE, INT32_MAX);
+    int32_t best = 0, whole_limit = (int32_t)MIN(limit * SCORE_ONE, INT32_MAX);
     for (int top = 0; top < whole.height; top += TILE_HEIGHT) {
         for (int left = 0; left < whole.width; left += TILE_WIDTH) {
             tile->area = rect_intersect(whole, (struct rect){left, top, TILE_WIDTH, TILE_HEIGHT});

@@ -1,12 +1,11 @@
-#include "compare/outlier.h"
-
+/* Drift recurs: whatever a driver does to one place, it does to others. A place that changed far more than any other
+ * stands out, even in a picture that drifted all over. */
 #include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/system/vector.h"
 #include "compare/cells.h"
-#include "compare/pixel.h"
 
 enum {
     CHANCE_WEIGHT = 200, /* a little over four full pixels: a 2x2 block from another mip level may occur just once */
@@ -22,9 +21,9 @@ struct grid {
 /* A pixel counts only as far as a neighbour changed too, since drivers flip pixels one by one. */
 static inline uint8_t weight_of(uint8_t delta, uint8_t left, uint8_t right, uint8_t above, uint8_t below)
 {
-    uint8_t across = GREATER(left, right), down = GREATER(above, below), beside = GREATER(across, down);
-    uint8_t excess = pixel_excess(LESSER(delta, beside));
-    return LESSER(excess, CELL_FULL_LEVELS);
+    uint8_t across = MAX(left, right), down = MAX(above, below), beside = MAX(across, down);
+    uint8_t excess = pixel_excess(MIN(delta, beside));
+    return MIN(excess, CELL_FULL_LEVELS);
 }
 
 /* Adds a row's weights to `sums` and its deltas' bits to `flags`, by column of pixels. */
@@ -50,7 +49,7 @@ static void weigh_cells(const struct image *image, const uint8_t *deltas, struct
     for (int top = 0; top < image->height; top += CELL) {
         memset(sums, 0, padded * sizeof *sums);
         memset(flags, 0, padded);
-        for (int y = top; y < LESSER(top + CELL, image->height); y++)
+        for (int y = top; y < MIN(top + CELL, image->height); y++)
             weigh_row(deltas + (size_t)pixel_mirror(y - 1, image->height) * width, deltas + (size_t)y * width,
                       deltas + (size_t)pixel_mirror(y + 1, image->height) * width, width, sums, flags);
         for (size_t left = 0; left < padded; left += CELL, cell++) {
@@ -77,19 +76,10 @@ static void add_neighbours(uint16_t *values, size_t count, size_t step)
     }
 }
 
-static void weigh_places(struct grid *grid)
-{
-    size_t columns = (size_t)grid->columns, rows = (size_t)grid->rows;
-    for (size_t row = 0; row < rows; row++)
-        add_neighbours(grid->weights + row * columns, columns, 1);
-    for (size_t column = 0; column < columns; column++)
-        add_neighbours(grid->weights + column, rows, columns);
-}
-
 /* The root keeps step with the other checks under a leniency, as in the place check. */
 static double score_of(int weight, int rival)
 {
-    return sqrt((double)GREATER(weight - rival, 0) / (CHANCE_WEIGHT + rival));
+    return sqrt((double)MAX(weight - rival, 0) / (CHANCE_WEIGHT + rival));
 }
 
 /* The highest value less the lowest in the 3x3 block, in the channel where that is most. */
@@ -101,10 +91,10 @@ static int contrast_at(const struct image *image, int x, int y)
         for (int i = 0; i < 9; i++) {
             int value = image_at(image, pixel_mirror(x + i % 3 - 1, image->width),
                                  pixel_mirror(y + i / 3 - 1, image->height))[c];
-            low = LESSER(low, value);
-            high = GREATER(high, value);
+            low = MIN(low, value);
+            high = MAX(high, value);
         }
-        most = GREATER(most, high - low);
+        most = MAX(most, high - low);
     }
     return most;
 }
@@ -114,12 +104,11 @@ static int contrast_at(const struct image *image, int x, int y)
 static bool is_one_sample_apart(const struct image pair[2], const uint8_t *deltas, int column, int row)
 {
     enum { SAMPLES = 4 };
-    struct rect place = rect_intersect((struct rect){0, 0, pair->width, pair->height},
-                                       (struct rect){(column - 1) * CELL, (row - 1) * CELL, 3 * CELL, 3 * CELL});
+    struct rect place = cells_pixels(pair, column, row, 1);
     for (int y = place.y; y < place.y + place.height; y++) {
         for (int x = place.x; x < place.x + place.width; x++) {
             int excess = pixel_excess(deltas[(size_t)y * (size_t)pair->width + (size_t)x]);
-            if (excess && SAMPLES * excess > GREATER(contrast_at(&pair[0], x, y), contrast_at(&pair[1], x, y)))
+            if (excess && SAMPLES * excess > MAX(contrast_at(&pair[0], x, y), contrast_at(&pair[1], x, y)))
                 return false;
         }
     }
@@ -137,7 +126,7 @@ static struct drift judge_places(const struct image pair[2], const uint8_t *delt
         for (int column = 0; column < grid->columns; column++, cell++) {
             bool far = abs(column - x) > REACH || abs(row - y) > REACH;
             differing[far] += grid->differs[cell];
-            rival = far ? GREATER(rival, grid->weights[cell]) : rival;
+            rival = far ? MAX(rival, grid->weights[cell]) : rival;
         }
     }
     struct drift drift = {.check = DRIFT_OUTLIER};
@@ -155,11 +144,14 @@ static struct drift judge_places(const struct image pair[2], const uint8_t *delt
 struct drift outlier_measure(const struct image pair[2], const uint8_t *deltas, uint8_t *marks, double limit)
 {
     struct grid grid = {.columns = cells_covering(pair->width), .rows = cells_covering(pair->height)};
-    size_t count = (size_t)grid.columns * (size_t)grid.rows;
+    size_t columns = (size_t)grid.columns, rows = (size_t)grid.rows, count = columns * rows;
     grid.differs = memory_zeroed(count, sizeof *grid.differs);
     grid.weights = memory_zeroed(count, sizeof *grid.weights);
     weigh_cells(pair, deltas, &grid);
-    weigh_places(&grid);
+    for (size_t row = 0; row < rows; row++)
+        add_neighbours(grid.weights + row * columns, columns, 1);
+    for (size_t column = 0; column < columns; column++)
+        add_neighbours(grid.weights + column, rows, columns);
     struct drift drift = judge_places(pair, deltas, &grid, marks, limit);
     free(grid.weights);
     free(grid.differs);

@@ -3,9 +3,7 @@
 
 #include <stdint.h>
 #include <stdlib.h>
-
-#define LESSER(a, b) ((a) < (b) ? (a) : (b))
-#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#include <sys/param.h>
 
 enum {
     PIXEL_ROUNDING = 4,       /* levels by which two drivers' arithmetic may differ */
@@ -17,8 +15,8 @@ static inline uint8_t pixel_delta(const uint8_t *a, const uint8_t *b)
 {
     uint8_t most = 0;
     for (int c = 0; c < 4; c++) {
-        uint8_t apart = (uint8_t)(GREATER(a[c], b[c]) - LESSER(a[c], b[c]));
-        most = GREATER(most, apart);
+        uint8_t apart = (uint8_t)(MAX(a[c], b[c]) - MIN(a[c], b[c]));
+        most = MAX(most, apart);
     }
     return most;
 }
@@ -26,7 +24,7 @@ static inline uint8_t pixel_delta(const uint8_t *a, const uint8_t *b)
 /* The part of a delta that rounding does not explain. */
 static inline uint8_t pixel_excess(uint8_t delta)
 {
-    return (uint8_t)(GREATER(delta, PIXEL_ROUNDING) - PIXEL_ROUNDING);
+    return (uint8_t)(MAX(delta, PIXEL_ROUNDING) - PIXEL_ROUNDING);
 }
 
 /* Past the border, an image is mirrored. */
@@ -34,6 +32,6 @@ static inline int pixel_mirror(int at, int size)
 {
     if (at >= 0 && at < size)
         return at;
-    at = abs(at) % GREATER(2 * size - 2, 1);
+    at = abs(at) % MAX(2 * size - 2, 1);
     return at < size ? at : 2 * size - 2 - at;
 }

@@ -1,13 +1,11 @@
-#include "compare/place.h"
-
+/* Drift touches a whole picture. Two pictures that are the same to the bit but for a few places have changed there,
+ * even if each of those places could pass for drift. */
 #include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/system/vector.h"
 #include "compare/cells.h"
-#include "compare/mark.h"
-#include "compare/pixel.h"
 
 /* What each trace of drift elsewhere adds to a place's allowance. Among many traces, a cluster may be chance. */
 #define TRACE_SHARE 0.75
@@ -42,11 +40,6 @@ static struct cell *cell_at(const struct grid *grid, int column, int row)
     return grid->cells + (size_t)row * (size_t)grid->columns + column;
 }
 
-static struct rect place_around(const struct grid *grid, int column, int row)
-{
-    return rect_intersect((struct rect){0, 0, grid->columns, grid->rows}, (struct rect){column - 1, row - 1, 3, 3});
-}
-
 /* Whether any flag in this column of cells was set. Clears them for the next row of cells. */
 static bool take_flags(const struct grid *grid, int column)
 {
@@ -68,7 +61,7 @@ static bool find_differing_cells(struct grid *grid)
 {
     size_t width = (size_t)grid->pair->width;
     for (int row = 0; row < grid->rows; row++) {
-        for (int y = row * CELL; y < LESSER((row + 1) * CELL, grid->pair->height); y++)
+        for (int y = row * CELL; y < MIN((row + 1) * CELL, grid->pair->height); y++)
             flag_differences(grid->marks + (size_t)y * width, width, grid->flags);
         for (int column = 0; column < grid->columns; column++)
             grid->differing += cell_at(grid, column, row)->differs = take_flags(grid, column);
@@ -93,10 +86,10 @@ static bool most_edges_stayed(const struct grid *grid)
     const struct image *image = grid->pair;
     size_t width = (size_t)image->width;
     /* A few cells need no such evidence, unless they are much of a small picture. One glyph may straddle four. */
-    int few = GREATER(grid->columns * grid->rows / 4, (size_t)grid->changed <= image_area(image) / 4 ? 4 : 0);
-    int wanted = (grid->differing - LESSER(few, FEW_CELLS)) * 3 / 2;
+    int few = MAX(grid->columns * grid->rows / 4, (size_t)grid->changed <= image_area(image) / 4 ? 4 : 0);
+    int wanted = (grid->differing - MIN(few, FEW_CELLS)) * 3 / 2;
     for (int row = 0; row < grid->rows && wanted > 0; row++) {
-        for (int y = row * CELL; y < LESSER((row + 1) * CELL, image->height); y++) {
+        for (int y = row * CELL; y < MIN((row + 1) * CELL, image->height); y++) {
             const uint8_t *marks = grid->marks + (size_t)y * width;
             flag_edges(image_at(image, 0, y), marks, width - 1, 1, grid->flags);
             if (y + 1 < image->height)
@@ -112,10 +105,10 @@ static bool most_edges_stayed(const struct grid *grid)
  * side, so `beside`, the largest excess among the four neighbours, adds weight. */
 static int weight_of(int excess, int beside, bool tie)
 {
-    int levels = LESSER(excess, CELL_FULL_LEVELS);
+    int levels = MIN(excess, CELL_FULL_LEVELS);
     if (tie)
         return (beside ? 3 : 1) * levels / 2;
-    return LESSER(GREATER(excess, 4 * LESSER(levels, beside)), FULL_WEIGHT);
+    return MIN(MAX(excess, 4 * MIN(levels, beside)), FULL_WEIGHT);
 }
 
 /* A driver chooses a mip level for four pixels at once. The shape check judges how far such a block may be off. */
@@ -147,7 +140,7 @@ static void weigh_cell(struct grid *grid, int column, int row)
             int left = cells_excess_at(pair, x - 1, y), right = cells_excess_at(pair, x + 1, y);
             int above = cells_excess_at(pair, x, y - 1), below = cells_excess_at(pair, x, y + 1);
             bool tie = grid->deltas[at] == 0;
-            int weight = weight_of(excess, GREATER(GREATER(left, right), GREATER(above, below)), tie);
+            int weight = weight_of(excess, MAX(MAX(left, right), MAX(above, below)), tie);
             if (!tie && in_lone_quad(pair, x, y))
                 weight = weight_of(excess, 0, false) / 4;
             cell->weight = (uint16_t)(cell->weight + weight);
@@ -158,7 +151,8 @@ static void weigh_cell(struct grid *grid, int column, int row)
 
 static int weigh_place(const struct grid *grid, int column, int row, bool only_ties)
 {
-    struct rect place = place_around(grid, column, row);
+    struct rect place =
+        rect_intersect((struct rect){0, 0, grid->columns, grid->rows}, (struct rect){column - 1, row - 1, 3, 3});
     int weight = 0;
     for (int y = place.y; y < place.y + place.height; y++)
         for (int x = place.x; x < place.x + place.width; x++)
@@ -170,7 +164,7 @@ static int weigh_place(const struct grid *grid, int column, int row, bool only_t
  */
 static double count_traces(const struct grid *grid, struct rect place)
 {
-    double traces = (double)LESSER(GREATER(grid->rounded - grid->changed, 0), ROUNDED_MOST) / ROUNDED_PER_TRACE;
+    double traces = (double)MIN(MAX(grid->rounded - grid->changed, 0), ROUNDED_MOST) / ROUNDED_PER_TRACE;
     for (int row = 0; row < grid->rows; row++)
         for (int column = 0; column < grid->columns; column++)
             traces += cell_at(grid, column, row)->differs && (abs(column - place.x) > 2 || abs(row - place.y) > 2) &&

@@ -1,10 +1,10 @@
-#include "compare/ties.h"
-
+/* A sample that lies on a boundary may fall on either side of it: a polygon's or a point's edge, a line's diamond, or
+ * the border of two texels under nearest sampling. A hard edge or a thin line then lies one pixel over. */
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/system/vector.h"
-#include "compare/pixel.h"
+#include "compare/checks.h"
 
 enum {
     STRAIGHT_RUN = 8, /* pixels; an edge that slopes by more than 7 degrees has no run so long */
@@ -15,8 +15,8 @@ enum {
 /* How far two colours may differ and count as the same side of an edge of this height. Each side may be shaded. */
 static inline uint8_t slack_for(uint8_t delta)
 {
-    uint8_t shading = GREATER(delta / 8, PIXEL_ROUNDING), third = delta / 3;
-    return LESSER(shading, third);
+    uint8_t shading = MAX(delta / 8, PIXEL_ROUNDING), third = delta / 3;
+    return MIN(shading, third);
 }
 
 /* Both images' pixels along a line through the one in question, which is at index 0. */

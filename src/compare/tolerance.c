@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/text.h"
-
 enum { KEY_EXACT, KEY_LENIENCY, KEY_MAX_DELTA, KEY_MAX_PIXELS, KEY_IGNORE, KEY_MASK };
 
 #define LIMIT_KEYS (FIELD_BIT(KEY_MAX_DELTA) | FIELD_BIT(KEY_MAX_PIXELS))
@@ -110,13 +108,8 @@ void tolerance_overlay(struct tolerance *tolerance, const struct tolerance_setti
         tolerance->mode = TOLERANCE_DRIFT;
     else if (over->given & FIELD_BIT(KEY_EXACT))
         tolerance->mode = over->exact ? TOLERANCE_EXACT : tolerance_default.mode;
-    if (over->given & FIELD_BIT(KEY_LENIENCY))
-        tolerance->leniency = over->values.leniency;
-    if (over->given & FIELD_BIT(KEY_MAX_DELTA))
-        tolerance->max_delta = over->values.max_delta;
-    if (over->given & FIELD_BIT(KEY_MAX_PIXELS))
-        tolerance->max_pixels = over->values.max_pixels;
-    if (over->given & FIELD_BIT(KEY_MASK))
-        tolerance->mask = over->values.mask;
+    struct tolerance_settings merged = {.values = *tolerance};
+    fields_copy(tolerance_fields, over->given & ~FIELD_BIT(KEY_IGNORE), &merged, over);
+    *tolerance = merged.values;
     tolerance->ignore = join_rects(arena, tolerance->ignore, over->values.ignore);
 }
