@@ -1,7 +1,5 @@
 #include "base/json.h"
 
-#include "base/text.h"
-
 json_t *json_text(const char *text)
 {
     if (!text)

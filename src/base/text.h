@@ -1,9 +1,6 @@
 /* Strings: formatting, numbers, spelling suggestions and quoting. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-
 #include "base/buffer.h"
 #include "base/memory.h"
 

@@ -80,16 +80,6 @@ bool file_read_open(int fd, const char *path, size_t limit, struct buffer *out, 
     return error_at(err, IN_FILE(path), "the file is larger than the limit of %zu MiB", limit / MEBIBYTE);
 }
 
-static bool read_path(const char *path, size_t limit, struct buffer *out, struct error *err)
-{
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return file_unreadable(path, errno, err);
-    bool ok = file_read_open(fd, path, limit, out, err);
-    close(fd);
-    return ok;
-}
-
 bool file_read(const char *path, size_t limit, struct buffer *out, struct error *err)
 {
     buffer_truncate(out, 0);
@@ -98,7 +88,12 @@ bool file_read(const char *path, size_t limit, struct buffer *out, struct error 
         buffer_append(out, embedded->data, embedded->size);
         return true;
     }
-    return read_path(path, limit, out, err);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return file_unreadable(path, errno, err);
+    bool ok = file_read_open(fd, path, limit, out, err);
+    close(fd);
+    return ok;
 }
 
 bool file_holds(const char *path, const void *data, size_t size)
@@ -107,7 +102,7 @@ bool file_holds(const char *path, const void *data, size_t size)
     struct buffer file = {0};
     struct error ignored;
     bool holds = stat(path, &status) == 0 && S_ISREG(status.st_mode) && (size_t)status.st_size == size &&
-                 read_path(path, size, &file, &ignored) && file.size == size && memcmp(file.data, data, size) == 0;
+                 file_read(path, size, &file, &ignored) && file.size == size && memcmp(file.data, data, size) == 0;
     buffer_finish(&file);
     return holds;
 }

@@ -1,8 +1,6 @@
 /* Reading files. Embedded files are read through the same calls. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/text.h"

@@ -1,8 +1,6 @@
 /* File names as text. Results that are not part of an argument belong to the arena. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "base/memory.h"
 
 /* An absolute name, or an empty folder, gives the name itself. */

@@ -1,12 +1,9 @@
 #include "base/files/reach.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "base/files/embedded.h"
-#include "base/files/file.h"
 #include "base/files/path.h"
 
 /* What follows the root in a path: "" for the root itself, and NULL if the path is not under it. */
@@ -30,18 +27,13 @@ void reach_add(struct reach *reach, const char *path)
     arena_finish(&arena);
 }
 
-static bool has(const char *folder, const char *name, struct arena *arena)
-{
-    return access(path_join(arena, folder, name), F_OK) == 0;
-}
-
 /* The nearest, from a folder upwards. The root of the file system is none, even with a /scenes mounted in it. */
 static void add_project(struct reach *reach, const char *folder, bool is_model, struct arena *arena)
 {
     for (const char *inner = ""; !text_equal(folder, "/");
          inner = path_name(folder), folder = path_folder(arena, folder)) {
-        if (has(folder, PROJECT_FILE, arena) ||
-            (!is_model && (has(folder, ".git", arena) || text_equal(inner, SCENES_FOLDER)))) {
+        if (access(path_join(arena, folder, PROJECT_FILE), F_OK) == 0 ||
+            (!is_model && (access(path_join(arena, folder, ".git"), F_OK) == 0 || text_equal(inner, SCENES_FOLDER)))) {
             strings_add(&reach->roots, folder);
             return;
         }
@@ -90,11 +82,8 @@ static bool holds(const char *root, const char *real)
 /* These folders are not resolved, so a link by such a name gains nothing. */
 static bool holds_beside(const char *parent, const char *real)
 {
-    static const char *const names[] = {"/textures/", "/materials/"};
-    bool held = false;
-    for (size_t i = 0; holds(parent, real) && i < COUNT_OF(names); i++)
-        held |= strncasecmp(below(parent, real), names[i], strlen(names[i])) == 0;
-    return held;
+    const char *rest = holds(parent, real) ? below(parent, real) : "";
+    return strcasestr(rest, "/textures/") == rest || strcasestr(rest, "/materials/") == rest;
 }
 
 static bool is_within(const struct reach *reach, const char *real, struct arena *arena)

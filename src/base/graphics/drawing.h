@@ -1,9 +1,6 @@
 /* The words that models, shader text, scenes and the gpu share, so that none of them need know another. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-
 #include "base/graphics/numbers.h"
 
 enum draw_mode { DRAW_TRIANGLES, DRAW_STRIP, DRAW_FAN, DRAW_LINES, DRAW_POINTS };

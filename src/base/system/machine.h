@@ -1,8 +1,6 @@
 /* What the machine allows this process. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "base/digest.h"
 
 /* Cores that the process may use: its affinity mask, cut down to any container's CPU quota. At least 1. */

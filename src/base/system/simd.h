@@ -1,7 +1,6 @@
 /* Vectors of four, which every CPU has. They hold one pixel's four values, or one value of four pixels. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef float float4 __attribute__((vector_size(16)));
