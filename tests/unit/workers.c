@@ -28,10 +28,9 @@ static void tell_worker(void *user, size_t task, struct job_result *result)
     result->wants_all_jobs = task == ((struct census *)user)->asking;
 }
 
-static bool note_worker(void *user, size_t task, struct job_result *result)
+static void note_worker(void *user, size_t task, struct job_result *result)
 {
     memcpy(&((struct census *)user)->workers[task], result->info.data, sizeof(pid_t));
-    return true;
 }
 
 /* A fork of the test program must not run its exit handlers. */
@@ -103,13 +102,12 @@ static void receive_subjob(void *user, struct task task, const struct job_result
         assert_memory_equal(result->info.data, &task, sizeof task);
 }
 
-static bool deliver_job(void *user, size_t job, struct job_result *result)
+static void deliver_job(void *user, size_t job, struct job_result *result)
 {
     struct tally *tally = user;
     assert_int_equal(result->error.kind, ERROR_NONE);
     assert_int_equal(job, tally->delivered++);
     assert_int_equal(tally->received[job], SUBJOBS);
-    return true;
 }
 
 TEST(ordered_subjobs_come_in_turn_before_their_job_and_never_run_far_ahead)

@@ -10,7 +10,7 @@ static enum status accept_report(struct options *options)
                                     options->alternate,
                                     options->export.worker.strict};
     struct error err = {0};
-    bool ok = review_accept(&acceptance, &err);
+    bool ok = review_accept(&acceptance, &options->arena, &err);
     console_warn(&acceptance.warnings);
     warnings_finish(&acceptance.warnings);
     struct strings accepted = acceptance.written;

@@ -9,7 +9,6 @@ struct check {
     struct render_worker worker;
     enum status status;
     size_t failed;
-    bool json;
 };
 
 /* A bare shader gets its images from the command that draws it, so an unfed sampler is no fault here. */
@@ -24,9 +23,10 @@ static void run_job(void *user, size_t job, struct job_result *result)
 {
     struct check *check = user;
     struct render_worker *worker = &check->worker;
-    struct arena arena = {0};
-    const char *path = catalogue_locate(&arena, check->sources.items[job].given, &result->error);
-    worker->found_in = check->sources.items[job].root;
+    const struct source *source = &check->sources.items[job];
+    const char *path =
+        source->path ? source->path : catalogue_locate(&check->sources.arena, source->given, &result->error);
+    worker->found_in = source->root;
     bool ok = path && render_worker_load(worker, path, &result->error);
     for (size_t i = 0; ok && i < worker->scene.shot_count; i++) {
         struct request request;
@@ -37,15 +37,9 @@ static void run_job(void *user, size_t job, struct job_result *result)
         excuse_samplers(&result->warnings);
     if (ok)
         result->error = (struct error){0};
-    arena_finish(&arena);
 }
 
-static void finish_worker(void *user)
-{
-    render_worker_finish(&((struct check *)user)->worker);
-}
-
-static bool deliver(void *user, size_t job, struct job_result *result)
+static void deliver(void *user, size_t job, struct job_result *result)
 {
     struct check *check = user;
     json_t *entry = json_pack("{s:o, s:o}", "scene", json_text(check->sources.items[job].given), "warnings",
@@ -61,16 +55,12 @@ static bool deliver(void *user, size_t job, struct job_result *result)
         check->status = status_worse(check->status, STATUS_DIFFERENT);
         check->failed++;
     }
-    if (check->json)
-        console_json_add_result(entry);
-    else
-        json_decref(entry);
-    return true;
+    console_json_add_result(entry);
 }
 
 static enum status run(struct options *options)
 {
-    struct check check = {.sources.with_shaders = true, .flags = options->export.view, .json = options->json};
+    struct check check = {.sources.with_shaders = true, .flags = options->export.view};
     struct entry macro = {GLSL_CHECK_MACRO, .text = "1"};
     check.flags.defines = entries_merge(&options->arena, (struct entries){&macro, 1}, check.flags.defines);
     struct error err;
@@ -79,7 +69,7 @@ static enum status run(struct options *options)
         render_worker_init(&check.worker, &options->export.worker, check.sources.count);
         check.worker.checks_all = true;
         bool whole = runner_run(&(struct runner_desc){check.worker.options.pool, 0, check.sources.count, &check,
-                                                      run_job, deliver, finish_worker});
+                                                      run_job, deliver, render_worker_finish, &check.worker});
         console_json_end_results();
         if (whole && !options->quiet)
             console_result("%zu checked, %zu failed", check.sources.count, check.failed);

@@ -130,15 +130,17 @@ void console_json(json_t *value)
 
 void console_json_add_result(json_t *entry)
 {
-    struct buffer text = {0};
-    json_append_to(&text, entry, JSON_INDENT(2));
-    console_status(NULL);
-    fputs(console.results_open ? "," : "{\n  \"results\": [", stdout);
-    for (char *rest = text.data; rest;)
-        printf("\n    %s", strsep(&rest, "\n"));
-    fflush(stdout);
-    console.results_open = true;
-    buffer_finish(&text);
+    if (console.json) {
+        struct buffer text = {0};
+        json_append_to(&text, entry, JSON_INDENT(2));
+        console_status(NULL);
+        fputs(console.results_open ? "," : "{\n  \"results\": [", stdout);
+        for (char *rest = text.data; rest;)
+            printf("\n    %s", strsep(&rest, "\n"));
+        fflush(stdout);
+        console.results_open = true;
+        buffer_finish(&text);
+    }
     json_decref(entry);
 }
 

@@ -31,7 +31,7 @@ void console_status(const char *line);
 /* Prints the value if JSON is wanted, and releases it. */
 void console_json(json_t *value);
 
-/* Print {"results": [...]} an entry at a time, so that a long batch keeps none. The first releases the entry. */
+/* The same for {"results": [...]}, an entry at a time, so that a long batch keeps none. */
 void console_json_add_result(json_t *entry);
 void console_json_end_results(void);
 

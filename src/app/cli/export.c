@@ -53,10 +53,10 @@ static void show_progress(void *user, const struct batch_progress *progress)
 /* A still's first file. */
 static const char *output_of(const struct writer *writer, struct arena *arena)
 {
-    const struct destination *destination = writer->item->destination;
-    if (destination->options->motion.kind != MOTION_STILL)
-        return writer->item->target.path;
-    return item_file(writer->item, 0, channels_first(&destination->encoding), arena);
+    const struct item *item = writer->item;
+    return item->destination->options->motion.kind == MOTION_STILL
+               ? item_file(item, 0, channels_first(&item->destination->encoding), arena)
+               : item->target.path;
 }
 
 static void describe_still(const struct writer *writer, json_t *entry, struct arena *arena)
@@ -241,8 +241,6 @@ static bool multiply_sources(const struct options *options, struct sources *sour
 enum status export_run(struct options *options, struct warnings *warnings)
 {
     struct export_options *wanted = &options->export;
-    wanted->output = options->output;
-    wanted->shard = options->shard;
     if (options->files_from)
         strings_add(&options->named, text_equal(options->files_from, "-") ? "/dev/stdin" : options->files_from);
     if (options->cameras)

@@ -18,11 +18,10 @@ static void count_devices(void *user, size_t job, struct job_result *result)
     buffer_extend(&result->info, (size_t)gpu_device_count());
 }
 
-static bool keep_count(void *user, size_t job, struct job_result *result)
+static void keep_count(void *user, size_t job, struct job_result *result)
 {
     (void)job;
     ((struct run *)user)->devices = result->info.size;
-    return true;
 }
 
 /* The EGL devices, or EGL as a whole if it lists none, and then OSMesa. */
@@ -44,7 +43,7 @@ static void try_device(void *user, size_t job, struct job_result *result)
     gpu_destroy(gpu);
 }
 
-static bool show_device(void *user, size_t job, struct job_result *result)
+static void show_device(void *user, size_t job, struct job_result *result)
 {
     struct run *run = user;
     struct gpu_choice choice = choice_for(run, job), asked = run->options->export.worker.choice;
@@ -52,7 +51,7 @@ static bool show_device(void *user, size_t job, struct job_result *result)
     if ((asked.backend && asked.backend != choice.backend) || (asked.device >= 0 && asked.device != choice.device) ||
         (asked.device == GPU_DEVICE_SOFTWARE && info && !info->software) ||
         (asked.device == GPU_DEVICE_HARDWARE && info && info->software))
-        return true;
+        return;
     const char *backend = choice.backend == GPU_BACKEND_EGL ? "egl" : "osmesa";
     const char *label =
         choice.device < 0 ? backend : text_format(&run->options->arena, "%s device %d", backend, choice.device);
@@ -64,7 +63,7 @@ static bool show_device(void *user, size_t job, struct job_result *result)
         console_result("%s: not available\n  %s\n  hint: %s", label, *err->detail ? err->detail : err->message,
                        err->hint);
         json_object_set_new(entry, "error", json_from_error(err));
-        return true;
+        return;
     }
     run->status = STATUS_DONE;
     console_result("%s: %s (%s)\n  %s; GLSL %d\n  limits: pictures %d a side, textures %d, cube maps %d, %d sample%s",
@@ -76,7 +75,6 @@ static bool show_device(void *user, size_t job, struct job_result *result)
                                             info->software, "glsl", info->glsl_version, "max_size", info->max_size,
                                             "max_texture_size", info->max_texture_size, "max_cube_size",
                                             info->max_cube_size, "max_samples", info->max_samples));
-    return true;
 }
 
 static void inspect_scene(void *user, size_t job, struct job_result *result)
@@ -96,7 +94,7 @@ static void inspect_scene(void *user, size_t job, struct job_result *result)
     scene_finish(&scene);
 }
 
-static bool show_scene(void *user, size_t job, struct job_result *result)
+static void show_scene(void *user, size_t job, struct job_result *result)
 {
     struct run *run = user;
     const char *name = run->options->arguments.items[job];
@@ -111,7 +109,6 @@ static bool show_scene(void *user, size_t job, struct job_result *result)
         console_result("%s%s", name, buffer_text(&result->data));
         json_object_update_new(entry, json_loadb(result->info.data, result->info.size, 0, NULL));
     }
-    return true;
 }
 
 static enum status info(struct options *options)

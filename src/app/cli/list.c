@@ -29,7 +29,7 @@ static enum status list(struct options *options)
         strings_add(&local, path_without_extension(arena, files.items[i]));
         show(local.items[i], path_join(arena, SCENES_FOLDER, files.items[i]), false, entries);
     }
-    catalogue_builtin_names(&built_in);
+    catalogue_builtin_names(&built_in, arena);
     for (size_t i = 0; i < built_in.count; i++)
         if (!strings_contain(&local, built_in.items[i]))
             show(built_in.items[i], catalogue_builtin_path(arena, built_in.items[i]), true, entries);

@@ -11,16 +11,16 @@ enum { MOST_JOBS = 1024, MOST_SHARDS = 1000000 };
 
 static bool read_device(struct reader *reader, const struct field *field, const struct node *node, void *out)
 {
-    if (text_equal(node->text, "auto") || text_equal(node->text, "software")) {
-        *(int *)out = text_equal(node->text, "auto") ? GPU_DEVICE_AUTO : GPU_DEVICE_SOFTWARE;
-        return true;
-    }
-    if (text_equal(node->text, "gpu")) {
-        *(int *)out = GPU_DEVICE_HARDWARE;
-        return true;
-    }
-    return field_whole(reader, field, node, out) ||
-           reader_expected(reader, node, "auto, gpu, software, or a number from `glshot info`");
+    int *device = out;
+    if (text_equal(node->text, "auto"))
+        *device = GPU_DEVICE_AUTO;
+    else if (text_equal(node->text, "software"))
+        *device = GPU_DEVICE_SOFTWARE;
+    else if (text_equal(node->text, "gpu"))
+        *device = GPU_DEVICE_HARDWARE;
+    else if (!field_whole(reader, field, node, out))
+        return reader_expected(reader, node, "auto, gpu, software, or a number from `glshot info`");
+    return true;
 }
 
 /* Two whole numbers from 0 to `most`, with a separator between them. */
@@ -78,7 +78,7 @@ static bool read_allowed(struct reader *reader, const struct field *field, const
 static bool read_channels(struct reader *reader, const struct field *field, const struct node *node, void *out)
 {
     (void)field;
-    return channels_parse(node->text, out, reader->err);
+    return channels_parse(node->text, out, reader->arena, reader->err);
 }
 
 static bool read_format(struct reader *reader, const struct field *field, const struct node *node, void *out)
@@ -89,7 +89,7 @@ static bool read_format(struct reader *reader, const struct field *field, const 
         error_at(reader->err, NOWHERE, "--format is for single pictures, and `%s` is video", node->text);
         return error_hint(reader->err, "give `turntable` or `animate` the videos' names, as in -o 'DIR/%s'", name);
     }
-    return channels_parse_kind(node->text, (const struct codec **)out, reader->err);
+    return channels_parse_kind(node->text, (const struct codec **)out, reader->arena, reader->err);
 }
 
 const struct option_group options_common = {
@@ -147,7 +147,7 @@ const struct option_group options_batch = {
         {NULL, field_bool, OPTION(export.all_shots), .flag = {"all-shots", 0, NULL, "draw each of a scene's shots"}},
         {NULL, field_bool, OPTION(export.all_variants),
          .flag = {"all-variants", 0, NULL, "draw each of a model's material variants"}},
-        {NULL, option_shard, OPTION(shard),
+        {NULL, option_shard, OPTION(export.shard),
          .flag = {"shard", 0, "I/N", "only share I of N, from 1: of the scenes, or of one scene's frames"}},
         {NULL, field_bool, OPTION(export.resume),
          .flag = {"resume", 0, NULL, "skip what is already made from the same inputs and settings"}},

@@ -10,10 +10,9 @@ struct options {
     bool json, quiet, help, version;
     struct export_options export;
     struct tolerance_settings tolerance;
-    struct shard shard;
     struct strings filters, only;
     const char *images, *alternate, *against;
-    const char *output, *diff, *golden, *report, *files_from, *cameras;
+    const char *diff, *golden, *report, *files_from, *cameras;
     struct entries each; /* text */
     int layout;          /* an enum rig_layout, or -1 if none is given */
     bool watch, update, prune, list;

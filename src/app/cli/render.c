@@ -4,7 +4,7 @@
 
 static const struct option_group options_render = {
     "Output", (const struct field[]){
-                  {NULL, field_text, OPTION(output),
+                  {NULL, field_text, OPTION(export.output),
                    .flag = {"output", 'o', "FILE",
                             "a .png, .jpg, .webp, .exr or .npy file, DIR/, a template such as {name}-{variant}.jpg, or "
                             "- (NAME.png)"}},
@@ -38,7 +38,7 @@ static const struct option_group options_animate = {
 
 static const struct option_group options_sequence = {
     "Output", (const struct field[]){
-                  {NULL, field_text, OPTION(output),
+                  {NULL, field_text, OPTION(export.output),
                    .flag = {"output", 'o', "FILE",
                             "DIR/, a %04d pattern, an .apng, .mp4, .webm, .gif or .webp file, a template such as "
                             "films/{name}.mp4, or - (NAME/)"}},

@@ -6,12 +6,12 @@
 static enum status merge(struct options *options)
 {
     struct error err;
-    if (!options->output) {
+    if (!options->export.output) {
         error_at(&err, NOWHERE, "`glshot report` needs -o DIR, the folder for the merged report");
         return console_fail(&err);
     }
     struct report merged = {&options->arena};
-    if (!review_merge(&options->arguments, options->output, &merged, &err))
+    if (!review_merge(&options->arguments, options->export.output, &merged, &err))
         return console_fail(&err);
     size_t failed = publish_totals(&merged);
     console_json(options->json ? report_to_json(&merged) : NULL);
@@ -19,10 +19,11 @@ static enum status merge(struct options *options)
 }
 
 static const struct option_group options_report = {
-    "Output", (const struct field[]){
-                  {NULL, field_text, OPTION(output), .flag = {"output", 'o', "DIR", "where the merged report goes"}},
-                  {0},
-              }};
+    "Output",
+    (const struct field[]){
+        {NULL, field_text, OPTION(export.output), .flag = {"output", 'o', "DIR", "where the merged report goes"}},
+        {0},
+    }};
 
 const struct command command_report = {
     "report", "REPORT_DIR...", "Merge the reports of shards", 1, SIZE_MAX, {&options_report, &options_common}, merge,

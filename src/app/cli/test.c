@@ -64,13 +64,13 @@ static void tell(void *user, const struct test_result *result, const struct erro
 
 static bool is_partial(const struct options *options)
 {
-    return options->filters.count || options->only.count || options->shard.count;
+    return options->filters.count || options->only.count || options->export.shard.count;
 }
 
 /* Of shards, the first does. */
 static bool looks_for_orphans(const struct options *options)
 {
-    return !options->filters.count && !options->only.count && options->shard.index <= 1 && !options->images &&
+    return !options->filters.count && !options->only.count && options->export.shard.index <= 1 && !options->images &&
            !options->against;
 }
 
@@ -82,23 +82,23 @@ static void list_one(json_t *entries, const char *name, const char *scene, const
 }
 
 /* Orphans are among the names, or a runner that asks for each by its name would never fail for one. */
-static enum status list(const struct options *options, const struct suite *suite, const struct tests *tests)
+static enum status list(struct options *options, const struct suite *suite, const struct tests *tests)
 {
     struct orphans orphans = {0};
     struct error err = {0};
-    bool ok = !looks_for_orphans(options) || suite_find_orphans(suite, tests, &(struct report){0}, &orphans, &err);
+    bool ok = !looks_for_orphans(options) ||
+              suite_find_orphans(suite, tests, &(struct report){&options->arena}, &orphans, &err);
     size_t first = 0, count = tests->count;
-    shard_narrow(options->shard, &first, &count);
+    shard_narrow(options->export.shard, &first, &count);
     json_t *entries = json_array();
     for (const struct test *test = tests->items + first; ok && test < tests->items + first + count; test++)
         list_one(entries, test->name, test->source, test->shot);
     for (const struct orphan *orphan = orphans.items; ok && orphan < orphans.items + orphans.count; orphan++)
         if (orphan->is_golden)
-            list_one(entries, path_without_extension(&orphans.arena, orphan->file), orphan->scene, NULL);
+            list_one(entries, path_without_extension(&options->arena, orphan->file), orphan->scene, NULL);
     if (ok)
         console_json(json_pack("{s:O}", "tests", entries));
     json_decref(entries);
-    orphans_finish(&orphans);
     return ok ? STATUS_DONE : console_fail(&err);
 }
 
@@ -158,7 +158,7 @@ static enum status run_tests(struct options *options, const struct project *proj
         .baseline = baseline,
         .against = options->against,
         .update = options->update,
-        .shard = options->shard,
+        .shard = options->export.shard,
         .tell = tell,
         .user = &run,
     };
@@ -212,10 +212,9 @@ static bool find_shots(const struct options *options, const struct project *proj
 static bool find(const struct options *options, const struct project *project, struct baseline *baseline,
                  struct tests *tests, struct error *err)
 {
-    const struct selection selection = {options->filters, options->only};
     bool ok = (options->images ? find_images : find_shots)(options, project, baseline, tests, err) &&
               unused_rules_check(project, tests, !options->arguments.count && !options->images, options->golden, err) &&
-              tests_select(tests, &selection, options->golden, err) &&
+              tests_select(tests, &options->filters, &options->only, options->golden, err) &&
               (!options->export.worker.strict || warnings_refuse(&tests->warnings, ERROR_WARNING, err));
     if (ok)
         console_warn(&tests->warnings);
@@ -264,7 +263,7 @@ static const struct option_group options_test = {
         {NULL, option_list, OPTION(filters),
          .flag = {"filter", 0, "TEXT", "only names with this text or shell pattern; may be repeated"}},
         {NULL, option_list, OPTION(only), .flag = {"only", 0, "NAME", "exactly this test; may be repeated"}},
-        {NULL, option_shard, OPTION(shard), .flag = {"shard", 0, "I/N", "only share I of N, counted from 1"}},
+        {NULL, option_shard, OPTION(export.shard), .flag = {"shard", 0, "I/N", "only share I of N, counted from 1"}},
         {NULL, field_bool, OPTION(list), .flag = {"list", 0, NULL, "print the tests' names, and run nothing"}},
         {0},
     }};

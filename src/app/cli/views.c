@@ -19,7 +19,7 @@ static const struct option_group options_views = {
          .flag = {"normalize", 0, NULL, "measure as if the model filled the unit cube about the origin"}},
         {NULL, field_choice, OPTION(export.camera_format), .choices = "nerf|colmap",
          .flag = {"camera-format", 0, "nerf|colmap", "a transforms.json, or a COLMAP text model (nerf)"}},
-        {NULL, field_text, OPTION(output), .flag = {"output", 'o', "DIR", "gets a folder for each scene (.)"}},
+        {NULL, field_text, OPTION(export.output), .flag = {"output", 'o', "DIR", "gets a folder for each scene (.)"}},
         {NULL, option_range, OPTION(export.range),
          .flag = {"range", 0, "FIRST:LAST", "only these views, counted from 0"}},
         {0},

@@ -16,8 +16,8 @@ struct open_source {
 struct run {
     const struct batch *batch;
     struct export_worker worker;
-    struct writer_shared shared;
-    struct open_source **open; /* for each source; most are NULL */
+    struct map claimed, listings; /* the writers' */
+    struct open_source **open;    /* for each source; most are NULL */
     struct batch_progress progress;
 };
 
@@ -29,11 +29,6 @@ static void list_items(void *user, size_t source, struct job_result *result)
 static void draw_frame(void *user, struct task task, struct job_result *result)
 {
     export_worker_draw(&((struct run *)user)->worker, task, result);
-}
-
-static void finish_worker(void *user)
-{
-    export_worker_finish(&((struct run *)user)->worker);
 }
 
 /* An earlier scene's picture may have taken the name of one that glshot baked for this scene. */
@@ -63,7 +58,7 @@ static void open_source(struct run *run, size_t index, const struct job_result *
     open->writers = memory_zeroed(list->count, sizeof *open->writers);
     for (size_t i = 0; i < list->count; i++) {
         struct item *item = &list->items[i];
-        open->writers[i] = (struct writer){item, &run->shared};
+        open->writers[i] = (struct writer){item, &run->claimed, &run->listings};
         warnings_add_all(&open->writers[i].warnings, &result->warnings);
         if (item->omission.kind)
             warnings_add(&open->writers[i].warnings, &item->omission);
@@ -138,7 +133,7 @@ static void receive(void *user, struct task task, const struct job_result *resul
     end_items(open);
 }
 
-static bool report_source(void *user, size_t source, struct job_result *result)
+static void report_source(void *user, size_t source, struct job_result *result)
 {
     (void)result;
     struct run *run = user;
@@ -157,7 +152,6 @@ static bool report_source(void *user, size_t source, struct job_result *result)
     run->progress.sources_done++;
     run->progress.sources_skipped += !drew;
     run->batch->progress(run->batch->user, &run->progress);
-    return true;
 }
 
 static bool has_slow_encoder(const struct destination *destination)
@@ -183,9 +177,10 @@ void batch_run(const struct batch *batch)
     struct subjobs_desc subjobs = {draw_frame, receive, next_frame, .ordered = batch->destination->sink != NULL,
                                    .preload = options->motion.kind != MOTION_STILL};
     runner_run(&(struct runner_desc){run.worker.render.options.pool, 0, batch->count, &run, list_items, report_source,
-                                     finish_worker, .subjobs = &subjobs});
+                                     export_worker_finish, &run.worker, .subjobs = &subjobs});
     for (size_t i = 0; i < batch->count; i++)
         close_source(&run, i);
     free((void *)run.open);
-    writer_shared_finish(&run.shared);
+    map_finish(&run.claimed, NULL);
+    earlier_finish_listings(&run.listings);
 }

@@ -18,13 +18,11 @@ const char *catalogue_builtin_path(struct arena *arena, const char *name)
     return embedded_find(path) ? path : NULL;
 }
 
-void catalogue_builtin_names(struct strings *names)
+void catalogue_builtin_names(struct strings *names, struct arena *arena)
 {
-    struct arena arena = {0};
     for (const struct embedded_file *file = embedded_files; file->path; file++)
         if (text_starts_with(file->path, SCENES_FOLDER "/") && text_ends_with(file->path, ".yaml"))
-            strings_add(names, path_without_extension(&arena, path_name(file->path)));
-    arena_finish(&arena);
+            strings_add(names, path_without_extension(arena, path_name(file->path)));
 }
 
 bool catalogue_is_drawable(const char *path)
@@ -67,25 +65,23 @@ bool catalogue_is_unread_model(const char *path)
     return path_has_extension(path, UNREAD_MODEL_EXTENSIONS) && !import_reads(path);
 }
 
-bool catalogue_walk_drawable(const char *folder, struct strings *files, struct error *err)
+bool catalogue_walk_drawable(const char *folder, struct strings *files, struct arena *arena, struct error *err)
 {
-    struct arena arena = {0};
     struct strings scenes = {0};
     bool ok = catalogue_walk(folder, &scenes, err);
     for (size_t i = 0; i < scenes.count; i++)
-        if (!text_equal(path_name(scenes.items[i]), "glshot.yaml"))
+        if (!text_equal(path_name(scenes.items[i]), PROJECT_FILE))
             strings_add(files, scenes.items[i]);
     ok = ok &&
-         walk_folder(folder, text_format(&arena, "%s " UNREAD_MODEL_EXTENSIONS, import_extensions(&arena)), files, err);
+         walk_folder(folder, text_format(arena, "%s " UNREAD_MODEL_EXTENSIONS, import_extensions(arena)), files, err);
     strings_finish(&scenes);
-    arena_finish(&arena);
     return ok;
 }
 
 static void explain_missing(struct arena *arena, const char *name, const struct strings *local, struct error *err)
 {
     struct strings names = {0};
-    catalogue_builtin_names(&names);
+    catalogue_builtin_names(&names, arena);
     struct suggestion suggestion = {.word = name};
     for (size_t i = 0; i < local->count; i++)
         suggestion_offer(&suggestion, path_without_extension(arena, local->items[i]));
@@ -151,23 +147,21 @@ static bool parts_match(const char *pattern, const char *path)
     return parts_match(pattern + length + 1, path + own + 1);
 }
 
-bool catalogue_match(const char *pattern, struct strings *paths, struct error *err)
+bool catalogue_match(const char *pattern, struct strings *paths, struct arena *arena, struct error *err)
 {
     if (file_exists(pattern)) {
         strings_add(paths, pattern);
         return true;
     }
-    struct arena arena = {0};
     struct strings found = {0};
-    const char *root = pattern_root(&arena, pattern), *start = *root ? root : ".";
+    const char *root = pattern_root(arena, pattern), *start = *root ? root : ".";
     const char *rest = pattern + strlen(root) + strspn(pattern + strlen(root), "/");
-    const char *extensions = text_format(&arena, SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION " " SHADER_EXTENSIONS " %s",
-                                         import_extensions(&arena));
+    const char *extensions = text_format(arena, SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION " " SHADER_EXTENSIONS " %s",
+                                         import_extensions(arena));
     bool ok = !file_is_folder(start) || walk_folder(start, extensions, &found, err);
     for (size_t i = 0; i < found.count; i++)
         if (!*rest || parts_match(rest, found.items[i]))
-            strings_add(paths, path_join(&arena, root, found.items[i]));
+            strings_add(paths, path_join(arena, root, found.items[i]));
     strings_finish(&found);
-    arena_finish(&arena);
     return ok;
 }

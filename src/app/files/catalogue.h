@@ -10,13 +10,13 @@ const char *catalogue_locate(struct arena *arena, const char *name, struct error
 /* NULL if there is no built-in scene of that name. */
 const char *catalogue_builtin_path(struct arena *arena, const char *name);
 
-void catalogue_builtin_names(struct strings *names);
+void catalogue_builtin_names(struct strings *names, struct arena *arena);
 
 /* Whether its extension is that of a kind of model which glshot does not read. */
 bool catalogue_is_unread_model(const char *path);
 
 /* Adds the models and scenes under a folder, as paths from it, in order. Models that are not read are among them. */
-bool catalogue_walk_drawable(const char *folder, struct strings *files, struct error *err);
+bool catalogue_walk_drawable(const char *folder, struct strings *files, struct arena *arena, struct error *err);
 
 /* Adds the scene files under a folder, as paths from it, in order. A .json file counts if it has `objects`, or is a
  * package. */
@@ -27,4 +27,4 @@ bool catalogue_is_drawable(const char *path);
 
 /* Adds the paths, in order, that match a shell pattern and have the extension of a scene, a shader or a model. A part
  * that is ** stands for any folders, and a folder for all that is under it. */
-bool catalogue_match(const char *pattern, struct strings *paths, struct error *err);
+bool catalogue_match(const char *pattern, struct strings *paths, struct arena *arena, struct error *err);

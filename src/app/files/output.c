@@ -67,6 +67,14 @@ bool output_make_folder(const char *path, struct error *err)
     return cannot("make this folder", path, err);
 }
 
+int output_lock_folder(const char *path, int kind)
+{
+    int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    while (fd >= 0 && flock(fd, kind) != 0 && errno == EINTR)
+        continue;
+    return fd;
+}
+
 bool output_is_stdout(const char *path)
 {
     return text_equal(path, OUTPUT_STDOUT) || file_same(path, OWN_FILES "/1");
@@ -132,7 +140,8 @@ bool output_open(struct output *output, const char *path, enum output_name namin
     output->path = arena_strdup(&output->arena, path);
     if (open_destination(output, err))
         return true;
-    arena_finish(&output->arena);
+    output->temporary = NULL; /* not its own to delete */
+    output_discard(output);
     return false;
 }
 
@@ -163,20 +172,21 @@ static bool give_name(struct output *output, const char *name)
     return linkat(AT_FDCWD, own, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
 }
 
-/* Closes the file under a hidden name. On failure, it is discarded. */
-static bool set_aside(struct output *output, struct error *err)
+/* On failure, errno says why. */
+static bool put_in_place(struct output *output)
 {
-    bool ok =
-        !output->final || output->temporary || (choose_hidden_name(output) && give_name(output, output->temporary));
-    if (ok && output->fd >= 0) {
-        ok = close(output->fd) == 0;
-        output->fd = -1;
+    if (output->naming == OUTPUT_GOLDEN && output->final && fsync(output->fd) != 0)
+        return false;
+    if (output->final && !output->temporary) {
+        if (give_name(output, output->final))
+            return true;
+        /* A link cannot replace a file, so that takes a hidden name first. */
+        if (!choose_hidden_name(output) || !give_name(output, output->temporary))
+            return false;
     }
-    if (!ok) {
-        cannot("write", output->path, err);
-        output_discard(output);
-    }
-    return ok;
+    bool closed = close(output->fd) == 0;
+    output->fd = -1;
+    return closed && (!output->temporary || rename(output->temporary, output->final) == 0);
 }
 
 void output_attach_note(struct output *output, const char *key, const char *text)
@@ -187,21 +197,9 @@ void output_attach_note(struct output *output, const char *key, const char *text
 bool output_commit(struct output *output, struct error *err)
 {
     /* More inputs may have become known since it was opened. */
-    if (output->final &&
-        !(access_check(output->path, err) && (output->naming == OUTPUT_OWNED || access_claim(output->final, err)))) {
-        output_discard(output);
-        return false;
-    }
-    if (output->naming == OUTPUT_GOLDEN && output->final && fsync(output->fd) != 0) {
-        cannot("write", output->path, err);
-        output_discard(output);
-        return false;
-    }
-    /* A link cannot replace a file, so that takes a hidden name first. */
-    bool linked = output->final && !output->temporary && give_name(output, output->final);
-    if (!linked && !set_aside(output, err))
-        return false;
-    bool ok = !output->temporary || rename(output->temporary, output->final) == 0 || cannot("write", output->path, err);
+    bool ok = !output->final ||
+              (access_check(output->path, err) && (output->naming == OUTPUT_OWNED || access_claim(output->final, err)));
+    ok = ok && (put_in_place(output) || cannot("write", output->path, err));
     if (ok)
         output->temporary = NULL;
     output_discard(output);
@@ -210,7 +208,7 @@ bool output_commit(struct output *output, struct error *err)
 
 void output_discard(struct output *output)
 {
-    if (output->fd >= 0)
+    if (output->path && output->fd >= 0)
         close(output->fd);
     if (output->temporary)
         unlink(output->temporary);
@@ -227,13 +225,9 @@ bool output_save(const char *path, enum output_name naming, const void *data, si
     interrupt_hold(&before);
     if (stream)
         interrupt_release(&before);
-    bool ok = output_open(&output, path, naming, err);
-    if (ok && output_write(&output, data, size, err)) {
-        ok = output_commit(&output, err);
-    } else if (ok) {
-        output_discard(&output);
-        ok = false;
-    }
+    bool ok = output_open(&output, path, naming, err) && output_write(&output, data, size, err) &&
+              output_commit(&output, err);
+    output_discard(&output);
     interrupt_release(&before);
     return ok;
 }

@@ -2,8 +2,7 @@
  * obeys app/files/access.h. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <sys/file.h>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -30,13 +29,13 @@ enum output_name {
 struct output {
     int fd;
     enum output_name naming;
-    const char *path;
+    const char *path;      /* NULL unless it is open */
     const char *final;     /* NULL when writing straight to a stream */
     const char *temporary; /* the hidden name, if it has one */
     struct arena arena;
 };
 
-/* After success, end with exactly one of output_commit and output_discard. */
+/* After success, end with output_commit or output_discard. The latter also takes one that is zeroed, or not open. */
 bool output_open(struct output *output, const char *path, enum output_name naming, struct error *err);
 bool output_write(struct output *output, const void *data, size_t size, struct error *err);
 bool output_commit(struct output *output, struct error *err);
@@ -52,6 +51,9 @@ bool output_save(const char *path, enum output_name naming, const void *data, si
 bool output_is_stdout(const char *path);
 
 bool output_make_folder(const char *path, struct error *err);
+
+/* Waits for LOCK_SH or LOCK_EX on a folder, until the descriptor is closed. Where there are no locks, it does not. */
+int output_lock_folder(const char *path, int kind);
 
 /* Deletes a file, and then each folder that this empties, up to but not including root. */
 bool output_remove(const char *root, const char *name, struct error *err);

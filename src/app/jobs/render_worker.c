@@ -94,8 +94,9 @@ int render_worker_idle_cores(const struct render_worker *worker)
     return worker->frame.info.gpu.software ? 0 : worker->cores;
 }
 
-void render_worker_finish(struct render_worker *worker)
+void render_worker_finish(void *render_worker)
 {
+    struct render_worker *worker = render_worker;
     render_worker_close(worker);
     renderer_destroy(worker->renderer);
     cache_finish(&worker->listings);

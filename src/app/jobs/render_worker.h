@@ -50,4 +50,4 @@ int render_worker_idle_cores(const struct render_worker *worker);
 
 /* Finishes the open scene. */
 void render_worker_close(struct render_worker *worker);
-void render_worker_finish(struct render_worker *worker);
+void render_worker_finish(void *render_worker);

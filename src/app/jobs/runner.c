@@ -195,24 +195,8 @@ static void job_finish(const struct runner *runner, struct job *job)
     *job = (struct job){0};
 }
 
-static bool run_in_process(const struct runner_desc *desc)
-{
-    bool ok = true;
-    for (size_t job = desc->first; ok && job < desc->first + desc->count; job++) {
-        struct job_result result = {0};
-        desc->run(desc->user, job, &result);
-        ok = desc->deliver(desc->user, job, &result) && !interrupt_pending();
-        job_result_finish(&result);
-    }
-    if (desc->finish)
-        desc->finish(desc->user);
-    return ok;
-}
-
 bool runner_run(const struct runner_desc *desc)
 {
-    if (desc->in_process)
-        return run_in_process(desc);
     struct runner runner = {desc, pool_create(desc), .next = desc->first, .end = desc->first + desc->count};
     runner.workers = desc->options.jobs > 1 ? (size_t)desc->options.jobs : 1;
     runner.assignments = memory_zeroed(runner.workers, sizeof *runner.assignments);
@@ -220,22 +204,20 @@ bool runner_run(const struct runner_desc *desc)
     runner.window = runner.workers * JOB_LEAD;
     runner.jobs = memory_zeroed(runner.window, sizeof *runner.jobs);
 
-    bool ok = !interrupt_pending();
-    while (ok && runner.next < runner.end) {
+    while (!interrupt_pending() && runner.next < runner.end) {
         hand_out(&runner); /* first, so that workers draw while the parent writes */
         struct job *job = job_at(&runner, runner.next);
         if (job->result && job->received == job->handed && !next_task(&runner, runner.next, &(struct task){0})) {
-            ok = desc->deliver(desc->user, runner.next++, job->result);
+            desc->deliver(desc->user, runner.next++, job->result);
             job_finish(&runner, job);
         } else if (!receive_pending(&runner)) {
             wait_for_result(&runner);
         }
-        ok = ok && !interrupt_pending();
     }
     pool_destroy(runner.pool);
     for (size_t i = 0; i < runner.window; i++)
         job_finish(&runner, &runner.jobs[i]);
     free(runner.jobs);
     free(runner.assignments);
-    return ok;
+    return !interrupt_pending();
 }

@@ -11,5 +11,5 @@
 
 #include "app/jobs/task.h"
 
-/* Returns when no worker is left: false if `deliver` did, or on an interrupt. */
+/* Returns when no worker is left: false on an interrupt. */
 bool runner_run(const struct runner_desc *desc);

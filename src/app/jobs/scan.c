@@ -36,14 +36,13 @@ static void run(void *user, size_t job, struct job_result *result)
     list_inputs(scan->scenes->items[job], scan->reach, &result->data);
 }
 
-static bool deliver(void *user, size_t job, struct job_result *result)
+static void deliver(void *user, size_t job, struct job_result *result)
 {
     (void)user, (void)job;
     struct strings paths = {0};
     strings_unpack(&paths, buffer_text(&result->data), result->data.size);
     access_note_inputs(&paths);
     strings_finish(&paths);
-    return true;
 }
 
 bool scan_inputs(const struct strings *scenes, const struct reach_options *reach, struct pool_options options)

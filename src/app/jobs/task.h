@@ -57,12 +57,12 @@ struct runner_desc {
     void *user;
     /* In a worker: does one job. What it keeps in *user is there for the worker's next task. */
     void (*run)(void *user, size_t job, struct job_result *result);
-    /* Called in the order of the jobs. It may keep the result's buffers. Returning false abandons the rest. */
-    bool (*deliver)(void *user, size_t job, struct job_result *result);
-    /* Optional. In a worker, after its last task. */
-    void (*finish)(void *user);
+    /* Called in the order of the jobs. It may keep the result's buffers. */
+    void (*deliver)(void *user, size_t job, struct job_result *result);
+    /* Optional. In a worker, after its last task: frees `kept`. */
+    void (*finish)(void *kept);
+    void *kept;
     /* Optional. Jobs of one group are neighbours, and go to one worker where they can. By default each is its own. */
     size_t (*group)(void *user, size_t job);
     const struct subjobs_desc *subjobs; /* optional */
-    bool in_process; /* for jobs that need no driver, time-out or subjobs: the caller is the one worker */
 };

@@ -83,7 +83,7 @@ static void serve(int socket, const struct runner_desc *desc)
     }
     job_result_finish(&result);
     if (desc->finish)
-        desc->finish(desc->user);
+        desc->finish(desc->kept);
 }
 
 static _Noreturn void become_worker(pid_t parent, int socket, int log, const struct runner_desc *desc)
@@ -141,13 +141,10 @@ void worker_send(struct worker *worker, struct task task)
 }
 
 /* Whether a process brings this signal on itself. */
-static bool is_fault(int signal_number)
+static bool is_fault(int number)
 {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        if (signal_number == faults[i])
-            return true;
-    return false;
+    return number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE || number == SIGABRT ||
+           number == SIGTRAP || number == SIGSYS;
 }
 
 /* Returns its wait status. */

@@ -25,7 +25,6 @@ static bool list_folders(struct suite *suite, struct strings *files, struct erro
         paths[0], paths[1], suite->report, {(char *[]){(char *)mask}, mask != NULL}, .diffs = suite->pairing->diff};
     suite->golden = paths[0];
     bool ok = images_list(&folders, paths[0], files, err) && images_list(&folders, paths[1], files, err);
-    strings_sort_unique(files);
     return ok && (files->count || error_at(err, NOWHERE, "neither folder holds an image (" IMAGE_EXTENSIONS ")"));
 }
 
@@ -67,15 +66,14 @@ static char *diff_name(struct arena *arena, const char *file)
     return text_format(arena, "%s%s", file, path_has_extension(file, ".png") ? "" : ".png");
 }
 
-bool pairing_remove_diffs(const struct pairing *pairing, const struct tests *tests, struct error *err)
+bool pairing_remove_diffs(const struct pairing *pairing, struct tests *tests, struct error *err)
 {
+    struct arena *arena = &tests->arena;
     const char *folder = pairing->of_folders ? pairing->diff : NULL;
     bool ok = true;
     for (size_t i = 0; ok && folder && i < tests->count; i++) {
-        struct arena arena = {0};
-        const char *place = diff_name(&arena, tests->items[i].file);
-        ok = !images_is_diff(folder, path_join(&arena, folder, place)) || output_remove(folder, place, err);
-        arena_finish(&arena);
+        const char *place = diff_name(arena, tests->items[i].file);
+        ok = !images_is_diff(folder, path_join(arena, folder, place), arena) || output_remove(folder, place, err);
     }
     return ok;
 }

@@ -19,7 +19,7 @@ bool pairing_find_tests(struct suite *suite, struct tests *tests, struct error *
 const char *pairing_path(const struct pairing *pairing, int side, const char *file, struct arena *arena);
 
 /* So that the folder ends with a diff for each pair that differs now, and for no other. */
-bool pairing_remove_diffs(const struct pairing *pairing, const struct tests *tests, struct error *err);
+bool pairing_remove_diffs(const struct pairing *pairing, struct tests *tests, struct error *err);
 
 /* The result has a message if the pair was judged, even if its diff or report then failed. */
 void pairing_run_test(const struct suite *suite, const struct test *test, struct test_result *result,

@@ -21,8 +21,8 @@ static bool add_failure(const struct suite *suite, const struct orphan *orphan, 
             text_format(arena, "no test owns %s, since its scene or shot is gone\nif that is meant, %s", path, advice),
         .report = suite->report,
     };
-    struct test_result *result = report_add(run, path_without_extension(arena, orphan->file),
-                                            arena_strdup(arena, orphan->scene ? orphan->scene : ""));
+    struct test_result *result =
+        report_add(run, path_without_extension(arena, orphan->file), orphan->scene ? orphan->scene : "");
     result->orphan = true;
     bool ok = verdict_give(&desc, result, &warnings, err);
     if (ok)
@@ -41,7 +41,7 @@ bool suite_find_orphans(const struct suite *suite, const struct tests *tests, co
         return false;
     size_t kept = 0;
     for (size_t i = 0; i < orphans->count; i++)
-        if (!access_is_input(path_join(&orphans->arena, suite->golden, orphans->items[i].file)))
+        if (!access_is_input(path_join(run->arena, suite->golden, orphans->items[i].file)))
             orphans->items[kept++] = orphans->items[i];
     orphans->count = kept;
     return true;
@@ -53,19 +53,18 @@ bool suite_settle_orphans(const struct suite *suite, const struct tests *tests, 
     struct orphans orphans = {0};
     bool ok = suite_find_orphans(suite, tests, run, &orphans, err);
     for (const struct orphan *orphan = orphans.items; ok && orphan < orphans.items + orphans.count; orphan++) {
-        const char *path = path_join(&orphans.arena, suite->golden, orphan->file);
+        const char *path = path_join(run->arena, suite->golden, orphan->file);
         if (prune && orphan->can_be_pruned) {
             ok = output_remove(suite->golden, orphan->file, err);
             if (ok)
                 strings_add(pruned, path);
             continue;
         }
-        *ARENA_PUSH(run->arena, run->orphans) = arena_strdup(run->arena, path);
+        *ARENA_PUSH(run->arena, run->orphans) = path;
         if (orphan->is_golden)
             ok = add_failure(suite, orphan, path, run, err);
         else
             strings_add(strays, path);
     }
-    orphans_finish(&orphans);
     return ok;
 }

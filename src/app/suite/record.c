@@ -69,27 +69,26 @@ static json_t *digest_settings(const struct project *project, const struct test 
 }
 
 /* Returns false for a file that is needed and cannot be read. One that was only looked for may be missing. */
-static bool add_file(json_t *files, struct scene *scene, const char *path)
+static bool add_file(json_t *files, struct scene *scene, const char *path, struct arena *arena)
 {
     struct inputs *inputs = &scene->assets.inputs;
     if (embedded_find(path) || (scene->root && text_equal(path, scene->path)))
         return true;
     if (!file_exists(path))
         return inputs_know(inputs, path) || file_is_folder(path);
-    struct arena arena = {0};
     struct buffer bytes = {0};
     if (!inputs_digest(inputs, path) && !file_is_special(path))
         inputs_load(inputs, path, IMPORT_MAX_FILE_SIZE, NOWHERE, &bytes, &(struct error){0});
     const struct digest *digest = inputs_digest(inputs, path);
     if (digest)
-        json_object_set_new(files, name_in_record(&arena, scene->path, path), json_digest(*digest));
+        json_object_set_new(files, name_in_record(arena, scene->path, path), json_digest(*digest));
     buffer_finish(&bytes);
-    arena_finish(&arena);
     return digest != NULL;
 }
 
 json_t *record_make(const struct project *project, const struct test *test, struct scene *scene,
-                    const struct shot *shot, const struct setup *setup, bool *is_whole, struct strings *absent)
+                    const struct shot *shot, const struct setup *setup, bool *is_whole, struct strings *absent,
+                    struct arena *arena)
 {
     struct strings paths = {0};
     *is_whole = shot_list_files(scene, shot, setup, &paths);
@@ -100,7 +99,7 @@ json_t *record_make(const struct project *project, const struct test *test, stru
     strings_sort_unique(&paths);
     json_t *files = json_object();
     for (size_t i = 0; i < paths.count; i++) {
-        *is_whole &= add_file(files, scene, paths.items[i]);
+        *is_whole &= add_file(files, scene, paths.items[i], arena);
         if (!file_exists(paths.items[i]) && !file_is_folder(paths.items[i]))
             strings_add(absent, paths.items[i]);
     }
@@ -109,24 +108,20 @@ json_t *record_make(const struct project *project, const struct test *test, stru
                      "files", files, "settings", digest_settings(project, test, scene, shot));
 }
 
-void record_list_files(const json_t *record, const char *scene, struct strings *paths)
+void record_list_files(const json_t *record, const char *scene, struct strings *paths, struct arena *arena)
 {
-    struct arena arena = {0};
     json_t *files = json_object_get(record, "files"), *unused;
     const char *name;
     strings_add(paths, scene);
-    json_object_foreach(files, name, unused) strings_add(paths, path_of(&arena, scene, name));
-    arena_finish(&arena);
+    json_object_foreach(files, name, unused) strings_add(paths, path_of(arena, scene, name));
 }
 
-void record_add_es(json_t *record, const struct test *test, const struct strings *shaders)
+void record_add_es(json_t *record, const struct test *test, const struct strings *shaders, struct arena *arena)
 {
-    struct arena arena = {0};
     json_t *names = json_array();
     for (size_t i = 0; i < shaders->count; i++)
-        json_array_append_new(names, json_string(name_in_record(&arena, test->source, shaders->items[i])));
+        json_array_append_new(names, json_string(name_in_record(arena, test->source, shaders->items[i])));
     json_object_set_new(record, "es", names);
-    arena_finish(&arena);
 }
 
 static bool has_file(const json_t *record, const char *name)
@@ -134,17 +129,15 @@ static bool has_file(const json_t *record, const char *name)
     return json_object_get(json_object_get(record, "files"), name) != NULL;
 }
 
-bool record_had_es(const json_t *before, const json_t *now, const char *scene, const char *shader)
+bool record_had_es(const json_t *before, const json_t *now, const char *scene, const char *shader, struct arena *arena)
 {
-    struct arena arena = {0};
     const json_t *names = json_object_get(before, "es");
-    const char *name = name_in_record(&arena, scene, shader);
+    const char *name = name_in_record(arena, scene, shader);
     bool had = false, is_new = has_file(now, name) && !has_file(before, name);
     for (size_t i = 0; i < json_array_size(names); i++) {
         const char *old = json_string_value(json_array_get(names, i));
         had |= old && (text_equal(old, name) || (is_new && has_file(before, old) && !has_file(now, old)));
     }
-    arena_finish(&arena);
     return had;
 }
 
@@ -172,9 +165,8 @@ static bool differs_from(const json_t *record, const char *key, const json_t *va
 
 /* With a scene, the keys are files. */
 static void compare_part(const json_t *before, const json_t *now, const char *part, const char *scene,
-                         struct strings *changed)
+                         struct strings *changed, struct arena *arena)
 {
-    struct arena arena = {0};
     json_t *old = json_object_get(before, part), *new = json_object_get(now, part), *both = json_object(), *unused;
     const char *key;
     json_object_update(both, new);
@@ -182,22 +174,20 @@ static void compare_part(const json_t *before, const json_t *now, const char *pa
     json_object_foreach(both, key, unused)
     {
         if (differs_from(old, key, json_object_get(new, key)))
-            strings_add(changed, scene ? path_of(&arena, scene, key) : key);
+            strings_add(changed, scene ? path_of(arena, scene, key) : key);
     }
     json_decref(both);
-    arena_finish(&arena);
 }
 
-void record_compare(const json_t *before, const json_t *now, const char *scene, struct strings *changed)
+void record_compare(const json_t *before, const json_t *now, const char *scene, struct strings *changed,
+                    struct arena *arena)
 {
-    struct arena arena = {0};
     if (differs_from(before, "scene", json_object_get(now, "scene")))
-        strings_add(changed, path_relative(&arena, "", scene));
-    arena_finish(&arena);
+        strings_add(changed, path_relative(arena, "", scene));
     if (differs_from(before, "rules", json_object_get(now, "rules")))
         strings_add(changed, PROJECT_FILE);
-    compare_part(before, now, "files", scene, changed);
-    compare_part(before, now, "settings", NULL, changed);
+    compare_part(before, now, "files", scene, changed, arena);
+    compare_part(before, now, "settings", NULL, changed, arena);
 }
 
 static bool scene_is_stale(struct record_checker *checker, const json_t *record, const struct test *test)

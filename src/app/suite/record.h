@@ -15,15 +15,16 @@
  * `absent` gets the paths that were looked for in vain.
  */
 json_t *record_make(const struct project *project, const struct test *test, struct scene *scene,
-                    const struct shot *shot, const struct setup *setup, bool *is_whole, struct strings *absent);
+                    const struct shot *shot, const struct setup *setup, bool *is_whole, struct strings *absent,
+                    struct arena *arena);
 
 /* Adds the paths of its files, from the current folder. */
-void record_list_files(const json_t *record, const char *scene, struct strings *paths);
+void record_list_files(const json_t *record, const char *scene, struct strings *paths, struct arena *arena);
 
-void record_add_es(json_t *record, const struct test *test, const struct strings *shaders);
+void record_add_es(json_t *record, const struct test *test, const struct strings *shaders, struct arena *arena);
 
 /* Whether a shader of `now` was one of those before, by its name or by another that is no longer used. */
-bool record_had_es(const json_t *before, const json_t *now, const char *scene, const char *shader);
+bool record_had_es(const json_t *before, const json_t *now, const char *scene, const char *shader, struct arena *arena);
 
 char *record_to_note(const json_t *record, struct arena *arena);
 
@@ -31,7 +32,8 @@ char *record_to_note(const json_t *record, struct arena *arena);
 json_t *record_from_note(const char *note);
 
 /* Adds the files that differ, by their paths from the current folder, and then the settings. */
-void record_compare(const json_t *before, const json_t *now, const char *scene, struct strings *changed);
+void record_compare(const json_t *before, const json_t *now, const char *scene, struct strings *changed,
+                    struct arena *arena);
 
 /* Checks records against the files as they are now, and loads no model. A zeroed checker is ready. */
 struct record_checker {

@@ -41,14 +41,12 @@ static void append_option(struct buffer *command, const char *flag, const char *
     text_append_shell_word(command, value);
 }
 
-static void append_scene(const char *start, const struct test *test, struct buffer *command)
+static void append_scene(const char *start, const struct test *test, struct buffer *command, struct arena *arena)
 {
-    struct arena arena = {0};
     const char *scene =
-        embedded_find(test->source) ? path_without_extension(&arena, path_name(test->source)) : test->source;
+        embedded_find(test->source) ? path_without_extension(arena, path_name(test->source)) : test->source;
     buffer_printf(command, "%s %s", start, *scene == '-' ? "./" : "");
     text_append_shell_word(command, scene);
-    arena_finish(&arena);
 }
 
 static void append_device(struct gpu_choice choice, struct buffer *command)
@@ -80,10 +78,10 @@ const char *repeat_command(const struct suite *suite, const struct test *test, c
         append_option(&command, "--images", suite->images);
         append_choice(suite, test, &command);
     } else if (!has_flags(rules, arena)) {
-        append_scene("glshot test", test, &command);
+        append_scene("glshot test", test, &command, arena);
         append_choice(suite, test, &command);
     } else {
-        append_scene("glshot render", test, &command);
+        append_scene("glshot render", test, &command, arena);
         if (test->shot)
             append_option(&command, "--shot", test->shot);
         view_describe(rules, &flags);

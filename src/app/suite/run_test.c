@@ -8,11 +8,14 @@
 #include "app/suite/shot.h"
 #include "base/files/path.h"
 
-static struct verdict_desc describe_verdict(const struct suite *suite, const struct test *test, struct arena *arena)
+static struct verdict_desc describe_verdict(const struct suite *suite, const struct test *test,
+                                            struct encode_options notes, struct arena *arena)
 {
+    note_set(&notes, NOTE_TEST, suite->against ? test->source : path_relative(arena, suite->golden, test->source));
     return (struct verdict_desc){
         .golden = test_golden_path(arena, suite->golden, test->name, test->file),
         .tolerance = project_tolerance(suite->project, test, arena),
+        .notes = notes,
         .against = suite->against != NULL,
         .is_new = test->history == TEST_NEW,
         .report = suite->report,
@@ -22,26 +25,18 @@ static struct verdict_desc describe_verdict(const struct suite *suite, const str
     };
 }
 
-static void note_source(const struct suite *suite, const struct test *test, struct verdict_desc *desc,
-                        struct arena *arena)
-{
-    note_set(&desc->notes, NOTE_TEST,
-             suite->against ? test->source : path_relative(arena, suite->golden, test->source));
-}
-
 /* For a test that draws nothing: another program's image, or one that is gone. */
 static void run_files(const struct suite *suite, const struct test *test, struct test_result *result,
                       struct job_result *out)
 {
     struct arena *arena = result->arena;
-    struct verdict_desc desc = describe_verdict(suite, test, arena);
+    struct verdict_desc desc = describe_verdict(suite, test, (struct encode_options){0}, arena);
     desc.file = test->source;
     if (test->history == TEST_REMOVED)
         desc.gone = text_format(arena, "this test is at %s, and has been removed", suite->against);
     else if (!file_exists(test->source))
         desc.gone = text_format(arena, "there is no image at %s\nif it is gone for good, --prune deletes its golden",
                                 test->source);
-    note_source(suite, test, &desc, arena);
     tolerance_overlay(&desc.tolerance, &suite->tolerance, arena);
     verdict_give(&desc, result, &out->warnings, &out->error);
 }
@@ -62,13 +57,11 @@ static void judge_shot(const struct suite *suite, struct render_worker *worker, 
 {
     struct arena *arena = &worker->arena;
     const struct shot *shot = open->shot;
-    struct verdict_desc desc = describe_verdict(suite, test, arena);
+    struct verdict_desc desc = describe_verdict(suite, test, open->notes, arena);
     desc.drawn = &worker->frame.images[CHANNEL_COLOR];
     if (suite->update)
         access_note_inputs(&worker->scene.assets.inputs.paths);
     desc.probes_only = shot->probes_only;
-    desc.notes = open->notes;
-    note_source(suite, test, &desc, arena);
     result->renderer = note_get(&desc.notes, NOTE_RENDERER);
     tolerance_overlay(&desc.tolerance, &worker->scene.tolerance, arena);
     tolerance_overlay(&desc.tolerance, &shot->tolerance, arena);

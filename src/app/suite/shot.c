@@ -22,7 +22,8 @@ bool test_shot_open(struct test_shot *open, struct render_worker *worker, const 
     const struct setup *setup = renderer_setup(worker->renderer, &open->request, err);
     if (!setup)
         return false;
-    open->record = record_make(project, test, &worker->scene, open->shot, setup, &open->is_whole, &open->absent);
+    open->record =
+        record_make(project, test, &worker->scene, open->shot, setup, &open->is_whole, &open->absent, &worker->arena);
     open->is_whole &= !warnings_have_omission(&worker->scene.warnings);
     return true;
 }
@@ -43,7 +44,7 @@ bool test_shot_draw(struct test_shot *open, struct render_worker *worker, const 
     struct strings shaders = {0};
     if (!renderer_list_shaders(worker->renderer, &open->request, false, &shaders, &result->error))
         return false;
-    record_add_es(open->record, test, &shaders);
+    record_add_es(open->record, test, &shaders, &worker->arena);
     strings_finish(&shaders);
     open->notes = (struct encode_options){COMPRESSION_FAST, .threads = render_worker_idle_cores(worker)};
     notes_describe(&open->notes, &open->request, &worker->frame.info, &worker->arena);

@@ -34,19 +34,6 @@ static void run_in_worker(void *user, size_t job, struct job_result *out)
     arena_finish(&arena);
 }
 
-/* In this process, since only one can see that two diffs would have one name. */
-static void run_pair(void *user, size_t job, struct job_result *out)
-{
-    struct suite_state *state = user;
-    pairing_run_test(state->suite, &state->tests->items[job], state->run->tests.items[job - state->first],
-                     &out->warnings, &out->error);
-}
-
-static void finish(void *user)
-{
-    render_worker_finish(&((struct suite_state *)user)->worker);
-}
-
 static size_t group(void *user, size_t job)
 {
     return ((struct suite_state *)user)->tests->items[job].group;
@@ -67,7 +54,7 @@ static void annotate(const struct suite *suite, const struct test *test, const s
         result->command = repeat_command(suite, test, &(struct view){0}, result->arena);
 }
 
-static bool deliver(void *user, size_t job, struct job_result *out)
+static void deliver(void *user, size_t job, struct job_result *out)
 {
     struct suite_state *state = user;
     struct test_result *result = state->run->tests.items[job - state->first];
@@ -83,7 +70,17 @@ static bool deliver(void *user, size_t job, struct job_result *out)
         struct diagnostic error = result_copy_error(result, &out->error);
         result->error = ARENA_CLONE(result->arena, error);
     }
-    return true;
+}
+
+/* In this process, since only one can see that two diffs would have one name. */
+static void run_pairs(struct suite_state *state)
+{
+    for (size_t i = 0; i < state->tests->count; i++) {
+        struct job_result out = {0};
+        pairing_run_test(state->suite, &state->tests->items[i], state->run->tests.items[i], &out.warnings, &out.error);
+        deliver(state, i, &out);
+        job_result_finish(&out);
+    }
 }
 
 /* As with orphans, a test whose file still exists, but was not part of this run, is none of its business. */
@@ -152,10 +149,11 @@ bool suite_run(const struct suite *suite, struct tests *tests, struct report *ru
         (suite->against && !baseline_draw(suite->baseline, suite, tests, err)) ||
         (suite->pairing && !pairing_remove_diffs(suite->pairing, tests, err)))
         return false;
-    if (suite->pairing)
-        return runner_run(&(struct runner_desc){
-            .count = count, .user = &state, .run = run_pair, .deliver = deliver, .in_process = true});
+    if (suite->pairing) {
+        run_pairs(&state);
+        return true;
+    }
     render_worker_init(&state.worker, &suite->worker, count);
     return runner_run(&(struct runner_desc){state.worker.options.pool, state.first, count, &state, run_in_worker,
-                                            deliver, finish, group});
+                                            deliver, render_worker_finish, &state.worker, group});
 }

@@ -19,23 +19,18 @@ static const struct {
     [CHANNEL_ID] = {&codec_png, LAYOUT_GREY, "png, exr, npy"},
 };
 
-bool channels_parse_kind(const char *text, const struct codec **out, struct error *err)
+bool channels_parse_kind(const char *text, const struct codec **out, struct arena *arena, struct error *err)
 {
-    struct arena arena = {0};
-    *out = strpbrk(text, "./") ? NULL : codec_for_path(text_format(&arena, "a.%s", text));
-    arena_finish(&arena);
+    *out = strpbrk(text, "./") ? NULL : codec_for_path(text_format(arena, "a.%s", text));
     if (*out)
         return true;
     error_at(err, NOWHERE, "`%s` is not a kind of file that glshot writes", text);
     return error_hint(err, "use one of: %s", channels[CHANNEL_COLOR].kinds);
 }
 
-static bool check_kind(size_t channel, const struct codec *kind, struct error *err)
+static bool check_kind(size_t channel, const struct codec *kind, struct arena *arena, struct error *err)
 {
-    struct arena arena = {0};
-    bool holds = strstr(channels[channel].kinds, codec_extension(&arena, kind) + 1);
-    arena_finish(&arena);
-    if (holds)
+    if (strstr(channels[channel].kinds, codec_extension(arena, kind) + 1))
         return true;
     error_at(err, NOWHERE, "%s cannot hold `%s` exactly", kind->name, channel_names[channel]);
     return error_hint(err, "use one of: %s", channels[channel].kinds);
@@ -55,7 +50,7 @@ static bool parse_channel(char *word, struct encoding *encoding, struct arena *a
         return error_hint(err, "use one of: %s", list);
     }
     const struct codec *kind = NULL;
-    if (word && !channels_parse_kind(word, &kind, err))
+    if (word && !channels_parse_kind(word, &kind, arena, err))
         return false;
     if (encoding->wanted & CHANNEL_BIT(channel) && encoding->kinds[channel] != kind)
         return error_at(err, NOWHERE, "--channels names `%s` twice, but a run writes one kind of file for it", name);
@@ -64,17 +59,15 @@ static bool parse_channel(char *word, struct encoding *encoding, struct arena *a
     return true;
 }
 
-bool channels_parse(const char *text, struct encoding *encoding, struct error *err)
+bool channels_parse(const char *text, struct encoding *encoding, struct arena *arena, struct error *err)
 {
-    struct arena arena = {0};
     bool ok = true;
-    for (char *rest = arena_strdup(&arena, text), *word; ok && (word = strsep(&rest, ","));)
-        ok = parse_channel(word + strspn(word, " "), encoding, &arena, err);
-    arena_finish(&arena);
+    for (char *rest = arena_strdup(arena, text), *word; ok && (word = strsep(&rest, ","));)
+        ok = parse_channel(word + strspn(word, " "), encoding, arena, err);
     return ok;
 }
 
-bool channels_settle(struct encoding *encoding, const struct codec *named, struct error *err)
+bool channels_settle(struct encoding *encoding, const struct codec *named, struct arena *arena, struct error *err)
 {
     const struct codec *said[] = {named, encoding->format, encoding->kinds[CHANNEL_COLOR]}, *colour = NULL;
     for (size_t i = 0; i < COUNT_OF(said); i++) {
@@ -91,7 +84,7 @@ bool channels_settle(struct encoding *encoding, const struct codec *named, struc
     for (size_t i = 0; i < CHANNEL_COUNT; i++) {
         const struct codec *kind = encoding->kinds[i] ? encoding->kinds[i] : common ? common : channels[i].usual;
         encoding->kinds[i] = encoding->wanted & CHANNEL_BIT(i) ? kind : NULL;
-        if (encoding->kinds[i] && !check_kind(i, kind, err))
+        if (encoding->kinds[i] && !check_kind(i, kind, arena, err))
             return false;
     }
     return true;

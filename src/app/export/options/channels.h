@@ -15,13 +15,13 @@ struct encoding {
 };
 
 /* Reads a list such as "color,depth:npy". */
-bool channels_parse(const char *text, struct encoding *encoding, struct error *err);
+bool channels_parse(const char *text, struct encoding *encoding, struct arena *arena, struct error *err);
 
 /* Reads such as "jpg". */
-bool channels_parse_kind(const char *text, const struct codec **out, struct error *err);
+bool channels_parse_kind(const char *text, const struct codec **out, struct arena *arena, struct error *err);
 
 /* `named` is the kind that the output's name asks for, or NULL. */
-bool channels_settle(struct encoding *encoding, const struct codec *named, struct error *err);
+bool channels_settle(struct encoding *encoding, const struct codec *named, struct arena *arena, struct error *err);
 
 static inline enum channel channels_first(const struct encoding *encoding)
 {

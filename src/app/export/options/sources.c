@@ -26,7 +26,7 @@ static bool add_folder(struct sources *sources, const char *folder, struct error
 {
     struct strings files = {0};
     const char *root = arena_strdup(&sources->arena, folder);
-    bool ok = catalogue_walk_drawable(folder, &files, err) &&
+    bool ok = catalogue_walk_drawable(folder, &files, &sources->arena, err) &&
               (!sources->with_shaders || walk_folder(folder, SHADER_EXTENSIONS, &files, err));
     for (size_t i = 0; i < files.count; i++) {
         const char *path = path_join(&sources->arena, folder, files.items[i]);

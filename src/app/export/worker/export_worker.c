@@ -118,8 +118,9 @@ void export_worker_draw(struct export_worker *worker, struct task task, struct j
         error_fill(&result->error, ERROR_INPUT, IN_FILE(source->path), "the scene changed while it was being drawn");
 }
 
-void export_worker_finish(struct export_worker *worker)
+void export_worker_finish(void *export_worker)
 {
+    struct export_worker *worker = export_worker;
     render_worker_finish(&worker->render);
     item_list_finish(&worker->list);
     for (size_t i = 0; i < CHANNEL_COUNT; i++)

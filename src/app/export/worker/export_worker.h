@@ -18,4 +18,4 @@ struct export_worker {
 /* A source's job, and one of its subjobs. Their results are those of app/export/message.h. */
 void export_worker_list(struct export_worker *worker, size_t job, struct job_result *result);
 void export_worker_draw(struct export_worker *worker, struct task task, struct job_result *result);
-void export_worker_finish(struct export_worker *worker);
+void export_worker_finish(void *export_worker);

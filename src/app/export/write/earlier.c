@@ -74,17 +74,16 @@ static void add(struct earlier_files *files, const char *path, struct earlier_fi
     *ARRAY_PUSH(files->items, files->count) = file;
 }
 
-static void add_camera_files(struct earlier_files *files, const struct item *item, const char *folder)
+static void add_camera_files(struct earlier_files *files, const struct item *item, const char *folder,
+                             struct arena *arena)
 {
     const struct export_options *options = item->destination->options;
-    struct arena arena = {0};
     for (enum camera_format format = 0; format < CAMERAS_COUNT; format++) {
         bool wanted = options->motion.kind == MOTION_VIEWS && format == options->camera_format;
         for (size_t i = 0; camera_file_names(format)[i]; i++)
-            add(files, path_join(&arena, folder, camera_file_names(format)[i]),
+            add(files, path_join(arena, folder, camera_file_names(format)[i]),
                 (struct earlier_file){.is_cameras = true, .number = i, .wanted = wanted});
     }
-    arena_finish(&arena);
 }
 
 /* `name` is an entry of the folder in which the frames are numbered, and has this number in the right place. */
@@ -170,7 +169,7 @@ static void gather(struct earlier_files *files, const struct item *item, struct 
         list_folder(folder, *listing = memory_zeroed(1, sizeof(struct strings)));
     const char *first = pattern_name(&arena, &item->target.frames, 0);
     if (text_equal(path_without_extension(&arena, first + strlen(folder)), "0000")) /* as a camera file names it */
-        add_camera_files(files, item, folder);
+        add_camera_files(files, item, folder, &arena);
     add_listed(files, item, *listing);
     if (own)
         destroy_listing(own);
@@ -203,7 +202,8 @@ static bool is_drawn_now(const struct earlier_file *file, const struct item *ite
            (file->is_cameras || (file->number >= item->first && file->number - item->first < item->count));
 }
 
-static bool remove_stale(const struct earlier_files *files, const struct item *item, size_t *lost, struct error *err)
+static bool remove_stale(const struct earlier_files *files, const struct item *item, size_t *lost, struct arena *arena,
+                         struct error *err)
 {
     bool other_run = false;
     for (size_t i = 0; i < files->count; i++)
@@ -213,10 +213,7 @@ static bool remove_stale(const struct earlier_files *files, const struct item *i
             bool may_be_a_shards = standing == UNMARKED && !other_run && file->wanted && !is_drawn_now(file, item);
             if (file->standing != standing || may_be_a_shards)
                 continue;
-            struct arena arena = {0};
-            bool ok = output_remove(path_folder(&arena, file->path), path_name(file->path), err);
-            arena_finish(&arena);
-            if (!ok)
+            if (!output_remove(path_folder(arena, file->path), path_name(file->path), err))
                 return false;
             *lost += !is_drawn_now(file, item);
         }
@@ -230,15 +227,12 @@ bool earlier_clear(struct earlier_files *files, const struct item *item, struct 
         return true;
     /* Another shard may have been here since, and written its own frames. */
     struct arena arena = {0};
-    int lock = open(path_join(&arena, folder_of(item, &arena), "."), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (lock >= 0)
-        flock(lock, LOCK_EX);
+    int lock = output_lock_folder(path_join(&arena, folder_of(item, &arena), "."), LOCK_EX);
     for (struct earlier_file *file = files->items; file < files->items + files->count; file++)
         file->standing = file->standing == KEPT ? KEPT : judge(file, item);
     size_t lost = 0;
-    bool ok = remove_stale(files, item, &lost, err);
-    if (lock >= 0)
-        close(lock);
+    bool ok = remove_stale(files, item, &lost, &arena, err);
+    close(lock);
     if (lost)
         warnings_note(warnings, WARNING_LEFTOVER, IN_FILE(item->target.path),
                       "to keep two runs, give each a folder of its own",

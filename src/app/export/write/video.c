@@ -158,16 +158,14 @@ static char **command_for(const struct sink *sink, struct arena *arena)
 
 static int spawn(struct sink *sink, int input)
 {
-    struct arena arena = {0};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, sink->ffmpeg_log, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, sink->ffmpeg_log, STDERR_FILENO);
     posix_spawn_file_actions_adddup2(&actions, sink->output.fd, OUTPUT_FD);
-    int code = posix_spawnp(&sink->ffmpeg, "ffmpeg", &actions, NULL, command_for(sink, &arena), environ);
+    int code = posix_spawnp(&sink->ffmpeg, "ffmpeg", &actions, NULL, command_for(sink, &sink->output.arena), environ);
     posix_spawn_file_actions_destroy(&actions);
-    arena_finish(&arena);
     return code;
 }
 

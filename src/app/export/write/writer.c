@@ -7,24 +7,11 @@
 #include "base/files/path.h"
 #include "image/maker.h"
 
-void writer_shared_finish(struct writer_shared *shared)
+static void discard_files(void *outputs)
 {
-    map_finish(&shared->claimed, NULL);
-    earlier_finish_listings(&shared->listings);
-}
-
-struct open_files {
-    struct output outputs[CHANNEL_COUNT];
-    bool open[CHANNEL_COUNT];
-};
-
-static void discard_files(void *value)
-{
-    struct open_files *files = value;
     for (size_t i = 0; i < CHANNEL_COUNT; i++)
-        if (files->open[i])
-            output_discard(&files->outputs[i]);
-    free(files);
+        output_discard((struct output *)outputs + i);
+    free(outputs);
 }
 
 static enum output_name naming_of(const struct destination *destination, const char *path)
@@ -61,7 +48,7 @@ static bool check_files(struct writer *writer)
     if (destination->sink)
         return may_write(writer, item->target.path, destination->naming);
     if (item->target.frames.after)
-        return earlier_find(&writer->earlier, item, &writer->shared->listings, &writer->warnings, &item->error);
+        return earlier_find(&writer->earlier, item, writer->listings, &writer->warnings, &item->error);
     struct arena arena = {0};
     bool ok = true;
     for (enum channel channel = 0; ok && channel < CHANNEL_COUNT; channel++) {
@@ -86,9 +73,8 @@ void writer_start(struct writer *writer)
     struct item *item = writer->item;
     if (item->error.kind ||
         ((options->all_shots || options->all_variants) &&
-         !destination_claim(&writer->shared->claimed, &item->target, item->source->given, &item->error)))
-        return;
-    if (!check_files(writer))
+         !destination_claim(writer->claimed, &item->target, item->source->given, &item->error)) ||
+        !check_files(writer))
         return;
     writer->skipped = item->done ? item->count : 0;
     if (!destination->sink || item->done)
@@ -99,8 +85,7 @@ void writer_start(struct writer *writer)
                                  .labels = options->motion.kind == MOTION_VALUES ? &options->motion.vary : NULL,
                                  .frames = item->frames,
                                  .encoding = item_encode_options(item)};
-    writer->sink_open = destination->sink->open(&writer->sink, &writer->warnings, &item->error);
-    if (writer->sink_open && options->worker.strict)
+    if (destination->sink->open(&writer->sink, &writer->warnings, &item->error) && options->worker.strict)
         warnings_refuse(&writer->warnings, ERROR_WARNING, &item->error);
 }
 
@@ -111,16 +96,17 @@ void writer_add_part(struct writer *writer, size_t frame, const struct job_resul
     struct strings notes = {0};
     enum channel channel = message_unpack_frame(part, &notes).channel;
     void **slot = map_slot(&writer->arriving, &frame, sizeof frame);
-    struct open_files *files = *slot = *slot ? *slot : memory_zeroed(1, sizeof *files);
-    if (!err->kind && !files->open[channel]) {
+    *slot = *slot ? *slot : memory_zeroed(CHANNEL_COUNT, sizeof(struct output));
+    struct output *output = (struct output *)*slot + channel;
+    if (!err->kind && !output->path) {
         struct arena arena = {0};
         const char *path = item_file(writer->item, frame, channel, &arena);
-        files->open[channel] = output_open(&files->outputs[channel], path, naming_of(destination, path), err);
+        output_open(output, path, naming_of(destination, path), err);
         arena_finish(&arena);
     }
-    bool written = !err->kind && output_write(&files->outputs[channel], part->data.data, part->data.size, err);
-    for (size_t i = 0; written && files->outputs[channel].final && i + 1 < notes.count; i += 2)
-        output_attach_note(&files->outputs[channel], notes.items[i], notes.items[i + 1]);
+    bool written = !err->kind && output_write(output, part->data.data, part->data.size, err);
+    for (size_t i = 0; written && output->final && i + 1 < notes.count; i += 2)
+        output_attach_note(output, notes.items[i], notes.items[i + 1]);
     strings_finish(&notes);
 }
 
@@ -141,15 +127,15 @@ void writer_add_frame(struct writer *writer, size_t frame, const struct job_resu
     if (!err->kind)
         *err = result->error;
     writer->received++;
-    struct open_files *files = map_get(&writer->arriving, &frame, sizeof frame);
+    struct output *files = map_get(&writer->arriving, &frame, sizeof frame);
     /* Colour comes last, so a frame that has it has every channel. */
     for (size_t i = CHANNEL_COUNT; files && i-- > 0;)
-        if (files->open[i])
-            commit(writer, &files->outputs[i]);
+        if (files[i].path)
+            commit(writer, &files[i]);
     if (files)
         map_remove(&writer->arriving, &frame, sizeof frame);
     free(files);
-    if (err->kind || (writer->sink_open && !add_to_sink(writer, &result->data)))
+    if (err->kind || (writer->sink.output.path && !add_to_sink(writer, &result->data)))
         return;
     struct frame_report report = message_unpack_frame(result, NULL);
     if (report.skipped) {
@@ -164,22 +150,20 @@ void writer_end(struct writer *writer)
 {
     const struct destination *destination = writer->item->destination;
     struct error *err = &writer->item->error;
-    if (writer->sink_open) {
+    if (writer->sink.output.path) {
         writer->sink.incomplete = warnings_have_omission(&writer->warnings);
         destination->sink->close(&writer->sink, !err->kind, err);
         commit(writer, &writer->sink.output);
     }
-    writer->sink_open = false;
     struct arena arena = {0};
     const char *path;
     for (size_t i = 0; !err->kind && (path = camera_path(writer, i, &arena)); i++) {
         struct buffer text = {0};
         camera_file_write(writer->item, i, &text);
         struct output output;
-        if (output_open(&output, path, OUTPUT_DERIVED, err)) {
+        if (output_open(&output, path, OUTPUT_DERIVED, err))
             output_write(&output, text.data, text.size, err);
-            commit(writer, &output);
-        }
+        commit(writer, &output);
         buffer_finish(&text);
     }
     arena_finish(&arena);
@@ -189,10 +173,9 @@ void writer_end(struct writer *writer)
 
 void writer_finish(struct writer *writer)
 {
-    if (writer->sink_open) {
+    if (writer->sink.output.path)
         writer->item->destination->sink->close(&writer->sink, false, &writer->item->error);
-        output_discard(&writer->sink.output);
-    }
+    output_discard(&writer->sink.output);
     map_finish(&writer->arriving, discard_files);
     earlier_finish(&writer->earlier);
     warnings_finish(&writer->warnings);

@@ -4,18 +4,12 @@
 #include "app/export/message.h"
 #include "app/export/write/earlier.h"
 
-/* What the writers of a batch share. It starts zeroed. */
-struct writer_shared {
-    struct map claimed;  /* targets, where a source has several */
-    struct map listings; /* see earlier_find */
-};
-
-void writer_shared_finish(struct writer_shared *shared);
-
-/* Set the first two, and zero the rest. The item's error says how it went. */
+/* Set the first three, and zero the rest. The item's error says how it went. */
 struct writer {
     struct item *item;
-    struct writer_shared *shared;
+    /* The batch's, which start zeroed. */
+    struct map *claimed;  /* targets, where a source has several */
+    struct map *listings; /* see earlier_find */
 
     size_t received, drawn, skipped; /* frames */
     struct warnings warnings;
@@ -23,9 +17,8 @@ struct writer {
     bool scale_varies;        /* the frames' depths have no one scale */
 
     struct earlier_files earlier; /* until the item first writes */
-    struct map arriving;          /* by frame: the files that workers are sending */
+    struct map arriving;          /* by frame: an output for each channel, which workers are sending */
     struct sink sink;
-    bool sink_open;
 };
 
 /* Each of these does nothing more once the item has failed. */

@@ -60,7 +60,7 @@ static bool has_test(const struct tests *tests, const struct test *test, struct 
            (test->shot && has_name(tests, path_folder(arena, test->name)) && tests_have_source(tests, test->source));
 }
 
-static bool check_new(const struct baseline *baseline, struct tests *tests, struct error *err)
+static bool check_new(struct baseline *baseline, struct tests *tests, struct error *err)
 {
     struct strings sources = {0};
     for (const struct test *test = tests->items; test < tests->items + tests->count; test++)
@@ -121,7 +121,6 @@ bool baseline_find_images(struct baseline *baseline, const struct image_folders 
     }
     bool ok = images_list(&both, both.images, &files, err) &&
               (!file_is_folder(both.golden) || images_list(&both, both.golden, &files, err));
-    strings_sort_unique(&files);
     ok = ok && tests_add_images(tests, both.images, &files, err);
     strings_finish(&files);
     for (struct test *test = tests->items; test < tests->items + tests->count; test++) {
@@ -131,10 +130,7 @@ bool baseline_find_images(struct baseline *baseline, const struct image_folders 
                         : file_same(test->source, old) ? TEST_UNCHANGED
                                                        : TEST_EXISTED;
     }
-    if (!ok || tests->count)
-        return ok && check_new(baseline, tests, err);
-    error_at(err, NOWHERE, "no image found in %s", both.images);
-    return error_hint(err, "these count as images: " IMAGE_EXTENSIONS);
+    return ok && check_new(baseline, tests, err);
 }
 
 struct working_side {
@@ -166,7 +162,7 @@ static void run_working(void *user, size_t task, struct job_result *result)
     if (test->history == TEST_EXISTED && test_shot_open(&open, &job->worker, job->project, test, &result->error)) {
         struct digest digest = digest_record(&open, &job->worker.arena);
         struct strings files = {0};
-        record_list_files(open.record, test->source, &files);
+        record_list_files(open.record, test->source, &files, &job->worker.arena);
         buffer_append(&result->info, &digest, sizeof digest);
         strings_pack(&files, &result->data);
         strings_finish(&files);
@@ -175,14 +171,13 @@ static void run_working(void *user, size_t task, struct job_result *result)
 }
 
 /* A test that fails here fails again when it is run. */
-static bool deliver_working(void *user, size_t task, struct job_result *result)
+static void deliver_working(void *user, size_t task, struct job_result *result)
 {
     struct side_job *job = user;
     if (result->info.size == sizeof job->working->record)
         memcpy(&job->working[task].record, result->info.data, result->info.size);
     job->working[task].files = result->data;
     result->data = (struct buffer){0};
-    return true;
 }
 
 static bool draw_golden(struct side_job *job, const struct test *test, struct test_shot *open,
@@ -198,13 +193,13 @@ static bool draw_golden(struct side_job *job, const struct test *test, struct te
     return ok;
 }
 
-static bool check_files(const struct side_job *job, const struct test *test, const json_t *record, struct error *err)
+static bool check_files(struct side_job *job, const struct test *test, const json_t *record, struct error *err)
 {
     struct strings files = {0};
-    record_list_files(record, test->source, &files);
+    record_list_files(record, test->source, &files, &job->worker.arena);
     bool ok = true;
     for (size_t i = 0; ok && i < files.count; i++)
-        ok = checkout_check_copy(&job->baseline->checkout, files.items[i], err);
+        ok = checkout_check_copy(&job->baseline->checkout, files.items[i], &job->worker.arena, err);
     strings_finish(&files);
     return ok;
 }
@@ -241,26 +236,25 @@ static void run_revision(void *user, size_t task, struct job_result *result)
  * keep would seem broken in every revision. */
 static bool is_repaired(const struct side_job *job, size_t task)
 {
-    struct arena arena = {0};
     struct strings files = {0}, absolute = {0};
     strings_unpack(&files, buffer_text(&job->working[task].files), job->working[task].files.size);
     for (size_t i = 0; i < files.count; i++)
-        strings_add(&absolute, path_normalise(&arena, path_join(&arena, job->home, files.items[i])));
+        strings_add(&absolute,
+                    path_normalise(&job->tests->arena, path_join(&job->tests->arena, job->home, files.items[i])));
     bool repaired = checkout_check_paths(&job->baseline->checkout, &absolute, &(struct error){0});
     strings_finish(&files);
     strings_finish(&absolute);
-    arena_finish(&arena);
     return repaired;
 }
 
-static bool deliver_revision(void *user, size_t task, struct job_result *result)
+static void deliver_revision(void *user, size_t task, struct job_result *result)
 {
     struct side_job *job = user;
     struct test *test = &job->tests->items[task];
     if (text_equal(buffer_text(&result->info), SIDE_UNCHANGED))
         test->history = TEST_UNCHANGED;
     if (!result->error.kind || test->history == TEST_REMOVED)
-        return true;
+        return;
     const char *revision = job->baseline->checkout.revision;
     if (strstr(result->error.message, FILE_LFS_POINTER))
         error_hint(&result->error, "run `git lfs fetch origin %s`, which needs Git LFS", revision);
@@ -270,12 +264,6 @@ static bool deliver_revision(void *user, size_t task, struct job_result *result)
     buffer_printf(&reason, "it cannot be drawn as %s has it, so there is nothing to compare with\n", revision);
     error_describe(&result->error, &reason);
     test->undrawn = arena_adopt(&job->tests->arena, buffer_take(&reason));
-    return true;
-}
-
-static void finish_worker(void *user)
-{
-    render_worker_finish(&((struct side_job *)user)->worker);
 }
 
 static size_t group(void *user, size_t task)
@@ -292,9 +280,9 @@ static bool run_side(struct side_job *job, const struct suite *suite, bool is_re
     if (is_revision)
         job->worker.options.reach = job->baseline->reach;
     job->worker.options.strict = false; /* a change may be what removes a warning */
-    return runner_run(&(struct runner_desc){job->worker.options.pool, first, count, job,
-                                            is_revision ? run_revision : run_working,
-                                            is_revision ? deliver_revision : deliver_working, finish_worker, group});
+    return runner_run(&(struct runner_desc){
+        job->worker.options.pool, first, count, job, is_revision ? run_revision : run_working,
+        is_revision ? deliver_revision : deliver_working, render_worker_finish, &job->worker, group});
 }
 
 /* What was typed counts from the working tree's folder. */

@@ -75,7 +75,7 @@ static bool refuse_revision(struct checkout *checkout, struct error *err)
 }
 
 /* git does not look at a file that is marked assume-unchanged or skip-worktree, so those count as changed. */
-static bool find_changes(struct tree *tree, struct error *err)
+static bool find_changes(struct tree *tree, struct arena *arena, struct error *err)
 {
     struct strings differing = {0}, tracked = {0};
     bool ok = list(tree->from, WORDS("diff-index", "-z", "--name-only", "--ignore-submodules=all", tree->commit, "--"),
@@ -83,13 +83,11 @@ static bool find_changes(struct tree *tree, struct error *err)
               list(tree->from, WORDS("ls-files", "-z", "-v"), &tracked, err);
     for (size_t i = 0; i < differing.count; i++)
         *map_slot(&tree->changed, differing.items[i], strlen(differing.items[i])) = tree;
-    struct arena arena = {0};
     for (size_t i = 0; i < tracked.count; i++) {
         const char *path = tracked.items[i] + strlen("H ");
-        if (*tracked.items[i] != 'H' && file_exists(path_join(&arena, tree->from, path)))
+        if (*tracked.items[i] != 'H' && file_exists(path_join(arena, tree->from, path)))
             *map_slot(&tree->changed, path, strlen(path)) = tree;
     }
-    arena_finish(&arena);
     strings_finish(&differing);
     strings_finish(&tracked);
     return ok;
@@ -109,19 +107,14 @@ static bool link_file(const char *from, const char *to, struct arena *arena, str
 }
 
 /* Through an index of our own, so that git applies the revision's filters, those of LFS among them. */
-static bool extract(const struct checkout *checkout, const struct tree *tree, const struct buffer *paths,
-                    struct error *err)
+static bool extract(struct checkout *checkout, const struct tree *tree, const struct buffer *paths, struct error *err)
 {
-    struct arena arena = {0};
-    struct buffer out = {0};
-    const char *index = path_join(&arena, checkout->scratch, "index"),
-               *prefix = text_format(&arena, "--prefix=%s/", tree->to);
-    bool ok = git_run(&(struct git_call){tree->from, WORDS("read-tree", tree->commit), index}, &out, err) &&
+    const char *prefix = text_format(&checkout->arena, "--prefix=%s/", tree->to),
+               *index = path_join(&checkout->arena, checkout->scratch, "index");
+    bool ok = git_run(&(struct git_call){tree->from, WORDS("read-tree", tree->commit), index}, NULL, err) &&
               git_run(&(struct git_call){tree->from, WORDS("checkout-index", "-z", "--stdin", prefix), index, paths},
-                      &out, err);
+                      NULL, err);
     unlink(index);
-    buffer_finish(&out);
-    arena_finish(&arena);
     return ok || error_hint(err, "a partial clone needs its remote for the files of %s", checkout->revision);
 }
 
@@ -149,16 +142,14 @@ static const char *find_old_module(const struct tree *parent, const char *path, 
 static bool copy_old_module(struct checkout *checkout, const struct tree *module, const char *git_folder,
                             struct arena *arena, struct error *err)
 {
-    struct buffer out = {0};
     const char *index = path_join(arena, checkout->scratch, "index"),
                *from = text_format(arena, "--git-dir=%s", git_folder);
     bool ok =
         output_make_folder(module->to, err) &&
         git_run(&(struct git_call){module->to,
                                    WORDS(from, "--work-tree=.", "read-tree", "--reset", "-u", module->commit), index},
-                &out, err);
+                NULL, err);
     unlink(index);
-    buffer_finish(&out);
     return ok || error_hint(err, "run `git fetch origin %s` in %s", module->commit, git_folder);
 }
 
@@ -190,7 +181,8 @@ static bool copy_tree(struct checkout *checkout, struct tree *tree, struct error
 {
     struct strings entries = {0};
     struct buffer extracted = {0};
-    bool ok = find_changes(tree, err) && list(tree->from, WORDS("ls-tree", "-r", "-z", tree->commit), &entries, err);
+    bool ok = find_changes(tree, &checkout->arena, err) &&
+              list(tree->from, WORDS("ls-tree", "-r", "-z", tree->commit), &entries, err);
     for (size_t i = 0; ok && i < entries.count; i++) {
         struct arena arena = {0};
         char *path = entries.items[i], *facts = strsep(&path, "\t"); /* MODE TYPE OBJECT */
@@ -259,59 +251,51 @@ void checkout_finish(struct checkout *checkout)
     arena_finish(&checkout->arena);
 }
 
-bool checkout_check_copy(const struct checkout *checkout, const char *path, struct error *err)
+bool checkout_check_copy(const struct checkout *checkout, const char *path, struct arena *arena, struct error *err)
 {
-    struct arena arena = {0};
-    const char *real = arena_adopt(&arena, realpath(path, NULL));
+    const char *real = arena_adopt(arena, realpath(path, NULL));
     const char *inner = real && !file_is_inside(checkout->scratch, real) && file_is_inside(checkout->top, real)
-                            ? path_relative(&arena, checkout->top, real)
+                            ? path_relative(arena, checkout->top, real)
                             : NULL;
-    bool ok = !inner || file_same(real, path_join(&arena, checkout->copy, inner));
-    if (!ok) {
-        error_at(err, IN_FILE(real), "an absolute path leads to the working tree's version of this file");
-        error_hint(err, "name it by a relative path");
-    }
-    arena_finish(&arena);
-    return ok;
+    if (!inner || file_same(real, path_join(arena, checkout->copy, inner)))
+        return true;
+    error_at(err, IN_FILE(real), "an absolute path leads to the working tree's version of this file");
+    return error_hint(err, "name it by a relative path");
 }
 
 /* git refuses to be asked about a submodule's files, so each folder is asked about its own. */
-static bool check_ignored(const char *folder, const struct buffer *names, struct error *err)
+static bool check_ignored(const char *folder, const struct buffer *names, struct arena *arena, struct error *err)
 {
     struct buffer ignored = {0};
     bool ok =
         git_run(&(struct git_call){*folder ? folder : ".", WORDS("check-ignore", "-z", "--stdin"), NULL, names, true},
                 &ignored, err);
     if (ok && ignored.size) {
-        struct arena arena = {0};
-        error_at(err, IN_FILE(path_normalise(&arena, path_join(&arena, folder, ignored.data))),
+        error_at(err, IN_FILE(path_normalise(arena, path_join(arena, folder, ignored.data))),
                  "git ignores this file, so no revision has a picture to compare it with");
         ok = error_hint(err, "commit it, or test it against goldens");
-        arena_finish(&arena);
     }
     buffer_finish(&ignored);
     return ok;
 }
 
-bool checkout_check_paths(const struct checkout *checkout, const struct strings *paths, struct error *err)
+bool checkout_check_paths(struct checkout *checkout, const struct strings *paths, struct error *err)
 {
-    struct arena arena = {0};
     struct buffer names = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < paths->count; i++) {
-        const char *path = paths->items[i], *folder = path_folder(&arena, path);
+        const char *path = paths->items[i], *folder = path_folder(&checkout->arena, path);
         if (!file_is_inside(checkout->top, path)) {
             error_at(err, IN_FILE(path),
                      "this file is not in the repository, so no revision has a picture to compare it with");
             ok = error_hint(err, "copy it into %s and commit it, or test it against goldens", checkout->top);
         }
         buffer_printf(&names, "./%s%c", path_name(path), '\0');
-        if (ok && (i + 1 == paths->count || !text_equal(folder, path_folder(&arena, paths->items[i + 1])))) {
-            ok = check_ignored(folder, &names, err);
+        if (ok && (i + 1 == paths->count || !text_equal(folder, path_folder(&checkout->arena, paths->items[i + 1])))) {
+            ok = check_ignored(folder, &names, &checkout->arena, err);
             buffer_truncate(&names, 0);
         }
     }
     buffer_finish(&names);
-    arena_finish(&arena);
     return ok;
 }

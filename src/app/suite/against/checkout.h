@@ -22,7 +22,7 @@ bool checkout_make(struct checkout *checkout, const char *revision, struct error
 void checkout_finish(struct checkout *checkout);
 
 /* Fails for a path on the revision's side that leads, as an absolute one may, to the working tree's own version. */
-bool checkout_check_copy(const struct checkout *checkout, const char *path, struct error *err);
+bool checkout_check_copy(const struct checkout *checkout, const char *path, struct arena *arena, struct error *err);
 
 /* Fails if git ignores one of the paths, or if one lies outside the repository. No revision will ever have those. */
-bool checkout_check_paths(const struct checkout *checkout, const struct strings *paths, struct error *err);
+bool checkout_check_paths(struct checkout *checkout, const struct strings *paths, struct error *err);

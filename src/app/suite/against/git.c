@@ -93,12 +93,14 @@ bool git_run(const struct git_call *call, struct buffer *out, struct error *err)
     if (code) {
         error_machine(err, "cannot run git, which --against needs: %s", strerror(code));
         error_hint(err, "install it: apt install git");
-    } else {
-        read_back(streams[ok ? STDOUT_FILENO : STDERR_FILENO], out);
-    }
-    if (!code && !ok) {
+    } else if (!ok) {
+        struct buffer words = {0};
+        read_back(streams[STDERR_FILENO], &words);
         error_at(err, NOWHERE, "`git %s` failed", call->words[0]);
-        error_add_detail(err, "%s", buffer_text(out));
+        error_add_detail(err, "%s", buffer_text(&words));
+        buffer_finish(&words);
+    } else if (out) {
+        read_back(streams[STDOUT_FILENO], out);
     }
     for (int i = 0; i < 3; i++)
         close(streams[i]);

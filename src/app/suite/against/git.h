@@ -12,5 +12,5 @@ struct git_call {
     bool may_exit_1;            /* that status is an answer, and no failure */
 };
 
-/* Replaces `out` with what git prints. If git fails, the error has its words as the detail. */
+/* Replaces `out`, which may be NULL, with what git prints. If git fails, the error has its words as the detail. */
 bool git_run(const struct git_call *call, struct buffer *out, struct error *err);

@@ -63,25 +63,24 @@ static bool add_scene(struct finder *finder, const char *path, bool is_broken)
  * optimiser has stripped it; it then counts if no other scene has taken its name. */
 static bool has_golden(const struct finder *finder, const char *path)
 {
-    struct arena arena = {0};
+    struct arena *arena = &finder->tests->arena;
     struct strings files = {0};
     struct error no_goldens;
-    const char *prefix = prefix_of(&arena, path, false), *folder = path_join(&arena, finder->golden, prefix);
+    const char *prefix = prefix_of(arena, path, false), *folder = path_join(arena, finder->golden, prefix);
     bool found = false, taken = false;
     walk_folder(folder, ".png", &files, &no_goldens);
     for (size_t i = 0; files.count && i < finder->tests->count; i++) {
         const struct test *test = &finder->tests->items[i];
         taken |= text_starts_with(test->name, prefix) ||
-                 (test_is_broken(test) && text_equal(text_format(&arena, "%s/", test->name), prefix));
+                 (test_is_broken(test) && text_equal(text_format(arena, "%s/", test->name), prefix));
     }
     for (size_t i = 0; !found && i < files.count; i++) {
         if (strchr(files.items[i], '/'))
             continue;
-        const char *maker = golden_scene(&arena, folder, files.items[i]);
+        const char *maker = golden_scene(arena, folder, files.items[i]);
         found = maker ? text_equal(path_name(maker), path_name(path)) : !taken;
     }
     strings_finish(&files);
-    arena_finish(&arena);
     return found;
 }
 
@@ -111,7 +110,7 @@ static bool add_pattern(struct finder *finder, const struct pattern_of_tests *pa
 {
     struct arena *arena = &finder->tests->arena;
     struct strings found = {0}, files = {0};
-    bool ok = catalogue_match(pattern->text, &found, finder->err);
+    bool ok = catalogue_match(pattern->text, &found, arena, finder->err);
     const char *root = folder ? path_join(arena, path_absolute(arena, folder), "") : "/";
     for (size_t i = 0; i < found.count; i++)
         if (text_starts_with(path_absolute(arena, found.items[i]), root))

@@ -14,14 +14,11 @@ static bool lies_in(const char *folder, const char *path)
     return file_same(folder, path) || file_is_inside(folder, path);
 }
 
-bool images_is_diff(const char *folder, const char *path)
+bool images_is_diff(const char *folder, const char *path, struct arena *arena)
 {
-    struct arena arena = {0};
     const char *place =
-        file_is_inside(folder, path) && !file_is_special(path) ? image_read_note(&arena, path, NOTE_PLACE) : NULL;
-    bool is_diff = place && file_same(path, path_join(&arena, folder, place));
-    arena_finish(&arena);
-    return is_diff;
+        file_is_inside(folder, path) && !file_is_special(path) ? image_read_note(arena, path, NOTE_PLACE) : NULL;
+    return place && file_same(path, path_join(arena, folder, place));
 }
 
 bool images_list(const struct image_folders *folders, const char *folder, struct strings *files, struct error *err)
@@ -34,9 +31,9 @@ bool images_list(const struct image_folders *folders, const char *folder, struct
     for (size_t i = 0; i < found.count; i++) {
         const char *path = path_join(&arena, folder, found.items[i]);
         bool left_out = (nested && lies_in(other, path_folder(&arena, path))) ||
-                        (folders->report && report_has_path(folders->report, path)) ||
-                        (folders->any_report && report_any_has_path(path)) ||
-                        (folders->diffs && images_is_diff(folders->diffs, path));
+                        (folders->report && report_has_path(folders->report, path, &arena)) ||
+                        (folders->any_report && report_any_has_path(path, &arena)) ||
+                        (folders->diffs && images_is_diff(folders->diffs, path, &arena));
         for (size_t m = 0; m < folders->masks.count; m++)
             left_out |= text_equal(path_name(path), path_name(folders->masks.items[m])) &&
                         file_same(path, folders->masks.items[m]);
@@ -48,8 +45,13 @@ bool images_list(const struct image_folders *folders, const char *folder, struct
     return ok;
 }
 
-bool tests_add_images(struct tests *tests, const char *folder, const struct strings *files, struct error *err)
+bool tests_add_images(struct tests *tests, const char *folder, struct strings *files, struct error *err)
 {
+    if (!files->count) {
+        error_at(err, NOWHERE, "no image found in %s", folder);
+        return error_hint(err, "these count as images: " IMAGE_EXTENSIONS);
+    }
+    strings_sort_unique(files);
     static char once, twice;
     struct arena *arena = &tests->arena;
     struct map wanted = {0};
@@ -88,20 +90,18 @@ static bool add_goldens(const struct image_folders *folders, struct strings *fil
 }
 
 /* With the images in a sub-folder of the goldens', one image's golden could be another image. */
-static bool check_apart(const struct image_folders *folders, const struct strings *files, struct error *err)
+static bool check_apart(const struct image_folders *folders, const struct strings *files, struct arena *arena,
+                        struct error *err)
 {
-    struct arena arena = {0};
     size_t count = file_is_inside(folders->golden, folders->images) ? files->count : 0;
-    const char *inner = path_join(&arena, path_relative(&arena, folders->golden, folders->images), "");
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
+    const char *inner = path_join(arena, path_relative(arena, folders->golden, folders->images), "");
+    for (size_t i = 0; i < count; i++) {
         if (text_starts_with(files->items[i], inner)) {
             error_at(err, NOWHERE, "the golden of `%s` would lie among the images", files->items[i]);
-            ok = error_hint(err, "keep the goldens in a folder of their own");
+            return error_hint(err, "keep the goldens in a folder of their own");
         }
     }
-    arena_finish(&arena);
-    return ok;
+    return true;
 }
 
 bool tests_discover_images(struct tests *tests, const struct image_folders *folders, struct error *err)
@@ -116,25 +116,20 @@ bool tests_discover_images(struct tests *tests, const struct image_folders *fold
         return error_hint(err, "give --images the new pictures, and --golden those that are known to be right");
     }
     struct strings files = {0};
-    bool ok = images_list(folders, folders->images, &files, err) && check_apart(folders, &files, err) &&
-              add_goldens(folders, &files, err);
-    strings_sort_unique(&files);
-    ok = ok && tests_add_images(tests, folders->images, &files, err);
+    bool ok = images_list(folders, folders->images, &files, err) && check_apart(folders, &files, &tests->arena, err) &&
+              add_goldens(folders, &files, err) && tests_add_images(tests, folders->images, &files, err);
     for (size_t i = 0; i < tests->count; i++)
         access_note_input(tests->items[i].source);
     strings_finish(&files);
-    if (!ok || tests->count)
-        return ok;
-    error_at(err, NOWHERE, "no image found in %s", folders->images);
-    return error_hint(err, "these count as images: " IMAGE_EXTENSIONS);
+    return ok;
 }
 
-static bool prune_one(const char *golden, const char *file, struct strings *deleted, struct error *err)
+static bool prune_one(const char *golden, const char *file, struct strings *deleted, struct arena *arena,
+                      struct error *err)
 {
-    struct arena arena = {0};
     struct strings paths = {0};
-    const char *root = path_join(&arena, golden, "");
-    strings_add(&paths, path_join(&arena, golden, file));
+    const char *root = path_join(arena, golden, "");
+    strings_add(&paths, path_join(arena, golden, file));
     bool ok = golden_list_alternates(paths.items[0], &paths, err);
     for (size_t i = 0; ok && i < paths.count; i++) {
         if (!file_is_inside(golden, paths.items[i]) || access_is_input(paths.items[i]))
@@ -144,7 +139,6 @@ static bool prune_one(const char *golden, const char *file, struct strings *dele
             strings_add(deleted, paths.items[i]);
     }
     strings_finish(&paths);
-    arena_finish(&arena);
     return ok;
 }
 
@@ -167,7 +161,7 @@ bool tests_prune_images(struct tests *tests, const struct image_folders *folders
     for (size_t i = 0; i < tests->count; i++) {
         const struct test *test = &tests->items[i];
         size_t before = deleted->count;
-        ok = ok && (file_exists(test->source) || prune_one(folders->golden, test->file, deleted, err));
+        ok = ok && (file_exists(test->source) || prune_one(folders->golden, test->file, deleted, &tests->arena, err));
         if (deleted->count == before)
             tests->items[kept++] = *test;
         else

@@ -67,16 +67,15 @@ static bool is_orphan(const struct tests *tests, const struct scenes *scenes, co
 }
 
 /* An optimiser strips every golden's notes. Then a file with none may well be a golden. */
-static bool are_stripped(const struct tests *tests, const char *golden, const struct strings *files)
+static bool are_stripped(const struct tests *tests, const char *golden, const struct strings *files,
+                         struct arena *arena)
 {
-    struct arena arena = {0};
     size_t owned = 0;
     bool marked = false;
     for (size_t i = 0; !marked && i < files->count; i++) {
         owned += is_owned(tests, files->items[i]);
-        marked = is_owned(tests, files->items[i]) && golden_scene(&arena, golden, files->items[i]);
+        marked = is_owned(tests, files->items[i]) && golden_scene(arena, golden, files->items[i]);
     }
-    arena_finish(&arena);
     return owned && !marked;
 }
 
@@ -87,15 +86,15 @@ bool orphans_find(const struct tests *tests, const struct report *run, const cha
     struct scenes scenes = {0};
     gather_scenes(&scenes, tests, run);
     bool ok = !file_is_folder(golden) || walk_folder(golden, ".png", &files, err);
-    bool stripped = are_stripped(tests, golden, &files);
+    bool stripped = are_stripped(tests, golden, &files, run->arena);
     for (size_t i = 0; ok && i < files.count; i++) {
         struct arena arena = {0};
         const char *file = files.items[i], *path = path_join(&arena, golden, file);
-        if (is_orphan(tests, &scenes, golden, file, &arena) && !report_has_path(report, path) &&
-            !report_any_has_path(path)) {
-            const char *scene = golden_scene(&out->arena, golden, file);
-            *ARRAY_PUSH(out->items, out->count) = (struct orphan){
-                .file = arena_strdup(&out->arena, file),
+        if (is_orphan(tests, &scenes, golden, file, &arena) && !report_has_path(report, path, &arena) &&
+            !report_any_has_path(path, &arena)) {
+            const char *scene = golden_scene(run->arena, golden, file);
+            *ARENA_PUSH(run->arena, *out) = (struct orphan){
+                .file = arena_strdup(run->arena, file),
                 .scene = scene,
                 .is_golden = test_name_is_safe(file) && (scene || (stripped && strchr(file, '/'))),
                 .can_be_pruned = scene && file_is_inside(golden, path),
@@ -107,10 +106,4 @@ bool orphans_find(const struct tests *tests, const struct report *run, const cha
     map_finish(&scenes.failed, NULL);
     map_finish(&scenes.tested, NULL);
     return ok;
-}
-
-void orphans_finish(struct orphans *orphans)
-{
-    free(orphans->items);
-    arena_finish(&orphans->arena);
 }

@@ -11,11 +11,10 @@ struct orphan {
     bool can_be_pruned;
 };
 
-/* A zeroed list is empty and ready. */
+/* In the run's arena. */
 struct orphans {
     struct orphan *items;
     size_t count;
-    struct arena arena;
 };
 
 /* `tests` must be unfiltered, and `run` has the results of those that ran. Left out are the goldens outside the
@@ -23,4 +22,3 @@ struct orphans {
  * images. An alternate goes with its golden. */
 bool orphans_find(const struct tests *tests, const struct report *run, const char *golden, const char *report,
                   struct orphans *out, struct error *err);
-void orphans_finish(struct orphans *orphans);

@@ -38,11 +38,10 @@ static bool read_patterns(struct reader *reader, const struct field *field, cons
     size_t count;
     if (!count_items(reader, node, &count))
         return false;
-    struct pattern_of_tests *patterns = arena_zeroed(reader->arena, count, sizeof *patterns);
+    project->patterns = arena_zeroed(reader->arena, count, sizeof *project->patterns);
     for (size_t i = 0; i < count; i++)
-        if (!read_pattern(reader, field, node_item(node, i), &patterns[i]))
+        if (!read_pattern(reader, field, node_item(node, i), &project->patterns[i]))
             return false;
-    project->patterns = patterns;
     project->pattern_count = count;
     return true;
 }
@@ -76,11 +75,10 @@ static bool read_rules(struct reader *reader, const struct field *field, const s
     size_t count;
     if (!count_items(reader, node, &count))
         return false;
-    struct rule *rules = arena_zeroed(reader->arena, count, sizeof *rules);
+    project->rules = arena_zeroed(reader->arena, count, sizeof *project->rules);
     for (size_t i = 0; i < count; i++)
-        if (!read_rule(reader, node_item(node, i), &rules[i]))
+        if (!read_rule(reader, node_item(node, i), &project->rules[i]))
             return false;
-    project->rules = rules;
     project->rule_count = count;
     return true;
 }

@@ -19,9 +19,9 @@ struct rule {
 
 /* A zeroed project has no tests and no rules. */
 struct project {
-    const struct pattern_of_tests *patterns;
+    struct pattern_of_tests *patterns;
     size_t pattern_count;
-    const struct rule *rules;
+    struct rule *rules;
     size_t rule_count;
     struct strings named; /* the files that it names */
     struct arena arena;

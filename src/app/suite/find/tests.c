@@ -84,25 +84,22 @@ static bool mark(const struct tests *tests, const char *word, bool whole, const 
     return any;
 }
 
-static bool refuse_name(const struct tests *tests, const char *name, const char *golden, struct error *err)
+static bool refuse_name(struct tests *tests, const char *name, const char *golden, struct error *err)
 {
     struct suggestion suggestion = {.word = name};
     for (size_t i = 0; i < tests->count; i++)
         suggestion_offer(&suggestion, tests->items[i].name);
     error_at(err, NOWHERE, "no test is named `%s`", name);
-    struct arena arena = {0};
-    bool has_golden = !tests->of_images && file_exists(test_golden_path(&arena, golden, name, NULL));
-    arena_finish(&arena);
-    if (has_golden)
+    if (!tests->of_images && file_exists(test_golden_path(&tests->arena, golden, name, NULL)))
         return error_hint(err, "it has a golden; if its scene or shot is gone for good, run `glshot test --prune`");
     return suggestion.best ? error_hint(err, "did you mean `%s`?", suggestion.best)
                            : error_hint(err, "--only takes a whole name, as `glshot test --list` prints it");
 }
 
-bool tests_select(struct tests *tests, const struct selection *selection, const char *golden, struct error *err)
+bool tests_select(struct tests *tests, const struct strings *filters, const struct strings *only, const char *golden,
+                  struct error *err)
 {
     static const char hint[] = "`glshot test --list` prints the names";
-    const struct strings *filters = &selection->filters, *only = &selection->only;
     if (!filters->count && !only->count)
         return true;
     bool *chosen = arena_zeroed(&tests->arena, tests->count, sizeof *chosen);

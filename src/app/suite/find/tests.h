@@ -44,11 +44,8 @@ bool tests_add(struct tests *tests, struct test test, struct error *err);
 bool tests_cover(const struct tests *tests, const char *name);
 bool tests_have_source(const struct tests *tests, const char *path);
 
-struct selection {
-    struct strings filters; /* each a shell pattern for the whole name, or plain text within it */
-    struct strings only;    /* whole names */
-};
-
-/* Keeps the tests that any part of the selection chooses. A broken scene's shots are told by its goldens. */
-bool tests_select(struct tests *tests, const struct selection *selection, const char *golden, struct error *err);
+/* Keeps the tests that any of these choose. `only` has whole names; a filter is a shell pattern for the whole name, or
+ * plain text within it. A broken scene's shots are told by its goldens. */
+bool tests_select(struct tests *tests, const struct strings *filters, const struct strings *only, const char *golden,
+                  struct error *err);
 void tests_finish(struct tests *tests);

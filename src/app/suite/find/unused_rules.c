@@ -9,14 +9,12 @@
 #include "base/files/path.h"
 
 /* A broken scene's shots are unknown, so any could be meant. */
-static bool matches_any(const struct rule *rule, const struct tests *tests)
+static bool matches_any(const struct rule *rule, const struct tests *tests, struct arena *arena)
 {
-    struct arena arena = {0};
-    const char *scene = path_folder(&arena, rule->match.text);
+    const char *scene = path_folder(arena, rule->match.text);
     bool matches = false;
     for (const struct test *test = tests->items; !matches && test < tests->items + tests->count; test++)
         matches = rule_matches(rule, test) || (test_is_broken(test) && fnmatch(scene, test->name, 0) == 0);
-    arena_finish(&arena);
     return matches;
 }
 
@@ -38,18 +36,16 @@ static void add_tests_with_goldens(const char *golden, struct tests *tests)
 }
 
 /* Where tests are named one by one, any file that could be named may be one. */
-static bool names_drawable_file(const struct rule *rule)
+static bool names_drawable_file(const struct rule *rule, struct arena *arena)
 {
-    struct arena arena = {0};
     struct strings files = {0};
     struct error no_match;
-    catalogue_match(rule->match.text, &files, &no_match);
-    catalogue_match(text_format(&arena, "%s.*", rule->match.text), &files, &no_match);
+    catalogue_match(rule->match.text, &files, arena, &no_match);
+    catalogue_match(text_format(arena, "%s.*", rule->match.text), &files, arena, &no_match);
     bool names = false;
     for (size_t i = 0; !names && i < files.count; i++)
         names = catalogue_is_drawable(files.items[i]);
     strings_finish(&files);
-    arena_finish(&arena);
     return names;
 }
 
@@ -60,14 +56,14 @@ bool unused_rules_check(const struct project *project, struct tests *tests, bool
     struct tests others = {0};
     bool searched = false, ok = true;
     for (const struct rule *rule = project->rules; ok && rule < project->rules + project->rule_count; rule++) {
-        if (matches_any(rule, tests))
+        if (matches_any(rule, tests, &others.arena))
             continue;
         if (!searched && !is_whole)
             tests_discover_any(&others, &(struct strings){0}, project, &(struct error){0});
         if (!searched)
             add_tests_with_goldens(golden, &others);
         searched = true;
-        if (matches_any(rule, &others) || (!is_whole && names_drawable_file(rule)))
+        if (matches_any(rule, &others, &others.arena) || (!is_whole && names_drawable_file(rule, &others.arena)))
             continue;
         if (!rule->view.given) {
             warnings_note(&tests->warnings, WARNING_SETTING_UNUSED, rule->match.place, hint,

@@ -39,7 +39,7 @@ static bool explain_inputs(struct explanation *explanation, const char *scene)
     struct strings changed = {0};
     bool known = scene && before && now;
     if (known)
-        record_compare(before, now, scene, &changed);
+        record_compare(before, now, scene, &changed, &explanation->arena);
     if (changed.count) {
         add_cause(explanation->result, "inputs");
         list_inputs(&changed, explanation->result, explanation->message);

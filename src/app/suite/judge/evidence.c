@@ -28,11 +28,10 @@ bool evidence_keep(const char *report, const struct pair *pair, const struct enc
     struct image images[REPORT_DIFF + 1] = {
         [REPORT_EXPECTED] = *side_image(&sides[SIDE_EXPECTED]), [REPORT_ACTUAL] = *side_image(&sides[SIDE_ACTUAL])};
     struct buffer files[REPORT_IMAGE_KINDS] = {0};
-    struct arena arena = {0};
     bool ok = (!pair->compared || diff_draw(&images[REPORT_EXPECTED], &pair->comparison, &images[REPORT_DIFF], err)) &&
               (!images[REPORT_ACTUAL].data || diff_combine(&images[REPORT_EXPECTED], &images[REPORT_COMBINED], err));
     for (enum report_image kind = 0; ok && kind <= REPORT_DIFF; kind++)
-        ok = encode(&images[kind], notes, kind, report_image_name(&arena, result, kind), &files[kind], err);
+        ok = encode(&images[kind], notes, kind, report_image_name(result->arena, result, kind), &files[kind], err);
     if (source)
         files[REPORT_SOURCE] = sides[SIDE_ACTUAL].file;
     if (source && sides[SIDE_EXPECTED].loaded)
@@ -47,7 +46,6 @@ bool evidence_keep(const char *report, const struct pair *pair, const struct enc
         buffer_finish(&files[kind]);
     image_finish(&images[REPORT_DIFF]);
     image_finish(&images[REPORT_COMBINED]);
-    arena_finish(&arena);
     return ok;
 }
 
@@ -94,10 +92,9 @@ bool evidence_keep_thumbnail(const char *report, const struct image *image, cons
     int longest = image->width > image->height ? image->width : image->height, side = longest < SIDE ? longest : SIDE;
     struct image small = {0};
     struct buffer files[REPORT_IMAGE_KINDS] = {0};
-    struct arena arena = {0};
     struct encode_options options = {.codec = &codec_jpeg, .quality = QUALITY};
     note_set(&options, NOTE_TEST, note_get(notes, NOTE_TEST));
-    note_set(&options, NOTE_PLACE, report_image_name(&arena, result, REPORT_THUMBNAIL));
+    note_set(&options, NOTE_PLACE, report_image_name(result->arena, result, REPORT_THUMBNAIL));
     bool ok = image_resize(&small, (image->width * side + longest - 1) / longest,
                            (image->height * side + longest - 1) / longest, err);
     if (ok)
@@ -107,6 +104,5 @@ bool evidence_keep_thumbnail(const char *report, const struct image *image, cons
          report_save_images(report, result, files, err);
     buffer_finish(&files[REPORT_THUMBNAIL]);
     image_finish(&small);
-    arena_finish(&arena);
     return ok;
 }

@@ -19,7 +19,6 @@ struct verdict {
     struct strings alternates;
     bool allows_no_drift;
     struct buffer message;
-    struct arena arena;
 };
 
 static struct buffer *new_line(struct verdict *verdict)
@@ -48,10 +47,10 @@ static bool find_alternates(struct verdict *verdict)
         return false;
     const char *origin = !paths->count ? NULL
                          : desc->drawn ? note_get(&desc->notes, NOTE_ORIGIN)
-                                       : image_read_note(&verdict->arena, desc->file, NOTE_ORIGIN);
+                                       : image_read_note(verdict->result->arena, desc->file, NOTE_ORIGIN);
     for (size_t i = 0; origin && i <= paths->count; i++) {
         const char *path = i ? paths->items[i - 1] : desc->golden;
-        verdict->allows_no_drift |= !origin_compare(origin, image_read_note(&verdict->arena, path, NOTE_ORIGIN));
+        verdict->allows_no_drift |= !origin_compare(origin, image_read_note(verdict->result->arena, path, NOTE_ORIGIN));
     }
     return true;
 }
@@ -61,9 +60,9 @@ static bool try_alternates(struct verdict *verdict, struct buffer *tried)
 {
     bool ok = true;
     for (size_t i = 0; ok && !verdict->pair.match && i < verdict->alternates.count; i++) {
-        struct pair *other = arena_zeroed(&verdict->arena, 1, sizeof *other);
+        struct pair *other = arena_zeroed(verdict->result->arena, 1, sizeof *other);
         const char *path = verdict->alternates.items[i];
-        const char *label = path_without_extension(&verdict->arena, path_name(path));
+        const char *label = path_without_extension(verdict->result->arena, path_name(path));
         const struct error *failure = compare_with(verdict, other, path);
         if (failure) {
             *verdict->err = *failure;
@@ -71,7 +70,7 @@ static bool try_alternates(struct verdict *verdict, struct buffer *tried)
         } else if (other->match) {
             pair_finish(&verdict->pair);
             verdict->pair = *other;
-            verdict->result->alternate = arena_strdup(verdict->result->arena, label);
+            verdict->result->alternate = label;
             continue;
         }
         buffer_printf(tried, "%s%s", tried->size ? ", " : "", label);
@@ -109,11 +108,12 @@ static bool is_no_longer_es(struct verdict *verdict)
     const struct strings *shaders = verdict->desc->desktop_shaders;
     if (!shaders || !shaders->count)
         return false;
-    json_t *record = record_from_note(side_note(&verdict->pair.sides[SIDE_EXPECTED], NOTE_RECORD, &verdict->arena));
+    json_t *record =
+        record_from_note(side_note(&verdict->pair.sides[SIDE_EXPECTED], NOTE_RECORD, verdict->result->arena));
     json_t *now = record_from_note(note_get(&verdict->desc->notes, NOTE_RECORD));
     struct test_result *result = verdict->result;
     for (size_t i = 0; i < shaders->count; i++) {
-        if (!record_had_es(record, now, result->scene, shaders->items[i]))
+        if (!record_had_es(record, now, result->scene, shaders->items[i], result->arena))
             continue;
         *ARENA_PUSH(result->arena, result->no_longer_es) = arena_strdup(result->arena, shaders->items[i]);
         buffer_printf(new_line(verdict),
@@ -187,7 +187,7 @@ static bool is_damaged(struct verdict *verdict, const struct error *failure)
 {
     enum { SIGNATURE = 2 };
     const struct side *golden = &verdict->pair.sides[SIDE_EXPECTED], *actual = &verdict->pair.sides[SIDE_ACTUAL];
-    const char *start = actual->drawn ? "\x89PNG" : arena_strndup(&verdict->arena, actual->file.data, SIGNATURE);
+    const char *start = actual->drawn ? "\x89PNG" : arena_strndup(verdict->result->arena, actual->file.data, SIGNATURE);
     return failure == &golden->err && failure->kind == ERROR_INPUT && golden->loaded &&
            (!golden->file.size || text_starts_with(buffer_text(&golden->file), start));
 }
@@ -293,6 +293,5 @@ bool verdict_give(const struct verdict_desc *desc, struct test_result *result, s
     result->message = arena_adopt(result->arena, buffer_take(&verdict.message));
     pair_finish(&verdict.pair);
     strings_finish(&verdict.alternates);
-    arena_finish(&verdict.arena);
     return result->status != RESULT_ERROR;
 }

@@ -69,7 +69,6 @@ static bool choose(const struct report *report, const struct strings *names, boo
 static bool write_drawn(const char *folder, const struct test_result *result, const char *path, struct error *err)
 {
     static const char *const keys[] = {NOTE_SCENE, NOTE_VIEW, NOTE_RENDERER, NOTE_ORIGIN, NOTE_RECORD, NOTE_TEST};
-    struct arena arena = {0};
     struct buffer file = {0}, png = {0};
     struct image image = {0};
     bool ok = report_read_image(folder, result, REPORT_ACTUAL, &file, err) &&
@@ -77,13 +76,12 @@ static bool write_drawn(const char *folder, const struct test_result *result, co
     if (ok && path) {
         struct encode_options options = {COMPRESSION_SMALL};
         for (size_t i = 0; i < COUNT_OF(keys); i++)
-            options.notes[i] = (struct note){keys[i], image_find_note(&arena, &file, keys[i])};
+            options.notes[i] = (struct note){keys[i], image_find_note(result->arena, &file, keys[i])};
         ok = image_encode(&image, &options, &png, err) && output_save(path, OUTPUT_GOLDEN, png.data, png.size, err);
     }
     image_finish(&image);
     buffer_finish(&file);
     buffer_finish(&png);
-    arena_finish(&arena);
     return ok;
 }
 
@@ -135,10 +133,10 @@ static bool prepare(struct acceptance *acceptance, struct stale_check *check, co
 
 static bool check_has_goldens(const struct report *report, const char *folder, struct error *err)
 {
+    bool has = !report->tests.count;
     for (size_t i = 0; i < report->tests.count; i++)
-        if (!report->tests.items[i]->against)
-            return true;
-    if (!report->tests.count)
+        has |= !report->tests.items[i]->against;
+    if (has)
         return true;
     error_at(err, IN_FILE(folder), "this report compares with a git revision, so there are no goldens to replace");
     return error_hint(err, "to keep goldens too, run `glshot test --update`");
@@ -183,9 +181,8 @@ static bool learn_inputs(const struct acceptance *acceptance, const struct repor
 static bool pick_goldens(const struct acceptance *acceptance, const struct report *report, bool *chosen,
                          struct error *err)
 {
-    struct arena arena = {0};
     struct map picked = {0};
-    const char *wanted = acceptance->golden ? path_relative(&arena, "", acceptance->golden) : NULL;
+    const char *wanted = acceptance->golden ? path_relative(report->arena, "", acceptance->golden) : NULL;
     bool ok = true;
     for (int others = 0; wanted && others < 2; others++) {
         for (size_t i = 0; ok && i < report->tests.count; i++) {
@@ -205,7 +202,6 @@ static bool pick_goldens(const struct acceptance *acceptance, const struct repor
         }
     }
     map_finish(&picked, NULL);
-    arena_finish(&arena);
     return ok;
 }
 
@@ -224,20 +220,17 @@ static void enter_project(struct acceptance *acceptance, const struct report *re
     }
 }
 
-bool review_accept(struct acceptance *acceptance, struct error *err)
+bool review_accept(struct acceptance *acceptance, struct arena *arena, struct error *err)
 {
-    struct arena arena = {0};
-    struct report report = {&arena};
-    if (!check_label(acceptance->alternate, err) || !report_read(&report, acceptance->report, err)) {
-        arena_finish(&arena);
+    struct report report = {arena};
+    if (!check_label(acceptance->alternate, err) || !report_read(&report, acceptance->report, err))
         return false;
-    }
     size_t count = report.tests.count;
-    enter_project(acceptance, &report, &arena);
+    enter_project(acceptance, &report, arena);
     project_load(&acceptance->project, &(struct error){0}); /* `test` reports its mistakes */
-    bool *chosen = arena_zeroed(&arena, count, sizeof *chosen),
+    bool *chosen = arena_zeroed(arena, count, sizeof *chosen),
          all = !acceptance->names.count && !acceptance->only.count;
-    const char **paths = arena_zeroed(&arena, count, sizeof *paths);
+    const char **paths = arena_zeroed(arena, count, sizeof *paths);
     struct stale_check check = {acceptance->report, &acceptance->project, &acceptance->warnings};
     bool ok = check_has_goldens(&report, acceptance->report, err) &&
               choose(&report, &acceptance->names, false, chosen, err) &&
@@ -259,6 +252,5 @@ bool review_accept(struct acceptance *acceptance, struct error *err)
     acceptance->unchecked = check.unchecked;
     record_checker_finish(&check.records);
     project_finish(&acceptance->project);
-    arena_finish(&arena);
     return ok;
 }

@@ -1,15 +1,16 @@
 #include "app/suite/report/folder.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "app/files/access.h"
 #include "app/files/output.h"
 #include "app/suite/report/formats.h"
 #include "app/suite/report/images.h"
 #include "app/suite/report/json.h"
-#include "app/suite/report/lock.h"
 #include "base/digest.h"
 #include "base/files/file.h"
 #include "base/files/path.h"
@@ -45,18 +46,16 @@ static bool bears_mark(const char *path, const char *mark)
 
 static bool write_formats(const char *folder, const struct report *report, struct error *err)
 {
-    struct arena arena = {0};
     struct buffer text = {0};
     json_t *json = report_to_json(report);
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(formats); i++) {
         buffer_truncate(&text, 0);
         formats[i].write(&(struct report_content){report, json, folder}, &text);
-        ok = output_save(path_join(&arena, folder, formats[i].name), OUTPUT_OWNED, text.data, text.size, err);
+        ok = output_save(path_join(report->arena, folder, formats[i].name), OUTPUT_OWNED, text.data, text.size, err);
     }
     json_decref(json);
     buffer_finish(&text);
-    arena_finish(&arena);
     return ok;
 }
 
@@ -91,7 +90,7 @@ static bool turn_start(struct turn *turn, const struct report_claim *claim, cons
         return false;
     for (size_t i = 0; i < own->tests.count; i++)
         *slot_of(turn, own->tests.items[i]->golden, own->tests.items[i]->name) = own->tests.items[i];
-    turn->lock = report_lock(claim->folder, LOCK_EXCLUSIVE);
+    turn->lock = output_lock_folder(claim->folder, LOCK_EX);
     bool has_report = report_read(&turn->before, claim->folder, &(struct error){0});
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         const char *path = path_join(arena, claim->folder, formats[i].name);
@@ -103,7 +102,7 @@ static bool turn_start(struct turn *turn, const struct report_claim *claim, cons
 
 static void turn_end(struct turn *turn)
 {
-    report_unlock(turn->lock);
+    close(turn->lock);
     map_finish(&turn->results, NULL);
 }
 
@@ -137,21 +136,19 @@ static bool is_kept(struct turn *turn, const struct test_result *earlier)
            !(claim->is_obsolete && same_goldens && claim->is_obsolete(claim->user, earlier));
 }
 
-static bool check_inputs(const struct report_claim *claim, struct error *err)
+static bool check_inputs(const struct report_claim *claim, struct arena *arena, struct error *err)
 {
-    struct arena arena = {0};
-    const char *images = path_join(&arena, claim->folder, REPORT_IMAGES);
-    const char *root = path_join(&arena, path_absolute(&arena, images), "");
+    const char *images = path_join(arena, claim->folder, REPORT_IMAGES);
+    const char *root = path_join(arena, path_absolute(arena, images), "");
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(claim->inputs); i++) {
         const char *input = claim->inputs[i];
-        if (input && (text_starts_with(path_join(&arena, path_absolute(&arena, input), ""), root) ||
+        if (input && (text_starts_with(path_join(arena, path_absolute(arena, input), ""), root) ||
                       file_same(images, input) || file_is_inside(images, input))) {
             error_at(err, IN_FILE(input), "this is where the report in %s keeps its own pictures", claim->folder);
             ok = error_hint(err, "give the report a folder of its own");
         }
     }
-    arena_finish(&arena);
     return ok;
 }
 
@@ -171,13 +168,33 @@ static void add_unfinished(struct report *report, const struct test_result *earl
                              .carried = earlier->carried};
 }
 
+static bool is_locked(int fd, off_t start, off_t length)
+{
+    struct flock range = {.l_type = F_WRLCK, .l_start = start, .l_len = length};
+    return fcntl(fd, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+}
+
+/* Returns true if a run against another golden folder is under way. Otherwise it shows later runs this one, by a lock
+ * on the byte of the folder that its digest picks. That lasts until the process ends, and leaves no file behind. */
+static bool announce(const char *folder, uint64_t golden)
+{
+    off_t own = (off_t)(golden >> 2) + 1;
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (is_locked(fd, 0, own) || is_locked(fd, own + 1, 0)) {
+        close(fd);
+        return true;
+    }
+    fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK, .l_start = own, .l_len = 1});
+    return false;
+}
+
 /* What a run that is under way will test is not known, so then all of this one's images are kept apart. */
 static void choose_subfolders(struct turn *turn)
 {
     const struct report *own = turn->own;
     const struct buffer text = {(char *)own->golden, strlen(own->golden)};
     const char *subfolder = report_checksum(own->arena, &text);
-    bool all = report_announce(turn->claim->folder, digest_of(text.data, text.size).hash);
+    bool all = announce(turn->claim->folder, digest_of(text.data, text.size).hash);
     for (size_t i = 0; all && i < own->tests.count; i++)
         own->tests.items[i]->subfolder = subfolder;
     for (size_t i = 0; i < turn->before.tests.count; i++) {
@@ -195,7 +212,7 @@ static int compare_subfolders(const struct test_result *a, const struct test_res
 
 bool report_begin(const struct report_claim *claim, const struct report *run, struct error *err)
 {
-    if (!check_inputs(claim, err))
+    if (!check_inputs(claim, run->arena, err))
         return false;
     struct arena arena = {0};
     struct turn turn;

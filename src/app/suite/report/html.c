@@ -21,20 +21,19 @@ static void append_json(const json_t *value, struct buffer *out)
 /* In index.html, {{NAME}} stands for one of the other files, or for `results` or `place`. */
 void report_html(const struct report_content *content, struct buffer *out)
 {
-    struct arena arena = {0};
+    struct arena *arena = content->report->arena;
     const char *folder = content->folder;
-    json_t *place = json_pack("{s:o, s:o}", "folder", json_text(path_relative(&arena, "", folder)), "back",
-                              json_text(path_relative(&arena, folder, "")));
+    json_t *place = json_pack("{s:o, s:o}", "folder", json_text(path_relative(arena, "", folder)), "back",
+                              json_text(path_relative(arena, folder, "")));
     const char *page = embedded_text("src/app/suite/page/index.html");
     for (const char *gap; (gap = strstr(page, "{{")); page = strstr(gap, "}}") + 2) {
-        const char *name = arena_strndup(&arena, gap + 2, strcspn(gap + 2, "}"));
+        const char *name = arena_strndup(arena, gap + 2, strcspn(gap + 2, "}"));
         buffer_append(out, page, (size_t)(gap - page));
         if (*path_extension(name))
-            buffer_puts(out, embedded_text(text_format(&arena, "src/app/suite/page/%s", name)));
+            buffer_puts(out, embedded_text(text_format(arena, "src/app/suite/page/%s", name)));
         else
             append_json(text_equal(name, "results") ? content->json : place, out);
     }
     buffer_puts(out, page);
     json_decref(place);
-    arena_finish(&arena);
 }

@@ -3,11 +3,11 @@
 #include <isa-l/crc64.h>
 #include <resolv.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "app/files/access.h"
 #include "app/files/output.h"
 #include "app/suite/report/formats.h"
-#include "app/suite/report/lock.h"
 #include "base/files/path.h"
 #include "base/json.h"
 #include "image/decode.h"
@@ -80,20 +80,19 @@ static char *unescaped_name(struct arena *arena, const struct test_result *resul
 
 void report_locate_images(const char *folder, struct test_result *result)
 {
-    struct arena arena = {0};
+    struct arena *arena = result->arena;
     const char *digits = result->subfolder;
     if (digits && (strlen(digits) != 2 * sizeof(uint64_t) || digits[strspn(digits, "0123456789abcdef")]))
         result->subfolder = NULL;
     for (enum report_image kind = 0; kind < REPORT_IMAGE_KINDS; kind++) {
         if (!result->images[kind])
             continue;
-        const char *name = report_image_name(&arena, result, kind),
-                   *old = result->subfolder || !strchr(name, '%') ? name : unescaped_name(&arena, result, kind);
-        bool is_old = !text_equal(name, old) && !file_exists(path_join(&arena, folder, name)) &&
-                      file_exists(path_join(&arena, folder, old));
-        result->images[kind] = arena_strdup(result->arena, is_old ? old : name);
+        const char *name = report_image_name(arena, result, kind),
+                   *old = result->subfolder || !strchr(name, '%') ? name : unescaped_name(arena, result, kind);
+        bool is_old = !text_equal(name, old) && !file_exists(path_join(arena, folder, name)) &&
+                      file_exists(path_join(arena, folder, old));
+        result->images[kind] = is_old ? old : name;
     }
-    arena_finish(&arena);
 }
 
 static bool holds_report(const char *folder, struct arena *arena)
@@ -115,21 +114,16 @@ static bool is_named_as_image(const char *path, struct arena *arena)
     return false;
 }
 
-bool report_has_path(const char *folder, const char *path)
+bool report_has_path(const char *folder, const char *path, struct arena *arena)
 {
-    struct arena arena = {0};
-    bool has = is_named_as_image(path, &arena) && file_is_inside(path_join(&arena, folder, REPORT_IMAGES), path);
-    arena_finish(&arena);
-    return has;
+    return is_named_as_image(path, arena) && file_is_inside(path_join(arena, folder, REPORT_IMAGES), path);
 }
 
-bool report_any_has_path(const char *path)
+bool report_any_has_path(const char *path, struct arena *arena)
 {
-    struct arena arena = {0};
-    bool named = is_named_as_image(path, &arena), has = false;
-    for (const char *up = path; named && !has && *(up = path_folder(&arena, up)) && !text_equal(up, "/");)
-        has = text_equal(path_name(up), REPORT_IMAGES) && holds_report(path_folder(&arena, up), &arena);
-    arena_finish(&arena);
+    bool named = is_named_as_image(path, arena), has = false;
+    for (const char *up = path; named && !has && *(up = path_folder(arena, up)) && !text_equal(up, "/");)
+        has = text_equal(path_name(up), REPORT_IMAGES) && holds_report(path_folder(arena, up), arena);
     return has;
 }
 
@@ -163,15 +157,13 @@ static bool is_whole(const struct test_result *result, enum report_image kind, c
 bool report_read_image(const char *folder, const struct test_result *result, enum report_image kind, struct buffer *out,
                        struct error *err)
 {
-    struct arena arena = {0};
-    const char *path = path_join(&arena, folder, result->images[kind]);
+    const char *path = path_join(result->arena, folder, result->images[kind]);
     bool ok = (!file_exists(path) || file_is_inside(folder, path) ||
                error_at(err, IN_FILE(path), "this link leads outside the report")) &&
               file_read(path, IMAGE_MAX_FILE_SIZE, out, err) &&
               (is_whole(result, kind, out) ||
                error_at(err, IN_FILE(path),
                         kind == REPORT_SOURCE ? "this is not the file that was tested" : "this is not a whole image"));
-    arena_finish(&arena);
     return ok || error_hint(err, "download the whole report folder again");
 }
 
@@ -187,23 +179,22 @@ static char *pixels_start(struct arena *arena, const struct test_result *result)
 
 /* An image says which name it was written under, so a copy under another is not the report's. One that does not say
  * counts if the result lists it. */
-static bool is_own(const char *folder, const char *name, const struct test_result *result, int kind)
+static bool is_own(const char *folder, const char *name, const struct test_result *result, int kind,
+                   struct arena *arena)
 {
-    struct arena arena = {0};
     struct buffer file = {0};
     struct error ignored;
-    const char *path = path_join(&arena, folder, name);
+    const char *path = path_join(arena, folder, name);
     bool own =
         file_is_inside(folder, path) && !file_is_special(path) && file_read(path, IMAGE_MAX_FILE_SIZE, &file, &ignored);
     if (own && kind == PIXELS) {
-        own = text_starts_with(buffer_text(&file), pixels_start(&arena, result));
+        own = text_starts_with(buffer_text(&file), pixels_start(arena, result));
     } else if (own) {
-        const char *place = image_find_note(&arena, &file, NOTE_PLACE);
-        own = place ? text_equal(place, report_image_name(&arena, result, (enum report_image)kind))
-                    : image_find_note(&arena, &file, NOTE_TEST) && result->images[kind];
+        const char *place = image_find_note(arena, &file, NOTE_PLACE);
+        own = place ? text_equal(place, report_image_name(arena, result, (enum report_image)kind))
+                    : image_find_note(arena, &file, NOTE_TEST) && result->images[kind];
     }
     buffer_finish(&file);
-    arena_finish(&arena);
     return own;
 }
 
@@ -211,27 +202,23 @@ static bool is_own(const char *folder, const char *name, const struct test_resul
 static bool is_own_source(const char *folder, const char *path, const struct test_result *result, struct arena *arena)
 {
     struct buffer file = {0};
-    bool own =
-        file_is_inside(folder, path) &&
-        (result->checksum ? file_read(path, IMAGE_MAX_FILE_SIZE, &file, &(struct error){0}) &&
-                                report_checksum_is(result->checksum, &file)
-                          : is_own(folder, report_image_name(arena, result, REPORT_ACTUAL), result, REPORT_ACTUAL));
+    bool own = file_is_inside(folder, path) &&
+               (result->checksum
+                    ? file_read(path, IMAGE_MAX_FILE_SIZE, &file, &(struct error){0}) &&
+                          report_checksum_is(result->checksum, &file)
+                    : is_own(folder, report_image_name(arena, result, REPORT_ACTUAL), result, REPORT_ACTUAL, arena));
     buffer_finish(&file);
     return own;
 }
 
 static bool save(const char *folder, const char *name, const struct test_result *result, int kind,
-                 const struct buffer *file, struct error *err)
+                 const struct buffer *file, struct arena *arena, struct error *err)
 {
-    struct arena arena = {0};
-    const char *path = path_join(&arena, folder, name);
+    const char *path = path_join(arena, folder, name);
     bool done = file_holds(path, file->data, file->size) && file_is_inside(folder, path);
-    bool ok =
-        done ||
-        ((!file_exists(path) || is_own(folder, name, result, kind) || access_refuse_foreign(path, REPORT_OWNER, err)) &&
-         output_save(path, OUTPUT_OWNED, file->data, file->size, err));
-    arena_finish(&arena);
-    return ok;
+    return done || ((!file_exists(path) || is_own(folder, name, result, kind, arena) ||
+                     access_refuse_foreign(path, REPORT_OWNER, err)) &&
+                    output_save(path, OUTPUT_OWNED, file->data, file->size, err));
 }
 
 static void append_data_url(const struct buffer *png, struct buffer *out)
@@ -254,7 +241,7 @@ static bool save_pixels(const char *folder, const struct test_result *result, co
     append_data_url(&files[REPORT_ACTUAL], &script);
     append_data_url(&files[REPORT_EXPECTED], &script);
     buffer_puts(&script, ");\n");
-    bool ok = save(folder, name_with(arena, result, PIXELS_SUFFIX), result, PIXELS, &script, err);
+    bool ok = save(folder, name_with(arena, result, PIXELS_SUFFIX), result, PIXELS, &script, arena, err);
     buffer_finish(&script);
     return ok;
 }
@@ -262,23 +249,21 @@ static bool save_pixels(const char *folder, const struct test_result *result, co
 bool report_save_images(const char *folder, struct test_result *result, const struct buffer files[REPORT_IMAGE_KINDS],
                         struct error *err)
 {
-    struct arena arena = {0};
     /* Another run's clearing away could take a folder from under these. */
-    int lock = report_lock(folder, LOCK_SHARED);
+    int lock = output_lock_folder(folder, LOCK_SH);
     if (files[REPORT_SOURCE].size)
         result->checksum = report_checksum(result->arena, &files[REPORT_SOURCE]);
     bool ok = true;
     for (enum report_image kind = 0; ok && kind < REPORT_IMAGE_KINDS; kind++) {
         if (!files[kind].size)
             continue;
-        const char *name = report_image_name(&arena, result, kind);
-        ok = save(folder, name, result, (int)kind, &files[kind], err);
+        const char *name = report_image_name(result->arena, result, kind);
+        ok = save(folder, name, result, (int)kind, &files[kind], result->arena, err);
         if (ok)
-            result->images[kind] = arena_strdup(result->arena, name);
+            result->images[kind] = name;
     }
-    ok = ok && save_pixels(folder, result, files, &arena, err);
-    report_unlock(lock);
-    arena_finish(&arena);
+    ok = ok && save_pixels(folder, result, files, result->arena, err);
+    close(lock);
     return ok;
 }
 
@@ -302,7 +287,8 @@ bool report_remove_images(const char *folder, const struct test_result *result, 
             continue;
         const char *name = stored_name(&arena, result, kind), *path = path_join(&arena, folder, name);
         if (file_exists(path) && !access_is_input(path) &&
-            (kind == REPORT_SOURCE ? is_own_source(folder, path, result, &arena) : is_own(folder, name, result, kind)))
+            (kind == REPORT_SOURCE ? is_own_source(folder, path, result, &arena)
+                                   : is_own(folder, name, result, kind, &arena)))
             ok = output_remove(folder, name, err);
     }
     arena_finish(&arena);

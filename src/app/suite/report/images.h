@@ -14,8 +14,8 @@ void report_locate_images(const char *folder, struct test_result *result);
 
 /* Whether an existing file has the place and the kind of name of an image in this report; or in any that is written.
  */
-bool report_has_path(const char *folder, const char *path);
-bool report_any_has_path(const char *path);
+bool report_has_path(const char *folder, const char *path, struct arena *arena);
+bool report_any_has_path(const char *path, struct arena *arena);
 
 /* How a result records a file's bytes. The report's format fixes it as CRC-64. */
 char *report_checksum(struct arena *arena, const struct buffer *file);

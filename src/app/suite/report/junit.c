@@ -24,8 +24,7 @@ static void append_attribute(struct buffer *out, const char *name, const char *v
 }
 
 /* Both read the paths from the job's own folder. GitLab shows only the first. */
-static void append_attachments(const struct test_result *result, const char *folder, struct arena *arena,
-                               struct buffer *out)
+static void append_attachments(const struct test_result *result, const char *folder, struct buffer *out)
 {
     if (!result->images[REPORT_ACTUAL])
         return;
@@ -34,7 +33,7 @@ static void append_attachments(const struct test_result *result, const char *fol
         if (!result->images[kind])
             continue;
         buffer_puts(out, "[[ATTACHMENT|");
-        append_escaped(out, path_join(arena, folder, result->images[kind]));
+        append_escaped(out, path_join(result->arena, folder, result->images[kind]));
         buffer_puts(out, "]]\n");
     }
     buffer_puts(out, "</system-out>\n");
@@ -42,11 +41,10 @@ static void append_attachments(const struct test_result *result, const char *fol
 
 static void append_case(const struct test_result *result, const char *folder, struct buffer *out)
 {
-    struct arena arena = {0};
     const char *name = result->name, *message = result->message;
     buffer_puts(out, "    <testcase");
-    append_attribute(out, "classname", strchr(name, '/') ? path_folder(&arena, name) : name);
-    append_attribute(out, "name", result_label(result, &arena));
+    append_attribute(out, "classname", strchr(name, '/') ? path_folder(result->arena, name) : name);
+    append_attribute(out, "name", result_label(result));
     append_attribute(out, "file", result->scene);
     buffer_printf(out, " time=\"%.3f\"", result->seconds ? *result->seconds : 0);
     bool has_body = result_is_failure(result) || result_is_changed(result) || result_is_new(result);
@@ -54,16 +52,15 @@ static void append_case(const struct test_result *result, const char *folder, st
     if (result_is_failure(result)) {
         buffer_puts(out, "      <failure");
         append_attribute(out, "type", result_status_names[result->status]);
-        append_attribute(out, "message", arena_strndup(&arena, message, strcspn(message, "\n")));
+        append_attribute(out, "message", arena_strndup(result->arena, message, strcspn(message, "\n")));
         buffer_puts(out, ">");
-        append_escaped(out, text_format(&arena, "%s\n%s", message, result->command ? result->command : ""));
+        append_escaped(out, text_format(result->arena, "%s\n%s", message, result->command ? result->command : ""));
         buffer_puts(out, "</failure>\n");
     }
     if (has_body) {
-        append_attachments(result, folder, &arena, out);
+        append_attachments(result, folder, out);
         buffer_puts(out, "    </testcase>\n");
     }
-    arena_finish(&arena);
 }
 
 void report_junit(const struct report_content *content, struct buffer *out)

@@ -54,7 +54,7 @@ bool result_can_accept(const struct test_result *result)
     return result_has_new_picture(result) && result->status != RESULT_ERROR && !result->failed_probes;
 }
 
-const char *result_label(const struct test_result *result, struct arena *arena)
+const char *result_label(const struct test_result *result)
 {
-    return result->namesake ? text_format(arena, "%s (%s)", result->name, result->golden) : result->name;
+    return result->namesake ? text_format(result->arena, "%s (%s)", result->name, result->golden) : result->name;
 }

@@ -119,4 +119,4 @@ bool result_has_new_picture(const struct test_result *result);
 bool result_can_accept(const struct test_result *result);
 
 /* Its name, with its golden folder if it is a namesake. No two results of a report have the same. */
-const char *result_label(const struct test_result *result, struct arena *arena);
+const char *result_label(const struct test_result *result);

@@ -21,7 +21,7 @@ struct acceptance {
 
 /* Makes a report's new pictures the goldens. Nothing is written unless all can be read, none is out of date, and none
  * would replace a file that the report's scenes read. An interrupt fills no error. */
-bool review_accept(struct acceptance *acceptance, struct error *err);
+bool review_accept(struct acceptance *acceptance, struct arena *arena, struct error *err);
 
 /* Writes one report from several, which must hold every shard. `merged` has only its arena. */
 bool review_merge(const struct strings *reports, const char *output, struct report *merged, struct error *err);

@@ -12,13 +12,11 @@
 static bool check_folder(const struct test_result *result, const char *folder, struct error *err)
 {
     const char *source = result->scene;
-    struct arena arena = {0};
-    const char *top = arena_strndup(&arena, source, strcspn(source, "/"));
+    const char *top = arena_strndup(result->arena, source, strcspn(source, "/"));
     bool is_image = result->file;
     /* Another program's pictures are not there where a report was downloaded. */
     bool is_project = file_exists(source) ||
                       (is_image && (file_is_folder(folder) || file_is_folder(top) || file_exists(PROJECT_FILE)));
-    arena_finish(&arena);
     if (is_project)
         return true;
     error_at(err, NOWHERE, "%s is not here, so this is not the project that `%s` was tested in, or that test is gone",
@@ -38,28 +36,24 @@ static bool refuse_change(const struct test_result *result, const char *kind, co
 static bool check_image(const struct test_result *result, struct error *err)
 {
     const char *source = result->scene;
-    struct arena arena = {0};
     struct buffer file = {0};
-    bool ok = !result->location || !text_equal(result->location, report_location(&arena, source)) ||
+    bool ok = !result->location || !text_equal(result->location, report_location(result->arena, source)) ||
               file_is_special(source) || !file_read(source, IMAGE_MAX_FILE_SIZE, &file, &(struct error){0}) ||
               report_checksum_is(result->checksum, &file) || refuse_change(result, "image", source, err);
     buffer_finish(&file);
-    arena_finish(&arena);
     return ok;
 }
 
 static bool check_record(struct stale_check *check, const struct test_result *result, const struct buffer *picture,
                          struct error *err)
 {
-    struct arena arena = {0};
     const struct test test = {result->name, result->scene, result->shot};
-    json_t *record = record_from_note(image_find_note(&arena, picture, NOTE_RECORD));
+    json_t *record = record_from_note(image_find_note(result->arena, picture, NOTE_RECORD));
     const char *stale = record ? record_find_stale(&check->records, record, check->project, &test) : NULL;
     for (size_t i = 0; !stale && i < result->absent.count; i++)
         stale = file_exists(result->absent.items[i]) ? result->absent.items[i] : NULL;
     check->unchecked += !record;
     json_decref(record);
-    arena_finish(&arena);
     return !stale || refuse_change(result, "file", stale, err);
 }
 

@@ -34,9 +34,7 @@ static size_t append_rows(const struct report *report, bool (*holds)(const struc
             left_out += holds(result);
             continue;
         }
-        struct arena arena = {0};
-        append_cell(out, result_label(result, &arena));
-        arena_finish(&arena);
+        append_cell(out, result_label(result));
         append_cell(out, word ? word : result_status_names[result->status]);
         append_cell(out, result->message);
         buffer_puts(out, "|\n");
