@@ -5,7 +5,6 @@
 #include "app/files/output.h"
 #include "app/suite/pairing.h"
 #include "app/suite/report/json.h"
-#include "base/files/file.h"
 
 struct run {
     struct options *options;

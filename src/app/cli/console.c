@@ -1,7 +1,6 @@
 #include "app/cli/console.h"
 
 #include "app/files/output.h"
-#include "base/files/file.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,7 +3,6 @@
 #include "app/cli/console.h"
 #include "app/files/catalogue.h"
 #include "app/files/output.h"
-#include "base/files/embedded.h"
 #include "base/files/path.h"
 #include <sys/stat.h>
 

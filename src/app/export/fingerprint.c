@@ -1,6 +1,5 @@
 #include "app/export/fingerprint.h"
 
-#include "base/files/embedded.h"
 #include "base/files/path.h"
 
 #define NOT_NUMBERED "none"

@@ -5,7 +5,6 @@
 
 #include "app/files/pipes.h"
 #include "app/files/walk.h"
-#include "base/files/embedded.h"
 #include "base/files/path.h"
 #include "base/files/textfile.h"
 #include "import/import.h"

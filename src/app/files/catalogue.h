@@ -1,7 +1,6 @@
 /* Scenes by name. */
 #pragma once
 
-#include "base/error.h"
 #include "base/files/reach.h"
 
 /* The path that a SCENE argument stands for: a file, a name under scenes/, or a built-in scene. NULL on failure. */

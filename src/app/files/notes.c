@@ -1,6 +1,5 @@
 #include "app/files/notes.h"
 
-#include "base/text.h"
 #include "image/decode.h"
 #include "image/maker.h"
 #include "image/png/chunk.h"

@@ -17,7 +17,6 @@
 #include "app/process/interrupt.h"
 #include "base/files/file.h"
 #include "base/files/path.h"
-#include "base/text.h"
 #include "image/maker.h"
 
 #define OWN_FILES "/proc/self/fd"

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "app/jobs/runner.h"
-#include "base/files/reach.h"
 #include "render/renderer.h"
 
 struct render_worker_options {

@@ -3,7 +3,6 @@
 
 #include <stdint.h>
 
-#include "base/buffer.h"
 #include "base/error.h"
 
 /* What a task hands back. */

@@ -14,7 +14,6 @@
 #include "app/files/output.h"
 #include "app/process/interrupt.h"
 #include "app/process/oom.h"
-#include "base/memory.h"
 #include "gpu/gpu.h"
 
 /* Followed by the warnings, the info and the data. */

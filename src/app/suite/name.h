@@ -1,8 +1,6 @@
 /* Tests' names, and where their goldens are. */
 #pragma once
 
-#include "base/error.h"
-#include "base/text.h"
 #include "image/decode.h"
 
 /* The files that count as images in a folder, whether or not they can be read. */

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "app/files/catalogue.h"
 #include "base/files/path.h"
 #include "import/importer.h"
 #include "scene/shot_files.h"

@@ -1,6 +1,5 @@
 #include "app/suite/repeat.h"
 
-#include "base/files/embedded.h"
 #include "base/files/path.h"
 
 /* A flag gives a file's name and no more. */

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "app/jobs/runner.h"
 #include "app/jobs/scan.h"
 #include "app/suite/against/baseline.h"
 #include "app/suite/pairing.h"

@@ -6,7 +6,6 @@
 
 #include "app/files/catalogue.h"
 #include "app/files/walk.h"
-#include "base/files/file.h"
 #include "base/files/path.h"
 #include "base/files/textfile.h"
 #include "image/decode.h"

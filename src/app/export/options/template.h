@@ -1,8 +1,6 @@
 /* Output names with fields, such as out/{dir}/{name}.png. Other braces are plain text. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "base/memory.h"
 
 enum template_field { TEMPLATE_DIR, TEMPLATE_NAME, TEMPLATE_EXT, TEMPLATE_SHOT, TEMPLATE_VARIANT, TEMPLATE_FIELDS };

@@ -5,7 +5,6 @@
 #include "app/export/write/cameras.h"
 #include "app/export/write/replace.h"
 #include "base/files/path.h"
-#include "image/maker.h"
 
 static void discard_files(void *outputs)
 {

@@ -7,7 +7,6 @@
 #include "app/files/walk.h"
 #include "app/suite/name.h"
 #include "base/files/path.h"
-#include "scene/scene.h"
 
 /* The path from the scenes folder that it lies in, or else from the current folder, with a slash after it. */
 static const char *prefix_of(struct arena *arena, const char *path, bool is_folder)

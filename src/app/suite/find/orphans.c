@@ -1,13 +1,11 @@
 #include "app/suite/find/orphans.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/files/walk.h"
 #include "app/suite/name.h"
 #include "app/suite/report/images.h"
 #include "base/files/path.h"
-#include "base/map.h"
 #include <sys/stat.h>
 
 static bool is_owned(const struct tests *tests, const char *file)

@@ -1,10 +1,8 @@
 #include "app/suite/find/project.h"
 
 #include <fnmatch.h>
-#include <string.h>
 
 #include "app/files/access.h"
-#include "app/files/catalogue.h"
 #include "base/files/path.h"
 #include "base/files/textfile.h"
 

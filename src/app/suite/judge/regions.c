@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
-
 /* Faults in neighbouring cells of a coarse grid are one region. */
 enum { GRID = 48, SMALLEST_CELL = 8, MOST_REGIONS = 24 };
 

@@ -4,7 +4,6 @@
 #include "app/suite/report/formats.h"
 #include "base/files/embedded.h"
 #include "base/files/path.h"
-#include "base/text.h"
 
 /* In JSON, a < can only be within a string, where an escape means the same and cannot end the script. */
 static void append_json(const json_t *value, struct buffer *out)

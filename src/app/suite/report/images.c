@@ -9,7 +9,6 @@
 #include "app/files/output.h"
 #include "app/suite/report/formats.h"
 #include "base/files/path.h"
-#include "base/json.h"
 #include "image/decode.h"
 #include "image/png/chunk.h"
 

@@ -1,7 +1,6 @@
 /* What became of one test. docs/reports.md describes the members, and report/json.c has a row for each. */
 #pragma once
 
-#include "base/error.h"
 #include "base/text.h"
 #include "image/image.h"
 

@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-#include "app/files/catalogue.h"
 #include "app/suite/report/images.h"
-#include "base/files/path.h"
 #include "image/decode.h"
 
 #define RUN_AGAIN "run the tests again, and review the new report; or choose the other tests with --only"
