@@ -44,7 +44,7 @@ static bool bears_mark(const char *path, const char *mark)
     return bears;
 }
 
-static bool write_formats(const char *folder, const struct report *report, struct error *err)
+static bool write_formats(const char *folder, struct report *report, struct error *err)
 {
     struct buffer text = {0};
     json_t *json = report_to_json(report);
@@ -52,6 +52,8 @@ static bool write_formats(const char *folder, const struct report *report, struc
     for (size_t i = 0; ok && i < COUNT_OF(formats); i++) {
         buffer_truncate(&text, 0);
         formats[i].write(&(struct report_content){report, json, folder}, &text);
+        if (formats[i].write == report_json)
+            report->stored = arena_strdup(report->arena, text.data);
         ok = output_save(path_join(report->arena, folder, formats[i].name), OUTPUT_OWNED, text.data, text.size, err);
     }
     json_decref(json);
@@ -82,16 +84,21 @@ static void **slot_of(struct turn *turn, const char *golden, const char *name)
     return map_slot(&turn->results, &key, sizeof key);
 }
 
-static bool turn_start(struct turn *turn, const struct report_claim *claim, const struct report *own,
-                       struct arena *arena, struct error *err)
+static bool turn_start(struct turn *turn, const struct report_claim *claim, const struct report *own, struct error *err)
 {
+    struct arena *arena = own->arena;
     *turn = (struct turn){.claim = claim, .own = own, .before = {arena}, .lock = -1};
     if (!output_make_folder(claim->folder, err))
         return false;
     for (size_t i = 0; i < own->tests.count; i++)
         *slot_of(turn, own->tests.items[i]->golden, own->tests.items[i]->name) = own->tests.items[i];
     turn->lock = output_lock_folder(claim->folder, LOCK_EX);
-    bool has_report = report_read(&turn->before, claim->folder, &(struct error){0});
+    /* Unless another run has been here since, it need not be parsed again. */
+    bool unchanged = own->left && file_holds(path_join(arena, claim->folder, REPORT_RESULTS), own->left->stored,
+                                             strlen(own->left->stored));
+    if (unchanged)
+        turn->before = *own->left;
+    bool has_report = unchanged || report_read(&turn->before, claim->folder, &(struct error){0});
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         const char *path = path_join(arena, claim->folder, formats[i].name);
         if (file_exists(path) && !(has_report && bears_mark(path, formats[i].mark)))
@@ -210,20 +217,19 @@ static int compare_subfolders(const struct test_result *a, const struct test_res
     return strcmp(a->subfolder ? a->subfolder : "", b->subfolder ? b->subfolder : "");
 }
 
-bool report_begin(const struct report_claim *claim, const struct report *run, struct error *err)
+bool report_begin(const struct report_claim *claim, struct report *run, struct error *err)
 {
     if (!check_inputs(claim, run->arena, err))
         return false;
-    struct arena arena = {0};
     struct turn turn;
-    bool ok = turn_start(&turn, claim, run, &arena, err);
+    bool ok = turn_start(&turn, claim, run, err);
     if (ok && !claim->alone)
         choose_subfolders(&turn);
-    struct report left = {&arena, turn.before.golden, turn.before.shard}, gone = {&arena};
+    struct report left = {run->arena, turn.before.golden, turn.before.shard}, gone = {run->arena};
     for (size_t i = 0; i < turn.before.tests.count; i++) {
         struct test_result *earlier = turn.before.tests.items[i];
         struct report *list = is_kept(&turn, earlier) ? &left : &gone;
-        *ARENA_PUSH(&arena, list->tests) = earlier;
+        *ARENA_PUSH(run->arena, list->tests) = earlier;
         if (successor_of(&turn, earlier))
             add_unfinished(&left, earlier);
     }
@@ -237,12 +243,12 @@ bool report_begin(const struct report_claim *claim, const struct report *run, st
         bool stays = next && compare_subfolders(next, earlier) == 0;
         ok = report_remove_images(claim->folder, earlier, stays ? REMOVE_BUT_THUMBNAIL : REMOVE_ALL, err);
     }
+    run->left = left.stored ? ARENA_CLONE(run->arena, left) : NULL;
     /* A run that was cut short leaves images that no result lists. */
-    size_t count = file_is_folder(path_join(&arena, claim->folder, REPORT_IMAGES)) ? run->tests.count : 0;
+    size_t count = file_is_folder(path_join(run->arena, claim->folder, REPORT_IMAGES)) ? run->tests.count : 0;
     for (size_t i = 0; ok && i < count; i++)
         ok = report_remove_images(claim->folder, run->tests.items[i], REMOVE_BUT_THUMBNAIL, err);
     turn_end(&turn);
-    arena_finish(&arena);
     return ok;
 }
 
@@ -256,7 +262,7 @@ static int compare_results(const void *a, const void *b)
 bool report_finish(const struct report_claim *claim, const struct report *run, struct report *all, struct error *err)
 {
     struct turn turn;
-    bool ok = turn_start(&turn, claim, run, run->arena, err);
+    bool ok = turn_start(&turn, claim, run, err);
     *all = (struct report){run->arena, run->golden, run->shard, run->orphans};
     for (size_t i = 0; i < run->tests.count; i++)
         *ARENA_PUSH(all->arena, all->tests) = run->tests.items[i];

@@ -16,7 +16,7 @@ struct report_claim {
 /* Before any image is saved, with a result for each test to come, which gets its subfolder. What earlier runs left for
  * those is cleared away, so that a run which is cut short cannot seem to have passed. Refuses a folder where another's
  * file would be replaced. */
-bool report_begin(const struct report_claim *claim, const struct report *run, struct error *err);
+bool report_begin(const struct report_claim *claim, struct report *run, struct error *err);
 
 /* Adds the run's results to the folder's, and gives all that it then holds, in the run's arena. */
 bool report_finish(const struct report_claim *claim, const struct report *run, struct report *all, struct error *err);

@@ -12,6 +12,8 @@ struct report {
     } shard;
     struct texts orphans;
     LIST_OF(struct test_result *) tests;
+    const char *stored;        /* optional: the results.json that was written for it */
+    const struct report *left; /* optional: what this run left in its folder when it began */
 };
 
 /* Adds a result that is an error until it gets a verdict. The text must last as long as the report. */
