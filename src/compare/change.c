@@ -152,18 +152,10 @@ struct totals {
 
 static int outside_range(const struct image *image, int x, int y, const uint8_t *pixel)
 {
-    uint8_t low[4] = {UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX}, high[4] = {0}, held[4];
-    for (int row = MAX(y - 1, 0); row < MIN(y + 2, image->height); row++) {
-        for (int column = MAX(x - 1, 0); column < MIN(x + 2, image->width); column++) {
-            const uint8_t *other = image_at(image, column, row);
-            for (int c = 0; c < 4; c++) {
-                low[c] = MIN(low[c], other[c]);
-                high[c] = MAX(high[c], other[c]);
-            }
-        }
-    }
+    struct pixel_range range = pixel_range(image, x, y);
+    uint8_t held[4];
     for (int c = 0; c < 4; c++)
-        held[c] = pixel[c] < low[c] ? low[c] : MIN(pixel[c], high[c]);
+        held[c] = pixel[c] < range.low[c] ? range.low[c] : MIN(pixel[c], range.high[c]);
     return pixel_excess(pixel_delta(pixel, held));
 }
 

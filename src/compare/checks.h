@@ -4,7 +4,6 @@
 
 #include "compare/mark.h"
 #include "compare/pixel.h"
-#include "image/image.h"
 
 enum drift_check {
     DRIFT_TONE,

@@ -79,13 +79,6 @@ VECTORISED static void mark_row(uint8_t *restrict marks, const uint8_t *restrict
         marks[x] = marks[x] == MARK_IGNORED ? MARK_IGNORED : (uint8_t)((deltas[x] > 0) + (deltas[x] > allowed));
 }
 
-static struct rect around(const struct image *image, int x, int y)
-{
-    return rect_intersect(
-        (struct rect){0, 0, image->width, image->height},
-        (struct rect){x - DRIFT_RADIUS, y - DRIFT_RADIUS, 2 * DRIFT_RADIUS + 1, 2 * DRIFT_RADIUS + 1});
-}
-
 /* Marks a pixel as a fault if it is off by more than `allowed`, and leaves each pixel's delta in `deltas`. */
 static void count_differences(const struct image pair[2], int allowed, uint8_t *deltas, struct comparison *out)
 {
@@ -96,7 +89,8 @@ static void count_differences(const struct image pair[2], int allowed, uint8_t *
         tally_row(image_at(&pair[0], 0, y), image_at(&pair[1], 0, y), width, (uint8_t)allowed, deltas, &tally);
         mark_row(out->marks + (size_t)y * width, deltas, width, (uint8_t)allowed);
         if (tally.max_delta > before)
-            out->worst = around(pair, (int)((uint8_t *)memchr(deltas, tally.max_delta, width) - deltas), y);
+            out->worst =
+                pixel_block(pair, (int)((uint8_t *)memchr(deltas, tally.max_delta, width) - deltas), y, DRIFT_RADIUS);
     }
     out->differing = tally.differing;
     out->counted = tally.counted;
@@ -143,7 +137,7 @@ static void judge_drift(const struct image pair[2], uint8_t *deltas, struct comp
         count_differences(pair, PIXEL_ROUNDING, deltas, out);
     /* Where all that differs is ties, no neighbourhood scored, and the largest delta stands. */
     if (out->marks[(size_t)drift.y * (size_t)pair->width + (size_t)drift.x] != MARK_SAME)
-        out->worst = around(pair, drift.x, drift.y);
+        out->worst = pixel_block(pair, drift.x, drift.y, DRIFT_RADIUS);
 }
 
 /* The levels by which a pixel may be off before it is counted. */
@@ -182,7 +176,7 @@ static void judge_numbers(const struct image *expected, const struct image *actu
                 continue;
             *mark = MARK_FAULT;
             if (!out->not_finite++)
-                out->worst = around(expected, x, y);
+                out->worst = pixel_block(expected, x, y, DRIFT_RADIUS);
         }
     }
     if (out->not_finite && out->tolerance.mode == TOLERANCE_DRIFT) {

@@ -105,9 +105,7 @@ static struct drift measure_shape(const struct image *image, const uint8_t *delt
 /* A neighbourhood can score highest with the change at its rim. */
 static void centre_on_change(const struct image pair[2], const uint8_t *deltas, struct drift *drift)
 {
-    enum { REACH = DRIFT_RADIUS + 1 };
-    struct rect area = rect_intersect((struct rect){0, 0, pair->width, pair->height},
-                                      (struct rect){drift->x - REACH, drift->y - REACH, 2 * REACH + 1, 2 * REACH + 1});
+    struct rect area = pixel_block(pair, drift->x, drift->y, DRIFT_RADIUS + 1);
     size_t width = (size_t)pair->width;
     for (int y = area.y; y < area.y + area.height; y++) {
         for (int x = area.x; x < area.x + area.width; x++) {

@@ -85,18 +85,8 @@ static double score_of(int weight, int rival)
 /* The highest value less the lowest in the 3x3 block, in the channel where that is most. */
 static int contrast_at(const struct image *image, int x, int y)
 {
-    int most = 0;
-    for (int c = 0; c < 4; c++) {
-        int low = UINT8_MAX, high = 0;
-        for (int i = 0; i < 9; i++) {
-            int value = image_at(image, pixel_mirror(x + i % 3 - 1, image->width),
-                                 pixel_mirror(y + i / 3 - 1, image->height))[c];
-            low = MIN(low, value);
-            high = MAX(high, value);
-        }
-        most = MAX(most, high - low);
-    }
-    return most;
+    struct pixel_range range = pixel_range(image, x, y);
+    return pixel_delta(range.low, range.high);
 }
 
 /* Along an edge at 45 degrees, one sample of four lies at the same distance in every pixel, so a driver that snaps a

@@ -1,9 +1,10 @@
 /* Arithmetic on 8-bit pixels that the comparator's files share. */
 #pragma once
 
-#include <stdint.h>
 #include <stdlib.h>
 #include <sys/param.h>
+
+#include "image/image.h"
 
 enum {
     PIXEL_ROUNDING = 4,       /* levels by which two drivers' arithmetic may differ */
@@ -34,4 +35,31 @@ static inline int pixel_mirror(int at, int size)
         return at;
     at = abs(at) % MAX(2 * size - 2, 1);
     return at < size ? at : 2 * size - 2 - at;
+}
+
+/* The pixels up to `reach` from this one. */
+static inline struct rect pixel_block(const struct image *image, int x, int y, int reach)
+{
+    return rect_intersect((struct rect){0, 0, image->width, image->height},
+                          (struct rect){x - reach, y - reach, 2 * reach + 1, 2 * reach + 1});
+}
+
+/* Each channel's lowest and highest value in a 3x3 block. */
+struct pixel_range {
+    uint8_t low[4], high[4];
+};
+
+static inline struct pixel_range pixel_range(const struct image *image, int x, int y)
+{
+    struct pixel_range range = {{UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX}};
+    for (int row = MAX(y - 1, 0); row < MIN(y + 2, image->height); row++) {
+        for (int column = MAX(x - 1, 0); column < MIN(x + 2, image->width); column++) {
+            const uint8_t *other = image_at(image, column, row);
+            for (int c = 0; c < 4; c++) {
+                range.low[c] = MIN(range.low[c], other[c]);
+                range.high[c] = MAX(range.high[c], other[c]);
+            }
+        }
+    }
+    return range;
 }
