@@ -11,42 +11,26 @@ struct cache_entry {
     void (*destroy)(void *value);
     size_t cost;
     uint64_t round;
-    struct cache_entry *older, **place; /* `place` is what points to this entry */
+    LIST_ENTRY(cache_entry) link;
 };
-
-static void unlink_entry(struct cache_entry *entry)
-{
-    *entry->place = entry->older;
-    if (entry->older)
-        entry->older->place = entry->place;
-}
-
-static void make_newest(struct cache *cache, struct cache_entry *entry)
-{
-    entry->round = cache->round;
-    entry->older = cache->newest;
-    if (entry->older)
-        entry->older->place = &entry->older;
-    entry->place = &cache->newest;
-    cache->newest = entry;
-}
 
 void *cache_get(struct cache *cache, struct digest key)
 {
     struct cache_entry *entry = map_get(&cache->entries, &key, sizeof key);
     if (!entry)
         return NULL;
-    unlink_entry(entry);
-    make_newest(cache, entry);
+    LIST_REMOVE(entry, link);
+    LIST_INSERT_HEAD(&cache->newest_first, entry, link);
+    entry->round = cache->round;
     return entry->value;
 }
 
 void *cache_put(struct cache *cache, struct digest key, void *value, size_t cost, void (*destroy)(void *value))
 {
     struct cache_entry *entry = memory_zeroed(1, sizeof *entry);
-    *entry = (struct cache_entry){.key = key, .value = value, .destroy = destroy, .cost = cost};
+    *entry = (struct cache_entry){.key = key, .value = value, .destroy = destroy, .cost = cost, .round = cache->round};
     *map_slot(&cache->entries, &key, sizeof key) = entry;
-    make_newest(cache, entry);
+    LIST_INSERT_HEAD(&cache->newest_first, entry, link);
     return value;
 }
 
@@ -60,8 +44,8 @@ static void destroy_entry(void *user)
 void cache_trim(struct cache *cache, size_t spare)
 {
     size_t freed = 0;
-    for (struct cache_entry *entry = cache->newest, *older; entry; entry = older) {
-        older = entry->older;
+    for (struct cache_entry *entry = LIST_FIRST(&cache->newest_first), *older; entry; entry = older) {
+        older = LIST_NEXT(entry, link);
         if (entry->round == cache->round)
             continue;
         if (entry->cost <= spare) {
@@ -69,7 +53,7 @@ void cache_trim(struct cache *cache, size_t spare)
             continue;
         }
         freed += entry->cost;
-        unlink_entry(entry);
+        LIST_REMOVE(entry, link);
         map_remove(&cache->entries, &entry->key, sizeof entry->key);
         destroy_entry(entry);
     }

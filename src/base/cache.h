@@ -1,15 +1,15 @@
 /* Values by the digest of what they were made from. The least recently used go first. */
 #pragma once
 
+#include <sys/queue.h>
+
 #include "base/digest.h"
 #include "base/map.h"
-
-struct cache_entry;
 
 /* A zeroed cache is empty and ready. */
 struct cache {
     struct map entries;
-    struct cache_entry *newest;
+    LIST_HEAD(, cache_entry) newest_first;
     uint64_t round;
 };
 

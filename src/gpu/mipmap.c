@@ -9,13 +9,6 @@ static int side_at(const struct gpu_texture *texture, int axis, int level)
     return texture->size[axis] >> level ? texture->size[axis] >> level : 1;
 }
 
-static void allocate(const struct gpu_texture *texture, GLenum point, int level)
-{
-    const struct texture_format *format = &texture->stored;
-    texture->gpu->gl.TexImage2D(point, level, format->stored, side_at(texture, 0, level), side_at(texture, 1, level), 0,
-                                format->channels, format->type, NULL);
-}
-
 /* `name` is a 2D texture of the same size and format, and is bound. */
 static void draw_levels(const struct gpu_texture *texture, GLuint name, int last)
 {
@@ -61,7 +54,9 @@ static void draw_mipmaps(struct gpu_texture *texture)
     int last = ilogb(fmax(texture->size[0], texture->size[1]));
     for (int level = 1; !texture->has_levels && level <= last; level++)
         for (GLenum face = 0; face < (cube ? CUBE_FACES : 1); face++)
-            allocate(texture, cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, level);
+            gl->TexImage2D(cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, level, texture->stored.stored,
+                           side_at(texture, 0, level), side_at(texture, 1, level), 0, texture->stored.channels,
+                           texture->stored.type, NULL);
     texture->has_levels = true;
 
     GLint program, unit, viewport[4], drawn;

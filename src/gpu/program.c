@@ -112,22 +112,15 @@ void gpu_program_use(struct gpu_program *program)
 /* Writes one value as the scalar type that GL takes, and returns its size. */
 static size_t put_scalar(void *to, enum gpu_scalar scalar, double value)
 {
-    union {
-        GLfloat single;
-        GLuint whole;
-        double wide;
-    } stored;
-    if (scalar == GPU_DOUBLE)
-        stored.wide = value;
-    else if (scalar == GPU_FLOAT)
-        stored.single = (GLfloat)value;
-    else if (scalar == GPU_BOOL)
-        stored.whole = value != 0;
-    else
-        stored.whole = (GLuint)(int64_t)value;
-    size_t size = scalar == GPU_DOUBLE ? sizeof(double) : sizeof(GLuint);
-    memcpy(to, &stored, size);
-    return size;
+    if (scalar == GPU_DOUBLE) {
+        memcpy(to, &value, sizeof value);
+        return sizeof value;
+    }
+    union scalar word = {.real = (float)value};
+    if (scalar != GPU_FLOAT)
+        word.natural = scalar == GPU_BOOL ? value != 0 : (uint32_t)(int64_t)value;
+    memcpy(to, &word, sizeof word);
+    return sizeof word;
 }
 
 static void set_in_block(const struct gpu_variable *uniform, const struct uniform_place *place, char *block,

@@ -14,18 +14,7 @@ static const GLenum bind_points[] = {
     [GPU_3D] = GL_TEXTURE_3D, [GPU_ARRAY] = GL_TEXTURE_2D_ARRAY,
 };
 
-static const struct texture_format float_formats[] = {
-    [FORMAT_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_FLOAT},
-    [FORMAT_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT},
-};
-
-static const struct texture_format image_formats[] = {
-    [GPU_TEXEL_FLOAT] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
-    [GPU_TEXEL_SRGB] = {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
-    [GPU_TEXEL_INT] = {GL_RGBA16I, GL_RGBA_INTEGER, GL_SHORT},
-    [GPU_TEXEL_UINT] = {GL_RGBA8UI, GL_RGBA_INTEGER, GL_UNSIGNED_BYTE},
-    [GPU_TEXEL_SHADOW] = {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8},
-};
+static const struct texture_format depth_format = {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8};
 
 GLenum texture_format(enum pixel_format format)
 {
@@ -38,7 +27,7 @@ GLenum texture_format(enum pixel_format format)
 }
 
 /* ES wants the channels and the type to suit the format even where there are no pixels. */
-static struct texture_format drawn_format(enum pixel_format format)
+static struct texture_format layout_of(enum pixel_format format)
 {
     static const GLenum channels[][4] = {{GL_RED, GL_RG, GL_RGB, GL_RGBA},
                                          {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGB_INTEGER, GL_RGBA_INTEGER}};
@@ -64,9 +53,9 @@ static struct gpu_texture *begin_texture(struct gpu *gpu, enum gpu_shape shape, 
     return texture;
 }
 
-static void upload(const struct gpu_texture *texture, const struct texture_format *format, int layer,
-                   const void *pixels)
+static void upload(const struct gpu_texture *texture, int layer, const void *pixels)
 {
+    const struct texture_format *format = &texture->stored;
     const struct gl *gl = &texture->gpu->gl;
     const int *size = texture->size;
     GLenum point = bind_points[texture->shape];
@@ -83,22 +72,22 @@ static void upload(const struct gpu_texture *texture, const struct texture_forma
     }
 }
 
-static const struct texture_format *choose_format(const struct gpu *gpu, const struct gpu_texture_desc *desc)
+static struct texture_format choose_format(const struct gpu *gpu, const struct gpu_texture_desc *desc)
 {
-    static const struct texture_format wide_integers[] = {
-        [GPU_TEXEL_INT] = {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT},
-        [GPU_TEXEL_UINT] = {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT},
-    };
+    static const enum pixel_format of_bytes[] = {[GPU_TEXEL_FLOAT] = FORMAT_RGBA8,
+                                                 [GPU_TEXEL_SRGB] = FORMAT_SRGB8_ALPHA8,
+                                                 [GPU_TEXEL_INT] = FORMAT_RGBA16I,
+                                                 [GPU_TEXEL_UINT] = FORMAT_RGBA8UI};
     enum image_format widest = IMAGE_8_BIT;
     for (size_t i = 0; i < desc->count; i++)
         widest = desc->images[i].format > widest ? desc->images[i].format : widest;
     if (widest == IMAGE_8_BIT)
-        return &image_formats[desc->texel];
+        return desc->texel == GPU_TEXEL_SHADOW ? depth_format : layout_of(of_bytes[desc->texel]);
     if (widest == IMAGE_16_BIT && (desc->texel == GPU_TEXEL_INT || desc->texel == GPU_TEXEL_UINT))
-        return &wide_integers[desc->texel];
+        return layout_of(desc->texel == GPU_TEXEL_INT ? FORMAT_RGBA32I : FORMAT_RGBA32UI);
     /* GLES has no 16-bit levels, and a half float has only 11 bits. */
-    return &float_formats[desc->exact || (widest == IMAGE_16_BIT && gpu->info.has[GPU_FLOAT_FILTER]) ? FORMAT_RGBA32F
-                                                                                                     : FORMAT_RGBA16F];
+    bool full = desc->exact || (widest == IMAGE_16_BIT && gpu->info.has[GPU_FLOAT_FILTER]);
+    return layout_of(full ? FORMAT_RGBA32F : FORMAT_RGBA16F);
 }
 
 static void convert_to_floats(const struct image *image, int y, const struct gpu_texture_desc *desc, float *row)
@@ -143,15 +132,15 @@ struct gpu_texture *gpu_texture_create(struct gpu *gpu, const struct gpu_texture
                  first->height, limit);
         return NULL;
     }
-    const struct texture_format *format = choose_format(gpu, desc);
     struct gpu_texture *texture = begin_texture(gpu, desc->shape, first->width, first->height, (int)desc->count);
-    texture->stored = *format;
+    texture->stored = choose_format(gpu, desc);
+    const struct texture_format *format = &texture->stored;
     texture->unfilterable =
         format->channels == GL_RGBA_INTEGER || (format->stored == GL_RGBA32F && !gpu->info.has[GPU_FLOAT_FILTER]);
     bool as_it_is = desc->top_down && format->type == GL_UNSIGNED_BYTE;
     for (size_t i = 0; i < desc->count; i++) {
         void *converted = as_it_is ? NULL : convert(&desc->images[i], format->type, desc);
-        upload(texture, format, (int)i, as_it_is ? desc->images[i].pixels : converted);
+        upload(texture, (int)i, as_it_is ? desc->images[i].pixels : converted);
         free(converted);
     }
     if (gpu_check(gpu, err))
@@ -168,17 +157,16 @@ struct gpu_texture *texture_create_blank(struct gpu *gpu, const struct gpu_targe
     const struct format_facts *facts = &format_facts[texture->format];
     texture->unfilterable =
         depth || number_is_whole(facts->kind) || (facts->bits == 32 && !gpu->info.has[GPU_FLOAT_FILTER]);
-    struct texture_format format = depth ? image_formats[GPU_TEXEL_SHADOW] : drawn_format(texture->format);
+    texture->stored = depth ? depth_format : layout_of(texture->format);
     GLenum point = bind_points[texture->shape];
-    texture->stored = format;
     texture->has_levels = desc->image;
     /* ES takes as an image only a texture whose levels are fixed. */
     if (desc->image && !depth)
-        gpu->gl.TexStorage2D(point, ilogb(fmax(desc->width, desc->height)) + 1, (GLenum)format.stored, desc->width,
-                             desc->height);
+        gpu->gl.TexStorage2D(point, ilogb(fmax(desc->width, desc->height)) + 1, (GLenum)texture->stored.stored,
+                             desc->width, desc->height);
     else
         for (int face = 0; face < (cube ? CUBE_FACES : 1); face++)
-            upload(texture, &format, face, NULL);
+            upload(texture, face, NULL);
     /* Otherwise the driver expects mipmaps, and a format that it can filter. */
     gpu->gl.TexParameteri(point, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gpu->gl.TexParameteri(point, GL_TEXTURE_MAG_FILTER, GL_NEAREST);

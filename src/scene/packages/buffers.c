@@ -6,13 +6,11 @@
 
 enum { MOST_OF_A_KIND = MAX_PASSES / 2 };
 
-static const struct {
-    const char *sampler, *macro;
-} kinds[] = {{"u_buffer", "BUFFER_"}, {"u_doubleBuffer", "DOUBLE_BUFFER_"}};
-
 struct buffer_names {
     const char *sampler, *macro;
 };
+
+static const struct buffer_names kinds[] = {{"u_buffer", "BUFFER_"}, {"u_doubleBuffer", "DOUBLE_BUFFER_"}};
 
 /* In the order of drawing. */
 static size_t find_buffers(const struct package *package, struct buffer_names out[MAX_PASSES], struct arena *arena)
@@ -29,16 +27,11 @@ static size_t find_buffers(const struct package *package, struct buffer_names ou
     return count;
 }
 
-static bool has_backbuffer(const struct package *package)
-{
-    return outline_has(&package->outline, "backbuffer", WORD_IN_UNIFORM);
-}
-
 static bool recognise(const struct package *package)
 {
     struct arena arena = {0};
     struct buffer_names names[MAX_PASSES];
-    bool found = find_buffers(package, names, &arena) || has_backbuffer(package);
+    bool found = find_buffers(package, names, &arena) || outline_has(&package->outline, "backbuffer", WORD_IN_UNIFORM);
     arena_finish(&arena);
     return found;
 }

@@ -11,14 +11,6 @@ bool packages_has_json(const char *text)
     return package_shadertoy.recognise(&(struct package){.text = text});
 }
 
-static bool read_kind(struct package *package)
-{
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (kinds[i]->recognise(package))
-            return kinds[i]->read(package);
-    return true;
-}
-
 bool packages_unpack(const struct import_context *context, struct package_scene *scene, struct error *err)
 {
     struct arena *arena = context->arena;
@@ -32,7 +24,10 @@ bool packages_unpack(const struct import_context *context, struct package_scene 
                               path,  buffer_text(text), .base = scene->object, .picture = scene->object};
     if (!packages_has_json(package.text) && package_read_lines(&package, path, &package.source))
         outline_init(&package.outline, source_join(&package.source, arena));
-    bool ok = read_kind(&package);
+    size_t kind = 0;
+    while (kind < COUNT_OF(kinds) && !kinds[kind]->recognise(&package))
+        kind++;
+    bool ok = kind == COUNT_OF(kinds) || kinds[kind]->read(&package);
     *scene = (struct package_scene){
         package.picture,
         {arena_copy(arena, package.passes, package.pass_count, sizeof *package.passes), package.pass_count},
