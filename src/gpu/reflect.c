@@ -9,16 +9,16 @@
         __VA_ARGS__ \
     }
 #define VECTORS(code, single, prefix, kind)                                     \
-    ROW(code, single, kind, 1, 1), ROW(code##_VEC2, prefix "vec2", kind, 2, 1), \
-        ROW(code##_VEC3, prefix "vec3", kind, 3, 1), ROW(code##_VEC4, prefix "vec4", kind, 4, 1)
+    ROW(single, code, kind, 1, 1), ROW(prefix "vec2", code##_VEC2, kind, 2, 1), \
+        ROW(prefix "vec3", code##_VEC3, kind, 3, 1), ROW(prefix "vec4", code##_VEC4, kind, 4, 1)
 #define SAMPLERS(code, name, shape)                                            \
-    ROW(GL_##code, name, GPU_SAMPLER, 0, 0, shape, GPU_TEXEL_FLOAT),           \
-        ROW(GL_INT_##code, "i" name, GPU_SAMPLER, 0, 0, shape, GPU_TEXEL_INT), \
-        ROW(GL_UNSIGNED_INT_##code, "u" name, GPU_SAMPLER, 0, 0, shape, GPU_TEXEL_UINT)
+    ROW(name, GL_##code, GPU_SAMPLER, 0, 0, shape, GPU_TEXEL_FLOAT),           \
+        ROW("i" name, GL_INT_##code, GPU_SAMPLER, 0, 0, shape, GPU_TEXEL_INT), \
+        ROW("u" name, GL_UNSIGNED_INT_##code, GPU_SAMPLER, 0, 0, shape, GPU_TEXEL_UINT)
 
 static const struct {
-    GLenum code;
     const char *name;
+    GLenum code;
     enum gpu_scalar scalar;
     int rows, columns;
     enum gpu_shape shape;
@@ -29,25 +29,25 @@ static const struct {
     VECTORS(GL_UNSIGNED_INT, "uint", "u", GPU_UINT),
     VECTORS(GL_BOOL, "bool", "b", GPU_BOOL),
     VECTORS(GL_DOUBLE, "double", "d", GPU_DOUBLE),
-    {GL_FLOAT_MAT2, "mat2", GPU_FLOAT, 2, 2},
-    {GL_FLOAT_MAT2x3, "mat2x3", GPU_FLOAT, 3, 2},
-    {GL_FLOAT_MAT2x4, "mat2x4", GPU_FLOAT, 4, 2},
-    {GL_FLOAT_MAT3x2, "mat3x2", GPU_FLOAT, 2, 3},
-    {GL_FLOAT_MAT3, "mat3", GPU_FLOAT, 3, 3},
-    {GL_FLOAT_MAT3x4, "mat3x4", GPU_FLOAT, 4, 3},
-    {GL_FLOAT_MAT4x2, "mat4x2", GPU_FLOAT, 2, 4},
-    {GL_FLOAT_MAT4x3, "mat4x3", GPU_FLOAT, 3, 4},
-    {GL_FLOAT_MAT4, "mat4", GPU_FLOAT, 4, 4},
+    {"mat2", GL_FLOAT_MAT2, GPU_FLOAT, 2, 2},
+    {"mat2x3", GL_FLOAT_MAT2x3, GPU_FLOAT, 3, 2},
+    {"mat2x4", GL_FLOAT_MAT2x4, GPU_FLOAT, 4, 2},
+    {"mat3x2", GL_FLOAT_MAT3x2, GPU_FLOAT, 2, 3},
+    {"mat3", GL_FLOAT_MAT3, GPU_FLOAT, 3, 3},
+    {"mat3x4", GL_FLOAT_MAT3x4, GPU_FLOAT, 4, 3},
+    {"mat4x2", GL_FLOAT_MAT4x2, GPU_FLOAT, 2, 4},
+    {"mat4x3", GL_FLOAT_MAT4x3, GPU_FLOAT, 3, 4},
+    {"mat4", GL_FLOAT_MAT4, GPU_FLOAT, 4, 4},
     SAMPLERS(SAMPLER_2D, "sampler2D", GPU_2D),
     SAMPLERS(SAMPLER_CUBE, "samplerCube", GPU_CUBE),
     SAMPLERS(SAMPLER_3D, "sampler3D", GPU_3D),
     SAMPLERS(SAMPLER_2D_ARRAY, "sampler2DArray", GPU_ARRAY),
-    {GL_SAMPLER_1D, "sampler1D", GPU_SAMPLER, 0, 0, GPU_1D, GPU_TEXEL_FLOAT},
-    {GL_SAMPLER_2D_RECT, "sampler2DRect", GPU_SAMPLER, 0, 0, GPU_RECTANGLE, GPU_TEXEL_FLOAT},
-    {GL_SAMPLER_2D_SHADOW, "sampler2DShadow", GPU_SAMPLER, 0, 0, GPU_2D, GPU_TEXEL_SHADOW},
-    {GL_IMAGE_2D, "image2D", GPU_IMAGE, 0, 0, GPU_2D, GPU_TEXEL_FLOAT},
-    {GL_INT_IMAGE_2D, "iimage2D", GPU_IMAGE, 0, 0, GPU_2D, GPU_TEXEL_INT},
-    {GL_UNSIGNED_INT_IMAGE_2D, "uimage2D", GPU_IMAGE, 0, 0, GPU_2D, GPU_TEXEL_UINT},
+    {"sampler1D", GL_SAMPLER_1D, GPU_SAMPLER, 0, 0, GPU_1D, GPU_TEXEL_FLOAT},
+    {"sampler2DRect", GL_SAMPLER_2D_RECT, GPU_SAMPLER, 0, 0, GPU_RECTANGLE, GPU_TEXEL_FLOAT},
+    {"sampler2DShadow", GL_SAMPLER_2D_SHADOW, GPU_SAMPLER, 0, 0, GPU_2D, GPU_TEXEL_SHADOW},
+    {"image2D", GL_IMAGE_2D, GPU_IMAGE, 0, 0, GPU_2D, GPU_TEXEL_FLOAT},
+    {"iimage2D", GL_INT_IMAGE_2D, GPU_IMAGE, 0, 0, GPU_2D, GPU_TEXEL_INT},
+    {"uimage2D", GL_UNSIGNED_INT_IMAGE_2D, GPU_IMAGE, 0, 0, GPU_2D, GPU_TEXEL_UINT},
 };
 
 enum { LONGEST_NAME = 2048 };
