@@ -23,7 +23,7 @@ static enum status list(struct options *options)
     struct arena *arena = &options->arena;
     struct strings files = {0}, local = {0}, built_in = {0};
     struct error err;
-    bool ok = !file_is_folder(SCENES_FOLDER) || catalogue_walk(SCENES_FOLDER, &files, &err);
+    bool ok = !file_is_folder(SCENES_FOLDER) || catalogue_walk(SCENES_FOLDER, &files, arena, &err);
     json_t *entries = json_array();
     for (size_t i = 0; i < files.count; i++) {
         strings_add(&local, path_without_extension(arena, files.items[i]));

@@ -9,7 +9,7 @@ static const struct option_group options_render = {
                             "a .png, .jpg, .webp, .exr or .npy file, DIR/, a template such as {name}-{variant}.jpg, or "
                             "- (NAME.png)"}},
                   {NULL, field_bool, OPTION(watch), .flag = {"watch", 0, NULL, "draw again whenever an input changes"}},
-                  {NULL, vary_read_steps, OPTION(export.motion.vary),
+                  {NULL, vary_read, OPTION(export.motion.vary), .max = VARY_MAX_STEPS,
                    .flag = {"vary", 0, "NAME=FROM:TO:STEPS", "draw a frame for each value of a uniform"}},
                   {NULL, field_whole, OPTION(export.columns), .min = 1, .max = IMAGE_MAX_SIDE,
                    .flag = {"sheet", 0, "COLUMNS", "write those frames as one labelled grid"}},
@@ -44,7 +44,7 @@ static const struct option_group options_sequence = {
                             "films/{name}.mp4, or - (NAME/)"}},
                   {NULL, field_whole, OPTION(export.columns), .min = 1, .max = IMAGE_MAX_SIDE,
                    .flag = {"sheet", 0, "COLUMNS", "write one sprite sheet"}},
-                  {NULL, vary_read_run, OPTION(export.motion.vary),
+                  {NULL, vary_read, OPTION(export.motion.vary),
                    .flag = {"vary", 0, "NAME=FROM:TO",
                             "take a uniform from one value in the first frame to another in the last"}},
                   {NULL, option_range, OPTION(export.range),

@@ -202,20 +202,16 @@ static bool find_images(const struct options *options, const struct project *pro
     return ok;
 }
 
-static bool find_shots(const struct options *options, const struct project *project, struct baseline *baseline,
-                       struct tests *tests, struct error *err)
-{
-    return options->against ? baseline_find_tests(baseline, &options->arguments, project, tests, err)
-                            : tests_discover(tests, &options->arguments, project, options->golden, err);
-}
-
 static bool find(const struct options *options, const struct project *project, struct baseline *baseline,
                  struct tests *tests, struct error *err)
 {
-    bool ok = (options->images ? find_images : find_shots)(options, project, baseline, tests, err) &&
-              unused_rules_check(project, tests, !options->arguments.count && !options->images, options->golden, err) &&
-              tests_select(tests, &options->filters, &options->only, options->golden, err) &&
-              (!options->export.worker.strict || warnings_refuse(&tests->warnings, ERROR_WARNING, err));
+    bool ok = options->images    ? find_images(options, project, baseline, tests, err)
+              : options->against ? baseline_find_tests(baseline, &options->arguments, project, tests, err)
+                                 : tests_discover(tests, &options->arguments, project, options->golden, err);
+    ok = ok &&
+         unused_rules_check(project, tests, !options->arguments.count && !options->images, options->golden, err) &&
+         tests_select(tests, &options->filters, &options->only, options->golden, err) &&
+         (!options->export.worker.strict || warnings_refuse(&tests->warnings, ERROR_WARNING, err));
     if (ok)
         console_warn(&tests->warnings);
     return ok;

@@ -88,9 +88,9 @@ bool access_is_output(const char *path)
     return record.outputs.root && has(&record.outputs, digest_place(path));
 }
 
-bool access_refuse_foreign(const char *path, const char *owner, struct error *err)
+bool access_refuse_foreign(const char *path, struct error *err)
 {
-    error_at(err, IN_FILE(path), "this file is not part of %s, so it is not overwritten", owner);
+    error_at(err, IN_FILE(path), "this file is not part of a glshot report, so it is not overwritten");
     return error_hint(err, "move it away, or choose another folder");
 }
 

@@ -29,8 +29,8 @@ bool access_claim(const char *path, struct error *err);
 /* Whether access_claim has recorded it. */
 bool access_is_output(const char *path);
 
-/* For a file in the way of an OUTPUT_OWNED, which does not bear the mark of `owner`. Gives false. */
-bool access_refuse_foreign(const char *path, const char *owner, struct error *err);
+/* For a file in the way of an OUTPUT_OWNED, which does not bear a report's mark. Gives false. */
+bool access_refuse_foreign(const char *path, struct error *err);
 
 /* Starts afresh. Inodes are used again, so a record must not outlast changes to the inputs. */
 void access_forget(void);

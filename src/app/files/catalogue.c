@@ -39,16 +39,14 @@ bool catalogue_is_drawable(const char *path)
     return is_scene;
 }
 
-bool catalogue_walk(const char *folder, struct strings *files, struct error *err)
+bool catalogue_walk(const char *folder, struct strings *files, struct arena *arena, struct error *err)
 {
-    struct arena arena = {0};
     struct strings found = {0};
     bool ok = walk_folder(folder, SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION, &found, err);
     for (size_t i = 0; i < found.count; i++)
-        if (catalogue_is_drawable(path_join(&arena, folder, found.items[i])))
+        if (catalogue_is_drawable(path_join(arena, folder, found.items[i])))
             strings_add(files, found.items[i]);
     strings_finish(&found);
-    arena_finish(&arena);
     return ok;
 }
 
@@ -67,7 +65,7 @@ bool catalogue_is_unread_model(const char *path)
 bool catalogue_walk_drawable(const char *folder, struct strings *files, struct arena *arena, struct error *err)
 {
     struct strings scenes = {0};
-    bool ok = catalogue_walk(folder, &scenes, err);
+    bool ok = catalogue_walk(folder, &scenes, arena, err);
     for (size_t i = 0; i < scenes.count; i++)
         if (!text_equal(path_name(scenes.items[i]), PROJECT_FILE))
             strings_add(files, scenes.items[i]);
@@ -111,7 +109,7 @@ const char *catalogue_locate(struct arena *arena, const char *name, struct error
     /* A list may name thousands of models that are missing. */
     if (!import_reads(name) || file_exists(text_format(arena, SCENES_FOLDER "/%s.yml", name)) ||
         file_exists(text_format(arena, SCENES_FOLDER "/%s.json", name)))
-        catalogue_walk(SCENES_FOLDER, &local, &ignored);
+        catalogue_walk(SCENES_FOLDER, &local, arena, &ignored);
     path = catalogue_builtin_path(arena, name);
     for (size_t i = 0; i < local.count; i++)
         if (text_equal(path_without_extension(arena, local.items[i]), name))

@@ -19,7 +19,7 @@ bool catalogue_walk_drawable(const char *folder, struct strings *files, struct a
 
 /* Adds the scene files under a folder, as paths from it, in order. A .json file counts if it has `objects`, or is a
  * package. */
-bool catalogue_walk(const char *folder, struct strings *files, struct error *err);
+bool catalogue_walk(const char *folder, struct strings *files, struct arena *arena, struct error *err);
 
 /* False for the other files that lie among scenes: JSON, or a PROJECT_FILE, with no `objects`. */
 bool catalogue_is_drawable(const char *path);

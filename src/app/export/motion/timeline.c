@@ -31,7 +31,8 @@ size_t motion_frames(const struct motion *motion)
     return (size_t)motion->frames * (motion->rings.count ? motion->rings.count : 1);
 }
 
-void motion_add_defaults(const struct motion *motion, const struct scene *scene, struct view *settings)
+void motion_add_defaults(const struct motion *motion, const struct scene *scene, struct view *settings,
+                         struct arena *arena)
 {
     static const struct view for_views = {
         .given = VIEW_BIT(resolution) | VIEW_BIT(background) | VIEW_BIT(light_frame) | VIEW_BIT(fit),
@@ -41,8 +42,7 @@ void motion_add_defaults(const struct motion *motion, const struct scene *scene,
     };
     /* A preset may fit each picture anew, and the camera would then move from frame to frame. */
     static const struct view for_sequences = {.given = VIEW_BIT(fit), .fit = FIT_TURN};
-    struct arena arena = {0};
-    struct view view = scene_view(scene, NULL, settings, &arena), defaults = {0};
+    struct view view = scene_view(scene, NULL, settings, arena), defaults = {0};
     field_mask said = settings->given | scene->view.given;
     if (motion->kind == MOTION_VIEWS) {
         defaults = for_views;
@@ -51,29 +51,26 @@ void motion_add_defaults(const struct motion *motion, const struct scene *scene,
         defaults = for_sequences;
     }
     defaults.given &= ~said;
-    view_overlay(settings, &defaults, &arena);
-    arena_finish(&arena);
+    view_overlay(settings, &defaults, arena);
 }
 
 bool timeline_make(const struct motion *motion, const struct scene *scene, const struct view *settings,
-                   struct timeline *out, struct error *err)
+                   struct timeline *out, struct arena *arena, struct error *err)
 {
-    struct arena arena = {0};
-    struct view view = scene_view(scene, NULL, settings, &arena);
+    struct view view = scene_view(scene, NULL, settings, arena);
     double duration = motion->duration;
     bool animation = motion->kind == MOTION_ANIMATION;
-    bool ok = !animation || duration > 0 || longest_clip(scene, settings, &arena, &duration, err);
-    arena_finish(&arena);
+    if (animation && duration <= 0 && !longest_clip(scene, settings, arena, &duration, err))
+        return false;
     double count = animation ? fmax(round(duration * view.fps), 1) : (double)motion_frames(motion);
-    if (ok && count > TIMELINE_MAX_FRAMES) {
+    if (count > TIMELINE_MAX_FRAMES) {
         error_at(err, NOWHERE, "%.0f frames are past the limit of %d", count, TIMELINE_MAX_FRAMES);
         return error_hint(err, "lower --frames, --duration, --fps or the steps of --vary");
     }
-    if (ok)
-        *out = (struct timeline){(size_t)count, (size_t)(motion->rings.count ? motion->frames : count),
-                                 view.angle,    view.time,
-                                 view.fps,      rig_for_view(&view)};
-    return ok;
+    *out = (struct timeline){(size_t)count, (size_t)(motion->rings.count ? motion->frames : count),
+                             view.angle,    view.time,
+                             view.fps,      rig_for_view(&view)};
+    return true;
 }
 
 struct sized_camera timeline_camera(const struct timeline *timeline, const struct motion *motion, size_t frame)

@@ -36,10 +36,11 @@ struct timeline {
 size_t motion_frames(const struct motion *motion);
 
 /* Adds what this kind of motion takes by default, where neither the settings nor the scene say. */
-void motion_add_defaults(const struct motion *motion, const struct scene *scene, struct view *settings);
+void motion_add_defaults(const struct motion *motion, const struct scene *scene, struct view *settings,
+                         struct arena *arena);
 
 bool timeline_make(const struct motion *motion, const struct scene *scene, const struct view *settings,
-                   struct timeline *out, struct error *err);
+                   struct timeline *out, struct arena *arena, struct error *err);
 
 /* Changes the settings to those of one frame. */
 void timeline_seek(const struct timeline *timeline, const struct motion *motion, size_t frame, struct view *settings);

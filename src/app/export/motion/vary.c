@@ -2,8 +2,10 @@
 
 #include <string.h>
 
-static bool read_variation(struct reader *reader, const struct node *pair, bool stepped, struct variations *variations)
+bool vary_read(struct reader *reader, const struct field *field, const struct node *pair, void *out)
 {
+    struct variations *variations = out;
+    bool stepped = field->max > 0;
     if (variations->count == VARY_MAX_UNIFORMS)
         return error_at(reader->err, NOWHERE, "--vary is given more than the limit of %d times", VARY_MAX_UNIFORMS);
     struct variation *variation = &variations->items[variations->count++];
@@ -13,14 +15,12 @@ static bool read_variation(struct reader *reader, const struct node *pair, bool 
     variation->components = reader_tuple(node_from_text(reader->arena, from), 1, VARY_MAX_COMPONENTS, variation->from);
     size_t others = reader_tuple(node_from_text(reader->arena, to), 1, VARY_MAX_COMPONENTS, variation->to);
     double steps = 0;
-    bool counted =
-        rest && text_to_number(rest, &steps) && steps >= 1 && steps <= VARY_MAX_STEPS && steps == floor(steps);
+    bool counted = rest && text_to_number(rest, &steps) && steps >= 1 && steps <= field->max && steps == floor(steps);
     if (!*variation->name || !others || others != variation->components || (stepped ? !counted : rest != NULL)) {
         error_at(reader->err, NOWHERE, "--vary must be NAME=FROM:TO%s, not `%s=%s`", stepped ? ":STEPS" : "",
                  variation->name, pair->items[0]->text);
         return stepped
-                   ? error_hint(reader->err, "write gain=0:1:5, or centre=0,0:1,1:5, with up to %d steps",
-                                VARY_MAX_STEPS)
+                   ? error_hint(reader->err, "write gain=0:1:5, or centre=0,0:1,1:5, with up to %g steps", field->max)
                    : error_hint(reader->err, "write gain=0:1, which runs over all the frames; `render` takes steps");
     }
     variation->steps = (size_t)steps;
@@ -28,18 +28,6 @@ static bool read_variation(struct reader *reader, const struct node *pair, bool 
         if (text_equal(other->name, variation->name))
             return error_at(reader->err, NOWHERE, "--vary names `%s` twice", variation->name);
     return true;
-}
-
-bool vary_read_steps(struct reader *reader, const struct field *field, const struct node *node, void *out)
-{
-    (void)field;
-    return read_variation(reader, node, true, out);
-}
-
-bool vary_read_run(struct reader *reader, const struct field *field, const struct node *node, void *out)
-{
-    (void)field;
-    return read_variation(reader, node, false, out);
 }
 
 size_t vary_combinations(const struct variations *variations)

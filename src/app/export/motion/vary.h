@@ -18,8 +18,8 @@ struct variations {
     size_t count;
 };
 
-/* These read NAME=FROM:TO:STEPS, and NAME=FROM:TO, into a struct variations. */
-field_reader vary_read_steps, vary_read_run;
+/* Reads into a struct variations: NAME=FROM:TO:STEPS if the field's `max` allows any steps, or else NAME=FROM:TO. */
+field_reader vary_read;
 
 size_t vary_combinations(const struct variations *variations);
 

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "app/export/options/template.h"
 #include "app/files/catalogue.h"
 #include "base/files/path.h"
 
@@ -88,12 +87,12 @@ static bool check_apart(const struct destination *destination, const struct sour
 {
     const struct export_options *options = destination->options;
     const char *text = destination->text;
-    if (!destination->is_folder && sources->count > 1 && !template_has_any(text)) {
+    if (!destination->is_folder && sources->count > 1 && !pattern_has_fields(text)) {
         error_at(err, NOWHERE, "%zu scenes cannot all go to `%s`", sources->count, text);
         return error_hint(err, "give a folder, with a slash at its end: -o DIR/; or put {name} in the name");
     }
-    bool shots = options->all_shots && !template_has(text, TEMPLATE_SHOT);
-    if (!destination->is_folder && (shots || (options->all_variants && !template_has(text, TEMPLATE_VARIANT)))) {
+    bool shots = options->all_shots && !pattern_has_field(text, PATTERN_SHOT);
+    if (!destination->is_folder && (shots || (options->all_variants && !pattern_has_field(text, PATTERN_VARIANT)))) {
         const char *word = shots ? "shot" : "variant";
         error_at(err, NOWHERE, "with --all-%ss, the pictures cannot all go to `%s`", word, text);
         return error_hint(err, "give a folder, with a slash at its end: -o DIR/; or put {%s} in the name", word);
@@ -146,7 +145,7 @@ bool destination_plan(struct destination *destination, const struct export_optio
                                  : plan_sequence(destination, &named, arena, err)))
         return false;
     destination->is_stream = !destination->is_folder && (output_is_stdout(text) || file_is_special(text));
-    bool typed = !destination->is_folder && !destination->pattern.after && !template_has_any(text);
+    bool typed = !destination->is_folder && !destination->pattern.after && !pattern_has_fields(text);
     destination->naming = typed ? OUTPUT_TYPED : OUTPUT_DERIVED;
     struct encoding *encoding = &destination->encoding;
     if (!channels_settle(encoding, named, arena, err) || !check_files_for_each(destination, err))
@@ -162,13 +161,13 @@ static const char *complete_folder(const struct destination *destination, const 
     const struct export_options *options = destination->options;
     const char *text = destination->text;
     bool one_file = options->motion.kind == MOTION_STILL || destination->sink,
-         named = template_has(text, TEMPLATE_NAME);
-    bool shots = options->all_shots && !template_has(text, TEMPLATE_SHOT),
-         variants = options->all_variants && variant && !template_has(text, TEMPLATE_VARIANT);
+         named = pattern_has_field(text, PATTERN_NAME);
+    bool shots = options->all_shots && !pattern_has_field(text, PATTERN_SHOT),
+         variants = options->all_variants && variant && !pattern_has_field(text, PATTERN_VARIANT);
     bool needs_name = !named && (destination->many || !*text || options->motion.kind == MOTION_VIEWS);
     if (!one_file && !needs_name && !shots && !variants)
         return text;
-    bool needs_dir = source->found && !named && !template_has(text, TEMPLATE_DIR);
+    bool needs_dir = source->found && !named && !pattern_has_field(text, PATTERN_DIR);
     return path_join(arena, text,
                      text_format(arena, "%s{name}%s%s%s", needs_dir ? "{dir}/" : "", shots ? "-{shot}" : "",
                                  variants ? "-{variant}" : "", one_file ? "" : "/"));
@@ -185,19 +184,20 @@ struct target destination_target(const struct destination *destination, const st
 {
     const char *named = source->image ? source->image : source->path;
     const char *extension = path_extension(named), *text = destination->text;
-    const char *const values[TEMPLATE_FIELDS] = {source->folder, path_without_extension(arena, path_name(named)),
-                                                 extension + (*extension != '\0'), shot ? shot : DEFAULT_SHOT,
-                                                 variant ? variant : "default"};
+    const char *const values[PATTERN_FIELDS] = {source->folder, path_without_extension(arena, path_name(named)),
+                                                extension + (*extension != '\0'), shot ? shot : DEFAULT_SHOT,
+                                                variant ? variant : "default"};
     bool still = destination->options->motion.kind == MOTION_STILL;
     if (destination->is_folder)
         text = complete_folder(destination, source, variant != NULL, arena);
-    if (destination->is_folder ? still || destination->sink : still && template_has_any(text) && !*path_extension(text))
+    if (destination->is_folder ? still || destination->sink
+                               : still && pattern_has_fields(text) && !*path_extension(text))
         text = text_format(arena, "%s%s", text, colour_extension(destination, arena));
-    struct target target = {template_fill(arena, text, values)};
+    struct target target = {pattern_fill(arena, text, values)};
     const struct pattern *pattern = &destination->pattern;
     if (pattern->after)
-        target.frames = (struct pattern){template_fill(arena, pattern->before, values),
-                                         template_fill(arena, pattern->after, values), pattern->digits};
+        target.frames = (struct pattern){pattern_fill(arena, pattern->before, values),
+                                         pattern_fill(arena, pattern->after, values), pattern->digits};
     else if (!still && !destination->sink)
         target.frames = (struct pattern){path_join(arena, target.path, ""), colour_extension(destination, arena), 4};
     return target;

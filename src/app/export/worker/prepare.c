@@ -64,7 +64,7 @@ bool prepare_request(const struct item *item, struct render_worker *worker, stru
         request->settings.variant = item->texts[ITEM_VARIANT];
         request->settings.given |= VIEW_BIT(variant);
     }
-    motion_add_defaults(&options->motion, &worker->scene, &request->settings);
+    motion_add_defaults(&options->motion, &worker->scene, &request->settings, &worker->arena);
     return true;
 }
 
@@ -130,7 +130,8 @@ static bool prepare_item(struct item_list *list, struct item *item, struct rende
     struct request request;
     struct error *err = &result->error;
     if (!prepare_request(item, worker, &request, err) ||
-        !timeline_make(motion, &worker->scene, &request.settings, &item->timeline, err) || !choose_frames(item, err))
+        !timeline_make(motion, &worker->scene, &request.settings, &item->timeline, &worker->arena, err) ||
+        !choose_frames(item, err))
         return false;
     vary_apply(&motion->vary, 0, item->timeline.count, &request.settings, &worker->arena);
     struct view view = scene_view(&worker->scene, NULL, &request.settings, &worker->arena);

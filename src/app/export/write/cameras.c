@@ -21,21 +21,20 @@ static json_t *lens_to_json(const struct sized_camera *camera)
     return object;
 }
 
-static json_t *matrix_to_json(const struct pinhole *camera)
+static json_t *add_matrix(json_t *object, const struct pinhole *camera)
 {
     json_t *rows = json_array();
     for (int y = 0; y < 4; y++) {
         const double *row = camera->to_world[y]; /* adding 0 turns -0 into 0 */
         json_array_append_new(rows, json_pack("[ffff]", row[0] + 0.0, row[1] + 0.0, row[2] + 0.0, row[3] + 0.0));
     }
-    return rows;
+    json_object_set_new(object, "transform_matrix", rows);
+    return object;
 }
 
 json_t *camera_to_json(const struct sized_camera *camera)
 {
-    json_t *object = lens_to_json(camera);
-    json_object_set_new(object, "transform_matrix", matrix_to_json(&camera->pinhole));
-    return object;
+    return add_matrix(lens_to_json(camera), &camera->pinhole);
 }
 
 /* Of the colour file or, if there is none, of the first channel. */
@@ -124,9 +123,8 @@ static void write_nerf(const struct item *item, struct buffer *out)
                                     json_string(path_name(item_file(item, frame, channel, &arena))));
         if (!shared)
             json_object_update_new(entry, lens_to_json(&camera));
-        json_object_set_new(entry, "transform_matrix", matrix_to_json(&camera.pinhole));
         buffer_puts(out, frame ? "," : "");
-        append_item(out, entry);
+        append_item(out, add_matrix(entry, &camera.pinhole));
         arena_finish(&arena);
     }
     buffer_puts(out, "\n  ]\n}\n");

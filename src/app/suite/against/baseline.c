@@ -135,7 +135,7 @@ bool baseline_find_images(struct baseline *baseline, const struct image_folders 
 
 struct working_side {
     struct digest record; /* zero unless it is whole */
-    struct buffer files;  /* packed */
+    struct buffer files;  /* absolute paths, packed, in the tests' arena */
 };
 
 /* One side's tests go through a pool: first the working tree's, for their records, and then the revision's. */
@@ -164,7 +164,8 @@ static void run_working(void *user, size_t task, struct job_result *result)
         struct strings files = {0};
         record_list_files(open.record, test->source, &files, &job->worker.arena);
         buffer_append(&result->info, &digest, sizeof digest);
-        strings_pack(&files, &result->data);
+        for (size_t i = 0; i < files.count; i++)
+            buffer_printf(&result->data, "%s%c", path_absolute(&job->worker.arena, files.items[i]), '\0');
         strings_finish(&files);
     }
     test_shot_finish(&open);
@@ -177,6 +178,7 @@ static void deliver_working(void *user, size_t task, struct job_result *result)
     if (result->info.size == sizeof job->working->record)
         memcpy(&job->working[task].record, result->info.data, result->info.size);
     job->working[task].files = result->data;
+    arena_adopt(&job->tests->arena, result->data.data);
     result->data = (struct buffer){0};
 }
 
@@ -236,14 +238,10 @@ static void run_revision(void *user, size_t task, struct job_result *result)
  * keep would seem broken in every revision. */
 static bool is_repaired(const struct side_job *job, size_t task)
 {
-    struct strings files = {0}, absolute = {0};
+    struct strings files = {0};
     strings_unpack(&files, buffer_text(&job->working[task].files), job->working[task].files.size);
-    for (size_t i = 0; i < files.count; i++)
-        strings_add(&absolute,
-                    path_normalise(&job->tests->arena, path_join(&job->tests->arena, job->home, files.items[i])));
-    bool repaired = checkout_check_paths(&job->baseline->checkout, &absolute, &(struct error){0});
+    bool repaired = checkout_check_paths(&job->baseline->checkout, &files, &(struct error){0});
     strings_finish(&files);
-    strings_finish(&absolute);
     return repaired;
 }
 
@@ -306,8 +304,6 @@ bool baseline_draw(struct baseline *baseline, const struct suite *suite, struct 
     copy_reach(baseline, &suite->worker.reach);
     bool ok = run_side(&job, suite, false) && change_folder(baseline->checkout.here, err) &&
               project_check_reach(&baseline->project, &baseline->reach, err) && run_side(&job, suite, true);
-    for (size_t i = 0; i < tests->count; i++)
-        buffer_finish(&job.working[i].files);
     return change_folder(home, err) && ok;
 }
 

@@ -94,19 +94,13 @@ static bool read_version(struct reader *reader, const struct field *field, const
     return error_hint(reader->err, "install a newer glshot");
 }
 
-static bool read_nothing(struct reader *reader, const struct field *field, const struct node *node, void *out)
-{
-    (void)reader, (void)field, (void)node, (void)out;
-    return true;
-}
-
 bool project_load(struct project *project, struct error *err)
 {
     static const struct field fields[] = {
         {"version", read_version, .min = 1, .max = 1000000},
         {"tests", read_patterns},
         {"rules", read_rules},
-        {"$schema", read_nothing},
+        {"$schema", field_node, MEMBER(project, schema)},
         {0},
     };
     if (!file_exists(PROJECT_FILE))

@@ -23,7 +23,8 @@ struct project {
     size_t pattern_count;
     struct rule *rules;
     size_t rule_count;
-    struct strings named; /* the files that it names */
+    const struct node *schema; /* for editors */
+    struct strings named;      /* the files that it names */
     struct arena arena;
 };
 

@@ -52,34 +52,32 @@ static bool filter_matches(const char *filter, const char *name)
     return strstr(name, filter) || fnmatch(filter, name, 0) == 0;
 }
 
-static bool filter_matches_golden(const char *filter, const struct test *test, const char *golden)
+static bool filter_matches_golden(const char *filter, const struct test *test, const char *golden, struct arena *arena)
 {
-    struct arena arena = {0};
     struct strings files = {0};
     struct error no_goldens;
     bool found = false;
-    walk_folder(path_join(&arena, golden, test->name), ".png", &files, &no_goldens);
+    walk_folder(path_join(arena, golden, test->name), ".png", &files, &no_goldens);
     for (size_t i = 0; i < files.count; i++)
-        found |= filter_matches(filter, path_join(&arena, test->name, path_without_extension(&arena, files.items[i])));
+        found |= filter_matches(filter, path_join(arena, test->name, path_without_extension(arena, files.items[i])));
     strings_finish(&files);
-    arena_finish(&arena);
     return found;
 }
 
-static bool is_chosen(const struct test *test, const char *word, bool whole, const char *golden)
+static bool is_chosen(const struct test *test, const char *word, bool whole, const char *golden, struct arena *arena)
 {
     if (whole ? text_equal(test->name, word) : filter_matches(word, test->name))
         return true;
     /* A broken scene's shots are unknown, so it stays if the word could have meant one of them. */
     return test_is_broken(test) && ((text_starts_with(word, test->name) && word[strlen(test->name)] == '/') ||
-                                    (!whole && filter_matches_golden(word, test, golden)));
+                                    (!whole && filter_matches_golden(word, test, golden, arena)));
 }
 
-static bool mark(const struct tests *tests, const char *word, bool whole, const char *golden, bool *chosen)
+static bool mark(struct tests *tests, const char *word, bool whole, const char *golden, bool *chosen)
 {
     bool any = false;
     for (size_t i = 0; i < tests->count; i++)
-        if (is_chosen(&tests->items[i], word, whole, golden))
+        if (is_chosen(&tests->items[i], word, whole, golden, &tests->arena))
             any = chosen[i] = true;
     return any;
 }

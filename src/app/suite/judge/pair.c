@@ -76,11 +76,16 @@ bool side_read(struct side *side)
     return !side->err.kind;
 }
 
-bool side_read_rest(struct side *side)
+bool side_check_whole(const struct side *side, struct error *err)
 {
-    while (!side->drawn && !side->err.kind && side->frames.done < side->frames.count)
-        read_next(side);
-    return !side->err.kind;
+    struct side again = {.path = side->path};
+    while (side->frames.count > 1 && !again.err.kind && (!again.frames.done || again.frames.done < again.frames.count))
+        read_next(&again);
+    if (again.err.kind)
+        *err = again.err;
+    buffer_finish(&again.file);
+    animation_finish(&again.frames);
+    return !again.err.kind;
 }
 
 static const struct error *first_error(const struct side sides[2])

@@ -39,8 +39,8 @@ void side_use(struct side *side, const char *path);
 /* Reads a side's first frame, for when there is nothing to compare it with. A kind that is not read gives no pixels. */
 bool side_read(struct side *side);
 
-/* Reads the frames that are left, so that damage in them shows. */
-bool side_read_rest(struct side *side);
+/* Whether a side that has been read is free of damage in its other frames too. It is left as it is. */
+bool side_check_whole(const struct side *side, struct error *err);
 
 /* The frame last read. It is empty if there is none. */
 const struct image *side_image(const struct side *side);

@@ -17,7 +17,6 @@ struct verdict {
     struct error *err;
     struct pair pair;
     struct strings alternates;
-    bool allows_no_drift;
     struct buffer message;
 };
 
@@ -33,7 +32,7 @@ static const struct error *compare_with(struct verdict *verdict, struct pair *pa
     side_use(&pair->sides[SIDE_ACTUAL], verdict->desc->file);
     pair->sides[SIDE_ACTUAL].drawn = verdict->desc->drawn;
     pair->sides[SIDE_ACTUAL].notes = &verdict->desc->notes;
-    pair->allows_no_drift = verdict->allows_no_drift;
+    pair->allows_no_drift = verdict->pair.allows_no_drift;
     return side_is_unread(&pair->sides[SIDE_ACTUAL]) ? pair_compare_bytes(pair)
                                                      : pair_compare(pair, &verdict->desc->tolerance, verdict->warnings);
 }
@@ -50,7 +49,8 @@ static bool find_alternates(struct verdict *verdict)
                                        : image_read_note(verdict->result->arena, desc->file, NOTE_ORIGIN);
     for (size_t i = 0; origin && i <= paths->count; i++) {
         const char *path = i ? paths->items[i - 1] : desc->golden;
-        verdict->allows_no_drift |= !origin_compare(origin, image_read_note(verdict->result->arena, path, NOTE_ORIGIN));
+        verdict->pair.allows_no_drift |=
+            !origin_compare(origin, image_read_note(verdict->result->arena, path, NOTE_ORIGIN));
     }
     return true;
 }
@@ -126,13 +126,6 @@ static bool is_no_longer_es(struct verdict *verdict)
     return result->no_longer_es.count;
 }
 
-static void explain(struct verdict *verdict)
-{
-    const char *scene = verdict->desc->drawn ? verdict->result->scene : NULL;
-    const char *names[] = {verdict->desc->against ? "the revision's picture" : "the golden", "this picture"};
-    cause_explain(&verdict->pair, names, scene, verdict->result, &verdict->message);
-}
-
 static bool keep_evidence(struct verdict *verdict, bool source)
 {
     const struct verdict_desc *desc = verdict->desc;
@@ -151,19 +144,7 @@ static bool check_strict(struct verdict *verdict)
     return !verdict->desc->strict || warnings_refuse(verdict->warnings, ERROR_WARNING, verdict->err);
 }
 
-/* A file is no golden if any of its frames is damaged. This reads past the frame that is shown. */
-static bool check_whole(struct verdict *verdict)
-{
-    struct side other = {.path = verdict->desc->file};
-    bool ok = verdict->pair.sides[SIDE_ACTUAL].frames.count <= 1 || (side_read(&other) && side_read_rest(&other));
-    if (!ok)
-        *verdict->err = other.err;
-    buffer_finish(&other.file);
-    animation_finish(&other.frames);
-    return ok;
-}
-
-static bool update(struct verdict *verdict)
+static enum result_status update(struct verdict *verdict)
 {
     const struct verdict_desc *desc = verdict->desc;
     const struct side *sides = verdict->pair.sides;
@@ -179,7 +160,7 @@ static bool update(struct verdict *verdict)
               (!desc->drawn || image_encode(desc->drawn, &options, &png, verdict->err)) &&
               output_save(desc->golden, OUTPUT_GOLDEN, bytes->data, bytes->size, verdict->err);
     buffer_finish(&png);
-    return ok;
+    return ok ? RESULT_UPDATED : RESULT_ERROR;
 }
 
 /* A damaged golden is a failing one. One that is no image at all, such as a Git LFS pointer, may be right. */
@@ -214,7 +195,7 @@ static bool needs_origin(const struct verdict *verdict)
 static enum result_status pass(struct verdict *verdict)
 {
     if (needs_origin(verdict))
-        return update(verdict) ? RESULT_UPDATED : RESULT_ERROR;
+        return update(verdict);
     if (!pair_is_changed(&verdict->pair))
         return keep_thumbnail(verdict) ? RESULT_PASSED : RESULT_ERROR;
     verdict->result->changed = true;
@@ -225,7 +206,7 @@ static enum result_status judge_picture_alone(struct verdict *verdict, bool obje
 {
     const struct verdict_desc *desc = verdict->desc;
     if (desc->update && !objected)
-        return update(verdict) ? RESULT_UPDATED : RESULT_ERROR;
+        return update(verdict);
     if (!keep_evidence(verdict, !desc->against))
         return RESULT_ERROR;
     if (!desc->against)
@@ -251,13 +232,14 @@ static enum result_status judge_both(struct verdict *verdict, bool objected)
     buffer_finish(&alternates);
     bool broke_es = !failure && is_no_longer_es(verdict), passes = pair->match && !broke_es && !objected;
     if (!failure && (!passes || pair_is_changed(pair)))
-        explain(verdict);
-    if (!ok || !check_strict(verdict) || (!pair->match && !check_whole(verdict)))
+        cause_explain(pair, (const char *[]){desc->against ? "the revision's picture" : "the golden", "this picture"},
+                      desc->drawn ? verdict->result->scene : NULL, verdict->result, &verdict->message);
+    if (!ok || !check_strict(verdict) || (!pair->match && !side_check_whole(&pair->sides[SIDE_ACTUAL], verdict->err)))
         return RESULT_ERROR;
     if (passes)
         return pass(verdict);
     if (desc->update && !objected && (!failure || is_damaged(verdict, failure)))
-        return update(verdict) ? RESULT_UPDATED : RESULT_ERROR;
+        return update(verdict);
     if (!keep_evidence(verdict, !desc->against))
         return RESULT_ERROR;
     if (failure)
@@ -281,7 +263,8 @@ static enum result_status judge(struct verdict *verdict)
         *verdict->err = actual->err;
         return RESULT_ERROR;
     }
-    return check_strict(verdict) && check_whole(verdict) ? judge_picture_alone(verdict, objected) : RESULT_ERROR;
+    return check_strict(verdict) && side_check_whole(actual, verdict->err) ? judge_picture_alone(verdict, objected)
+                                                                           : RESULT_ERROR;
 }
 
 bool verdict_give(const struct verdict_desc *desc, struct test_result *result, struct warnings *warnings,

@@ -65,38 +65,26 @@ static bool choose(const struct report *report, const struct strings *names, boo
     return ok;
 }
 
-/* With a NULL path, these only check that the picture can be read. */
-static bool write_drawn(const char *folder, const struct test_result *result, const char *path, struct error *err)
+/* With a NULL path, it only checks that the picture can be read. Another program's file is kept byte for byte. */
+static bool write_golden(const char *folder, const struct test_result *result, const char *path, struct error *err)
 {
     static const char *const keys[] = {NOTE_SCENE, NOTE_VIEW, NOTE_RENDERER, NOTE_ORIGIN, NOTE_RECORD, NOTE_TEST};
-    struct buffer file = {0}, png = {0};
+    struct buffer file = {0};
     struct image image = {0};
-    bool ok = report_read_image(folder, result, REPORT_ACTUAL, &file, err) &&
-              image_decode(result->name, file.data, file.size, &image, err);
-    if (ok && path) {
+    bool drawn = !result->file;
+    bool ok = report_read_image(folder, result, drawn ? REPORT_ACTUAL : REPORT_SOURCE, &file, err) &&
+              (!drawn || image_decode(result->name, file.data, file.size, &image, err));
+    if (ok && drawn && path) {
         struct encode_options options = {COMPRESSION_SMALL};
         for (size_t i = 0; i < COUNT_OF(keys); i++)
             options.notes[i] = (struct note){keys[i], image_find_note(result->arena, &file, keys[i])};
-        ok = image_encode(&image, &options, &png, err) && output_save(path, OUTPUT_GOLDEN, png.data, png.size, err);
+        buffer_truncate(&file, 0);
+        ok = image_encode(&image, &options, &file, err);
     }
+    ok = ok && (!path || output_save(path, OUTPUT_GOLDEN, file.data, file.size, err));
     image_finish(&image);
     buffer_finish(&file);
-    buffer_finish(&png);
     return ok;
-}
-
-static bool write_source(const char *folder, const struct test_result *result, const char *path, struct error *err)
-{
-    struct buffer file = {0};
-    bool ok = report_read_image(folder, result, REPORT_SOURCE, &file, err) &&
-              (!path || output_save(path, OUTPUT_GOLDEN, file.data, file.size, err));
-    buffer_finish(&file);
-    return ok;
-}
-
-static bool write_golden(const char *folder, const struct test_result *result, const char *path, struct error *err)
-{
-    return (result->file ? write_source : write_drawn)(folder, result, path, err);
 }
 
 /* Sets `out` to where the picture goes, unless it is there already. */
@@ -152,7 +140,7 @@ static bool check_label(const char *label, struct error *err)
 }
 
 /* The scenes are here if the tests ran here. Of bare models, only those are loaded whose goldens are written. */
-static bool learn_inputs(const struct acceptance *acceptance, const struct report *report, const char **paths)
+static bool learn_inputs(const struct project *project, const struct report *report, const char **paths)
 {
     enum { SECONDS = 60 };
     struct strings scenes = {0};
@@ -170,7 +158,7 @@ static bool learn_inputs(const struct acceptance *acceptance, const struct repor
             strings_add(&scenes, scene);
         *slot = &seen;
     }
-    project_list_meshes(&acceptance->project, &scenes);
+    project_list_meshes(project, &scenes);
     bool whole = !replaces || scan_inputs(&scenes, NULL, (struct pool_options){.timeout = SECONDS});
     map_finish(&seen, NULL);
     strings_finish(&scenes);
@@ -227,11 +215,12 @@ bool review_accept(struct acceptance *acceptance, struct arena *arena, struct er
         return false;
     size_t count = report.tests.count;
     enter_project(acceptance, &report, arena);
-    project_load(&acceptance->project, &(struct error){0}); /* `test` reports its mistakes */
+    struct project project = {0};
+    project_load(&project, &(struct error){0}); /* `test` reports its mistakes */
     bool *chosen = arena_zeroed(arena, count, sizeof *chosen),
          all = !acceptance->names.count && !acceptance->only.count;
     const char **paths = arena_zeroed(arena, count, sizeof *paths);
-    struct stale_check check = {acceptance->report, &acceptance->project, &acceptance->warnings};
+    struct stale_check check = {acceptance->report, &project, &acceptance->warnings};
     bool ok = check_has_goldens(&report, acceptance->report, err) &&
               choose(&report, &acceptance->names, false, chosen, err) &&
               choose(&report, &acceptance->only, true, chosen, err);
@@ -240,7 +229,7 @@ bool review_accept(struct acceptance *acceptance, struct arena *arena, struct er
     ok = ok && pick_goldens(acceptance, &report, chosen, err);
     for (size_t i = 0; ok && i < count; i++)
         ok = !chosen[i] || prepare(acceptance, &check, report.tests.items[i], &paths[i], err);
-    ok = ok && learn_inputs(acceptance, &report, paths);
+    ok = ok && learn_inputs(&project, &report, paths);
     for (size_t i = 0; ok && i < count; i++)
         ok = !paths[i] || access_check(paths[i], err);
     for (size_t i = 0; ok && i < count; i++) {
@@ -251,6 +240,6 @@ bool review_accept(struct acceptance *acceptance, struct arena *arena, struct er
     }
     acceptance->unchecked = check.unchecked;
     record_checker_finish(&check.records);
-    project_finish(&acceptance->project);
+    project_finish(&project);
     return ok;
 }

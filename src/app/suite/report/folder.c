@@ -102,7 +102,7 @@ static bool turn_start(struct turn *turn, const struct report_claim *claim, cons
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         const char *path = path_join(arena, claim->folder, formats[i].name);
         if (file_exists(path) && !(has_report && bears_mark(path, formats[i].mark)))
-            return access_refuse_foreign(path, REPORT_OWNER, err);
+            return access_refuse_foreign(path, err);
     }
     return true;
 }

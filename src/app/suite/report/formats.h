@@ -4,7 +4,6 @@
 #include "app/suite/report/report.h"
 #include "base/json.h"
 
-#define REPORT_OWNER "a glshot report"
 #define REPORT_SUMMARY_START "## glshot: "
 
 struct report_content {

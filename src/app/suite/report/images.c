@@ -214,10 +214,9 @@ static bool save(const char *folder, const char *name, const struct test_result 
                  const struct buffer *file, struct arena *arena, struct error *err)
 {
     const char *path = path_join(arena, folder, name);
-    bool done = file_holds(path, file->data, file->size) && file_is_inside(folder, path);
-    return done || ((!file_exists(path) || is_own(folder, name, result, kind, arena) ||
-                     access_refuse_foreign(path, REPORT_OWNER, err)) &&
-                    output_save(path, OUTPUT_OWNED, file->data, file->size, err));
+    return (file_holds(path, file->data, file->size) && file_is_inside(folder, path)) ||
+           ((!file_exists(path) || is_own(folder, name, result, kind, arena) || access_refuse_foreign(path, err)) &&
+            output_save(path, OUTPUT_OWNED, file->data, file->size, err));
 }
 
 static void append_data_url(const struct buffer *png, struct buffer *out)

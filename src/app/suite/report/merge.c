@@ -4,7 +4,9 @@
 #include "app/suite/report/images.h"
 #include "app/suite/report/json.h"
 #include "app/suite/report/review.h"
+#include "base/files/file.h"
 #include "base/files/path.h"
+#include "base/map.h"
 
 /* A shard's folder may also hold what other runs left there, which could be out of date. */
 static bool read_part(struct report *part, const char *folder, const char *output, struct error *err)

@@ -1,7 +1,6 @@
 /* What is done with reports afterwards. None of it needs GL. */
 #pragma once
 
-#include "app/suite/find/project.h"
 #include "app/suite/report/report.h"
 
 struct acceptance {
@@ -13,7 +12,6 @@ struct acceptance {
     bool strict;
 
     /* Filled in. */
-    struct project project; /* only while it runs */
     struct strings written;
     size_t unchecked; /* results of an earlier release, which could be out of date */
     struct warnings warnings;
