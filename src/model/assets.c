@@ -56,14 +56,14 @@ const char *assets_damage(const struct assets *assets, const struct bitmap *bitm
 bool assets_note_damage(struct assets *assets, const struct bitmap *bitmap, const struct error *err)
 {
     const struct bitmap_facts *facts = facts_known(assets, bitmap);
-    if (bitmap->stand_in && facts && facts->only_header && err->kind == ERROR_INPUT)
+    if (bitmap->substitute && facts && facts->only_header && err->kind == ERROR_INPUT)
         *map_slot(&assets->damage, &facts->digest, sizeof facts->digest) = arena_strdup(&assets->arena, err->message);
-    return bitmap->stand_in && assets_damage(assets, bitmap);
+    return bitmap->substitute && assets_damage(assets, bitmap);
 }
 
-static const struct image *stand_in_for(struct assets *assets, const struct bitmap *bitmap)
+static const struct image *substitute_for(struct assets *assets, const struct bitmap *bitmap)
 {
-    struct image image = {1, 1, .pixels = arena_copy(&assets->arena, bitmap->stand_in, 4, 1), .opaque = true};
+    struct image image = {1, 1, .pixels = arena_copy(&assets->arena, bitmap->substitute, 4, 1), .opaque = true};
     return ARENA_CLONE(&assets->arena, image);
 }
 
@@ -95,7 +95,7 @@ static const struct image *decode(struct assets *assets, const struct bitmap *bi
         return cache_put(&assets->images, digest, image, image_bytes(image), destroy_image);
     free(image);
     if (assets_note_damage(assets, bitmap, &failure))
-        return stand_in_for(assets, bitmap);
+        return substitute_for(assets, bitmap);
     *err = failure;
     return NULL;
 }
@@ -112,8 +112,8 @@ const struct image *assets_image(struct assets *assets, const struct bitmap *bit
                                  struct error *err)
 {
     const struct image *image = assets_decoded(assets, bitmap);
-    if (image || (bitmap->stand_in && assets_damage(assets, bitmap)))
-        return image ? image : stand_in_for(assets, bitmap);
+    if (image || (bitmap->substitute && assets_damage(assets, bitmap)))
+        return image ? image : substitute_for(assets, bitmap);
     struct buffer file = {0};
     if (bitmap->data)
         image = decode(assets, bitmap, &(struct buffer){(char *)bitmap->data, bitmap->size}, err);

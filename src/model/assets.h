@@ -39,10 +39,10 @@ const struct bitmap_facts *assets_facts(struct assets *assets, const struct bitm
 const struct bitmap_facts *assets_header(struct assets *assets, const struct bitmap *bitmap, struct place place,
                                          struct error *err);
 
-/* For a bitmap that has failed to decode. Returns whether its stand-in is to take its place, and then records why. */
+/* For a bitmap that has failed to decode. Returns whether its substitute is to take its place, and then records why. */
 bool assets_note_damage(struct assets *assets, const struct bitmap *bitmap, const struct error *err);
 
-/* Why the bitmap's stand-in has taken its place; or NULL. */
+/* Why the bitmap's substitute has taken its place; or NULL. */
 const char *assets_damage(const struct assets *assets, const struct bitmap *bitmap);
 
 /* Its facts, if no more than its header has been read; otherwise NULL. */

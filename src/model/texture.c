@@ -65,6 +65,7 @@ struct digest texture_digest(struct digest before, const struct texture *texture
     for (size_t i = 0; i < texture->bitmap_count; i++) {
         const struct bitmap *bitmap = &texture->bitmaps[i];
         digest = digest_add(digest_add_text(digest, bitmap->path), &bitmap->digest, sizeof bitmap->digest);
+        digest = bitmap_add_substitute(digest, bitmap);
     }
     return digest;
 }

@@ -15,12 +15,18 @@ struct bitmap {
     struct digest digest; /* of `pixels` or `data` */
     enum photo_heed heed; /* 0 takes a file's values as stored, as a material's maps must */
     /* Optional: one pixel that takes its place if assets_header has passed it, and it then does not decode. */
-    const uint8_t *stand_in;
+    const uint8_t *substitute;
 };
 
 /* The pixels or bytes must outlive the bitmap. */
 struct bitmap bitmap_from_pixels(struct image pixels);
 struct bitmap bitmap_from_bytes(const void *data, size_t size, const char *name);
+
+/* For the key of what is made from its pixels. */
+static inline struct digest bitmap_add_substitute(struct digest before, const struct bitmap *bitmap)
+{
+    return digest_add(before, bitmap->substitute, bitmap->substitute ? 4 : 0);
+}
 
 struct texture {
     struct place place;

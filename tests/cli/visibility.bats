@@ -58,7 +58,7 @@ QUAD='mode: strip, positions: [[-1, -1, 0], [1, -1, 0], [-1, 1, -6], [1, 1, -6]]
     agree a.yaml --channels color,normal,albedo,mask,id,depth:png
 }
 
-@test "a large model keeps the buffer beside a shader, unless that shader lies on the same mesh" {
+@test "a large model keeps the buffer beside a shader, unless something may lie on its surface" {
     frag own.frag 'vec4(1, 0.5, 0, 0.5)'
     ball='{sphere: {slices: 110}}'
     put beside.yaml 'resolution: 70x50' "objects: [{mesh: cube, translate: [1, 0, 0], shader: own.frag}, {mesh: $ball}]" \
@@ -66,9 +66,18 @@ QUAD='mode: strip, positions: [[-1, -1, 0], [1, -1, 0], [-1, 1, -6], [1, 1, -6]]
     agree beside.yaml --all-shots --channels color,id,normal
     agree beside.yaml --bits 16
     grep -q ' visibility ' visibility/beside.png
-    put over.yaml 'resolution: 64' "objects: [{mesh: $ball}, {mesh: $ball, shader: own.frag}]"
+    awk 'BEGIN { for (i = 0; i < 6400; i++) print "v", i % 80 / 80 + 0.1, int(i / 80) / 80 + 0.1, sin(i) / 99 + 0.1
+        for (i = 1; i < 6320; i++) if (i % 80) print "f", i, i + 1, i + 81, i + 80 }' | tee hill.obj >copy.obj
+    put over.yaml 'resolution: 64' 'objects: [{mesh: hill.obj}, {mesh: torus, shader: own.frag}]'
     draw over.yaml
-    grep -q ' forward ' out.png
+    grep -q ' visibility ' out.png
+    # These would fight for their depths, and each is a model of its own.
+    for over in 'mesh: copy.obj, shader: own.frag' \
+        'mesh: copy.obj, material: {color: "#ff000080"}' 'mesh: cube, shader: own.frag, depth_func: equal'; do
+        put over.yaml 'resolution: 64' 'angle: 20' "objects: [{mesh: hill.obj}, {$over}, {mesh: torus, shader: own.frag}]"
+        draw over.yaml
+        grep -q ' forward ' out.png
+    done
 }
 
 @test "small pictures share a shader among materials, and it gives what each one's own does" {
@@ -117,7 +126,7 @@ QUAD='mode: strip, positions: [[-1, -1, 0], [1, -1, 0], [-1, 1, -6], [1, 1, -6]]
     gives 1 'a texture is left out' glshot check a.obj
     put a.mtl 'newmtl a' 'Kd 1 1 1'
     draw a.obj -r 16
-    put a.mtl 'newmtl a' 'Kd 1 1 1' 'norm a.jpg' 'map_Kd a.jpg'
+    put a.mtl 'newmtl a' 'Kd 1 1 1' 'norm a.jpg' 'map_Kd a.jpg' 'map_d a.jpg'
     for way in -j1 --forward; do
         gives 1 'a texture is left out' glshot render a.obj -r 16 $way -o left.png
         glshot compare out.png left.png --max-delta 1

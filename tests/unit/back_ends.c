@@ -54,9 +54,11 @@ static void make_scene(struct buffer *text, bool mixed)
     buffer_puts(text, "objects:\n");
     for (int i = 0; i < 5; i++) {
         if (mixed && i == 2) {
-            add_objects(text, "{sphere: {slices: 110}}", "", 1 + (int)unit_random(2));
+            add_objects(text, "{sphere: {slices: 200, radius: 0.9}}", "", 1 + (int)unit_random(2));
         } else if (mixed && i % 2) {
-            buffer_printf(text, "- {%s, ", ONE_OF("mesh: cube, shader: own.frag", "mesh: torus, shading: wireframe"));
+            buffer_printf(text, "- {%s, ",
+                          ONE_OF("mesh: {cube: {size: 0.83}}, shader: own.frag",
+                                 "mesh: {torus: {radius: 0.83, tube: 0.21}}, shading: wireframe"));
             add_placement(text, 0.5);
         } else {
             const char *mesh = ONE_OF("cube", "torus", "cylinder", "plane", "sphere"), *alpha = ONE_OF("", "", "80");
@@ -88,6 +90,7 @@ TEST(random_scenes_are_drawn_alike_by_each_back_end)
     const char *shader = write_file(&arena, folder, "own.frag", "void main() { gl_FragColor = vec4(1, 0.5, 0, 0.6); }");
     struct renderer *renderer = renderer_create(&(struct render_options){.choice.device = GPU_DEVICE_SOFTWARE});
     struct frame frames[2] = {0};
+    int with_buffer[2] = {0};
     for (int i = 0; i < SCENES; i++) {
         struct buffer text = {0};
         make_scene(&text, i % 2);
@@ -101,14 +104,17 @@ TEST(random_scenes_are_drawn_alike_by_each_back_end)
                                &frames[forward], &warnings, &err);
         if (!ok)
             fail_msg("%s in:\n%s", err.message, text.data);
-        assert_string_equal(frames[0].info.origin.back_end,
-                            frames[0].info.gpu.llvmpipe ? ORIGIN_VISIBILITY : ORIGIN_FORWARD);
+        with_buffer[i % 2] += text_equal(frames[0].info.origin.back_end, ORIGIN_VISIBILITY);
         assert_string_equal(frames[1].info.origin.back_end, ORIGIN_ASKED);
         assert_agree(frames[0].images, frames[1].images, text.data);
         warnings_finish(&warnings);
         scene_finish(&scene);
         buffer_finish(&text);
         unlink(path);
+    }
+    if (frames[0].info.gpu.llvmpipe) { /* a mixed scene stays forward if it has one mesh both opaque and not */
+        assert_int_equal(with_buffer[0], SCENES / 2);
+        assert_in_range(with_buffer[1], SCENES / 3, SCENES / 2);
     }
     frame_finish(&frames[0]);
     frame_finish(&frames[1]);

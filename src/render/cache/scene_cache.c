@@ -221,7 +221,7 @@ struct gpu_texture *scene_cache_texture(struct scene_cache *cache, const struct 
         const struct bitmap_facts *facts = assets_facts(cache->assets, &texture->bitmaps[i], texture->place, err);
         if (!facts || !check_fit(texture, &facts->shape, sampler, err))
             return NULL;
-        key = digest_add(key, &facts->digest, sizeof facts->digest);
+        key = bitmap_add_substitute(digest_add(key, &facts->digest, sizeof facts->digest), &texture->bitmaps[i]);
         bytes += image_bytes(&facts->shape);
     }
     struct gpu_texture *uploaded = cache_get(&cache->textures, key);

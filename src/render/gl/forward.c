@@ -78,29 +78,29 @@ static void begin_face(const struct graph_step *step, struct gpu_target *target,
         gpu_target_clear_depth(target, (float)*step->desc.target.clear_depth);
 }
 
-/* A view is a face of a cube, a tile of an atlas, or else the whole target. */
-static void draw_view(struct graph *graph, const struct graph_step *step, struct gpu_target *target, int view)
+/* A face is one of a cube or of an atlas, or else the whole target. */
+static void draw_face(struct graph *graph, const struct graph_step *step, struct gpu_target *target, int face)
 {
     const struct step_target *shape = &step->desc.target;
     struct size size = {step->fitted.width, step->fitted.height};
     struct builtin_state state = graph_step_state(graph, step);
-    state.viewpoint = framing_viewpoint(&graph->posing.framing, step->planned, size, &state, view);
+    state.viewpoint = framing_viewpoint(&graph->posing.framing, step->planned, size, &state, face);
     size_t count;
     struct posed_instance *instances = posing_list(&graph->posing, step->planned, &state, &count);
 
     if (!shape->atlas_tiles && is_worth_measuring(step, instances, count) && gpu_target_measure(target))
         issue_instances(graph, step, state, instances, count);
-    if (!shape->atlas_tiles || !view)
-        begin_face(step, target, view);
+    if (!shape->atlas_tiles || !face)
+        begin_face(step, target, face);
     if (shape->atlas_tiles) {
         int columns = shape->atlas_columns, side = size.width / columns;
-        gpu_target_viewport(target, (struct rect){view % columns * side, view / columns * side, side, side});
+        gpu_target_viewport(target, (struct rect){face % columns * side, face / columns * side, side, side});
     }
     if (step->desc.dispatch.on)
         issue_dispatch(graph, step, state);
     else
         issue_instances(graph, step, state, instances, count);
-    if (!step->desc.output && view + 1 >= shape->atlas_tiles)
+    if (!step->desc.output && face + 1 >= shape->atlas_tiles)
         gpu_target_end(target);
     free(instances);
 }
@@ -119,8 +119,8 @@ static void draw_step(struct graph *graph, struct graph_step *step)
     const struct step_target *shape = &step->desc.target;
     struct gpu_target *target = step->spare ? step->spare : step->target;
     storage_prepare(graph, step);
-    for (int view = 0; view < (shape->atlas_tiles ? shape->atlas_tiles : step_faces(shape)); view++)
-        draw_view(graph, step, target, view);
+    for (int face = 0; face < (shape->atlas_tiles ? shape->atlas_tiles : step_faces(shape)); face++)
+        draw_face(graph, step, target, face);
     if (step->spare) {
         step->spare = step->target;
         step->target = target;

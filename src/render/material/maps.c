@@ -108,7 +108,7 @@ static mat3s transform_of(const struct map_use *map)
     return map->transformed ? map->transform : glms_mat3_identity();
 }
 
-/* A map that does not decode is replaced by the value that changes nothing, which for most is white. */
+/* A map that does not decode is replaced by a neutral value, which for most is white. */
 static struct texture texture_of(const struct material_use *use, enum material_map map, struct arena *arena)
 {
     static const uint8_t white[] = {255, 255, 255, 255}, flat[] = {128, 128, 255, 255},
@@ -117,7 +117,7 @@ static struct texture texture_of(const struct material_use *use, enum material_m
     texture.srgb = material_maps[map].srgb;
     if (!texture.pass && texture.bitmap_count == 1) {
         struct bitmap *bitmap = ARENA_CLONE(arena, *texture.bitmaps);
-        bitmap->stand_in = map == MAP_ANISOTROPY ? along_tangent : ORIENTED_MAPS & MAP_BIT(map) ? flat : white;
+        bitmap->substitute = map == MAP_ANISOTROPY ? along_tangent : ORIENTED_MAPS & MAP_BIT(map) ? flat : white;
         texture.bitmaps = bitmap;
     }
     return texture;

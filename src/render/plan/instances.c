@@ -4,14 +4,14 @@
 
 #include "base/map.h"
 
-/* All but its pose and its model that says how an object is drawn. */
+/* All but its pose and its model that says how an object is drawn, and where that is written, for warnings. */
 static struct digest digest_appearance(const struct setup_object *given)
 {
     const struct object *object = given->object;
     if (!object_is_plain(object))
         return digest_of(&given, sizeof(void *));
     const int culling[] = {object_gives(object, OBJECT_CULL), object->cull};
-    struct digest digest = digest_add(view_digest(&given->view, false), culling, sizeof culling);
+    struct digest digest = digest_add(view_digest(&given->view, true), culling, sizeof culling);
     return digest_add(digest, &object->material, sizeof object->material);
 }
 

@@ -50,6 +50,7 @@ struct mapped_image *mapped_image_get(struct cache *cache, const struct texture 
                                       const struct bitmap_facts *facts)
 {
     struct digest key = digest_add(facts->digest, (bool[]){texture->srgb, texture->sampling.mipmaps}, 2 * sizeof(bool));
+    key = bitmap_add_substitute(key, texture->bitmaps);
     struct mapped_image *image = cache_get(cache, key);
     if (!image) {
         image = memory_zeroed(1, sizeof *image);
@@ -169,11 +170,11 @@ uint8_t *mapped_image_flags(struct mapped_image *image)
     return image->built ? NULL : image->flags;
 }
 
-static void build_stand_in(struct mapped_image *image)
+static void build_substitute(struct mapped_image *image)
 {
     const struct image *shape = &image->facts.shape;
     struct image row = {shape->width, 1, .pixels = memory_resize(NULL, (size_t)shape->width, 4)};
-    image_fill(&row, (struct rect){0, 0, row.width, 1}, image->bitmap.stand_in);
+    image_fill(&row, (struct rect){0, 0, row.width, 1}, image->bitmap.substitute);
     for (int y = 0; y < shape->height; y++)
         take_row(image, y, row.pixels);
     mipmap_builder_destroy(image->builder);
@@ -210,7 +211,7 @@ bool mapped_images_build(const struct mapped_images *images, bool in_part, struc
     for (struct mapped_image **each = due; each < due + count; each++) {
         struct mapped_image *image = *each;
         if (image->error.kind && assets_note_damage(assets, &image->bitmap, &image->error))
-            build_stand_in(image);
+            build_substitute(image);
         image->built = image->whole && !image->error.kind ? BUILT_WHOLE : BUILT_IN_PART;
         if (!image->error.kind)
             continue;

@@ -1,5 +1,7 @@
 #include "render/visibility/mixed.h"
 
+#include <stdlib.h>
+
 #include "image/origin.h"
 #include "render/gl/forward.h"
 #include "render/visibility/prepare.h"
@@ -15,56 +17,64 @@ static bool takes(const struct step *step)
     return step->desc.output && step->desc.channel == CHANNEL_COLOR;
 }
 
-static bool has_enough_triangles(const struct model *model)
+static bool is_chosen(const struct plan *plan, const struct draw *draw)
 {
-    size_t triangles = 0, runs = 1;
-    for (size_t i = 0; i < model->part_count; i++) {
-        size_t count = mesh_triangle_count(&model->parts[i].surface->mesh);
-        triangles += count;
-        runs += !count; /* lines and points end a run */
-    }
-    return triangles / runs >= FEWEST_TRIANGLES;
+    return draw->group && prepare_can_rasterise(draw->group) && prepare_blend(plan, draw) == BLEND_REPLACE;
 }
 
-static void **verdict_of(struct map *verdicts, const struct draw *draw)
+/* `chosen` has a flag for each group. */
+static bool pays(const struct instances *instances, const bool *chosen)
 {
-    return map_slot(verdicts, &draw->given->object->model, sizeof(void *));
+    double triangles = 0, runs = 0;
+    for (const struct instance *each = instances->items; each < instances->items + instances->count; each++) {
+        if (!chosen[each->group])
+            continue;
+        triangles += (double)mesh_triangle_count(&instances->groups[each->group].use.surface->mesh);
+        runs += each == instances->items || !chosen[each[-1].group];
+    }
+    return runs && triangles / runs >= FEWEST_TRIANGLES && triangles < RASTER_MAX_TRIANGLES;
 }
 
-/* Flags the draws that go through the visibility buffer, and returns their triangles. The CPU's depths and the driver's
- * may differ in the last bit, so surfaces that might coincide keep to one side: a model's, wherever it is used. */
-static double choose_draws(const struct step *step, bool *chosen)
+/* The CPU's depths and the driver's may differ in the last bits. So what lies on a model, such as a copy with another
+ * shader or the lines of its edges, needs the same rasteriser. A vertex in common gives that away. */
+static bool may_coincide(const struct instances *instances, const bool *chosen)
 {
-    static const char taken, left;
-    const struct draw_list *list = &step->list;
-    struct map verdicts = {0};
-    for (const struct draw *draw = list->draws; draw < list->draws + list->count; draw++) {
-        void **verdict = verdict_of(&verdicts, draw);
-        if (!*verdict)
-            *verdict = (void *)(has_enough_triangles(draw->given->object->model) ? &taken : &left);
-        if (*verdict == &taken && mesh_has_surface(draw->mesh) &&
-            (!prepare_can_rasterise(draw->group) || prepare_blend(step->plan, draw) != BLEND_REPLACE))
-            *verdict = (void *)&left;
+    enum { MOST_COMPARED = 100000 };
+    struct map points = {0};
+    size_t count = 0;
+    bool found = false;
+    for (int look_up = 0; look_up < 2; look_up++) {
+        for (size_t i = 0; !found && i < instances->group_count; i++) {
+            const struct material_use *use = &instances->groups[i].use;
+            const struct mesh *mesh = &use->surface->mesh;
+            found = use->object->state.depth.given ||
+                    (!look_up && !chosen[i] && (count += mesh->vertices.rows) > MOST_COMPARED);
+            for (size_t v = 0; chosen[i] == look_up && !found && mesh->points && v < mesh->vertices.rows; v++) {
+                vec3s point = glms_vec3_adds(vec3_at(mesh->points, v), 0); /* which makes -0 into 0 */
+                if (look_up)
+                    found = map_get(&points, &point, sizeof point);
+                else
+                    *map_slot(&points, &point, sizeof point) = &points;
+            }
+        }
     }
-    double triangles = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        const struct draw *draw = &list->draws[i];
-        chosen[i] = *verdict_of(&verdicts, draw) == &taken && mesh_has_surface(draw->mesh);
-        triangles += chosen[i] ? (double)(mesh_triangle_count(draw->mesh) * draw->group->count) : 0;
-    }
-    map_finish(&verdicts, NULL);
-    return triangles;
+    map_finish(&points, NULL);
+    return found;
 }
 
 static bool suits(const struct plan *plan, const struct gpu_info *gpu)
 {
-    struct arena arena = {0};
-    double triangles = 0;
-    for (size_t i = 0; gpu->llvmpipe && composite_is_possible(gpu) && i < plan->step_count; i++)
-        if (takes(plan->steps[i]))
-            triangles = choose_draws(plan->steps[i], arena_zeroed(&arena, plan->steps[i]->list.count, sizeof(bool)));
-    arena_finish(&arena);
-    return triangles > 0 && triangles < RASTER_MAX_TRIANGLES;
+    if (!gpu->llvmpipe || !composite_is_possible(gpu))
+        return false;
+    bool *chosen = memory_zeroed(plan->instances->group_count, sizeof *chosen);
+    for (struct step **step = plan->steps; step < plan->steps + plan->step_count; step++)
+        for (const struct draw *draw = (*step)->list.draws;
+             takes(*step) && draw < (*step)->list.draws + (*step)->list.count; draw++)
+            if (is_chosen(plan, draw))
+                chosen[draw->group - plan->instances->groups] = true;
+    bool ok = pays(plan->instances, chosen) && !may_coincide(plan->instances, chosen);
+    free(chosen);
+    return ok;
 }
 
 static void issue(struct graph *graph, const struct graph_step *step, const struct builtin_state *state,
@@ -81,12 +91,10 @@ static void issue(struct graph *graph, const struct graph_step *step, const stru
 
 static bool prepare(struct graph *graph, struct graph_step *step, struct error *err)
 {
-    bool *chosen = arena_zeroed(&graph->arena, step->draw_count, sizeof *chosen);
-    choose_draws(step->planned, chosen);
     prepare_step(graph, step);
-    for (size_t i = 0; i < step->draw_count; i++) {
-        step->draws[i].issuer = chosen[i] ? issue : NULL;
-        if (chosen[i] && !prepare_draw(graph, step, &step->draws[i], err))
+    for (struct graph_draw *draw = step->draws; draw < step->draws + step->draw_count; draw++) {
+        draw->issuer = is_chosen(graph->plan, draw->planned) ? issue : NULL;
+        if (draw->issuer && !prepare_draw(graph, step, draw, err))
             return false;
     }
     return forward_prepare(graph, step, err);
