@@ -137,15 +137,18 @@ VECTORISED static float fill_kernel(float *restrict kernel, const float *restric
 /* `twice` is a row of powers, and the same again. */
 VECTORISED static void convolve_row(float *restrict sums, const float *restrict twice, const float *restrict kernel)
 {
-    enum { RUN = 64 }; /* sums that stay in registers */
-    for (int first = 0; first < COLUMNS; first += RUN) {
-        float run[RUN] = {0};
-        for (int shift = 0; shift < COLUMNS; shift++)
-            if (kernel[shift] > 0)
-                for (int x = 0; x < RUN; x++)
-                    run[x] += kernel[shift] * twice[first + shift + x];
+    typedef float float8 __attribute__((vector_size(32), aligned(4), may_alias));
+    enum { RUN = 8 }; /* vectors of sums that stay in registers */
+    for (int first = 0; first < COLUMNS; first += 8 * RUN) {
+        float8 run[RUN] = {0};
+        for (int shift = 0; shift < COLUMNS; shift++) {
+            const float8 *powers = (const float8 *)(twice + first + shift);
+            float weight = kernel[shift];
+            for (int x = 0; weight > 0 && x < RUN; x++)
+                run[x] += weight * powers[x];
+        }
         for (int x = 0; x < RUN; x++)
-            sums[first + x] += run[x];
+            ((float8 *)(sums + first))[x] += run[x];
     }
 }
 

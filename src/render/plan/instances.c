@@ -42,10 +42,11 @@ const struct instances *instances_make(const struct setup *setup, struct setup_o
             }
             size_t id = objects.items == setup->objects.items ? setup_id_of(setup, given, part) : 0;
             *next = (struct instance){((const struct instance *)*slot)->group, i, part, (uint32_t)id};
-            groups[next->group].count++;
         }
     }
     map_finish(&firsts, NULL);
+    for (size_t i = 0; groups && i < made.count; i++)
+        groups[made.items[i].group].count++;
     made.groups = arena_adopt(arena, groups);
     return ARENA_CLONE(arena, made);
 }

@@ -130,7 +130,7 @@ struct posed_instance *posing_list(struct posing *posing, const struct step *ste
     if (quads < list->count)
         add_groups(&order, list->draws + quads, list->draws + list->count, list->instances,
                    posing_objects(posing, list->instances));
-    if (order.sorted)
+    if (order.sorted_count)
         qsort(order.sorted, order.sorted_count, sizeof *order.sorted, further_first);
     for (size_t i = 0; i < order.sorted_count; i++)
         *ARRAY_PUSH(order.items, order.count) = order.sorted[i].instance;
