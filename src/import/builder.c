@@ -35,9 +35,9 @@ bool builder_check_count(struct builder *builder, size_t vertices, size_t corner
     struct importer *importer = builder->importer;
     if (vertices <= MESH_MAX_VERTICES && corners <= 6 * (size_t)MESH_MAX_VERTICES)
         return true;
-    error_at(importer->err, IN_FILE(importer->path), "the model is past the limit of %d vertices or %d triangles",
-             MESH_MAX_VERTICES, 2 * MESH_MAX_VERTICES);
-    return error_hint(importer->err, "simplify it, or split it");
+    return importer_refuse(importer, "simplify it, or split it",
+                           "the model is past the limit of %d vertices or %d triangles", MESH_MAX_VERTICES,
+                           2 * MESH_MAX_VERTICES);
 }
 
 static bool is_finite(const struct draft *draft, size_t row)
@@ -187,16 +187,6 @@ static void make_surface(struct draft *draft, struct surface *surface, struct ar
     arena_finish(&replaced);
 }
 
-static bool check_draft(struct importer *importer, const struct draft *draft, bool suspect)
-{
-    if (suspect && any_out_of_range(draft))
-        return importer_damaged(importer, 0, "a vertex is past the limit of 1e15");
-    if (draft->too_intricate)
-        warnings_note(importer->warnings, WARNING_PART_LEFT_OUT, IN_FILE(importer->path), "export it as triangles",
-                      "a polygon is too intricate, and its hollows are filled in");
-    return true;
-}
-
 bool builder_make_model(struct builder *builder)
 {
     struct importer *importer = builder->importer;
@@ -213,8 +203,11 @@ bool builder_make_model(struct builder *builder)
         bool suspect = any_out_of_range(draft);
         if (draft->rows)
             drop_undrawn(draft, suspect, &not_finite);
-        if (!check_draft(importer, draft, suspect))
-            return false;
+        if (suspect && any_out_of_range(draft))
+            return importer_damaged(importer, 0, "a vertex is past the limit of 1e15");
+        if (draft->too_intricate)
+            importer_warn(importer, WARNING_PART_LEFT_OUT, "export it as triangles",
+                          "a polygon is too intricate, and its hollows are filled in");
         if (!draft->rows)
             continue;
         struct surface *surface = arena_zeroed(importer->arena, 1, sizeof *surface);

@@ -1,17 +1,12 @@
 #include "import/import.h"
+#include "import/formats.h"
 
 #include "base/files/path.h"
-#include "import/3mf/3mf.h"
-#include "import/assimp/assimp.h"
-#include "import/gltf/gltf.h"
-#include "import/obj/obj.h"
 #include "import/origin.h"
-#include "import/ply/ply.h"
-#include "import/stl.h"
 
 static const struct format {
     const char *extensions;
-    bool (*read)(struct importer *importer);
+    format_reader *read;
     enum axis up; /* unless the file says */
 } formats[] = {
     {".gltf .glb .vrm", gltf_import, AXIS_Y},
@@ -19,7 +14,7 @@ static const struct format {
     {".stl", stl_import, AXIS_Z},
     {".ply", ply_import, AXIS_Y},
     {".3mf", threemf_import, AXIS_Z},
-    {ASSIMP_EXTENSIONS, assimp_import, AXIS_Y},
+    {".fbx .dae .3ds .off .dxf .x3d .amf .ifc .ms3d", assimp_import, AXIS_Y},
 };
 
 static const struct format *format_of(const char *path)
@@ -41,11 +36,6 @@ const char *import_extensions(struct arena *arena)
     for (size_t i = 1; i < COUNT_OF(formats); i++)
         list = text_format(arena, "%s %s", list, formats[i].extensions);
     return list;
-}
-
-static bool check_file(const struct importer *importer)
-{
-    return importer->file.size || error_at(importer->err, IN_FILE(importer->path), "the file is empty");
 }
 
 /* Exporters give a textured material to loose edges, and to the odd mesh that was never unwrapped. Those take the texel
@@ -71,9 +61,13 @@ static void check_texcoords(struct importer *importer)
     map_finish(&placed, NULL);
 }
 
-/* What holds for a model of any format. */
-static bool check_model(struct importer *importer)
+/* Reads the file, and checks what must hold for a model of any format. */
+static bool read_model(struct importer *importer, const struct format *format)
 {
+    if (!importer->file.size)
+        return error_at(importer->err, IN_FILE(importer->path), "the file is empty");
+    if (!format->read(importer))
+        return false;
     size_t vertices = 0;
     for (size_t i = 0; i < importer->model->part_count; i++)
         vertices += importer->model->parts[i].surface->mesh.vertices.rows;
@@ -81,10 +75,8 @@ static bool check_model(struct importer *importer)
     if (vertices > MESH_MAX_VERTICES)
         return error_at(importer->err, IN_FILE(importer->path), "%zu vertices are past the limit of %d", vertices,
                         MESH_MAX_VERTICES);
-    if (!vertices) {
-        error_at(importer->err, IN_FILE(importer->path), "the model has nothing to draw");
-        return error_hint(importer->err, "export it again, with its meshes");
-    }
+    if (!vertices)
+        return importer_refuse(importer, "export it again, with its meshes", "the model has nothing to draw");
     origin_settle(importer);
     return true;
 }
@@ -109,9 +101,8 @@ const struct model *import_model(const struct import_context *context, const cha
                                 .err = err,
                                 .keep_coordinates = context->keep_coordinates};
     reach_add_model(&importer.reach, path);
-    bool ok =
-        inputs_load(inputs, path, IMPORT_MAX_FILE_SIZE, place, &importer.file, err) &&
-        ((check_file(&importer) && format->read(&importer) && check_model(&importer)) || error_relocate(err, place));
+    bool ok = inputs_load(inputs, path, IMPORT_MAX_FILE_SIZE, place, &importer.file, err) &&
+              (read_model(&importer, format) || error_relocate(err, place));
     import_end_search(&importer);
     reach_finish(&importer.reach);
     buffer_finish(&importer.file);

@@ -6,15 +6,10 @@
 
 #include "image/colour.h"
 
-void importer_fill_damaged(struct importer *importer, int line, const char *format, ...)
+bool importer_out_of_memory(struct importer *importer)
 {
-    char what[sizeof importer->err->message];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(what, sizeof what, format, args);
-    va_end(args);
-    error_at(importer->err, ((struct place){importer->path, line, 0}), "the model is damaged: %s", what);
-    error_hint(importer->err, "check that the file is whole, or export it again");
+    error_fill(importer->err, ERROR_MACHINE, IN_FILE(importer->path), ERROR_OUT_OF_MEMORY " while loading it");
+    return error_hint(importer->err, "allow more memory; but a damaged file may ask for any amount");
 }
 
 double import_roughness(double shininess)
@@ -56,8 +51,8 @@ struct texture *import_texture(struct importer *importer, struct bitmap bitmap)
 {
     struct error err;
     if (!assets_header(importer->assets, &bitmap, NOWHERE, &err)) {
-        warnings_note(importer->warnings, WARNING_MAP_LEFT_OUT, IN_FILE(importer->path), *err.hint ? err.hint : NULL,
-                      "a texture is left out: %s: %s", bitmap.path, err.message);
+        importer_warn(importer, WARNING_MAP_LEFT_OUT, *err.hint ? err.hint : NULL, "a texture is left out: %s: %s",
+                      bitmap.path, err.message);
         return NULL;
     }
     return texture_from_bitmap(importer->arena, bitmap, IN_FILE(importer->path));
@@ -68,8 +63,8 @@ struct texture *import_texture_file(struct importer *importer, const char *name)
     const char *path;
     if (import_find_file(importer, name, &path))
         return import_texture(importer, (struct bitmap){.path = path});
-    warnings_note(importer->warnings, WARNING_MAP_LEFT_OUT, IN_FILE(importer->path),
-                  "put the image there, or beside the model", "a texture is missing: looked for %s", path);
+    importer_warn(importer, WARNING_MAP_LEFT_OUT, "put the image there, or beside the model",
+                  "a texture is missing: looked for %s", path);
     return NULL;
 }
 

@@ -23,10 +23,16 @@ struct importer {
     bool keep_coordinates; /* the model's origin must stay zero */
 };
 
-/* Fills the error for a file that breaks its format's rules. `line` is 0 if it has no meaning. */
-__attribute__((format(printf, 3, 4))) void importer_fill_damaged(struct importer *importer, int line,
-                                                                 const char *format, ...);
-#define importer_damaged(importer, line, ...) (importer_fill_damaged(importer, line, __VA_ARGS__), error_failed())
+/* Each fills the error, and gives false. The first is for a file that breaks its format's rules, where `line` is 0 if
+ * it has no meaning. The second is for any other refusal. */
+#define importer_damaged(importer, line, ...)                                                                   \
+    (error_at((importer)->err, ((struct place){(importer)->path, line}), "the model is damaged: " __VA_ARGS__), \
+     error_hint((importer)->err, "check that the file is whole, or export it again"))
+#define importer_refuse(importer, hint, ...) \
+    (error_at((importer)->err, IN_FILE((importer)->path), __VA_ARGS__), error_hint((importer)->err, "%s", hint))
+
+/* For a library that has run out of memory. Gives false. */
+bool importer_out_of_memory(struct importer *importer);
 
 /* A warning about the whole file. The hint may be NULL. */
 #define importer_warn(importer, kind, hint, ...) \
@@ -56,6 +62,9 @@ bool importer_decode_text(struct importer *importer);
  * returns false, and *path is where it should have been. One that the model may not name counts as found, and reading
  * it gives the refusal. */
 bool import_find_file(struct importer *importer, const char *name, const char **path);
+
+/* Lists such a file, if it is there, though it is not drawn. It is still the model's, and must not be overwritten. */
+void import_note_file(struct importer *importer, const char *name);
 
 /* Forgets some listings, if there are many. */
 void import_end_search(struct importer *importer);

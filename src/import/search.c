@@ -135,6 +135,13 @@ bool import_find_file(struct importer *importer, const char *name, const char **
     return found || exists;
 }
 
+void import_note_file(struct importer *importer, const char *name)
+{
+    const char *path;
+    if (*name && import_find_file(importer, name, &path))
+        inputs_note(&importer->assets->inputs, path);
+}
+
 void import_end_search(struct importer *importer)
 {
     cache_trim(listings(importer), SPARE_ENTRIES);

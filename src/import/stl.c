@@ -1,10 +1,9 @@
 /* STL, as text or binary. It describes facets, so the normals that it claims are not read. */
-#include "import/stl.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 #include "import/builder.h"
+#include "import/formats.h"
 
 enum {
     TITLE = 80,
@@ -202,10 +201,9 @@ static bool read_between_facets(struct text_reader *reader, struct word word)
             begin_solid(reader, (struct word){"", 0});
         reader->in_facet = true;
         reader->corners = 0;
-    } else if (word.length >= strlen("solid") && word_is((struct word){word.text, strlen("solid")}, "solid")) {
+    } else if (strncasecmp(word.text, "solid", strlen("solid")) == 0) {
         begin_solid(reader, read_name(&reader->scanner));
-    } else if (word_is(word, "end") || (word.length >= strlen("endsolid") &&
-                                        word_is((struct word){word.text, strlen("endsolid")}, "endsolid"))) {
+    } else if (word_is(word, "end") || strncasecmp(word.text, "endsolid", strlen("endsolid")) == 0) {
         read_name(&reader->scanner);
         reader->solid = NULL;
     } else if (word_is(word, "color")) {
@@ -236,7 +234,7 @@ static bool read_text(struct builder *builder)
     if (reader.in_facet)
         return damaged(&reader, "it is cut short inside a facet");
     if (reader.solid) {
-        importer_fill_damaged(importer, scanner_line(&reader.scanner), "it is cut short before `endsolid`");
+        importer_damaged(importer, scanner_line(&reader.scanner), "it is cut short before `endsolid`");
         return error_hint(importer->err, "export it again; or, if it is whole, add a last line `endsolid`");
     }
     drafts_recentre(builder->drafts, builder->draft_count, importer);

@@ -14,6 +14,15 @@ struct model_node model_node_identity(const char *name, int parent)
                                .rotation = glms_quat_identity()};
 }
 
+void model_node_decompose(struct model_node *node)
+{
+    vec4s translation;
+    mat4s rotation;
+    glms_decompose(node->matrix, &translation, &rotation, &node->scale);
+    node->translation = glms_vec3(translation);
+    node->rotation = glms_mat4_quat(rotation);
+}
+
 const struct model *model_from_mesh(struct arena *arena, const struct mesh *mesh)
 {
     struct single {

@@ -35,9 +35,8 @@ struct influence {
 };
 
 struct morph_target {
-    const float *positions, *normals; /* whole values, not offsets; either may be NULL */
     float weight;
-    /* Optional: what is added to attributes of the mesh. One may be narrower than its attribute. */
+    /* What is added to attributes of the mesh. One may be narrower than its attribute. */
     const struct attribute *offsets;
     size_t offset_count;
 };
@@ -112,6 +111,9 @@ mat4s model_compose(vec3s translation, versors rotation, vec3s scale);
 
 /* A node that moves nothing. */
 struct model_node model_node_identity(const char *name, int parent);
+
+/* Sets a node's parts from its matrix. */
+void model_node_decompose(struct model_node *node);
 
 const struct model *model_from_mesh(struct arena *arena, const struct mesh *mesh);
 

@@ -32,12 +32,6 @@ static const struct model_node *pose_nodes(const struct model *model, const stru
     return nodes;
 }
 
-static void add_difference(float *sum, const float *target, const float *base, float weight, size_t count)
-{
-    for (size_t i = 0; target && i < count; i++)
-        sum[i] += weight * (target[i] - base[i]);
-}
-
 static void add_offsets(float *sum, size_t size, const struct attribute *offsets, float weight, size_t rows)
 {
     size_t width = (size_t)offsets->size;
@@ -51,22 +45,17 @@ static void morph_attribute(const struct surface *surface, const struct model_no
                             struct arena *arena)
 {
     size_t rows = surface->mesh.vertices.rows, size = (size_t)attribute->size;
-    bool position = text_equal(attribute->name, ATTRIBUTE_POSITION);
-    bool normal = text_equal(attribute->name, ATTRIBUTE_NORMAL);
     float *sum = NULL;
     for (size_t i = 0; i < surface->target_count; i++) {
         const struct morph_target *target = &surface->targets[i];
         float weight = i < node->weight_count ? node->weights[i] : target->weight;
-        const float *whole = position ? target->positions : normal ? target->normals : NULL;
         const struct attribute *offsets = NULL;
         for (size_t k = 0; k < target->offset_count; k++)
             offsets = text_equal(target->offsets[k].name, attribute->name) ? &target->offsets[k] : offsets;
-        if (weight == 0 || (!whole && !offsets))
+        if (weight == 0 || !offsets)
             continue;
         sum = sum ? sum : arena_copy(arena, attribute->values, rows * size, sizeof *sum);
-        add_difference(sum, whole, attribute->values, weight, rows * size);
-        if (offsets)
-            add_offsets(sum, size, offsets, weight, rows);
+        add_offsets(sum, size, offsets, weight, rows);
     }
     attribute->values = sum ? sum : attribute->values;
 }

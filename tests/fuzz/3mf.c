@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "import/3mf/3mf.h"
+#include "import/formats.h"
 
 struct archive {
     struct buffer files, directory;

@@ -1,6 +1,5 @@
-#include "import/gltf/gltf.h"
-
 #include "fuzz.h"
+#include "import/formats.h"
 
 static bool refuse(struct importer *importer)
 {

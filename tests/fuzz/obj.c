@@ -1,7 +1,6 @@
 /* The input is also the model's library of materials, so one text can hold the statements of both. */
-#include "import/obj/obj.h"
-
 #include "fuzz.h"
+#include "import/formats.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,6 +1,5 @@
-#include "import/ply/ply.h"
-
 #include "fuzz.h"
+#include "import/formats.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

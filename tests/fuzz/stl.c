@@ -1,6 +1,5 @@
-#include "import/stl.h"
-
 #include "fuzz.h"
+#include "import/formats.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,6 +1,5 @@
+#include "import/formats.h"
 #include "unit.h"
-
-#include "import/gltf/gltf.h"
 
 struct fixture {
     struct model model;

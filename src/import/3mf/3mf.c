@@ -1,9 +1,8 @@
 /* From a 3MF's build to a model: a node for each item and component. */
-#include "import/3mf/3mf.h"
-
 #include <stdlib.h>
 
 #include "import/3mf/reader.h"
+#include "import/formats.h"
 
 enum { MAX_DEPTH = 256, MAX_INSTANCES = 1000000 };
 
@@ -28,7 +27,7 @@ static struct model_part *read_root(struct threemf *reader)
         return NULL;
     root = root ? root : package_find(&reader->package, "3D/3dmodel.model");
     if (!root)
-        importer_fill_damaged(reader->importer, 0, "the archive has no 3D model part");
+        importer_damaged(reader->importer, 0, "the archive has no 3D model part");
     return root ? model_part_read(reader, root) : NULL;
 }
 
@@ -46,20 +45,15 @@ static bool look_up(struct model_part *from, struct component *component)
     return component->object || model_part_damaged(from, component->line, "there is no object %u", component->id);
 }
 
-static bool past_limit(struct importer *importer, const char *what, int limit)
-{
-    error_at(importer->err, IN_FILE(importer->path), "its components are past the limit of %d %s", limit, what);
-    return error_hint(importer->err, "merge them, and export it again");
-}
-
 /* Makes the surfaces of an object and of all that it uses, once each, and counts what an instance of it will need. */
 static bool visit(struct object *object, int depth)
 {
+    static const char hint[] = "merge them, and export it again";
     struct threemf *reader = object->part->reader;
     if (object->visiting)
         return model_part_damaged(object->part, object->line, "object %u is a component of itself", object->id);
     if (depth + object->height > MAX_DEPTH)
-        return past_limit(reader->importer, "levels", MAX_DEPTH);
+        return importer_refuse(reader->importer, hint, "its components are past the limit of %d levels", MAX_DEPTH);
     if (object->weight)
         return true;
     if (object->painted)
@@ -84,7 +78,8 @@ static bool visit(struct object *object, int depth)
             return false;
         object->height = child->height >= object->height ? child->height + 1 : object->height;
         if ((object->weight += child->weight) > MAX_INSTANCES)
-            return past_limit(reader->importer, "nodes and meshes", MAX_INSTANCES);
+            return importer_refuse(reader->importer, hint, "its components are past the limit of %d nodes and meshes",
+                                   MAX_INSTANCES);
     }
     object->visiting = false;
     return true;

@@ -1,6 +1,7 @@
 /* Layers may each have a texture and coordinates of their own, which one material cannot draw. So each triangle gets
  * a square cell in a new texture. A cell's side is a power of two, and the cells lie in Z order, largest first, which
  * leaves no gaps. */
+#include "image/colour.h"
 #include "import/3mf/reader.h"
 
 /* A level is the logarithm of a side. Once a model has used its texels, cells are the smallest. */
@@ -52,11 +53,6 @@ static int even_bits(size_t bits)
     return value;
 }
 
-static float to_srgb(float linear)
-{
-    return linear <= 0.0031308F ? linear * 12.92F : 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
-}
-
 /* Filtering and multisampling read a little outside a triangle. So its corners stand back from the cell's edges, and
  * the rest of the cell has the colour of the triangle's own edge. */
 static void fill_cell(struct image *atlas, const struct cell *cell, size_t offset, float *coordinates)
@@ -70,7 +66,7 @@ static void fill_cell(struct image *atlas, const struct cell *cell, size_t offse
             vec4s colour =
                 properties_colour(cell->group, cell->indices, (vec3s){{1 - (b + c) / sum, b / sum, c / sum}});
             for (int i = 0; i < 3; i++)
-                colour.raw[i] = to_srgb(colour.raw[i]);
+                colour.raw[i] = colour_from_linear(colour.raw[i]);
             image_set(atlas, left + x, top + y, colour.raw);
         }
     }

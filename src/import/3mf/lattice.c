@@ -158,9 +158,8 @@ static bool check_size(const struct builder *builder)
     const struct threemf *reader = builder->object->part->reader;
     if (reader->lattice_vertices + builder->rows <= MAX_VERTICES)
         return true;
-    error_at(reader->importer->err, IN_FILE(reader->importer->path),
-             "its beam lattices are past the limit of %d vertices", MAX_VERTICES);
-    return error_hint(reader->importer->err, "export it with fewer beams");
+    return importer_refuse(reader->importer, "export it with fewer beams",
+                           "its beam lattices are past the limit of %d vertices", MAX_VERTICES);
 }
 
 static bool add_beam(struct builder *builder, const struct beam *beam)

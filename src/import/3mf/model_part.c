@@ -27,11 +27,10 @@ static bool check_required(struct xml *xml)
         bool known = !*prefix;
         for (size_t i = 0; uri && namespaces[i]; i++)
             known |= text_equal(uri, namespaces[i]);
-        if (!known) {
-            error_at(importer->err, IN_FILE(importer->path),
-                     "the model requires the extension %s, which glshot does not support", uri ? uri : prefix);
-            return error_hint(importer->err, "export it as plain meshes, without that extension");
-        }
+        if (!known)
+            return importer_refuse(importer, "export it as plain meshes, without that extension",
+                                   "the model requires the extension %s, which glshot does not support",
+                                   uri ? uri : prefix);
     }
     return true;
 }
@@ -49,13 +48,13 @@ static bool start_model(struct xml *xml)
 
 bool model_part_add(struct xml *xml, struct map *map, void *resource, uint32_t *id)
 {
-    bool ok = xml_index(xml, "id", XML_REQUIRED, id);
-    void **slot = ok ? map_slot(map, id, sizeof *id) : NULL;
-    if (slot && *slot)
+    if (!xml_index(xml, "id", XML_REQUIRED, id))
+        return false;
+    void **slot = map_slot(map, id, sizeof *id);
+    if (*slot)
         return xml_damaged(xml, "two resources have the id %u", *id);
-    if (slot)
-        *slot = resource;
-    return ok;
+    *slot = resource;
+    return true;
 }
 
 bool model_part_paint(struct xml *xml, const char *const *names, size_t count, struct paint defaults, struct paint *out)

@@ -38,11 +38,9 @@ static bool list_entries(struct package *package)
         zip_stat_t facts;
         if (zip.zip_stat_index(package->archive, (zip_uint64_t)i, 0, &facts) != 0)
             return importer_damaged(importer, 0, "%s", zip.zip_strerror(package->archive));
-        if (facts.size > room) {
-            error_at(importer->err, IN_FILE(importer->path), "the archive inflates past the limit of %zu MiB",
-                     IMPORT_MAX_FILE_SIZE / MEBIBYTE);
-            return error_hint(importer->err, "export it with fewer triangles");
-        }
+        if (facts.size > room)
+            return importer_refuse(importer, "export it with fewer triangles",
+                                   "the archive inflates past the limit of %zu MiB", IMPORT_MAX_FILE_SIZE / MEBIBYTE);
         room -= facts.size;
         const char *key = key_of(&importer->scratch, facts.name);
         struct entry entry = {arena_strdup(&importer->scratch, facts.name), (uint64_t)i, facts.size};
@@ -61,7 +59,7 @@ bool package_open(struct package *package)
     zip_source_t *source = zip.zip_source_buffer_create(importer->file.data, importer->file.size, 0, &problem);
     package->archive = source ? zip.zip_open_from_source(source, ZIP_RDONLY, &problem) : NULL;
     if (!package->archive) {
-        importer_fill_damaged(importer, 0, "it is not a whole zip archive (%s)", zip.zip_error_strerror(&problem));
+        importer_damaged(importer, 0, "it is not a whole zip archive (%s)", zip.zip_error_strerror(&problem));
         zip.zip_source_free(source);
     }
     zip.zip_error_fini(&problem);

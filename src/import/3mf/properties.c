@@ -14,9 +14,8 @@ static bool load_texture(struct threemf *reader, struct texture_2d *source)
     struct entry *entry = source->entry;
     source->loaded = true;
     if (!entry) {
-        warnings_note(importer->warnings, WARNING_MAP_LEFT_OUT, IN_FILE(importer->path),
-                      "export it again, with its textures", "a texture is missing: the archive has no %s",
-                      source->path);
+        importer_warn(importer, WARNING_MAP_LEFT_OUT, "export it again, with its textures",
+                      "a texture is missing: the archive has no %s", source->path);
         return true;
     }
     if (!entry->bitmap) {
@@ -119,25 +118,21 @@ static bool check_layers(struct model_part *part, struct group *group)
     return true;
 }
 
-static bool name_foreign(struct model_part *part, struct group *group)
-{
-    threemf_undrawn(part->reader, WARNING_APPROXIMATED,
-                    text_format(&part->reader->importer->scratch, "<%s> properties", group->element));
-    return true;
-}
-
 static bool check_group(struct model_part *part, struct group *group)
 {
-    static bool (*const checks[])(struct model_part *, struct group *) = {[GROUP_COORDINATES] = check_coordinates,
-                                                                          [GROUP_COMPOSITES] = mix_composites,
-                                                                          [GROUP_LAYERS] = check_layers,
-                                                                          [GROUP_FOREIGN] = name_foreign};
     if (group->checked)
         return true;
     group->checked = true;
     if (group->display_properties)
         threemf_undrawn(part->reader, WARNING_APPROXIMATED, "display properties (metallic, specular or translucent)");
-    return !checks[group->kind] || checks[group->kind](part, group);
+    if (group->kind == GROUP_FOREIGN)
+        threemf_undrawn(part->reader, WARNING_APPROXIMATED,
+                        text_format(&part->reader->importer->scratch, "<%s> properties", group->element));
+    if (group->kind == GROUP_COORDINATES)
+        return check_coordinates(part, group);
+    if (group->kind == GROUP_COMPOSITES)
+        return mix_composites(part, group);
+    return group->kind != GROUP_LAYERS || check_layers(part, group);
 }
 
 static bool has_colour(const struct group *group)

@@ -170,8 +170,7 @@ vec4s properties_colour(const struct group *group, const uint32_t indices[3], ve
 /* The index of an entry of a group of layers in one of them. */
 uint32_t properties_layer_index(const struct group *group, uint32_t index, size_t layer);
 
-/* Adds a white material, which vertex colours or a texture are to colour. Returns its index. */
-uint32_t surfaces_add_material(struct threemf *reader, const char *name, const struct texture *texture);
+/* The index of the material that vertex colours are to colour. */
 uint32_t surfaces_white(struct threemf *reader);
 void surfaces_add(struct threemf *reader, struct mesh mesh, bool flat, uint32_t material);
 

@@ -4,7 +4,8 @@
 
 #include "import/3mf/reader.h"
 
-uint32_t surfaces_add_material(struct threemf *reader, const char *name, const struct texture *texture)
+/* Adds a white material, which vertex colours or a texture are to colour. Returns its index. */
+static uint32_t add_material(struct threemf *reader, const char *name, const struct texture *texture)
 {
     struct material *material = ARRAY_PUSH(reader->materials, reader->material_count);
     *material = material_default(true);
@@ -19,7 +20,7 @@ uint32_t surfaces_add_material(struct threemf *reader, const char *name, const s
 uint32_t surfaces_white(struct threemf *reader)
 {
     if (!reader->white)
-        reader->white = 1 + surfaces_add_material(reader, "colours", NULL);
+        reader->white = 1 + add_material(reader, "colours", NULL);
     return reader->white - 1;
 }
 
@@ -49,7 +50,7 @@ static uint32_t base_material(struct threemf *reader, struct group *group, uint3
 {
     struct property *base = &group->items[index];
     if (!base->material) {
-        base->material = 1 + surfaces_add_material(reader, base->name, NULL);
+        base->material = 1 + add_material(reader, base->name, NULL);
         struct material *material = &reader->materials[base->material - 1];
         vec4s colour = properties_colour(group, (uint32_t[]){index, index, index}, GLMS_XUP);
         /* Writers that mean no alpha give 0. */
@@ -72,7 +73,7 @@ static struct batch batch_for(struct threemf *reader, struct group *group, const
         return (struct batch){BATCH_ATLAS};
     struct texture_2d *texture = group->texture;
     if (!texture->material)
-        texture->material = 1 + surfaces_add_material(reader, texture->path, texture->texture);
+        texture->material = 1 + add_material(reader, texture->path, texture->texture);
     return (struct batch){BATCH_TEXTURE, texture->material - 1};
 }
 
@@ -126,7 +127,7 @@ static bool add_batch(struct object *object, struct batch *batch, uint32_t *plac
             const struct texture *atlas = atlas_bake(object, batch->triangles, batch->count, values);
             if (!atlas)
                 return false;
-            batch->material = surfaces_add_material(reader, "layers", atlas);
+            batch->material = add_material(reader, "layers", atlas);
         } else if (!fill_corners(object, batch, size, values)) {
             return false;
         }

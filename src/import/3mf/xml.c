@@ -57,16 +57,6 @@ int xml_line(const struct xml *xml)
     return line < INT_MAX ? (int)line : INT_MAX;
 }
 
-void xml_fill_damaged(struct xml *xml, const char *format, ...)
-{
-    char what[256];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(what, sizeof what, format, args);
-    va_end(args);
-    importer_fill_damaged(xml->package->importer, 0, "%s:%d: %s", xml->entry->name, xml_line(xml), what);
-}
-
 static const char *local_name(const char *name)
 {
     const char *separator = strrchr(name, ':');
@@ -178,7 +168,8 @@ static void on_entity(void *data, const char *name, int parameter, const char *v
                       const char *system, const char *public, const char *notation)
 {
     (void)parameter, (void)value, (void)size, (void)base, (void)system, (void)public, (void)notation;
-    stop_unless(data, xml_damaged(data, "it declares the entity %s, and 3MF allows none", name));
+    struct parse *parse = data;
+    stop_unless(parse, xml_damaged(&parse->xml, "it declares the entity %s, and 3MF allows none", name));
 }
 
 static bool take_piece(void *context, const char *data, size_t size)
@@ -210,7 +201,6 @@ bool xml_read(struct package *package, const struct entry *entry, const struct x
     expat.XML_SetUserData(parser, &parse);
     expat.XML_SetElementHandler(parser, on_start, on_end);
     expat.XML_SetCharacterDataHandler(parser, on_text);
-
     expat.XML_SetEntityDeclHandler(parser, on_entity);
     bool ok = package_stream(package, entry, take_piece, &parse);
     expat.XML_ParserFree(parser);

@@ -36,8 +36,9 @@ int xml_line(const struct xml *xml);
 const char *xml_namespace(const struct xml *xml, const char *prefix, size_t length);
 
 /* Fails with the part's name and the line. */
-__attribute__((format(printf, 2, 3))) void xml_fill_damaged(struct xml *xml, const char *format, ...);
-#define xml_damaged(xml, ...) (xml_fill_damaged(xml, __VA_ARGS__), error_failed())
+#define xml_damaged(xml, ...)                                                                         \
+    importer_damaged((xml)->package->importer, 0, "%s:%d: %.255s", (xml)->entry->name, xml_line(xml), \
+                     text_format(&(xml)->package->importer->scratch, __VA_ARGS__))
 
 /* An attribute with any prefix; "" if it is not there. */
 const char *xml_text(const struct xml *xml, const char *name);

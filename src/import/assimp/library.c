@@ -87,6 +87,7 @@ static size_t on_tell(struct aiFile *file)
 {
     return ((struct stream *)file)->at;
 }
+
 static size_t on_size(struct aiFile *file)
 {
     return ((struct stream *)file)->source.size;
@@ -140,7 +141,6 @@ static unsigned steps_needed(const struct aiScene *source)
     unsigned steps = 0;
     for (unsigned i = 0; i < source->mNumMeshes; i++) {
         unsigned types = source->mMeshes[i]->mPrimitiveTypes;
-
         steps |=
             types & (aiPrimitiveType_POINT | aiPrimitiveType_LINE) && types & (types - 1) ? aiProcess_SortByPType : 0;
     }
@@ -162,16 +162,12 @@ bool assimp_read(struct assimp_reader *reader)
     assimp.aiDetachAllLogStreams();
     if (reader->source && steps_needed(reader->source))
         reader->source = assimp.aiApplyPostProcessing(reader->source, steps_needed(reader->source));
-    if (!reader->source && strstr(assimp.aiGetErrorString(), "bad_alloc")) {
-        error_at(reader->importer->err, IN_FILE(reader->importer->path),
-                 "cannot import the model: " ERROR_OUT_OF_MEMORY);
-        return error_hint(reader->importer->err, "allow more memory; but a damaged file may ask for any amount");
-    }
-    if (!reader->source || !reader->source->mRootNode || reader->complaint) {
-        error_at(reader->importer->err, IN_FILE(reader->importer->path), "cannot import the model: %s",
-                 reader->complaint ? reader->complaint : assimp.aiGetErrorString());
-        return error_hint(reader->importer->err, "check that the file is whole, or export it again");
-    }
+    if (!reader->source && strstr(assimp.aiGetErrorString(), "bad_alloc"))
+        return importer_out_of_memory(reader->importer);
+    if (!reader->source || !reader->source->mRootNode || reader->complaint)
+        return importer_refuse(reader->importer, "check that the file is whole, or export it again",
+                               "cannot import the model: %s",
+                               reader->complaint ? reader->complaint : assimp.aiGetErrorString());
     return true;
 }
 

@@ -171,10 +171,9 @@ static bool check_off(struct assimp_reader *reader, const char *text)
 
 static bool check_amf(struct assimp_reader *reader, const char *text)
 {
-    if (text_starts_with(text, "PK")) {
-        error_at(reader->importer->err, IN_FILE(reader->importer->path), "glshot does not read a zipped AMF");
-        return error_hint(reader->importer->err, "unzip it, and give the .amf file that is inside");
-    }
+    if (text_starts_with(text, "PK"))
+        return importer_refuse(reader->importer, "unzip it, and give the .amf file that is inside",
+                               "glshot does not read a zipped AMF");
     if (strstr(text, "<edge>") || strstr(text, "<normal>"))
         losses_warn(reader, WARNING_APPROXIMATED, "curved triangles");
     if (strstr(text, "<composite"))

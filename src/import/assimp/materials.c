@@ -85,10 +85,8 @@ static void note_other_maps(struct assimp_reader *reader, const struct aiMateria
         [aiTextureType_REFLECTION] = "reflection maps",
     };
     for (unsigned type = aiTextureType_DIFFUSE; type < COUNT_OF(undrawn); type++) {
-        const char *name = assimp_text(reader, source, "$tex.file", type), *path;
-        /* They are still the model's files, and must not be overwritten. */
-        if (*name && import_find_file(reader->importer, name, &path))
-            inputs_note(&reader->importer->assets->inputs, path);
+        const char *name = assimp_text(reader, source, "$tex.file", type);
+        import_note_file(reader->importer, name);
         /* Assimp gives a COLLADA's ambient map, which is mostly the colour map again, as a light map. */
         if (*name && undrawn[type] &&
             !text_equal(name, assimp_text(reader, source, "$tex.file", aiTextureType_DIFFUSE)))

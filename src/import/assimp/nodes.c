@@ -1,11 +1,10 @@
 /* From Assimp's scene to a model: the tree of nodes, and the parts on it. */
-#include "import/assimp/assimp.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/files/path.h"
 #include "import/assimp/reader.h"
+#include "import/formats.h"
 
 int find_node(struct assimp_reader *reader, const char *name)
 {
@@ -30,11 +29,7 @@ static struct model_node make_node(struct assimp_reader *reader, const struct ai
 {
     struct model_node node = {.name = arena_strdup(reader->importer->arena, given->mName.data), .parent = parent};
     node.matrix = parent < 0 ? root_matrix(reader) : assimp_matrix(&given->mTransformation);
-    vec4s translation;
-    mat4s rotation;
-    glms_decompose(node.matrix, &translation, &rotation, &node.scale);
-    node.translation = glms_vec3(translation);
-    node.rotation = glms_mat4_quat(rotation);
+    model_node_decompose(&node);
     return node;
 }
 

@@ -6,7 +6,7 @@
 #include "import/assimp/reader.h"
 #include "model/crease.h"
 
-static const float *copy_vectors(struct assimp_reader *reader, const struct aiVector3D *vectors, size_t count)
+static float *copy_vectors(struct assimp_reader *reader, const struct aiVector3D *vectors, size_t count)
 {
     return vectors ? arena_copy(reader->importer->arena, vectors, count, sizeof *vectors) : NULL;
 }
@@ -128,6 +128,17 @@ static bool add_bones(struct assimp_reader *reader, const struct aiMesh *source,
     return true;
 }
 
+/* Assimp gives a target's whole values. */
+static void add_offsets(const struct mesh *mesh, const char *name, float *whole, struct attributes *offsets)
+{
+    const struct attribute *base = attributes_find(&mesh->vertices, name);
+    if (!whole || !base)
+        return;
+    for (size_t i = 0; i < mesh->vertices.rows * 3; i++)
+        whole[i] -= base->values[i];
+    attributes_put(offsets, name, 3, whole);
+}
+
 static bool add_targets(struct assimp_reader *reader, const struct aiMesh *source, struct surface *surface)
 {
     struct morph_target *targets = arena_zeroed(reader->importer->arena, source->mNumAnimMeshes, sizeof *targets);
@@ -135,9 +146,14 @@ static bool add_targets(struct assimp_reader *reader, const struct aiMesh *sourc
         const struct aiAnimMesh *given = source->mAnimMeshes[i];
         if (given->mNumVertices != source->mNumVertices)
             return importer_damaged(reader->importer, 0, "a morph target does not fit its mesh");
+        struct attributes offsets = {0};
+        add_offsets(&surface->mesh, ATTRIBUTE_POSITION, copy_vectors(reader, given->mVertices, given->mNumVertices),
+                    &offsets);
+        add_offsets(&surface->mesh, ATTRIBUTE_NORMAL, copy_vectors(reader, given->mNormals, given->mNumVertices),
+                    &offsets);
         /* Assimp's weight is not the one at rest. */
-        targets[i] = (struct morph_target){copy_vectors(reader, given->mVertices, given->mNumVertices),
-                                           copy_vectors(reader, given->mNormals, given->mNumVertices)};
+        targets[i] = (struct morph_target){
+            0, arena_copy(reader->importer->arena, offsets.items, offsets.count, sizeof *offsets.items), offsets.count};
     }
     surface->targets = targets;
     surface->target_count = source->mNumAnimMeshes;
@@ -158,7 +174,7 @@ static void add_normals(struct assimp_reader *reader, const struct aiMesh *sourc
             add_tangents(reader, source, mesh);
     } else if (mesh_has_surface(mesh)) {
         surface->flat = path_has_extension(reader->importer->path, ".amf");
-        if (surface->flat || source->mNumBones || surface->target_count)
+        if (surface->flat || source->mNumBones || source->mNumAnimMeshes)
             mesh_make_normals(mesh, reader->importer->arena);
         else
             crease_make_normals(mesh, NULL, reader->importer->arena);
@@ -187,10 +203,9 @@ bool import_surface(struct assimp_reader *reader, const struct aiMesh *source, c
             add_texcoords(reader, source->mTextureCoords[i], mesh_texcoord_names[set++], mesh);
     if (source->mColors[0])
         add_colours(reader, source, mesh);
-    if (!add_faces(reader, source, mesh) || !add_bones(reader, source, carrier, surface, skin) ||
-        !add_targets(reader, source, surface))
+    if (!add_faces(reader, source, mesh) || !add_bones(reader, source, carrier, surface, skin))
         return false;
     add_normals(reader, source, surface);
     surface->material = material_of(reader, source);
-    return true;
+    return add_targets(reader, source, surface);
 }

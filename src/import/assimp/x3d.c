@@ -167,7 +167,6 @@ bool x3d_repair(struct importer *importer)
     *file = copy.text;
     if (file->size <= limit)
         return true;
-    error_at(importer->err, IN_FILE(importer->path), "the groups that it uses again are past the limit of %d MiB",
-             MAX_ADDED_MEBIBYTES);
-    return error_hint(importer->err, "convert it to glTF");
+    return importer_refuse(importer, "convert it to glTF", "the groups that it uses again are past the limit of %d MiB",
+                           MAX_ADDED_MEBIBYTES);
 }

@@ -92,10 +92,8 @@ static bool check_version(struct gltf_reader *reader, json_t *document)
         return gltf_damaged(reader, reader->document, "`asset.version` is missing");
     if (*least ? text_equal(least, "2.0") : !*version || text_equal(version, "2") || text_starts_with(version, "2."))
         return true;
-    return gltf_refuse(
-        reader,
-        text_format(reader->scratch, "the model needs glTF %s, which glshot does not read", *least ? least : version),
-        "export it as glTF 2.0");
+    return gltf_refuse(reader, "export it as glTF 2.0", "the model needs glTF %s, which glshot does not read",
+                       *least ? least : version);
 }
 
 bool gltf_parse(struct gltf_reader *reader)

@@ -25,11 +25,6 @@ static struct {
     DRACO_FUNCTIONS(LIBRARY_POINTER)
 } module;
 
-struct gltf_draco {
-    struct draco_geometry *geometry;
-    struct draco_counts counts;
-};
-
 /* The loader takes only a path, so the module gets a file in memory, which stays open. */
 static struct {
     pthread_once_t once;
@@ -56,43 +51,52 @@ static bool open_module(struct error *err)
         &(struct library){unpacked.path, "models compressed with Draco", "libdraco-dev", names, &module}, err);
 }
 
-struct gltf_draco *gltf_draco_decode(struct gltf_reader *reader, struct gltf_item packed, struct mesh *mesh)
+/* The module fails alike for damage and for want of memory. Only the second sets errno. */
+static bool ran_out(struct gltf_reader *reader)
+{
+    if (errno != ENOMEM || reader->failed)
+        return false;
+    importer_out_of_memory(reader->importer);
+    return reader->failed = true;
+}
+
+struct draco_geometry *gltf_draco_decode(struct gltf_reader *reader, struct gltf_item packed, struct mesh *mesh)
 {
     struct gltf_bytes bytes;
     if (!gltf_view_bytes(reader, gltf_require(reader, packed, "bufferView", "bufferViews"), &bytes) ||
         (reader->failed = !open_module(reader->importer->err)))
         return NULL;
-    struct gltf_draco *draco = arena_zeroed(reader->scratch, 1, sizeof *draco);
-    draco->geometry = module.draco_module_decode(bytes.data, bytes.size, &draco->counts);
-    if (!draco->geometry) {
+    size_t triangles = 0;
+    errno = 0;
+    struct draco_geometry *draco = module.draco_module_decode(bytes.data, bytes.size, &triangles);
+    if (!draco && !ran_out(reader))
         gltf_damaged(reader, packed, "its Draco data cannot be decoded");
-        return NULL;
-    }
-    if (draco->counts.triangles && gltf_afford(reader, packed, draco->counts.triangles, 3 * sizeof *mesh->indices)) {
-        mesh->index_count = draco->counts.triangles * 3;
+    if (triangles && gltf_afford(reader, packed, triangles, 3 * sizeof *mesh->indices)) {
+        mesh->index_count = triangles * 3;
         uint32_t *indices = arena_zeroed(reader->arena, mesh->index_count, sizeof *indices);
-        module.draco_module_indices(draco->geometry, indices);
+        module.draco_module_indices(draco, indices);
         mesh->indices = indices;
     }
     return draco;
 }
 
-bool gltf_draco_rows(struct gltf_reader *reader, struct gltf_draco *draco, struct gltf_item packed, const char *name,
-                     struct gltf_rows *out)
+bool gltf_draco_rows(struct gltf_reader *reader, struct draco_geometry *draco, struct gltf_item packed,
+                     const char *name, struct gltf_rows *out)
 {
     size_t id = gltf_whole(reader, gltf_member(packed, "attributes"), name, SIZE_MAX);
     struct draco_attribute attribute;
     if (id == SIZE_MAX)
         return !reader->failed;
-    if (!module.draco_module_attribute(draco->geometry, (uint32_t)id, &attribute))
-        return gltf_damaged(reader, packed, "its Draco data has no %s", name);
-    *out = (struct gltf_rows){attribute.data, draco->counts.vertices, attribute.size, attribute.stride,
+    errno = 0;
+    if (!module.draco_module_attribute(draco, (uint32_t)id, &attribute))
+        return !ran_out(reader) && gltf_damaged(reader, packed, "its Draco data has no %s", name);
+    *out = (struct gltf_rows){attribute.data, attribute.count, attribute.size, attribute.stride,
                               (enum gltf_component)attribute.component};
     return true;
 }
 
-void gltf_draco_destroy(struct gltf_draco *draco)
+void gltf_draco_destroy(struct draco_geometry *draco)
 {
     if (draco)
-        module.draco_module_destroy(draco->geometry);
+        module.draco_module_destroy(draco);
 }

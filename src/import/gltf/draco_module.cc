@@ -8,7 +8,7 @@ struct draco_geometry {
     std::vector<uint8_t> rows;
 };
 
-draco_geometry *draco_module_decode(const void *data, size_t size, draco_counts *counts)
+draco_geometry *draco_module_decode(const void *data, size_t size, size_t *triangles)
 try {
     draco::DecoderBuffer buffer;
     buffer.Init(static_cast<const char *>(data), size);
@@ -17,7 +17,7 @@ try {
         return nullptr;
     auto *geometry = new draco_geometry{std::move(decoded).value(), nullptr, {}};
     geometry->mesh = dynamic_cast<const draco::Mesh *>(geometry->points.get());
-    *counts = {geometry->points->num_points(), geometry->mesh ? geometry->mesh->num_faces() : 0};
+    *triangles = geometry->mesh ? geometry->mesh->num_faces() : 0;
     return geometry;
 } catch (const std::exception &) {
     return nullptr;
@@ -56,7 +56,7 @@ try {
             return false;
         memcpy(&geometry->rows[i * stride], attribute->GetAddress(value), stride);
     }
-    *out = {geometry->rows.data(), size, stride, component_of(attribute->data_type())};
+    *out = {geometry->rows.data(), count, size, stride, component_of(attribute->data_type())};
     return true;
 } catch (const std::exception &) {
     return false;

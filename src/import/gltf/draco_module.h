@@ -12,18 +12,14 @@ extern "C" {
 
 struct draco_geometry;
 
-struct draco_counts {
-    size_t vertices, triangles;
-};
-
 struct draco_attribute {
-    const uint8_t *data; /* a row for each vertex; it lasts until the next call */
-    size_t size, stride; /* numbers and bytes in a row */
-    int component;       /* glTF's componentType */
+    const uint8_t *data;        /* a row for each vertex; it lasts until the next call */
+    size_t count, size, stride; /* of rows, and of the numbers and bytes in one */
+    int component;              /* glTF's componentType */
 };
 
 /* NULL if the bytes cannot be decoded. */
-struct draco_geometry *draco_module_decode(const void *data, size_t size, struct draco_counts *counts);
+struct draco_geometry *draco_module_decode(const void *data, size_t size, size_t *triangles);
 
 /* Writes three for each triangle. */
 void draco_module_indices(const struct draco_geometry *geometry, uint32_t *out);

@@ -47,9 +47,8 @@ bool gltf_check_extensions(struct gltf_reader *reader)
             if (!name || is_known(name))
                 continue;
             if (l == 0 && !text_starts_with(name, "KHR_materials_"))
-                return gltf_refuse(
-                    reader, text_format(reader->scratch, "the model requires %s, which glshot does not support", name),
-                    "export it without that extension");
+                return gltf_refuse(reader, "export it without that extension",
+                                   "the model requires %s, which glshot does not support", name);
             gltf_warn(reader, WARNING_APPROXIMATED, NULL, "the model uses %s, and is drawn without it", name);
         }
     }
@@ -63,7 +62,7 @@ bool gltf_refuse_until_converted(struct gltf_reader *reader, const char *message
     buffer_printf(&hint, "convert it: npx %s ", before);
     text_append_shell_word(&hint, reader->importer->path);
     buffer_printf(&hint, " %s", after);
-    gltf_refuse(reader, message, hint.data);
+    gltf_fill_refusal(reader, hint.data, message);
     buffer_finish(&hint);
     return false;
 }

@@ -1,6 +1,4 @@
-#include "import/gltf/gltf.h"
-
-#include "import/assimp/assimp.h"
+#include "import/formats.h"
 #include "import/gltf/reader.h"
 
 static void *one_for_each(struct gltf_reader *reader, struct arena *arena, const char *list, size_t size)
@@ -25,7 +23,7 @@ static bool read_document(struct gltf_reader *reader)
     return !reader->failed;
 }
 
-bool gltf_import_or(struct importer *importer, bool (*read_version_1)(struct importer *importer))
+bool gltf_import_or(struct importer *importer, format_reader *read_version_1)
 {
     struct gltf_reader reader = {importer, importer->arena, &importer->scratch, .bytes_read = importer->file.size};
     bool ok = gltf_parse(&reader);

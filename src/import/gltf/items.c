@@ -19,18 +19,17 @@ void gltf_fill_damaged(struct gltf_reader *reader, struct gltf_item item, const 
     vsnprintf(what, sizeof what, format, args);
     va_end(args);
     if (item.list)
-        importer_fill_damaged(reader->importer, 0, "%s[%zu]: %s", item.list, item.index, what);
+        importer_damaged(reader->importer, 0, "%s[%zu]: %s", item.list, item.index, what);
     else
-        importer_fill_damaged(reader->importer, 0, "%s", what);
+        importer_damaged(reader->importer, 0, "%s", what);
 }
 
-bool gltf_refuse(struct gltf_reader *reader, const char *message, const char *hint)
+bool gltf_fill_refusal(struct gltf_reader *reader, const char *hint, const char *message)
 {
     if (reader->failed)
         return false;
     reader->failed = true;
-    error_at(reader->importer->err, IN_FILE(reader->importer->path), "%s", message);
-    return error_hint(reader->importer->err, "%s", hint);
+    return importer_refuse(reader->importer, hint, "%s", message);
 }
 
 bool gltf_afford(struct gltf_reader *reader, struct gltf_item item, size_t count, size_t size)
@@ -40,11 +39,9 @@ bool gltf_afford(struct gltf_reader *reader, struct gltf_item item, size_t count
         reader->bytes_made += count * size;
         return !reader->failed;
     }
-    return gltf_refuse(reader,
-                       text_format(reader->scratch,
-                                   "%s[%zu] takes the model past the limit of %zu MiB for a file of this size",
-                                   item.list, item.index, limit / MEBIBYTE),
-                       "export it with fewer vertices, morph targets or instances");
+    return gltf_refuse(reader, "export it with fewer vertices, morph targets or instances",
+                       "%s[%zu] takes the model past the limit of %zu MiB for a file of this size", item.list,
+                       item.index, limit / MEBIBYTE);
 }
 
 struct gltf_item gltf_member(struct gltf_item object, const char *key)

@@ -17,7 +17,7 @@ static const struct {
 struct builder {
     struct gltf_reader *reader;
     struct gltf_item primitive;
-    struct gltf_draco *draco; /* optional */
+    struct draco_geometry *draco; /* optional */
     struct gltf_primitive *out;
     struct mesh *mesh;    /* that of `out` */
     struct arena scratch; /* for this primitive */

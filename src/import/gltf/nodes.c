@@ -14,11 +14,7 @@ struct tree {
 static void read_transform(struct gltf_reader *reader, struct gltf_item given, struct model_node *node)
 {
     if (gltf_reals(reader, given, "matrix", (float *)&node->matrix, 16)) {
-        vec4s translation;
-        mat4s rotation;
-        glms_decompose(node->matrix, &translation, &rotation, &node->scale);
-        node->translation = glms_vec3(translation);
-        node->rotation = glms_mat4_quat(rotation);
+        model_node_decompose(node);
         return;
     }
     gltf_reals(reader, given, "translation", node->translation.raw, 3);
@@ -32,8 +28,8 @@ static void add_node(struct tree *tree, struct gltf_item given, int parent, bool
 {
     struct gltf_reader *reader = tree->reader;
     if (tree->count + (given.json ? tree->sizes[given.index] : 1) > MOST_NODES)
-        gltf_refuse(reader, text_format(reader->scratch, "the model's nodes are past the limit of %d", MOST_NODES),
-                    "join its meshes before exporting");
+        gltf_refuse(reader, "join its meshes before exporting", "the model's nodes are past the limit of %d",
+                    MOST_NODES);
     if (reader->failed)
         return;
     struct model_node *node = ARRAY_PUSH(tree->nodes, tree->count);

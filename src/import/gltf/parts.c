@@ -43,10 +43,8 @@ static void add_part(struct gltf_reader *reader, struct part_list *parts, struct
     if (parts->count < MOST_PARTS && parts->vertices <= MESH_MAX_VERTICES)
         *ARRAY_PUSH(parts->items, parts->count) = part;
     else
-        gltf_refuse(reader,
-                    text_format(reader->scratch, "the model is past the limit of %d meshes or %d vertices", MOST_PARTS,
-                                MESH_MAX_VERTICES),
-                    "export it with fewer vertices or instances");
+        gltf_refuse(reader, "export it with fewer vertices or instances",
+                    "the model is past the limit of %d meshes or %d vertices", MOST_PARTS, MESH_MAX_VERTICES);
 }
 
 static void add_parts(struct gltf_reader *reader, struct part_list *parts, int number)

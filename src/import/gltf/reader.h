@@ -63,7 +63,7 @@ struct gltf_placed {
 };
 
 struct gltf_image;
-struct gltf_draco;
+struct draco_geometry;
 
 struct gltf_reader {
     struct importer *importer;
@@ -94,7 +94,8 @@ __attribute__((format(printf, 3, 4))) void gltf_fill_damaged(struct gltf_reader 
 #define gltf_damaged(reader, item, ...) (gltf_fill_damaged(reader, item, __VA_ARGS__), error_failed())
 
 /* Refuses a sound file. Gives false. */
-bool gltf_refuse(struct gltf_reader *reader, const char *message, const char *hint);
+bool gltf_fill_refusal(struct gltf_reader *reader, const char *hint, const char *message);
+#define gltf_refuse(reader, hint, ...) gltf_fill_refusal(reader, hint, text_format((reader)->scratch, __VA_ARGS__))
 #define gltf_warn(reader, ...) importer_warn((reader)->importer, __VA_ARGS__)
 
 /* Whether that many more bytes may be made. A few bytes of a file can ask for any number. */
@@ -190,7 +191,7 @@ struct gltf_instances {
 struct gltf_instances gltf_read_instances(struct gltf_reader *reader, struct gltf_item node);
 
 /* draco.c. Decoding fills the mesh's indices. */
-struct gltf_draco *gltf_draco_decode(struct gltf_reader *reader, struct gltf_item packed, struct mesh *mesh);
-bool gltf_draco_rows(struct gltf_reader *reader, struct gltf_draco *draco, struct gltf_item packed, const char *name,
-                     struct gltf_rows *out);
-void gltf_draco_destroy(struct gltf_draco *draco);
+struct draco_geometry *gltf_draco_decode(struct gltf_reader *reader, struct gltf_item packed, struct mesh *mesh);
+bool gltf_draco_rows(struct gltf_reader *reader, struct draco_geometry *draco, struct gltf_item packed,
+                     const char *name, struct gltf_rows *out);
+void gltf_draco_destroy(struct draco_geometry *draco);

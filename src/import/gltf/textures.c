@@ -35,12 +35,10 @@ void gltf_prepare_images(struct gltf_reader *reader)
 {
     size_t count = gltf_count(reader, reader->document, "images");
     reader->images = arena_zeroed(reader->scratch, count, sizeof *reader->images);
-    /* Images that are not drawn are still the model's files, and must not be overwritten. */
     for (size_t i = 0; i < count; i++) {
-        const char *uri = json_text_at(gltf_element(reader->document, "images", i).json, "uri"), *path;
-        if (*uri && !text_starts_with(uri, "data:") &&
-            import_find_file(reader->importer, gltf_uri_file(reader, uri), &path))
-            inputs_note(&reader->importer->assets->inputs, path);
+        const char *uri = json_text_at(gltf_element(reader->document, "images", i).json, "uri");
+        if (*uri && !text_starts_with(uri, "data:"))
+            import_note_file(reader->importer, gltf_uri_file(reader, uri));
     }
 }
 
@@ -91,7 +89,8 @@ static struct gltf_item choose_image(struct gltf_reader *reader, struct gltf_ite
         gltf_refuse_until_converted(reader, lack(reader, texture, "EXT_texture_avif"), "@gltf-transform/cli png",
                                     "converted.glb --formats avif");
     else if (gltf_extension(texture, "MSFT_texture_dds").json)
-        gltf_refuse(reader, lack(reader, texture, "MSFT_texture_dds"), "export it with PNG, JPEG or WebP textures");
+        gltf_fill_refusal(reader, "export it with PNG, JPEG or WebP textures",
+                          lack(reader, texture, "MSFT_texture_dds"));
     else if (!reader->failed)
         gltf_warn(reader, WARNING_MAP_LEFT_OUT, NULL, "textures[%zu] has no image, and is left out", texture.index);
     return (struct gltf_item){0};

@@ -14,8 +14,7 @@ struct conversion {
 
 static void not_drawn(const struct conversion *work, struct word what)
 {
-    struct importer *importer = work->importer;
-    importer_warn(importer, WARNING_APPROXIMATED, NULL, "`%.*s` in its materials is not drawn", WORD_SHOWN(what));
+    importer_warn(work->importer, WARNING_APPROXIMATED, NULL, "`%.*s` in its materials is not drawn", WORD_SHOWN(what));
 }
 
 static struct word word_of(const char *text)
@@ -150,12 +149,9 @@ static void note_other_maps(struct conversion *work)
 {
     const struct mtl_texture *const *maps = work->from->maps;
     for (enum mtl_map map = 0; map < MTL_MAP_COUNT; map++) {
-        const char *path;
         if (!maps[map] || (map < MTL_MAP_KA && (map != MTL_MAP_NS || !maps[MTL_MAP_PR])))
             continue;
-        /* They are still the model's files, and must not be overwritten. */
-        if (import_find_file(work->importer, maps[map]->name, &path))
-            inputs_note(&work->importer->assets->inputs, path);
+        import_note_file(work->importer, maps[map]->name);
         /* Exporters repeat the colour map as the ambient one, and the opacity map as the transparency. */
         bool repeats = same_file(maps[map], metalness_map(work));
         for (enum mtl_map drawn = 0; drawn < MTL_MAP_KA; drawn++)

@@ -33,7 +33,6 @@ static bool read_option(struct scanner *scanner, struct mtl_texture *texture)
     struct scanner ahead = *scanner;
     struct word option = scanner_word(&ahead);
     double numbers[3] = {0, 1, 0};
-    bool matters = false;
     if (word_is(option, "-o")) {
         scanner_numbers(&ahead, texture->offset, 3);
     } else if (word_is(option, "-s")) {
@@ -50,13 +49,13 @@ static bool read_option(struct scanner *scanner, struct mtl_texture *texture)
         texture->gain = numbers[1];
     } else if (word_is(option, "-t")) {
         size_t count = scanner_numbers(&ahead, numbers, 3);
-        matters = numbers[0] != 0 || (count > 1 && numbers[1] != 0);
+        if (numbers[0] != 0 || (count > 1 && numbers[1] != 0))
+            texture->not_drawn = option;
     } else if (word_in(option, "-blendu -blendv -cc -boost -texres -type -colorspace")) {
         scanner_word(&ahead);
     } else {
         return false;
     }
-    texture->not_drawn = matters ? option : texture->not_drawn;
     *scanner = ahead;
     return true;
 }
@@ -139,7 +138,7 @@ static enum mtl_map map_named(struct word keyword)
     for (enum mtl_map map = 0; map < MTL_MAP_UNKNOWN; map++)
         if (word_in(keyword, maps[map]))
             return map;
-    bool is_map = keyword.length > strlen("map_") && word_is((struct word){keyword.text, strlen("map_")}, "map_");
+    bool is_map = keyword.length > strlen("map_") && strncasecmp(keyword.text, "map_", strlen("map_")) == 0;
     return is_map && !word_is(keyword, "map_aat") ? MTL_MAP_UNKNOWN : MTL_MAP_COUNT;
 }
 
@@ -208,8 +207,8 @@ static bool add_library(struct mtl_set *set, const char *name, struct buffer *li
                                          path_without_extension(&importer->scratch, path_name(importer->path)));
     /* A model is often renamed with its library, and still has the old name inside. */
     if (!import_find_file(importer, name, &path) && !import_find_file(importer, own, &own)) {
-        warnings_note(importer->warnings, WARNING_MATERIAL_LEFT_OUT, IN_FILE(importer->path),
-                      "put the file beside the model", "its materials are missing: looked for %s", path);
+        importer_warn(importer, WARNING_MATERIAL_LEFT_OUT, "put the file beside the model",
+                      "its materials are missing: looked for %s", path);
         return set->missing = true;
     }
     void *library = load(set, file_exists(path) ? path : own);

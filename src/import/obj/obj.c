@@ -1,11 +1,10 @@
 /* The text is read twice: first for what can be referred to, since a face may come before it; then for the faces. Each
  * corner of a face becomes a vertex. */
-#include "import/obj/obj.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 #include "import/builder.h"
+#include "import/formats.h"
 #include "import/obj/mtl.h"
 
 enum pool { POINTS, TEXCOORDS, NORMALS, POOL_COUNT };
@@ -14,6 +13,7 @@ struct obj_reader {
     struct importer *importer;
     struct scanner scanner;
     struct word keyword; /* of the line being read */
+    enum pool pool;      /* that it adds to, or POOL_COUNT */
     struct builder builder;
     struct mtl_set mtl;
 
@@ -69,8 +69,9 @@ static bool read_point(struct obj_reader *reader)
     return count && builder_check_count(&reader->builder, ++reader->totals[POINTS], 0);
 }
 
-static bool read_vector(struct obj_reader *reader, enum pool pool)
+static bool read_vector(struct obj_reader *reader)
 {
+    enum pool pool = reader->pool;
     double values[3] = {0};
     size_t size = pool == NORMALS ? 3 : 2;
     if (!read_numbers(reader, values, pool == NORMALS ? 3 : 1, size))
@@ -80,16 +81,6 @@ static bool read_vector(struct obj_reader *reader, enum pool pool)
         out[c] = (float)values[c];
     reader->totals[pool]++;
     return true;
-}
-
-static bool read_texcoord(struct obj_reader *reader)
-{
-    return read_vector(reader, TEXCOORDS);
-}
-
-static bool read_normal(struct obj_reader *reader)
-{
-    return read_vector(reader, NORMALS);
 }
 
 /* ZBrush lists the colours of the points in comments, as a mask, red, green and blue in hexadecimal. */
@@ -127,9 +118,9 @@ static bool note_face(struct obj_reader *reader)
 static bool warn_of_statement(struct obj_reader *reader)
 {
     bool surface = word_is(reader->keyword, "surf"), curve = word_is(reader->keyword, "curv");
-    warnings_note(reader->importer->warnings,
+    importer_warn(reader->importer,
                   surface || curve || word_is(reader->keyword, "call") ? WARNING_PART_LEFT_OUT : WARNING_DATA_IGNORED,
-                  IN_FILE(reader->importer->path), "convert it to a mesh before exporting", "%s`%.*s` is not drawn",
+                  "convert it to a mesh before exporting", "%s`%.*s` is not drawn",
                   surface ? "the free-form surface "
                   : curve ? "the free-form curve "
                           : "",
@@ -260,8 +251,8 @@ static const struct statement {
 } statements[] = {
     {"f", {note_face, read_primitive}, POOL_COUNT},
     {"v", {read_point}, POINTS},
-    {"vt", {read_texcoord}, TEXCOORDS},
-    {"vn", {read_normal}, NORMALS},
+    {"vt", {read_vector}, TEXCOORDS},
+    {"vn", {read_vector}, NORMALS},
     {"l p fo", {NULL, read_primitive}, POOL_COUNT},
     {"s", {NULL, read_smoothing}, POOL_COUNT},
     {"g o", {NULL, read_group}, POOL_COUNT},
@@ -285,6 +276,7 @@ static bool read_pass(struct obj_reader *reader, enum pass pass)
         while (statement < statements + COUNT_OF(statements) && !word_in(reader->keyword, statement->keywords))
             statement++;
         if (statement < statements + COUNT_OF(statements)) {
+            reader->pool = statement->pool;
             if (statement->read[pass] && !statement->read[pass](reader))
                 return false;
             if (pass == PRIMITIVES && statement->pool < POOL_COUNT)
@@ -305,7 +297,6 @@ static void finish_points(struct obj_reader *reader)
     drafts_recentre(points, 1, reader->importer);
     draft_scale_colours(points, false);
     if (reader->painted.size == points->rows * 4 * sizeof(float) && !points->colours.size && !reader->mtl.count) {
-        buffer_finish(&points->colours);
         points->colours = reader->painted;
         reader->painted = (struct buffer){0};
     } else if (reader->painted.size) {

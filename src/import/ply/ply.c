@@ -1,11 +1,10 @@
 /* From a PLY's records to drafts. Faces share the file's vertices, unless they bring values of their own. */
-#include "import/ply/ply.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/files/path.h"
 #include "import/builder.h"
+#include "import/formats.h"
 #include "import/ply/file.h"
 
 /* The builder's drafts. After them comes one for each texture, whose faces have their own vertices. */
@@ -22,12 +21,6 @@ struct ply_reader {
     bool hidden_colours; /* they are not, and have been alike so far */
     bool joined;         /* some record has joined vertices */
 };
-
-static void warn(struct ply_reader *reader, enum warning kind, const char *hint, const char *message)
-{
-    struct importer *importer = reader->file.importer;
-    importer_warn(importer, kind, hint, "%s", message);
-}
 
 static const float *floats_of(const struct ply_file *file, enum ply_role first, size_t count, float *out)
 {
@@ -91,18 +84,17 @@ static bool read_vertices(struct ply_reader *reader, const struct ply_element *e
     struct ply_file *file = &reader->file;
     struct importer *importer = file->importer;
     struct draft *shared = &reader->builder.drafts[SHARED];
-    if (element->has[PLY_PACKED_POSITION]) {
-        error_at(importer->err, IN_FILE(importer->path), "glshot does not read compressed Gaussian splats");
-        return error_hint(importer->err, "export it as a PLY without compression");
-    }
+    if (element->has[PLY_PACKED_POSITION])
+        return importer_refuse(importer, "export it as a PLY without compression",
+                               "glshot does not read compressed Gaussian splats");
     if (!element->has[PLY_X] || !element->has[PLY_Y] || shared->rows)
         return importer_damaged(importer, 0, "it needs one `vertex` element, with x, y and z");
     if (!builder_check_count(&reader->builder, element->count, 0))
         return false;
     bool splats = element->has[PLY_SPLAT_RED];
     if (splats)
-        warn(reader, WARNING_APPROXIMATED, NULL,
-             "Gaussian splats are drawn as coloured points, without their shapes or opacity");
+        importer_warn(reader->file.importer, WARNING_APPROXIMATED, NULL,
+                      "Gaussian splats are drawn as coloured points, without their shapes or opacity");
     for (size_t i = 0; i < element->count; i++) {
         float normal[3], texcoord[2], colour[4];
         if (!ply_read_record(file))
@@ -165,8 +157,8 @@ static struct draft *draft_for_face(struct ply_reader *reader)
     if (mapped && texture >= 0 && texture < (double)file->textures.count)
         return &reader->builder.drafts[FIRST_TEXTURED + (size_t)texture];
     if (mapped && texture > 0 && file->textures.count)
-        warn(reader, WARNING_MAP_LEFT_OUT, "name each image in a `comment TextureFile` line",
-             "a `texnumber` has no texture");
+        importer_warn(reader->file.importer, WARNING_MAP_LEFT_OUT, "name each image in a `comment TextureFile` line",
+                      "a `texnumber` has no texture");
     return &reader->builder.drafts[UNTEXTURED];
 }
 
@@ -248,8 +240,8 @@ static void check_hidden_colour(struct ply_reader *reader, double first[3])
         memcpy(first, colour, 3 * sizeof *first);
     reader->hidden_colours = colour[0] == first[0] && colour[1] == first[1] && colour[2] == first[2];
     if (!reader->hidden_colours)
-        warn(reader, WARNING_APPROXIMATED, NULL,
-             "face colours are not drawn, since the model has a texture or vertex colours");
+        importer_warn(reader->file.importer, WARNING_APPROXIMATED, NULL,
+                      "face colours are not drawn, since the model has a texture or vertex colours");
 }
 
 static bool read_primitives(struct ply_reader *reader, const struct ply_element *element)
@@ -260,8 +252,8 @@ static bool read_primitives(struct ply_reader *reader, const struct ply_element 
     if (!element->has[PLY_CORNERS] && element->kind != PLY_EDGE)
         return importer_damaged(builder->importer, 0, "element `%s` has no list `vertex_indices`", element->name);
     if (!element->has[PLY_CORNERS] && !element->has[PLY_FROM]) {
-        warn(reader, WARNING_PART_LEFT_OUT, NULL,
-             "element `edge` is not drawn, since it has no `vertex1` and `vertex2`");
+        importer_warn(reader->file.importer, WARNING_PART_LEFT_OUT, NULL,
+                      "element `edge` is not drawn, since it has no `vertex1` and `vertex2`");
         return true;
     }
     reader->face_colours = draws_own_colours(reader, element);
@@ -302,18 +294,17 @@ static void apply_texture(struct ply_reader *reader, struct draft *draft, size_t
 {
     struct importer *importer = reader->file.importer;
     struct material *material = &reader->materials[index];
-    const char *name = reader->file.textures.items[index], *path;
+    const char *name = reader->file.textures.items[index];
     /* MeshLab writes <this> for the model's own name. */
     if (text_starts_with(name, "<this>"))
         name =
             text_format(&importer->scratch, "%s%s",
                         path_without_extension(&importer->scratch, path_name(importer->path)), name + strlen("<this>"));
     if (!draft->rows || !draft->texcoords.size) {
-        if (*name && import_find_file(importer, name, &path))
-            inputs_note(&importer->assets->inputs, path);
+        import_note_file(importer, name);
         if (draft->rows)
-            warn(reader, WARNING_MAP_LEFT_OUT, NULL,
-                 "the texture is not drawn, since the model has no texture coordinates");
+            importer_warn(reader->file.importer, WARNING_MAP_LEFT_OUT, NULL,
+                          "the texture is not drawn, since the model has no texture coordinates");
         return;
     }
     const struct texture *texture = import_texture_file(importer, name);

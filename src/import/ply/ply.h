@@ -1,6 +1,0 @@
-/* PLY. */
-#pragma once
-
-#include "import/importer.h"
-
-bool ply_import(struct importer *importer);
