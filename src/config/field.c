@@ -11,16 +11,11 @@
 #include "base/files/path.h"
 #include "base/text.h"
 
-static bool has_decimal_comma(const struct node *node)
-{
-    const char *comma = strchr(node->text, ',');
-    return node->by_comma ||
-           (comma && comma > node->text && isdigit((unsigned char)comma[-1]) && isdigit((unsigned char)comma[1]));
-}
-
 static void hint_at_decimal_comma(struct reader *reader, const struct node *node)
 {
-    if (has_decimal_comma(node))
+    const char *comma = strchr(node->text, ',');
+    if (node->by_comma ||
+        (comma && comma > node->text && isdigit((unsigned char)comma[-1]) && isdigit((unsigned char)comma[1])))
         error_hint(reader->err, "a comma separates values; for a decimal comma, write a point, as in 0.5");
 }
 

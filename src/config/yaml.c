@@ -1,6 +1,5 @@
 /* Builds nodes from libyaml's events. Its own loader has no bounds on nesting or aliases, and lets keys repeat. */
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
 
@@ -294,13 +293,6 @@ static const struct node *read_document(struct builder *builder)
     return NULL;
 }
 
-static const struct node *read_json(struct builder *builder)
-{
-    const struct node *root = advance(builder) ? read_node(builder, 1) : NULL;
-    yaml_event_delete(&builder->event);
-    return root && json_events_end(builder->json) ? root : NULL;
-}
-
 static const struct node *read_yaml(struct builder *builder)
 {
     if (!yaml_parser_initialize(&builder->parser))
@@ -321,7 +313,9 @@ const struct node *node_parse_yaml(struct arena *arena, const char *path, const 
     struct json_events json;
     strict.json = &json;
     bool may_be_json = json_events_init(&json, text);
-    const struct node *root = may_be_json ? read_json(&strict) : NULL;
+    const struct node *root = may_be_json && advance(&strict) ? read_node(&strict, 1) : NULL;
+    yaml_event_delete(&strict.event);
+    root = root && json_events_end(&json) ? root : NULL;
     json_events_finish(&json);
     if (may_be_json && !json.problem)
         return root;

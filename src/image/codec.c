@@ -5,6 +5,25 @@
 
 #include "base/text.h"
 
+const struct codec *codec_of(const struct buffer *file)
+{
+    static const struct {
+        const struct codec *codec;
+        const char *start; /* "?" is any byte */
+    } signatures[] = {{&codec_png, "\x89PNG"}, {&codec_jpeg, "\xff\xd8"}, {&codec_webp, "RIFF????WEBP"},
+                      {&codec_exr, "v/1\x01"}, {&codec_npy, "\x93NUMPY"}, {&codec_pnm, "P2?"},
+                      {&codec_pnm, "P3?"},     {&codec_pnm, "P5?"},       {&codec_pnm, "P6?"}};
+    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
+        const char *start = signatures[i].start;
+        size_t same = 0;
+        while (start[same] && same < file->size && (start[same] == '?' || start[same] == file->data[same]))
+            same++;
+        if (!start[same])
+            return signatures[i].codec;
+    }
+    return &codec_stb; /* a TGA has no signature */
+}
+
 bool codec_damaged(const char *name, const char *reason, struct error *err)
 {
     error_at(err, NOWHERE, "damaged %s image: %s", name, reason);

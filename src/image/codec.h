@@ -87,13 +87,13 @@ struct codec {
     bool lossy, no_alpha;
     int max_side; /* if it is less than IMAGE_MAX_SIDE */
 
-    bool (*recognise)(const struct buffer *file);
     bool (*decode)(const struct buffer *file, struct image *out, struct error *err);
 
     /* The size and format, with no pixels. False if the header is amiss. */
     bool (*read_header)(const struct buffer *file, struct image *shape);
-    /* Decodes with room for only a few rows. False if that fails for any reason, which `decode` will tell. */
-    bool (*decode_rows)(const struct buffer *file, const struct row_sink *sink);
+    /* Decodes with room for only a few rows, in `rows`. False if that fails for any reason, which `decode` will tell.
+     */
+    bool (*decode_rows)(const struct buffer *file, struct image *rows, const struct row_sink *sink);
 
     /* Appends a whole file. The options' layout and quality are settled, and a lossy kind gets 8-bit pixels. */
     bool (*encode)(const struct image *image, const struct encode_options *options, struct buffer *out,
@@ -108,6 +108,9 @@ struct codec {
 };
 
 extern const struct codec codec_png, codec_jpeg, codec_webp, codec_exr, codec_npy, codec_pnm, codec_stb;
+
+/* The one that reads a file, by its first bytes. */
+const struct codec *codec_of(const struct buffer *file);
 
 /* Whether it is an NPY file that glshot wrote. */
 bool codec_npy_is_own(const struct buffer *file);

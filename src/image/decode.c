@@ -2,16 +2,6 @@
 
 #include <errno.h>
 
-static const struct codec *codec_of(const struct buffer *file)
-{
-    static const struct codec *const codecs[] = {&codec_png, &codec_jpeg, &codec_webp,
-                                                 &codec_exr, &codec_npy,  &codec_pnm};
-    for (size_t i = 0; i < COUNT_OF(codecs); i++)
-        if (codecs[i]->recognise(file))
-            return codecs[i];
-    return &codec_stb; /* a TGA has no signature */
-}
-
 static void drop_state(struct animation *animation)
 {
     if (animation->state)
@@ -19,16 +9,16 @@ static void drop_state(struct animation *animation)
     animation->state = NULL;
 }
 
-static size_t count_frames(const struct animation *animation)
+static size_t count_frames(const struct codec *codec, const struct buffer *file)
 {
-    return animation->codec->count_frames ? animation->codec->count_frames(animation->file) : 0;
+    return codec->count_frames ? codec->count_frames(file) : 0;
 }
 
 void animation_open(struct animation *animation, const struct buffer *file)
 {
     drop_state(animation);
     *animation = (struct animation){.codec = codec_of(file), .file = file, .canvas = animation->canvas};
-    size_t count = count_frames(animation);
+    size_t count = count_frames(animation->codec, file);
     animation->moves = count > 0;
     animation->count = count ? count : 1;
 }
@@ -72,16 +62,11 @@ bool image_decode(const char *name, const void *data, size_t size, struct image 
     return decode_first(name, &(struct buffer){(char *)data, size, size}, out, &count, err);
 }
 
-static bool is_still(const struct codec *codec, const struct buffer *file)
-{
-    return !codec->count_frames || !codec->count_frames(file);
-}
-
 bool image_read_header(const struct buffer *file, struct image *shape)
 {
     const struct codec *codec = codec_of(file);
-    return codec->read_header && codec->read_header(file, shape) && codec->is_whole(file) && is_still(codec, file) &&
-           image_check_size(shape->width, shape->height, &(struct error){0});
+    return codec->read_header && codec->read_header(file, shape) && codec->is_whole(file) &&
+           !count_frames(codec, file) && image_check_size(shape->width, shape->height, &(struct error){0});
 }
 
 bool image_pour(const struct image *image, const struct row_sink *sink, struct error *err)
@@ -96,10 +81,9 @@ bool image_pour(const struct image *image, const struct row_sink *sink, struct e
 bool image_decode_rows(const char *name, const struct buffer *file, const struct row_sink *sink, struct error *err)
 {
     const struct codec *codec = codec_of(file);
-    if (codec->decode_rows && is_still(codec, file) && codec->decode_rows(file, sink))
-        return true;
     struct image image = {0};
-    bool ok = image_decode(name, file->data, file->size, &image, err) && image_pour(&image, sink, err);
+    bool ok = (codec->decode_rows && !count_frames(codec, file) && codec->decode_rows(file, &image, sink)) ||
+              (image_decode(name, file->data, file->size, &image, err) && image_pour(&image, sink, err));
     image_finish(&image);
     return ok;
 }

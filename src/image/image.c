@@ -1,6 +1,5 @@
 #include "image/image.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -138,23 +137,16 @@ bool image_is_opaque(const struct image *image, struct rect area)
     return ((const uint8_t *)&shared)[3] == UINT8_MAX;
 }
 
-static bool is_clear(const struct image *image, int x, int y)
-{
-    float rgba[4];
-    image_get(image, x, y, rgba);
-    return rgba[3] == 0;
-}
-
 bool image_is_blank(const struct image *image)
 {
     size_t step = image_pixel_size(image);
     if (memcmp(image->pixels, image->pixels + step, image_bytes(image) - step) == 0)
         return true;
+    float rgba[4] = {0};
     for (int y = 0; y < image->height; y++)
-        for (int x = 0; x < image->width; x++)
-            if (!is_clear(image, x, y))
-                return false;
-    return true;
+        for (int x = 0; x < image->width && rgba[3] == 0; x++)
+            image_get(image, x, y, rgba);
+    return rgba[3] == 0;
 }
 
 struct rect rect_intersect(struct rect a, struct rect b)

@@ -27,16 +27,12 @@ static bool is_unchosen(const char *back_end)
     return text_equal(back_end, ORIGIN_FORWARD) || text_equal(back_end, ORIGIN_SOFTPIPE);
 }
 
-static bool is_other_back_end(const char *first, const char *second)
-{
-    return !text_equal(first, second) && !is_unchosen(first) && !is_unchosen(second);
-}
-
 unsigned origin_compare(const char *first, const char *second)
 {
     struct origin a, b;
     if (!origin_from_note(first, &a) || !origin_from_note(second, &b))
         return ORIGIN_UNKNOWN;
-    bool other_glshot = !text_equal(a.glshot, b.glshot) || is_other_back_end(a.back_end, b.back_end);
+    bool other_back_end = !text_equal(a.back_end, b.back_end) && !is_unchosen(a.back_end) && !is_unchosen(b.back_end);
+    bool other_glshot = !text_equal(a.glshot, b.glshot) || other_back_end;
     return (a.driver != b.driver ? ORIGIN_DRIVER : 0U) | (other_glshot ? ORIGIN_GLSHOT : 0U);
 }

@@ -1,9 +1,5 @@
 #include "import/importer.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
-
 #include "image/colour.h"
 
 bool importer_out_of_memory(struct importer *importer)
@@ -50,7 +46,7 @@ bool importer_decode_text(struct importer *importer)
 struct texture *import_texture(struct importer *importer, struct bitmap bitmap)
 {
     struct error err;
-    if (!assets_header(importer->assets, &bitmap, NOWHERE, &err)) {
+    if (!assets_header(importer->assets, &bitmap, &err)) {
         importer_warn(importer, WARNING_MAP_LEFT_OUT, *err.hint ? err.hint : NULL, "a texture is left out: %s: %s",
                       bitmap.path, err.message);
         return NULL;

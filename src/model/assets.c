@@ -135,27 +135,23 @@ const struct bitmap_facts *assets_facts(struct assets *assets, const struct bitm
     return image ? note_facts(assets, bitmap, *image, false) : NULL;
 }
 
-const struct bitmap_facts *assets_header(struct assets *assets, const struct bitmap *bitmap, struct place place,
-                                         struct error *err)
+const struct bitmap_facts *assets_header(struct assets *assets, const struct bitmap *bitmap, struct error *err)
 {
     const struct bitmap_facts *known = facts_known(assets, bitmap);
     if (known || !assets->lazy || bitmap->pixels.data || bitmap->heed)
-        return known ? known : assets_facts(assets, bitmap, place, err);
+        return known ? known : assets_facts(assets, bitmap, NOWHERE, err);
     struct buffer file = {0}, embedded = {(char *)bitmap->data, bitmap->size};
-    if (!bitmap->data && !inputs_load(&assets->inputs, bitmap->path, IMAGE_MAX_FILE_SIZE, place, &file, err)) {
-        buffer_finish(&file);
-        error_relocate(err, place);
-        return NULL;
+    const struct buffer *bytes = bitmap->data ? &embedded : &file;
+    if (bitmap->data || inputs_load(&assets->inputs, bitmap->path, IMAGE_MAX_FILE_SIZE, NOWHERE, &file, err)) {
+        struct image shape;
+        known = facts_known(assets, bitmap);
+        if (!known && image_read_header(bytes, &shape))
+            known = note_facts(assets, bitmap, shape, true);
+        const struct image *image = known ? NULL : decode(assets, bitmap, bytes, err);
+        known = image ? note_facts(assets, bitmap, *image, false) : known;
     }
-    struct image shape;
-    known = facts_known(assets, bitmap);
-    if (!known && image_read_header(bitmap->data ? &embedded : &file, &shape))
-        known = note_facts(assets, bitmap, shape, true);
-    const struct image *image = known || bitmap->data ? NULL : decode(assets, bitmap, &file, err);
     buffer_finish(&file);
-    if (known || bitmap->data)
-        return known ? known : assets_facts(assets, bitmap, place, err);
-    return image ? note_facts(assets, bitmap, *image, false) : NULL;
+    return known;
 }
 
 bool assets_check_texture(struct assets *assets, const struct texture *texture, struct error *err)

@@ -36,8 +36,7 @@ const struct bitmap_facts *assets_facts(struct assets *assets, const struct bitm
                                         struct error *err);
 
 /* The same, or just what the header says. */
-const struct bitmap_facts *assets_header(struct assets *assets, const struct bitmap *bitmap, struct place place,
-                                         struct error *err);
+const struct bitmap_facts *assets_header(struct assets *assets, const struct bitmap *bitmap, struct error *err);
 
 /* For a bitmap that has failed to decode. Returns whether its substitute is to take its place, and then records why. */
 bool assets_note_damage(struct assets *assets, const struct bitmap *bitmap, const struct error *err);

@@ -45,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct animation animation = {0};
     struct error err;
     repair(data, size, &file);
-    if (fast_png_decode(&file, &fast) &&
+    if (fast_png_decode(&file, &fast, NULL) &&
         !(libpng_decode(&file, &slow, &err) ? are_equal(&fast, &slow) : is_only_stricter(err.message)))
         abort();
     photo_decode("a.png", &file, PHOTO_ALL, &slow, &err);

@@ -32,7 +32,7 @@ static void assert_round_trip(int width, int height, bool opaque, enum compressi
     size_t size = image_area(&image) * 4;
     image_encode(&image, &(struct encode_options){compression, .threads = threads}, &png, &(struct error){0});
     assert_true(chunk_file_is_whole(&png));
-    assert_true(fast_png_decode(&png, &back));
+    assert_true(fast_png_decode(&png, &back, NULL));
     assert_int_equal(back.opaque, opaque);
     assert_memory_equal(back.pixels, image.pixels, size);
 

@@ -205,7 +205,7 @@ TEST(textures_are_decoded_side_by_side_and_a_damaged_one_is_left_to_be_reported)
             assert_true(output_save(path, OUTPUT_DERIVED, files[i].data, files[i].size, &err));
         entries[i].texture =
             texture_from_bitmap(&arena, i == ON_DISK ? (struct bitmap){.path = path} : bitmap, NOWHERE);
-        assert_true(assets_header(&assets, entries[i].texture->bitmaps, NOWHERE, &err)->only_header);
+        assert_true(assets_header(&assets, entries[i].texture->bitmaps, &err)->only_header);
     }
     predecode_textures(&assets, &(struct entries){entries, COUNT});
     for (int i = 0; i < DAMAGED; i++) {

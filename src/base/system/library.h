@@ -3,11 +3,16 @@
 
 #include "base/error.h"
 
-/* Given a list macro `#define FUNCTIONS(X) X(first) X(second)`, these make a struct of pointers to the functions, and
- * the table that fills it: static struct { FUNCTIONS(LIBRARY_POINTER) } zip; library_open(&(struct library){..., (const
- * char *[]){FUNCTIONS(LIBRARY_NAME) NULL}, &zip}, err) */
 #define LIBRARY_POINTER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
 #define LIBRARY_NAME(name) #name,
+
+/* Given a list macro `#define FUNCTIONS(X) X(first) X(second)`, LIBRARY_DEFINE(zip, FUNCTIONS) makes `zip`, a struct of
+ * pointers to those functions, and `zip_names`. They are a library's `pointers` and `names`. */
+#define LIBRARY_DEFINE(variable, list)                                       \
+    static const char *const variable##_names[] = {list(LIBRARY_NAME) NULL}; \
+    static struct {                                                          \
+        list(LIBRARY_POINTER)                                                \
+    } variable
 
 struct library {
     const char *file;    /* its soname */

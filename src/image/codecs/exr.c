@@ -23,9 +23,7 @@
     X(exr_encoding_run) X(exr_encoding_destroy)
 // clang-format on
 
-static struct {
-    FUNCTIONS(LIBRARY_POINTER)
-} exr;
+LIBRARY_DEFINE(exr, FUNCTIONS);
 
 enum { ZIP_ROWS = 16 };
 
@@ -81,8 +79,7 @@ static int64_t on_write(exr_const_context_t context, void *user, const void *dat
 /* Starts to read the stream's file or, if that is empty, to write one. exr_finish is due after success. */
 static bool start(struct stream *stream, struct error *err)
 {
-    static const char *const names[] = {FUNCTIONS(LIBRARY_NAME) NULL};
-    if (!library_open(&(struct library){SONAME_OpenEXRCore, "EXR images", "libopenexr-3-1-30", names, &exr}, err))
+    if (!library_open(&(struct library){SONAME_OpenEXRCore, "EXR images", "libopenexr-3-1-30", exr_names, &exr}, err))
         return false;
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.error_handler_fn = on_error;
@@ -388,16 +385,10 @@ static bool encode(const struct image *image, const struct encode_options *optio
     return !code || error_machine(err, "OpenEXR cannot encode the picture: %s", reason(code));
 }
 
-static bool recognise(const struct buffer *file)
-{
-    return codec_has_bytes(file, 0, "v/1\x01");
-}
-
 const struct codec codec_exr = {
     .name = "EXR",
     .extensions = ".exr",
     .floats = true,
-    .recognise = recognise,
     .decode = decode,
     .encode = encode,
     .find_note = find_note,

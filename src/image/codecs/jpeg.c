@@ -4,7 +4,6 @@
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include <jpeglib.h>
 /* It needs jpeglib.h first. */
@@ -110,12 +109,9 @@ bool codec_jpeg_decode_inks(const struct buffer *file, struct image *out)
     return decode_into(file, out, NULL, true, &(struct error){0});
 }
 
-static bool decode_rows(const struct buffer *file, const struct row_sink *sink)
+static bool decode_rows(const struct buffer *file, struct image *rows, const struct row_sink *sink)
 {
-    struct image rows = {0};
-    bool ok = decode_into(file, &rows, sink, false, &(struct error){0});
-    image_finish(&rows);
-    return ok;
+    return decode_into(file, rows, sink, false, &(struct error){0});
 }
 
 /* The size is in the start of the frame, whose markers run from 0xc0 to 0xc2 in all common files. */
@@ -215,11 +211,6 @@ static char *find_note(struct arena *arena, const struct buffer *file, const cha
     return text;
 }
 
-static bool recognise(const struct buffer *file)
-{
-    return codec_has_bytes(file, 0, "\xff\xd8");
-}
-
 static bool is_whole(const struct buffer *file)
 {
     return codec_has_bytes(file, file->size - 2, "\xff\xd9");
@@ -230,7 +221,6 @@ const struct codec codec_jpeg = {
     .extensions = ".jpg .jpeg",
     .lossy = true,
     .no_alpha = true,
-    .recognise = recognise,
     .decode = decode,
     .read_header = read_header,
     .decode_rows = decode_rows,

@@ -134,17 +134,14 @@ static bool encode(const struct image *image, const struct encode_options *optio
 {
     (void)err;
     const struct type *type = &types[image->format];
-    struct buffer header = {0};
-    buffer_printf(&header, "{'descr': '%s', 'fortran_order': False, 'shape': (%d, %d", type->name, image->height,
+    size_t values_at = out->size + OWN_VALUES_AT;
+    buffer_append(out, MAGIC "\x01", LENGTH_AT); /* version 1.0 */
+    buffer_append(out, &(uint16_t){OWN_VALUES_AT - HEADER_AT}, 2);
+    buffer_printf(out, "{'descr': '%s', 'fortran_order': False, 'shape': (%d, %d", type->name, image->height,
                   image->width);
     if (options->layout != LAYOUT_GREY)
-        buffer_printf(&header, ", %d", options->layout);
-    buffer_puts(&header, "), }");
-    buffer_printf(&header, "%*s\n", (int)(OWN_VALUES_AT - HEADER_AT - 1 - header.size), "");
-    buffer_append(out, MAGIC "\x01", LENGTH_AT); /* version 1.0 */
-    buffer_append(out, &(uint16_t){(uint16_t)header.size}, 2);
-    buffer_append(out, header.data, header.size);
-    buffer_finish(&header);
+        buffer_printf(out, ", %d", options->layout);
+    buffer_printf(out, "%-*s\n", (int)(values_at - 1 - out->size), "), }");
     size_t size = type->size * options->layout;
     char *values = buffer_extend(out, image_area(image) * size);
     for (size_t i = 0; i < image_area(image); i++)
@@ -162,14 +159,10 @@ static char *find_note(struct arena *arena, const struct buffer *file, const cha
     return note_match(arena, comment, length, key);
 }
 
-static bool recognise(const struct buffer *file)
-{
-    return codec_has_bytes(file, 0, MAGIC);
-}
-
 bool codec_npy_is_own(const struct buffer *file)
 {
-    return recognise(file) && codec_has_bytes(file, HEADER_AT, "{'descr': '") && file->size > OWN_VALUES_AT &&
+    return codec_has_bytes(file, 0, MAGIC) && codec_has_bytes(file, HEADER_AT, "{'descr': '") &&
+           file->size > OWN_VALUES_AT &&
            memchr(file->data + HEADER_AT, '\n', OWN_VALUES_AT - HEADER_AT) == file->data + OWN_VALUES_AT - 1;
 }
 
@@ -184,7 +177,6 @@ const struct codec codec_npy = {
     .name = "NPY",
     .extensions = ".npy",
     .floats = true,
-    .recognise = recognise,
     .decode = decode,
     .encode = encode,
     .find_note = find_note,

@@ -7,11 +7,6 @@
 #include "image/png/read.h"
 #include "image/png/write.h"
 
-static bool recognise(const struct buffer *file)
-{
-    return codec_has_bytes(file, 0, "\x89PNG");
-}
-
 static bool read_header(const struct buffer *file, struct image *shape)
 {
     enum { TYPE_AT = 12, WIDTH_AT = 16, HEIGHT_AT = 20, BITS_AT = 24 };
@@ -36,10 +31,9 @@ static bool encode(const struct image *image, const struct encode_options *optio
 const struct codec codec_png = {
     .name = "PNG",
     .extensions = ".png",
-    .recognise = recognise,
     .decode = still_png_decode,
     .read_header = read_header,
-    .decode_rows = fast_png_decode_rows,
+    .decode_rows = fast_png_decode,
     .encode = encode,
     .find_note = chunk_find_note,
     .is_whole = chunk_file_is_whole,

@@ -60,11 +60,6 @@ static bool decode(const struct buffer *file, struct image *out, struct error *e
     return true;
 }
 
-static bool recognise(const struct buffer *file)
-{
-    return file->size > 2 && file->data[0] == 'P' && file->data[1] && strchr("2356", file->data[1]);
-}
-
 /* A binary file may hold one image after another. This gives those after the first; none if there are none. */
 static struct buffer after_first(const struct buffer *file)
 {
@@ -79,7 +74,7 @@ static struct buffer after_first(const struct buffer *file)
     while (cursor.at < cursor.end && isspace(*cursor.at))
         cursor.at++;
     struct buffer rest = {(char *)cursor.at, (size_t)(cursor.end - cursor.at)};
-    return recognise(&rest) ? rest : (struct buffer){0};
+    return codec_of(&rest) == &codec_pnm ? rest : (struct buffer){0};
 }
 
 static size_t count_frames(const struct buffer *file)
@@ -100,7 +95,6 @@ static bool next_frame(struct animation *animation, struct error *err)
 const struct codec codec_pnm = {
     .name = "PPM",
     .extensions = ".ppm .pgm .pnm",
-    .recognise = recognise,
     .decode = decode,
     .count_frames = count_frames,
     .next_frame = next_frame,

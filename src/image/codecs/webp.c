@@ -16,21 +16,15 @@
     X(WebPPictureInitInternal) X(WebPPictureAlloc) X(WebPPictureFree) X(WebPEncode)
 #define DEMUX_FUNCTIONS(X) X(WebPAnimDecoderNewInternal) X(WebPAnimDecoderGetNext) X(WebPAnimDecoderDelete)
 
-static struct {
-    FUNCTIONS(LIBRARY_POINTER)
-} webp;
-
-static struct {
-    DEMUX_FUNCTIONS(LIBRARY_POINTER)
-} demux;
+LIBRARY_DEFINE(webp, FUNCTIONS);
+LIBRARY_DEFINE(demux, DEMUX_FUNCTIONS);
 
 #define NOTE_CHUNK "note"
 enum { RIFF_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, EXTENDED_HEADER_SIZE = 10 };
 
 static bool open_library(struct error *err)
 {
-    static const char *const names[] = {FUNCTIONS(LIBRARY_NAME) NULL};
-    return library_open(&(struct library){SONAME_webp, "WebP images", "libwebp7", names, &webp}, err);
+    return library_open(&(struct library){SONAME_webp, "WebP images", "libwebp7", webp_names, &webp}, err);
 }
 
 static bool damaged(struct error *err)
@@ -91,8 +85,7 @@ static size_t count_frames(const struct buffer *file)
 
 static bool next_frame(struct animation *animation, struct error *err)
 {
-    static const char *const names[] = {DEMUX_FUNCTIONS(LIBRARY_NAME) NULL};
-    const struct library library = {SONAME_webpdemux, "WebP animations", "libwebpdemux2", names, &demux};
+    const struct library library = {SONAME_webpdemux, "WebP animations", "libwebpdemux2", demux_names, &demux};
     if (!animation->state) {
         if (!allocate(animation->file, &animation->canvas, err) || !library_open(&library, err))
             return false;
@@ -210,17 +203,11 @@ static char *find_note(struct arena *arena, const struct buffer *file, const cha
     return text;
 }
 
-static bool recognise(const struct buffer *file)
-{
-    return codec_has_bytes(file, 0, "RIFF") && codec_has_bytes(file, 8, "WEBP");
-}
-
 const struct codec codec_webp = {
     .name = "WebP",
     .extensions = ".webp",
     .lossy = true,
     .max_side = WEBP_MAX_DIMENSION,
-    .recognise = recognise,
     .decode = decode,
     .encode = encode,
     .find_note = find_note,

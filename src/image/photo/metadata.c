@@ -117,10 +117,10 @@ static void read_webp(const struct buffer *file, struct metadata *out)
 
 void metadata_read(const struct buffer *file, struct metadata *out)
 {
-    if (codec_jpeg.recognise(file))
+    if (codec_of(file) == &codec_jpeg)
         read_jpeg(file, out);
-    else if (codec_png.recognise(file))
+    else if (codec_of(file) == &codec_png)
         read_png(file, out);
-    else if (codec_webp.recognise(file))
+    else if (codec_of(file) == &codec_webp)
         read_webp(file, out);
 }

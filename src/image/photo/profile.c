@@ -11,9 +11,7 @@
     X(cmsOpenProfileFromMem) \
     X(cmsCreate_sRGBProfile) X(cmsCloseProfile) X(cmsCreateTransform) X(cmsDoTransform) X(cmsDeleteTransform)
 
-static struct {
-    FUNCTIONS(LIBRARY_POINTER)
-} lcms;
+LIBRARY_DEFINE(lcms, FUNCTIONS);
 
 enum { SPACE_AT = 16 }; /* in a profile's header */
 
@@ -22,31 +20,24 @@ enum { SRGB_TOLERANCE = 640 };
 
 static bool open_library(struct error *err)
 {
-    static const char *const names[] = {FUNCTIONS(LIBRARY_NAME) NULL};
-    return library_open(&(struct library){SONAME_lcms2, "colour profiles", "liblcms2-2", names, &lcms}, err);
-}
-
-/* NULL if the profile is unusable. Little CMS's shortcuts are exact enough only for 8 bits. */
-static cmsHTRANSFORM transform_create(const struct buffer *icc, cmsUInt32Number from, cmsUInt32Number to)
-{
-    cmsHPROFILE source = lcms.cmsOpenProfileFromMem(icc->data, (cmsUInt32Number)icc->size);
-    if (!source)
-        return NULL;
-    cmsHPROFILE srgb = lcms.cmsCreate_sRGBProfile();
-    if (!srgb)
-        memory_exhausted();
-    cmsHTRANSFORM transform =
-        lcms.cmsCreateTransform(source, from, srgb, to, INTENT_PERCEPTUAL, T_BYTES(from) > 1 ? cmsFLAGS_NOOPTIMIZE : 0);
-    lcms.cmsCloseProfile(source);
-    lcms.cmsCloseProfile(srgb);
-    return transform;
+    return library_open(&(struct library){SONAME_lcms2, "colour profiles", "liblcms2-2", lcms_names, &lcms}, err);
 }
 
 /* False if the profile is unusable. `in` and `out` may be the same, and a fourth value in `out` is then left alone. */
 static bool transform(const struct buffer *icc, cmsUInt32Number from, const void *in, cmsUInt32Number to, void *out,
                       size_t count)
 {
-    cmsHTRANSFORM made = transform_create(icc, from, to);
+    cmsHPROFILE source = lcms.cmsOpenProfileFromMem(icc->data, (cmsUInt32Number)icc->size);
+    if (!source)
+        return false;
+    cmsHPROFILE srgb = lcms.cmsCreate_sRGBProfile();
+    if (!srgb)
+        memory_exhausted();
+    /* Little CMS's shortcuts are exact enough only for 8 bits. */
+    cmsHTRANSFORM made =
+        lcms.cmsCreateTransform(source, from, srgb, to, INTENT_PERCEPTUAL, T_BYTES(from) > 1 ? cmsFLAGS_NOOPTIMIZE : 0);
+    lcms.cmsCloseProfile(source);
+    lcms.cmsCloseProfile(srgb);
     if (!made)
         return false;
     lcms.cmsDoTransform(made, in, out, (cmsUInt32Number)count);

@@ -27,13 +27,6 @@ size_t apng_count_frames(const struct buffer *file)
     return 0;
 }
 
-static void append_chunk(struct buffer *out, const char *type, const char *data, size_t size)
-{
-    size_t start = chunk_begin(out, type);
-    buffer_append(out, data, size);
-    chunk_end(out, start);
-}
-
 /* Makes a still of the frame that `control` starts, so that the usual readers take it. */
 static void extract(const struct buffer *file, const struct chunk *header, struct chunk control, struct buffer *out)
 {
@@ -41,17 +34,17 @@ static void extract(const struct buffer *file, const struct chunk *header, struc
     memcpy(resized, header->data, HEADER_SIZE);
     memcpy(resized, control.data + SEQUENCE_SIZE, 8);
     buffer_append(out, PNG_SIGNATURE_BYTES, PNG_SIGNATURE_SIZE);
-    append_chunk(out, "IHDR", resized, HEADER_SIZE);
+    chunk_append(out, "IHDR", resized, HEADER_SIZE);
     for (struct chunk chunk = *header; !chunk_next_is(file, &chunk, "IDAT") && chunk_next(file, &chunk);)
         if (text_equal(chunk.type, "PLTE") || text_equal(chunk.type, "tRNS"))
-            append_chunk(out, chunk.type, chunk.data, chunk.size);
+            chunk_append(out, chunk.type, chunk.data, chunk.size);
     for (struct chunk chunk = control; chunk_next(file, &chunk) && !text_equal(chunk.type, "fcTL");) {
         if (text_equal(chunk.type, "IDAT"))
-            append_chunk(out, "IDAT", chunk.data, chunk.size);
+            chunk_append(out, "IDAT", chunk.data, chunk.size);
         else if (text_equal(chunk.type, "fdAT") && chunk.size > SEQUENCE_SIZE)
-            append_chunk(out, "IDAT", chunk.data + SEQUENCE_SIZE, chunk.size - SEQUENCE_SIZE);
+            chunk_append(out, "IDAT", chunk.data + SEQUENCE_SIZE, chunk.size - SEQUENCE_SIZE);
     }
-    append_chunk(out, "IEND", "", 0);
+    chunk_append(out, "IEND", "", 0);
 }
 
 static void blend_over(struct image *canvas, const struct image *frame, struct rect area)

@@ -1,6 +1,7 @@
 #include "image/png/chunk.h"
 
 #include <isa-l/crc.h>
+#include <png.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -9,12 +10,6 @@ static void put_integer(char *to, uint32_t value, int size)
 {
     for (int i = 0; i < size; i++)
         to[i] = (char)(value >> (8 * (size - 1 - i)));
-}
-
-static uint32_t get_integer(const char *from)
-{
-    const uint8_t *bytes = (const uint8_t *)from;
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }
 
 static uint32_t checksum(const char *type, size_t data_size)
@@ -40,6 +35,13 @@ void chunk_end(struct buffer *out, size_t start)
     size_t size = out->size - start - 8;
     put_integer(out->data + start, (uint32_t)size, 4);
     chunk_append_integer(out, checksum(out->data + start + 4, size), 4);
+}
+
+void chunk_append(struct buffer *out, const char *type, const void *data, size_t size)
+{
+    size_t start = chunk_begin(out, type);
+    buffer_append(out, data, size);
+    chunk_end(out, start);
 }
 
 /* After an iTXt chunk's key: not compressed, no language, no translated key. */
@@ -79,8 +81,8 @@ bool chunk_next(const struct buffer *file, struct chunk *chunk)
     if (file->size - start < 12)
         return false;
     const char *head = file->data + start;
-    size_t size = get_integer(head);
-    if (size > file->size - start - 12 || get_integer(head + 8 + size) != checksum(head + 4, size))
+    size_t size = png_get_uint_32((const uint8_t *)head);
+    if (size > file->size - start - 12 || png_get_uint_32((const uint8_t *)head + 8 + size) != checksum(head + 4, size))
         return false;
     *chunk = (struct chunk){.data = head + 8, .size = size};
     memcpy(chunk->type, head + 4, 4);

@@ -10,7 +10,9 @@
 #define PNG_SIGNATURE_BYTES "\x89PNG\r\n\x1a\n"
 enum { PNG_SIGNATURE_SIZE = 8 };
 
-/* Starts a chunk. Append its contents, then call chunk_end with what this returned. */
+void chunk_append(struct buffer *out, const char *type, const void *data, size_t size);
+
+/* The same in pieces. Append the contents, then call chunk_end with what this returned. */
 size_t chunk_begin(struct buffer *out, const char *type);
 void chunk_end(struct buffer *out, size_t start);
 

@@ -110,7 +110,7 @@ static bool read_header(struct reader *reader, struct image *out)
     return ok;
 }
 
-static bool decode(const struct buffer *file, struct image *out, const struct row_sink *sink)
+bool fast_png_decode(const struct buffer *file, struct image *out, const struct row_sink *sink)
 {
     struct reader *reader = memory_zeroed(1, sizeof *reader);
     reader->file = file;
@@ -119,18 +119,5 @@ static bool decode(const struct buffer *file, struct image *out, const struct ro
     reader->state.crc_flag = ISAL_ZLIB;
     bool ok = read_header(reader, out) && read_rows(reader, out) && inflate_to_end(reader);
     free(reader);
-    return ok;
-}
-
-bool fast_png_decode(const struct buffer *file, struct image *out)
-{
-    return decode(file, out, NULL);
-}
-
-bool fast_png_decode_rows(const struct buffer *file, const struct row_sink *sink)
-{
-    struct image rows = {0};
-    bool ok = decode(file, &rows, sink);
-    image_finish(&rows);
     return ok;
 }

@@ -5,6 +5,5 @@
 #include "image/codec.h"
 
 /* Reads a flawless 8-bit RGB or RGBA file that is not interlaced. For any other, it returns false, and libpng is to
- * read the file or say what is wrong with it. */
-bool fast_png_decode(const struct buffer *file, struct image *out);
-bool fast_png_decode_rows(const struct buffer *file, const struct row_sink *sink);
+ * read the file or say what is wrong with it. `sink` is optional: see codec_make_room. */
+bool fast_png_decode(const struct buffer *file, struct image *out, const struct row_sink *sink);

@@ -66,5 +66,5 @@ bool libpng_decode(const struct buffer *file, struct image *out, struct error *e
 
 bool still_png_decode(const struct buffer *file, struct image *out, struct error *err)
 {
-    return fast_png_decode(file, out) || libpng_decode(file, out, err);
+    return fast_png_decode(file, out, NULL) || libpng_decode(file, out, err);
 }

@@ -138,9 +138,7 @@ static void deflate_batch(struct encoder *encoder)
     encoder->batch_size = 0;
     if (!last && encoder->deflated.size < CHUNK_BYTES)
         return;
-    size_t chunk = chunk_begin(encoder->out, "IDAT");
-    buffer_append(encoder->out, encoder->deflated.data, encoder->deflated.size);
-    chunk_end(encoder->out, chunk);
+    chunk_append(encoder->out, "IDAT", encoder->deflated.data, encoder->deflated.size);
     buffer_truncate(&encoder->deflated, 0);
 }
 
@@ -176,24 +174,6 @@ static void filter_row(const struct encoder *encoder, uint8_t *filtered, uint8_t
     *row = spare;
 }
 
-static void add_fast_row(struct encoder *encoder)
-{
-    filter_row(encoder, encoder->batch + encoder->batch_size, &encoder->row, &encoder->above);
-    encoder->batch_size += 1 + encoder->row_size;
-    if (encoder->batch_size >= BATCH_BYTES || encoder->rows_left == 0)
-        deflate_batch(encoder);
-}
-
-static void deflate_band(struct band *band, uint8_t *filtered, bool first, bool last, struct arena *arena)
-{
-    struct isal_zstream *stream = arena_zeroed(arena, 1, sizeof *stream);
-    deflate_begin(stream, false, arena);
-    size_t start = chunk_begin(&band->chunk, "IDAT");
-    buffer_puts(&band->chunk, first ? ZLIB_HEADER : "");
-    deflate_append(stream, filtered, band->filtered_size, last ? DEFLATE_FINISH : DEFLATE_FLUSH, &band->chunk);
-    chunk_end(&band->chunk, start);
-}
-
 static void encode_band(void *user, size_t index)
 {
     const struct banding *banding = user;
@@ -213,7 +193,14 @@ static void encode_band(void *user, size_t index)
         filter_row(encoder, filtered + band->filtered_size, &row, &above);
     }
     band->adler = isal_adler32(1, filtered, band->filtered_size);
-    deflate_band(band, filtered, !encoder->begun && top == 0, top + rows == encoder->rows_left, &arena);
+
+    struct isal_zstream *stream = arena_zeroed(&arena, 1, sizeof *stream);
+    deflate_begin(stream, false, &arena);
+    size_t start = chunk_begin(&band->chunk, "IDAT");
+    bool first = !encoder->begun && top == 0, last = top + rows == encoder->rows_left;
+    buffer_puts(&band->chunk, first ? ZLIB_HEADER : "");
+    deflate_append(stream, filtered, band->filtered_size, last ? DEFLATE_FINISH : DEFLATE_FLUSH, &band->chunk);
+    chunk_end(&band->chunk, start);
     arena_finish(&arena);
 }
 
@@ -253,10 +240,14 @@ static void add_rows(struct encoder *encoder, const struct image *strip)
     for (int y = 0; y < strip->height; y++) {
         encoder->rows_left--;
         pack_row(encoder, strip, y, encoder->row);
-        if (encoder->png)
+        if (encoder->png) {
             png_write_row(encoder->png, encoder->row);
-        else
-            add_fast_row(encoder);
+            continue;
+        }
+        filter_row(encoder, encoder->batch + encoder->batch_size, &encoder->row, &encoder->above);
+        encoder->batch_size += 1 + encoder->row_size;
+        if (encoder->batch_size >= BATCH_BYTES || encoder->rows_left == 0)
+            deflate_batch(encoder);
     }
 }
 
@@ -267,7 +258,7 @@ void encoder_add(struct encoder *encoder, const struct image *strip)
     if (encoder->rows_left == 0 && encoder->png)
         png_write_end(encoder->png, NULL);
     else if (encoder->rows_left == 0)
-        chunk_end(encoder->out, chunk_begin(encoder->out, "IEND"));
+        chunk_append(encoder->out, "IEND", "", 0);
 }
 
 void encoder_destroy(struct encoder *encoder)

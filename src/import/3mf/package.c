@@ -15,9 +15,7 @@
     X(zip_stat_index) X(zip_strerror)
 // clang-format on
 
-static struct {
-    ZIP_FUNCTIONS(LIBRARY_POINTER)
-} zip;
+LIBRARY_DEFINE(zip, ZIP_FUNCTIONS);
 
 /* Writers disagree on whether the archive's names are escaped as the references to them are. */
 static const char *key_of(struct arena *arena, const char *name)
@@ -51,9 +49,8 @@ static bool list_entries(struct package *package)
 
 bool package_open(struct package *package)
 {
-    static const char *const names[] = {ZIP_FUNCTIONS(LIBRARY_NAME) NULL};
     struct importer *importer = package->importer;
-    if (!library_open(&(struct library){SONAME_zip, "3MF files", "libzip-dev", names, &zip}, importer->err))
+    if (!library_open(&(struct library){SONAME_zip, "3MF files", "libzip-dev", zip_names, &zip}, importer->err))
         return false;
     zip_error_t problem = {0};
     zip_source_t *source = zip.zip_source_buffer_create(importer->file.data, importer->file.size, 0, &problem);

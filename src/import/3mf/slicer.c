@@ -1,7 +1,6 @@
 /* Slicers keep volumes that are not printed among the meshes, and say which they are in a part of their own. In
  * PrusaSlicer's, a volume is a run of an object's triangles. In Bambu Studio's and OrcaSlicer's, it is a component. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "import/3mf/reader.h"
 

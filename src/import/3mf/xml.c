@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <expat.h>
 #include <limits.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,9 +18,7 @@
 /* Expat 2.9 deprecates the functions that give the place, for some that earlier releases of its soname lack. */
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
-static struct {
-    EXPAT_FUNCTIONS(LIBRARY_POINTER)
-} expat;
+LIBRARY_DEFINE(expat, EXPAT_FUNCTIONS);
 
 #define SPACES " \t\r\n"
 
@@ -191,8 +187,8 @@ static bool take_piece(void *context, const char *data, size_t size)
 
 bool xml_read(struct package *package, const struct entry *entry, const struct xml_grammar *grammar, void *context)
 {
-    static const char *const names[] = {EXPAT_FUNCTIONS(LIBRARY_NAME) NULL};
-    if (!library_open(&(struct library){SONAME_expat, "3MF files", "libexpat1", names, &expat}, package->importer->err))
+    if (!library_open(&(struct library){SONAME_expat, "3MF files", "libexpat1", expat_names, &expat},
+                      package->importer->err))
         return false;
     XML_Parser parser = expat.XML_ParserCreate(NULL);
     if (!parser)

@@ -18,9 +18,7 @@
     X(aiImportFileEx) X(aiReleaseImport)
 // clang-format on
 
-static struct {
-    ASSIMP_FUNCTIONS(LIBRARY_POINTER)
-} assimp;
+LIBRARY_DEFINE(assimp, ASSIMP_FUNCTIONS);
 
 int assimp_version(void)
 {
@@ -55,9 +53,9 @@ static bool check_version(struct error *err)
 
 static bool load(struct error *err)
 {
-    static const char *const names[] = {ASSIMP_FUNCTIONS(LIBRARY_NAME) NULL};
-    return library_open(&(struct library){SONAME_assimp, "models of this format", "libassimp-dev", names, &assimp},
-                        err) &&
+    return library_open(
+               &(struct library){SONAME_assimp, "models of this format", "libassimp-dev", assimp_names, &assimp},
+               err) &&
            check_version(err);
 }
 

@@ -1,5 +1,4 @@
 /* From Assimp's scene to a model: the tree of nodes, and the parts on it. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/files/path.h"

@@ -1,5 +1,4 @@
 /* From one of Assimp's meshes to a surface. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/files/path.h"

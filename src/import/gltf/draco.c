@@ -21,9 +21,7 @@ extern const char draco_module_end[] __attribute__((visibility("hidden")));
 #define DRACO_FUNCTIONS(X) \
     X(draco_module_decode) X(draco_module_indices) X(draco_module_attribute) X(draco_module_destroy)
 
-static struct {
-    DRACO_FUNCTIONS(LIBRARY_POINTER)
-} module;
+LIBRARY_DEFINE(module, DRACO_FUNCTIONS);
 
 /* The loader takes only a path, so the module gets a file in memory, which stays open. */
 static struct {
@@ -43,12 +41,11 @@ static void unpack(void)
 
 static bool open_module(struct error *err)
 {
-    static const char *const names[] = {DRACO_FUNCTIONS(LIBRARY_NAME) NULL};
     pthread_once(&unpacked.once, unpack);
     if (unpacked.failure)
         return error_machine(err, "cannot unpack the Draco decoder: %s", strerror(unpacked.failure));
     return library_open(
-        &(struct library){unpacked.path, "models compressed with Draco", "libdraco-dev", names, &module}, err);
+        &(struct library){unpacked.path, "models compressed with Draco", "libdraco-dev", module_names, &module}, err);
 }
 
 /* The module fails alike for damage and for want of memory. Only the second sets errno. */

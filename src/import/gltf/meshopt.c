@@ -1,6 +1,5 @@
 /* Buffer views that EXT_meshopt_compression or KHR_meshopt_compression has packed. */
 #include <meshoptimizer.h>
-#include <string.h>
 
 #include "base/system/library.h"
 #include "import/gltf/reader.h"
@@ -11,9 +10,7 @@
     X(meshopt_decodeIndexSequence) \
     X(meshopt_decodeFilterOct) X(meshopt_decodeFilterQuat) X(meshopt_decodeFilterExp)
 
-static struct {
-    MESHOPT_FUNCTIONS(LIBRARY_POINTER)
-} meshopt;
+LIBRARY_DEFINE(meshopt, MESHOPT_FUNCTIONS);
 
 /* What a decoder returns for a first byte that it does not know. That byte is a kind and a version, four bits each. */
 enum { UNKNOWN_HEADER = -1 };
@@ -80,9 +77,8 @@ static bool use_fallback(struct gltf_reader *reader, struct gltf_item view, int 
 bool gltf_meshopt_decode(struct gltf_reader *reader, struct gltf_item view, struct gltf_item packed,
                          struct gltf_bytes *out)
 {
-    static const char *const names[] = {MESHOPT_FUNCTIONS(LIBRARY_NAME) NULL};
     const struct library library = {SONAME_meshoptimizer, "models compressed with meshopt", "libmeshoptimizer-dev",
-                                    names, &meshopt};
+                                    meshopt_names, &meshopt};
     size_t count = gltf_whole(reader, packed, "count", 0), stride = gltf_whole(reader, packed, "byteStride", 0);
     struct gltf_bytes source;
     if (!gltf_buffer_range(reader, packed, &source) ||
