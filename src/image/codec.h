@@ -115,6 +115,21 @@ const struct codec *codec_of(const struct buffer *file);
 /* Whether it is an NPY file that glshot wrote. */
 bool codec_npy_is_own(const struct buffer *file);
 
+struct jpeg_segment {
+    int marker;
+    const char *data;
+    size_t size;
+};
+
+/* Steps through the whole segments before the first scan, from a zeroed one. */
+bool codec_jpeg_next_segment(const struct buffer *file, struct jpeg_segment *segment);
+
+/* Gives C, M, Y and K in place of RGBA, with 255 for no ink. False if the file holds other pixels, or is damaged. */
+bool codec_jpeg_decode_inks(const struct buffer *file, struct image *out);
+
+/* Steps to the next whole chunk of a type. `at` starts as 0, and is left at the chunk's contents. */
+bool codec_webp_next_chunk(const struct buffer *file, const char *type, size_t *at, size_t *size);
+
 /* For the codecs themselves. */
 
 bool codec_damaged(const char *name, const char *reason, struct error *err);

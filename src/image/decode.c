@@ -44,22 +44,15 @@ void animation_finish(struct animation *animation)
     image_finish(&animation->canvas);
 }
 
-static bool decode_first(const char *name, const struct buffer *file, struct image *out, size_t *count,
-                         struct error *err)
+bool image_decode(const char *name, const void *data, size_t size, struct image *out, struct error *err)
 {
+    struct buffer file = {(char *)data, size, size};
     struct animation animation = {.canvas = *out};
-    animation_open(&animation, file);
+    animation_open(&animation, &file);
     bool ok = animation_next(&animation, name, err);
     drop_state(&animation);
     *out = animation.canvas;
-    *count = animation.count;
     return ok;
-}
-
-bool image_decode(const char *name, const void *data, size_t size, struct image *out, struct error *err)
-{
-    size_t count;
-    return decode_first(name, &(struct buffer){(char *)data, size, size}, out, &count, err);
 }
 
 bool image_read_header(const struct buffer *file, struct image *shape)
@@ -90,10 +83,10 @@ bool image_decode_rows(const char *name, const struct buffer *file, const struct
 
 bool image_decode_still(const char *name, const struct buffer *file, struct image *out, struct error *err)
 {
-    size_t count;
-    if (!decode_first(name, file, out, &count, err))
+    if (!image_decode(name, file->data, file->size, out, err))
         return false;
-    if (count == 1)
+    size_t count = count_frames(codec_of(file), file);
+    if (count <= 1)
         return true;
     image_finish(out);
     return error_at(err, IN_FILE(name), "this is an animation of %zu frames, where one picture is needed", count);

@@ -1,8 +1,7 @@
 #include "import/import.h"
-#include "import/formats.h"
 
 #include "base/files/path.h"
-#include "import/origin.h"
+#include "import/formats.h"
 
 static const struct format {
     const char *extensions;
@@ -77,7 +76,7 @@ static bool read_model(struct importer *importer, const struct format *format)
                         MESH_MAX_VERTICES);
     if (!vertices)
         return importer_refuse(importer, "export it again, with its meshes", "the model has nothing to draw");
-    origin_settle(importer);
+    import_settle_origin(importer);
     return true;
 }
 

@@ -66,6 +66,9 @@ bool import_find_file(struct importer *importer, const char *name, const char **
 /* Lists such a file, if it is there, though it is not drawn. It is still the model's, and must not be overwritten. */
 void import_note_file(struct importer *importer, const char *name);
 
+/* Re-centres a model whose nodes carry it far away, and warns if its shape is still rounded. It must have a part. */
+void import_settle_origin(struct importer *importer);
+
 /* Forgets some listings, if there are many. */
 void import_end_search(struct importer *importer);
 

@@ -1,5 +1,5 @@
-#include "import/origin.h"
-
+/* Models that lie so far from the origin that floats cannot hold their shape. */
+#include "import/importer.h"
 #include "model/pose.h"
 
 /* A model's size as a share of its distance. At the first, rounding to 24 bits begins to show in its shading; at the
@@ -69,7 +69,7 @@ static void move_roots(struct model *model, vec3s centre, struct arena *arena)
     model->nodes = nodes;
 }
 
-void origin_settle(struct importer *importer)
+void import_settle_origin(struct importer *importer)
 {
     struct model *model = importer->model;
     if (!model->parts->surface->mesh.vertices.rows)

@@ -5,7 +5,6 @@
 #include "image/decode.h"
 #include "image/photo/photo.h"
 #include "image/png/chunk.h"
-#include "image/png/fast.h"
 #include "image/png/read.h"
 
 enum { LARGEST_SIDE = 512 };

@@ -9,8 +9,8 @@
 #include "image/encode.h"
 #include "image/png/chunk.h"
 #include "image/png/deflate.h"
-#include "image/png/fast.h"
 #include "image/png/filter.h"
+#include "image/png/read.h"
 #include "image/png/write.h"
 #include "unit.h"
 

@@ -1,6 +1,4 @@
 /* JPEG, through libjpeg. Notes are comment segments. */
-#include "image/codecs/jpeg.h"
-
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +6,8 @@
 #include <jpeglib.h>
 /* It needs jpeglib.h first. */
 #include <jerror.h>
+
+#include "image/codec.h"
 
 enum { MOST_SCANS = 500, MOST_COMMENT_BYTES = 65533, FULL_CHROMA_QUALITY = 90, START_OF_SCAN = 0xda };
 

@@ -1,9 +1,7 @@
 /* PNG and APNG. The work is done in image/png/. */
 #include <png.h>
 
-#include "image/png/apng_read.h"
 #include "image/png/chunk.h"
-#include "image/png/fast.h"
 #include "image/png/read.h"
 #include "image/png/write.h"
 

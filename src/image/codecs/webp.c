@@ -1,6 +1,4 @@
 /* WebP, through libwebp. Notes are chunks of a type that other readers pass over. */
-#include "image/codecs/webp.h"
-
 #include <endian.h>
 #include <string.h>
 #include <webp/decode.h>
@@ -8,6 +6,7 @@
 #include <webp/encode.h>
 
 #include "base/system/library.h"
+#include "image/codec.h"
 
 #define FUNCTIONS(X)           \
     X(WebPGetFeaturesInternal) \

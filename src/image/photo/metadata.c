@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "image/codecs/jpeg.h"
-#include "image/codecs/webp.h"
+#include "image/codec.h"
 #include "image/png/chunk.h"
 
 /* Each stands with its NUL. */

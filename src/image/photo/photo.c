@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "image/codecs/jpeg.h"
 #include "image/decode.h"
 #include "image/photo/metadata.h"
 #include "image/photo/profile.h"

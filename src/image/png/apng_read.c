@@ -1,5 +1,4 @@
-#include "image/png/apng_read.h"
-
+/* An APNG's frames. Each is made a still, decoded, and laid on the canvas. */
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,4 @@
-#include "image/png/fast.h"
-
+/* The commonest PNG files, through ISA-L. */
 #include <isa-l/igzip_lib.h>
 #include <png.h>
 #include <stdlib.h>
@@ -8,6 +7,7 @@
 #include "base/text.h"
 #include "image/png/chunk.h"
 #include "image/png/filter.h"
+#include "image/png/read.h"
 
 enum { HEADER_SIZE = 13, BATCH_BYTES = 128 * 1024 };
 

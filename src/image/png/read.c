@@ -3,8 +3,6 @@
 #include <png.h>
 #include <string.h>
 
-#include "image/png/fast.h"
-
 static void on_error(png_structp png, png_const_charp message)
 {
     codec_damaged("PNG", message, png_get_error_ptr(png));

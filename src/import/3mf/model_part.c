@@ -123,8 +123,11 @@ static bool start_triangle(struct xml *xml)
     return true;
 }
 
-static bool add_component(struct xml *xml, struct object *object)
+/* Or an item, which is a component of the build. */
+static bool start_component(struct xml *xml)
 {
+    struct model_part *part = xml->context;
+    struct object *object = text_equal(xml->name, "item") ? &part->build : part->object;
     const char *path = xml_text(xml, "path");
     struct component component = {.line = xml_line(xml),
                                   .path = *path ? arena_strdup(&xml->package->importer->scratch, path) : NULL,
@@ -134,19 +137,9 @@ static bool add_component(struct xml *xml, struct object *object)
         !xml_numbers(xml, "transform", XML_OPTIONAL, columns, COUNT_OF(columns)))
         return false;
     for (size_t i = 0; i < 4; i++)
-        vec3_store(component.matrix.raw[i], 0, glms_vec3_scale(vec3_at(columns, i), i == 3 ? object->part->unit : 1));
+        vec3_store(component.matrix.raw[i], 0, glms_vec3_scale(vec3_at(columns, i), i == 3 ? part->unit : 1));
     *ARRAY_PUSH(object->components, object->component_count) = component;
     return true;
-}
-
-static bool start_component(struct xml *xml)
-{
-    return add_component(xml, ((struct model_part *)xml->context)->object);
-}
-
-static bool start_item(struct xml *xml)
-{
-    return add_component(xml, &((struct model_part *)xml->context)->build);
 }
 
 /* Cura marks the meshes that are not printed. */
@@ -202,7 +195,7 @@ static const struct xml_element core_elements[] = {
     {"metadatagroup", "metadata", start_setting, end_setting},
     {"object", "*", start_other_shape},
     {"model", "build"},
-    {"build", "item", start_item},
+    {"build", "item", start_component},
     {0},
 };
 
