@@ -46,6 +46,13 @@ is_blue() {
     glshot compare wanted.png out.png
 }
 
+@test "an FBX's morph target moves its mesh by its weight" {
+    put a.yaml 'camera: {position: [0, 0, 5], ortho: 2}' 'objects: [{mesh: morph.fbx}]'
+    # At 8 pixels a unit, the sail starts 48 from the left, and moves 4 units in a second.
+    draw a.yaml -r 96x16 --background transparent -t 0.5
+    [[ $(bounds out.png) == '64 '* ]]
+}
+
 @test "an FBX's texture is scaled and moved, and its specular map is drawn" {
     front maps.fbx out.png --strict
     glshot info --json maps.fbx | json_holds 'tostring | contains("specular_color")'

@@ -48,6 +48,12 @@ def fbx_files():
             'AnimationCurve: 6, "AnimCurve::", "" {\n' + array("KeyTime", [0, 23093079000, 46186158000]) + array("KeyValueFloat", [0, 45, 90]) + "}\n")
     fbx("turning.fbx", node(2, ("PreRotation", "Vector3D", "0,90,0")) + clip, [(2, 0), (4, 3), (5, 4), (5, 2, "Lcl Rotation"), (6, 5, "d|Y")])
     fbx("turned.fbx", node(2, ("Lcl Rotation", "Lcl Rotation", "0,135,0")), [(2, 0)])
+    # Its target lies 4 along X, and has all the weight after a second. The sail is turned to face +Z.
+    morph = ('Deformer: 7, "Deformer::b", "BlendShape" {\nVersion: 100\n}\nDeformer: 8, "SubDeformer::t", "BlendShapeChannel" {\nDeformPercent: 0\n}\n'
+             'Geometry: 9, "Geometry::t", "Shape" {\n' + array("Indexes", [0, 1, 2]) + array("Vertices", [4, 0, 0] * 3) + array("Normals", [0] * 9) + "}\n")
+    fbx("morph.fbx", node(2, ("Lcl Rotation", "Lcl Rotation", "-90,0,0")) + morph
+        + clip.replace("0,45,90", "0,50,100").replace("}", properties(("LocalStop", "KTime", 46186158000)) + "}", 1),
+        [(2, 0), (7, 1), (8, 7), (9, 8), (4, 3), (5, 4), (5, 8, "DeformPercent"), (6, 5, "d|DeformPercent")])
     layers = ('LayerElementUV: 0 {\nName: "uv"\nMappingInformationType: "ByPolygonVertex"\nReferenceInformationType: "Direct"\n' + array("UV", [0.25] * 6)
               + '}\nLayerElementMaterial: 0 {\nMappingInformationType: "AllSame"\nReferenceInformationType: "IndexToDirect"\n' + array("Materials", [0])
               + "}\nLayer: 0 {\n" + "".join(f'LayerElement: {{\nType: "LayerElement{kind}"\nTypedIndex: 0\n}}\n' for kind in ["UV", "Material"]) + "}\n")
