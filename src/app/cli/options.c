@@ -4,7 +4,7 @@
 
 #include "app/export/write/sink.h"
 #include "app/files/pipes.h"
-#include "app/process/driver.h"
+#include "app/process/driver_options.h"
 #include "base/files/path.h"
 
 enum { MOST_JOBS = 1024, MOST_SHARDS = 1000000 };
@@ -177,9 +177,9 @@ const struct option_group options_tolerance = {"Tolerance", tolerance_fields, of
 
 void options_init(struct options *options)
 {
-    *options =
-        (struct options){.export.worker.choice = {.device = GPU_DEVICE_AUTO, .select_softpipe = driver_select_softpipe},
-                         .export.worker.reach = {.typed = &options->named, .read = pipes_read}};
+    *options = (struct options){
+        .export.worker.choice = {.device = GPU_DEVICE_AUTO, .select_softpipe = driver_options_select_softpipe},
+        .export.worker.reach = {.typed = &options->named, .read = pipes_read}};
 }
 
 void options_finish(struct options *options)

@@ -1,11 +1,11 @@
-#include "app/process/driver.h"
+#include "app/process/driver_options.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 
-void driver_configure(int threads)
+void driver_options_set(int threads)
 {
     char count[16];
     snprintf(count, sizeof count, "%d", threads);
@@ -15,7 +15,7 @@ void driver_configure(int threads)
     setenv("MESA_DEBUG", "silent", false); /* or Mesa announces that, and it reads as the cause of any crash */
 }
 
-void driver_select_softpipe(bool selected)
+void driver_options_select_softpipe(bool selected)
 {
     static struct {
         const char *name, *value, *before;

@@ -6,7 +6,7 @@
 
 /* Call it once in a worker, before any thread starts. A variable that the user has set is kept. With 0 threads,
  * software draws on the caller's own. */
-void driver_configure(int threads);
+void driver_options_set(int threads);
 
 /* For struct gpu_choice. */
-void driver_select_softpipe(bool selected);
+void driver_options_select_softpipe(bool selected);
