@@ -52,7 +52,7 @@ static bool names_drawable_file(const struct rule *rule, struct arena *arena)
 bool unused_rules_check(const struct project *project, struct tests *tests, bool is_whole, const char *golden,
                         struct error *err)
 {
-    static const char hint[] = "a pattern is for a test's name or its file's path; mend it, or delete the rule";
+    static const char hint[] = "a pattern is for a test's name or its file's path; fix it, or delete the rule";
     struct tests others = {0};
     bool searched = false, ok = true;
     for (const struct rule *rule = project->rules; ok && rule < project->rules + project->rule_count; rule++) {

@@ -17,7 +17,7 @@ function summaryOf(test) {
   if (differing > 0)
     sentences.push(`${plural(differing, "pixel")} changed (${shareOf(differing, size[0] * size[1])} of the picture), ` +
       `by up to ${delta} of 255 levels.`);
-  if (test.failed_probes) sentences.push("A probe failed, which accepting cannot mend: change the scene, or the probe.");
+  if (test.failed_probes) sentences.push("A probe failed, which accepting cannot fix: change the scene, or the probe.");
   return sentences.join(" ");
 }
 

@@ -110,7 +110,7 @@ static bool prepare(struct acceptance *acceptance, struct stale_check *check, co
         return error_hint(err, "accept `%s` without --alternate, or choose the others with --only", name);
     }
     if (result->failed_probes)
-        warnings_note(&acceptance->warnings, WARNING_WEAK_TEST, IN_FILE(path), "mend the scene, or the probe",
+        warnings_note(&acceptance->warnings, WARNING_WEAK_TEST, IN_FILE(path), "fix the scene, or the probe",
                       "this picture fails a probe, so the test will go on failing");
     if (!acceptance->alternate)
         golden_warn_of_alternates(path, &acceptance->warnings);

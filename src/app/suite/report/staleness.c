@@ -101,7 +101,7 @@ static enum staleness check_golden(struct stale_check *check, const struct test_
         warnings_note(check->warnings, WARNING_WEAK_TEST, IN_FILE(path), *unreadable.hint ? unreadable.hint : NULL,
                       "the golden is replaced unseen: %s", unreadable.message);
     } else if (result->status == RESULT_ERROR) {
-        warnings_note(check->warnings, WARNING_WEAK_TEST, IN_FILE(path), "mend the error, and run the tests again",
+        warnings_note(check->warnings, WARNING_WEAK_TEST, IN_FILE(path), "fix the error, and run the tests again",
                       "the picture was never compared with this golden: %s",
                       result->error ? result->error->message : "");
     } else if (!is_as_tested(check->report, result, &golden)) {
