@@ -33,7 +33,7 @@ static const char *scenes_for(const struct command *command)
     struct strings names = {0};
     const char *words = "";
     if (strstr(command->arguments, "SCENE") || command == &command_init)
-        catalogue_builtin_names(&names);
+        catalogue_builtin_names(&names, &arena);
     for (size_t i = 0; i < names.count; i++)
         words = text_format(&arena, "%s%s%s", words, i ? " " : "", names.items[i]);
     strings_finish(&names);
