@@ -44,6 +44,7 @@ static void add_bounds(struct objects objects, json_t *facts, struct buffer *tex
         low[c] = points.low.raw[c] + moment.origin[c];
         high[c] = points.high.raw[c] + moment.origin[c];
     }
+    framing_points_finish(&points);
     json_object_set_new(
         facts, "bounds",
         json_pack("{s:[fff], s:[fff]}", "min", low[0], low[1], low[2], "max", high[0], high[1], high[2]));
