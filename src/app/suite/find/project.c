@@ -100,7 +100,7 @@ bool project_load(struct project *project, struct error *err)
         {"version", read_version, .min = 1, .max = 1000000},
         {"tests", read_patterns},
         {"rules", read_rules},
-        {"$schema", field_node, MEMBER(project, schema)},
+        {"$schema", field_node, .offset = offsetof(struct project, schema)},
         {0},
     };
     if (!file_exists(PROJECT_FILE))
