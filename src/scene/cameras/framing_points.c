@@ -1,6 +1,9 @@
 #include "scene/cameras/framing_points.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#include "base/system/simd.h"
 #include <sys/param.h>
 
 /* A moving object is tried at as many moments as this many points allow, within these bounds. */
@@ -45,25 +48,31 @@ struct framed_part {
     size_t count;
 };
 
+/* Returns the end of what it wrote. */
+static vec4s *place_points(const struct framed_part *part, size_t first, size_t end, vec4s *restrict out)
+{
+    float4 columns[4];
+    memcpy(columns, &part->transform, sizeof columns);
+    const float *given = part->points + 3 * first;
+    for (const bool *drawn = part->drawn + first; drawn < part->drawn + end; drawn++, given += 3) {
+        float4 point = columns[3] + columns[2] * given[2] + columns[1] * given[1] + columns[0] * given[0];
+        if (*drawn && isfinite(point[0] + point[1] + point[2]))
+            memcpy(out++, &point, sizeof point);
+    }
+    return out;
+}
+
 size_t framing_points_next(const struct framing_points *points, struct framing_cursor *cursor)
 {
-    size_t count = 0;
-    for (; cursor->part < points->part_count; cursor->part++, cursor->vertex = 0) {
-        const struct framed_part part = points->parts[cursor->part];
-        for (size_t i = cursor->vertex; i < part.count; i++) {
-            if (count == COUNT_OF(cursor->points)) {
-                cursor->vertex = i;
-                return count;
-            }
-            /* Column by column, since gathering three floats into a vector first would stall the processor. */
-            vec4s point = part.transform.col[3];
-            for (size_t c = 3; c-- > 0;)
-                point = glms_vec4_muladds(part.transform.col[c], part.points[i * 3 + c], point);
-            cursor->points[count] = point;
-            count += part.drawn[i] && isfinite(point.x + point.y + point.z);
-        }
+    vec4s *out = cursor->points;
+    while (out == cursor->points && cursor->part < points->part_count) {
+        const struct framed_part *part = &points->parts[cursor->part];
+        size_t end = cursor->vertex + COUNT_OF(cursor->points);
+        out = place_points(part, cursor->vertex, end < part->count ? end : part->count, out);
+        cursor->vertex = end < part->count ? end : 0;
+        cursor->part += end >= part->count;
     }
-    return count;
+    return (size_t)(out - cursor->points);
 }
 
 static void add_part(struct framing_points *points, const struct object *object, const struct posed_part *part)
