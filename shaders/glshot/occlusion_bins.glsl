@@ -1,4 +1,4 @@
-// The twelve bins of src/render/occlusion/visibility.h, in the scene's own space.
+// The twelve bins of src/render/occlusion/blocked.h, in the scene's own space.
 #pragma once
 
 uniform mat4 glshot_occlusionMatrix; // to the cells of the volume
