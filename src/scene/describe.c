@@ -44,7 +44,6 @@ static void add_bounds(struct objects objects, json_t *facts, struct buffer *tex
         low[c] = points.low.raw[c] + moment.origin[c];
         high[c] = points.high.raw[c] + moment.origin[c];
     }
-    framing_points_finish(&points);
     json_object_set_new(
         facts, "bounds",
         json_pack("{s:[fff], s:[fff]}", "min", low[0], low[1], low[2], "max", high[0], high[1], high[2]));
@@ -53,6 +52,7 @@ static void add_bounds(struct objects objects, json_t *facts, struct buffer *tex
                   low[2], digits, high[0], digits, high[1], digits, high[2]);
     vec3s size = glms_vec3_sub(points.high, points.low);
     buffer_printf(text, "\n  size: %g x %g x %g", size.x, size.y, size.z);
+    framing_points_finish(&points);
 }
 
 static void add_material(const struct material *material, struct extension_list extensions, json_t *list,
