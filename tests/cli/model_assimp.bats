@@ -49,7 +49,8 @@ is_blue() {
 @test "an FBX's morph target moves its mesh by its weight" {
     put a.yaml 'camera: {position: [0, 0, 5], ortho: 2}' 'objects: [{mesh: morph.fbx}]'
     # At 8 pixels a unit, the sail starts 48 from the left, and moves 4 units in a second.
-    draw a.yaml -r 96x16 --background transparent -t 0.5
+    # Assimp loses some of the blend shape, with a stack too short for leaks.txt to match.
+    ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 draw a.yaml -r 96x16 --background transparent -t 0.5
     [[ $(bounds out.png) == '64 '* ]]
 }
 
