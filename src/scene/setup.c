@@ -128,11 +128,11 @@ static void gather_lights(struct setup *setup)
 static void warn_of_fitting(struct setup *setup)
 {
     const struct view *view = &setup->view;
-    if (view->given & (VIEW_BIT(fov) | VIEW_BIT(ortho) | VIEW_BIT(padding)) &&
+    if (view->given & (VIEW_BIT(fov) | VIEW_BIT(ortho) | VIEW_BIT(padding) | VIEW_BIT(align)) &&
         (setup->model_camera || camera_gives(&view->camera, CAMERA_POSITION)))
         warnings_note(&setup->warnings, WARNING_SETTING_UNUSED, IN_FILE(setup->scene->path),
                       "set these in the camera itself, or leave it to be fitted",
-                      "fov, ortho and padding are for a fitted camera, and this one has its own position");
+                      "fov, ortho, padding and align are for a fitted camera, and this one has its own position");
 }
 
 static void warn_of_mesh(struct setup *setup)

@@ -158,3 +158,17 @@ END
     grep -q '8 frames' log
     run -1 grep -q '[[:cntrl:]]' log
 }
+
+@test "with no -n, a turn that is played lasts some seconds at any rate, and numbered frames stay 36" {
+    frag a.frag 'vec4(1.0)'
+    frames() {
+        glshot turntable a.frag -r 2 -j 1 --range 0:1 --json "$@" | jq .frames
+    }
+    [ "$(frames -o a.mp4)" = 180 ]
+    [ "$(frames -o a.apng --fps 60 -e 0 -e 30)" = 720 ]
+    [ "$(frames -o a.apng --fps 2)" = 36 ]
+    [ "$(frames -o a.apng --duration 4)" = 120 ]
+    [ "$(frames -o a.apng --sweep -180)" = 90 ]
+    [ "$(frames -o a.apng -n 5)" = 5 ]
+    [ "$(frames -o frames/)" = 36 ]
+}

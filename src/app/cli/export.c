@@ -253,6 +253,7 @@ enum status export_run(struct options *options, struct warnings *warnings)
               destination_plan(&destination, wanted, &sources, &options->arena, warnings, &err) &&
               console_check_output(destination.text, false, &err) &&
               (!wanted->worker.strict || warnings_refuse(warnings, ERROR_WARNING, &err));
+    wanted->motion.played = ok && (destination.sink == &sink_video || destination.sink == &sink_apng);
     console_warn(warnings);
     warnings_finish(warnings);
     enum status status = ok ? run_batch(options, &sources, &destination) : console_fail(&err);

@@ -19,7 +19,7 @@ static const struct option_group options_render = {
 static const struct option_group options_turntable = {
     "Turntable", (const struct field[]){
                      {NULL, field_whole, OPTION(export.motion.frames), .min = 1, .max = TIMELINE_MAX_FRAMES,
-                      .flag = {"frames", 'n', "N", "frames in one ring (36)"}},
+                      .flag = {"frames", 'n', "N", "frames in one ring (36; for a video, six seconds of them)"}},
                      {NULL, field_number, OPTION(export.motion.sweep), .min = -1e9, .max = 1e9,
                       .flag = {"sweep", 0, "DEG", "how far to turn; negative is the other way (360)"}},
                      {NULL, field_number, OPTION(export.motion.duration), .min = 1e-9, .max = FIELD_HUGE,
@@ -71,7 +71,7 @@ static enum status run_render(struct options *options)
 
 static void make_it_turn(struct options *options)
 {
-    options->export.motion = (struct motion){MOTION_TURNTABLE, .frames = 36, .sweep = 360};
+    options->export.motion = (struct motion){MOTION_TURNTABLE, .sweep = 360};
 }
 
 static void let_time_run(struct options *options)

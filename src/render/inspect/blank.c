@@ -136,6 +136,6 @@ void blank_make_test(const struct request *request, const struct view *view, str
     /* What covers any sample, and is not wholly clear, differs from this background or else from the view's own. */
     const float green = view->background.colour[1] > 0.5F ? 0.25F : 0.75F;
     test->settings.background = (struct background){{0.375F, green, 0.625F, 1}};
-    test->settings.shadow_strength = 0; /* the shadow stays on, since a fitted camera leaves room for it */
+    test->settings.shadow_strength = 0; /* the shadow stays on, since a fitted camera may leave room for it */
     test->settings.given |= VIEW_BIT(background) | VIEW_BIT(shadow_strength);
 }

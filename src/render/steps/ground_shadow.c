@@ -9,6 +9,9 @@
 #define OPACITY "groundOpacity"
 #define SHADOW "groundShadow"
 
+/* How far the shadow spreads past the objects, as a share of their reach. */
+#define SHADOW_SPREAD 0.3
+
 /* Its X and Y lie in the ground, and its Z is up. */
 static mat4s ground_frame(const struct extent *extent)
 {
@@ -39,6 +42,11 @@ static mat4s ground_matrix(const struct builtin_state *state)
 static mat4s height_in_half_widths(const struct builtin_state *state)
 {
     return builtin_vector(height(state->extent) / half_width(state->extent), 0, 0, 0);
+}
+
+static mat4s fade(const struct builtin_state *state)
+{
+    return builtin_vector(state->viewpoint.fade, 0, 0, 0);
 }
 
 static struct viewpoint place_camera(const void *data, const struct builtin_state *state, int face)
@@ -88,8 +96,10 @@ static bool add_opacity_map(struct plan *plan, struct effect *reader, struct err
 
 bool ground_shadow_add_steps(struct plan *plan, struct error *err)
 {
-    static const struct builtin uniforms[] = {
-        {"glshot_groundMatrix", ground_matrix, true, true}, {"glshot_groundHeight", height_in_half_widths}, {0}};
+    static const struct builtin uniforms[] = {{"glshot_groundMatrix", ground_matrix, true, true},
+                                              {"glshot_groundHeight", height_in_half_widths},
+                                              {"glshot_groundFade", fade, false, true},
+                                              {0}};
     static const struct step_desc shadow = {SHADOW, true, .target = {.size = {192, 192}, .samples = 1}};
     if (!plan->setup->view.shadow)
         return true;

@@ -1,5 +1,7 @@
 #include "scene/cameras/camera.h"
 
+#include <string.h>
+
 /* The part of v that lies across a unit axis. */
 static vec3s across(vec3s v, vec3s axis)
 {
@@ -54,82 +56,136 @@ struct lens {
     vec3s right, up, back, eye;
     double half_height, aspect;
     double shift[2]; /* of the picture's middle from the axis, in the same unit */
+    double fade;
     bool ortho;
 };
 
 enum { SIDE_RIGHT, SIDE_LEFT, SIDE_TOP, SIDE_BOTTOM, SIDE_FRONT, SIDE_COUNT };
 
-/* For each direction, how far the objects reach along it from the pivot: at the view's angle, or at any. */
-static void measure_along(const vec3s directions[SIDE_COUNT], const struct extent *extent,
-                          const struct framing_points *points, const struct view *view, double reaches[SIDE_COUNT])
+/* What a camera is fitted to. */
+struct subject {
+    const struct extent *extent;
+    const struct framing_points *points;
+    const struct view *view;
+    bool on_ground; /* each point counts where its shadow lies */
+};
+
+/* How far the subject reaches from the pivot, at the view's angle or at any: towards the camera, and across each side
+ * of a frustum with these slopes. */
+static void measure_sides(const struct lens *lens, const double slopes[2], struct subject subject,
+                          double reaches[SIDE_COUNT])
 {
-    mat4s unturn = matrix_rotation(extent->axis, -view->angle);
+    const struct extent *extent = subject.extent;
+    mat4s unturn = matrix_rotation(extent->axis, -subject.view->angle);
     vec3s level[SIDE_COUNT];
     float rise[SIDE_COUNT], run[SIDE_COUNT], most[SIDE_COUNT];
     for (int s = 0; s < SIDE_COUNT; s++) {
-        level[s] = glms_mat4_mulv3(unturn, across(directions[s], extent->axis), 0);
-        rise[s] = glms_vec3_dot(directions[s], extent->axis);
-        run[s] = glms_vec3_norm(across(directions[s], extent->axis));
-        most[s] = points->any ? -INFINITY : 1;
+        vec3s direction = lens->back;
+        if (s != SIDE_FRONT)
+            direction = glms_vec3_muladds(lens->back, lens->ortho ? 0 : (float)slopes[s / 2],
+                                          glms_vec3_scale(s / 2 ? lens->up : lens->right, s % 2 ? -1.0F : 1.0F));
+        level[s] = glms_mat4_mulv3(unturn, across(direction, extent->axis), 0);
+        rise[s] = glms_vec3_dot(direction, extent->axis);
+        run[s] = glms_vec3_norm(across(direction, extent->axis));
+        most[s] = subject.points->any ? -INFINITY : 1;
     }
-    /* A shop's picture is to be well filled, so there the shadow's faint rim may lie in the padding. */
-    float spread = (float)(extent->reach * SHADOW_SPREAD * (view->preset == PRESET_PRODUCT ? 0.5 : 1)),
-          floor = (float)extent->floor;
+    bool turns = subject.view->fit == FIT_TURN;
     struct framing_cursor cursor = {0};
-    for (size_t count; (count = framing_points_next(points, &cursor));) {
+    for (size_t count; (count = framing_points_next(subject.points, &cursor));) {
         for (size_t i = 0; i < count; i++) {
             vec3s p = glms_vec3_sub(glms_vec3(cursor.points[i]), extent->pivot);
-            float height = glms_vec3_dot(p, extent->axis), out = glms_vec3_norm(across(p, extent->axis));
-            for (int s = 0; s < SIDE_COUNT; s++) {
-                float sideways = view->fit == FIT_TURN ? run[s] * out : glms_vec3_dot(level[s], p);
-                most[s] = glm_max(most[s], sideways + rise[s] * height);
-                if (view->shadow)
-                    most[s] = glm_max(most[s], sideways + run[s] * spread + rise[s] * floor);
-            }
+            float height = subject.on_ground ? (float)extent->floor : glms_vec3_dot(p, extent->axis);
+            float out = glms_vec3_norm(across(p, extent->axis));
+            for (int s = 0; s < SIDE_COUNT; s++)
+                most[s] = glm_max(most[s], (turns ? run[s] * out : glms_vec3_dot(level[s], p)) + rise[s] * height);
         }
     }
     for (int s = 0; s < SIDE_COUNT; s++)
         reaches[s] = most[s];
 }
 
-/* Slides each side of the frustum in until it touches the objects. Unless a target is given, the camera also moves
- * sideways to centre them. */
-static void fit(struct lens *lens, const struct camera *camera, const struct extent *extent,
-                const struct framing_points *points, const struct view *view)
-{
-    double fill = 1 - 2 * view->padding;
-    double slopes[2] = {lens->half_height * lens->aspect * fill, lens->half_height * fill};
-    const vec3s axes[2] = {lens->right, lens->up};
-    vec3s directions[SIDE_COUNT] = {[SIDE_FRONT] = lens->back};
-    for (int s = 0; s < SIDE_FRONT; s++)
-        directions[s] = glms_vec3_muladds(lens->back, lens->ortho ? 0 : (float)slopes[s / 2],
-                                          glms_vec3_scale(axes[s / 2], s % 2 ? -1.0F : 1.0F));
-    double reaches[SIDE_COUNT];
-    measure_along(directions, extent, points, view, reaches);
+/* A fitted camera's place from the pivot: along its right and its up, and back. */
+struct stand {
+    double shifts[2], distance;
+};
 
-    double distance = reaches[SIDE_FRONT] + extent->radius * (lens->ortho ? 2 : 0.1);
-    double shifts[2];
+static void slopes_of(const struct lens *lens, double fill, double slopes[2])
+{
+    slopes[0] = lens->half_height * lens->aspect * fill;
+    slopes[1] = lens->half_height * fill;
+}
+
+/* Steps back, or if it may, widens an orthographic lens, until the reaches lie in this share of the picture. */
+static void hold(struct lens *lens, bool widens, const double reaches[SIDE_COUNT], double fill, struct stand *stand)
+{
+    double slopes[2];
+    slopes_of(lens, fill, slopes);
     for (size_t a = 0; a < 2; a++) {
-        shifts[a] = camera_gives(camera, CAMERA_TARGET) ? 0 : (reaches[a * 2] - reaches[a * 2 + 1]) / 2;
+        double half = fmax(reaches[a * 2] - stand->shifts[a], reaches[a * 2 + 1] + stand->shifts[a]);
         if (!lens->ortho)
-            distance = fmax(distance, fmax(reaches[a * 2] - shifts[a], reaches[a * 2 + 1] + shifts[a]) / slopes[a]);
+            stand->distance = fmax(stand->distance, half / slopes[a]);
+        else if (widens)
+            lens->half_height = fmax(lens->half_height, (a ? half : half / lens->aspect) / fill);
     }
-    if (lens->ortho && lens->half_height == 0) {
-        double halves[2];
+}
+
+/* Sides that do not touch the objects leave unequal margins, in perspective. So they are narrowed until they do. */
+static void centre(const struct lens *lens, struct subject subject, const double first[SIDE_COUNT], struct stand *stand)
+{
+    enum { ROUNDS = 3 };
+    double reaches[SIDE_COUNT], slopes[2];
+    memcpy(reaches, first, sizeof reaches);
+    for (int round = 0; !lens->ortho && round < ROUNDS; round++) {
         for (size_t a = 0; a < 2; a++)
-            halves[a] = fmax(reaches[a * 2] - shifts[a], reaches[a * 2 + 1] + shifts[a]);
-        slopes[1] = fmax(fmax(halves[0] / lens->aspect, halves[1]), extent->radius * 1e-6);
-        slopes[0] = slopes[1] * lens->aspect;
-        lens->half_height = slopes[1] / fill;
+            slopes[a] = (reaches[a * 2] + reaches[a * 2 + 1]) / 2 / stand->distance;
+        measure_sides(lens, slopes, subject, reaches);
     }
-    lens->eye = extent->pivot;
-    for (size_t a = 0; a < 2; a++) {
+    for (size_t a = 0; a < 2; a++)
+        stand->shifts[a] = (reaches[a * 2] - reaches[a * 2 + 1]) / 2;
+}
+
+/* Slides each side of the frustum in until it touches the objects. Unless a target is given, the camera also moves
+ * sideways to align them. */
+static void fit(struct lens *lens, const struct camera *camera, struct subject subject)
+{
+    const struct view *view = subject.view;
+    const struct extent *extent = subject.extent;
+    bool aimed = camera_gives(camera, CAMERA_TARGET), widens = lens->half_height == 0;
+    bool on_baseline = view->align == ALIGN_BASELINE && !aimed;
+    double fill = 1 - 2 * view->padding, slopes[2], reaches[SIDE_COUNT];
+    lens->half_height = widens ? extent->radius * 1e-6 : lens->half_height;
+    slopes_of(lens, fill, slopes);
+    measure_sides(lens, slopes, subject, reaches);
+    struct stand stand = {.distance = reaches[SIDE_FRONT] + extent->radius * (lens->ortho ? 2 : 0.1)};
+    for (size_t a = 0; !aimed && a < 2; a++)
+        stand.shifts[a] = (reaches[a * 2] - reaches[a * 2 + 1]) / 2;
+    hold(lens, widens, reaches, fill, &stand);
+
+    /* The ground under the objects may lie in the padding. On a baseline it has no say, so that sizes are even. */
+    if (view->shadow && !on_baseline) {
+        double ground[SIDE_COUNT];
+        slopes_of(lens, 1, slopes);
+        measure_sides(lens, slopes, (struct subject){extent, subject.points, view, true}, ground);
+        hold(lens, widens, ground, 1, &stand);
+    }
+    slopes_of(lens, fill * (lens->ortho ? 1 : stand.distance), slopes);
+    if (!aimed && (on_baseline || view->shadow)) {
+        centre(lens, subject, reaches, &stand);
+    } else if (view->fit == FIT_TURN) {
         /* The middle of a whole turn is not that of any one frame, so room to spare is spent on centring the pivot. */
-        double spare = slopes[a] * (lens->ortho ? 1 : distance) - (reaches[a * 2] + reaches[a * 2 + 1]) / 2;
-        double shift = copysign(fmax(fabs(shifts[a]) - (view->fit == FIT_TURN ? fmax(spare, 0) : 0), 0), shifts[a]);
-        lens->eye = glms_vec3_muladds(axes[a], (float)shift, lens->eye);
+        for (size_t a = 0; a < 2; a++) {
+            double spare = fmax(slopes[a] - (reaches[a * 2] + reaches[a * 2 + 1]) / 2, 0);
+            stand.shifts[a] = copysign(fmax(fabs(stand.shifts[a]) - spare, 0), stand.shifts[a]);
+        }
     }
-    lens->eye = glms_vec3_muladds(lens->back, (float)distance, lens->eye);
+    if (on_baseline)
+        stand.shifts[1] = slopes[1] - reaches[SIDE_BOTTOM];
+    lens->eye = glms_vec3_muladds(lens->right, (float)stand.shifts[0], extent->pivot);
+    lens->eye = glms_vec3_muladds(lens->up, (float)stand.shifts[1], lens->eye);
+    lens->eye = glms_vec3_muladds(lens->back, (float)stand.distance, lens->eye);
+    /* A picture that crops the objects may crop their shadow. */
+    double margin = 1 - fill * view->zoom;
+    lens->fade = margin < 0 ? 0 : fmin(fmax(margin, 0.1), 0.2);
 }
 
 /* Planes that hold the objects and their shadow, with far more room if a vertex shader may have moved them. */
@@ -152,7 +208,7 @@ static void choose_planes(const struct lens *lens, const struct camera *camera, 
 
 static struct viewpoint look_through(const struct lens *lens, const struct camera *camera, const struct extent *extent)
 {
-    struct viewpoint viewpoint = {.view = glms_mat4_identity(), .eye = lens->eye};
+    struct viewpoint viewpoint = {.view = glms_mat4_identity(), .eye = lens->eye, .fade = (float)lens->fade};
     const vec3s rows[3] = {lens->right, lens->up, lens->back};
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++)
@@ -220,7 +276,7 @@ struct viewpoint camera_viewpoint(const struct camera *camera, const struct exte
     lens.up = glms_vec3_cross(lens.back, lens.right);
     lens.eye = glms_vec3_add(camera->target, offset);
     if (!camera_gives(camera, CAMERA_POSITION))
-        fit(&lens, camera, extent, points, view);
+        fit(&lens, camera, (struct subject){extent, points, view});
     lens.half_height /= view->zoom;
     return look_through(&lens, camera, extent);
 }

@@ -13,12 +13,10 @@ struct extent {
     bool uncertain;
 };
 
-/* How far a ground shadow spreads past the objects, as a share of their reach. */
-#define SHADOW_SPREAD 0.3
-
 struct viewpoint {
     mat4s view, projection;
     vec3s eye;
+    float fade; /* how far from the picture's edges the ground's shadow starts to fade, in half-pictures; or 0 */
 };
 
 struct extent camera_measure(const struct camera *camera, const struct framing_points *points);
@@ -26,8 +24,8 @@ struct extent camera_measure(const struct camera *camera, const struct framing_p
 /* The scene's turn by an angle in degrees. */
 mat4s camera_turn(const struct extent *extent, double angle);
 
-/* Uses the view's resolution, elevation and zoom; and, to fit, its fit, padding, angle and shadow. An exact camera's
- * pinhole must be in the scene's space. Only a fitted camera needs the framing points. */
+/* Uses the view's resolution, elevation and zoom; and, to fit, its fit, padding, align, angle and shadow. An exact
+ * camera's pinhole must be in the scene's space. Only a fitted camera needs the framing points. */
 struct viewpoint camera_viewpoint(const struct camera *camera, const struct extent *extent,
                                   const struct framing_points *points, const struct view *view);
 

@@ -99,12 +99,14 @@ const struct view *view_preset(enum preset preset)
     static const struct view presets[] = {
         [PRESET_PRODUCT] =
             {
-                .given = VIEW_BIT(angle) | VIEW_BIT(elevation) | VIEW_BIT(fit) | VIEW_BIT(fov) | VIEW_BIT(supersample) |
-                         VIEW_BIT(background) | VIEW_BIT(exposure) | VIEW_BIT(lighting) | VIEW_BIT(occlusion) |
-                         VIEW_BIT(shadow) | VIEW_BIT(shadow_strength),
+                .given = VIEW_BIT(angle) | VIEW_BIT(elevation) | VIEW_BIT(fit) | VIEW_BIT(padding) | VIEW_BIT(align) |
+                         VIEW_BIT(fov) | VIEW_BIT(supersample) | VIEW_BIT(background) | VIEW_BIT(exposure) |
+                         VIEW_BIT(lighting) | VIEW_BIT(occlusion) | VIEW_BIT(shadow) | VIEW_BIT(shadow_strength),
                 .angle = -30,
                 .elevation = 18,
                 .fit = FIT_VIEW,
+                .padding = 0.1,
+                .align = ALIGN_BASELINE,
                 .fov = 22,
                 .supersample = 2,
                 .background.colour = {1, 1, 1, 1},

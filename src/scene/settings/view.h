@@ -23,6 +23,7 @@ enum view_row {
 #define VIEW_GIVES(view, name) (((view)->given & VIEW_BIT(name)) != 0)
 
 enum fit { FIT_TURN, FIT_VIEW };
+enum align { ALIGN_CENTER, ALIGN_BASELINE };
 enum preset { PRESET_NONE, PRESET_PRODUCT, PRESET_DRAFT };
 enum light_frame { LIGHT_FRAME_VIEW, LIGHT_FRAME_WORLD };
 enum lighting_method { LIGHTING_AUTO, LIGHTING_CLASSIC, LIGHTING_ACCURATE };

@@ -1,5 +1,7 @@
 #include "app/export/motion/timeline.h"
 
+enum { TURN_FRAMES = 36, TURN_SECONDS = 6 };
+
 static bool longest_clip(const struct scene *scene, const struct view *settings, struct arena *arena, double *duration,
                          struct error *err)
 {
@@ -20,6 +22,20 @@ static bool longest_clip(const struct scene *scene, const struct view *settings,
     return error_hint(err, "give --duration SEC");
 }
 
+/* A turn that is played keeps time with the scene's clock, if that runs, unless nobody could watch it so. */
+static double ring_length(const struct motion *motion, double fps)
+{
+    if (motion->frames || !motion->played)
+        return motion->frames ? motion->frames : TURN_FRAMES;
+    double seconds = motion->duration > 0 ? motion->duration : TURN_SECONDS * fabs(motion->sweep) / 360;
+    return fmax(round(fmin(fmax(seconds, 2), 60) * fps), TURN_FRAMES);
+}
+
+static size_t ring_count(const struct motion *motion)
+{
+    return motion->rings.count ? motion->rings.count : 1;
+}
+
 size_t motion_frames(const struct motion *motion)
 {
     if (motion->kind == MOTION_STILL || motion->kind == MOTION_ANIMATION)
@@ -28,7 +44,7 @@ size_t motion_frames(const struct motion *motion)
         return vary_combinations(&motion->vary);
     if (motion->views.cameras.count)
         return motion->views.cameras.count;
-    return (size_t)motion->frames * (motion->rings.count ? motion->rings.count : 1);
+    return motion->played && !motion->frames ? 0 : (size_t)ring_length(motion, 0) * ring_count(motion);
 }
 
 void motion_add_defaults(const struct motion *motion, const struct scene *scene, struct view *settings,
@@ -63,13 +79,14 @@ bool timeline_make(const struct motion *motion, const struct scene *scene, const
     if (animation && duration <= 0 && !longest_clip(scene, settings, arena, &duration, err))
         return false;
     double count = animation ? fmax(round(duration * view.fps), 1) : (double)motion_frames(motion);
+    if (motion->kind == MOTION_TURNTABLE)
+        count = ring_length(motion, view.fps) * (double)ring_count(motion);
     if (count > TIMELINE_MAX_FRAMES) {
         error_at(err, NOWHERE, "%.0f frames are past the limit of %d", count, TIMELINE_MAX_FRAMES);
         return error_hint(err, "lower --frames, --duration, --fps or the steps of --vary");
     }
-    *out = (struct timeline){(size_t)count, (size_t)(motion->rings.count ? motion->frames : count),
-                             view.angle,    view.time,
-                             view.fps,      rig_for_view(&view)};
+    *out = (struct timeline){(size_t)count,      (size_t)count / ring_count(motion), view.angle, view.time, view.fps,
+                             rig_for_view(&view)};
     return true;
 }
 

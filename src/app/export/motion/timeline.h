@@ -17,7 +17,8 @@ enum motion_kind { MOTION_STILL, MOTION_TURNTABLE, MOTION_ANIMATION, MOTION_VIEW
 /* What the user asks for. */
 struct motion {
     enum motion_kind kind;
-    int frames;      /* in one ring of a turntable, or in a layout of views */
+    int frames;      /* in one ring of a turntable, or in a layout of views; 0 if not given */
+    bool played;     /* the frames go into a file that has a frame rate */
     double sweep;    /* degrees */
     double duration; /* seconds; 0 if not given */
     struct elevations rings;
