@@ -63,8 +63,9 @@ const struct setup *renderer_setup(struct renderer *renderer, const struct reque
         renderer_trim(renderer);
     renderer->scene = request->scene->id;
     struct digest settings = view_digest(&request->settings, false), places = view_digest(&request->settings, true);
-    if (setup->scene == request->scene && (renderer->warned ? digest_equal(places, renderer->settings_with_places)
-                                                            : digest_equal(settings, renderer->settings)))
+    if (setup->scene == request->scene && setup_suits_camera(setup, &request->settings) &&
+        (renderer->warned ? digest_equal(places, renderer->settings_with_places)
+                          : digest_equal(settings, renderer->settings)))
         return setup;
     drop_setup(renderer);
     renderer->settings = settings;

@@ -32,7 +32,7 @@ static void add_counts(const size_t counts[COUNTS], json_t *facts, struct buffer
 
 static void add_bounds(struct objects objects, json_t *facts, struct buffer *text)
 {
-    struct moment moment = {.up = AXIS_Y};
+    struct moment moment = {.up = AXIS_Y, .scene_up = AXIS_Y};
     bool far = false;
     for (size_t i = 0; !far && i < objects.count; i++)
         far = moment_far_origin(&objects.items[i], &moment, moment.origin);

@@ -159,6 +159,17 @@ static bool has_own_shaders(const struct node *objects, const struct node *passe
     return passes != NULL;
 }
 
+/* A shot that has an `up` of its own, as one from above must, turns no model. */
+static enum axis find_up(const struct scene *scene)
+{
+    if (camera_gives(&scene->view.camera, CAMERA_UP))
+        return camera_up_axis(&scene->view.camera);
+    enum axis up = camera_up_axis(&scene->shots->view.camera);
+    for (size_t i = 1; i < scene->shot_count; i++)
+        up = camera_up_axis(&scene->shots[i].view.camera) == up ? up : AXIS_Y;
+    return up;
+}
+
 static bool read_scene_file(struct scene *scene, struct model_files *models, bool outline, struct error *err)
 {
     const struct buffer *text = inputs_read_text(&scene->assets.inputs, scene->path, SCENE_MAX_FILE_SIZE, NOWHERE, err);
@@ -267,6 +278,7 @@ static bool load(struct scene *scene, const char *path, bool outline, struct err
     scene->description = "";
     scene->shots = &only_shot;
     scene->shot_count = 1;
+    scene->up = AXIS_Y;
     struct inputs *inputs = &scene->assets.inputs;
     if (scene->found_in && !reach_check_found(inputs->reach.options, scene->found_in, path, err))
         return false;
@@ -284,6 +296,7 @@ static bool load(struct scene *scene, const char *path, bool outline, struct err
     if (path_has_extension(path, SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION) || !*path_extension(path)) {
         bool ok = read_scene_file(scene, &models, outline, err);
         map_finish(&models.made, NULL);
+        scene->up = find_up(scene);
         return ok;
     }
     error_at(err, IN_FILE(path), "glshot does not draw %s files", path_extension(path));
@@ -358,5 +371,7 @@ struct view scene_view(const struct scene *scene, const struct object *object, c
     if (scene->is_shader && request->mesh)
         view.samples = view_defaults.samples;
     view_overlay(&view, request, arena);
+    for (int c = 0; !camera_gives(&view.camera, CAMERA_UP) && c < 3; c++)
+        view.camera.up.raw[c] = c == (int)scene->up;
     return view;
 }

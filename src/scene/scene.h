@@ -48,6 +48,7 @@ struct scene {
     double duration;      /* optional: in seconds, of a package that has one */
     struct view defaults; /* what a bare file has in place of the usual ones. A preset beats them. */
     struct view view;
+    enum axis up; /* model files are turned to it, and it is the default of the picture's cameras */
     struct objects objects;
     struct passes passes;
     struct undrawn_passes undrawn;

@@ -18,10 +18,19 @@ static void choose_origin(struct setup *setup, struct setup_object *items, size_
     bool far = false;
     for (size_t i = 0; !far && i < count; i++)
         far = moment_far_origin(items[i].object, &items[i].moment, setup->origin);
+    setup->recentred |= far;
     for (int c = 0; far && camera_gives(&setup->view.camera, CAMERA_POSITION) && c < 3; c++)
         setup->origin[c] = setup->view.camera.position.raw[c];
     for (size_t i = 0; i < count; i++)
         memcpy(items[i].moment.origin, setup->origin, sizeof setup->origin);
+}
+
+bool setup_suits_camera(const struct setup *setup, const struct view *settings)
+{
+    const struct camera *own = &setup->view.camera,
+                        *wanted = VIEW_GIVES(settings, camera) ? &settings->camera : &setup->scene->view.camera;
+    return !setup->recentred || (camera_gives(own, CAMERA_POSITION) == camera_gives(wanted, CAMERA_POSITION) &&
+                                 glms_vec3_eqv(own->position, wanted->position));
 }
 
 vec3s setup_point(const struct setup *setup, vec3s point)
@@ -45,7 +54,7 @@ static bool set_up_objects(struct setup *setup, struct scene *scene, struct obje
         shader_settings_choose_textures(scene, object, &view, &setup->arena);
         items[i] = (struct setup_object){object, view};
         items[i].variant = find_variant(object->model, items[i].view.variant);
-        if (!moment_start(object, &items[i].view, &items[i].moment, err))
+        if (!moment_start(object, &items[i].view, scene->up, &items[i].moment, err))
             return false;
     }
     choose_origin(setup, items, objects.count);

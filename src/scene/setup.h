@@ -29,6 +29,7 @@ struct setup {
     const struct scene *scene;
     struct view view;
     double origin[3]; /* the point of the scene file's coordinates that is drawn at zero */
+    bool recentred;   /* so the origin follows the camera's position */
     struct setup_objects objects;
     const struct setup_objects *pass_objects; /* for each of the scene's passes */
     struct pass_output shown;                 /* optional: it stands for the picture */
@@ -41,9 +42,11 @@ struct setup {
 };
 
 /* Fills a zeroed setup; setup_finish is due in any case, and may come after the scene's end. It keeps its own copy of
- * the settings, and serves all that have the same view_digest. */
+ * the settings, and serves all that have the same view_digest and a camera that it suits. */
 bool setup_make(struct setup *setup, struct scene *scene, const struct view *settings, struct error *err);
 void setup_finish(struct setup *setup);
+
+bool setup_suits_camera(const struct setup *setup, const struct view *settings);
 
 /* Every setting of one frame: the setup's, with those that are per frame from `settings`. */
 struct view setup_frame_view(const struct setup *setup, const struct view *settings);

@@ -40,3 +40,55 @@ off_centre() {
         [ "$(convert out.png -alpha extract -fill black -draw 'rectangle 1,1 98,98' -format '%[fx:maxima]' info:)" = 0 ]
     done
 }
+
+# FILE "X Y Z"...: an OBJ or a text STL of a lopsided tetrahedron, whose corners are these.
+tetrahedron() {
+    local corners=("${@:2}") face
+    [[ $1 == *.obj ]] && put "$1" "${corners[@]/#/v }" 's off' 'f 1 3 2' 'f 1 2 4' 'f 2 3 4' 'f 3 1 4' && return
+    put "$1" solid
+    for face in 021 013 123 203; do
+        printf 'facet normal 0 0 0\nouter loop\nvertex %s\nvertex %s\nvertex %s\nendloop\nendfacet\n' \
+            "${corners[${face:0:1}]}" "${corners[${face:1:1}]}" "${corners[${face:2:1}]}" >>"$1"
+    done
+    echo endsolid >>"$1"
+}
+
+@test "a model stands upright in a scene of any up, in the same light, in stills and in views" {
+    tetrahedron z.stl '0 0 0' '2 0 0' '0 1 0' '0.5 0.25 3'
+    tetrahedron y.obj '0 0 0' '2 0 0' '0 0 -1' '0.5 3 -0.25'
+    local model name look='material: {color: "#c84", metallic: 0, roughness: 0.5}'
+    for model in z.stl y.obj; do
+        put "in/y-${model#*.}.yaml" "objects: [{mesh: ../$model, $look}]"
+        put "in/z-${model#*.}.yaml" 'camera: {up: [0, 0, 1]}' "objects: [{mesh: ../$model, $look}]"
+        put "in/x-${model#*.}.yaml" 'camera: {up: [1, 0, 0]}' "objects: [{mesh: ../$model, $look}]"
+    done
+    put glshot.yaml '{}'
+    glshot render -q in/*.yaml -r 48 -a 30 -e 20 --shadow --background white -o out/
+    glshot views -q in/*.yaml -r 32 -n 2 --shadow --background white -o views/
+    for name in z-stl x-stl y-obj z-obj x-obj; do
+        glshot compare -q --leniency 1 out/y-stl.png "out/$name.png"
+        glshot compare -q --leniency 1 views/y-stl/0000.png "views/$name/0000.png"
+    done
+}
+
+@test "with Z up an STL keeps its coordinates, in every shot" {
+    tetrahedron z.stl '0 0 0' '2 0 0' '0 1 0' '0.5 0.25 3'
+    local place='rotate: {axis: [1, 0, 0], degrees: 40}, translate: [0, 1, 0]' shot
+    local shots='shots: {side: {camera: {position: [3, -9, 4]}}, top: {camera: {position: [0, 0, 12], up: [0, 1, 0]}}}'
+    put file.yaml 'camera: {up: [0, 0, 1]}' "objects: [{mesh: z.stl, $place}]" "$shots"
+    put inline.yaml "objects: [{mesh: {positions: [0,0,0, 2,0,0, 0,1,0, 0.5,0.25,3], indices: [0,2,1, 0,1,3, 1,2,3, 2,0,3]}, $place}]" \
+        "${shots/4]/4], up: [0, 0, 1]}"
+    glshot render -q file.yaml inline.yaml --all-shots -r 48 --channels mask -o out/
+    for shot in side top; do
+        same out/file-$shot.*png out/inline-$shot.*png
+    done
+}
+
+@test "far from the origin, a shot is the same whichever was drawn before it" {
+    tetrahedron far.obj '4000000 0 0' '4000002.1 0 0' '4000000 0 -1' '4000000.53 3 -0.25'
+    put a.yaml 'objects: [{mesh: far.obj}]' 'shots:' '  a: {camera: {position: [3990000, 0, 0], target: [4000000, 0, 0], fov: 0.1}}' \
+        '  b: {camera: {position: [4000003, 2, 7], target: [4000000, 1, 0]}}'
+    glshot render -q a.yaml --all-shots -j 1 -r 48 --channels depth:npy -o out/
+    glshot render -q a.yaml --shot b -r 48 --channels depth:npy -o alone/
+    cmp alone/a.*npy out/a-b.*npy
+}

@@ -39,6 +39,14 @@ bool field_camera(struct reader *reader, const struct field *field, const struct
     return fields_read_table(reader, node, "a camera", fields, camera, &camera->given) && check(camera, reader->err);
 }
 
+enum axis camera_up_axis(const struct camera *camera)
+{
+    vec3s up = camera->up;
+    if (up.z > fmaxf(fabsf(up.x), fabsf(up.y)))
+        return AXIS_Z;
+    return up.x > fmaxf(fabsf(up.y), fabsf(up.z)) ? AXIS_X : AXIS_Y;
+}
+
 struct camera camera_from_pinhole(const struct pinhole *pinhole)
 {
     struct camera camera = camera_default;

@@ -33,4 +33,7 @@ static inline bool camera_gives(const struct camera *camera, enum camera_key key
 
 field_reader field_camera; /* struct camera */
 
+/* X or Z if its `up` leans most to that. Otherwise Y, since a negative one is given to turn the picture. */
+enum axis camera_up_axis(const struct camera *camera);
+
 struct camera camera_from_pinhole(const struct pinhole *pinhole);

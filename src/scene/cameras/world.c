@@ -23,6 +23,7 @@ static struct camera from_model(const struct setup *setup, const struct view *vi
         for (int column = 0; column < 4; column++)
             pinhole.to_world[row][column] = columns[column].raw[row];
     struct camera camera = camera_from_pinhole(&pinhole);
+    camera.up = view->camera.up;
     camera.near = given->near;
     camera.far = given->far;
     camera.given = (given->near > 0 ? FIELD_BIT(CAMERA_NEAR) : 0) | (given->far > 0 ? FIELD_BIT(CAMERA_FAR) : 0);

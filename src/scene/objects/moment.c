@@ -1,9 +1,11 @@
 #include "scene/objects/moment.h"
 
-bool moment_start(const struct object *object, const struct view *view, struct moment *moment, struct error *err)
+bool moment_start(const struct object *object, const struct view *view, enum axis scene_up, struct moment *moment,
+                  struct error *err)
 {
     const struct model *model = object->model;
-    *moment = (struct moment){.up = model->path && VIEW_GIVES(view, model_up) ? view->model_up : model->up};
+    enum axis up = VIEW_GIVES(view, model_up) ? view->model_up : model->up;
+    *moment = (struct moment){.up = model->path ? up : scene_up, .scene_up = scene_up};
     return model_find_clip(model, view->animation, &moment->clip, err);
 }
 
@@ -28,7 +30,8 @@ mat4s moment_upright(enum axis up)
 
 static mat4s scale_and_turn(const struct object *object, const struct moment *moment)
 {
-    mat4s matrix = glms_mat4_mul(glms_scale_make(object->scale), moment_upright(moment->up));
+    mat4s upright = glms_mat4_mul(glms_mat4_transpose(moment_upright(moment->scene_up)), moment_upright(moment->up));
+    mat4s matrix = glms_mat4_mul(glms_scale_make(object->scale), upright);
     for (size_t i = 0; i < object->rotate.count; i++) {
         const struct rotation *rotation = &object->rotate.items[i];
         double degrees = rotation->degrees + rotation->speed * moment->rotation_times[i];

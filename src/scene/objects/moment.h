@@ -9,17 +9,18 @@ struct moment {
     const struct clip *clip; /* NULL for the rest pose */
     double clip_time;
     double rotation_times[MAX_ROTATIONS];
-    enum axis up;
-    double origin[3]; /* the point of the scene file's coordinates that is drawn at zero */
+    enum axis up, scene_up; /* the model is turned from the one to the other */
+    double origin[3];       /* the point of the scene file's coordinates that is drawn at zero */
 };
 
 /* The clip and the up axis that a view gives an object, at time 0. */
-bool moment_start(const struct object *object, const struct view *view, struct moment *moment, struct error *err);
+bool moment_start(const struct object *object, const struct view *view, enum axis scene_up, struct moment *moment,
+                  struct error *err);
 
 /* The same at another time. The clip loops. */
 struct moment moment_at(struct moment moment, double time);
 
-/* The turn that stands a model with this up axis upright. */
+/* The turn that takes this up axis to Y. */
 mat4s moment_upright(enum axis up);
 
 /* Gives where a re-centred model's origin lies in the scene file's coordinates. Drawing that point at zero keeps the
