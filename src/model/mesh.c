@@ -1,6 +1,7 @@
 #include "model/mesh.h"
 
 #include <assert.h>
+#include <string.h>
 
 #include "base/text.h"
 
@@ -21,6 +22,40 @@ void attributes_put(struct attributes *attributes, const char *name, int size, c
     size_t index = old ? (size_t)(old - attributes->items) : attributes->count++;
     assert(index < MESH_MAX_ATTRIBUTES);
     attributes->items[index] = (struct attribute){name, size, values};
+}
+
+void attribute_append_copies(struct attribute *attribute, size_t rows, const uint32_t *sources, size_t count,
+                             struct arena *arena)
+{
+    size_t size = (size_t)attribute->size;
+    float *values = arena_zeroed(arena, (rows + count) * size, sizeof *values);
+    memcpy(values, attribute->values, rows * size * sizeof *values);
+    for (size_t i = 0; i < count; i++)
+        memcpy(values + (rows + i) * size, attribute->values + sources[i] * size, size * sizeof *values);
+    attribute->values = values;
+}
+
+void mesh_append_copies(struct mesh *mesh, const uint32_t *sources, size_t count, struct arena *arena)
+{
+    struct attribute points = {.size = 3, mesh->points};
+    const float *shared = NULL;
+    for (struct attribute *each = mesh->vertices.items; each < mesh->vertices.items + mesh->vertices.count; each++) {
+        bool is_points = each->values == points.values;
+        attribute_append_copies(each, mesh->vertices.rows, sources, count, arena);
+        shared = is_points ? each->values : shared;
+    }
+    if (!shared)
+        attribute_append_copies(&points, mesh->vertices.rows, sources, count, arena);
+    mesh->points = shared ? shared : points.values;
+    mesh->vertices.rows += count;
+}
+
+void mesh_set_triangles(struct mesh *mesh, const uint32_t *corners, size_t count)
+{
+    mesh->indices = corners;
+    mesh->index_count = 3 * count;
+    mesh->ranges[0] = (struct draw_range){DRAW_TRIANGLES, 0, mesh->index_count};
+    mesh->range_count = 1;
 }
 
 static size_t triangles_in(const struct draw_range *range)
@@ -114,38 +149,6 @@ void mesh_make_normals(struct mesh *mesh, struct arena *arena)
         add_at_corners(normals, corner, glms_vec3_cross(edge(mesh->points, corner, 1), edge(mesh->points, corner, 2)));
     for (size_t i = 0; i < mesh->vertices.rows; i++)
         vec3_store(normals, i, vec3_unit(vec3_at(normals, i)));
-    arena_finish(&scratch);
-}
-
-void mesh_make_tangents(struct mesh *mesh, struct arena *arena)
-{
-    const struct attribute *normals = attributes_find(&mesh->vertices, ATTRIBUTE_NORMAL);
-    const struct attribute *uv = attributes_find(&mesh->vertices, ATTRIBUTE_TEXCOORD);
-    if (!mesh->points || !normals || normals->size != 3 || !uv || uv->size != 2)
-        return;
-    struct arena scratch = {0};
-    size_t rows = mesh->vertices.rows;
-    float *along_u = arena_zeroed(&scratch, rows * 3, sizeof(float));
-    float *along_v = arena_zeroed(&scratch, rows * 3, sizeof(float));
-    const uint32_t *corner;
-    for (size_t left = mesh_triangles(mesh, &scratch, &corner); left > 0; left--, corner += 3) {
-        const float *a = uv->values + (size_t)corner[0] * 2, *b = uv->values + (size_t)corner[1] * 2,
-                    *c = uv->values + (size_t)corner[2] * 2;
-        float u1 = b[0] - a[0], v1 = b[1] - a[1], u2 = c[0] - a[0], v2 = c[1] - a[1];
-        float sign = u1 * v2 < u2 * v1 ? -1.0F : 1.0F;
-        vec3s e1 = glms_vec3_scale(edge(mesh->points, corner, 1), sign);
-        vec3s e2 = glms_vec3_scale(edge(mesh->points, corner, 2), sign);
-        add_at_corners(along_u, corner, glms_vec3_sub(glms_vec3_scale(e1, v2), glms_vec3_scale(e2, v1)));
-        add_at_corners(along_v, corner, glms_vec3_sub(glms_vec3_scale(e2, u1), glms_vec3_scale(e1, u2)));
-    }
-    float *tangents = arena_zeroed(arena, rows * 4, sizeof *tangents);
-    for (size_t i = 0; i < rows; i++) {
-        vec3s normal = vec3_at(normals->values, i), u = vec3_unit(vec3_at(along_u, i));
-        vec3s tangent = vec3_unit(glms_vec3_sub(u, glms_vec3_scale(normal, glms_vec3_dot(normal, u))));
-        vec3_store(tangents + i * 4, 0, tangent);
-        tangents[i * 4 + 3] = glms_vec3_dot(glms_vec3_cross(normal, tangent), vec3_at(along_v, i)) < 0 ? -1.0F : 1.0F;
-    }
-    attributes_put(&mesh->vertices, ATTRIBUTE_TANGENT, 4, tangents);
     arena_finish(&scratch);
 }
 

@@ -40,6 +40,16 @@ const struct attribute *attributes_find(const struct attributes *attributes, con
 /* Adds an attribute, or replaces the one of that name. */
 void attributes_put(struct attributes *attributes, const char *name, int size, const float *values);
 
+/* Gives it new values: its rows, and then a copy of each that `sources` names. */
+void attribute_append_copies(struct attribute *attribute, size_t rows, const uint32_t *sources, size_t count,
+                             struct arena *arena);
+
+/* The same for all its vertices. */
+void mesh_append_copies(struct mesh *mesh, const uint32_t *sources, size_t count, struct arena *arena);
+
+/* Makes it one list of triangles, with these as its indices. */
+void mesh_set_triangles(struct mesh *mesh, const uint32_t *corners, size_t count);
+
 size_t mesh_triangle_count(const struct mesh *mesh);
 
 /* Lists the corners of each triangle, whatever the modes. Returns the number of triangles. */
@@ -51,9 +61,6 @@ void mesh_widen_bounds(const struct mesh *mesh, vec3s *low, vec3s *high);
 
 /* Gives each vertex the mean normal of its triangles. */
 void mesh_make_normals(struct mesh *mesh, struct arena *arena);
-
-/* Gives each vertex a tangent along increasing u, with the bitangent's sign as w. Needs normals and coordinates. */
-void mesh_make_tangents(struct mesh *mesh, struct arena *arena);
 
 /* The same vertices with a line along each edge of each triangle. */
 struct mesh mesh_wireframe(const struct mesh *mesh, struct arena *arena);

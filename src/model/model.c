@@ -1,5 +1,7 @@
 #include "model/model.h"
 
+#include <stdlib.h>
+
 #include "base/text.h"
 
 mat4s model_compose(vec3s translation, versors rotation, vec3s scale)
@@ -37,6 +39,87 @@ const struct model *model_from_mesh(struct arena *arena, const struct mesh *mesh
     single->model =
         (struct model){.up = AXIS_Y, .nodes = &single->node, .node_count = 1, .parts = &single->part, .part_count = 1};
     return &single->model;
+}
+
+static void copy_influences(struct surface *surface, size_t rows, const uint32_t *sources, struct arena *arena)
+{
+    uint32_t *next = memory_zeroed(surface->mesh.vertices.rows, sizeof *next); /* from a vertex through its copies */
+    for (size_t copy = rows; copy < surface->mesh.vertices.rows; copy++) {
+        next[copy] = next[sources[copy - rows]];
+        next[sources[copy - rows]] = (uint32_t)copy;
+    }
+    struct influence *all = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < surface->influence_count; i++) {
+        struct influence influence = surface->influences[i];
+        do
+            *ARRAY_PUSH(all, count) = influence;
+        while ((influence.vertex = next[influence.vertex]));
+    }
+    surface->influences = arena_adopt(arena, all);
+    surface->influence_count = count;
+    free(next);
+}
+
+static void copy_offsets(struct surface *surface, size_t rows, const uint32_t *sources, struct arena *arena)
+{
+    struct morph_target *targets = arena_copy(arena, surface->targets, surface->target_count, sizeof *targets);
+    for (struct morph_target *target = targets; target < targets + surface->target_count; target++) {
+        struct attribute *offsets = arena_copy(arena, target->offsets, target->offset_count, sizeof *offsets);
+        for (size_t i = 0; i < target->offset_count; i++)
+            attribute_append_copies(&offsets[i], rows, sources, surface->mesh.vertices.rows - rows, arena);
+        target->offsets = offsets;
+    }
+    surface->targets = targets;
+}
+
+/* After copies have been appended to the first `rows` of its vertices. */
+static void copy_deformation(struct surface *surface, size_t rows, const uint32_t *sources, struct arena *arena)
+{
+    if (surface->mesh.vertices.rows == rows)
+        return;
+    copy_influences(surface, rows, sources, arena);
+    copy_offsets(surface, rows, sources, arena);
+}
+
+/* Gives each corner a vertex of its own, with its triangle's normal. */
+static void make_facets(struct surface *surface, struct arena *arena)
+{
+    struct mesh *mesh = &surface->mesh;
+    const uint32_t *given;
+    size_t rows = mesh->vertices.rows, copies = 0, count = mesh_triangles(mesh, arena, &given);
+    uint32_t *corners = arena_zeroed(arena, count * 3, sizeof *corners),
+             *sources = memory_zeroed(count * 3, sizeof *sources);
+    bool *used = memory_zeroed(rows, sizeof *used);
+    for (size_t i = 0; i < count * 3; i++) {
+        corners[i] = used[given[i]] ? (uint32_t)(rows + copies) : given[i];
+        if (used[given[i]])
+            sources[copies++] = given[i];
+        used[given[i]] = true;
+    }
+    mesh_append_copies(mesh, sources, copies, arena);
+    mesh_set_triangles(mesh, corners, count);
+    mesh_make_normals(mesh, arena);
+    copy_deformation(surface, rows, sources, arena);
+    free(sources);
+    free(used);
+}
+
+const struct surface *model_surface_with_tangents(const struct surface *surface, const struct tangent_space *space,
+                                                  struct arena *arena)
+{
+    struct surface *made = ARENA_CLONE(arena, *surface);
+    if (surface->flat && !space->keeps_vertices) {
+        make_facets(made, arena);
+        made->flat = false;
+        made->made_facets = true;
+    }
+    size_t rows = made->mesh.vertices.rows;
+    copy_deformation(made, rows, tangents_make(&made->mesh, space, arena), arena);
+    struct tangent_space again = *space;
+    again.keeps_vertices = true;
+    made->made_tangents = ARENA_CLONE(arena, again);
+    return made;
 }
 
 bool model_is_recentred(const struct model *model)

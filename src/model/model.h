@@ -4,7 +4,7 @@
 #include "model/clip.h"
 #include "model/light.h"
 #include "model/material.h"
-#include "model/mesh.h"
+#include "model/tangents.h"
 
 /* A parent comes before its children. */
 struct model_node {
@@ -52,6 +52,8 @@ struct surface {
     size_t influence_count;
     const struct morph_target *targets;
     size_t target_count;
+    const struct tangent_space *made_tangents; /* optional: what its tangents were made from, for morphs to do again */
+    bool made_facets; /* it was flat, and now has its triangles' normals on vertices that they do not share */
 };
 
 struct part {
@@ -116,6 +118,10 @@ struct model_node model_node_identity(const char *name, int parent);
 void model_node_decompose(struct model_node *node);
 
 const struct model *model_from_mesh(struct arena *arena, const struct mesh *mesh);
+
+/* A copy whose mesh has tangents made for it. The vertices that this splits keep their joints and morphs. */
+const struct surface *model_surface_with_tangents(const struct surface *surface, const struct tangent_space *space,
+                                                  struct arena *arena);
 
 bool model_is_recentred(const struct model *model);
 

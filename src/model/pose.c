@@ -199,13 +199,23 @@ static struct posed_part pose_part(const struct part *part, struct posing *posin
     if (!surface->target_count && !part->skin)
         return posed;
     struct mesh *deformed = ARENA_CLONE(arena, surface->mesh);
-    for (size_t i = 0; i < deformed->vertices.count; i++)
+    bool morphed = false;
+    for (size_t i = 0; i < deformed->vertices.count; i++) {
         morph_attribute(surface, &nodes[part->node], &deformed->vertices.items[i], arena);
+        morphed |= deformed->vertices.items[i].values != surface->mesh.vertices.items[i].values;
+    }
+    deformed->points = attributes_find(&deformed->vertices, ATTRIBUTE_POSITION)->values;
+    if (morphed && surface->made_tangents && !surface->made_facets)
+        tangents_make(deformed, surface->made_tangents, arena);
     if (part->skin) {
         mat4s mirror = skin(part, posing, deformed, arena);
         posed.transform = part->instance ? glms_mat4_mul(*part->instance, mirror) : mirror;
     }
     deformed->points = attributes_find(&deformed->vertices, ATTRIBUTE_POSITION)->values;
+    if (surface->made_facets) {
+        mesh_make_normals(deformed, arena);
+        tangents_make(deformed, surface->made_tangents, arena);
+    }
     posed.mesh = deformed;
     return posed;
 }

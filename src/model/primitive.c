@@ -241,7 +241,6 @@ struct mesh primitive_build(const struct primitive *primitive, const struct shap
 {
     struct mesh mesh = {0};
     primitive->build(&(struct mesh_builder){.arena = arena, .mesh = &mesh}, shape);
-    mesh_make_tangents(&mesh, arena);
     if (mesh.kind == MESH_FULLSCREEN)
         mesh.points = NULL;
     return mesh;

@@ -139,9 +139,14 @@ def deformation():
     pair("morph-uv", Model(TEXCOORD_0=[(0.5, 0.25)] * 6).mapped([[RED], [GREEN], [BLUE]]).morphed(TEXCOORD_0=[(0, 0.5)] * 6),
          Model(material=unlit(0, 1, 0, 1)))
 
-    def bumpy(tangent):
-        g = Model(material=dict(MATTE), NORMAL=FRONT, TEXCOORD_0=SQUARE_UV, TANGENT=[tangent] * 6)
-        return g.but("materials/0/normalTexture", g.texture([[(230, 128, 200, 255)]]))
+    def bumpy(tangent=None, lookup=None, **attributes):
+        attributes = {"NORMAL": FRONT, "TEXCOORD_0": SQUARE_UV, "TANGENT": tangent and [tangent] * 6, **attributes}
+        g = Model(material={**MATTE, "doubleSided": True}, **{name: rows for name, rows in attributes.items() if rows})
+        return g.but("materials/0/normalTexture", g.texture([[(230, 170, 200, 255)]], **lookup or {}))
+    turned = {"extensions": {"KHR_texture_transform": {"rotation": math.pi / 2}}}
+    pair("tangents-transform", bumpy(lookup=turned), bumpy((0, -1, 0, 1)))
+    pair("tangents-second-set", bumpy(lookup={"texCoord": 1}, TEXCOORD_1=[(-u, v) for u, v in SQUARE_UV]), bumpy((-1, 0, 0, -1)))
+    pair("tangents-flat-back", *(g.but("nodes/0/rotation", [0, 1, 0, 0]) for g in (bumpy(NORMAL=None), bumpy((1, 0, 0, 1)))))
     pair("morph-tangent", bumpy((1, 0, 0, 1)).morphed(TANGENT=[(-2, 2, 0)] * 6), bumpy((0, 1, 0, 1)))
 
     def rising(target):

@@ -78,3 +78,12 @@ load helpers
     glshot render -q a.ply -r 16 -o visibility.png
     glshot compare out.png visibility.png --leniency 1
 }
+
+@test "a shader's tangents are split where mirrored coordinates meet" {
+    frag a.frag 'vec4(v_tangent.x * 0.5 + 0.5, v_tangent.w * 0.5 + 0.5, 0, 1)' 'in vec4 v_tangent;'
+    put a.yaml 'camera: {position: [0, 0, 5], ortho: 2}' 'objects: [{shader: a.frag, mesh: {indices: [0, 1, 2, 0, 2, 3],' \
+        '  positions: [0, -1, 0, 1, 0, 0, 0, 1, 0, -1, 0, 0], texcoords: [0, -1, 1, 0, 0, 1, 1, 0]}}]'
+    draw a.yaml -r 16
+    pixel_is out.png 6 8 0,0,0,255
+    pixel_is out.png 9 8 255,255,0,255
+}

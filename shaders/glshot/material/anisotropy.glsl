@@ -17,14 +17,7 @@ Anisotropy find_anisotropy(Surface s)
     vec3 texel = ANISOTROPY_MAP.rgb;
     value = vec3(mat2(value.x, value.y, -value.y, value.x) * (texel.rg * 2.0 - 1.0), value.z * texel.b);
 #endif
-#if defined(NORMAL_MAP)
-    mat3 frame = tangent_frame(s.geometry, NORMAL_UV, NORMAL_UP);
-#elif defined(ANISOTROPY_MAP)
-    mat3 frame = tangent_frame(s.geometry, ANISOTROPY_UV, ANISOTROPY_UP);
-#else
-    mat3 frame = tangent_frame(s.geometry, v_texcoord, 1.0);
-#endif
-    vec3 across = cross(s.normal, frame * vec3(value.xy, 0.0));
+    vec3 across = cross(s.normal, tangent_frame(s.geometry) * vec3(value.xy, 0.0));
     float alpha = max(s.roughness * s.roughness, 0.0036), strength = dot(across, across) > 0.0 ? value.z : 0.0;
     vec3 bitangent = unit_or(across, normalize(cross(s.normal, vec3(0.36, 0.48, 0.8))));
     return Anisotropy(cross(bitangent, s.normal), bitangent, vec2(mix(alpha, 1.0, strength * strength), alpha));

@@ -1,6 +1,6 @@
 // What each of the material's fragment shaders starts from. src/render/material sets the macros: COLOR_MAP and the like
-// are there if the material has that map, and give its value; COLOR_UV gives its coordinates. A shader that serves
-// many materials has a uniform as the value of TRANSLUCENT and TANGENTS.
+// are there if the material has that map, and give its value. A shader that serves many materials has a uniform as the
+// value of TRANSLUCENT.
 #pragma once
 #include "../camera.glsl"
 #include "../colour.glsl"
@@ -13,7 +13,6 @@ uniform float u_alphaCutoff, u_translucent;
 MAP_SAMPLERS
 uniform sampler2DArray u_mapArray;
 uniform mat3 u_mapTransforms[MAPS];
-uniform vec2 u_mapChoices[MAPS];
 
 vec2 transform_uv(mat3 transform, vec2 uv)
 {

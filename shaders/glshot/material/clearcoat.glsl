@@ -21,7 +21,7 @@ Clearcoat find_clearcoat(Surface s)
     coat.roughness *= CLEARCOAT_ROUGHNESS_MAP.g;
 #endif
 #if defined(CLEARCOAT_NORMAL_MAP) && defined(SOLID)
-    coat.normal = mapped_normal(s.geometry, CLEARCOAT_NORMAL_MAP, u_clearcoat.z, CLEARCOAT_NORMAL_UV, CLEARCOAT_NORMAL_UP);
+    coat.normal = mapped_normal(s.geometry, CLEARCOAT_NORMAL_MAP, u_clearcoat.z);
 #endif
     coat.n_dot_v = clamp(dot(coat.normal, s.view), 1e-3, 1.0);
     coat.reflectance = coat.strength * dot(dfg_GGX(coat.roughness, coat.n_dot_v), vec2(0.04, 1.0));

@@ -52,9 +52,9 @@ const struct shader_text *scene_cache_shader(struct scene_cache *cache, const st
 
 static void list_triangles(const struct mesh *mesh, struct mesh *out, struct arena *arena)
 {
-    out->index_count = 3 * mesh_triangles(mesh, arena, &out->indices);
-    out->ranges[0] = (struct draw_range){DRAW_TRIANGLES, 0, out->index_count};
-    out->range_count = 1;
+    const uint32_t *corners;
+    size_t count = mesh_triangles(mesh, arena, &corners);
+    mesh_set_triangles(out, corners, count);
 }
 
 const struct mesh *scene_cache_mesh(struct scene_cache *cache, const struct mesh *mesh, enum mesh_variant variant)
@@ -69,8 +69,17 @@ const struct mesh *scene_cache_mesh(struct scene_cache *cache, const struct mesh
     else if (variant == MESH_AS_TRIANGLES)
         list_triangles(mesh, made, &cache->arena);
     else
-        mesh_make_tangents(made, &cache->arena);
+        tangents_make(made, (struct tangent_space[]){tangents_plain_space(variant != MESH_WITH_TANGENTS)},
+                      &cache->arena);
     return *slot = made;
+}
+
+const struct surface *scene_cache_surface_with_tangents(struct scene_cache *cache, const struct surface *surface,
+                                                        const struct tangent_space *space)
+{
+    struct digest key = digest_add(digest_of(&surface, sizeof(void *)), space, sizeof *space);
+    void **slot = map_slot(&cache->meshes, &key, sizeof key);
+    return *slot = *slot ? *slot : (void *)model_surface_with_tangents(surface, space, &cache->arena);
 }
 
 const struct object *scene_cache_quad(struct scene_cache *cache)

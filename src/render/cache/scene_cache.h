@@ -31,8 +31,11 @@ struct scene_cache {
 const struct shader_text *scene_cache_shader(struct scene_cache *cache, const struct glsl_request *request,
                                              struct error *err);
 
-enum mesh_variant { MESH_WIREFRAME, MESH_WITH_TANGENTS, MESH_AS_TRIANGLES };
+enum mesh_variant { MESH_WIREFRAME, MESH_WITH_TANGENTS, MESH_SAME_VERTICES_WITH_TANGENTS, MESH_AS_TRIANGLES };
 const struct mesh *scene_cache_mesh(struct scene_cache *cache, const struct mesh *mesh, enum mesh_variant variant);
+
+const struct surface *scene_cache_surface_with_tangents(struct scene_cache *cache, const struct surface *surface,
+                                                        const struct tangent_space *space);
 
 /* A fullscreen object with no shader. */
 const struct object *scene_cache_quad(struct scene_cache *cache);

@@ -4,9 +4,6 @@
 
 enum { MOST_SAMPLERS = 16, LONGEST_LAYER = 2048 };
 
-/* Maps of directions. Others' coordinates are needed only by the driver's samplers. */
-#define ORIENTED_MAPS (MAP_BIT(MAP_NORMAL) | MAP_BIT(MAP_CLEARCOAT_NORMAL) | MAP_BIT(MAP_ANISOTROPY))
-
 /* The maps that one sampler serves have one texture. */
 struct samplers {
     struct texture textures[MAP_COUNT];
@@ -117,7 +114,8 @@ static struct texture texture_of(const struct material_use *use, enum material_m
     texture.srgb = material_maps[map].srgb;
     if (!texture.pass && texture.bitmap_count == 1) {
         struct bitmap *bitmap = ARENA_CLONE(arena, *texture.bitmaps);
-        bitmap->substitute = map == MAP_ANISOTROPY ? along_tangent : ORIENTED_MAPS & MAP_BIT(map) ? flat : white;
+        bool normals = map == MAP_NORMAL || map == MAP_CLEARCOAT_NORMAL;
+        bitmap->substitute = map == MAP_ANISOTROPY ? along_tangent : normals ? flat : white;
         texture.bitmaps = bitmap;
     }
     return texture;
@@ -135,24 +133,13 @@ static const char *driver_lookup(struct arena *arena, struct texture texture, en
     return encoded ? text_format(arena, "decode_map(%s)", value) : value;
 }
 
-/* Returns whether it has the second UV set, and its UP. An uber shader takes those from uniforms. */
-static vec2s define_coordinates(struct effect *effect, const struct material_use *use, enum material_map map,
-                                size_t index, bool present)
+/* Only the driver's samplers need them. */
+static void define_coordinates(struct effect *effect, const struct material_use *use, enum material_map map,
+                               size_t index)
 {
-    struct arena *arena = effect->arena;
-    const struct map_use *given = &use->material.maps[map];
-    const char *attribute = present ? material_coordinates(use, given) : ATTRIBUTE_TEXCOORD;
-    bool second = text_equal(attribute, mesh_texcoord_names[1]), top_down = !present || given->texture->top_down;
-    const char *uv = use->uber && (second || text_equal(attribute, ATTRIBUTE_TEXCOORD))
-                         ? text_format(arena, "u_mapChoices[%zu].x > 0.0 ? v_texcoord1 : v_texcoord", index)
-                         : text_format(arena, "v%s", attribute + 1);
-    effect_define(effect, macro_name(arena, map, "UV"),
-                  text_format(arena, "transform_uv(u_mapTransforms[%zu], %s)", index, uv));
-    effect_define(effect, macro_name(arena, map, "UP"),
-                  use->uber  ? text_format(arena, "u_mapChoices[%zu].y", index)
-                  : top_down ? "-1.0"
-                             : "1.0");
-    return (vec2s){{second, top_down ? -1 : 1}};
+    effect_define(effect, macro_name(effect->arena, map, "UV"),
+                  text_format(effect->arena, "transform_uv(u_mapTransforms[%zu], v%s)", index,
+                              material_coordinates(use, &use->material.maps[map]) + 1));
 }
 
 bool maps_add(struct effect *effect, const struct material_use *use, struct wanted_maps maps,
@@ -178,14 +165,11 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
         sampled[i] = sampler ? sampler->add(sampler->user, &texture, texture.srgb, set, transform_of(map)) : NULL;
         sampler_of[i] = sampled[i] ? 0 : sampler_for(&samplers, texture);
     }
-    /* Anisotropy follows the first set where it has no map. */
-    *uv_sets |= use->material.anisotropy > 0;
     if (!(present | white))
         return true;
     if (!add_samplers(effect, &samplers, layers, assets, err))
         return false;
     mat3s transforms[MAP_COUNT] = {0};
-    vec2s choices[MAP_COUNT] = {0};
     for (enum material_map i = 0; i < MAP_COUNT; i++) {
         if (!((present | white) & MAP_BIT(i)))
             continue;
@@ -193,14 +177,13 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
                       sampled[i]
                           ? sampled[i]
                           : driver_lookup(arena, texture_of(use, i, arena), i, sampler_of[i], layers[sampler_of[i]]));
-        if (sampled[i] && !(ORIENTED_MAPS & MAP_BIT(i)))
+        if (sampled[i])
             continue;
-        choices[count] = define_coordinates(effect, use, i, count, present & MAP_BIT(i));
+        define_coordinates(effect, use, i, count);
         transforms[count++] = transform_of(&use->material.maps[i]);
     }
     count += !count; /* an array cannot be empty */
     effect_define(effect, "MAPS", text_format(arena, "%zu", count));
     effect_set_floats(effect, "u_mapTransforms", (const float *)transforms, count * 9);
-    effect_set_floats(effect, "u_mapChoices", (const float *)choices, count * 2);
     return true;
 }

@@ -21,7 +21,7 @@ struct map_sampler {
 };
 
 /* Adds those of the wanted maps that the material has, last of all the effect's textures. For the map `color`,
- * COLOR_MAP is then its value, COLOR_UV its coordinates, and COLOR_UP is -1 if those run from its top. Those that would
+ * COLOR_MAP is then its value. Those that would
  * be past ES 3.0's 16 samplers share one array texture. A `sampler` takes those that it can. *uv_sets gets a bit for
  * each set that is read. */
 bool maps_add(struct effect *effect, const struct material_use *use, struct wanted_maps maps,

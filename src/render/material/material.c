@@ -77,3 +77,28 @@ const char *material_coordinates(const struct material_use *use, const struct ma
     const char *name = mesh_texcoord_names[map->uv_set];
     return attributes_find(&use->surface->mesh.vertices, name) ? name : ATTRIBUTE_TEXCOORD;
 }
+
+bool material_needs_tangents(const struct material_use *use)
+{
+    const struct material *material = &use->material;
+    return material->maps[MAP_NORMAL].texture || material->maps[MAP_CLEARCOAT_NORMAL].texture ||
+           material->anisotropy > 0;
+}
+
+struct tangent_space material_tangent_space(const struct material_use *use)
+{
+    const struct map_use *maps = use->material.maps;
+    const struct map_use *map = &maps[maps[MAP_NORMAL].texture       ? MAP_NORMAL
+                                      : use->material.anisotropy > 0 ? MAP_ANISOTROPY
+                                                                     : MAP_CLEARCOAT_NORMAL];
+    struct tangent_space space = tangents_plain_space(object_counts_vertices(use->object));
+    if (!map->texture)
+        return space;
+    space.uv_set = attributes_find(&use->surface->mesh.vertices, mesh_texcoord_names[map->uv_set]) ? map->uv_set : 0;
+    mat3s transform = map->transformed ? map->transform : glms_mat3_identity();
+    for (int c = 0; c < 2; c++) {
+        space.transform[0][c] = transform.raw[c][0];
+        space.transform[1][c] = transform.raw[c][1] * (map->texture->top_down ? -1.0F : 1.0F);
+    }
+    return space;
+}

@@ -34,6 +34,12 @@ bool material_is_glass(const struct material_use *use);
 /* The attribute that gives one of its maps their coordinates. */
 const char *material_coordinates(const struct material_use *use, const struct map_use *map);
 
+/* Whether it has a normal map or anisotropy. */
+bool material_needs_tangents(const struct material_use *use);
+
+/* What they are made from if the mesh has none. As in glTF, all its maps share the space of the first. */
+struct tangent_space material_tangent_space(const struct material_use *use);
+
 /* What the shader writes. */
 enum material_output {
     OUTPUT_DISPLAY,      /* tone-mapped sRGB */

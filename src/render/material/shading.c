@@ -38,13 +38,11 @@ static void add_surface(struct effect *effect, const struct material_use *use, b
 static unsigned add_normals(struct effect *effect, const struct material_use *use, struct varyings *varyings)
 {
     const struct material *material = &use->material;
-    bool oriented =
-        material->maps[MAP_NORMAL].texture || material->maps[MAP_CLEARCOAT_NORMAL].texture || material->anisotropy > 0;
-    bool tangents = material_has_normals(use) && oriented && material_has_attribute(use, ATTRIBUTE_TANGENT);
+    bool tangents = material_needs_tangents(use) && material_has_attribute(use, ATTRIBUTE_TANGENT);
     varyings->normals = material_has_normals(use);
     varyings->tangents = use->uber || tangents;
     effect_define_if(effect, "NORMALS", use->uber || varyings->normals);
-    define_switch(effect, use, "TANGENTS", "u_hasTangents", tangents);
+    effect_define_if(effect, "TANGENTS", varyings->tangents);
     effect_set_number(effect, "u_normalScale", material->maps[MAP_NORMAL].texture ? material->normal_scale : 0);
     return MAP_BIT(MAP_NORMAL);
 }

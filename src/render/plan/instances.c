@@ -15,13 +15,50 @@ static struct digest digest_appearance(const struct setup_object *given)
     return digest_add(digest, &object->material, sizeof object->material);
 }
 
-const struct instances *instances_make(const struct setup *setup, struct setup_objects objects, struct arena *arena)
+/* Whether a user's shader reads tangents is known only once it is linked, which is too late for joints and morphs. */
+static struct material_use use_of(const struct setup_object *given, size_t part, struct scene_cache *cache)
+{
+    struct material_use use = material_use_of(given, part);
+    const struct surface *surface = use.surface;
+    bool needed = material_needs_tangents(&use);
+    bool deforms = object_has_own_shader(use.object) && (surface->influence_count || surface->target_count);
+    if (!(needed || deforms) || material_has_attribute(&use, ATTRIBUTE_TANGENT))
+        return use;
+    struct tangent_space space =
+        needed ? material_tangent_space(&use) : tangents_plain_space(object_counts_vertices(use.object));
+    if (tangents_are_possible(&surface->mesh, &space))
+        use.surface = scene_cache_surface_with_tangents(cache, surface, &space);
+    return use;
+}
+
+static const struct model *with_surfaces(const struct model *model, const struct instance *instances,
+                                         const struct instance_group *groups, struct arena *arena)
+{
+    struct part *parts = NULL;
+    for (size_t i = 0; i < model->part_count; i++) {
+        const struct surface *surface = groups[instances[i].group].use.surface;
+        if (surface == model->parts[i].surface)
+            continue;
+        parts = parts ? parts : arena_copy(arena, model->parts, model->part_count, sizeof *parts);
+        parts[i].surface = surface;
+    }
+    if (!parts)
+        return model;
+    struct model *copy = ARENA_CLONE(arena, *model);
+    copy->parts = parts;
+    return copy;
+}
+
+const struct instances *instances_make(const struct setup *setup, struct setup_objects objects,
+                                       struct scene_cache *cache, struct arena *arena)
 {
     struct instances made = {objects};
     for (size_t i = 0; i < objects.count; i++)
         made.count += objects.items[i].object->model->part_count;
     struct instance *next = arena_zeroed(arena, made.count, sizeof *next);
+    const struct model **models = arena_zeroed(arena, objects.count, sizeof(void *));
     made.items = next;
+    made.models = models;
 
     struct instance_group *groups = NULL;
     struct map firsts = {0}; /* of each group, by its key */
@@ -37,12 +74,13 @@ const struct instances *instances_make(const struct setup *setup, struct setup_o
             void **slot = map_slot(&firsts, &key, sizeof key);
             if (!*slot) {
                 next->group = (uint32_t)made.group_count;
-                *ARRAY_PUSH(groups, made.group_count) = (struct instance_group){given, material_use_of(given, part)};
+                *ARRAY_PUSH(groups, made.group_count) = (struct instance_group){given, use_of(given, part, cache)};
                 *slot = next;
             }
             size_t id = objects.items == setup->objects.items ? setup_id_of(setup, given, part) : 0;
             *next = (struct instance){((const struct instance *)*slot)->group, i, part, (uint32_t)id};
         }
+        models[i] = with_surfaces(model, next - model->part_count, groups, arena);
     }
     map_finish(&firsts, NULL);
     for (size_t i = 0; groups && i < made.count; i++)

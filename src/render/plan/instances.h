@@ -2,6 +2,7 @@
  * draws each group with one draw. */
 #pragma once
 
+#include "render/cache/scene_cache.h"
 #include "render/material/material.h"
 
 struct instance_group {
@@ -17,6 +18,7 @@ struct instance {
 
 struct instances {
     struct setup_objects objects;
+    const struct model *const *models; /* each object's, with the surfaces that its groups have */
     const struct instance_group *groups;
     size_t group_count;
     const struct instance *items;
@@ -24,4 +26,5 @@ struct instances {
 };
 
 /* The objects are the setup's own or those of one of its passes. The result belongs to the arena. */
-const struct instances *instances_make(const struct setup *setup, struct setup_objects objects, struct arena *arena);
+const struct instances *instances_make(const struct setup *setup, struct setup_objects objects,
+                                       struct scene_cache *cache, struct arena *arena);

@@ -60,7 +60,9 @@ const struct pose *posing_objects(struct posing *posing, const struct instances 
     for (size_t i = 0; i < instances->objects.count; i++) {
         const struct setup_object *given = &instances->objects.items[i];
         struct moment moment = moment_at(given->moment, posing->view.time);
-        poses[i] = moment_pose(given->object, &moment, &posing->arena);
+        struct object object = *given->object;
+        object.model = instances->models[i];
+        poses[i] = moment_pose(&object, &moment, &posing->arena);
     }
     return *slot = poses;
 }

@@ -95,7 +95,7 @@ bool passes_add_steps(struct plan *plan, struct error *err)
         describe_outputs(pass, &desc.target);
         struct step *step = plan_add_step(plan, &desc);
         if ((!own_background && !environment_add_backdrop(plan, step, false, err)) ||
-            !objects_add_all(step, instances_make(setup, setup->pass_objects[i], &plan->arena),
+            !objects_add_all(step, instances_make(setup, setup->pass_objects[i], plan->cache, &plan->arena),
                              (struct draw_style){OUTPUT_DISPLAY}, err) ||
             (!desc.target.cube && is_read_straight(setup, pass->name) && !add_straight(plan, step, err)))
             return false;

@@ -11,7 +11,7 @@ bool steps_build(struct plan *plan, struct error *err)
         {shadow_maps_add_steps, true}, {occlusion_add_steps, true}, {glass_add_steps, true},
         {picture_add_steps, true},     {channels_add_steps},
     };
-    plan->instances = instances_make(plan->setup, plan->setup->objects, &plan->arena);
+    plan->instances = instances_make(plan->setup, plan->setup->objects, plan->cache, &plan->arena);
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if ((!kinds[i].for_colour || plan->outputs.channels & CHANNEL_BIT(CHANNEL_COLOR)) && !kinds[i].add(plan, err))
             return false;

@@ -83,6 +83,12 @@ static inline bool object_gives(const struct object *object, enum object_key key
 /* Whether its model, its pose, its material and its culling say all about how it is drawn. */
 bool object_is_plain(const struct object *object);
 
+/* Whether patches or buffers go by the order and number of its vertices, so that none may be split. */
+static inline bool object_counts_vertices(const struct object *object)
+{
+    return object->patch || object->vertex_buffers.count;
+}
+
 bool object_read(struct reader *reader, const struct node *node, struct object *object);
 
 struct objects {

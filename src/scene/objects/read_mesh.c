@@ -129,8 +129,6 @@ static void derive_the_rest(struct mesh *mesh, struct arena *arena)
     mesh->points = points;
     if (mesh_has_surface(mesh) && !attributes_find(&mesh->vertices, ATTRIBUTE_NORMAL))
         mesh_make_normals(mesh, arena);
-    if (!attributes_find(&mesh->vertices, ATTRIBUTE_TANGENT))
-        mesh_make_tangents(mesh, arena);
 }
 
 static bool read_inline(struct reader *reader, const struct node *node, struct mesh *mesh)

@@ -78,8 +78,6 @@ static bool link_attribute(struct graph *graph, struct graph_draw *draw, const s
             feed->constant[i] = (float)constant->numbers.items[i];
         return true;
     }
-    if (text_equal(name, ATTRIBUTE_TANGENT) && !attributes_find(&draw->mesh->vertices, name))
-        draw->mesh = scene_cache_mesh(graph->plan->cache, draw->mesh, MESH_WITH_TANGENTS);
     feed->per_instance = attributes_find(&object->instances, name) != NULL;
     const struct attributes *source = feed->per_instance ? &object->instances : &draw->mesh->vertices;
     const struct attribute *values = attributes_find(source, name);
@@ -94,9 +92,21 @@ static bool link_attribute(struct graph *graph, struct graph_draw *draw, const s
     return check_size(attribute, (size_t)values->size, object->place, err);
 }
 
+/* It may add vertices, so it comes before any attribute is fed. What deforms has had its tangents since the plan. */
+static void add_tangents(struct graph *graph, struct graph_draw *draw, const struct gpu_interface *interface)
+{
+    for (size_t i = 0; i < interface->attribute_count; i++)
+        if (!attributes_find(&draw->mesh->vertices, ATTRIBUTE_TANGENT) &&
+            text_equal(meaning_of(draw, interface->attributes[i].name), ATTRIBUTE_TANGENT))
+            draw->mesh = scene_cache_mesh(graph->plan->cache, draw->mesh,
+                                          object_counts_vertices(draw_object(draw)) ? MESH_SAME_VERTICES_WITH_TANGENTS
+                                                                                    : MESH_WITH_TANGENTS);
+}
+
 bool link_attributes(struct graph *graph, struct graph_step *step, struct graph_draw *draw, struct error *err)
 {
     const struct gpu_interface *interface = gpu_program_interface(draw->program);
+    add_tangents(graph, draw, interface);
     draw->attribute_sources = arena_zeroed(&graph->arena, interface->attribute_count, sizeof *draw->attribute_sources);
     for (size_t i = 0; i < interface->attribute_count; i++) {
         struct attribute_source *source = &draw->attribute_sources[i];

@@ -1,0 +1,24 @@
+/* Tangents as MikkTSpace defines them, which is what normal maps are baked against. */
+#pragma once
+
+#include "model/mesh.h"
+
+/* What they are made from, besides the mesh's points. It has no padding. */
+struct tangent_space {
+    int uv_set;
+    float transform[2][2]; /* rows that give the map's right and its up from (u, v) */
+    int keeps_vertices;    /* none is split: each has the tangent of its first triangle */
+};
+
+/* The first UV set as it is, and the mesh's normals. */
+static inline struct tangent_space tangents_plain_space(bool keeps_vertices)
+{
+    return (struct tangent_space){.transform = {{1, 0}, {0, 1}}, .keeps_vertices = keeps_vertices};
+}
+
+/* Whether the mesh has all that they are made from. */
+bool tangents_are_possible(const struct mesh *mesh, const struct tangent_space *space);
+
+/* Gives each vertex a tangent, with the bitangent's sign as w, if that is possible. A vertex that needs several is
+ * split: its copies are appended, and the mesh becomes a list of triangles. Returns the vertex that each copy is of. */
+const uint32_t *tangents_make(struct mesh *mesh, const struct tangent_space *space, struct arena *arena);
