@@ -36,7 +36,7 @@ vec4 decode_map(vec4 texel)
 vec4 base_colour()
 {
     vec4 base = u_color;
-#ifdef COLORS
+#if defined(COLORS) || defined(RELIEF)
     base *= clamp(v_color, 0.0, 1.0);
 #endif
 #ifdef COLOR_MAP

@@ -1,6 +1,7 @@
 #version 300 es
 // The vertex shader of the built-in material.
 #include "../colour.glsl"
+#include "relief.glsl"
 
 // Each attribute is declared only if it is read, since not every linker drops the others.
 in vec4 a_position;
@@ -34,7 +35,7 @@ PER_INSTANCE mat4 glshot_modelMatrix, glshot_modelViewProjectionMatrix;
 PER_INSTANCE mat3 glshot_modelNormalMatrix;
 uniform vec3 u_camera;
 uniform vec2 u_resolution;
-uniform float u_pointCount, u_pointSize;
+uniform float u_pointCount, u_pointSize, u_cloudCount;
 
 // The linker drops those that the fragment shader does not read.
 out vec4 v_color, v_tangent;
@@ -68,12 +69,17 @@ void main()
 #ifdef TEXCOORD3
     v_texcoord3 = a_texcoord3;
 #endif
-#if defined(COLORS) && defined(LINEAR_COLORS)
+#if defined(RELIEF)
+    v_color = vec4(relief_colour(gl_Position, -dot(transpose(mat3(u_viewMatrix))[2], v_offset)), 1.0);
+#elif defined(COLORS) && defined(LINEAR_COLORS)
     v_color = a_color;
 #elif defined(COLORS)
     v_color = vec4(from_srgb(a_color.rgb), a_color.a);
 #endif
-#ifdef POINTS
+#if defined(POINT_DEPTH)
+    // Large enough to leave no gaps even among random points.
+    gl_PointSize = clamp(2.8 * u_resolution.y * inversesqrt(u_cloudCount), 2.0, 6.0);
+#elif defined(POINTS)
     // Large enough for a scanned surface to close up.
     float size = floor(clamp(1.6 * u_resolution.y * inversesqrt(u_pointCount), 2.0, 2.0 + u_resolution.y / 100.0));
     gl_PointSize = u_pointSize > 0.0 ? u_pointSize : size;

@@ -4,6 +4,7 @@
 
 #include "render/material/lighting.h"
 #include "render/material/lobes.h"
+#include "render/material/relief.h"
 
 #define BASE_MAPS (MAP_BIT(MAP_COLOR) | MAP_BIT(MAP_OPACITY))
 
@@ -126,8 +127,12 @@ bool shading_add(struct effect *effect, const struct shading_request *request, s
     enum material_output output = request->draw->output;
     bool casts = output == OUTPUT_OPACITY || output == OUTPUT_SOLID;
     copy.uber = request->uber;
+    if (output_is_lit(output) && relief_add(effect, request->step, use))
+        glm_vec3_one(copy.material.color);
     *out = (struct varyings){0};
     add_surface(effect, use, !casts, out);
+    if (request->step->desc.built_in && text_equal(request->step->desc.name, STEP_POINT_DEPTH))
+        relief_add_depth(effect, request->step);
     effect_define_if(effect, "PREMULTIPLIED", material_is_glass(use) && request->draw->blend == BLEND_REPLACE);
     struct wanted_maps maps = {0};
     if (output_is_lit(output))

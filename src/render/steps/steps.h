@@ -12,6 +12,7 @@ bool passes_add_steps(struct plan *plan, struct error *err);
 bool ground_shadow_add_steps(struct plan *plan, struct error *err);
 bool shadow_maps_add_steps(struct plan *plan, struct error *err);
 bool occlusion_add_steps(struct plan *plan, struct error *err);
+bool relief_add_steps(struct plan *plan, struct error *err);
 bool glass_add_steps(struct plan *plan, struct error *err);
 bool picture_add_steps(struct plan *plan, struct error *err);
 bool channels_add_steps(struct plan *plan, struct error *err);
