@@ -65,6 +65,11 @@ static size_t triangles_in(const struct draw_range *range)
     return range->mode <= DRAW_FAN && range->count >= 3 ? range->count - 2 : 0;
 }
 
+size_t mesh_primitive_count(const struct draw_range *range)
+{
+    return range->mode <= DRAW_FAN ? triangles_in(range) : range->count / (range->mode == DRAW_LINES ? 2 : 1);
+}
+
 bool mesh_has_surface(const struct mesh *mesh)
 {
     return mesh->ranges[0].mode <= DRAW_FAN;
@@ -97,17 +102,8 @@ size_t mesh_triangles(const struct mesh *mesh, struct arena *arena, const uint32
     *corners = out;
     for (size_t r = 0; r < mesh->range_count; r++) {
         const struct draw_range *range = &mesh->ranges[r];
-        for (size_t t = 0; t < triangles_in(range); t++) {
-            const size_t by_mode[][3] = {
-                [DRAW_TRIANGLES] = {t * 3, t * 3 + 1, t * 3 + 2},
-                [DRAW_STRIP] = {t + t % 2, t + 1 - t % 2, t + 2},
-                [DRAW_FAN] = {0, t + 1, t + 2},
-            };
-            for (size_t c = 0; c < 3; c++) {
-                size_t at = range->first + by_mode[range->mode][c];
-                *out++ = mesh->indices ? mesh->indices[at] : (uint32_t)at;
-            }
-        }
+        for (size_t t = 0; t < triangles_in(range); t++)
+            out += mesh_primitive(mesh, range, t, out);
     }
     return total;
 }

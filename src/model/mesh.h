@@ -50,6 +50,22 @@ void mesh_append_copies(struct mesh *mesh, const uint32_t *sources, size_t count
 /* Makes it one list of triangles, with these as its indices. */
 void mesh_set_triangles(struct mesh *mesh, const uint32_t *corners, size_t count);
 
+/* Of triangles, lines or points. */
+size_t mesh_primitive_count(const struct draw_range *range);
+
+/* Gives the vertices of one of those, and returns how many it has. */
+static inline int mesh_primitive(const struct mesh *mesh, const struct draw_range *range, size_t index, uint32_t out[3])
+{
+    enum draw_mode mode = range->mode;
+    int count = mode <= DRAW_FAN ? 3 : mode == DRAW_LINES ? 2 : 1;
+    size_t first = mode == DRAW_STRIP || mode == DRAW_FAN ? index : index * (size_t)count;
+    size_t odd = mode == DRAW_STRIP ? index % 2 : 0;
+    const size_t elements[] = {mode == DRAW_FAN ? 0 : first + odd, first + 1 - odd, first + 2};
+    for (int c = 0; c < count; c++)
+        out[c] = mesh->indices ? mesh->indices[range->first + elements[c]] : (uint32_t)(range->first + elements[c]);
+    return count;
+}
+
 size_t mesh_triangle_count(const struct mesh *mesh);
 
 /* Lists the corners of each triangle, whatever the modes. Returns the number of triangles. */

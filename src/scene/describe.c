@@ -38,7 +38,7 @@ static void add_bounds(struct objects objects, json_t *facts, struct buffer *tex
         far = moment_far_origin(&objects.items[i], &moment, moment.origin);
     struct framing_points points = {0};
     for (size_t i = 0; i < objects.count; i++)
-        framing_points_add(&points, &objects.items[i], &moment, false);
+        framing_points_add(&points, &objects.items[i], &moment, false, NULL);
     double low[3], high[3];
     for (int c = 0; c < 3; c++) {
         low[c] = points.low.raw[c] + moment.origin[c];

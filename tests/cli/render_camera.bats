@@ -92,3 +92,67 @@ tetrahedron() {
     glshot render -q a.yaml --shot b -r 48 --channels depth:npy -o alone/
     cmp alone/a.*npy out/a-b.*npy
 }
+
+camera_models() {
+    /usr/bin/python3 "$ROOT/tests/cli/render_camera.py"
+}
+
+@test "what cannot be seen moves neither the camera, the turn's centre, the shadow nor the occlusion" {
+    camera_models
+    glshot render -q cone.glb unseen/*.glb -j 1 -r 40 -a 50 --shadow --background white -o out/
+    local file
+    for file in out/*.png; do
+        [ "$file" = out/faint.png ] || same out/cone.png "$file"
+    done
+    glshot compare -q out/cone.png out/faint.png # it is drawn, one level deep
+    glshot render -q cone.glb unseen/{factor,speck}.glb -j 1 -r 40 --occlusion -o shaded/
+    same shaded/cone.png shaded/factor.png
+    same shaded/cone.png shaded/speck.png
+}
+
+@test "a small patch of a clear map is framed, and so is glass; a model that is all clear is still refused" {
+    camera_models
+    glshot render -q patch/*.glb glass.glb -j 1 -r 40 -e 0 --fit view --samples 1 --background transparent -o out/
+    local file
+    for file in out/*.png; do
+        [ "$(bounds "$file")" = '2 2 36 36' ]
+    done
+    put a.yaml 'objects: [{mesh: cube, material: {color: [1, 1, 1, 0]}}]'
+    gives 1 'incomplete' glshot render a.yaml -r 8 --shadow
+}
+
+# FILE GEOMETRY: no pixel there is more red than green.
+is_green() {
+    [ "$(convert "$1" -crop "$2" +repage -fx 'r >= g' -format '%[fx:maxima]' info:)" = 0 ]
+}
+
+@test "under a tiny near plane or a distant far one, a label stays whole, and the planes clip as they are given" {
+    camera_models
+    local flags file
+    for flags in --samples=4 --forward --supersample=2; do
+        glshot render -q rooms/*.glb short.glb -j 1 -r 48 -t 1 --model-camera 0 "$flags" --channels color,albedo,depth:npy -o out/
+        for file in out/{endless,floor,speck,clipped,glass,moving,flat}.png out/speck.albedo.png; do
+            is_green "$file" 16x10+16+16
+        done
+        pixel_is out/speck.png 3 3 0,0,241,255 16
+        same out/clipped.png out/floor.png
+        is_green out/short.png 6x10+17+16
+        pixel_is out/short.png 26 20 51,51,51,255
+    done
+    /usr/bin/python3 -c 'import numpy; assert abs(numpy.load("out/speck.depth.npy")[20, 23:25].mean() - 49.9949) < 1e-3'
+}
+
+@test "a scene's camera keeps a label whole under a plain shader, and a shader that reads depth gets the given planes" {
+    frag green.frag 'vec4(0.0, 1.0, 0.0, 1.0)'
+    frag depth.frag 'vec4(vec3(gl_FragCoord.z), 1.0)'
+    local turn='rotate: {degrees: 10}'
+    put a.yaml 'camera: {position: [0, 0, 50], near: 0.0001, far: 1000}' \
+        "objects: [{mesh: plane, scale: 20, shader: green.frag, $turn, translate: [0, 0, 0.005]}," \
+        "  {mesh: plane, scale: 30, $turn, material: {color: '#f00', unlit: true}}]"
+    draw a.yaml -r 32 --channels color,depth:npy
+    is_green out.png 12x12+10+10
+    /usr/bin/python3 -c 'import numpy; assert abs(numpy.load("out.depth.npy")[16, 15:17].mean() - 49.995) < 1e-3'
+    put b.yaml 'camera: {position: [0, 0, 2], near: 1, far: 1000}' 'objects: [{mesh: plane, shader: depth.frag}]'
+    draw b.yaml -r 8
+    pixel_is out.png 4 4 128,128,128,255
+}

@@ -140,7 +140,7 @@ TEST(objects_share_a_draw_if_they_differ_only_in_their_pose)
     struct error err = {0};
     if (!scene_load(&scene, path, &err) || !setup_make(&setup, &scene, &(struct view){0}, &err))
         fail_msg("%s", err.message);
-    const struct instances *instances = instances_make(&setup, setup.objects, NULL, &arena);
+    const struct instances *instances = instances_make(&setup, setup.objects, &(struct scene_cache){0}, &arena);
     assert_int_equal(instances->count, COUNT_OF(groups));
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         assert_int_equal(instances->items[i].group, groups[i]);

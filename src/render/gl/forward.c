@@ -84,7 +84,8 @@ static void draw_face(struct graph *graph, const struct graph_step *step, struct
     const struct step_target *shape = &step->desc.target;
     struct size size = {step->fitted.width, step->fitted.height};
     struct builtin_state state = graph_step_state(graph, step);
-    state.viewpoint = framing_viewpoint(&graph->posing.framing, step->planned, size, &state, face);
+    if (face)
+        state.viewpoint = framing_viewpoint(&graph->posing.framing, step->planned, size, &state, face);
     size_t count;
     struct posed_instance *instances = posing_list(&graph->posing, step->planned, &state, &count);
 

@@ -1,5 +1,7 @@
 #include "render/occlusion/surfels.h"
 
+#include <stdlib.h>
+
 #include "render/occlusion/opacity.h"
 
 enum { MOST_CELLS = 1400000, LONGEST_SIDE = 256, MOST_SURFELS = 300000 };
@@ -13,8 +15,8 @@ mat4s grid_matrix(const struct grid *grid)
 
 static size_t triangles_of(const struct occluder *occluder, struct arena *arena, const uint32_t **corners)
 {
-    const struct mesh *mesh = occluder->part->mesh;
-    return mesh->points ? mesh_triangles(mesh, arena, corners) : 0;
+    const struct mesh *mesh = occluder->seen.mesh;
+    return mesh && mesh->points ? mesh_triangles(mesh, arena, corners) : 0;
 }
 
 /* Returns twice its area, times its normal. */
@@ -25,24 +27,50 @@ static vec3s place_triangle(const struct mesh *mesh, const uint32_t *corner, mat
     return glms_vec3_cross(glms_vec3_sub(out[1], out[0]), glms_vec3_sub(out[2], out[0]));
 }
 
+struct measure {
+    vec3s low, high;
+    double area;
+};
+
+static struct measure measure_seen(const struct occluder *occluder)
+{
+    struct measure measure = {glms_vec3_broadcast(INFINITY), glms_vec3_broadcast(-INFINITY)};
+    struct mesh mesh = framing_points_mesh(occluder->seen, occluder->part);
+    struct arena arena = {0};
+    const uint32_t *corner;
+    for (size_t left = mesh.points ? mesh_triangles(&mesh, &arena, &corner) : 0; left > 0; left--, corner += 3) {
+        vec3s at[3], normal = place_triangle(&mesh, corner, occluder->part->transform, at);
+        double twice = glms_vec3_dot(normal, vec3_unit(normal));
+        if (!isfinite(twice) || !framing_points_has_area(at[0], at[1], at[2]))
+            continue;
+        for (int c = 0; c < 3; c++) {
+            measure.low = glms_vec3_minv(measure.low, at[c]);
+            measure.high = glms_vec3_maxv(measure.high, at[c]);
+        }
+        measure.area += twice / 2;
+    }
+    arena_finish(&arena);
+    return measure;
+}
+
 struct grid surfels_choose_grid(const struct occluder *occluders, size_t count)
 {
-    vec3s low = glms_vec3_broadcast(INFINITY), high = glms_vec3_broadcast(-INFINITY), at[3];
+    struct measure *measures = memory_resize(NULL, count + 1, sizeof *measures);
+    float largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        measures[i] = measure_seen(&occluders[i]);
+        largest = fmaxf(largest, glms_vec3_max(glms_vec3_sub(measures[i].high, measures[i].low)));
+    }
+    vec3s low = glms_vec3_broadcast(INFINITY), high = glms_vec3_broadcast(-INFINITY);
     double area = 0;
     for (size_t i = 0; i < count; i++) {
-        struct arena arena = {0};
-        const uint32_t *corner;
-        for (size_t left = triangles_of(&occluders[i], &arena, &corner); left > 0; left--, corner += 3) {
-            vec3s normal = place_triangle(occluders[i].part->mesh, corner, occluders[i].part->transform, at);
-            double twice = glms_vec3_dot(normal, vec3_unit(normal));
-            for (int c = 0; c < 3 && isfinite(twice); c++) {
-                low = glms_vec3_minv(low, at[c]);
-                high = glms_vec3_maxv(high, at[c]);
-            }
-            area += isfinite(twice) ? twice / 2 : 0;
-        }
-        arena_finish(&arena);
+        if (glms_vec3_max(glms_vec3_sub(measures[i].high, measures[i].low)) < largest * FRAMING_SPECK)
+            continue;
+        low = glms_vec3_minv(low, measures[i].low);
+        high = glms_vec3_maxv(high, measures[i].high);
+        area += measures[i].area;
     }
+    free(measures);
     if (!(area > 0))
         low = high = glms_vec3_zero();
     vec3s span = glms_vec3_sub(high, low);
@@ -102,7 +130,9 @@ static void add_triangle(const struct sampler *sampler, const uint32_t *corner, 
     float low = fminf(fminf(at[0].raw[v], at[1].raw[v]), at[2].raw[v]),
           high = fmaxf(fmaxf(at[0].raw[v], at[1].raw[v]), at[2].raw[v]);
     const float step = 1 / SURFELS_ACROSS_A_CELL, phase = 0.37F; /* so that no row lies on the edge of the bounds */
-    if (!(size.raw[axis] > 0) || !(low >= 0 && high <= LONGEST_SIDE))
+    low = fmaxf(low, 0);                                         /* what is clear of it may lie outside the grid */
+    high = fminf(high, LONGEST_SIDE);
+    if (!(size.raw[axis] > 0) || !isfinite(size.raw[axis]) || low > high)
         return;
     for (int row = (int)ceilf(low / step - phase); ((float)row + phase) * step <= high; row++) {
         /* Along the row, each corner's weight is start + slope * x. */

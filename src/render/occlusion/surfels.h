@@ -3,6 +3,7 @@
 
 #include "model/assets.h"
 #include "render/material/material.h"
+#include "scene/cameras/framing_points.h"
 
 /* Cubic cells. Cell (0, 0, 0) is centred on `origin`. */
 struct grid {
@@ -17,6 +18,7 @@ mat4s grid_matrix(const struct grid *grid);
 struct occluder {
     const struct posed_part *part;
     const struct material_use *use;
+    struct seen seen;
 };
 
 /* In cells. */
@@ -33,7 +35,8 @@ struct surfels {
     size_t count;
 };
 
-/* The finest grid round the occluders that time and memory allow. Each surface is at least GRID_MARGIN cells inside. */
+/* The finest grid round what is seen of the occluders that time and memory allow. Each surface is at least GRID_MARGIN
+ * cells inside. */
 struct grid surfels_choose_grid(const struct occluder *occluders, size_t count);
 enum { GRID_MARGIN = 4 };
 

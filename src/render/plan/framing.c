@@ -1,13 +1,37 @@
 #include "render/plan/framing.h"
 
+#include <stdlib.h>
+
 #include "scene/cameras/world.h"
 
-static void add_points(struct framing_points *points, struct setup_objects objects, const struct view *view)
+static void add_points(struct framing_points *points, const struct instances *instances, const struct view *view,
+                       bool only_seen)
 {
-    for (const struct setup_object *given = objects.items; given < objects.items + objects.count; given++) {
-        struct moment moment = moment_at(given->moment, view->time);
-        framing_points_add(points, given->object, &moment, view->fit == FIT_TURN);
+    struct seen *seen = memory_resize(NULL, instances->count + 1, sizeof *seen), *next = seen;
+    for (size_t i = 0; i < instances->count; i++) {
+        const struct instance_group *group = &instances->groups[instances->items[i].group];
+        seen[i] = group->seen;
+        points->partial |= only_seen && group->use.material.alpha != ALPHA_MASK &&
+                           (seen[i].patch || seen[i].mesh != &group->use.surface->mesh);
     }
+    for (size_t i = 0; i < instances->objects.count; next += instances->models[i++]->part_count) {
+        const struct setup_object *given = &instances->objects.items[i];
+        struct moment moment = moment_at(given->moment, view->time);
+        struct object object = *given->object;
+        object.model = instances->models[i];
+        framing_points_add(points, &object, &moment, view->fit == FIT_TURN, only_seen ? next : NULL);
+    }
+    free(seen);
+}
+
+static void gather_points(struct framing_points *points, const struct plan *plan, const struct view *view,
+                          bool only_seen)
+{
+    framing_points_finish(points);
+    for (struct step **step = plan->steps; step < plan->steps + plan->step_count; step++)
+        if ((*step)->desc.framed && (*step)->list.instances)
+            add_points(points, (*step)->list.instances, view, only_seen);
+    framing_points_drop_specks(points);
 }
 
 static bool same_extent(const struct extent *a, const struct extent *b)
@@ -21,12 +45,10 @@ bool framing_update(struct framing *framing, const struct plan *plan, const stru
     bool same_points = framing->ready && old->fit == view->fit && (view->fit == FIT_TURN || old->time == view->time);
     bool same_camera = same_points && view_same_camera(old, view);
     struct extent before = framing->extent;
-    if (!same_points) {
-        framing_points_finish(&framing->points);
-        for (struct step **step = plan->steps; step < plan->steps + plan->step_count; step++)
-            if ((*step)->desc.framed && (*step)->list.instances)
-                add_points(&framing->points, (*step)->list.instances->objects, view);
-    }
+    if (!same_points)
+        gather_points(&framing->points, plan, view, true);
+    if (!same_points && !framing->points.any) /* what is faint may be all that there is */
+        gather_points(&framing->points, plan, view, false);
     framing->camera = world_camera(plan->setup, view);
     if (!same_camera)
         framing->extent = camera_measure(&framing->camera, &framing->points);

@@ -85,6 +85,9 @@ const struct instances *instances_make(const struct setup *setup, struct setup_o
     map_finish(&firsts, NULL);
     for (size_t i = 0; groups && i < made.count; i++)
         groups[made.items[i].group].count++;
+    struct seen_search search = {cache->assets, arena};
+    for (size_t i = 0; i < made.group_count; i++)
+        groups[i].seen = seen_find(&search, &groups[i].use);
     made.groups = arena_adopt(arena, groups);
     return ARENA_CLONE(arena, made);
 }

@@ -3,12 +3,13 @@
 #pragma once
 
 #include "render/cache/scene_cache.h"
-#include "render/material/material.h"
+#include "render/plan/seen.h"
 
 struct instance_group {
     const struct setup_object *given; /* that of its first instance */
     struct material_use use;
     size_t count;
+    struct seen seen;
 };
 
 struct instance {

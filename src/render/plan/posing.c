@@ -23,7 +23,19 @@ unsigned posing_begin(struct posing *posing, const struct view *view, struct win
     posing->view = *view;
     posing->window = window;
     lighting_place(setup, &posing->framing.camera, view->time, turn_of(posing), &posing->lighting);
+    if (changes & AFTER_ANY_FRAME_CHANGE) {
+        depth_planes_finish(&posing->planes);
+        const struct instances *instances = posing->plan->instances;
+        if (depth_planes_wanted(posing->plan, &posing->framing))
+            depth_planes_fit(&posing->planes, instances, posing_objects(posing, instances), &posing->framing,
+                             turn_of(posing));
+    }
     return changes;
+}
+
+static bool has_narrowed_planes(const struct posing *posing, const struct step *step)
+{
+    return posing->planes.narrowed && step->desc.built_in && !step->desc.camera.place;
 }
 
 void posing_end(struct posing *posing)
@@ -48,6 +60,8 @@ struct builtin_state posing_state(const struct posing *posing, const struct step
         .turn = step->desc.camera.unturned ? camera_turn(&posing->framing.extent, 0) : turn_of(posing),
     };
     state.viewpoint = framing_viewpoint(&posing->framing, step, size, &state, 0);
+    if (has_narrowed_planes(posing, step))
+        camera_set_depth_terms(&state.viewpoint.projection, posing->planes.terms);
     return state;
 }
 
@@ -79,11 +93,13 @@ struct order {
     struct sorted_instance *sorted;
     size_t count, sorted_count;
     mat4s to_eye;
+    const vec2s *depth_terms; /* optional: for each of the list's instances */
 };
 
-static void add_instance(struct order *order, const struct draw *draw, const struct posed_part *part, uint32_t id)
+static void add_instance(struct order *order, const struct draw *draw, const struct posed_part *part, uint32_t id,
+                         const vec2s *depth_terms)
 {
-    struct posed_instance instance = {draw, part, id, draw->cull};
+    struct posed_instance instance = {draw, part, id, draw->cull, depth_terms};
     if (!draw->sorted) {
         *ARRAY_PUSH(order->items, order->count) = instance;
         return;
@@ -114,7 +130,8 @@ static void add_groups(struct order *order, const struct draw *draws, const stru
     for (const struct instance *each = instances->items; each < instances->items + instances->count; each++)
         for (const struct draw *draw = firsts[each->group];
              draw && draw < end && draw->group == &instances->groups[each->group]; draw++)
-            add_instance(order, draw, &poses[each->object].parts[each->part], each->id);
+            add_instance(order, draw, &poses[each->object].parts[each->part], each->id,
+                         order->depth_terms ? &order->depth_terms[each - instances->items] : NULL);
     free(firsts);
 }
 
@@ -123,11 +140,12 @@ struct posed_instance *posing_list(struct posing *posing, const struct step *ste
 {
     const struct draw_list *list = &step->list;
     struct order order = {.to_eye = glms_mat4_mul(state->viewpoint.view, state->turn)};
+    order.depth_terms = has_narrowed_planes(posing, step) ? posing->planes.by_instance : NULL;
     size_t quads = 0;
     for (; quads < list->count && !list->draws[quads].group; quads++) {
         const struct surface *surface = list->draws[quads].given->object->model->parts->surface;
         struct posed_part part = {surface, &surface->mesh, glms_mat4_identity()};
-        add_instance(&order, &list->draws[quads], ARENA_CLONE(&posing->arena, part), 0);
+        add_instance(&order, &list->draws[quads], ARENA_CLONE(&posing->arena, part), 0, NULL);
     }
     if (quads < list->count)
         add_groups(&order, list->draws + quads, list->draws + list->count, list->instances,
@@ -145,6 +163,8 @@ void posing_select(struct builtin_state *state, const struct posed_instance *ins
 {
     state->model = glms_mat4_mul(state->turn, instance->part->transform);
     state->id = instance->id;
+    if (instance->depth_terms)
+        camera_set_depth_terms(&state->viewpoint.projection, *instance->depth_terms);
 }
 
 struct pinhole posing_camera(const struct posing *posing)
@@ -155,5 +175,6 @@ struct pinhole posing_camera(const struct posing *posing)
 void posing_finish(struct posing *posing)
 {
     posing_end(posing);
+    depth_planes_finish(&posing->planes);
     framing_finish(&posing->framing);
 }

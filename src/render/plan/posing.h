@@ -1,7 +1,7 @@
 /* A plan in one frame: where its camera, its lights and its instances are. Every back end starts from this. */
 #pragma once
 
-#include "render/plan/framing.h"
+#include "render/plan/depth_planes.h"
 
 /* Set `plan`, and zero the rest. */
 struct posing {
@@ -9,6 +9,7 @@ struct posing {
     struct view view;
     struct window window;
     struct framing framing;
+    struct depth_planes planes; /* for glshot's own steps that have the picture's camera */
     struct lighting lighting;
     struct map poses; /* of each list of objects, once it is needed */
     struct arena arena;

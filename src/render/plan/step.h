@@ -118,6 +118,7 @@ struct posed_instance {
     const struct posed_part *part;
     uint32_t id;
     enum cull cull;
+    const vec2s *depth_terms; /* optional: in place of the projection's. All of a step's objects have them, or none. */
 };
 
 /* Works a texture out on the CPU. Its images belong to the arena. */

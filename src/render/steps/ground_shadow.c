@@ -36,7 +36,10 @@ static float height(const struct extent *extent)
 static mat4s ground_matrix(const struct builtin_state *state)
 {
     mat4s to_world = glms_mat4_mul(state->turn, glms_scale_uni(ground_frame(state->extent), half_width(state->extent)));
-    return glms_mat4_mul(glms_mat4_mul(state->viewpoint.projection, state->viewpoint.view), to_world);
+    /* The ground may be in view nearer and further than the objects. */
+    struct viewpoint seen = state->viewpoint;
+    camera_set_depth_terms(&seen.projection, camera_depth_terms(seen.projection.m33 == 1, seen.near, seen.far, -1, 1));
+    return glms_mat4_mul(glms_mat4_mul(seen.projection, seen.view), to_world);
 }
 
 static mat4s height_in_half_widths(const struct builtin_state *state)

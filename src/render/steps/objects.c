@@ -73,7 +73,7 @@ bool objects_add_group(struct step *step, const struct instances *instances, siz
     const struct instance_group *drawn = &instances->groups[group];
     const struct object *object = drawn->given->object;
     step->list.instances = instances;
-    if (style.caster && object_is_fullscreen(object))
+    if (style.caster && (object_is_fullscreen(object) || !drawn->seen.mesh))
         return true;
     struct draw draw = {drawn->given,
                         drawn,

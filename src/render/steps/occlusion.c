@@ -20,7 +20,8 @@ static struct gpu_texture_desc bake(const struct step *step, const struct posed_
     struct grid *grid = step->desc.data;
     struct occluder *occluders = arena_zeroed(arena, count, sizeof *occluders);
     for (size_t i = 0; i < count; i++)
-        occluders[i] = (struct occluder){instances[i].part, &instances[i].draw->group->use};
+        occluders[i] =
+            (struct occluder){instances[i].part, &instances[i].draw->group->use, instances[i].draw->group->seen};
     *grid = surfels_choose_grid(occluders, count);
     struct surfels surfels = surfels_make(occluders, count, grid, step->plan->cache->assets);
     struct gpu_texture_desc desc = {GPU_3D, .images = volume_bake(&surfels, grid, arena),

@@ -215,14 +215,21 @@ static struct viewpoint look_through(const struct lens *lens, const struct camer
             viewpoint.view.raw[column][row] = rows[row].raw[column];
         viewpoint.view.raw[3][row] = -glms_vec3_dot(rows[row], lens->eye);
     }
-    double near, far;
-    choose_planes(lens, camera, extent, &near, &far);
-    double scale = lens->ortho ? 1 : near;
+    choose_planes(lens, camera, extent, &viewpoint.near, &viewpoint.far);
+    double scale = lens->ortho ? 1 : viewpoint.near;
     float top = (float)(lens->half_height * scale), right = (float)(lens->half_height * lens->aspect * scale);
     float x = (float)(lens->shift[0] * scale), y = (float)(lens->shift[1] * scale);
-    viewpoint.projection =
-        (lens->ortho ? glms_ortho : glms_frustum)(x - right, x + right, y - top, y + top, (float)near, (float)far);
+    viewpoint.projection = (lens->ortho ? glms_ortho : glms_frustum)(x - right, x + right, y - top, y + top,
+                                                                     (float)viewpoint.near, (float)viewpoint.far);
     return viewpoint;
+}
+
+vec2s camera_depth_terms(bool orthographic, double near, double far, double low, double high)
+{
+    double slope = (high - low) / (orthographic ? far - near : 1 / far - 1 / near);
+    if (orthographic)
+        return (vec2s){{(float)-slope, (float)(low - slope * near)}};
+    return (vec2s){{(float)(slope / far - high), (float)slope}};
 }
 
 static vec3s pinhole_column(const struct pinhole *pinhole, int column)

@@ -16,7 +16,8 @@ struct extent {
 struct viewpoint {
     mat4s view, projection;
     vec3s eye;
-    float fade; /* how far from the picture's edges the ground's shadow starts to fade, in half-pictures; or 0 */
+    double near, far; /* as the camera has them, even if the projection's are closer together */
+    float fade;       /* how far from the picture's edges the ground's shadow starts to fade, in half-pictures; or 0 */
 };
 
 struct extent camera_measure(const struct camera *camera, const struct framing_points *points);
@@ -28,6 +29,15 @@ mat4s camera_turn(const struct extent *extent, double angle);
  * camera's pinhole must be in the scene's space. Only a fitted camera needs the framing points. */
 struct viewpoint camera_viewpoint(const struct camera *camera, const struct extent *extent,
                                   const struct framing_points *points, const struct view *view);
+
+/* A projection's m22 and m32, which take those two distances to `low` and `high` in device coordinates. */
+vec2s camera_depth_terms(bool orthographic, double near, double far, double low, double high);
+
+static inline void camera_set_depth_terms(mat4s *projection, vec2s terms)
+{
+    projection->m22 = terms.x;
+    projection->m32 = terms.y;
+}
 
 /* The unit vector across the camera's `up` that points from the scene towards it. */
 vec3s camera_bearing(const struct camera *camera);

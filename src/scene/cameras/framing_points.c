@@ -9,36 +9,103 @@
 /* A moving object is tried at as many moments as this many points allow, within these bounds. */
 enum { POINT_BUDGET = 2000000, FEWEST_MOMENTS = 12, MOST_MOMENTS = 360 };
 
-static size_t vertex_at(const struct mesh *mesh, size_t element)
+struct mesh framing_points_mesh(struct seen seen, const struct posed_part *part)
 {
-    return mesh->indices ? mesh->indices[element] : element;
+    if (seen.patch && part->mesh == &part->surface->mesh)
+        return *seen.patch;
+    struct mesh mesh = seen.mesh ? *seen.mesh : (struct mesh){0};
+    mesh.points = seen.mesh ? part->mesh->points : NULL;
+    return mesh;
 }
 
-/* Marks the corners of triangles that have three different ones. */
-static void mark_triangles(const struct mesh *mesh, const struct draw_range *range, bool *drawn)
+bool framing_points_has_area(vec3s a, vec3s b, vec3s c)
 {
-    for (size_t i = range->first; i + 3 <= range->first + range->count; i += 3) {
-        size_t a = vertex_at(mesh, i), b = vertex_at(mesh, i + 1), c = vertex_at(mesh, i + 2);
-        if (drawn[a] && drawn[b] && drawn[c])
-            continue;
-        vec3s first = vec3_at(mesh->points, a), second = vec3_at(mesh->points, b), third = vec3_at(mesh->points, c);
-        if (!glms_vec3_eqv(first, second) && !glms_vec3_eqv(second, third) && !glms_vec3_eqv(third, first))
-            drawn[a] = drawn[b] = drawn[c] = true;
+    double u[3], v[3], area2 = 0, length2 = 0;
+    for (int i = 0; i < 3; i++) {
+        u[i] = (double)b.raw[i] - a.raw[i];
+        v[i] = (double)c.raw[i] - a.raw[i];
+        length2 += u[i] * u[i] + v[i] * v[i];
     }
+    const double normal[] = {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
+    for (int i = 0; i < 3; i++)
+        area2 += normal[i] * normal[i];
+    return area2 > 1e-14 * length2 * length2;
 }
 
-/* Files hold vertices that no face uses, and triangles that have collapsed. Those stay so only in a `rigid` mesh. */
-static bool *find_drawn(const struct mesh *mesh, bool rigid)
+struct triangle {
+    uint32_t corners[3];
+};
+
+/* Files hold vertices that no face uses, and triangles that have collapsed. */
+struct drawn {
+    bool *vertices;
+    struct triangle *collapsed; /* in every pose so far */
+    size_t collapsed_count;
+};
+
+static void destroy_drawn(void *drawn)
 {
-    bool *drawn = memory_zeroed(mesh->vertices.rows, sizeof *drawn);
+    free(((struct drawn *)drawn)->vertices);
+    free(((struct drawn *)drawn)->collapsed);
+    free(drawn);
+}
+
+/* Marks its corners if it has an area. Returns whether they are marked. */
+static inline bool mark_triangle(bool *drawn, const float *points, const uint32_t corners[3])
+{
+    uint32_t a = corners[0], b = corners[1], c = corners[2];
+    if (drawn[a] && drawn[b] && drawn[c])
+        return true;
+    if (!framing_points_has_area(vec3_at(points, a), vec3_at(points, b), vec3_at(points, c)))
+        return false;
+    return drawn[a] = drawn[b] = drawn[c] = true;
+}
+
+/* A user's vertex shader may open any triangle. */
+static struct drawn *find_drawn(const struct mesh *mesh, bool own_vertex_shader)
+{
+    struct drawn *drawn = memory_zeroed(1, sizeof *drawn);
+    bool *marks = drawn->vertices = memory_zeroed(mesh->vertices.rows, sizeof *marks);
     for (const struct draw_range *range = mesh->ranges; range < mesh->ranges + mesh->range_count; range++) {
-        if (rigid && range->mode == DRAW_TRIANGLES)
-            mark_triangles(mesh, range, drawn);
-        else
-            for (size_t i = range->first; i < range->first + range->count; i++)
-                drawn[vertex_at(mesh, i)] = true;
+        bool all = own_vertex_shader || range->mode > DRAW_FAN;
+        for (size_t i = range->first; all && i < range->first + range->count; i++)
+            marks[mesh->indices ? mesh->indices[i] : i] = true;
+        for (size_t i = 0, count = all ? 0 : mesh_primitive_count(range); i < count; i++) {
+            struct triangle triangle = {0};
+            mesh_primitive(mesh, range, i, triangle.corners);
+            if (!mark_triangle(marks, mesh->points, triangle.corners))
+                *ARRAY_PUSH(drawn->collapsed, drawn->collapsed_count) = triangle;
+        }
     }
     return drawn;
+}
+
+static void mark_opened(struct drawn *drawn, const float *points)
+{
+    for (size_t i = drawn->collapsed_count; i-- > 0;)
+        if (mark_triangle(drawn->vertices, points, drawn->collapsed[i].corners))
+            drawn->collapsed[i] = drawn->collapsed[--drawn->collapsed_count];
+}
+
+/* Whether a scale of zero leaves nothing to draw. A point has a size of its own. */
+static bool is_scaled_away(const struct mesh *mesh, mat4s transform)
+{
+    vec3s x = glms_vec3(transform.col[0]), y = glms_vec3(transform.col[1]), z = glms_vec3(transform.col[2]);
+    if (fabsf(glms_vec3_dot(glms_vec3_cross(x, y), z)) >
+        1e-6F * glms_vec3_norm(x) * glms_vec3_norm(y) * glms_vec3_norm(z))
+        return false;
+    for (const struct draw_range *range = mesh->ranges; range < mesh->ranges + mesh->range_count; range++) {
+        for (size_t i = 0, count = mesh_primitive_count(range); i < count; i++) {
+            uint32_t corners[3] = {0};
+            vec3s at[3];
+            int size = mesh_primitive(mesh, range, i, corners);
+            for (int c = 0; c < 3; c++)
+                at[c] = glms_mat4_mulv3(transform, vec3_at(mesh->points, corners[c]), 0);
+            if (size == 3 ? framing_points_has_area(at[0], at[1], at[2]) : size == 1 || !glms_vec3_eqv(at[0], at[1]))
+                return false;
+        }
+    }
+    return true;
 }
 
 struct framed_part {
@@ -46,6 +113,8 @@ struct framed_part {
     const float *points;
     const bool *drawn;
     size_t count;
+    bool may_be_speck; /* it is a surface, and has the built-in material */
+    float size;        /* the longest side of its bounds */
 };
 
 /* Returns the end of what it wrote. */
@@ -75,31 +144,62 @@ size_t framing_points_next(const struct framing_points *points, struct framing_c
     return (size_t)(out - cursor->points);
 }
 
-static void add_part(struct framing_points *points, const struct object *object, const struct posed_part *part)
+/* A deformed part has its own marks, which hold for all its moments. `serial` tells it from every other. */
+static void add_part(struct framing_points *points, const struct object *object, const struct posed_part *part,
+                     struct seen seen, size_t serial)
 {
-    const struct mesh *mesh = part->mesh;
-    bool deformed = mesh != &part->surface->mesh, rigid = !deformed && !object->shader.stages[STAGE_VERTEX];
-    void **drawn = map_slot(&points->drawn, (uintptr_t[]){(uintptr_t)part->surface, rigid}, 2 * sizeof(uintptr_t));
-    *drawn = *drawn ? *drawn : find_drawn(mesh, rigid);
-    size_t rows = mesh->vertices.rows;
+    struct mesh mesh = framing_points_mesh(seen, part);
+    bool deformed = part->mesh != &part->surface->mesh, own = object->shader.stages[STAGE_VERTEX];
+    if (!mesh.points || (!own && is_scaled_away(&mesh, part->transform)))
+        return;
+    const uintptr_t key[] = {(uintptr_t)seen.mesh, (uintptr_t)seen.patch, own, deformed ? 1 + serial : 0};
+    void **slot = map_slot(&points->drawn, key, sizeof key);
+    if (*slot && deformed)
+        mark_opened(*slot, mesh.points);
+    const struct drawn *drawn = *slot = *slot ? *slot : find_drawn(&mesh, own);
+    size_t rows = mesh.vertices.rows;
     *ARRAY_PUSH(points->parts, points->part_count) = (struct framed_part){
-        part->transform, deformed ? arena_copy(&points->arena, mesh->points, rows * 3, sizeof(float)) : mesh->points,
-        *drawn, rows};
+        part->transform, deformed ? arena_copy(&points->arena, mesh.points, rows * 3, sizeof(float)) : mesh.points,
+        drawn->vertices, rows, mesh_has_surface(&mesh) && !object_has_own_shader(object)};
 }
 
 static void widen_bounds(struct framing_points *points, size_t first_part)
 {
-    vec4s low = points->any ? glms_vec4(points->low, 0) : glms_vec4_broadcast(INFINITY);
-    vec4s high = points->any ? glms_vec4(points->high, 0) : glms_vec4_broadcast(-INFINITY);
-    struct framing_cursor cursor = {first_part};
-    for (size_t count; (count = framing_points_next(points, &cursor)); points->any = true) {
-        for (size_t i = 0; i < count; i++) {
-            low = glms_vec4_minv(low, cursor.points[i]);
-            high = glms_vec4_maxv(high, cursor.points[i]);
+    vec4s placed[256];
+    for (size_t i = first_part; i < points->part_count; i++) {
+        struct framed_part *part = &points->parts[i];
+        vec4s low = glms_vec4_broadcast(INFINITY), high = glms_vec4_broadcast(-INFINITY);
+        for (size_t first = 0; first < part->count; first += COUNT_OF(placed)) {
+            const vec4s *end = place_points(part, first, MIN(first + COUNT_OF(placed), part->count), placed);
+            for (const vec4s *point = placed; point < end; point++) {
+                low = glms_vec4_minv(low, *point);
+                high = glms_vec4_maxv(high, *point);
+            }
         }
+        if (low.x > high.x)
+            continue;
+        part->size = glms_vec3_max(glms_vec3(glms_vec4_sub(high, low)));
+        points->low = points->any ? glms_vec3_minv(points->low, glms_vec3(low)) : glms_vec3(low);
+        points->high = points->any ? glms_vec3_maxv(points->high, glms_vec3(high)) : glms_vec3(high);
+        points->any = true;
     }
-    points->low = points->any ? glms_vec3(low) : points->low;
-    points->high = points->any ? glms_vec3(high) : points->high;
+}
+
+void framing_points_drop_specks(struct framing_points *points)
+{
+    float largest = 0;
+    for (size_t i = 0; i < points->part_count; i++)
+        largest = glm_max(largest, points->parts[i].size);
+    size_t kept = 0;
+    for (size_t i = 0; i < points->part_count; i++)
+        if (!points->parts[i].may_be_speck || !(points->parts[i].size < largest * FRAMING_SPECK))
+            points->parts[kept++] = points->parts[i];
+    if (kept == points->part_count)
+        return;
+    points->part_count = kept;
+    points->partial = true;
+    points->any = false;
+    widen_bounds(points, 0);
 }
 
 static bool stays(const struct posed_part *first, const struct posed_part *later)
@@ -132,7 +232,7 @@ static struct moment moment_number(const struct object *object, struct moment mo
 }
 
 void framing_points_add(struct framing_points *points, const struct object *object, const struct moment *moment,
-                        bool throughout)
+                        bool throughout, const struct seen *seen)
 {
     const struct model *model = object->model;
     size_t vertices = 0;
@@ -153,17 +253,19 @@ void framing_points_add(struct framing_points *points, const struct object *obje
         first = m ? first : parts;
         for (size_t i = 0; i < model->part_count; i++)
             if (parts[i].mesh->points && !(m && stays(&first[i], &parts[i])))
-                add_part(points, object, &parts[i]);
+                add_part(points, object, &parts[i], seen ? seen[i] : (struct seen){&parts[i].surface->mesh},
+                         points->serial + i);
         arena_finish(&arena);
     }
     arena_finish(&first_arena);
+    points->serial += model->part_count;
     widen_bounds(points, first_part);
 }
 
 void framing_points_finish(struct framing_points *points)
 {
     free(points->parts);
-    map_finish(&points->drawn, free);
+    map_finish(&points->drawn, destroy_drawn);
     arena_finish(&points->arena);
     *points = (struct framing_points){0};
 }
