@@ -17,6 +17,7 @@ static const struct {
     [GPU_FLOAT_BLEND] = {"blending into 32-bit floats", 0, 130, "GL_EXT_float_blend", "EXT_float_blend"},
     [GPU_FLOAT_FILTER] = {"filtering of 32-bit floats", 0, 130, "GL_OES_texture_float_linear",
                           "OES_texture_float_linear"},
+    [GPU_SAMPLE_MASKS] = {"sample masks", 320, 430, "GL_OES_sample_variables", "OpenGL ES 3.2 or OpenGL 4.3"},
 };
 
 void features_find(struct gpu *gpu)
@@ -28,6 +29,7 @@ void features_find(struct gpu *gpu)
         int since = info->desktop ? features[i].desktop : features[i].es;
         info->has[i] = (since && info->glsl_version >= since) || strstr(extensions, features[i].extension);
     }
+    info->has[GPU_SAMPLE_MASKS] &= info->glsl_version >= 310; /* for multisampled textures */
     gl->GetIntegerv(GL_MAX_DRAW_BUFFERS, &info->max_outputs);
     if (info->has[GPU_TESSELLATION])
         gl->GetIntegerv(GL_MAX_PATCH_VERTICES, &info->max_patch);

@@ -10,6 +10,7 @@
 #define GL_FUNCTIONS(X)               \
     X(ActiveTexture)                  \
     X(AttachShader)                   \
+    X(BeginQuery)                     \
     X(BeginTransformFeedback)         \
     X(BindBuffer)                     \
     X(BindBufferBase)                 \
@@ -45,6 +46,7 @@
     X(DeleteBuffers)                  \
     X(DeleteFramebuffers)             \
     X(DeleteProgram)                  \
+    X(DeleteQueries)                  \
     X(DeleteRenderbuffers)            \
     X(DeleteShader)                   \
     X(DeleteTextures)                 \
@@ -60,6 +62,7 @@
     X(Enable)                         \
     X(EnableClientState)              \
     X(EnableVertexAttribArray)        \
+    X(EndQuery)                       \
     X(EndTransformFeedback)           \
     X(Finish)                         \
     X(FramebufferRenderbuffer)        \
@@ -68,6 +71,7 @@
     X(GenBuffers)                     \
     X(GenerateMipmap)                 \
     X(GenFramebuffers)                \
+    X(GenQueries)                     \
     X(GenRenderbuffers)               \
     X(GenSamplers)                    \
     X(GenTextures)                    \
@@ -82,11 +86,13 @@
     X(GetIntegeri_v)                  \
     X(GetIntegerv)                    \
     X(GetInternalformativ)            \
+    X(GetMultisamplefv)               \
     X(GetProgramInfoLog)              \
     X(GetProgramInterfaceiv)          \
     X(GetProgramiv)                   \
     X(GetProgramResourceiv)           \
     X(GetProgramResourceName)         \
+    X(GetQueryObjectuiv)              \
     X(GetShaderInfoLog)               \
     X(GetShaderiv)                    \
     X(GetString)                      \

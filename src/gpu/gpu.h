@@ -33,6 +33,7 @@ enum gpu_feature {
     GPU_FLOAT_TARGETS,
     GPU_FLOAT_BLEND,  /* into 32 bits */
     GPU_FLOAT_FILTER, /* of 32 bits */
+    GPU_SAMPLE_MASKS, /* a shader can read each sample of a texture, and choose those that it writes */
     GPU_FEATURE_COUNT
 };
 
@@ -119,6 +120,7 @@ struct gpu_target_desc {
     bool read;                /* it is for gpu_target_read, and not for textures */
     bool image;               /* shaders may take its textures as images */
     struct more_outputs more; /* only with one sample, and no cube */
+    bool layered;             /* for gpu_target_draw_layers; with more than one sample, it needs GPU_SAMPLE_MASKS */
 };
 
 static inline enum pixel_format gpu_output_format(const struct gpu_target_desc *desc, int output)
@@ -151,6 +153,21 @@ void gpu_target_clear_depth(struct gpu_target *target, float depth);
 
 /* Sends draws to part of the target, counted from its bottom left, until the next gpu_target_begin. */
 void gpu_target_viewport(struct gpu_target *target, struct rect area);
+
+enum { GPU_LAYER_SAMPLERS = 2, GPU_MOST_LAYERED_SAMPLES = 32 };
+
+enum gpu_layer_pass {
+    GPU_LAYER_SOLID, /* by layer.frag: the depths of what hides all behind it */
+    GPU_LAYER_FIND,  /* by the same: the depths of all that shows */
+    GPU_LAYER_BLEND, /* the colours */
+};
+
+typedef void gpu_layer_issuer(void *user, enum gpu_layer_pass pass);
+
+/* Blends draws from far to near at each sample of a target that has begun. `issue` is called twice for each layer, and
+ * makes the same draws each time, with programs that have layers.glsl. Those that are within DEPTH_MARGIN of each other
+ * keep their order. */
+void gpu_target_draw_layers(struct gpu_target *target, gpu_layer_issuer *issue, void *user);
 
 /* Makes what was drawn available as textures. */
 void gpu_target_end(struct gpu_target *target);

@@ -18,6 +18,18 @@ struct bounds {
     GLuint buffer;
 };
 
+/* How the names of layers.glsl's uniforms begin. They are no part of a program's interface. */
+#define LAYERS_PREFIX "glshot_layer"
+
+/* A call of gpu_target_draw_layers. */
+struct layers {
+    gpu_layer_issuer *issue;
+    void *user;
+    enum gpu_layer_pass pass;
+    float test[4], (*samples)[2]; /* as in layers.glsl */
+    GLint sample_count;
+};
+
 struct gpu {
     struct gl gl;
     struct context context;
@@ -28,7 +40,8 @@ struct gpu {
     bool fetches_samples; /* pictures are resolved by a shader, and only where something was drawn */
     PFNGLGETGRAPHICSRESETSTATUSPROC reset_status; /* NULL if the driver cannot tell */
     struct bounds bounds;
-    char complaint[512]; /* the driver's words for its first error since gpu_check */
+    struct layers *layers; /* NULL unless they are being drawn */
+    char complaint[512];   /* the driver's words for its first error since gpu_check */
 };
 
 struct gpu_buffer {
@@ -65,6 +78,9 @@ struct gpu_target {
     struct rect area; /* outside which nothing is drawn */
     uint8_t background[4];
     struct gpu_texture *colours[MAX_OUTPUTS], *depth;
+    /* These are there if it is layered. The first stands in for the renderbuffer. */
+    struct gpu_texture *multisampled_depth, *layer_depths[2];
+    GLuint layer_framebuffers[2];
 };
 
 /* Where a uniform lives. */
@@ -90,7 +106,8 @@ struct gpu_program {
     GLint *attribute_locations; /* -1 for gl_Vertex and its kind */
     struct uniform_block *blocks;
     GLint block_count;
-    GLuint cuts; /* the counter of gpu_program_watch; otherwise 0 */
+    GLint layer_test, layer_samples; /* locations */
+    GLuint cuts;                     /* the counter of gpu_program_watch; otherwise 0 */
     struct arena arena;
 };
 
@@ -120,6 +137,9 @@ void features_find(struct gpu *gpu);
 /* Sets the fixed-function state. `lacks_alpha` is the program's. */
 void state_set(const struct gpu *gpu, const struct gpu_draw *draw, bool lacks_alpha);
 
+/* The driver's own DEPTH_MARGIN_SLOPE. */
+float state_margin_slope(const struct gpu *gpu);
+
 /* The bit of the stencil with which a draw marks its samples. */
 enum { STENCIL_MARK = STENCIL_MAX + 1 };
 
@@ -135,6 +155,14 @@ void program_flush(struct gpu_program *program);
 
 /* To the framebuffer that is bound to `point`. */
 void target_attach_face(const struct gpu_target *target, GLenum point);
+
+/* Makes a texture for the depths of the framebuffer that is bound. */
+struct gpu_texture *target_attach_depth(const struct gpu_target *target, int samples);
+
+/* These add what layers need to a target, to the program in use, and to the state of a draw. */
+void layers_build(struct gpu_target *target);
+void layers_reflect(struct gpu_program *program);
+void layers_set_state(const struct gpu_program *program);
 
 /* Resolves the current face with the driver's own blit. */
 void target_blit(const struct gpu_target *target, GLbitfield buffers);

@@ -141,6 +141,10 @@ static bool reflect_uniforms(struct gpu_program *program, struct buffer *log)
             interface->fixed_matrices |= program->gpu->info.desktop && strstr(uniform.name, "Matrix");
             continue;
         }
+        if (text_starts_with(uniform.name, LAYERS_PREFIX)) {
+            layers_reflect(program);
+            continue;
+        }
         struct uniform_place place = locate(program, i, uniform.name);
         uniform.in_block = place.block >= 0;
         uniform.initial = initial_values(program, &uniform);

@@ -14,11 +14,22 @@ void target_attach_face(const struct gpu_target *target, GLenum point)
                                              0);
 }
 
-static void attach_depth(struct gpu_target *target)
+struct gpu_texture *target_attach_depth(const struct gpu_target *target, int samples)
 {
-    target->depth = texture_create_blank(target->gpu, &target->desc, GPU_DEPTH_OUTPUT);
-    target->gpu->gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_TEXTURE_2D,
-                                         target->depth->name, 0);
+    const struct gl *gl = &target->gpu->gl;
+    struct gpu_texture *depth = samples > 1 ? memory_zeroed(1, sizeof *depth)
+                                            : texture_create_blank(target->gpu, &target->desc, GPU_DEPTH_OUTPUT);
+    GLenum point = samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
+    if (samples > 1) {
+        depth->gpu = target->gpu;
+        gl->GenTextures(1, &depth->name);
+        gl->BindTexture(point, depth->name);
+        gl->TexStorage2DMultisample(point, samples, GL_DEPTH24_STENCIL8, target->desc.width, target->desc.height,
+                                    GL_TRUE);
+        gl->BindTexture(point, 0);
+    }
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, point, depth->name, 0);
+    return depth;
 }
 
 static void attach_multisampled(struct gpu_target *target)
@@ -35,7 +46,9 @@ static void attach_multisampled(struct gpu_target *target)
         gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D_MULTISAMPLE,
                                  target->multisampled[0], 0);
     }
-    for (int depth = target->fetchable; depth < 2; depth++) {
+    if (desc->layered)
+        target->multisampled_depth = target_attach_depth(target, desc->samples);
+    for (int depth = target->fetchable; depth < 2 - desc->layered; depth++) {
         gl->GenRenderbuffers(1, &target->multisampled[depth]);
         gl->BindRenderbuffer(GL_RENDERBUFFER, target->multisampled[depth]);
         gl->RenderbufferStorageMultisample(GL_RENDERBUFFER, desc->samples,
@@ -63,6 +76,8 @@ static bool build(struct gpu_target *target, struct error *err)
     const struct gl *gl = &target->gpu->gl;
     for (int i = 0; i <= target->desc.more.count; i++)
         target->colours[i] = texture_create_blank(target->gpu, &target->desc, i);
+    if (target->desc.layered)
+        layers_build(target);
     gl->GenFramebuffers(1, &target->drawn);
     gl->BindFramebuffer(GL_FRAMEBUFFER, target->drawn);
     if (target->desc.samples > 1) {
@@ -74,7 +89,7 @@ static bool build(struct gpu_target *target, struct error *err)
         target_attach_face(target, GL_READ_FRAMEBUFFER);
     } else {
         target_attach_face(target, GL_FRAMEBUFFER);
-        attach_depth(target);
+        target->depth = target_attach_depth(target, 1);
     }
     bool complete = gl->CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
     if (gpu_check(target->gpu, err) && complete)
@@ -125,6 +140,10 @@ void gpu_target_destroy(struct gpu_target *target)
     for (size_t i = 0; i < MAX_OUTPUTS; i++)
         gpu_texture_destroy(target->colours[i]);
     gpu_texture_destroy(target->depth);
+    gl->DeleteFramebuffers(2, target->layer_framebuffers);
+    gpu_texture_destroy(target->multisampled_depth);
+    gpu_texture_destroy(target->layer_depths[0]);
+    gpu_texture_destroy(target->layer_depths[1]);
     free(target);
 }
 
@@ -239,7 +258,7 @@ void gpu_target_end(struct gpu_target *target)
         return;
     if (!target->depth) {
         target->gpu->gl.BindFramebuffer(GL_FRAMEBUFFER, target->resolved);
-        attach_depth(target);
+        target->depth = target_attach_depth(target, 1);
     }
     target_blit(target, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }

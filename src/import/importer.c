@@ -64,10 +64,36 @@ struct texture *import_texture_file(struct importer *importer, const char *name)
     return NULL;
 }
 
-bool import_has_holes(struct importer *importer, const struct texture *texture)
+/* Whether most of what a map leaves is translucent, where a cut-out has that only along its edges. */
+static bool is_mostly_translucent(struct importer *importer, const struct texture *texture, bool by_brightness)
 {
+    enum { ROWS = 61 };
     struct error told_when_drawn;
+    const struct image *image = assets_image(importer->assets, texture->bitmaps, NOWHERE, &told_when_drawn);
+    size_t translucent = 0, solid = 0;
+    for (int y = 0; image && y < image->height; y += 1 + image->height / ROWS) {
+        for (int x = 0; x < image->width; x++) {
+            vec4s texel;
+            image_get(image, x, y, texel.raw);
+            float alpha = texel.w * (by_brightness ? glms_vec3_max(glms_vec3(texel)) : 1);
+            translucent += alpha > 0.1F && alpha <= 0.9F;
+            solid += alpha > 0.9F;
+        }
+    }
+    return translucent > solid;
+}
+
+enum alpha_mode import_alpha_mode(struct importer *importer, const struct material *material)
+{
+    const struct texture *colour = material->maps[MAP_COLOR].texture, *opacity = material->maps[MAP_OPACITY].texture;
+    struct error told_when_drawn;
+    if (material->color[3] < 1)
+        return ALPHA_BLEND;
     const struct bitmap_facts *facts =
-        texture ? assets_facts(importer->assets, texture->bitmaps, NOWHERE, &told_when_drawn) : NULL;
-    return facts && !facts->shape.opaque;
+        colour ? assets_facts(importer->assets, colour->bitmaps, NOWHERE, &told_when_drawn) : NULL;
+    bool has_alpha = facts && !facts->shape.opaque;
+    if ((has_alpha && is_mostly_translucent(importer, colour, false)) ||
+        (opacity && is_mostly_translucent(importer, opacity, true)))
+        return ALPHA_BLEND;
+    return has_alpha || opacity ? ALPHA_MASK : ALPHA_OPAQUE;
 }

@@ -76,5 +76,5 @@ void import_end_search(struct importer *importer);
 struct texture *import_texture(struct importer *importer, struct bitmap bitmap);
 struct texture *import_texture_file(struct importer *importer, const char *name);
 
-/* Whether some of a texture is not opaque. It is one that the two above gave, or NULL. */
-bool import_has_holes(struct importer *importer, const struct texture *texture);
+/* For formats that do not say, by its colour and its maps. Those are textures that the two above gave. */
+enum alpha_mode import_alpha_mode(struct importer *importer, const struct material *material);

@@ -40,8 +40,8 @@ extern const struct material_map_info material_maps[MAP_COUNT];
 enum alpha_mode {
     ALPHA_OPAQUE,
     ALPHA_MASK,
-    ALPHA_BLEND,    /* drawn last, far to near, without writing depth */
-    ALPHA_IN_ORDER, /* blended where it stands in the list of objects */
+    ALPHA_BLEND,    /* drawn last, and ordered at each sample */
+    ALPHA_IN_ORDER, /* as ALPHA_BLEND, unless a scene's own GL state depends on its place in the list */
 };
 
 struct map_use {

@@ -1,6 +1,7 @@
 #include "render/back_ends.h"
 
 #include "render/gl/forward.h"
+#include "render/visibility/composite.h"
 #include "render/visibility/mixed.h"
 #include "render/visibility/visibility.h"
 
@@ -11,6 +12,11 @@ const struct back_end *back_ends_choose(const struct plan *plan, const struct gp
         if (quickest_first[i]->suits(plan, gpu))
             return quickest_first[i];
     return &forward_back_end;
+}
+
+bool back_ends_choose_alike(const struct gpu_info *a, const struct gpu_info *b)
+{
+    return a->llvmpipe == b->llvmpipe && composite_is_possible(a) == composite_is_possible(b);
 }
 
 bool back_ends_prepare(struct graph *graph, struct error *err)

@@ -116,19 +116,32 @@ static bool is_small(const struct view *view)
 }
 
 /* Until the context is there, it is a guess. */
-static const struct back_end *choose_back_end(const struct driver *driver)
+static struct gpu_info expected_gpu(const struct driver *driver)
 {
     const struct gpu_info guess = {
         .llvmpipe = !driver->expects_gpu, .glsl_version = 320, .has[GPU_FLOAT_TARGETS] = true};
-    return back_ends_choose(&driver->plan, driver_gpu(driver) ? driver_gpu(driver) : &guess);
+    return driver_gpu(driver) ? *driver_gpu(driver) : guess;
 }
 
-static bool prepare_graph(struct driver *driver, const struct frame_desc *desc, struct error *err)
+static bool prepare_graph(struct driver *driver, const struct frame_desc *desc, const struct back_end *back_end,
+                          struct gpu *gpu, struct error *err)
 {
     graph_finish(&driver->graph);
-    driver->graph =
-        (struct graph){&driver->plan, choose_back_end(driver), is_small(&desc->view), .threads = driver->threads};
+    driver->graph = (struct graph){
+        &driver->plan, back_end, is_small(&desc->view), .threads = driver->threads, .samples = desc->view.samples,
+        .gpu = gpu};
     return back_ends_prepare(&driver->graph, err);
+}
+
+/* Now that the context is there, prepares the graph again if it has to. */
+static bool fit_graph(struct driver *driver, const struct frame_desc *desc, const struct gpu_info *expected,
+                      struct error *err)
+{
+    const struct gpu_info *gpu = driver_gpu(driver);
+    const struct back_end *back_end =
+        back_ends_choose_alike(expected, gpu) ? driver->graph.back_end : back_ends_choose(&driver->plan, gpu);
+    return (back_end == driver->graph.back_end && !driver->graph.heeds_gpu) ||
+           prepare_graph(driver, desc, back_end, driver->cache.device->gpu, err);
 }
 
 /* Another version of a refused shader may need another context, so it takes a new plan. If there is no such context,
@@ -142,13 +155,14 @@ static bool make_plan(struct driver *driver, const struct frame_desc *desc, bool
         *plan = (struct plan){desc->setup, &driver->cache, desc->outputs, windowed};
         driver->cache.has_fallback = false;
         driver->plans_built++;
-        if (!steps_build(plan, err) || !prepare_graph(driver, desc, err))
+        const struct gpu_info expected = expected_gpu(driver);
+        if (!steps_build(plan, err) || !prepare_graph(driver, desc, back_ends_choose(plan, &expected), NULL, err))
             return false;
         if (!choose_device(driver, err)) {
             *err = refusal.kind ? refusal : *err;
             return false;
         }
-        if (driver->graph.back_end != choose_back_end(driver) && !prepare_graph(driver, desc, err))
+        if (!fit_graph(driver, desc, &expected, err))
             return false;
         if (link_graph(&driver->graph, err))
             return true;
@@ -168,7 +182,8 @@ static bool plan_suits(const struct graph *graph, const struct frame_desc *desc,
 {
     const struct plan *plan = graph->plan;
     return plan && same_outputs(plan->outputs, desc->outputs) && plan->windowed == windowed &&
-           (!graph->back_end->heeds_small || graph->small == is_small(&desc->view));
+           (!graph->back_end->heeds_small || graph->small == is_small(&desc->view)) &&
+           (!graph->heeds_gpu || graph->samples == desc->view.samples);
 }
 
 static void warn_of_unused_gpu(const struct driver *driver, struct warnings *warnings)

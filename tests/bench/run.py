@@ -119,13 +119,22 @@ def textures() -> None:
          3, names=("20", "200"))
 
 
+def layers() -> None:
+    """A hundred panes in no order, which hide the last ones or do not."""
+    for alpha in ("10", "80"):
+        rows = (f"- {{mesh: plane, translate: [0, 0, {i * 37 % 100 / 100}], material: {{color: '#{i * 0x28f5c:06x}{alpha}'}}}}\n" for i in range(100))
+        Path("layers.yaml").write_text("resolution: 512\nangle: 20\nobjects:\n" + "".join(rows))
+        draw = f"{GLSHOT} render layers.yaml"
+        race(f"100 layers of alpha 0x{alpha} against --forward", draw, f"{draw} --forward", 3, names=("default", "forward"))
+
+
 def load() -> None:
     race_all(GLSHOT, need("assimp", "apt install assimp-utils"))
 
 
 REAL = RealModels(GLSHOT, BUILD / "tests/bench")
 BENCHMARKS = {work.__name__: work for work in (encode, turntable, still, REAL.model_turntable, REAL.model_views, REAL.model_still,
-                                               REAL.thumbnails, compare, suite, scaling, looks, instances, textures, load)}
+                                               REAL.thumbnails, compare, suite, scaling, looks, instances, textures, layers, load)}
 if unknown := set(sys.argv[2:]) - set(BENCHMARKS):
     sys.exit(f"there is no benchmark {min(unknown)}: choose from {', '.join(BENCHMARKS)}")
 with tempfile.TemporaryDirectory() as scratch:

@@ -35,7 +35,10 @@ uint32_t unit_random(uint32_t below)
     return (uint32_t)(seed >> 33) % below;
 }
 
-int main(void)
+/* An argument chooses tests by a pattern, such as "*order*". */
+int main(int argc, char **argv)
 {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     return _cmocka_run_group_tests("units", tests, count, NULL, NULL) != 0;
 }

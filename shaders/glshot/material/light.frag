@@ -1,12 +1,13 @@
 #version 300 es
 // glTF's material, lit in world space.
+#include "layers.glsl"
 #include "../tone_map.glsl"
 #include "base.glsl"
+#include "nearest_glass.glsl"
 #ifndef UNLIT
 #include "shade.glsl"
 #endif
 
-uniform sampler2D u_nearest; // the nearest glass's depth
 uniform bool u_behindGlass, u_glow, u_tint; // with ANY_OUTPUT, in place of macros; u_glow is for further glass
 out vec4 colour;
 
@@ -68,15 +69,9 @@ void main()
 #ifdef BEHIND_GLASS
     colour.rgb = min(colour.rgb, 6e4); // what a 16-bit float holds
 #endif
-#ifdef TESTS_NEAREST
-    float nearest = texelFetch(u_nearest, TARGET_TEXEL, 0).r;
-#ifdef TRANSMISSION
-    // This may be the nearest glass itself, seen at another of the pixel's samples.
-    bool in_front = gl_FragCoord.z < nearest + 2.0 * fwidth(gl_FragCoord.z) + 1e-6;
-#else
-    bool in_front = nearest < 1.0 && gl_FragCoord.z < nearest;
-#endif
-    if (in_front)
+#if defined(TESTS_NEAREST) || defined(LAYERS)
+    bool before_glass = is_before_glass();
+    if (!select_layer() || before_glass)
         discard;
 #endif
     cut_out(base.a);

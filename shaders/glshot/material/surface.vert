@@ -41,6 +41,9 @@ uniform float u_pointCount, u_pointSize, u_cloudCount;
 out vec4 v_color, v_tangent;
 out vec3 v_offset, v_normal;
 out vec2 v_texcoord, v_texcoord1, v_texcoord2, v_texcoord3;
+#ifdef LAYERS
+invariant gl_Position; // two programs must find the same depths
+#endif
 
 void main()
 {

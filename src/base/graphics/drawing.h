@@ -88,7 +88,13 @@ struct draw_state {
     struct blending blending; /* for BLEND_CUSTOM */
     float polygon_offset[2];  /* factor and units */
     unsigned hidden;          /* a bit for each of red, green, blue and alpha that is not written */
+    bool decal;               /* in place of the polygon offset, it comes nearer by DEPTH_MARGIN */
 };
+
+/* Depths closer than this count as one, since one plane gives two triangles different roundings. As in a polygon
+ * offset, the first is a share of the change over a pixel, and the second is in steps of a 24-bit depth. */
+#define DEPTH_MARGIN_SLOPE (1.0F / 1024)
+#define DEPTH_MARGIN_STEPS 8.0F
 
 enum { ALL_HIDDEN = 15 };
 

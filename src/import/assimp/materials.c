@@ -208,11 +208,7 @@ static void read_material(struct assimp_reader *reader, const struct aiMaterial 
     /* An opacity of 0 comes from exporters that confuse it with transparency. */
     if (assimp_floats(source, "$mat.opacity", 0, &value, 1) && value > 0 && value < 1)
         material->color[3] = value;
-    material->alpha =
-        material->color[3] < 1 ? ALPHA_BLEND
-        : material->maps[MAP_OPACITY].texture || import_has_holes(reader->importer, material->maps[MAP_COLOR].texture)
-            ? ALPHA_MASK
-            : ALPHA_OPAQUE;
+    material->alpha = import_alpha_mode(reader->importer, material);
 }
 
 void import_materials(struct assimp_reader *reader)

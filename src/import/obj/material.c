@@ -207,9 +207,7 @@ static void set_opacity(struct conversion *work)
     } else if (passed > 0 && passed < 1 && opacity == 1) {
         not_drawn(work, word_of("Tf"));
     }
-    bool holes =
-        work->to.maps[MAP_OPACITY].texture || import_has_holes(work->importer, work->to.maps[MAP_COLOR].texture);
-    work->to.alpha = opacity < 1 ? ALPHA_BLEND : holes ? ALPHA_MASK : ALPHA_OPAQUE;
+    work->to.alpha = import_alpha_mode(work->importer, &work->to);
 }
 
 struct material mtl_material(struct mtl_set *set, const struct mtl_definition *definition)

@@ -313,7 +313,7 @@ static void apply_texture(struct ply_reader *reader, struct draft *draft, size_t
     *material = material_default(true);
     material->stand_in = false;
     material->maps[MAP_COLOR].texture = texture;
-    material->alpha = import_has_holes(importer, texture) ? ALPHA_MASK : ALPHA_OPAQUE;
+    material->alpha = import_alpha_mode(importer, material);
     draft->material = material;
 }
 

@@ -43,7 +43,8 @@ bool device_fit_target(struct device *device, struct gpu_target **target, const 
 {
     const struct gpu_target_desc *old = *target ? gpu_target_desc(*target) : NULL;
     if (old && old->width == desc->width && old->height == desc->height && old->samples == desc->samples &&
-        old->format == desc->format && old->cube == desc->cube && old->opaque == desc->opaque)
+        old->format == desc->format && old->cube == desc->cube && old->opaque == desc->opaque &&
+        old->layered == desc->layered)
         return true;
     *made = true;
     gpu_target_destroy(*target);

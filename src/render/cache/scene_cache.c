@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "image/cubemap.h"
+#include "model/sides/sides.h"
 
 enum { SPARE_SHADERS = 32 };
 #define SPARE_TEXTURE_BYTES (32 * MEBIBYTE)
@@ -80,6 +81,20 @@ const struct surface *scene_cache_surface_with_tangents(struct scene_cache *cach
     struct digest key = digest_add(digest_of(&surface, sizeof(void *)), space, sizeof *space);
     void **slot = map_slot(&cache->meshes, &key, sizeof key);
     return *slot = *slot ? *slot : (void *)model_surface_with_tangents(surface, space, &cache->arena);
+}
+
+const struct mesh *scene_cache_one_sided(struct scene_cache *cache, const struct model *model, size_t part,
+                                         const struct mesh *mesh)
+{
+    void **searched = map_slot(&cache->sides, &model, sizeof(void *));
+    if (!*searched)
+        sides_find(model, &cache->sides, &cache->arena);
+    *searched = cache;
+    const bool *backed = map_get(&cache->sides, &model->parts[part].surface, sizeof(void *));
+    if (!backed)
+        return NULL;
+    void **slot = map_slot(&cache->sides, (const void *[]){mesh, backed}, 2 * sizeof(void *));
+    return *slot = *slot ? *slot : (void *)sides_separate(mesh, backed, &cache->arena);
 }
 
 const struct object *scene_cache_quad(struct scene_cache *cache)
@@ -258,6 +273,7 @@ void scene_cache_finish(struct scene_cache *cache)
     cache_finish(&cache->shaders);
     cache_finish(&cache->mapped_images);
     map_finish(&cache->meshes, NULL);
+    map_finish(&cache->sides, NULL);
     map_finish(&cache->refusals, NULL);
     cache->quad = NULL;
     arena_finish(&cache->arena);

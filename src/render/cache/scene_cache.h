@@ -20,7 +20,7 @@ struct scene_cache {
     struct cache shaders, textures, mapped_images;
     struct cache *own_shaders; /* glshot's own texts, which serve every scene */
     /* These stand beside the scene's own meshes, which last as long as it does, and go when those do. */
-    struct map meshes, buffers;
+    struct map meshes, sides, buffers;
     const struct object *quad;
     struct map refusals; /* the versions that shaders with no #version have failed as */
     bool has_fallback;   /* set when a program fails, if asking for its shader again will give another version */
@@ -36,6 +36,10 @@ const struct mesh *scene_cache_mesh(struct scene_cache *cache, const struct mesh
 
 const struct surface *scene_cache_surface_with_tangents(struct scene_cache *cache, const struct surface *surface,
                                                         const struct tangent_space *space);
+
+/* What sides_separate makes of a part's mesh, or of a copy with tangents. NULL if no face of it is backed. */
+const struct mesh *scene_cache_one_sided(struct scene_cache *cache, const struct model *model, size_t part,
+                                         const struct mesh *mesh);
 
 /* A fullscreen object with no shader. */
 const struct object *scene_cache_quad(struct scene_cache *cache);

@@ -2,9 +2,11 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "image/origin.h"
 #include "render/gl/issue.h"
+#include "render/gl/layers.h"
 #include "render/graph/storage.h"
 #include "render/material/shading.h"
 
@@ -22,7 +24,7 @@ static bool suits_instancing(const struct draw *draw, struct varyings varyings)
 }
 
 static bool prepare_material(struct graph *graph, const struct graph_step *step, struct graph_draw *draw,
-                             struct error *err)
+                             bool for_layers, struct error *err)
 {
     static const char *const uv_macros[] = {"TEXCOORD", "TEXCOORD1", "TEXCOORD2", "TEXCOORD3"};
     const struct material *material = &draw->planned->group->use.material;
@@ -36,22 +38,47 @@ static bool prepare_material(struct graph *graph, const struct graph_step *step,
         effect_set_texture(&effect, "u_nearest",
                            effect_step_texture(output_is_lit(output) ? STEP_GLASS_DEPTH : STEP_GEOMETRY, true));
     }
+    if (draw->planned->layered && step->layer_samples)
+        layers_add(&effect, graph, step);
 
     struct varyings varyings;
-    if (!shading_add(&effect, &(struct shading_request){step->planned, draw->planned}, &varyings, err))
+    if (!shading_add(&effect, &(struct shading_request){step->planned, draw->planned, .for_layers = for_layers},
+                     &varyings, err))
         return false;
     for (size_t set = 0; set < COUNT_OF(uv_macros); set++)
         effect_define_if(&effect, uv_macros[set], varyings.uv_sets >> set & 1);
-    draw->instanced = suits_instancing(draw->planned, varyings);
+    draw->instanced = for_layers ? draw->instanced : suits_instancing(draw->planned, varyings);
     effect_define_if(&effect, "INSTANCED", draw->instanced);
     return graph_set_effect(step, draw, &effect, true, err);
 }
 
+/* Each layered draw gets a second, which finds its layers. */
+static void add_layer_searches(struct graph *graph, struct graph_step *step)
+{
+    size_t count = step->draw_count;
+    struct graph_draw *draws = arena_zeroed(&graph->arena, 2 * count, sizeof *draws);
+    step->draws = memcpy(draws, step->draws, count * sizeof *draws);
+    for (size_t i = 0; i < count; i++)
+        if (draws[i].planned->layered)
+            draws[step->draw_count++] = draws[i];
+    step->layer_samples = layers_samples(graph, step);
+}
+
 bool forward_prepare(struct graph *graph, struct graph_step *step, struct error *err)
 {
-    for (struct graph_draw *draw = step->draws; draw < step->draws + step->draw_count; draw++)
-        if (!draw->shader && !prepare_material(graph, step, draw, err))
+    bool layered = false;
+    for (size_t i = 0; i < step->draw_count; i++)
+        layered |= step->draws[i].planned->layered;
+    graph->heeds_gpu |= layered;
+    if (layered && graph->gpu)
+        add_layer_searches(graph, step);
+    for (size_t i = 0; i < step->draw_count; i++) {
+        struct graph_draw *draw = &step->draws[i];
+        /* The two must place their vertices by the same code. */
+        draw->instanced = step->draws[draw->planned - step->planned->list.draws].instanced;
+        if (!draw->shader && !prepare_material(graph, step, draw, i >= step->planned->list.count, err))
             return error_relocate(err, draw_object(draw)->place);
+    }
     return true;
 }
 
@@ -100,7 +127,7 @@ static void draw_face(struct graph *graph, const struct graph_step *step, struct
     if (step->desc.dispatch.on)
         issue_dispatch(graph, step, state);
     else
-        issue_instances(graph, step, state, instances, count);
+        layers_issue(graph, step, target, state, instances, count);
     if (!step->desc.output && face + 1 >= shape->atlas_tiles)
         gpu_target_end(target);
     free(instances);

@@ -56,7 +56,7 @@ static size_t count_alike(const struct graph_draw *draw, struct builtin_state st
     for (; draw->instanced && !draw->per_instance && alike < count && alike < MOST_IN_A_CALL; alike++) {
         const struct posed_instance *next = &instances[alike];
         posing_select(&state, next);
-        if (next->draw != instances->draw || next->cull != instances->cull ||
+        if (next->draw != instances->draw || next->cull != instances->cull || next->indices || instances->indices ||
             next->part->mesh != instances->part->mesh || is_mirrored(draw, &state) != mirrored)
             break;
     }
@@ -80,15 +80,20 @@ static void issue(const struct graph *graph, const struct graph_draw *draw, cons
     }
 
     const struct mesh *mesh = draw->mesh;
+    const struct draw_range chosen = {mesh_has_surface(mesh) ? DRAW_TRIANGLES : mesh->ranges[0].mode, 0,
+                                      instance->index_count};
+    struct gpu_buffer *indices =
+        instance->indices ? gpu_buffer_create(gpu, instance->indices, chosen.count * sizeof *instance->indices) : NULL;
     const mat4s model_view = glms_mat4_mul(state->viewpoint.view, state->model);
     const float id[4] = {-1, (float)instance->id, 0, 1};
     gpu_draw(draw->program, &(struct gpu_draw){
                                 .feeds = feeds,
-                                .indices = mesh->indices ? scene_cache_buffer(graph->plan->cache, mesh->indices,
-                                                                              mesh->index_count, false)
-                                                         : NULL,
-                                .ranges = mesh->ranges,
-                                .range_count = mesh->range_count,
+                                .indices = indices         ? indices
+                                           : mesh->indices ? scene_cache_buffer(graph->plan->cache, mesh->indices,
+                                                                                mesh->index_count, false)
+                                                           : NULL,
+                                .ranges = indices ? &chosen : mesh->ranges,
+                                .range_count = indices ? 1 : mesh->range_count,
                                 .vertex_count = mesh->vertices.rows,
                                 .instances = draw->instanced ? alike : draw_object(draw)->instances.rows,
                                 .cull = instance->cull,
@@ -103,6 +108,7 @@ static void issue(const struct graph *graph, const struct graph_draw *draw, cons
                             });
     for (size_t i = 0; i < count; i++)
         gpu_buffer_destroy(made[i]);
+    gpu_buffer_destroy(indices);
 }
 
 void issue_instances(struct graph *graph, const struct graph_step *step, struct builtin_state state,

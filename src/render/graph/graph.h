@@ -79,11 +79,12 @@ enum target_need { TARGET_AS_PLANNED, TARGET_OF_ONE_SAMPLE, TARGET_NONE };
 struct graph_step {
     const struct step *planned;
     struct step_desc desc;    /* with the formats and reruns that its back end and its shaders settle */
-    struct graph_draw *draws; /* one for each in its list; none if it is baked */
+    struct graph_draw *draws; /* one for each in its list, and then its back end's own; none if it is baked */
     size_t draw_count;
     const struct back_end *back_end;
     void *prepared; /* the back end's own */
     enum target_need target_need;
+    int layer_samples; /* the most that its shaders can order layers for; 0 unless the driver orders some */
 
     /* Found by linking. */
     struct graph_step **inputs; /* those whose textures or buffers its draws read */
@@ -120,17 +121,20 @@ struct replay {
     double frames_done;
 };
 
-/* Set the first five members, and zero the rest. The plan must outlive it. */
+/* Set the first seven members, and zero the rest. The plan must outlive it. */
 struct graph { /* NOLINT(clang-analyzer-optin.performance.Padding): a renderer has two */
     const struct plan *plan;
     const struct back_end *back_end;
-    bool small;     /* its pictures take less time to shade than a shader takes to compile */
-    bool one_frame; /* no other is expected */
-    int threads;    /* that it may decode on */
+    bool small;      /* its pictures take less time to shade than a shader takes to compile */
+    bool one_frame;  /* no other is expected */
+    int threads;     /* that it may decode on */
+    int samples;     /* that the view asks for */
+    struct gpu *gpu; /* NULL if it is prepared before the context is chosen */
 
     struct graph_step *steps; /* one for each of the plan's */
     size_t step_count;
     void *prepared; /* the back end's own */
+    bool heeds_gpu; /* its shaders depend on `samples` and `gpu`, and cannot be linked without that */
     struct warnings warnings;
 
     /* Found by linking. */

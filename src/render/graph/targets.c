@@ -60,6 +60,7 @@ static bool fit_target(struct device *device, struct graph_step *step, struct gp
                        struct warnings *warnings, struct error *err)
 {
     int most = desc.samples > 1 ? gpu_max_samples(device->gpu, desc.format) : 1;
+    most = step->layer_samples && step->layer_samples < most ? step->layer_samples : most;
     if (desc.samples > most && (desc.read || !step->desc.built_in) && has_edges(step))
         warnings_note(warnings, WARNING_APPROXIMATED, NOWHERE,
                       "lower --samples, or see `glshot info` for other devices",
@@ -106,7 +107,8 @@ bool targets_fit(struct graph *graph, const struct view *view, struct window win
                                        .opaque = step->desc.output && lroundf(target->clear.w * 255) == 255,
                                        .read = step->desc.output,
                                        .image = target->image,
-                                       .more = target->more};
+                                       .more = target->more,
+                                       .layered = step->layer_samples > 0};
         if (!step->desc.bake && !fit_target(graph_device(graph), step, desc, warnings, err))
             return false;
     }

@@ -80,7 +80,7 @@ static const char *macro_name(struct arena *arena, enum material_map map, const 
 static bool add_samplers(struct effect *effect, const struct samplers *samplers, int layers[MAP_COUNT],
                          struct assets *assets, struct error *err)
 {
-    size_t room = MOST_SAMPLERS - effect->textures.count,
+    size_t room = MOST_SAMPLERS - effect->textures.count - effect->other_samplers,
            left_over = samplers->count > room ? samplers->count - room + 1 : 0;
     const struct texture *packed[MAP_COUNT];
     size_t packed_count = 0;

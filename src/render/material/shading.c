@@ -119,6 +119,12 @@ static unsigned add_channel(struct effect *effect, const struct material_use *us
     return output == OUTPUT_NORMAL ? add_normals(effect, use, varyings) : 0;
 }
 
+static void add_layer_search(struct effect *effect, const struct material_use *use)
+{
+    effect->shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "material/layer.frag";
+    effect_define_if(effect, "TRANSMISSION", material_is_glass(use));
+}
+
 bool shading_add(struct effect *effect, const struct shading_request *request, struct varyings *out, struct error *err)
 {
     struct assets *assets = request->step->plan->cache->assets;
@@ -135,7 +141,9 @@ bool shading_add(struct effect *effect, const struct shading_request *request, s
         relief_add_depth(effect, request->step);
     effect_define_if(effect, "PREMULTIPLIED", material_is_glass(use) && request->draw->blend == BLEND_REPLACE);
     struct wanted_maps maps = {0};
-    if (output_is_lit(output))
+    if (request->for_layers)
+        add_layer_search(effect, use);
+    else if (output_is_lit(output))
         maps = add_light(request->step, effect, use, output, out);
     else
         maps.own = casts ? add_opacity(effect, use, output) : add_channel(effect, use, output, out);

@@ -20,6 +20,7 @@ struct shading_request {
     const struct draw *draw;
     bool uber;                         /* see struct material_use */
     const struct map_sampler *sampler; /* optional; an uber shader needs one */
+    bool for_layers;                   /* it writes no colour, and serves to find the layers of a layered draw */
 };
 
 /* Gives the effect its fragment stage. The back end brings the rest, and any textures of its own go in first. */

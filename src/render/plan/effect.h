@@ -11,6 +11,7 @@ struct effect {
     struct shader shader;
     struct entries defines, uniforms, textures;
     struct arena *arena;
+    size_t other_samplers; /* that its shader has, besides those of `textures` */
 };
 
 void effect_define(struct effect *effect, const char *name, const char *text);

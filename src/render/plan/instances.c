@@ -74,7 +74,8 @@ const struct instances *instances_make(const struct setup *setup, struct setup_o
             void **slot = map_slot(&firsts, &key, sizeof key);
             if (!*slot) {
                 next->group = (uint32_t)made.group_count;
-                *ARRAY_PUSH(groups, made.group_count) = (struct instance_group){given, use_of(given, part, cache)};
+                *ARRAY_PUSH(groups, made.group_count) =
+                    (struct instance_group){given, use_of(given, part, cache), part};
                 *slot = next;
             }
             size_t id = objects.items == setup->objects.items ? setup_id_of(setup, given, part) : 0;

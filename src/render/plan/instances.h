@@ -8,6 +8,7 @@
 struct instance_group {
     const struct setup_object *given; /* that of its first instance */
     struct material_use use;
+    size_t part; /* of that object's model */
     size_t count;
     struct seen seen;
 };

@@ -91,7 +91,9 @@ struct sorted_instance {
 struct order {
     struct posed_instance *items;
     struct sorted_instance *sorted;
-    size_t count, sorted_count;
+    struct posed_instance *layered;
+    size_t count, sorted_count, layered_count;
+    float furthest_layered;
     mat4s to_eye;
     const vec2s *depth_terms; /* optional: for each of the list's instances */
 };
@@ -105,6 +107,11 @@ static void add_instance(struct order *order, const struct draw *draw, const str
         return;
     }
     float depth = glms_mat4_mulv3(glms_mat4_mul(order->to_eye, part->transform), draw->centre, 1).z;
+    if (draw->layered) {
+        *ARRAY_PUSH(order->layered, order->layered_count) = instance;
+        order->furthest_layered = fminf(order->furthest_layered, depth);
+        return;
+    }
     /* The far side of a two-sided surface goes first. */
     for (int far = draw->cull == CULL_NONE && mesh_has_surface(draw->mesh); far >= 0; far--) {
         size_t index = order->sorted_count;
@@ -139,7 +146,7 @@ struct posed_instance *posing_list(struct posing *posing, const struct step *ste
                                    size_t *count)
 {
     const struct draw_list *list = &step->list;
-    struct order order = {.to_eye = glms_mat4_mul(state->viewpoint.view, state->turn)};
+    struct order order = {.to_eye = glms_mat4_mul(state->viewpoint.view, state->turn), .furthest_layered = INFINITY};
     order.depth_terms = has_narrowed_planes(posing, step) ? posing->planes.by_instance : NULL;
     size_t quads = 0;
     for (; quads < list->count && !list->draws[quads].group; quads++) {
@@ -152,8 +159,14 @@ struct posed_instance *posing_list(struct posing *posing, const struct step *ste
                    posing_objects(posing, list->instances));
     if (order.sorted_count)
         qsort(order.sorted, order.sorted_count, sizeof *order.sorted, further_first);
-    for (size_t i = 0; i < order.sorted_count; i++)
-        *ARRAY_PUSH(order.items, order.count) = order.sorted[i].instance;
+    size_t next = 0;
+    for (; next < order.sorted_count && order.sorted[next].depth < order.furthest_layered; next++)
+        *ARRAY_PUSH(order.items, order.count) = order.sorted[next].instance;
+    for (size_t i = 0; i < order.layered_count; i++)
+        *ARRAY_PUSH(order.items, order.count) = order.layered[i];
+    for (; next < order.sorted_count; next++)
+        *ARRAY_PUSH(order.items, order.count) = order.sorted[next].instance;
+    free(order.layered);
     free(order.sorted);
     *count = order.count;
     return order.items;

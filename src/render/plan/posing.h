@@ -27,8 +27,9 @@ struct builtin_state posing_state(const struct posing *posing, const struct step
 /* A pose for each of the objects. They last until posing_end. */
 const struct pose *posing_objects(struct posing *posing, const struct instances *instances);
 
-/* The step's instances in the order of drawing. A two-sided one that is sorted comes once for each side. The caller
- * frees the list, and its parts last until posing_end. */
+/* The step's instances in the order of drawing. The layered ones are in a row, in the order of the list, where the
+ * furthest of them belongs. Any other that is sorted and two-sided comes once for each side. The caller frees the list,
+ * and its parts last until posing_end. */
 struct posed_instance *posing_list(struct posing *posing, const struct step *step, const struct builtin_state *state,
                                    size_t *count);
 

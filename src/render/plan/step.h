@@ -26,6 +26,7 @@ struct draw {
     struct draw_state state;
     bool translucent;   /* in the picture it is blended, whatever it is here */
     bool sorted;        /* its instances are drawn after the others, far to near */
+    bool layered;       /* and with those of all such draws, they are ordered at each sample */
     vec3s centre;       /* of the mesh, if sorted */
     bool writes_id;     /* -1 and the instance's id stand in for what its shader gives */
     bool in_clip_space; /* its vertex shader gets identity matrices */
@@ -119,6 +120,8 @@ struct posed_instance {
     uint32_t id;
     enum cull cull;
     const vec2s *depth_terms; /* optional: in place of the projection's. All of a step's objects have them, or none. */
+    const uint32_t *indices;  /* optional: of separate triangles, lines or points, in place of the draw's own */
+    size_t index_count;
 };
 
 /* Works a texture out on the CPU. Its images belong to the arena. */

@@ -21,13 +21,6 @@ static bool use_own_shader(const struct step *step, struct draw *draw, struct er
     return true;
 }
 
-static vec3s centre_of(const struct mesh *mesh)
-{
-    vec3s low = mesh->points ? vec3_at(mesh->points, 0) : glms_vec3_zero(), high = low;
-    mesh_widen_bounds(mesh, &low, &high);
-    return glms_vec3_center(low, high);
-}
-
 static void use_material(const struct step *step, struct draw *draw)
 {
     const struct object *object = draw->given->object;
@@ -63,8 +56,32 @@ static void apply_style(struct draw *draw, struct draw_style style)
         draw->depth = DEPTH_OFF;
     }
     draw->sorted &= !style.solid && !style.unordered;
-    if (draw->sorted)
-        draw->centre = centre_of(draw->mesh);
+}
+
+/* Of one plain surface, either side will do. */
+static bool sides_may_differ(const struct instance_group *group)
+{
+    const struct material_use *use = &group->use;
+    bool differ = group->count < use->object->model->part_count || material_has_holes(use) || material_is_glass(use) ||
+                  material_has_colours(use);
+    for (size_t i = 0; i < MAP_COUNT; i++)
+        differ |= use->material.maps[i].texture != NULL;
+    return differ;
+}
+
+/* Of faces that are written back to back, only the one that faces the camera is drawn. A caster's side matters only if
+ * light gets through it. */
+static void choose_sides(const struct step *step, struct draw *draw, struct draw_style style)
+{
+    const struct material_use *use = &draw->group->use;
+    if (draw->shader || draw->cull != CULL_NONE || object_gives(use->object, OBJECT_CULL) || step->desc.bake ||
+        !use->object->model->path || !mesh_has_surface(draw->mesh) || (style.caster && !draw->translucent) ||
+        !sides_may_differ(draw->group))
+        return;
+    const struct mesh *one_sided =
+        scene_cache_one_sided(step->plan->cache, use->object->model, draw->group->part, draw->mesh);
+    draw->mesh = one_sided ? one_sided : draw->mesh;
+    draw->cull = one_sided ? CULL_BACK : CULL_NONE;
 }
 
 bool objects_add_group(struct step *step, const struct instances *instances, size_t group, struct draw_style style,
@@ -90,6 +107,7 @@ bool objects_add_group(struct step *step, const struct instances *instances, siz
     else if (!use_own_shader(step, &draw, err))
         return false;
     apply_style(&draw, style);
+    choose_sides(step, &draw, style);
     *ARRAY_PUSH(step->list.draws, step->list.count) = draw;
     return true;
 }

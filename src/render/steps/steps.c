@@ -1,5 +1,7 @@
 #include "render/steps/steps.h"
 
+#include "render/steps/translucency.h"
+
 bool steps_build(struct plan *plan, struct error *err)
 {
     /* In the order of running. */
@@ -15,5 +17,7 @@ bool steps_build(struct plan *plan, struct error *err)
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if ((!kinds[i].for_colour || plan->outputs.channels & CHANNEL_BIT(CHANNEL_COLOR)) && !kinds[i].add(plan, err))
             return false;
+    for (size_t i = 0; i < plan->step_count; i++)
+        translucency_settle(plan->steps[i]);
     return true;
 }

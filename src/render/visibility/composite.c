@@ -10,8 +10,8 @@ bool composite_is_possible(const struct gpu_info *gpu)
     return gpu->glsl_version >= (gpu->desktop ? 400 : 320) && gpu->has[GPU_FLOAT_TARGETS];
 }
 
-bool composite_prepare(struct compositor *compositor, struct device *device, const struct gpu_target_desc *target,
-                       struct error *err)
+static struct gpu_program *compile(struct device *device, const struct gpu_target_desc *target, struct digest key,
+                                   struct error *err)
 {
     struct arena arena = {0};
     const char *head = text_format(&arena, "#version %s\n#define TILE_SIDE %d\n#define SAMPLES %d\n#define FLOATS %d\n",
@@ -21,14 +21,24 @@ bool composite_prepare(struct compositor *compositor, struct device *device, con
         [STAGE_VERTEX] = text_format(&arena, "%s%s", head, embedded_text("shaders/glshot/composite.vert")),
         [STAGE_FRAGMENT] = text_format(&arena, "%s%s", head, embedded_text("shaders/glshot/composite.frag"))};
     struct gpu_log log = {0};
-    compositor->program = device_program(device, digest_add_text((struct digest){0}, head), texts, &log);
-    if (!compositor->program) {
+    struct gpu_program *program = device_program(device, key, texts, &log);
+    if (!program) {
         error_machine(err, "the driver refuses one of glshot's own shaders");
         error_add_detail(err, "%s", buffer_text(&log.text));
         error_hint(err, "--forward draws without it");
     }
     buffer_finish(&log.text);
     arena_finish(&arena);
+    return program;
+}
+
+bool composite_prepare(struct compositor *compositor, struct device *device, const struct gpu_target_desc *target,
+                       struct error *err)
+{
+    const bool variant[] = {target->samples > 1, target->format != FORMAT_RGBA8};
+    struct digest key = digest_add_text(digest_of(variant, sizeof variant), "composite");
+    struct gpu_program *known = cache_get(&device->programs, key);
+    compositor->program = known ? known : compile(device, target, key, err);
     bool made;
     return compositor->program &&
            device_fit_target(device, &compositor->tiles,

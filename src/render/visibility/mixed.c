@@ -17,9 +17,9 @@ static bool takes(const struct step *step)
     return step->desc.output && step->desc.channel == CHANNEL_COLOR;
 }
 
-static bool is_chosen(const struct plan *plan, const struct draw *draw)
+static bool is_chosen(const struct draw *draw)
 {
-    return draw->group && prepare_can_rasterise(draw->group) && prepare_blend(plan, draw) == BLEND_REPLACE;
+    return draw->group && prepare_can_rasterise(draw->group) && draw->blend == BLEND_REPLACE;
 }
 
 /* `chosen` has a flag for each group. */
@@ -35,31 +35,43 @@ static bool pays(const struct instances *instances, const bool *chosen)
     return runs && triangles / runs >= FEWEST_TRIANGLES && triangles < RASTER_MAX_TRIANGLES;
 }
 
+static size_t point_count(const struct instance_group *group)
+{
+    return group->use.surface->mesh.points ? group->use.surface->mesh.vertices.rows : 0;
+}
+
+static vec3s point_of(const struct instance_group *group, size_t vertex)
+{
+    return glms_vec3_adds(vec3_at(group->use.surface->mesh.points, vertex), 0); /* which makes -0 into 0 */
+}
+
+static bool share_a_vertex(const struct instances *instances, const bool *chosen)
+{
+    const struct instance_group *groups = instances->groups;
+    struct map others = {0};
+    for (size_t i = 0; i < instances->group_count; i++)
+        for (size_t v = 0; !chosen[i] && v < point_count(&groups[i]); v++)
+            *map_slot(&others, point_of(&groups[i], v).raw, sizeof(vec3s)) = &others;
+    bool found = false;
+    for (size_t i = 0; i < instances->group_count; i++)
+        for (size_t v = 0; chosen[i] && !found && v < point_count(&groups[i]); v++)
+            found = map_get(&others, point_of(&groups[i], v).raw, sizeof(vec3s));
+    map_finish(&others, NULL);
+    return found;
+}
+
 /* The CPU's depths and the driver's may differ in the last bits. So what lies on a model, such as a copy with another
  * shader or the lines of its edges, needs the same rasteriser. A vertex in common gives that away. */
 static bool may_coincide(const struct instances *instances, const bool *chosen)
 {
     enum { MOST_COMPARED = 100000 };
-    struct map points = {0};
-    size_t count = 0;
-    bool found = false;
-    for (int look_up = 0; look_up < 2; look_up++) {
-        for (size_t i = 0; !found && i < instances->group_count; i++) {
-            const struct material_use *use = &instances->groups[i].use;
-            const struct mesh *mesh = &use->surface->mesh;
-            found = use->object->state.depth.given ||
-                    (!look_up && !chosen[i] && (count += mesh->vertices.rows) > MOST_COMPARED);
-            for (size_t v = 0; chosen[i] == look_up && !found && mesh->points && v < mesh->vertices.rows; v++) {
-                vec3s point = glms_vec3_adds(vec3_at(mesh->points, v), 0); /* which makes -0 into 0 */
-                if (look_up)
-                    found = map_get(&points, &point, sizeof point);
-                else
-                    *map_slot(&points, &point, sizeof point) = &points;
-            }
-        }
+    size_t others = 0;
+    for (size_t i = 0; i < instances->group_count; i++) {
+        if (instances->groups[i].use.object->state.depth.given)
+            return true;
+        others += chosen[i] ? 0 : instances->groups[i].use.surface->mesh.vertices.rows;
     }
-    map_finish(&points, NULL);
-    return found;
+    return others > MOST_COMPARED || share_a_vertex(instances, chosen);
 }
 
 static bool suits(const struct plan *plan, const struct gpu_info *gpu)
@@ -70,7 +82,7 @@ static bool suits(const struct plan *plan, const struct gpu_info *gpu)
     for (struct step **step = plan->steps; step < plan->steps + plan->step_count; step++)
         for (const struct draw *draw = (*step)->list.draws;
              takes(*step) && draw < (*step)->list.draws + (*step)->list.count; draw++)
-            if (is_chosen(plan, draw))
+            if (is_chosen(draw))
                 chosen[draw->group - plan->instances->groups] = true;
     bool ok = pays(plan->instances, chosen) && !may_coincide(plan->instances, chosen);
     free(chosen);
@@ -93,7 +105,7 @@ static bool prepare(struct graph *graph, struct graph_step *step, struct error *
 {
     prepare_step(graph, step);
     for (struct graph_draw *draw = step->draws; draw < step->draws + step->draw_count; draw++) {
-        draw->issuer = is_chosen(graph->plan, draw->planned) ? issue : NULL;
+        draw->issuer = is_chosen(draw->planned) ? issue : NULL;
         if (draw->issuer && !prepare_draw(graph, step, draw, err))
             return false;
     }

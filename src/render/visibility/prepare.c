@@ -18,30 +18,6 @@ bool prepare_can_rasterise(const struct instance_group *group)
            has_only_triangles(&group->use.surface->mesh);
 }
 
-/* The default material is blended in case its vertices or its map have alpha. Mostly they have none. */
-static bool is_opaque_after_all(struct assets *assets, const struct material_use *use)
-{
-    const struct material *material = &use->material;
-    const struct texture *map = material->maps[MAP_COLOR].texture;
-    struct error found_again_when_checked;
-    if (material->alpha != ALPHA_IN_ORDER || material_is_glass(use) || material->color[3] != 1 ||
-        material->maps[MAP_OPACITY].texture || (map && map->pass))
-        return false;
-    const struct bitmap_facts *facts =
-        map ? assets_facts(assets, map->bitmaps, map->place, &found_again_when_checked) : NULL;
-    bool opaque = !map || (facts && facts->shape.opaque);
-    const struct attribute *colours = attributes_find(&use->surface->mesh.vertices, ATTRIBUTE_COLOR);
-    for (size_t i = 0; opaque && colours && colours->size == 4 && i < use->surface->mesh.vertices.rows; i++)
-        opaque = colours->values[i * 4 + 3] >= 1;
-    return opaque;
-}
-
-enum blend prepare_blend(const struct plan *plan, const struct draw *draw)
-{
-    return draw->blend == BLEND_ALPHA && is_opaque_after_all(plan->cache->assets, &draw->group->use) ? BLEND_REPLACE
-                                                                                                     : draw->blend;
-}
-
 static struct raster_draw describe(const struct plan *plan, const struct draw *draw, int bands)
 {
     const struct material_use *use = &draw->group->use;
@@ -49,7 +25,9 @@ static struct raster_draw describe(const struct plan *plan, const struct draw *d
     return (struct raster_draw){.vertex_count = draw->mesh->vertices.rows,
                                 .triangle_count = triangles->index_count / 3,
                                 .corners = triangles->indices,
-                                .blend = prepare_blend(plan, draw),
+                                .blend = draw->blend,
+                                .layered = draw->layered,
+                                .decal = draw->state.decal,
                                 .writes_depth = draw->depth == DEPTH_ON,
                                 .discards = output_is_lit(draw->output) ? use->material.alpha == ALPHA_MASK
                                                                         : material_has_holes(use),

@@ -22,9 +22,6 @@ struct visibility_draw {
 
 bool prepare_can_rasterise(const struct instance_group *group);
 
-/* How the draw blends, given what its maps and its vertices hold. */
-enum blend prepare_blend(const struct plan *plan, const struct draw *draw);
-
 /* The first comes before the second, which takes one of the step's draws. */
 void prepare_step(struct graph *graph, struct graph_step *step);
 bool prepare_draw(struct graph *graph, const struct graph_step *step, struct graph_draw *draw, struct error *err);

@@ -92,7 +92,7 @@ void shade_instances(struct shade_request *request)
     struct workspace *workspace = graph_device(request->graph)->workspace;
     const struct graph_step *step = request->step;
     struct frame_draw *draws = memory_zeroed(step->draw_count, sizeof *draws);
-    for (size_t i = 0; i < step->draw_count; i++) {
+    for (size_t i = 0; i < step->planned->list.count; i++) {
         const struct visibility_draw *prepared = (const struct visibility_draw *)step->prepared + i;
         draws[i] = (struct frame_draw){{&prepared->layout}, prepared->raster, request, prepared};
         draws[i].raster.select = select_instance;

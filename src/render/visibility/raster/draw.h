@@ -23,6 +23,8 @@ struct raster_draw {
     const uint32_t *corners;
     enum blend blend; /* as in blend.h */
     bool writes_depth;
+    bool layered;  /* it is ordered at each sample with the layered draws next to it */
+    bool decal;    /* it is brought nearer by DEPTH_MARGIN */
     bool discards; /* its shader may */
     enum peel peel;
     int varying_count;

@@ -2,6 +2,8 @@
  * bottom left. A quad is 2x2 pixels; bit 4 * sample + 2 * row + column of a coverage is one of its samples. */
 #pragma once
 
+#include <math.h>
+
 #include "base/graphics/drawing.h"
 #include "base/system/simd.h"
 #include "image/image.h"
@@ -76,9 +78,16 @@ INLINED float4 depth_at(struct depth_plane plane, int sample, int samples)
                        plane.along_y * __builtin_convertvector(sample_y(sample, samples), float4));
 }
 
+/* DEPTH_MARGIN, for a depth that changes by so much over a pixel. */
+INLINED float depth_margin(float along_x, float along_y)
+{
+    float x = fabsf(along_x), y = fabsf(along_y);
+    return (x > y ? x : y) * DEPTH_MARGIN_SLOPE + DEPTH_MARGIN_STEPS * 0x1p-24F;
+}
+
 /* The part of one quad that one triangle covers. */
 struct fragment {
     uint32_t triangle;
     uint16_t x, y, coverage;
-    struct depth_plane depth; /* only where the depth is written after shading */
+    struct depth_plane depth; /* only from rasteriser_list_fragments */
 };

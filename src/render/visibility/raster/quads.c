@@ -12,6 +12,7 @@ struct quad_packer {
     struct framebuffer *framebuffer;
     struct viewport viewport;
     struct quad_shader shader;
+    float4 (*kept)[QUAD_PIXELS];
     /* Quads are numbered on from one flush to the next, so that a tile's `latest` needs no clearing. */
     uint32_t first_number, count;
     size_t instance;              /* the last that was added */
@@ -72,7 +73,10 @@ void quad_packer_flush(struct quad_packer *packer)
         packer->shader.shade(packer->shader.user,
                              &(struct packed_quads){packer->runs, packer->run_count, (int)packer->count / ROW_QUADS * 2,
                                                     *packer->varyings, packer->colours});
-    for (const struct quad_run *run = packer->runs; run < packer->runs + packer->run_count; run++) {
+    for (size_t i = 0; packer->kept && i < packer->fragment_count; i++, packer->kept++)
+        for (int pixel = 0; pixel < QUAD_PIXELS; pixel++)
+            (*packer->kept)[pixel] = packer->colours[packer->fragments[i].first_pixel + pixel_of(0, pixel)];
+    for (const struct quad_run *run = packer->runs; !packer->kept && run < packer->runs + packer->run_count; run++) {
         const struct raster_draw *draw = run->draw;
         blend_fragments(packer->framebuffer,
                         (struct blend_state){draw->blend, draw->discards, draw->discards && draw->writes_depth},
@@ -81,6 +85,12 @@ void quad_packer_flush(struct quad_packer *packer)
     packer->first_of_instance = packer->first_number += packer->count;
     packer->count = 0;
     packer->run_count = packer->fragment_count = 0;
+}
+
+void quad_packer_keep(struct quad_packer *packer, float4 (*colours)[QUAD_PIXELS])
+{
+    quad_packer_flush(packer);
+    packer->kept = colours;
 }
 
 static bool continues_run(const struct quad_packer *packer, const struct raster_draw *draw, size_t instance)

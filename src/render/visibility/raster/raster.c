@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "render/visibility/raster/rasteriser.h"
+#include "render/visibility/raster/layers.h"
 
 /* Only the nearest of such draws shows. */
 static bool is_opaque(const struct raster_draw *draw)
@@ -123,6 +123,12 @@ void raster_draw_all(struct quad_packer *packer, const struct raster_pass *pass,
             end++;
         if (end > first) {
             draw_opaque(&rasteriser, packer, draws, first, end - first, pass->depth_only);
+            continue;
+        }
+        while (end < count && draws[end]->layered)
+            end++;
+        if (end > first) {
+            layers_draw(&rasteriser, packer, draws, first, end - first);
             continue;
         }
         draw_in_order(&rasteriser, packer, draws[end++], first);

@@ -17,6 +17,7 @@ struct raster_pass {
     bool depth_only; /* only what may discard is shaded */
 };
 
-/* Draws instances, each given by its draw, in that order and with the depth test "less or equal". */
+/* Draws instances, each given by its draw, in that order unless they are layered, and with the depth test "less or
+ * equal". */
 void raster_draw_all(struct quad_packer *packer, const struct raster_pass *pass, struct raster_draw *const *draws,
                      size_t count);

@@ -220,6 +220,8 @@ INLINED size_t scan_draw(struct rasteriser *rasteriser, const struct raster_draw
                 v[i] = &fan[i ? last - 2 + i : 0];
             if (!set_up(rasteriser, draw, v, samples, &triangle))
                 continue;
+            if (lists && draw->decal)
+                triangle.origin.z -= depth_margin(triangle.depth_x, triangle.depth_y);
             triangle.id = first_id + (uint32_t)index;
             scan_triangle(rasteriser, draw, &triangle, samples, lists);
         }

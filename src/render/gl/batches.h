@@ -1,0 +1,12 @@
+/* Peeling n layers draws each of them n times. So where planes divide many layers, they are cut into batches that can
+ * be peeled one after another. */
+#pragma once
+
+#include "render/plan/posing.h"
+
+/* It gets instances in the order of the list, some with only part of their primitives. They last for the call. */
+typedef void batch_visitor(void *user, const struct posed_instance *instances, size_t count);
+
+/* Goes through them from far to near. */
+void batches_visit(struct builtin_state state, const struct posed_instance *instances, size_t count,
+                   batch_visitor *visit, void *user);

@@ -1,0 +1,106 @@
+# The order of translucent surfaces, and faces that are written back to back. tests/unit/translucency.c has exact answers.
+load helpers
+
+VIEW=(-r 48 -a 25 -e 20)
+
+# FILE ALPHA FACE...: red and green are the two sides of one pane, and blue crosses it
+panes() {
+    put "${1%.obj}.mtl" 'newmtl red' 'Kd 1 0 0' "d $2" 'newmtl green' 'Kd 0 1 0' "d $2" 'newmtl blue' 'Kd 0 0 1' 'd 0.6'
+    put "$1" "mtllib $(basename "$1" .obj).mtl" 'v -1 -1 0' 'v 1 -1 0' 'v 1 1 0' 'v -1 1 0' 'v -1 -0.5 -0.6' 'v 1 -0.5 0.6' 'v 1 0.5 0.6' \
+        'v -1 0.5 -0.6' "${@:3}"
+}
+RED=$'usemtl red\nf 1 2 3 4' GREEN=$'usemtl green\nf 4 3 2 1' BLUE=$'usemtl blue\nf 5 6 7 8'
+
+@test "panes that cross are drawn alike in either order, in windows, in floats, behind glass and among lines" {
+    panes a.obj 0.6 "$RED" "$BLUE"
+    panes b.obj 0.6 "$BLUE" "$RED"
+    for name in a b; do
+        mkdir $name
+        glass='{mesh: plane, scale: 4, material: {transmission: 1, roughness: 0, color: "#fc8"}, translate: [0, 0,'
+        put $name/plain.yaml "objects: [{mesh: ../$name.obj}]"
+        put $name/windows.yaml 'supersample: 2' 'background: transparent' "objects: [{mesh: ../$name.obj}]"
+        put $name/glass.yaml "objects: [{mesh: ../$name.obj}, $glass 1]}, $glass 0.8]}, $glass -0.8]}]"
+        put $name/lines.yaml "objects: [{mesh: ../$name.obj}, {mesh: {sphere: {slices: 150, radius: 0.4}}},
+            {mesh: {mode: lines, positions: [[0.8, 0.2, -1], [0.5, -0.2, 1]]}, material: {color: '#ffffff80'}}]"
+    done
+    touch glshot.yaml
+    for format in png exr; do
+        glshot render -q --strict "${VIEW[@]}" a/*.yaml -o "default/{name}.$format"
+        glshot render -q --strict "${VIEW[@]}" b/*.yaml --forward -o "forward/{name}.$format"
+    done
+    glshot compare default forward --max-delta 2 --max-pixels 0.5%
+}
+
+@test "a blended mesh that is wholly opaque looks as its opaque twin does" {
+    for alpha in opaque blend; do
+        mkdir $alpha
+        put $alpha/a.yaml 'objects:' "- {mesh: torus, material: {alpha: $alpha, color: '#f80'}}" \
+            "- {mesh: torus, rotate: {axis: [0, 1, 0], degrees: 70}, material: {alpha: $alpha}}"
+    done
+    draw opaque/a.yaml "${VIEW[@]}"
+    for way in --quiet --forward; do
+        glshot render -q --strict blend/a.yaml "${VIEW[@]}" $way -o blend.png
+        glshot compare out.png blend.png --max-delta 1 --max-pixels 1
+    done
+}
+
+@test "translucent points are ordered with a pane, and a decal shows on what is opaque" {
+    put a.yaml 'resolution: 16' 'camera: {position: [0, 0, 5], ortho: 1}' 'point_size: 6' 'background: black' 'objects:' \
+        "- {mesh: {mode: points, positions: [[0, 0, 1], [0, 0, -1]]}, material: {unlit: true, color: '#ff000080'}}" \
+        "- {mesh: plane, material: {unlit: true, color: '#00ff0080'}}"
+    draw a.yaml
+    pixel_is out.png 8 8 160,64,0,255 2
+    put b.yaml 'resolution: 32' 'camera: {position: [1, 0.7, 2], fov: 4}' 'objects:' \
+        "- {mesh: plane, scale: 0.7, rotate: {axis: [0, 0, 1], degrees: 20}, material: {unlit: true, color: '#ff000080'}}" \
+        "- {mesh: plane, scale: 3, material: {unlit: true, color: '#00f'}}"
+    for way in --quiet --forward; do
+        draw b.yaml $way
+        [ "$(identify -format %k out.png)" = 1 ]
+        pixel_is out.png 8 8 128,0,127,255 1
+    done
+}
+
+@test "a map with alpha keeps its place in the list before an overlay" {
+    convert -size 4x4 xc:'#ff000080' half.png
+    frag over.frag 'vec4(0, 1, 0, 0.5)'
+    put a.yaml 'resolution: 16' 'background: black' 'objects:' \
+        '- {mesh: plane, material: {unlit: true, color_map: half.png}}' '- {mesh: fullscreen, shader: over.frag}'
+    draw a.yaml
+    pixel_is out.png 8 8 64,128,0,255 1
+}
+
+@test "OBJ's maps blend where they are mostly translucent" {
+    convert -size 4x4 xc:'#ff000040' faint.png
+    convert -size 4x4 xc:'#404040' grey.png
+    for map in 'map_Kd faint.png' 'map_d grey.png'; do
+        put a.mtl 'newmtl a' "$map"
+        put a.obj 'mtllib a.mtl' 'usemtl a' 'v -1 -1 0' 'v 1 -1 0' 'v 0 1 0' 'vt 0 0' 'f 1/1 2/1 3/1'
+        draw a.obj -r 16 -a 0 -e 0 --background transparent
+        [ "$(convert out.png -format '%[fx:round(255 * p{8,8}.a)]' info:)" = 64 ]
+    done
+}
+
+@test "without sample masks, layers are ordered with one sample, and a warning says so" {
+    panes a.obj 0.6 "$RED" "$BLUE"
+    draw a.obj "${VIEW[@]}" --samples 1
+    MESA_GLES_VERSION_OVERRIDE=3.0 gives 0 '4 samples are wanted' glshot render a.obj "${VIEW[@]}" --forward -o old.png
+    glshot compare out.png old.png --max-delta 2 --max-pixels 3
+}
+
+@test "a face that is written back to back is drawn as its near side alone, in every channel, with one shadow" {
+    mkdir both front back
+    for alpha in 1 0.5; do
+        panes both/$alpha.obj $alpha "$RED" "$GREEN"
+        panes front/$alpha.obj $alpha "$RED"
+        panes back/$alpha.obj $alpha "$GREEN"
+    done
+    for side in front:25 back:205; do
+        for way in --quiet --forward; do
+            rm -rf got wanted
+            flags=(-q --strict -r 48 -e 20 -a "${side#*:}" --shadow --channels "color,albedo,normal:png" "$way")
+            glshot render "${flags[@]}" both/*.obj -o got/
+            glshot render "${flags[@]}" "${side%:*}"/*.obj -o wanted/
+            glshot compare wanted got --max-delta 1
+        done
+    done
+}
