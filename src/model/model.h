@@ -88,6 +88,7 @@ struct extension_list {
 struct model {
     const char *path; /* NULL unless it came from a model file */
     enum axis up;
+    bool turned_from_z; /* its file has Z up, and its root node has already turned that to `up` */
     /* Where the model's origin lies in the file's own coordinates. It is zero unless they are too large for floats. */
     double origin[3];
     const struct model_node *nodes;

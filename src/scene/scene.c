@@ -372,6 +372,6 @@ struct view scene_view(const struct scene *scene, const struct object *object, c
         view.samples = view_defaults.samples;
     view_overlay(&view, request, arena);
     for (int c = 0; !camera_gives(&view.camera, CAMERA_UP) && c < 3; c++)
-        view.camera.up.raw[c] = c == (int)scene->up;
+        view.camera.up.raw[c] = c == (int)scene->up ? 1.0F : 0.0F;
     return view;
 }

@@ -47,6 +47,9 @@ hue() {
         glshot compare outline.png other.png
         [ "$(identify -format %k out.png)" -gt 10 ] # shaded
     done
+    draw cone.dae -r 96 --background transparent --up z # as the file says
+    convert out.png -alpha extract other.png
+    glshot compare outline.png other.png
     draw cone.stl -r 96 --background transparent --up y
     convert out.png -alpha extract other.png
     gives 1 differ glshot compare outline.png other.png

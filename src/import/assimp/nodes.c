@@ -17,6 +17,7 @@ static mat4s root_matrix(struct assimp_reader *reader)
     if (reader->fbx)
         return fbx_root(reader);
     mat4s matrix = assimp_matrix(&reader->source->mRootNode->mTransformation);
+    reader->importer->model->turned_from_z = path_has_extension(reader->importer->path, ".dae") && matrix.m21 > 0;
     /* These have Z up. Assimp turns the first list to Y, and that is undone, so that --up speaks of the file's axes. */
     bool turned = path_has_extension(reader->importer->path, ".3ds .dxf .ifc");
     if (turned || path_has_extension(reader->importer->path, ".amf"))

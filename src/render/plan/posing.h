@@ -6,10 +6,10 @@
 /* Set `plan`, and zero the rest. */
 struct posing {
     const struct plan *plan;
+    struct depth_planes planes; /* for glshot's own steps that have the picture's camera */
     struct view view;
     struct window window;
     struct framing framing;
-    struct depth_planes planes; /* for glshot's own steps that have the picture's camera */
     struct lighting lighting;
     struct map poses; /* of each list of objects, once it is needed */
     struct arena arena;

@@ -56,7 +56,12 @@ static inline bool mark_triangle(bool *drawn, const float *points, const uint32_
     uint32_t a = corners[0], b = corners[1], c = corners[2];
     if (drawn[a] && drawn[b] && drawn[c])
         return true;
-    if (!framing_points_has_area(vec3_at(points, a), vec3_at(points, b), vec3_at(points, c)))
+    vec3s first = vec3_at(points, a), u = glms_vec3_sub(vec3_at(points, b), first),
+          v = glms_vec3_sub(vec3_at(points, c), first);
+    float along = glms_vec3_dot(u, v);
+    bool plainly =
+        along * along < 0.999F * glms_vec3_norm2(u) * glms_vec3_norm2(v); /* as most have, which is quicker to tell */
+    if (!plainly && !framing_points_has_area(first, vec3_at(points, b), vec3_at(points, c)))
         return false;
     return drawn[a] = drawn[b] = drawn[c] = true;
 }
@@ -168,19 +173,22 @@ static void widen_bounds(struct framing_points *points, size_t first_part)
     vec4s placed[256];
     for (size_t i = first_part; i < points->part_count; i++) {
         struct framed_part *part = &points->parts[i];
-        vec4s low = glms_vec4_broadcast(INFINITY), high = glms_vec4_broadcast(-INFINITY);
+        float4 least = float4_splat(INFINITY), most = float4_splat(-INFINITY);
         for (size_t first = 0; first < part->count; first += COUNT_OF(placed)) {
             const vec4s *end = place_points(part, first, MIN(first + COUNT_OF(placed), part->count), placed);
             for (const vec4s *point = placed; point < end; point++) {
-                low = glms_vec4_minv(low, *point);
-                high = glms_vec4_maxv(high, *point);
+                float4 at;
+                memcpy(&at, point, sizeof at);
+                least = float4_select(at < least, at, least);
+                most = float4_select(at > most, at, most);
             }
         }
+        vec3s low = {{least[0], least[1], least[2]}}, high = {{most[0], most[1], most[2]}};
         if (low.x > high.x)
             continue;
-        part->size = glms_vec3_max(glms_vec3(glms_vec4_sub(high, low)));
-        points->low = points->any ? glms_vec3_minv(points->low, glms_vec3(low)) : glms_vec3(low);
-        points->high = points->any ? glms_vec3_maxv(points->high, glms_vec3(high)) : glms_vec3(high);
+        part->size = glms_vec3_max(glms_vec3_sub(high, low));
+        points->low = points->any ? glms_vec3_minv(points->low, low) : low;
+        points->high = points->any ? glms_vec3_maxv(points->high, high) : high;
         points->any = true;
     }
 }

@@ -4,7 +4,8 @@ bool moment_start(const struct object *object, const struct view *view, enum axi
                   struct error *err)
 {
     const struct model *model = object->model;
-    enum axis up = VIEW_GIVES(view, model_up) ? view->model_up : model->up;
+    bool overridden = VIEW_GIVES(view, model_up) && !(model->turned_from_z && view->model_up == AXIS_Z);
+    enum axis up = overridden ? view->model_up : model->up;
     *moment = (struct moment){.up = model->path ? up : scene_up, .scene_up = scene_up};
     return model_find_clip(model, view->animation, &moment->clip, err);
 }
