@@ -1,5 +1,6 @@
 #include "image/image.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,6 +75,25 @@ bool image_convert(const struct image *image, enum image_format format, struct i
         }
     }
     return true;
+}
+
+void image_resample(const struct image *image, bool nearest, bool upside_down, struct image *out)
+{
+    for (int y = 0; y < out->height; y++) {
+        for (int x = 0; x < out->width; x++) {
+            float u = ((float)x + 0.5F) * (float)image->width / (float)out->width - 0.5F;
+            float v = ((float)y + 0.5F) * (float)image->height / (float)out->height - 0.5F;
+            u = fminf(fmaxf(nearest ? roundf(u) : u, 0), (float)image->width - 1);
+            v = fminf(fmaxf(nearest ? roundf(v) : v, 0), (float)image->height - 1);
+            float4 corners[4];
+            for (int i = 0; i < 4; i++)
+                image_get(image, (int)(i % 2 ? ceilf(u) : u), (int)(i / 2 ? ceilf(v) : v), (float *)&corners[i]);
+            float4 upper = corners[0] + (corners[1] - corners[0]) * (u - floorf(u));
+            float4 lower = corners[2] + (corners[3] - corners[2]) * (u - floorf(u));
+            float4 value = upper + (lower - upper) * (v - floorf(v));
+            image_set(out, x, upside_down ? out->height - 1 - y : y, (const float *)&value);
+        }
+    }
 }
 
 void image_fill(struct image *image, struct rect area, const void *pixel)

@@ -86,6 +86,9 @@ void image_set(struct image *image, int x, int y, const float rgba[4]);
 /* Makes `out` a copy in another format. Values keep their meaning: no transfer function is applied. */
 bool image_convert(const struct image *image, enum image_format format, struct image *out, struct error *err);
 
+/* Fills `out`, at its own size and format, with bilinear or nearest samples. */
+void image_resample(const struct image *image, bool nearest, bool upside_down, struct image *out);
+
 /* `pixel` is in the image's own format. */
 void image_fill(struct image *image, struct rect area, const void *pixel);
 

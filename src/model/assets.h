@@ -28,7 +28,7 @@ struct assets {
 struct bitmap_facts {
     struct digest digest; /* of its content, and what it heeds */
     struct image shape;   /* with no pixels */
-    bool only_header;     /* it may yet fail to decode, and `opaque` is not known */
+    bool only_header;     /* it may yet fail to decode, and be opaque though `opaque` is false */
 };
 
 /* Decodes the bitmap unless it has done so before. `place` is where it is named. NULL on failure. */

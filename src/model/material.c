@@ -9,6 +9,7 @@ const struct material_map_info material_maps[MAP_COUNT] = {
     [MAP_OCCLUSION] = {"occlusion"},
     [MAP_EMISSIVE] = {"emissive", true},
     [MAP_OPACITY] = {"opacity"},
+    [MAP_CUTOUT] = {"cutout", true},
     [MAP_SPECULAR_GLOSSINESS] = {"specular_glossiness", true},
     [MAP_SPECULAR] = {"specular"},
     [MAP_SPECULAR_COLOR] = {"specular_color", true},

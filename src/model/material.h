@@ -12,6 +12,7 @@ enum material_map {
     MAP_OCCLUSION,
     MAP_EMISSIVE,
     MAP_OPACITY, /* not glTF's: its brightness times its alpha multiplies the colour's alpha */
+    MAP_CUTOUT,  /* only within a draw: the colour map at full detail, for an alpha test */
     MAP_SPECULAR_GLOSSINESS,
     MAP_SPECULAR,
     MAP_SPECULAR_COLOR,

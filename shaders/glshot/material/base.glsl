@@ -1,13 +1,14 @@
 // What each of the material's fragment shaders starts from. src/render/material sets the macros: COLOR_MAP and the like
 // are there if the material has that map, and give its value. A shader that serves many materials has a uniform as the
-// value of TRANSLUCENT.
+// value of TRANSLUCENT and PREMULTIPLIED_MAP.
 #pragma once
 #include "../camera.glsl"
 #include "../colour.glsl"
 #include "varyings.glsl"
 
 uniform vec4 u_color;
-uniform float u_alphaCutoff, u_translucent;
+uniform float u_alphaCutoff, u_translucent, u_premultipliedMap;
+uniform vec2 u_colorMapSize;
 
 #ifdef MAPS
 MAP_SAMPLERS
@@ -40,11 +41,28 @@ vec4 base_colour()
     base *= clamp(v_color, 0.0, 1.0);
 #endif
 #ifdef COLOR_MAP
-    base *= COLOR_MAP;
+    vec4 texel = COLOR_MAP;
+#ifdef PREMULTIPLIED_MAP
+    texel.rgb /= bool(PREMULTIPLIED_MAP) ? max(texel.a, 1e-5) : 1.0;
+#endif
+    base.rgb *= texel.rgb;
+    // With CUTOUT, alpha is to be tested, and so comes from the maps at full detail.
+#if defined(CUTOUT_MAP)
+    base.a *= CUTOUT_MAP.a;
+#elif !defined(CUTOUT)
+    base.a *= texel.a;
+#endif
 #endif
 #ifdef OPACITY_MAP
     vec4 opacity = OPACITY_MAP;
     base.a *= opacity.a * max3(opacity.rgb);
+#endif
+#ifdef COVERAGE
+    // The test is exact, until a pixel is wider than a texel.
+    vec2 across = dFdx(COLOR_UV) * u_colorMapSize, upward = dFdy(COLOR_UV) * u_colorMapSize;
+    float shrunken = clamp(max(dot(across, across), dot(upward, upward)) - 1.0, 0.0, 1.0);
+    base.a = mix(step(u_alphaCutoff, base.a), texel.a, shrunken);
+    base.a = base.a > 0.998 ? 1.0 : base.a;
 #endif
     return base;
 }
@@ -52,7 +70,10 @@ vec4 base_colour()
 // It comes last, since derivatives mean nothing after a discard.
 void cut_out(float alpha)
 {
-#ifdef MASKED
+#if defined(COVERAGE)
+    if (alpha < 0.002)
+        discard;
+#elif defined(MASKED)
     if (alpha < u_alphaCutoff)
         discard;
 #endif

@@ -24,7 +24,12 @@ void main()
     // Even the clearest glass reflects and bends some of the light away.
     colour.a *= 1.0 - transmission * (1.0 - metallic) * mix(0.55, 0.85, dot(base.rgb, vec3(1.0 / 3.0)));
 #endif
-#if defined(TRANSLUCENT) || defined(TRANSMISSION)
+#if defined(COVERAGE) && defined(SHADOW_MAP)
+    // Jimenez's interleaved gradient noise, which is even over the filter's 3x3 texels. Each depth has its own.
+    float noise = 52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715)));
+    if (colour.a <= fract(noise + 0.618034 * floor(gl_FragCoord.z * 128.0)))
+        discard;
+#elif defined(TRANSLUCENT) || defined(TRANSMISSION)
     if (colour.a < u_leastOpacity)
         discard;
 #endif

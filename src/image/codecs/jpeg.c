@@ -123,7 +123,7 @@ static bool read_header(const struct buffer *file, struct image *shape)
         at += 2 + ((size_t)bytes[at + 2] << 8 | bytes[at + 3]);
     if (at + 9 > file->size || bytes[at] != 0xff)
         return false;
-    *shape = (struct image){bytes[at + 7] << 8 | bytes[at + 8], bytes[at + 5] << 8 | bytes[at + 6]};
+    *shape = (struct image){bytes[at + 7] << 8 | bytes[at + 8], bytes[at + 5] << 8 | bytes[at + 6], .opaque = true};
     return true;
 }
 

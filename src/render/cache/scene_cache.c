@@ -262,6 +262,7 @@ void scene_cache_trim(struct scene_cache *cache)
     cache_trim(cache->own_shaders, SPARE_SHADERS);
     cache_trim(&cache->textures, SPARE_TEXTURE_BYTES);
     cache_trim(&cache->mapped_images, SPARE_TEXTURE_BYTES);
+    cache_trim(&cache->premultiplied, SPARE_TEXTURE_BYTES);
     assets_trim(cache->assets);
     if (cache->device)
         device_trim(cache->device);
@@ -272,6 +273,7 @@ void scene_cache_finish(struct scene_cache *cache)
     drop_uploads(cache);
     cache_finish(&cache->shaders);
     cache_finish(&cache->mapped_images);
+    cache_finish(&cache->premultiplied);
     map_finish(&cache->meshes, NULL);
     map_finish(&cache->sides, NULL);
     map_finish(&cache->refusals, NULL);

@@ -17,7 +17,7 @@ struct scene_cache {
     struct assets *assets;
     struct device *device; /* the active one; NULL until a context is needed */
     /* Each shot can ask for others of these, so they are kept by content, and within a bound. */
-    struct cache shaders, textures, mapped_images;
+    struct cache shaders, textures, mapped_images, premultiplied;
     struct cache *own_shaders; /* glshot's own texts, which serve every scene */
     /* These stand beside the scene's own meshes, which last as long as it does, and go when those do. */
     struct map meshes, sides, buffers;

@@ -46,7 +46,7 @@ static struct graph_step for_depths(const struct graph_step *step)
 static bool may_hide(const struct posed_instance *instance)
 {
     const struct material_use *use = &instance->draw->group->use;
-    return use->material.color[3] >= 1 && !material_is_glass(use);
+    return (use->material.color[3] >= 1 || instance->draw->by_coverage) && !material_is_glass(use);
 }
 
 static void issue_pass(void *user, enum gpu_layer_pass pass)

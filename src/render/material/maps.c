@@ -28,21 +28,7 @@ static struct image resampled(const struct image *image, const struct texture *t
 {
     struct image layer = {size.width, size.height,
                           .pixels = arena_zeroed(arena, (size_t)size.width * (size_t)size.height, 4)};
-    bool nearest = texture->sampling.magnify == FILTER_NEAREST;
-    for (int y = 0; y < size.height; y++) {
-        for (int x = 0; x < size.width; x++) {
-            float u = ((float)x + 0.5F) * (float)image->width / (float)size.width - 0.5F;
-            float v = ((float)y + 0.5F) * (float)image->height / (float)size.height - 0.5F;
-            u = glm_clamp(nearest ? roundf(u) : u, 0, (float)image->width - 1);
-            v = glm_clamp(nearest ? roundf(v) : v, 0, (float)image->height - 1);
-            vec4s corners[4];
-            for (int i = 0; i < 4; i++)
-                image_get(image, (int)(i % 2 ? ceilf(u) : u), (int)(i / 2 ? ceilf(v) : v), corners[i].raw);
-            vec4s value = glms_vec4_lerp(glms_vec4_lerp(corners[0], corners[1], u - floorf(u)),
-                                         glms_vec4_lerp(corners[2], corners[3], u - floorf(u)), v - floorf(v));
-            image_set(&layer, x, texture->top_down ? size.height - 1 - y : y, value.raw);
-        }
-    }
+    image_resample(image, texture->sampling.magnify == FILTER_NEAREST, texture->top_down, &layer);
     return layer;
 }
 
@@ -100,11 +86,6 @@ static bool add_samplers(struct effect *effect, const struct samplers *samplers,
     return !packed_count || add_array(effect, packed, packed_count, assets, err);
 }
 
-static mat3s transform_of(const struct map_use *map)
-{
-    return map->transformed ? map->transform : glms_mat3_identity();
-}
-
 /* A map that does not decode is replaced by a neutral value, which for most is white. */
 static struct texture texture_of(const struct material_use *use, enum material_map map, struct arena *arena)
 {
@@ -133,7 +114,6 @@ static const char *driver_lookup(struct arena *arena, struct texture texture, en
     return encoded ? text_format(arena, "decode_map(%s)", value) : value;
 }
 
-/* Only the driver's samplers need them. */
 static void define_coordinates(struct effect *effect, const struct material_use *use, enum material_map map,
                                size_t index)
 {
@@ -162,7 +142,8 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
         struct texture texture = texture_of(use, i, arena);
         int set = text_equal(material_coordinates(use, map), ATTRIBUTE_TEXCOORD) ? 0 : map->uv_set;
         *uv_sets |= 1U << set;
-        sampled[i] = sampler ? sampler->add(sampler->user, &texture, texture.srgb, set, transform_of(map)) : NULL;
+        sampled[i] =
+            sampler ? sampler->add(sampler->user, &texture, texture.srgb, set, material_map_transform(map)) : NULL;
         sampler_of[i] = sampled[i] ? 0 : sampler_for(&samplers, texture);
     }
     if (!(present | white))
@@ -177,10 +158,10 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
                       sampled[i]
                           ? sampled[i]
                           : driver_lookup(arena, texture_of(use, i, arena), i, sampler_of[i], layers[sampler_of[i]]));
-        if (sampled[i])
+        if (sampled[i] && !(maps.located & MAP_BIT(i)))
             continue;
         define_coordinates(effect, use, i, count);
-        transforms[count++] = transform_of(&use->material.maps[i]);
+        transforms[count++] = material_map_transform(&use->material.maps[i]);
     }
     count += !count; /* an array cannot be empty */
     effect_define(effect, "MAPS", text_format(arena, "%zu", count));

@@ -9,8 +9,9 @@
 
 /* A bit for each. */
 struct wanted_maps {
-    unsigned own;   /* if the material has them */
-    unsigned white; /* in an uber shader: whatever it has. Those of its own that it lacks are white too. */
+    unsigned own;     /* if the material has them */
+    unsigned white;   /* in an uber shader: whatever it has. Those of its own that it lacks are white too. */
+    unsigned located; /* the shader reads their coordinates itself, as COLOR_UV and the like */
 };
 
 /* A back end's own way of sampling maps. */

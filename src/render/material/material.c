@@ -95,7 +95,7 @@ struct tangent_space material_tangent_space(const struct material_use *use)
     if (!map->texture)
         return space;
     space.uv_set = attributes_find(&use->surface->mesh.vertices, mesh_texcoord_names[map->uv_set]) ? map->uv_set : 0;
-    mat3s transform = map->transformed ? map->transform : glms_mat3_identity();
+    mat3s transform = material_map_transform(map);
     for (int c = 0; c < 2; c++) {
         space.transform[0][c] = transform.raw[c][0];
         space.transform[1][c] = transform.raw[c][1] * (map->texture->top_down ? -1.0F : 1.0F);

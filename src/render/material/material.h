@@ -34,6 +34,11 @@ bool material_is_glass(const struct material_use *use);
 /* The attribute that gives one of its maps their coordinates. */
 const char *material_coordinates(const struct material_use *use, const struct map_use *map);
 
+static inline mat3s material_map_transform(const struct map_use *map)
+{
+    return map->transformed ? map->transform : glms_mat3_identity();
+}
+
 /* Whether it has a normal map or anisotropy. */
 bool material_needs_tangents(const struct material_use *use);
 

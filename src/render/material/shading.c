@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "render/material/alpha_maps.h"
 #include "render/material/lighting.h"
 #include "render/material/lobes.h"
 #include "render/material/relief.h"
@@ -29,11 +30,22 @@ static void add_surface(struct effect *effect, const struct material_use *use, b
     effect_define_if(effect, "POINTS", mesh->ranges[0].mode == DRAW_POINTS);
     varyings->colours = use->uber || material_has_colours(use);
     effect_define_if(effect, "COLORS", varyings->colours);
-    define_switch(effect, use, "TRANSLUCENT", "u_translucent", material_is_translucent(use));
     effect_set_floats(effect, "u_color", material->color, 4);
-    effect_set_number(effect, "u_alphaCutoff", material->alpha == ALPHA_MASK ? material->alpha_cutoff : -FLT_MAX);
     effect_set_number(effect, "u_pointCount", (double)mesh->vertices.rows);
     effect_set_number(effect, "u_pointSize", own_point_size ? use->view->point_size : 0);
+}
+
+static void add_alpha(struct effect *effect, struct material_use *use, const struct shading_request *request,
+                      struct wanted_maps *maps)
+{
+    const struct material *material = &use->material;
+    bool coverage = request->draw->by_coverage;
+    define_switch(effect, use, "TRANSLUCENT", "u_translucent", material_is_translucent(use) || coverage);
+    effect_set_number(effect, "u_alphaCutoff", material->alpha == ALPHA_MASK ? material->alpha_cutoff : -FLT_MAX);
+    define_switch(effect, use, "PREMULTIPLIED_MAP", "u_premultipliedMap",
+                  alpha_maps_add(effect, use, request->draw, request->step->plan->cache));
+    maps->own |= material->maps[MAP_CUTOUT].texture ? MAP_BIT(MAP_CUTOUT) : 0;
+    maps->located = coverage ? MAP_BIT(MAP_COLOR) : 0;
 }
 
 static unsigned add_normals(struct effect *effect, const struct material_use *use, struct varyings *varyings)
@@ -103,6 +115,7 @@ static unsigned add_opacity(struct effect *effect, const struct material_use *us
     effect_define_if(effect, "TRANSMISSION", glass);
     effect_set_number(effect, "u_transmission", use->material.transmission);
     effect_set_number(effect, "u_metallic", use->material.specular_glossiness ? 0 : use->material.metallic);
+    effect_define_if(effect, "SHADOW_MAP", output == OUTPUT_SOLID);
     effect_set_number(effect, "u_leastOpacity", output == OUTPUT_SOLID ? 0.5 : 0.01);
     return glass ? MAP_BIT(MAP_TRANSMISSION) | MAP_BIT(MAP_METALLIC_ROUGHNESS) : 0;
 }
@@ -149,5 +162,6 @@ bool shading_add(struct effect *effect, const struct shading_request *request, s
         maps.own = casts ? add_opacity(effect, use, output) : add_channel(effect, use, output, out);
     if (casts || output_is_lit(output) || output == OUTPUT_ALBEDO || material_has_holes(use))
         maps.own |= BASE_MAPS;
+    add_alpha(effect, &copy, request, &maps);
     return maps_add(effect, use, maps, request->sampler, assets, &out->uv_sets, err);
 }

@@ -25,6 +25,7 @@ struct draw {
     enum blend blend;
     struct draw_state state;
     bool translucent;   /* in the picture it is blended, whatever it is here */
+    bool by_coverage;   /* a cut-out that is blended by the share of each pixel that it covers */
     bool sorted;        /* its instances are drawn after the others, far to near */
     bool layered;       /* and with those of all such draws, they are ordered at each sample */
     vec3s centre;       /* of the mesh, if sorted */

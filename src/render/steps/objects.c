@@ -1,5 +1,6 @@
 #include "render/steps/objects.h"
 
+#include "render/material/alpha_maps.h"
 #include "render/material/shading.h"
 
 static bool use_own_shader(const struct step *step, struct draw *draw, struct error *err)
@@ -30,7 +31,10 @@ static void use_material(const struct step *step, struct draw *draw)
     bool layer = glass && (behind || !plan_find_earlier(step, STEP_BEHIND_GLASS));
     if (!object_gives(object, OBJECT_CULL) && (!use->material.double_sided || (layer && use->material.thickness > 0)))
         draw->cull = CULL_BACK;
-    if (!object_gives(object, OBJECT_BLEND) && !material_is_translucent(use) && !layer)
+    /* A scene's pass may be read for its depths, which what is blended does not write. */
+    draw->by_coverage = step->desc.built_in && !step->desc.bake && draw->output <= OUTPUT_SOLID &&
+                        alpha_maps_give_coverage(use, step->plan->cache);
+    if (!object_gives(object, OBJECT_BLEND) && !material_is_translucent(use) && !layer && !draw->by_coverage)
         draw->blend = BLEND_REPLACE;
     if (glass && behind)
         draw->blend = draw->output == OUTPUT_TINT ? BLEND_TINT : BLEND_GLOW;
