@@ -166,8 +166,8 @@ typedef void gpu_layer_issuer(void *user, enum gpu_layer_pass pass);
 
 /* Blends draws from far to near at each sample of a target that has begun. `issue` is called twice for each layer, and
  * makes the same draws each time, with programs that have layers.glsl. Those that are within DEPTH_MARGIN of each other
- * keep their order. */
-void gpu_target_draw_layers(struct gpu_target *target, gpu_layer_issuer *issue, void *user);
+ * keep their order. If they are `flat`, they are one layer. */
+void gpu_target_draw_layers(struct gpu_target *target, bool flat, gpu_layer_issuer *issue, void *user);
 
 /* Makes what was drawn available as textures. */
 void gpu_target_end(struct gpu_target *target);

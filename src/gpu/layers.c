@@ -94,7 +94,7 @@ static void find_samples(const struct gpu_target *target, struct layers *layers)
         gl->GetMultisamplefv(GL_SAMPLE_POSITION, (GLuint)i, layers->samples[i]);
 }
 
-void gpu_target_draw_layers(struct gpu_target *target, gpu_layer_issuer *issue, void *user)
+void gpu_target_draw_layers(struct gpu_target *target, bool flat, gpu_layer_issuer *issue, void *user)
 {
     enum { WIDEST_MARGIN = 1 << 24 }; /* the whole range of depths */
     struct gpu *gpu = target->gpu;
@@ -105,13 +105,13 @@ void gpu_target_draw_layers(struct gpu_target *target, gpu_layer_issuer *issue, 
     gl->GenQueries(2, queries);
     gpu->layers = &layers;
     find_samples(target, &layers);
-    issue(user, layers.pass = GPU_LAYER_SOLID);
+    issue(user, layers.pass = flat ? GPU_LAYER_BLEND : GPU_LAYER_SOLID);
 
     /* The target's own depths spare the search what is hidden. They are no limit in blending, which tests them. */
     const struct limit none = {0};
     struct limit behind = {target->desc.samples > 1 ? target->multisampled_depth : target->depth, -1};
     float margin = 1;
-    for (unsigned layer = 0; margin < WIDEST_MARGIN; layer++) {
+    for (unsigned layer = 0; !flat && margin < WIDEST_MARGIN; layer++) {
         gl->BindFramebuffer(GL_FRAMEBUFFER, target->layer_framebuffers[layer % 2]);
         gl->DepthMask(GL_TRUE);
         gl->StencilMask(~0U);

@@ -3,6 +3,9 @@
 #include <cglm/struct/vec2.h>
 #include <stdlib.h>
 
+/* Of a corner, as a share of its distance from the eye. */
+#define ROUNDING 2e-6F
+
 /* A triangle, a line or a point. The last two repeat a corner. */
 struct primitive {
     vec3s corners[3]; /* in the eye's space */
@@ -18,8 +21,9 @@ struct cutter {
     size_t count;
     vec2s low, high; /* of all, in pixels */
     bool orthographic, only_triangles;
-    double area, most_area; /* of the batch that is being gathered, and of any */
-    size_t first, end;      /* its primitives */
+    double layer_area; /* of one layer that covers them all */
+    double area;       /* of the batch that is being gathered */
+    size_t first, end; /* its primitives */
     batch_visitor *visit;
     void *user;
 };
@@ -83,8 +87,10 @@ static int in_list_order(const void *a, const void *b)
     return first->index < second->index ? -1 : 1;
 }
 
-static void visit_batch(struct cutter *cutter)
+static void visit_batch(struct cutter *cutter, bool flat)
 {
+    if (cutter->end == cutter->first)
+        return;
     struct primitive *primitives = cutter->primitives + cutter->first;
     size_t count = cutter->end - cutter->first, listed = 0;
     struct posed_instance *list = NULL;
@@ -101,7 +107,7 @@ static void visit_batch(struct cutter *cutter)
         part.index_count = (size_t)(next - start);
         *ARRAY_PUSH(list, listed) = part;
     }
-    cutter->visit(cutter->user, list, listed);
+    cutter->visit(cutter->user, list, listed, flat);
     cutter->first = cutter->end;
     cutter->area = 0;
     free(list);
@@ -123,7 +129,7 @@ static size_t find_cut(struct primitive *primitives, size_t count, double area, 
         vec3s along = {0};
         for (int c = 0; c < 3; c++) {
             along.raw[c] = glms_vec3_dot(direction, each->corners[c]);
-            rounding = fmaxf(rounding, 2e-6F * glms_vec3_norm_inf(each->corners[c]));
+            rounding = fmaxf(rounding, ROUNDING * glms_vec3_norm_inf(each->corners[c]));
         }
         each->low = glms_vec3_min(along);
         each->high = glms_vec3_max(along);
@@ -167,6 +173,17 @@ static void reverse(struct primitive *primitives, size_t count)
     }
 }
 
+static bool is_flat(const struct primitive *primitives, size_t count)
+{
+    vec3s normal = direction_to_try(primitives, count, 1), origin = primitives[count / 4].corners[0];
+    bool flat = glms_vec3_norm2(normal) > 0;
+    for (size_t i = 0; flat && i < 3 * count; i++) {
+        vec3s corner = primitives[i / 3].corners[i % 3];
+        flat = fabsf(glms_vec3_dot(normal, glms_vec3_sub(corner, origin))) <= ROUNDING * glms_vec3_norm_inf(corner);
+    }
+    return flat;
+}
+
 /* Takes the next `count` primitives. */
 static void cut_up(struct cutter *cutter, size_t count)
 {
@@ -174,7 +191,9 @@ static void cut_up(struct cutter *cutter, size_t count)
     double area = 0;
     for (size_t i = 0; i < count; i++)
         area += primitives[i].area;
-    for (size_t attempt = 0; area > cutter->most_area && attempt < (cutter->only_triangles ? 4 : 1); attempt++) {
+    bool flat = cutter->only_triangles && area > cutter->layer_area / 64 && is_flat(primitives, count);
+    double enough = cutter->layer_area / (cutter->only_triangles ? 8 : 1);
+    for (size_t attempt = 0; !flat && area > enough && attempt < (cutter->only_triangles ? 4 : 1); attempt++) {
         vec3s direction = direction_to_try(primitives, count, attempt);
         size_t cut = find_cut(primitives, count, area, direction);
         if (!cut)
@@ -190,10 +209,12 @@ static void cut_up(struct cutter *cutter, size_t count)
         cut_up(cutter, count - cut);
         return;
     }
-    if (cutter->end > cutter->first && cutter->area + area > cutter->most_area)
-        visit_batch(cutter);
+    if (flat || cutter->area + area > 2 * cutter->layer_area)
+        visit_batch(cutter, false);
     cutter->area += area;
     cutter->end += count;
+    if (flat)
+        visit_batch(cutter, true);
 }
 
 /* Returns 0 if only the driver knows where some of them lie. */
@@ -213,7 +234,7 @@ static size_t count_primitives(const struct posed_instance *instances, size_t co
 void batches_visit(struct builtin_state state, const struct posed_instance *instances, size_t count,
                    batch_visitor *visit, void *user)
 {
-    enum { MOST_PRIMITIVES = 1 << 21, LAYERS_IN_A_BATCH = 2, FEWEST_BATCHES = 3 };
+    enum { MOST_PRIMITIVES = 1 << 21, FEW_PRIMITIVES = 1000, FEW_LAYERS = 4 };
     size_t total = count_primitives(instances, count);
     total = total <= MOST_PRIMITIVES ? total : 0;
     struct cutter cutter = {instances,
@@ -235,13 +256,12 @@ void batches_visit(struct builtin_state state, const struct posed_instance *inst
         posing_select(&state, &instances[i]);
         area += add_primitives(&cutter, &state, i);
     }
-    cutter.most_area =
-        LAYERS_IN_A_BATCH * ((double)cutter.high.x - cutter.low.x + 1) * (cutter.high.y - cutter.low.y + 1);
-    if (area > FEWEST_BATCHES * cutter.most_area) {
+    cutter.layer_area = ((double)cutter.high.x - cutter.low.x + 1) * (cutter.high.y - cutter.low.y + 1);
+    if (total && isfinite(area) && (total <= FEW_PRIMITIVES || area > FEW_LAYERS * cutter.layer_area)) {
         cut_up(&cutter, total);
-        visit_batch(&cutter);
+        visit_batch(&cutter, false);
     } else {
-        visit(user, instances, count);
+        visit(user, instances, count, false);
     }
     arena_finish(&arena);
     free(cutter.indices);

@@ -4,8 +4,9 @@
 
 #include "render/plan/posing.h"
 
-/* It gets instances in the order of the list, some with only part of their primitives. They last for the call. */
-typedef void batch_visitor(void *user, const struct posed_instance *instances, size_t count);
+/* It gets instances in the order of the list, some with only part of their primitives. They last for the call. A `flat`
+ * batch lies in one plane. */
+typedef void batch_visitor(void *user, const struct posed_instance *instances, size_t count, bool flat);
 
 /* Goes through them from far to near. */
 void batches_visit(struct builtin_state state, const struct posed_instance *instances, size_t count,

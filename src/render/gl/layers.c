@@ -65,12 +65,12 @@ static void issue_pass(void *user, enum gpu_layer_pass pass)
     free(step.draws);
 }
 
-static void draw_batch(void *user, const struct posed_instance *instances, size_t count)
+static void draw_batch(void *user, const struct posed_instance *instances, size_t count, bool flat)
 {
     struct layered *batch = user;
     batch->instances = instances;
     batch->count = count;
-    gpu_target_draw_layers(batch->target, issue_pass, batch);
+    gpu_target_draw_layers(batch->target, flat, issue_pass, batch);
 }
 
 void layers_issue(struct graph *graph, const struct graph_step *step, struct gpu_target *target,

@@ -19,6 +19,7 @@ struct fragment_state {
 /* The layers of one quad. */
 struct stack {
     uint32_t first, count;
+    bool complete; /* all that can show is shaded, or about to be */
 };
 
 /* What is known of the fragments in one part of the picture. */
@@ -98,9 +99,23 @@ static void make_stacks(struct layers *layers)
     free(ends);
 }
 
+/* So much comes through the first few layers that looking at the rest again and again would gain nothing. */
+INLINED bool is_faint(const float4 through[MOST_SAMPLES], int most)
+{
+    return most >= 8 && int4_or_lanes(through[0] > 0.4F);
+}
+
+INLINED void want_rest(struct layers *layers, struct stack *stack, const struct layer *last, unsigned open)
+{
+    for (const struct layer *layer = layers->order.layers + stack->first; layer <= last; layer++)
+        if (layer->coverage & open && layers->states[layer->fragment].colours < 0)
+            layers->states[layer->fragment].colours = WANTED;
+    stack->complete = true;
+}
+
 /* Marks up to `most` more layers for each sample at which more than `faintest` still comes through. Returns whether
  * there were any. */
-INLINED bool want_more(struct layers *layers, struct stack stack, int most, float faintest)
+INLINED bool want_more(struct layers *layers, struct stack *stack, int most, float faintest)
 {
     float4 through[MOST_SAMPLES];
     int4 wanted[MOST_SAMPLES] = {0};
@@ -108,7 +123,7 @@ INLINED bool want_more(struct layers *layers, struct stack stack, int most, floa
         through[sample] = float4_splat(1);
     bool any = false;
     unsigned open = UINT16_MAX;
-    for (const struct layer *first = layers->order.layers + stack.first, *layer = first + stack.count;
+    for (const struct layer *first = layers->order.layers + stack->first, *layer = first + stack->count;
          open && layer-- > first;) {
         struct fragment_state *state = &layers->states[layer->fragment];
         if (!(layer->coverage & open) || (state->colours >= 0 && state->blend != BLEND_ALPHA))
@@ -117,6 +132,9 @@ INLINED bool want_more(struct layers *layers, struct stack stack, int most, floa
         if (state->colours >= 0) {
             const float4 *colours = layers->colours[state->colours];
             passed -= float4_saturate((float4){colours[0][3], colours[1][3], colours[2][3], colours[3][3]});
+        } else if (!any && (layer - first < most || is_faint(through, most))) {
+            want_rest(layers, stack, layer, open);
+            return true;
         } else {
             state->colours = WANTED;
             any = true;
@@ -162,7 +180,7 @@ VECTORISED static void go_through_stacks(struct layers *layers, int most)
     float faintest = layers->rasteriser->framebuffer->image->format == IMAGE_8_BIT ? 1.0F / 1024 : 0;
     size_t kept = 0;
     for (size_t i = 0; i < layers->stack_count; i++) {
-        if (want_more(layers, layers->stacks[i], most, faintest))
+        if (!layers->stacks[i].complete && want_more(layers, &layers->stacks[i], most, faintest))
             layers->stacks[kept++] = layers->stacks[i];
         else
             blend_stack(layers, layers->stacks[i]);
