@@ -4,6 +4,7 @@
 #include "model/sides/backing.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/system/simd.h"
 #include "base/system/vector.h"
@@ -121,26 +122,53 @@ INLINED uint64_t bits_of(uint64_t place, unsigned facing)
     return 1ULL << (hash >> 58) | 1ULL << (hash >> 52 & 63) | 1ULL << (hash >> 46 & 63);
 }
 
-/* Returns how many there are. */
-VECTORISED static size_t mark_suspects(struct search given)
+/* The filter outgrows the cache, so each of its words is fetched some time before it is used. */
+enum { AHEAD = 64 };
+
+VECTORISED static void fill_filter(const struct search search)
 {
-    const struct search *search = &given;
-    EACH_TRIANGLE (search, at) {
-        const float4 corners[] = {corner_of(search, at, 0), corner_of(search, at, 1), corner_of(search, at, 2)};
-        unsigned facing = search->facings[at.number] =
-            (uint16_t)facing_of(corners, search->placements[at.mesh].handedness);
-        for (int c = 0; c < 3; c++)
-            *word_of(search, place_of(corners[c])) |= bits_of(place_of(corners[c]), facing);
-    }
-    size_t suspects = 0;
-    EACH_TRIANGLE (search, at) {
-        bool suspect = search->facings[at.number] != NO_FACING;
-        for (size_t c = 0; suspect && c < 3; c++) {
-            uint64_t place = place_of(corner_of(search, at, c));
-            suspect = !(bits_of(place, FACINGS - 1 - search->facings[at.number]) & ~*word_of(search, place));
+    uint64_t unused = 0, *words[AHEAD], bits[AHEAD] = {0};
+    for (size_t i = 0; i < AHEAD; i++)
+        words[i] = &unused;
+    EACH_TRIANGLE (&search, at) {
+        const float4 corners[] = {corner_of(&search, at, 0), corner_of(&search, at, 1), corner_of(&search, at, 2)};
+        unsigned facing = search.facings[at.number] =
+            (uint16_t)facing_of(corners, search.placements[at.mesh].handedness);
+        for (size_t c = 0; c < 3; c++) {
+            size_t slot = (4 * at.number + c) % AHEAD;
+            uint64_t place = place_of(corners[c]);
+            *words[slot] |= bits[slot];
+            __builtin_prefetch(words[slot] = word_of(&search, place));
+            bits[slot] = bits_of(place, facing);
         }
-        search->facings[at.number] |= suspect ? SUSPECT : 0;
-        suspects += suspect;
+    }
+    for (size_t i = 0; i < AHEAD; i++)
+        *words[i] |= bits[i];
+}
+
+INLINED bool meets_opposite(const struct search *search, uint64_t place, size_t number)
+{
+    return !(bits_of(place, FACINGS - 1 - search->facings[number]) & ~*word_of(search, place));
+}
+
+/* Returns how many there are. */
+VECTORISED static size_t mark_suspects(const struct search search)
+{
+    size_t suspects = 0;
+    for (struct cursor at = {0}; cursor_holds(&search, &at);) {
+        uint64_t firsts[AHEAD];
+        size_t count = MIN(AHEAD, search.meshes[at.mesh].count - at.triangle);
+        for (size_t i = 0; i < count; i++) {
+            firsts[i] = place_of(corner_of(&search, (struct cursor){at.mesh, at.triangle + i}, 0));
+            __builtin_prefetch(word_of(&search, firsts[i]));
+        }
+        for (size_t i = 0; i < count; i++, at.triangle++, at.number++) {
+            bool suspect = search.facings[at.number] != NO_FACING && meets_opposite(&search, firsts[i], at.number);
+            for (size_t c = 1; suspect && c < 3; c++)
+                suspect = meets_opposite(&search, place_of(corner_of(&search, at, c)), at.number);
+            search.facings[at.number] |= suspect ? SUSPECT : 0;
+            suspects += suspect;
+        }
     }
     return suspects;
 }
@@ -168,21 +196,27 @@ static uint64_t *find_slot(uint64_t *table, size_t slots, uint64_t key)
 /* A twin has the same three places. Returns how many have one. */
 static size_t match_twins(const struct search *search, size_t suspects)
 {
-    size_t slots = suspects + suspects / 2 + 1, matched = 0;
-    uint64_t *table = memory_zeroed(slots, sizeof *table);
-    EACH_TRIANGLE (search, at) {
-        if (!(search->facings[at.number] & SUSPECT))
-            continue;
-        uint64_t key = key_of(search, at, 1);
-        *find_slot(table, slots, key) = key;
+    size_t slots = suspects + suspects / 2 + 1, matched = 0, next = 0;
+    uint64_t *table = memory_zeroed(slots, sizeof *table), *keys = memory_resize(NULL, suspects, sizeof *keys);
+    memory_prefer_huge_pages(table, slots * sizeof *table);
+    for (size_t turn = 1; turn <= 2; turn++, next = 0) {
+        EACH_TRIANGLE (search, at)
+            if (search->facings[at.number] & SUSPECT)
+                keys[next++] = key_of(search, at, turn);
+        for (size_t i = 0; i < suspects; i++) {
+            __builtin_prefetch(&table[(keys[MIN(i + AHEAD, suspects - 1)] >> 32) * slots >> 32]);
+            uint64_t *slot = find_slot(table, slots, keys[i]);
+            keys[i] = *slot = turn == 1 ? keys[i] : *slot;
+        }
     }
     EACH_TRIANGLE (search, at) {
-        if (search->facings[at.number] & SUSPECT && *find_slot(table, slots, key_of(search, at, 2))) {
+        if (search->facings[at.number] & SUSPECT && keys[next++]) {
             search->meshes[at.mesh].backed[at.triangle] = true;
             search->facings[at.number] = NO_FACING;
             matched++;
         }
     }
+    free(keys);
     free(table);
     return matched;
 }
@@ -265,7 +299,11 @@ bool backing_find(const struct placed_mesh *meshes, size_t count)
     search.facings = memory_zeroed(search.count, sizeof *search.facings);
     search.filter = memory_zeroed(search.count, sizeof *search.filter);
     memory_prefer_huge_pages(search.filter, search.count * sizeof *search.filter);
-    size_t suspects = search.count && find_placements(&search) ? mark_suspects(search) : 0;
+    size_t suspects = 0;
+    if (search.count && find_placements(&search)) {
+        fill_filter(search);
+        suspects = mark_suspects(search);
+    }
     free(search.filter);
     size_t twins = suspects ? match_twins(&search, suspects) : 0;
     bool any = (twins < suspects && measure_rest(&search)) || twins;

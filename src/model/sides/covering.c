@@ -79,6 +79,7 @@ static void cover(struct query *query, const struct facet *facet)
         inward[c] = vec3_unit(glms_vec3_cross(normal, edge_of(facet, c)));
     for (int i = 0; i < PROBES; i++) {
         bool inside =
+            query->open >> i & 1 &&
             fabsf(glms_vec3_dot(normal, glms_vec3_sub(query->probes[i], facet->corners[0]))) <= query->tolerance;
         for (int c = 0; inside && c < 3; c++)
             inside = glms_vec3_dot(inward[c], glms_vec3_sub(query->probes[i], facet->corners[c])) >= -query->tolerance;
@@ -98,7 +99,7 @@ static void visit(const struct tree *tree, size_t node, struct query *query)
     visit(tree, 2 * node + 1, query);
 }
 
-static bool is_covered(const struct tree *tree, const struct facet *facet, float rounding)
+static bool is_covered(const struct tree *tree, size_t leaf, const struct facet *facet, float rounding)
 {
     const vec3s *corners = facet->corners;
     struct box box = facet_box(facet, 0);
@@ -111,7 +112,8 @@ static bool is_covered(const struct tree *tree, const struct facet *facet, float
         query.probes[c] = glms_vec3_lerp(corners[c], middle, 0.02F);
         query.probes[3 + c] = glms_vec3_lerp(glms_vec3_center(corners[c], corners[(c + 1) % 3]), middle, 0.02F);
     }
-    visit(tree, 1, &query);
+    for (size_t node = tree->leaves + leaf; node > 1; node /= 2) /* the nearest first */
+        visit(tree, node ^ 1, &query);
     return !query.open;
 }
 
@@ -121,7 +123,7 @@ bool covering_find(const struct facet *facets, size_t count, float rounding)
     bool any = false;
     for (size_t i = 0; i < count; i++) {
         const struct facet *facet = &facets[(uint32_t)tree.order[i]];
-        any |= *facet->backed = is_covered(&tree, facet, rounding);
+        any |= *facet->backed = is_covered(&tree, i, facet, rounding);
     }
     free(tree.order);
     free(tree.boxes);

@@ -1,7 +1,6 @@
 #include "render/visibility/raster/layers.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "base/memory.h"
@@ -35,7 +34,7 @@ struct layers {
     struct fragment_state *states;
     uint32_t *indices;
     struct stack *stacks; /* those that are yet to be blended */
-    float4 (*colours)[QUAD_PIXELS];
+    float4 *colours;
     size_t room, stack_count, colour_count;
 };
 
@@ -61,7 +60,8 @@ static void make_room(struct layers *layers, size_t count)
         layers->states = memory_resize(layers->states, count, sizeof *layers->states);
         layers->indices = memory_resize(layers->indices, count, sizeof *layers->indices);
         layers->stacks = memory_resize(layers->stacks, count, sizeof *layers->stacks);
-        layers->colours = memory_resize(layers->colours, count, sizeof *layers->colours);
+        layers->colours = memory_resize(layers->colours, count,
+                                        blend_kept_size(layers->rasteriser->framebuffer) * sizeof *layers->colours);
     }
     for (size_t i = 0, at = 0; i < layers->count; i++)
         for (; at < layers->ends[i]; at++)
@@ -99,6 +99,11 @@ static void make_stacks(struct layers *layers)
     free(ends);
 }
 
+INLINED float4 *colours_of(const struct layers *layers, size_t number)
+{
+    return layers->colours + number * blend_kept_size(layers->rasteriser->framebuffer);
+}
+
 /* So much comes through the first few layers that looking at the rest again and again would gain nothing. */
 INLINED bool is_faint(const float4 through[MOST_SAMPLES], int most)
 {
@@ -130,8 +135,7 @@ INLINED bool want_more(struct layers *layers, struct stack *stack, int most, flo
             continue;
         float4 passed = float4_splat(1);
         if (state->colours >= 0) {
-            const float4 *colours = layers->colours[state->colours];
-            passed -= float4_saturate((float4){colours[0][3], colours[1][3], colours[2][3], colours[3][3]});
+            passed -= blend_kept_alphas(layers->rasteriser->framebuffer, colours_of(layers, (size_t)state->colours));
         } else if (!any && (layer - first < most || is_faint(through, most))) {
             want_rest(layers, stack, layer, open);
             return true;
@@ -155,21 +159,18 @@ INLINED bool want_more(struct layers *layers, struct stack *stack, int most, flo
 static void blend_stack(const struct layers *layers, struct stack stack)
 {
     enum { AT_A_TIME = 32 };
-    struct shaded_fragment batch[AT_A_TIME];
+    struct kept_fragment batch[AT_A_TIME];
     const struct layer *layer = layers->order.layers + stack.first, *end = layer + stack.count;
+    const struct fragment *any = &layers->rasteriser->fragments[layer->fragment];
     while (layer < end) {
-        uint8_t blend = layers->states[layer->fragment].blend;
         size_t count = 0;
-        for (; layer < end && count < AT_A_TIME && layers->states[layer->fragment].blend == blend; layer++) {
-            int32_t colours = layers->states[layer->fragment].colours;
-            if (colours < 0)
-                continue;
-            batch[count] = (struct shaded_fragment){layers->rasteriser->fragments[layer->fragment],
-                                                    (uint32_t)colours * QUAD_PIXELS};
-            batch[count++].fragment.coverage = layer->coverage;
+        for (; layer < end && count < AT_A_TIME; layer++) {
+            struct fragment_state state = layers->states[layer->fragment];
+            if (state.colours >= 0)
+                batch[count++] =
+                    (struct kept_fragment){colours_of(layers, (size_t)state.colours), layer->coverage, state.blend};
         }
-        blend_fragments(layers->rasteriser->framebuffer, (struct blend_state){blend, true}, batch, count,
-                        *layers->colours, 2);
+        blend_kept(layers->rasteriser->framebuffer, any->x, any->y, batch, count);
     }
 }
 
@@ -191,7 +192,7 @@ VECTORISED static void go_through_stacks(struct layers *layers, int most)
 /* In the order of the list, which keeps those of a draw and of a triangle together. */
 static void shade_wanted(struct layers *layers)
 {
-    quad_packer_keep(layers->packer, layers->colours + layers->colour_count);
+    quad_packer_keep(layers->packer, colours_of(layers, layers->colour_count));
     for (size_t i = 0, at = 0; i < layers->count; i++) {
         struct raster_draw *draw = layers->draws[layers->first + i];
         for (bool selected = false; at < layers->ends[i]; at++) {

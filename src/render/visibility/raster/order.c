@@ -111,22 +111,50 @@ INLINED int4 covers(const struct fragment *fragment, int sample)
     return (sample_bits(sample) & fragment->coverage) != 0;
 }
 
-/* The order at the quad's centre mostly holds at every sample. Only the runs in which it may not are ordered again. */
+/* Whether each is clearly behind the next all over the quad, in the order of the ranks. If so, it adds them. */
+INLINED bool add_if_apart(struct order *order, const struct fragment *fragments, const uint32_t *indices, size_t count)
+{
+    const struct depth_plane *far = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const struct fragment *fragment = &fragments[indices[order->ranks[i]]];
+        const struct depth_plane *near = &fragment->depth;
+        if (far) {
+            float x = far->along_x - near->along_x, y = far->along_y - near->along_y;
+            float least = far->at - near->at + 8 * (x + y) - 7 * (fabsf(x) + fabsf(y));
+            if (!(least > 2 * depth_margin(8 * near->along_x, 8 * near->along_y))) {
+                order->count -= i;
+                return false;
+            }
+        }
+        add_layer(order, indices[order->ranks[i]], fragment->coverage);
+        far = near;
+    }
+    return true;
+}
+
+static void rank_by_centre(struct order *order, const struct fragment *fragments, const uint32_t *indices, size_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const struct depth_plane *plane = &fragments[indices[i]].depth;
+        order->keys[i] = key_of(plane->at + 8 * (plane->along_x + plane->along_y), i);
+    }
+    sort(order->keys, count);
+    for (size_t i = 0; i < count; i++)
+        order->ranks[i] = (uint32_t)order->keys[i];
+    order->rank_count = count;
+}
+
+/* The ranks mostly hold at every sample. Only the runs in which they may not are ordered again. */
 INLINED void order_quad(struct order *order, const struct fragment *fragments, const uint32_t *indices, size_t count,
                         int samples)
 {
     struct order_item *items = order->items;
-    for (size_t i = 0; i < count; i++) {
-        const struct depth_plane *plane = &fragments[indices[i]].depth;
-        order->keys[i] = key_of(plane->at + 8 * (plane->along_x + plane->along_y), indices[i]);
-    }
-    sort(order->keys, count);
     float4 furthest[MOST_SAMPLES], nearest[MOST_SAMPLES];
     for (int sample = 0; sample < samples; sample++)
         nearest[sample] = -(furthest[sample] = float4_splat(-INFINITY));
     for (size_t i = count; i-- > 0;) {
         struct order_item *item = &items[i];
-        const struct fragment *fragment = item->fragment = &fragments[item->index = (uint32_t)order->keys[i]];
+        const struct fragment *fragment = item->fragment = &fragments[item->index = indices[order->ranks[i]]];
         item->margin = depth_margin(8 * fragment->depth.along_x, 8 * fragment->depth.along_y);
         for (int sample = 0; sample < samples; sample++) {
             float4 depth = (item->depths[sample] = depth_at(fragment->depth, sample, samples)) + item->margin;
@@ -152,6 +180,9 @@ INLINED void order_quad(struct order *order, const struct fragment *fragments, c
 VECTORISED static void order_several(struct order *order, const struct fragment *fragments, const uint32_t *indices,
                                      size_t count, int samples)
 {
+    if (count == order->rank_count && add_if_apart(order, fragments, indices, count))
+        return;
+    rank_by_centre(order, fragments, indices, count);
     if (samples == 1)
         order_quad(order, fragments, indices, count, 1);
     else
@@ -165,6 +196,7 @@ void order_add_quad(struct order *order, const struct fragment *fragments, const
         order->item_room = 2 * count;
         order->items = memory_resize(order->items, order->item_room, sizeof *order->items);
         order->keys = memory_resize(order->keys, order->item_room, sizeof *order->keys);
+        order->ranks = memory_resize(order->ranks, order->item_room, sizeof *order->ranks);
     }
     if (count == 1)
         add_layer(order, *indices, fragments[*indices].coverage);
@@ -177,4 +209,5 @@ void order_finish(struct order *order)
     free(order->layers);
     free(order->items);
     free(order->keys);
+    free(order->ranks);
 }

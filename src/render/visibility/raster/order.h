@@ -15,7 +15,8 @@ struct order {
     size_t count, room;
     struct order_item *items;
     uint64_t *keys;
-    size_t item_room;
+    uint32_t *ranks; /* from far to near, the places among its indices of the last quad that had several */
+    size_t item_room, rank_count;
 };
 
 /* Appends layers such that each sample has its own from far to near. Those within DEPTH_MARGIN of each other go by

@@ -12,7 +12,7 @@ struct quad_packer {
     struct framebuffer *framebuffer;
     struct viewport viewport;
     struct quad_shader shader;
-    float4 (*kept)[QUAD_PIXELS];
+    float4 *kept;
     /* Quads are numbered on from one flush to the next, so that a tile's `latest` needs no clearing. */
     uint32_t first_number, count;
     size_t instance;              /* the last that was added */
@@ -73,9 +73,11 @@ void quad_packer_flush(struct quad_packer *packer)
         packer->shader.shade(packer->shader.user,
                              &(struct packed_quads){packer->runs, packer->run_count, (int)packer->count / ROW_QUADS * 2,
                                                     *packer->varyings, packer->colours});
-    for (size_t i = 0; packer->kept && i < packer->fragment_count; i++, packer->kept++)
-        for (int pixel = 0; pixel < QUAD_PIXELS; pixel++)
-            (*packer->kept)[pixel] = packer->colours[packer->fragments[i].first_pixel + pixel_of(0, pixel)];
+    if (packer->kept) {
+        blend_keep(packer->framebuffer, packer->fragments, packer->fragment_count, packer->colours, BAND_WIDTH,
+                   packer->kept);
+        packer->kept += packer->fragment_count * blend_kept_size(packer->framebuffer);
+    }
     for (const struct quad_run *run = packer->runs; !packer->kept && run < packer->runs + packer->run_count; run++) {
         const struct raster_draw *draw = run->draw;
         blend_fragments(packer->framebuffer,
@@ -87,10 +89,10 @@ void quad_packer_flush(struct quad_packer *packer)
     packer->run_count = packer->fragment_count = 0;
 }
 
-void quad_packer_keep(struct quad_packer *packer, float4 (*colours)[QUAD_PIXELS])
+void quad_packer_keep(struct quad_packer *packer, float4 *kept)
 {
     quad_packer_flush(packer);
-    packer->kept = colours;
+    packer->kept = kept;
 }
 
 static bool continues_run(const struct quad_packer *packer, const struct raster_draw *draw, size_t instance)

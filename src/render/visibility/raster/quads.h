@@ -42,8 +42,8 @@ void quad_packer_begin(struct quad_packer *packer, struct framebuffer *framebuff
 void quad_packer_add(struct quad_packer *packer, const struct raster_draw *draw, size_t instance, uint32_t first_id,
                      const struct fragment *fragments, size_t count);
 
-/* Flushes. From then on, each fragment's colours go to the next of `colours` and are not blended, until it is NULL. */
-void quad_packer_keep(struct quad_packer *packer, float4 (*colours)[QUAD_PIXELS]);
+/* Flushes. From then on, fragments are not blended but kept there, as by blend_keep, until it is NULL. */
+void quad_packer_keep(struct quad_packer *packer, float4 *kept);
 
 /* Shades and blends what is waiting. */
 void quad_packer_flush(struct quad_packer *packer);
