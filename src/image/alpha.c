@@ -4,14 +4,21 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/system/vector.h"
 #include "image/colour.h"
+
+static void *allocate(size_t count, size_t size)
+{
+    void *block = memory_resize(NULL, count, size);
+    memory_prefer_huge_pages(block, count * size);
+    return block;
+}
 
 /* A source, stretched to the size of the larger. White if there is none. */
 static struct image copy_at(const struct image *image, struct size size, bool nearest)
 {
     struct image copy = {size.width, size.height, .format = image ? image->format : IMAGE_8_BIT};
-    copy.data = memory_resize(NULL, image_area(&copy), image_pixel_size(&copy));
-    memory_prefer_huge_pages(copy.data, image_bytes(&copy));
+    copy.data = allocate(image_area(&copy), image_pixel_size(&copy));
     if (!image)
         memset(copy.data, UINT8_MAX, image_bytes(&copy));
     else if (image->width == size.width && image->height == size.height)
@@ -21,14 +28,20 @@ static struct image copy_at(const struct image *image, struct size size, bool ne
     return copy;
 }
 
-static void multiply_alpha(uint16_t *alphas, const struct image *image, bool brightness)
+VECTORISED static void multiply_levels(uint16_t *restrict alphas, const uint8_t *texels, size_t count, bool brightness)
 {
-    for (size_t i = 0; image->format == IMAGE_8_BIT && i < image_area(image); i++) {
-        const uint8_t *texel = image->pixels + i * 4;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *texel = texels + i * 4;
         unsigned most = texel[0] > texel[1] ? texel[0] : texel[1];
         most = !brightness ? UINT8_MAX : most > texel[2] ? most : texel[2];
         alphas[i] = (uint16_t)(alphas[i] * (most * texel[3]) / (UINT8_MAX * UINT8_MAX));
     }
+}
+
+static void multiply_alpha(uint16_t *alphas, const struct image *image, bool brightness)
+{
+    if (image->format == IMAGE_8_BIT)
+        multiply_levels(alphas, image->pixels, image_area(image), brightness);
     for (int y = 0; image->format != IMAGE_8_BIT && y < image->height; y++) {
         for (int x = 0; x < image->width; x++, alphas++) {
             float texel[4];
@@ -43,7 +56,7 @@ static void multiply_alpha(uint16_t *alphas, const struct image *image, bool bri
 static uint16_t *find_alphas(const struct image *const sources[2], struct size size, bool nearest)
 {
     size_t count = (size_t)size.width * (size_t)size.height;
-    uint16_t *alphas = memset(memory_resize(NULL, count, sizeof *alphas), UINT8_MAX, count * sizeof *alphas);
+    uint16_t *alphas = memset(allocate(count, sizeof *alphas), UINT8_MAX, count * sizeof *alphas);
     for (int i = 0; i < 2; i++) {
         const struct image *source = sources[i];
         if (!source || (i == 0 && source->opaque))
@@ -56,40 +69,45 @@ static uint16_t *find_alphas(const struct image *const sources[2], struct size s
     return alphas;
 }
 
-struct weigher {
-    struct image *image;
-    /* For 8 bits: each level times each weight. A weight's row is made when it is first needed. */
-    bool made[UINT8_MAX + 1];
-    uint8_t products[UINT8_MAX + 1][UINT8_MAX + 1];
-};
-
-static void weigh_levels(struct weigher *weigher, uint8_t *texel, unsigned weight)
+static void weigh_levels(uint8_t *texels, const uint16_t *weights, size_t count)
 {
-    uint8_t *products = weigher->products[weight];
-    for (int level = 0; !weigher->made[weight] && level <= UINT8_MAX; level++)
-        products[level] =
-            (uint8_t)lroundf(255 * colour_from_linear(colour_to_linear((float)level / 255) * (float)weight / 255));
-    weigher->made[weight] = true;
-    for (int c = 0; c < 3; c++)
-        texel[c] = products[texel[c]];
-    texel[3] = (uint8_t)weight;
+    enum { LEVELS = UINT8_MAX + 1 };
+    float lights[LEVELS];
+    for (int level = 0; level < LEVELS; level++)
+        lights[level] = colour_to_linear((float)level / UINT8_MAX) / UINT8_MAX;
+    /* Each level times each weight. A weight's row is made when it is first needed. */
+    uint8_t(*products)[LEVELS] = memory_zeroed(LEVELS, LEVELS);
+    for (uint8_t *texel = texels; texel < texels + count * 4; texel += 4, weights++) {
+        unsigned weight = (*weights + 128U) / 257;
+        uint8_t *row = products[weight];
+        if (!weight)
+            memset(texel, 0, 4);
+        texel[3] = (uint8_t)weight;
+        if (!weight || weight == UINT8_MAX)
+            continue;
+        for (int level = 0; !row[UINT8_MAX] && level < LEVELS; level++)
+            row[level] = (uint8_t)lroundf(UINT8_MAX * colour_from_linear(lights[level] * (float)weight));
+        for (int c = 0; c < 3; c++)
+            texel[c] = row[texel[c]];
+    }
+    free(products);
 }
 
-/* The weight is in 65535ths. */
-static inline void weigh(struct weigher *weigher, int x, int y, unsigned weight)
+static void weigh(struct image *image, const uint16_t *weights)
 {
-    struct image *image = weigher->image;
-    if (image->format == IMAGE_8_BIT) {
-        weigh_levels(weigher, image_at(image, x, y), (weight + 128) / 257);
-        return;
+    if (image->format == IMAGE_8_BIT)
+        weigh_levels(image->pixels, weights, image_area(image));
+    for (int y = 0; image->format != IMAGE_8_BIT && y < image->height; y++) {
+        for (int x = 0; x < image->width; x++, weights++) {
+            float texel[4], alpha = (float)*weights / UINT16_MAX;
+            image_get(image, x, y, texel);
+            for (int c = 0; alpha < 1 && c < 3; c++)
+                texel[c] = image->format == IMAGE_FLOAT ? texel[c] * alpha
+                                                        : colour_from_linear(colour_to_linear(texel[c]) * alpha);
+            texel[3] = alpha;
+            image_set(image, x, y, texel);
+        }
     }
-    float texel[4], alpha = (float)weight / UINT16_MAX;
-    image_get(image, x, y, texel);
-    for (int c = 0; weight < UINT16_MAX && c < 3; c++)
-        texel[c] =
-            image->format == IMAGE_FLOAT ? texel[c] * alpha : colour_from_linear(colour_to_linear(texel[c]) * alpha);
-    texel[3] = alpha;
-    image_set(image, x, y, texel);
 }
 
 /* The share of a triangle in which what is interpolated from its corners is not negative. */
@@ -141,23 +159,29 @@ static uint16_t cover_texel(struct image *image, const uint16_t *alphas, const i
     return (uint16_t)fmaxf(share_of_texel(values) * UINT16_MAX + 0.5F, values[1][1] >= 0 ? 257 : 0);
 }
 
+/* Of a row between two others: whether each texel passes, and how many do in each column. */
+VECTORISED static void test_row(const uint16_t *above, const uint16_t *own, const uint16_t *below, size_t width,
+                                uint16_t threshold, uint16_t *restrict coverage, uint8_t *restrict passes)
+{
+    for (size_t x = 0; x < width; x++) {
+        passes[x] = (uint8_t)((above[x] >= threshold) + (own[x] >= threshold) + (below[x] >= threshold));
+        coverage[x] = own[x] >= threshold ? UINT16_MAX : 0;
+    }
+}
+
 /* The share of each texel that passes. The caller frees them. */
 static uint16_t *find_coverage(struct image *image, const uint16_t *alphas, unsigned threshold,
                                const struct sampling *sampling)
 {
     size_t width = (size_t)image->width;
-    uint16_t *coverage = memory_resize(NULL, image_area(image), sizeof *coverage);
+    uint16_t *coverage = allocate(image_area(image), sizeof *coverage);
     uint8_t *passes = memory_zeroed(width + 2, 1); /* in each column of three, and in one past each end */
     for (int y = 0; y < image->height; y++) {
         const int rows[] = {neighbour(y - 1, image->height, sampling->wrap[1]), y,
                             neighbour(y + 1, image->height, sampling->wrap[1])};
-        const uint16_t *above = alphas + (size_t)rows[0] * width, *own = alphas + (size_t)y * width,
-                       *below = alphas + (size_t)rows[2] * width;
         uint16_t *out = coverage + (size_t)y * width;
-        for (size_t x = 0; x < width; x++) {
-            passes[x + 1] = (uint8_t)((above[x] >= threshold) + (own[x] >= threshold) + (below[x] >= threshold));
-            out[x] = own[x] >= threshold ? UINT16_MAX : 0;
-        }
+        test_row(alphas + (size_t)rows[0] * width, alphas + (size_t)y * width, alphas + (size_t)rows[2] * width, width,
+                 (uint16_t)threshold, out, passes + 1);
         passes[0] = passes[1 + neighbour(-1, image->width, sampling->wrap[0])];
         passes[width + 1] = passes[1 + neighbour(image->width, image->width, sampling->wrap[0])];
         for (int x = 0; sampling->magnify != FILTER_NEAREST && x < image->width; x++) {
@@ -173,7 +197,7 @@ static uint16_t *find_coverage(struct image *image, const uint16_t *alphas, unsi
     return coverage;
 }
 
-static bool varies(const uint16_t *alphas, size_t count, const unsigned *threshold)
+VECTORISED static bool varies(const uint16_t *alphas, size_t count, const unsigned *threshold)
 {
     uint16_t least = UINT16_MAX, most = 0;
     for (size_t i = 0; i < count; i++) {
@@ -201,11 +225,6 @@ void alpha_premultiply(const struct image *colour, const struct image *opacity, 
         free(weights);
         weights = coverage;
     }
-    struct weigher *weigher = memory_zeroed(1, sizeof *weigher);
-    weigher->image = out;
-    for (int y = 0; y < size.height; y++)
-        for (int x = 0; x < size.width; x++)
-            weigh(weigher, x, y, weights[(size_t)y * (size_t)size.width + (size_t)x]);
-    free(weigher);
+    weigh(out, weights);
     free(weights);
 }
