@@ -114,7 +114,7 @@ static void weigh(struct image *image, const uint16_t *weights)
 static float share_of_triangle(float a, float b, float c)
 {
     if ((a >= 0) == (b >= 0) && (a >= 0) == (c >= 0))
-        return a >= 0;
+        return a >= 0 ? 1.0F : 0.0F;
     float lone = (a >= 0) == (b >= 0) ? c : (a >= 0) == (c >= 0) ? b : a;
     float first = lone == a ? b : a, second = lone == c ? b : c;
     float corner = lone * lone / ((lone - first) * (lone - second));

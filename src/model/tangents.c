@@ -80,6 +80,12 @@ static size_t slot_of(const struct vertex *vertex, size_t slots)
     return (hash >> 32) * slots >> 32;
 }
 
+/* So a NaN equals itself, and many cannot fill the table. */
+static bool have_same_bits(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(struct vertex)) == 0;
+}
+
 static void weld(struct work *work)
 {
     enum { LOOK_AHEAD = 16 };
@@ -91,7 +97,7 @@ static void weld(struct work *work)
         if (i + LOOK_AHEAD < work->vertex_count)
             __builtin_prefetch(&table[slot_of(vertex + LOOK_AHEAD, slots)]);
         size_t slot = slot_of(vertex, slots);
-        while (table[slot] != NONE && memcmp((const void *)&work->vertices[table[slot]], vertex, sizeof *vertex) != 0)
+        while (table[slot] != NONE && !have_same_bits(&work->vertices[table[slot]], vertex))
             slot = slot + 1 < slots ? slot + 1 : 0;
         firsts[i] = table[slot] = table[slot] == NONE ? i : table[slot];
     }

@@ -35,7 +35,7 @@ static const struct model *with_surfaces(const struct model *model, const struct
                                          const struct instance_group *groups, struct arena *arena)
 {
     struct part *parts = NULL;
-    for (size_t i = 0; i < model->part_count; i++) {
+    for (size_t i = 0; groups && i < model->part_count; i++) {
         const struct surface *surface = groups[instances[i].group].use.surface;
         if (surface == model->parts[i].surface)
             continue;

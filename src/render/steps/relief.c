@@ -44,12 +44,12 @@ static struct cloud measure_cloud(const struct instances *instances)
     struct moments moments = {0};
     struct arena arena = {0};
     struct pose pose = {0};
-    uint32_t posed = UINT32_MAX;
+    uint32_t posed = 0;
     for (const struct instance *each = instances->items; each < instances->items + instances->count; each++) {
         if (!relief_applies(&instances->groups[each->group].use))
             continue;
         const struct setup_object *given = &instances->objects.items[each->object];
-        pose = posed == each->object ? pose : moment_pose(given->object, &given->moment, &arena);
+        pose = pose.parts && posed == each->object ? pose : moment_pose(given->object, &given->moment, &arena);
         posed = each->object;
         add_points(&moments, &pose.parts[each->part]);
     }
