@@ -88,6 +88,9 @@ static void set_up(struct gpu *gpu)
     listen_for_errors(gpu);
     find_reset_status(gpu);
     gpu->fetches_samples = gpu->info.llvmpipe && gpu->info.glsl_version >= (gpu->info.desktop ? 430 : 310);
+    /* Other drivers may fit a triangle's depths to its corners as they are rounded. */
+    gpu->margin_slope =
+        gpu->info.llvmpipe ? DEPTH_MARGIN_SLOPE : 2.0F / (float)(1 << get_integer(gl, GL_SUBPIXEL_BITS));
     features_find(gpu);
     GLuint vertex_array;
     gl->GenVertexArrays(1, &vertex_array);

@@ -39,6 +39,7 @@ struct gpu {
     struct gpu_program *fill, *fill_outputs, *resolve, *halve; /* made when first needed */
     bool fetches_samples; /* pictures are resolved by a shader, and only where something was drawn */
     PFNGLGETGRAPHICSRESETSTATUSPROC reset_status; /* NULL if the driver cannot tell */
+    float margin_slope;                           /* the driver's own DEPTH_MARGIN_SLOPE */
     struct bounds bounds;
     struct layers *layers; /* NULL unless they are being drawn */
     char complaint[512];   /* the driver's words for its first error since gpu_check */
@@ -136,9 +137,6 @@ void features_find(struct gpu *gpu);
 
 /* Sets the fixed-function state. `lacks_alpha` is the program's. */
 void state_set(const struct gpu *gpu, const struct gpu_draw *draw, bool lacks_alpha);
-
-/* The driver's own DEPTH_MARGIN_SLOPE. */
-float state_margin_slope(const struct gpu *gpu);
 
 /* The bit of the stencil with which a draw marks its samples. */
 enum { STENCIL_MARK = STENCIL_MAX + 1 };

@@ -24,7 +24,7 @@ void layers_reflect(struct gpu_program *program)
     program->layer_test = gl->GetUniformLocation(program->name, LAYERS_PREFIX "Test");
     program->layer_samples = gl->GetUniformLocation(program->name, LAYERS_PREFIX "Samples");
     gl->Uniform2fv(gl->GetUniformLocation(program->name, LAYERS_PREFIX "Margin"), 1,
-                   (float[]){state_margin_slope(program->gpu), DEPTH_MARGIN_STEPS});
+                   (float[]){program->gpu->margin_slope, DEPTH_MARGIN_STEPS});
     gl->Uniform1iv(gl->GetUniformLocation(program->name, LAYERS_PREFIX "Behind"), 1, &last);
     gl->Uniform1iv(gl->GetUniformLocation(program->name, LAYERS_PREFIX "Depth"), 1, &(GLint){last - 1});
 }

@@ -85,12 +85,6 @@ static void set_stencil(const struct gl *gl, const struct stencil *stencil)
     gl->StencilOp(actions[stencil->on_fail], actions[stencil->on_depth_fail], actions[stencil->on_pass]);
 }
 
-/* Other drivers may fit a triangle's depths to its corners as they are rounded, to 256ths of a pixel. */
-float state_margin_slope(const struct gpu *gpu)
-{
-    return gpu->info.llvmpipe ? DEPTH_MARGIN_SLOPE : 1.0F / 128;
-}
-
 void state_set(const struct gpu *gpu, const struct gpu_draw *draw, bool lacks_alpha)
 {
     const struct gl *gl = &gpu->gl;
@@ -101,8 +95,7 @@ void state_set(const struct gpu *gpu, const struct gpu_draw *draw, bool lacks_al
     switch_to(gl, GL_DEPTH_TEST, draw->depth != DEPTH_OFF);
     gl->DepthFunc(state->depth.given ? tests[state->depth.test] : draw->depth == DEPTH_WRITE ? GL_ALWAYS : GL_LEQUAL);
     gl->DepthMask(draw->depth != DEPTH_TEST);
-    const float *offset =
-        state->decal ? (float[]){-state_margin_slope(gpu), -DEPTH_MARGIN_STEPS} : state->polygon_offset;
+    const float *offset = state->decal ? (float[]){-gpu->margin_slope, -DEPTH_MARGIN_STEPS} : state->polygon_offset;
     switch_to(gl, GL_POLYGON_OFFSET_FILL, offset[0] != 0 || offset[1] != 0);
     gl->PolygonOffset(offset[0], offset[1]);
     set_stencil(gl, &state->stencil);

@@ -70,7 +70,8 @@ static void draw_batch(void *user, const struct posed_instance *instances, size_
     struct layered *batch = user;
     batch->instances = instances;
     batch->count = count;
-    gpu_target_draw_layers(batch->target, flat, issue_pass, batch);
+    /* A scene's pass may be read for its depths, and only peeling writes those of opaque texels. */
+    gpu_target_draw_layers(batch->target, flat && batch->step->desc.built_in, issue_pass, batch);
 }
 
 void layers_issue(struct graph *graph, const struct graph_step *step, struct gpu_target *target,

@@ -92,7 +92,7 @@ void translucency_settle(struct step *step)
         first = draws[i].layered ? draws[i].group : first;
         last = last ? last : first;
     }
-    bool one_pane = first && first == last && is_flat(first);
+    bool one_pane = step->desc.built_in && first && first == last && is_flat(first);
     for (size_t i = 0; i < step->list.count; i++) {
         draws[i].layered &= !one_pane;
         draws[i].centre = draws[i].sorted ? centre_of(draws[i].mesh) : glms_vec3_zero();
