@@ -65,9 +65,9 @@ static void bind_limits(const struct gpu_target *target, struct limit behind, st
     float *test = target->gpu->layers->test;
     bind_limit(target, target->gpu->info.max_textures - 1, behind);
     bind_limit(target, target->gpu->info.max_textures - 2, own);
-    test[0] = behind.depths != NULL;
+    test[0] = behind.depths ? 1 : 0;
     test[1] = behind.margin;
-    test[2] = own.depths != NULL;
+    test[2] = own.depths ? 1 : 0;
     test[3] = own.margin;
 }
 

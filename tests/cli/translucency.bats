@@ -104,3 +104,30 @@ RED=$'usemtl red\nf 1 2 3 4' GREEN=$'usemtl green\nf 4 3 2 1' BLUE=$'usemtl blue
         done
     done
 }
+
+@test "a side that its node turns or mirrors is matched, and one that a clip moves away is still seen from behind" {
+    /usr/bin/python3 - <<'PY'
+import base64, json, struct
+data = struct.pack("20f", -1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0, 0, 0.5, 0, 0, 0, 9, 0, 0)
+model = {
+    "asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}],
+    "buffers": [{"byteLength": len(data), "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}],
+    "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+    "accessors": [{"bufferView": 0, "byteOffset": at, "componentType": 5126, "count": count, "type": kind}
+                  for at, count, kind in ((0, 4, "VEC3"), (48, 2, "SCALAR"), (56, 2, "VEC3"))],
+    "materials": [{"doubleSided": True, "pbrMetallicRoughness": {"baseColorFactor": colour}} for colour in ([1, 0, 0, 1], [0, 1, 0, 1])],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 5, "material": i}]} for i in (0, 1)]}
+clip = {"samplers": [{"input": 1, "output": 2}], "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}
+for name, place, more in (("turned", {"rotation": [0, 1, 0, 0]}, {}), ("mirrored", {"scale": [1, 1, -1]}, {}),
+                          ("moved", {"rotation": [0, 1, 0, 0]}, {"animations": [clip]})):
+    with open(f"{name}.gltf", "w") as file:
+        json.dump({**model, "nodes": [{"mesh": 0}, {"mesh": 1, **place}], **more}, file)
+PY
+    for shown in turned:0:255,0,0 mirrored:0:255,0,0 moved:0.4:0,255,0; do
+        IFS=: read -r name time colour <<<"$shown"
+        put a.yaml 'resolution: 8' 'camera: {position: [0, 0, 5], ortho: 1}' \
+            "objects: [{mesh: $name.gltf, material: {unlit: true}}]"
+        draw a.yaml --time "$time"
+        pixel_is out.png 4 4 "$colour,255"
+    done
+}
