@@ -88,6 +88,15 @@ $(DRACO_MODULE): src/import/gltf/draco_module.cc src/import/gltf/draco_module.h
 	@$(CXX) -Isrc $(CPPFLAGS) -std=c++17 -O2 -Wall -Wextra $(filter -Werror,$(CFLAGS)) $(CXXFLAGS) -fPIC -shared -s -o $@ $< -ldraco
 $(BUILD)/src/import/gltf/draco.o: $(DRACO_MODULE)
 
+# The studio is prefiltered here, and render/ibl/studio.c embeds it.
+$(BUILD)/bake/studio: %: %.o $(patsubst %,$(BUILD)/src/%.o,render/ibl/panorama render/ibl/prefilter image/cubemap image/image \
+		base/buffer base/error base/memory base/text)
+	$(LINK)
+$(BUILD)/studio.bin: $(BUILD)/bake/studio
+	@$< >$@
+$(BUILD)/src/render/ibl/studio.o: $(BUILD)/studio.bin
+$(BUILD)/src/render/ibl/studio.o $(BUILD)/tidy/src/render/ibl/studio: private ALL_CPPFLAGS += -DBAKED_STUDIO='"$(BUILD)/studio.bin"'
+
 # The folders are prerequisites too, so that a deleted file leaves the binary.
 $(BUILD)/embedded_files.o: packaging/embed $(EMBEDDED) $(sort $(dir $(EMBEDDED)))
 	@mkdir -p $(@D)
@@ -104,6 +113,6 @@ clean:
 	rm -rf $(BUILD)
 
 include tests/rules.mk packaging/rules.mk
--include $(wildcard $(SOURCES:%.c=$(BUILD)/%.d) $(addprefix $(BUILD)/,tests/*/*.d packaging/*.d))
+-include $(wildcard $(SOURCES:%.c=$(BUILD)/%.d) $(addprefix $(BUILD)/,bake/*.d tests/*/*.d packaging/*.d))
 
 endif

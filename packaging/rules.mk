@@ -49,4 +49,4 @@ deb: $(BUILD)/glshot
 dist:
 	@mkdir -p $(BUILD)
 	tar --sort=name --owner=0 --group=0 --transform='s,^,glshot-$(VERSION)/,' -czf $(BUILD)/glshot-$(VERSION).tar.gz \
-		.ci .clang-format .clang-tidy .gitignore Makefile README.md docs golden packaging scenes shaders src tests
+		.ci .clang-format .clang-tidy .gitignore Makefile README.md bake docs golden packaging scenes shaders src tests

@@ -7,10 +7,10 @@ out vec4 brightness;
 
 void main()
 {
-    const float roughness = 0.45; // of the lobe that is about as wide as a bin
+    const float alpha = 0.2; // of the lobe that is about as wide as a bin
     mat4x3 directions = bin_directions(int(gl_FragCoord.x));
     vec4 bins; // glslang refuses a variable index into an output
     for (int i = 0; i < 4; i++)
-        bins[i] = dot(prefiltered_radiance(glshot_environmentMatrix * (directions[i] * to_bins()), roughness), vec3(1.0 / 3.0));
+        bins[i] = dot(prefiltered_radiance(glshot_environmentMatrix * (directions[i] * to_bins()), alpha), vec3(1.0 / 3.0));
     brightness = bins;
 }

@@ -89,7 +89,14 @@ bool gpu_buffer_read(const struct gpu_buffer *buffer, size_t size, struct words 
 enum gpu_shape { GPU_2D, GPU_CUBE, GPU_1D, GPU_RECTANGLE, GPU_3D, GPU_ARRAY };
 
 /* What a shader gets from a texel. */
-enum gpu_texel { GPU_TEXEL_FLOAT, GPU_TEXEL_SRGB, GPU_TEXEL_INT, GPU_TEXEL_UINT, GPU_TEXEL_SHADOW };
+enum gpu_texel {
+    GPU_TEXEL_FLOAT,
+    GPU_TEXEL_SRGB,
+    GPU_TEXEL_INT,
+    GPU_TEXEL_UINT,
+    GPU_TEXEL_SHADOW,
+    GPU_TEXEL_RGB9_E5 /* floats, which are packed in the four bytes of each pixel of a top-down image */
+};
 
 struct gpu_texture;
 

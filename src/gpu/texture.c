@@ -78,6 +78,8 @@ static struct texture_format choose_format(const struct gpu *gpu, const struct g
                                                  [GPU_TEXEL_SRGB] = FORMAT_SRGB8_ALPHA8,
                                                  [GPU_TEXEL_INT] = FORMAT_RGBA16I,
                                                  [GPU_TEXEL_UINT] = FORMAT_RGBA8UI};
+    if (desc->texel == GPU_TEXEL_RGB9_E5)
+        return (struct texture_format){GL_RGB9_E5, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV};
     enum image_format widest = IMAGE_8_BIT;
     for (size_t i = 0; i < desc->count; i++)
         widest = desc->images[i].format > widest ? desc->images[i].format : widest;
@@ -137,7 +139,7 @@ struct gpu_texture *gpu_texture_create(struct gpu *gpu, const struct gpu_texture
     const struct texture_format *format = &texture->stored;
     texture->unfilterable =
         format->channels == GL_RGBA_INTEGER || (format->stored == GL_RGBA32F && !gpu->info.has[GPU_FLOAT_FILTER]);
-    bool as_it_is = desc->top_down && format->type == GL_UNSIGNED_BYTE;
+    bool as_it_is = desc->top_down && (format->type == GL_UNSIGNED_BYTE || format->stored == GL_RGB9_E5);
     for (size_t i = 0; i < desc->count; i++) {
         void *converted = as_it_is ? NULL : convert(&desc->images[i], format->type, desc);
         upload(texture, (int)i, as_it_is ? desc->images[i].pixels : converted);

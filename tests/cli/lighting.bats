@@ -46,7 +46,7 @@ level() {
     done
 }
 
-@test "white things vanish in a white furnace under accurate lighting, whatever their lobes" {
+@test "white things vanish in a white furnace, whatever their lobes" {
     balls=
     lobes=('roughness: 0.1' 'roughness: 1' 'metallic: 1, roughness: 0.5' 'ior: 2' 'clearcoat: 1' 'metallic: 1, anisotropy: 1' 'diffuse_transmission: 0.5' 'transmission: 1')
     for i in "${!lobes[@]}"; do

@@ -23,20 +23,22 @@ Anisotropy find_anisotropy(Surface s)
     return Anisotropy(cross(bitangent, s.normal), bitangent, vec2(mix(alpha, 1.0, strength * strength), alpha));
 }
 
-// The even lobe, summed over normals that lean along the tangent. Their slopes are equal steps of GGX's distribution.
+// The even lobe, summed over normals that lean along the tangent. Their slopes are equal steps of GGX's distribution,
+// and each lobe is wide enough to meet the next, so no steps show.
 vec3 anisotropic_radiance(Anisotropy a, Surface s)
 {
+    const float taps = 32.0;
     float extra = sqrt(max(a.alpha.x * a.alpha.x - a.alpha.y * a.alpha.y, 0.0));
-    float roughness = min(sqrt(length(vec2(a.alpha.y, 0.2 * extra))), 1.0);
     vec4 sum = vec4(0.0);
-    for (float step = -3.0; step <= 3.0; step++) {
-        float share = step / 3.5;
-        vec3 normal = normalize(s.normal + a.tangent * (extra * share * inversesqrt(1.0 - share * share)));
-        vec3 direction = normalize(mix(reflect(-s.view, normal), normal, 0.9 * a.alpha.y));
-        float weight = clamp(dot(direction, s.normal) * 2.0, 1e-3, 1.0) * max(dot(normal, s.view), 1e-3);
-        sum += weight * vec4(incoming_radiance(direction, roughness), 1.0);
+    for (float tap = 0.5; tap < taps; tap++) {
+        float share = tap * 2.0 / taps - 1.0, stretch = inversesqrt(1.0 - share * share), slope = extra * share * stretch;
+        float squared_cosine = 1.0 / (1.0 + slope * slope), gap = extra * 2.0 / taps * stretch * stretch * stretch * squared_cosine;
+        vec3 normal = (s.normal + a.tangent * slope) * sqrt(squared_cosine);
+        Lobe lobe = reflected_lobe(normal, s.view, sqrt(a.alpha.y), 1.0);
+        float weight = clamp(dot(lobe.direction, s.normal) * 2.0, 1e-3, 1.0) * max(dot(normal, s.view), 1e-3);
+        sum += weight * vec4(environment_radiance(lobe.direction, length(vec2(lobe.alpha, 1.3 * gap))), 1.0);
     }
-    return sum.rgb / sum.a;
+    return occluded_radiance(sum.rgb / sum.a, reflected_lobe(s.normal, s.view, sqrt(a.alpha.x), 1.0));
 }
 
 // As DV_GGX.

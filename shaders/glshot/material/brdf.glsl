@@ -9,6 +9,19 @@ struct Surface {
     float f90, roughness, metallic, n_dot_v;
 };
 
+// A normal that turns within a pixel is as good as a rougher surface, as Kaplanyan and others have it. A highlight
+// that is smaller than the pixel then spreads over it, and does not come and go. 1/12 is the variance of a pixel's box.
+float filtered_roughness(float roughness, vec3 normal)
+{
+#ifdef SOLID
+    vec3 dx = dFdx(normal), dy = dFdy(normal);
+    float alpha = roughness * roughness;
+    return sqrt(sqrt(min(alpha * alpha + min((dot(dx, dx) + dot(dy, dy)) / 12.0, 0.1), 1.0)));
+#else
+    return roughness;
+#endif
+}
+
 // One punctual light's direction, as the lobes need it.
 struct Incidence {
     vec3 to_light, half_vector;
@@ -35,45 +48,29 @@ float DV_GGX(float roughness, float n_dot_v, Incidence i)
     return visibility * alpha2 / (denominator * denominator);
 }
 
-// A reflected lobe, as the prefiltered environment is asked for it.
-struct Lobe {
-    vec3 direction;
-    float roughness;
-};
-
-#ifdef LOBE_TABLE
-uniform sampler2D u_lobeTable; // see src/render/ibl/lobe_table.h
-
-vec4 lobe_table(float square, float roughness, float n_dot_v)
-{
-    vec2 size = vec2(textureSize(u_lobeTable, 0));
-    return textureLod(u_lobeTable, (vec2(sqrt(n_dot_v), roughness) * (size.x - 1.0) + vec2(0.5, 0.5 + square * size.x)) / size, 0.0);
-}
+// The polynomials below are least-squares fits to integrals of that lobe.
 
 // The second half of the split sum: the weights of f0 and of f90.
 vec2 dfg_GGX(float roughness, float n_dot_v)
 {
-    return lobe_table(0.0, roughness, n_dot_v).xy;
+    float r = roughness, u = 1.0 - n_dot_v, u2 = u * u, u5 = u2 * u2 * u;
+    float lost = r * (-0.1376 + r * r * (1.9995 - 1.1818 * r) + u2 * (0.8639 - 1.3174 * r) - 0.2492 * u5);
+    float grazing = u2 * r * (0.2206 + r * r * (0.4381 * r - 0.6496)) + u5 * (1.0 + r * r * (-8.3661 + r * (13.3511 - 5.9639 * r)));
+    return vec2(1.0 - max(lost, 0.0) - grazing, grazing);
 }
 
+struct Lobe {
+    vec3 direction; // not of unit length
+    float alpha;
+};
+
+// The prefiltered lobe that shows lamps of 30 to 80 degrees most as the true one does. A dielectric's differs from a
+// metal's, since it reflects most where it is seen edge-on. Each vec2 is for those two.
 Lobe reflected_lobe(vec3 normal, vec3 view, float roughness, float metallic)
 {
-    vec4 both = lobe_table(1.0, roughness, clamp(dot(normal, view), 0.0, 1.0));
-    vec2 lobe = mix(both.zw, both.xy, metallic);
-    return Lobe(normalize(mix(reflect(-view, normal), normal, lobe.x)), lobe.y);
+    float r = roughness, n_dot_v = dot(normal, view), u = clamp(1.0 - n_dot_v, 0.0, 1.0);
+    vec2 lean = r * r * (vec2(-1.644, -1.787) + r * (vec2(4.927, 5.183) - r * vec2(2.334, 2.456)) + u * (vec2(0.268, 2.1) - r * vec2(0.677, 2.078)));
+    vec2 wider = r * (r * (vec2(-0.127, -0.724) + r * (vec2(1.548, 2.832) - r * vec2(1.392, 2.1))) + u * (r * r * vec2(0.68, 0.328) - vec2(0.741, 0.318)));
+    r += mix(wider.x, wider.y, metallic);
+    return Lobe(mix(2.0 * n_dot_v * normal - view, normal, clamp(mix(lean.x, lean.y, metallic), 0.0, 1.0)), r * r);
 }
-
-#else
-// Karis's fit for the same.
-vec2 dfg_GGX(float roughness, float n_dot_v)
-{
-    vec4 fit = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
-    return vec2(-1.04, 1.04) * (min(fit.x * fit.x, exp2(-9.28 * n_dot_v)) * fit.x + fit.y) + fit.zw;
-}
-
-// It leans towards the normal as it widens.
-Lobe reflected_lobe(vec3 normal, vec3 view, float roughness, float metallic)
-{
-    return Lobe(normalize(mix(reflect(-view, normal), normal, roughness * roughness * 0.9)), roughness);
-}
-#endif

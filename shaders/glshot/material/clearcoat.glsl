@@ -23,6 +23,7 @@ Clearcoat find_clearcoat(Surface s)
 #if defined(CLEARCOAT_NORMAL_MAP) && defined(SOLID)
     coat.normal = mapped_normal(s.geometry, CLEARCOAT_NORMAL_MAP, u_clearcoat.z);
 #endif
+    coat.roughness = filtered_roughness(coat.roughness, coat.normal);
     coat.n_dot_v = clamp(dot(coat.normal, s.view), 1e-3, 1.0);
     coat.reflectance = coat.strength * dot(dfg_GGX(coat.roughness, coat.n_dot_v), vec2(0.04, 1.0));
     return coat;
@@ -30,8 +31,7 @@ Clearcoat find_clearcoat(Surface s)
 
 vec3 clearcoat_indirect(Clearcoat coat, vec3 view)
 {
-    Lobe lobe = reflected_lobe(coat.normal, view, coat.roughness, 0.0);
-    return coat.reflectance * incoming_radiance(lobe.direction, lobe.roughness);
+    return coat.reflectance * incoming_radiance(reflected_lobe(coat.normal, view, coat.roughness, 0.0));
 }
 
 // Times pi and n_dot_l.

@@ -4,14 +4,14 @@
 #include "../environment.glsl"
 #include "brdf.glsl"
 
-vec3 environment_radiance(vec3 direction, float roughness)
+vec3 environment_radiance(vec3 direction, float alpha)
 {
-    return prefiltered_radiance(glshot_environmentMatrix * direction, roughness);
+    return prefiltered_radiance(glshot_environmentMatrix * direction, alpha);
 }
 
 vec3 environment_irradiance(vec3 normal)
 {
-    return irradiance(glshot_environmentMatrix * normal);
+    return prefiltered_irradiance(glshot_environmentMatrix * normal);
 }
 
 #ifdef OCCLUSION
@@ -49,24 +49,29 @@ void find_occlusion(Surface s)
     occlusion.bounce = albedo * environment_irradiance(s.normal) * (1.0 - occlusion.share * occlusion.lost) / (1.0 - albedo * occlusion.share);
 }
 
-vec3 incoming_radiance(vec3 direction, float roughness)
+vec3 occluded_radiance(vec3 radiance, Lobe lobe)
 {
-    vec3 turned = to_bins() * direction;
+    vec3 turned = to_bins() * normalize(lobe.direction);
     vec2 sums = vec2(1e-20, 0.0);
     for (int slab = 0; slab < 3; slab++) {
         vec4 weights = max(turned * bin_directions(slab) - 0.45, 0.0) * min(occlusion.cosines[slab], 0.1);
         sums += vec2(dot(weights, vec4(1.0)), dot(weights, occlusion.blocked[slab]));
     }
-    float blocked = mix(sums.y / sums.x, occlusion.lost, roughness * roughness);
-    return mix(environment_radiance(direction, roughness), occlusion.bounce, blocked);
+    float blocked = mix(sums.y / sums.x, occlusion.lost, lobe.alpha);
+    return mix(radiance, occlusion.bounce, blocked);
 }
 
-vec3 incoming_irradiance(vec3 normal)
+vec3 occluded_irradiance(vec3 light)
 {
-    return environment_irradiance(normal) * (1.0 - occlusion.lost) + occlusion.bounce * occlusion.share;
+    return light * (1.0 - occlusion.lost) + occlusion.bounce * occlusion.share;
 }
 
 #else
-#define incoming_radiance environment_radiance
-#define incoming_irradiance environment_irradiance
+#define occluded_radiance(radiance, lobe) (radiance)
+#define occluded_irradiance(light) (light)
 #endif
+
+vec3 incoming_radiance(Lobe lobe)
+{
+    return occluded_radiance(environment_radiance(lobe.direction, lobe.alpha), lobe);
+}

@@ -1,7 +1,7 @@
 // KHR_materials_iridescence: interference in a thin film, by Belcour and Barla's sum over light paths.
 #pragma once
 #ifdef IRIDESCENCE
-#include "../panorama.glsl"
+#include "../environment.glsl"
 #include "brdf.glsl"
 
 uniform vec4 u_iridescence; // strength, index of refraction, least and most thickness in nanometres

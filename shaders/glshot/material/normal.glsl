@@ -10,6 +10,11 @@ vec3 unit_or(vec3 v, vec3 otherwise)
     return square > 1e-36 ? v * inversesqrt(square) : otherwise;
 }
 
+vec3 nonzero_or(vec3 v, vec3 otherwise)
+{
+    return dot(v, v) > 1e-36 ? v : otherwise;
+}
+
 struct Geometry {
     vec3 normal; // as the mesh has it
     float side;  // -1 if it is the other side that is seen
@@ -21,14 +26,14 @@ Geometry find_geometry(vec3 view)
     Geometry g;
 #ifdef SOLID
     float scale = inversesqrt(dot(v_offset, v_offset));
-    vec3 plane = unit_or(cross(dFdx(v_offset) * scale, dFdy(v_offset) * scale), view);
+    vec3 plane = nonzero_or(cross(dFdx(v_offset) * scale, dFdy(v_offset) * scale), view);
 #else
     vec3 plane = view;
 #endif
 #ifdef NORMALS
-    g.normal = unit_or(v_normal, plane);
+    g.normal = normalize(nonzero_or(v_normal, plane));
 #else
-    g.normal = plane;
+    g.normal = normalize(plane);
 #endif
     g.side = dot(g.normal, plane) < 0.0 ? -1.0 : 1.0;
     return g;

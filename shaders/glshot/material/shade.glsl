@@ -60,6 +60,7 @@ Surface find_surface(vec3 base)
 #ifdef SPECULAR_GLOSSINESS
     apply_specular_glossiness(s);
 #endif
+    s.roughness = filtered_roughness(s.roughness, s.normal);
     return s;
 }
 
@@ -113,13 +114,19 @@ vec3 entering(vec3 unreflected)
 // is lost: a white surface in even light cannot be seen.
 vec3 indirect_light(Surface s, Lobes lobes, out vec3 entered)
 {
+    vec3 irradiance = occluded_irradiance(environment_irradiance(s.normal));
 #ifdef ANISOTROPY
     vec2 dfg = dfg_GGX(sqrt(sqrt(lobes.anisotropy.alpha.x * lobes.anisotropy.alpha.y)), s.n_dot_v);
     vec3 radiance = anisotropic_radiance(lobes.anisotropy, s);
 #else
     vec2 dfg = dfg_GGX(s.roughness, s.n_dot_v);
     Lobe lobe = reflected_lobe(s.normal, s.view, s.roughness, sqrt(max(max3(s.f0) - 0.04, 0.0)));
-    vec3 radiance = incoming_radiance(lobe.direction, lobe.roughness);
+    vec3 radiance = incoming_radiance(lobe);
+#ifdef NORMAL_MAP
+    // A map can turn a reflection into the surface, which then shows itself.
+    float below = clamp(-3.0 * dot(lobe.direction, s.geometry.normal) * s.geometry.side, 0.0, 1.0);
+    radiance = mix(radiance, s.base * irradiance, below);
+#endif
 #endif
     vec3 single_scatter = s.f0 * dfg.x + s.f90 * dfg.y, mean_fresnel = s.f0 + (s.f90 - s.f0) / 21.0;
 #ifdef IRIDESCENCE
@@ -129,12 +136,15 @@ vec3 indirect_light(Surface s, Lobes lobes, out vec3 entered)
     float missed = 1.0 - dfg.x - dfg.y;
     vec3 multi_scatter = missed * single_scatter * mean_fresnel / (1.0 - mean_fresnel * missed);
     entered = entering(1.0 - single_scatter - multi_scatter);
-    vec3 light = single_scatter * radiance + (multi_scatter + lobes.diffuse * entered) * incoming_irradiance(s.normal);
+    // glTF keeps the mean Fresnel from the base, as direct_light does. What a rough surface does not reflect of that
+    // reaches the base after one more bounce.
+    vec3 bounced = max(entered + mean_fresnel - 1.0, 0.0);
+    vec3 light = single_scatter * radiance + (multi_scatter + lobes.diffuse * (entered - bounced * (1.0 - s.base))) * irradiance;
 #ifdef DIFFUSE_TRANSMISSION
     light += lobes.from_behind * entered * environment_irradiance(-s.normal);
 #endif
 #ifdef SHEEN
-    light = light * lobes.under_sheen + lobes.sheen.rgb * sheen_albedo(lobes.sheen.a, s.n_dot_v) * sheen_irradiance(s);
+    light = light * lobes.under_sheen + lobes.sheen.rgb * sheen_albedo(lobes.sheen.a, s.n_dot_v) * sheen_irradiance(s, lobes.sheen.a);
 #endif
 #ifdef CLEARCOAT
     light = light * lobes.under_coat + clearcoat_indirect(lobes.coat, s.view);

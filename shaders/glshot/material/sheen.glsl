@@ -48,11 +48,13 @@ float sheen_brdf(float roughness, float n_dot_v, Incidence i)
     return D * min(V, i.n_dot_l);
 }
 
-// The lobe is a ring above the horizon, strongest on the camera's side.
-vec3 sheen_irradiance(Surface s)
+// The lobe is a ring, with a hole where a gloss would have its highlight. So it is fitted as a wide lobe less a
+// narrower one.
+vec3 sheen_irradiance(Surface s, float roughness)
 {
-    vec3 near = unit_or(s.view - s.normal * s.n_dot_v, vec3(0.0)), side = cross(s.normal, near);
-    return 0.5 * incoming_irradiance(normalize(s.normal + near)) + 0.25 * incoming_irradiance(normalize(s.normal + side)) +
-           0.25 * incoming_irradiance(normalize(s.normal - side));
+    vec3 towards_view = s.view - s.normal * s.n_dot_v;
+    vec3 wide = environment_irradiance(s.normal + towards_view * (0.53 - 0.73 * roughness));
+    vec3 narrow = environment_radiance(s.normal + towards_view * (0.23 - 0.52 * roughness), 0.62 + 0.21 * roughness);
+    return occluded_irradiance(max(wide + (wide - narrow) * (2.3 + 2.6 * s.n_dot_v), 0.0));
 }
 #endif

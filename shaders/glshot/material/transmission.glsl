@@ -7,7 +7,7 @@
 #include "incoming.glsl"
 #include "volume.glsl"
 
-uniform vec4 u_transmission; // share, index of refraction, dispersion
+uniform vec4 u_transmission; // share, index of refraction, dispersion, 1 over the size of the mesh
 
 float transmission_share()
 {
@@ -77,6 +77,25 @@ vec4 seen_along(Surface s, vec3 path)
     return vec4(max(seen.rgb - (1.0 - seen.a) * (u_background.rgb + 1.0 - u_background.a), 0.0), seen.a);
 }
 
+// The share of the light that does not come from the background, as if that were a sheet behind the subject. Towards its
+// outline, curved glass turns rays past the sheet; if it is solid, it does so further in. A flat pane turns none.
+float turned_aside(Surface s)
+{
+    vec3 normal = s.geometry.normal;
+    float curvature = length(abs(dFdx(normal)) + abs(dFdy(normal))) / (length(fwidth(v_offset) / glshot_sceneRadius) + 1e-20);
+    float solid = smoothstep(0.0, 0.5, thickness() * u_transmission.w), outline = mix(0.5, 0.85, solid);
+    float bends = max(smoothstep(0.05, 0.3, curvature), solid) * clamp(u_transmission.y * 3.0 - 3.0, 0.0, 1.0);
+    return bends * (1.0 - smoothstep(0.3 * outline, outline, abs(dot(normal, s.view))));
+}
+
+// What such a ray shows, if it turns as much again where it leaves.
+vec3 seen_aside(Surface s)
+{
+    vec3 inside = refract(-s.view, s.normal, 1.0 / max(u_transmission.y, 1.0));
+    float roughness = transmission_roughness(s);
+    return environment_radiance(reflect(s.view, inside), roughness * roughness) * u_exposure;
+}
+
 Behind find_behind(Surface s)
 {
 #ifdef DISPERSION
@@ -90,6 +109,9 @@ Behind find_behind(Surface s)
     vec4 seen = seen_along(s, refracted_path(s, u_transmission.y));
     vec3 light = seen.rgb, open = vec3(1.0 - seen.a);
 #endif
+    float aside = turned_aside(s);
+    light += open * aside * seen_aside(s);
+    open *= 1.0 - aside;
     return Behind(light, open * u_background.rgb, open * (1.0 - u_background.a));
 }
 #else

@@ -46,6 +46,8 @@ static bool unknown_flag(const struct command *command, const char *word, struct
         suggestion_offer(&suggestion, name);
     }
     error_at(err, NOWHERE, "`glshot %s` has no option `%s`", command->name, word);
+    if (text_equal(word, "--lighting") || text_starts_with(word, "--lighting="))
+        return error_hint(err, "leave it out: the light is always summed accurately");
     for (const struct field *field = view_fields; command == &command_test && field->read; field++)
         if ((field->flag.name && text_equal(field->flag.name, suggestion.word)) ||
             (word[1] == field->flag.letter && !word[2]))

@@ -19,9 +19,11 @@ static struct sampling read_sampler(struct gltf_reader *reader, struct gltf_item
     };
     double minify = gltf_real(reader, sampler, "minFilter", 0);
     bool nearest = minify == NEAREST || minify == NEAREST_MIPMAP_NEAREST || minify == NEAREST_MIPMAP_LINEAR;
+    bool blocky = gltf_real(reader, sampler, "magFilter", 0) == NEAREST;
+    /* NEAREST_MIPMAP_LINEAR is what GL starts with, and exporters write it for maps that are meant to be smooth. */
     struct sampling sampling = {
-        .minify = nearest ? FILTER_NEAREST : FILTER_LINEAR,
-        .magnify = gltf_real(reader, sampler, "magFilter", 0) == NEAREST ? FILTER_NEAREST : FILTER_LINEAR,
+        .minify = nearest && (blocky || minify != NEAREST_MIPMAP_LINEAR) ? FILTER_NEAREST : FILTER_LINEAR,
+        .magnify = blocky ? FILTER_NEAREST : FILTER_LINEAR,
         .mipmaps = minify != NEAREST && minify != LINEAR,
     };
     for (int axis = 0; axis < 2; axis++) {

@@ -3,6 +3,7 @@
 #include "glsl/rewrite/watch.h"
 
 enum { SPARE_PROGRAMS = 32 };
+#define SPARE_BAKED_BYTES (16 * MEBIBYTE)
 
 static void destroy_program(void *program)
 {
@@ -55,6 +56,7 @@ bool device_fit_target(struct device *device, struct gpu_target **target, const 
 void device_trim(struct device *device)
 {
     cache_trim(&device->programs, SPARE_PROGRAMS);
+    cache_trim(&device->baked, SPARE_BAKED_BYTES);
 }
 
 void device_finish(struct device *device)
@@ -63,6 +65,7 @@ void device_finish(struct device *device)
         return;
     gpu_activate(device->gpu);
     cache_finish(&device->programs);
+    cache_finish(&device->baked);
     for (size_t i = 0; i < CHANNEL_COUNT; i++)
         gpu_target_destroy(device->outputs[i]);
     if (device->workspace)

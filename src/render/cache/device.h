@@ -9,6 +9,7 @@
 struct device {
     struct gpu *gpu;
     struct cache programs;
+    struct cache baked;                        /* the textures of steps that have a `bake_key` */
     struct gpu_target *outputs[CHANNEL_COUNT]; /* for the steps that are read back */
     /* What a back end works in, and keeps from one scene to the next. It goes before the context. */
     void *workspace;
@@ -29,6 +30,6 @@ struct gpu_program *device_watched_program(struct device *device, struct digest 
 bool device_fit_target(struct device *device, struct gpu_target **target, const struct gpu_target_desc *desc,
                        bool *made, struct error *err);
 
-/* Drops programs, but for those used since the last call and a few more. */
+/* Drops programs and baked textures, but for those used since the last call and a few more. */
 void device_trim(struct device *device);
 void device_finish(struct device *device);

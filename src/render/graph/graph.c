@@ -17,6 +17,8 @@ void graph_add_steps(struct graph *graph)
                                            draw->textures, .mesh = draw->mesh, .blend = draw->blend};
         }
         graph->steps[s] = (struct graph_step){planned, planned->desc, draws, count};
+        if (planned->desc.bake_source)
+            graph_add_input(&graph->steps[s], &graph->steps[planned->desc.bake_source->index]);
     }
 }
 
@@ -75,7 +77,7 @@ void graph_finish(struct graph *graph)
         free(step->storage_uses);
         gpu_target_destroy(step->desc.output ? NULL : step->target); /* an output's is the device's */
         gpu_target_destroy(step->spare);
-        gpu_texture_destroy(step->baked);
+        gpu_texture_destroy(step->desc.bake_key.size ? NULL : step->baked); /* and so is one with a key */
     }
     for (size_t i = 0; i < graph->storage_count; i++) {
         gpu_buffer_destroy(graph->storages[i].buffer);

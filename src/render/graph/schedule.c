@@ -1,28 +1,14 @@
 #include "render/graph/schedule.h"
 
 #include <math.h>
-#include <stdlib.h>
 
+#include "render/graph/bake.h"
 #include "render/graph/storage.h"
 #include "render/graph/targets.h"
 
-static bool bake(struct graph *graph, struct graph_step *step, struct error *err)
-{
-    size_t count;
-    struct arena arena = {0};
-    const struct builtin_state unsorted = {0};
-    struct posed_instance *instances = posing_list(&graph->posing, step->planned, &unsorted, &count);
-    struct gpu_texture_desc desc = step->desc.bake(step->planned, instances, count, &arena);
-    gpu_texture_destroy(step->baked);
-    step->baked = gpu_texture_create(graph_device(graph)->gpu, &desc, err);
-    arena_finish(&arena);
-    free(instances);
-    return step->baked != NULL;
-}
-
 static bool run_step(struct graph *graph, struct graph_step *step, struct frame *frame, struct error *err)
 {
-    bool ok = step->desc.bake ? bake(graph, step, err) : step->back_end->run(graph, step, frame, err);
+    bool ok = step->desc.bake ? bake_run(graph, step, err) : step->back_end->run(graph, step, frame, err);
     step->ran_at = ++graph->clock;
     return ok;
 }
@@ -68,7 +54,11 @@ static void rewind_replay(struct graph *graph)
     for (size_t i = 0; i < graph->step_count; i++) {
         struct graph_step *step = &graph->steps[i];
         step->cut = step->replayed ? NULL : step->cut;
-        for (int face = 0; step->replayed && face < step_faces(&step->desc.target); face++) {
+        if (step->replayed) {
+            gpu_texture_destroy(step->baked);
+            step->baked = NULL;
+        }
+        for (int face = 0; step->replayed && step->target && face < step_faces(&step->desc.target); face++) {
             gpu_target_begin(step->target, face,
                              graph_keeps_pixels(step) ? step->desc.target.clear.raw : (float[4]){0});
             gpu_target_end(step->target);

@@ -1,180 +1,154 @@
 #include "render/ibl/prefilter.h"
 
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/system/simd.h"
 #include "base/system/vector.h"
-#include "image/colour.h"
-#include "image/cubemap.h"
-#include "model/maths.h"
 
-enum { ROWS = PREFILTER_ROWS, COLUMNS = PREFILTER_COLUMNS };
+/* The last level that has the least height, and the most that there can be. */
+enum { LAST_SMALL_LEVEL = 4, MOST_LEVELS = 10 };
+_Static_assert(3 << LAST_SMALL_LEVEL == PANORAMA_LEAST_HEIGHT && 3 << (MOST_LEVELS - 1) == PANORAMA_MOST_HEIGHT,
+               "the levels' heights are those that a panorama can have");
 
-/* Shares a texel's power among the four nearest cells, which keeps its direction. `u` and `v` run from 0 to 1. */
-static void add_power(struct power_map *map, float u, float v, const float radiance[3], float solid_angle)
+/* The weight of light that comes from an angle with this cosine. It falls as the angle grows. */
+typedef double lobe(double cosine, double alpha);
+
+/* The reflected lobe seen head-on, times the cosine. */
+static double whole_lobe(double cosine, double alpha)
 {
-    float x = u * COLUMNS + (COLUMNS - 0.5F), y = glm_clamp(v * ROWS - 0.5F, 0, ROWS - 1.001F);
-    int left = (int)x, top = (int)y;
-    float across = x - (float)left, down = y - (float)top;
+    double denominator = (1 + cosine) / 2 * (alpha * alpha - 1) + 1;
+    return cosine / (denominator * denominator);
+}
+
+/* GGX's tail is a quarter of that of a lobe twice as wide. What is left is near to a Gaussian, which is short. */
+#define TAIL_SHARE 0.25F
+
+static double lobe_without_tail(double cosine, double alpha)
+{
+    double sigma = 1.27 * alpha; /* 1.4, less the blur of halving and of interpolating */
+    return exp((cosine - 1) / (sigma * sigma)) - 0.002;
+}
+
+VECTORISED static void add_pair(float *restrict sums, const float *left, const float *right, float weight, int count)
+{
+    for (int x = 0; x < count; x++)
+        sums[x] += weight * (left[x] + right[x]);
+}
+
+/* Adds what one row gives to row `y`, and returns the sum of the weights. `wrapped` has room for two rows. */
+static double add_row(const struct panorama *from, int row, const struct panorama *to, int y, lobe *weigh, double alpha,
+                      float *wrapped)
+{
+    int height = from->height, width = 2 * height, reach = 0;
+    double step = M_PI / height, both_cos = cos(y * step) * cos(row * step), both_sin = sin(y * step) * sin(row * step);
+    double solid_angle = panorama_solid_angle(height, row), total = 0;
+    float weights[PANORAMA_MOST_HEIGHT + 1];
+    for (; reach <= height; reach++) {
+        /* The first and the last are added twice. */
+        double weight = weigh(both_cos + both_sin * cos(reach * step), alpha) * solid_angle / (reach % height ? 1 : 2);
+        if (weight <= 0)
+            break;
+        weights[reach] = (float)weight;
+        total += 2 * weight;
+    }
+    for (int c = 0; reach > 0 && c < 3; c++) {
+        const float *values = panorama_row(from, c, row);
+        float *middle = wrapped + height;
+        memcpy(middle - (reach - 1), values + width - (reach - 1), (size_t)(reach - 1) * sizeof *values);
+        memcpy(middle, values, (size_t)width * sizeof *values);
+        memcpy(middle + width, values, (size_t)(reach - 1) * sizeof *values);
+        for (int shift = 0; shift < reach; shift++)
+            add_pair(panorama_row(to, c, y), middle - shift, middle + shift, weights[shift], width);
+    }
+    return total;
+}
+
+static struct panorama convolve(const struct panorama *from, lobe *weigh, double alpha, struct arena *arena)
+{
+    int height = from->height, reach = 0;
+    while (reach < height && weigh(cos((reach + 1) * M_PI / height), alpha) > 0)
+        reach++;
+    struct panorama to = panorama_create(height, arena);
+    float *wrapped = arena_zeroed(arena, 4 * (size_t)height, sizeof *wrapped);
+    for (int y = 0; y <= height; y++) {
+        double total = 0;
+        for (int row = y > reach ? y - reach : 0; row <= y + reach && row <= height; row++)
+            total += add_row(from, row, &to, y, weigh, alpha, wrapped);
+        for (int c = 0; c < 3; c++)
+            for (int x = 0; x < 2 * height; x++)
+                panorama_row(&to, c, y)[x] /= (float)total;
+    }
+    return to;
+}
+
+/* `rougher` has half the height. */
+static void add_tail(const struct panorama *level, const struct panorama *rougher)
+{
+    int width = 2 * level->height;
     for (int c = 0; c < 3; c++) {
-        float power = radiance[c] * solid_angle;
-        for (int row = 0; row < 2; row++) {
-            float *cells = map->cells[c][top + row], share = power * (row ? down : 1 - down);
-            cells[left % COLUMNS] += share * (1 - across);
-            cells[(left + 1) % COLUMNS] += share * across;
+        for (int y = 0; y <= level->height; y++) {
+            const float *above = panorama_row(rougher, c, y / 2), *below = panorama_row(rougher, c, (y + 1) / 2);
+            float *values = panorama_row(level, c, y);
+            for (int x = 0; x < width; x++) {
+                int left = x / 2, right = x + 1 < width ? (x + 1) / 2 : 0;
+                float tail = (above[left] + above[right] + below[left] + below[right]) / 4;
+                values[x] += TAIL_SHARE * (tail - values[x]);
+            }
         }
     }
 }
 
-/* NaN and what is below zero count as no light. */
-static void read_radiance(const struct image *image, int x, int y, const float levels[256], float out[4])
+/* Three mantissas of 9 bits, and their exponent. Light past the format's range keeps its hue. */
+INLINED uint32_t pack_rgb9_e5(float red, float green, float blue)
 {
-    if (image->format != IMAGE_8_BIT)
-        image_get(image, x, y, out);
-    for (int c = 0; c < 3; c++)
-        out[c] = image->format == IMAGE_8_BIT    ? levels[image_at(image, x, y)[c]]
-                 : image->format == IMAGE_16_BIT ? colour_to_linear(out[c])
-                 : out[c] > 0                    ? out[c] < 1e20F ? out[c] : 1e20F
-                                                 : 0;
+    const float most = 511 * 0x1p7F, least = 0x1p-16F;
+    float largest = red > green ? red : green;
+    largest = largest > blue ? largest : blue;
+    float cut = largest > most ? most / largest : 1;
+    union {
+        float real;
+        uint32_t bits;
+    } top = {largest * cut > least ? largest * cut : least}, scale;
+    uint32_t exponent = (top.bits + (1 << 14)) >> 23; /* after rounding to 9 bits */
+    scale.bits = (127 + 8 + 127 - exponent) << 23;
+    scale.real *= cut;
+    return (uint32_t)(int32_t)(red * scale.real + 0.5F) | (uint32_t)(int32_t)(green * scale.real + 0.5F) << 9 |
+           (uint32_t)(int32_t)(blue * scale.real + 0.5F) << 18 | (exponent - 127 + 16) << 27;
 }
 
-/* A texel larger than a cell is added in parts. */
-static void add_panorama(struct power_map *map, const struct image *image, const float levels[256])
+VECTORISED static void pack_row(const struct panorama *level, int y, uint32_t *restrict out)
 {
-    int parts = (ROWS - 1) / image->height + 1, width = image->width * ((COLUMNS - 1) / image->width + 1),
-        height = image->height * parts;
-    for (int y = 0; y < height; y++) {
-        float v = ((float)y + 0.5F) / (float)height,
-              solid_angle = sinf(v * GLM_PIf) * 2 * GLM_PIf * GLM_PIf / (float)width / (float)height;
-        for (int x = 0, across = width / image->width; x < width; x++) {
-            float radiance[4];
-            read_radiance(image, across > 1 ? x / across : x, y / parts, levels, radiance);
-            add_power(map, 1 - ((float)x + 0.5F) / (float)width, v, radiance, solid_angle);
-        }
-    }
+    const float *red = panorama_row(level, 0, y), *green = panorama_row(level, 1, y), *blue = panorama_row(level, 2, y);
+    int width = 2 * level->height;
+    for (int x = 0; x < width; x++)
+        out[x] = pack_rgb9_e5(red[x], green[x], blue[x]);
+    out[width] = out[0];
 }
 
-static void add_face(struct power_map *map, const struct image *image, int face, const float levels[256])
+struct image prefilter_make(const struct panorama *panorama, struct arena *arena)
 {
-    int parts = (ROWS - 1) / image->width + 1, side = image->width * parts;
-    for (int y = 0; y < side; y++) {
-        for (int x = 0; x < side; x++) {
-            vec3s direction;
-            float radiance[4];
-            cubemap_direction(face, side, x, y, direction.raw);
-            read_radiance(image, x / parts, y / parts, levels, radiance);
-            float length = glms_vec3_norm(direction);
-            add_power(map, atan2f(direction.x, direction.z) / (2 * GLM_PIf), acosf(direction.y / length) / GLM_PIf,
-                      radiance, 4 / ((float)side * (float)side * length * length * length));
-        }
+    struct arena scratch = {0};
+    struct panorama levels[MOST_LEVELS];
+    int last = LAST_SMALL_LEVEL + ilogb((double)panorama->height / PANORAMA_LEAST_HEIGHT);
+    levels[last] = *panorama;
+    for (int i = last - 1; i >= 0; i--)
+        levels[i] = i < LAST_SMALL_LEVEL ? levels[i + 1] : panorama_halve(&levels[i + 1], &scratch);
+    for (int i = 0; i < last; i++) {
+        levels[i] =
+            convolve(&levels[i], i <= LAST_SMALL_LEVEL ? whole_lobe : lobe_without_tail, ldexp(1, -i), &scratch);
+        if (i > LAST_SMALL_LEVEL)
+            add_tail(&levels[i], &levels[i - 1]);
     }
-}
 
-bool prefilter_gather(struct power_map *map, const struct texture *texture, struct assets *assets, struct error *err)
-{
-    float levels[256];
-    for (int i = 0; i < 256; i++)
-        levels[i] = colour_to_linear((float)i / 255);
-    struct image faces[CUBE_FACES];
-    for (size_t i = 0; i < texture->bitmap_count; i++) {
-        const struct image *image = assets_image(assets, &texture->bitmaps[i], texture->place, err);
-        if (!image)
-            return false;
-        faces[i] = *image;
-    }
-    if (!texture->cube && cubemap_is_panorama(faces)) {
-        add_panorama(map, faces, levels);
-        return true;
-    }
-    struct arena arena = {0};
-    if (!texture->cube)
-        cubemap_from_image(&(struct image){faces->width, faces->height, faces->opaque, faces->format, {faces->data}},
-                           faces, &arena);
-    for (int face = 0; face < CUBE_FACES; face++)
-        add_face(map, &faces[face], face, levels);
-    arena_finish(&arena);
-    return true;
-}
-
-static float row_angle(int row)
-{
-    return ((float)row + 0.5F) * GLM_PIf / ROWS;
-}
-
-double prefilter_sun_share(const struct power_map *map)
-{
-    enum { SPAN = 4 }; /* cells: about 11 degrees */
-    double total = 0, most = 0;
-    for (int top = 0; top < ROWS; top++) {
-        double columns[COLUMNS] = {0};
-        for (int x = 0; x < COLUMNS; x++) {
-            for (int i = 0; i < 3 * SPAN; i++)
-                columns[x] += top + i / 3 < ROWS ? map->cells[i % 3][top + i / 3][x] : 0;
-            total += map->cells[0][top][x] + map->cells[1][top][x] + map->cells[2][top][x];
-        }
-        int span = (int)fminf(SPAN / sinf(row_angle(top)), COLUMNS); /* cells narrow towards the poles */
-        for (int left = 0; left < COLUMNS; left++) {
-            double sum = 0;
-            for (int x = left; x < left + span; x++)
-                sum += columns[x % COLUMNS];
-            most = fmax(most, sum);
-        }
-    }
-    return total > 0 ? most / total : 0;
-}
-
-/* GGX's reflected lobe seen head-on, times the cosine, for each difference in longitude between two rows. */
-VECTORISED static float fill_kernel(float *restrict kernel, const float *restrict cosines, float alpha2, float both_cos,
-                                    float both_sin)
-{
-    float sum = 0;
-    for (int x = 0; x < COLUMNS; x++) {
-        float cosine = both_cos + both_sin * cosines[x], denominator = (1 + cosine) / 2 * (alpha2 - 1) + 1;
-        kernel[x] = (cosine > 0 ? cosine : 0) / (denominator * denominator);
-    }
-    for (int x = 0; x < COLUMNS; x++)
-        sum += kernel[x];
-    return sum;
-}
-
-/* `twice` is a row of powers, and the same again. */
-VECTORISED static void convolve_row(float *restrict sums, const float *restrict twice, const float *restrict kernel)
-{
-    typedef float float8 __attribute__((vector_size(32), aligned(4), may_alias));
-    enum { RUN = 8 }; /* vectors of sums that stay in registers */
-    for (int first = 0; first < COLUMNS; first += 8 * RUN) {
-        float8 run[RUN] = {0};
-        for (int shift = 0; shift < COLUMNS; shift++) {
-            const float8 *powers = (const float8 *)(twice + first + shift);
-            float weight = kernel[shift];
-            for (int x = 0; weight > 0 && x < RUN; x++)
-                run[x] += weight * powers[x];
-        }
-        for (int x = 0; x < RUN; x++)
-            ((float8 *)(sums + first))[x] += run[x];
-    }
-}
-
-struct image prefilter_convolve(const struct power_map *map, struct arena *arena)
-{
-    struct image bands = {COLUMNS, ROWS * PREFILTER_BANDS, true, IMAGE_FLOAT};
-    bands.data = arena_zeroed(arena, image_bytes(&bands), 1);
-    float(*twice)[ROWS][2 * COLUMNS] = arena_zeroed(arena, 3, sizeof *twice), cosines[COLUMNS], kernel[COLUMNS];
-    for (int x = 0; x < 2 * COLUMNS; x++) {
-        cosines[x % COLUMNS] = cosf((float)x * 2 * GLM_PIf / COLUMNS);
-        for (int i = 0; i < 3 * ROWS; i++)
-            twice[i / ROWS][i % ROWS][x] = map->cells[i / ROWS][i % ROWS][x % COLUMNS];
-    }
-    for (int y = 0; y < bands.height; y++) {
-        int band = y / ROWS;
-        float roughness = glm_lerp(PREFILTER_FIRST_ROUGHNESS, 1, (float)band / (PREFILTER_BANDS - 1));
-        float sums[3][COLUMNS] = {0}, weight = 0, own = row_angle(y % ROWS);
-        for (int row = 0; row < ROWS; row++) {
-            float sine = sinf(row_angle(row)), sum = fill_kernel(kernel, cosines, powf(roughness, 4),
-                                                                 cosf(own) * cosf(row_angle(row)), sinf(own) * sine);
-            weight += sum * sine * 2 * GLM_PIf * GLM_PIf / (ROWS * COLUMNS);
-            for (int c = 0; sum > 0 && c < 3; c++)
-                convolve_row(sums[c], twice[c][row], kernel);
-        }
-        for (int x = 0; x < COLUMNS; x++)
-            image_set(&bands, x, y, (float[]){sums[0][x] / weight, sums[1][x] / weight, sums[2][x] / weight, 1});
-    }
-    return bands;
+    struct image image = {2 * panorama->height + 1};
+    for (int i = 0; i <= last; i++)
+        image.height += levels[i].height + 1;
+    image.data = arena_zeroed(arena, image_bytes(&image), 1);
+    for (int i = 0, top = 0; i <= last; i++)
+        for (int y = 0; y <= levels[i].height; y++)
+            pack_row(&levels[i], y, (uint32_t *)image_at(&image, 0, top++));
+    arena_finish(&scratch);
+    return image;
 }

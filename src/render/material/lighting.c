@@ -39,32 +39,12 @@ void lighting_add_tone_map(struct effect *effect, const struct view *view, bool 
     effect_set_number(effect, "u_exposure", exp2(view->exposure));
 }
 
-struct texture lighting_environment_map(const struct view *view)
-{
-    struct texture texture = *view->environment.texture;
-    texture.sampling = (struct sampling){.mipmaps = true};
-    texture.srgb = true;
-    return texture;
-}
-
 void lighting_add_environment(struct effect *effect, const struct view *view)
 {
-    effect_define_if(effect, "STUDIO", view->environment.kind == ENVIRONMENT_STUDIO);
-    effect_define_if(effect, "ENVIRONMENT", view->environment.kind == ENVIRONMENT_IMAGE);
-    if (view->environment.kind == ENVIRONMENT_IMAGE) {
-        struct texture prefiltered = effect_step_texture(STEP_PREFILTERED, false);
-        prefiltered.sampling.wrap[0] = WRAP_REPEAT;
-        effect_set_texture(effect, "u_environment", lighting_environment_map(view));
-        effect_set_texture(effect, "u_prefiltered", prefiltered);
-    }
-}
-
-void lighting_add_lobe_table(struct effect *effect, const struct step *step)
-{
-    if (!plan_find_earlier(step, STEP_LOBE_TABLE))
+    if (view->environment.kind == ENVIRONMENT_NONE)
         return;
-    effect_define_if(effect, "LOBE_TABLE", true);
-    effect_set_texture(effect, "u_lobeTable", effect_step_texture(STEP_LOBE_TABLE, false));
+    effect_define_if(effect, "ENVIRONMENT", true);
+    effect_set_texture(effect, "u_prefiltered", effect_step_texture(STEP_PREFILTERED, false));
 }
 
 void lighting_add_occlusion(struct effect *effect, const struct step *step)

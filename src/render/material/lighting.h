@@ -5,7 +5,6 @@
 
 /* glshot's own steps that light may come from. It does if they run earlier. */
 #define STEP_PREFILTERED "prefiltered"
-#define STEP_LOBE_TABLE "lobeTable"
 #define STEP_OCCLUSION "occlusion"
 #define STEP_BIN_LIGHT "binLight"
 #define STEP_SHADOW_MAPS "shadowMaps"
@@ -16,12 +15,8 @@ extern const struct builtin lighting_builtins[];
 /* For tone_map.glsl. With `linear`, it leaves light as it is. */
 void lighting_add_tone_map(struct effect *effect, const struct view *view, bool linear);
 
-/* The view's image, as a cube map's texture. */
-struct texture lighting_environment_map(const struct view *view);
-
-/* For environment.glsl, brdf.glsl, incoming.glsl and lights.glsl. */
+/* For environment.glsl, incoming.glsl and lights.glsl. */
 void lighting_add_environment(struct effect *effect, const struct view *view);
-void lighting_add_lobe_table(struct effect *effect, const struct step *step);
 void lighting_add_occlusion(struct effect *effect, const struct step *step);
 void lighting_add_lights(struct effect *effect, const struct step *step);
 

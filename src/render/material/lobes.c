@@ -33,9 +33,12 @@ static bool specular(struct effect *effect, const struct material_use *use)
 static bool transmission(struct effect *effect, const struct material_use *use)
 {
     const struct material *material = &use->material;
+    vec3s low = glms_vec3_broadcast(INFINITY), high = glms_vec3_negate(low);
+    if (material_is_glass(use))
+        mesh_widen_bounds(&use->surface->mesh, &low, &high);
     /* An index of 0 stands for an infinite one. */
     set_vector(effect, "u_transmission", material->transmission, material->ior > 0 ? material->ior : 1000,
-               material->dispersion, 0);
+               material->dispersion, 1 / fmax(glms_vec3_max(glms_vec3_sub(high, low)), 1e-20));
     return material_is_glass(use);
 }
 

@@ -97,7 +97,6 @@ static struct wanted_maps add_light(const struct step *step, struct effect *effe
     effect_set_number(effect, "u_roughness", material->roughness);
     effect_set_number(effect, "u_occlusionStrength", material->occlusion_strength);
     lighting_add_environment(effect, &plan->setup->view);
-    lighting_add_lobe_table(effect, step);
     lighting_add_occlusion(effect, step);
     lighting_add_lights(effect, step);
     if (glass && !behind && plan_find_earlier(step, STEP_BEHIND_GLASS))

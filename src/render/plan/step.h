@@ -125,9 +125,16 @@ struct posed_instance {
     size_t index_count;
 };
 
-/* Works a texture out on the CPU. Its images belong to the arena. */
-typedef struct gpu_texture_desc step_baker(const struct step *step, const struct posed_instance *instances,
-                                           size_t count, struct arena *arena);
+struct bake_input {
+    const struct step *step;
+    const struct posed_instance *instances;
+    size_t count;
+    struct image drawn; /* by the step's `bake_source` */
+    struct arena *arena;
+};
+
+/* Works a texture out on the CPU. Its images may belong to the arena. */
+typedef bool step_baker(const struct bake_input *input, struct gpu_texture_desc *out, struct error *err);
 
 struct step_desc {
     const char *name;
@@ -147,8 +154,10 @@ struct step_desc {
     enum image_format image_format;
     enum step_use use;
 
-    step_baker *bake; /* in place of a target and of shaders */
-    void *data;       /* for `bake` and for the camera */
+    step_baker *bake;       /* in place of a target and of shaders */
+    struct digest bake_key; /* optional: stands for all that it bakes from, so that other plans can share the result */
+    const struct step *bake_source; /* optional: an earlier one, whose target holds floats */
+    void *data;                     /* for `bake` and for the camera */
 };
 
 struct step {

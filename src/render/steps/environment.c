@@ -1,70 +1,101 @@
 /* The environment, blurred for each roughness, and as a backdrop. */
-#include "render/ibl/lobe_table.h"
 #include "render/ibl/prefilter.h"
+#include "render/ibl/studio.h"
 #include "render/material/lighting.h"
 #include "render/steps/steps.h"
 
-static struct gpu_texture_desc texture_of(struct image image, struct arena *arena)
+static struct gpu_texture_desc texture_of(struct image levels, struct arena *arena)
 {
-    return (struct gpu_texture_desc){.images = ARENA_CLONE(arena, image), .count = 1, .top_down = true};
+    return (struct gpu_texture_desc){GPU_2D, GPU_TEXEL_RGB9_E5, ARENA_CLONE(arena, levels), 1, .top_down = true};
 }
 
-static struct gpu_texture_desc bake_lobe_table(const struct step *step, const struct posed_instance *instances,
-                                               size_t count, struct arena *arena)
+static bool bake_studio(const struct bake_input *input, struct gpu_texture_desc *out, struct error *err)
 {
-    (void)step, (void)instances, (void)count;
-    return texture_of(lobe_table_make(arena), arena);
+    (void)err;
+    *out = texture_of(studio_prefiltered(), input->arena);
+    return true;
 }
 
-static struct gpu_texture_desc bake_bands(const struct step *step, const struct posed_instance *instances, size_t count,
-                                          struct arena *arena)
+static struct gpu_texture_desc prefilter(const struct image *images, size_t count, struct arena *arena)
 {
-    (void)instances, (void)count;
-    return texture_of(prefilter_convolve(step->desc.data, arena), arena);
+    struct panorama panorama = panorama_from_images(images, count, arena);
+    return texture_of(prefilter_make(&panorama, arena), arena);
 }
 
-/* Goldens of version 1 were lit the classic way, which loses some of a small sun. So `auto` leaves it only where no
- * golden can be at stake, or where the sun is nearly all the light and the picture would be plainly wrong. */
-static bool is_accurate(const struct view *view, const struct power_map *power)
+static bool bake_image(const struct bake_input *input, struct gpu_texture_desc *out, struct error *err)
 {
-    bool other_settings = view->light_frame != LIGHT_FRAME_VIEW || view->environment_rotation != 0 || view->occlusion;
-    if (view->lighting != LIGHTING_AUTO)
-        return view->lighting == LIGHTING_ACCURATE;
-    return view->tone_map != TONE_MAP_NEUTRAL || (power && prefilter_sun_share(power) > (other_settings ? 0.2 : 0.75));
+    const struct plan *plan = input->step->plan;
+    const struct texture *texture = plan->setup->view.environment.texture;
+    struct image images[CUBE_FACES];
+    for (size_t i = 0; i < texture->bitmap_count; i++) {
+        const struct image *image = assets_image(plan->cache->assets, &texture->bitmaps[i], texture->place, err);
+        if (!image)
+            return false;
+        images[i] = *image;
+    }
+    *out = prefilter(images, texture->bitmap_count, input->arena);
+    return true;
+}
+
+static bool bake_pass(const struct bake_input *input, struct gpu_texture_desc *out, struct error *err)
+{
+    (void)err;
+    *out = prefilter(&input->drawn, 1, input->arena);
+    return true;
 }
 
 bool environment_add_steps(struct plan *plan, struct error *err)
 {
-    const struct view *view = &plan->setup->view;
-    bool has_image = view->environment.kind == ENVIRONMENT_IMAGE;
-    bool on_cpu = has_image && !view->environment.texture->pass && view->lighting != LIGHTING_CLASSIC;
-    struct power_map *power = on_cpu ? arena_zeroed(&plan->arena, 1, sizeof *power) : NULL;
-    if (power && (!assets_check_texture(plan->cache->assets, view->environment.texture, err) ||
-                  !prefilter_gather(power, view->environment.texture, plan->cache->assets, err)))
-        return false;
+    const struct environment *environment = &plan->setup->view.environment;
+    const struct texture *texture = environment->texture;
     plan_add_builtins(plan, lighting_builtins);
-    bool accurate = is_accurate(view, power);
-    if (accurate)
-        plan_add_step(plan, &(struct step_desc){STEP_LOBE_TABLE, true, .bake = bake_lobe_table});
-    if (accurate && power)
-        plan_add_step(plan, &(struct step_desc){STEP_PREFILTERED, true, .bake = bake_bands, .data = power});
-    if (!has_image || (accurate && power))
+    if (environment->kind == ENVIRONMENT_NONE || (texture && texture->pass))
         return true;
-    static const struct step_desc classic = {STEP_PREFILTERED, true,
-                                             .target = {.size = {PREFILTER_COLUMNS, PREFILTER_ROWS * PREFILTER_BANDS},
-                                                        .format = FORMAT_RGBA16F,
-                                                        .samples = 1}};
-    struct effect effect = {.shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "prefilter.frag", .arena = &plan->arena};
-    effect_set_texture(&effect, "u_environment", lighting_environment_map(view));
-    return plan_add_quad(plan, plan_add_step(plan, &classic), &effect, BLEND_REPLACE, DEPTH_OFF, err);
+    if (texture && !assets_check_texture(plan->cache->assets, texture, err))
+        return false;
+    struct digest key = digest_add_text((struct digest){0}, STEP_PREFILTERED);
+    for (size_t i = 0; texture && i < texture->bitmap_count; i++) {
+        const struct bitmap_facts *facts = assets_facts(plan->cache->assets, &texture->bitmaps[i], texture->place, err);
+        key = digest_add(key, &facts->digest, sizeof facts->digest);
+    }
+    plan_add_step(
+        plan, &(struct step_desc){STEP_PREFILTERED, true, .bake = texture ? bake_image : bake_studio, .bake_key = key});
+    return true;
+}
+
+static void set_cube_map(struct effect *effect, const struct texture *given)
+{
+    struct texture texture = *given;
+    texture.sampling = (struct sampling){.mipmaps = true};
+    texture.srgb = true;
+    effect_set_texture(effect, "u_environment", texture);
+}
+
+bool environment_add_steps_for_pass(struct plan *plan, struct error *err)
+{
+    const struct view *view = &plan->setup->view;
+    if (!view->environment.texture || !view->environment.texture->pass)
+        return true;
+    static const struct step_desc desc = {"panorama", true,
+                                          .target = {.size = {512, 256}, .format = FORMAT_RGBA32F, .samples = 1}};
+    struct step *panorama = plan_add_step(plan, &desc);
+    plan_add_step(plan, &(struct step_desc){STEP_PREFILTERED, true, .bake = bake_pass, .bake_source = panorama});
+    struct effect effect = {.shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "panorama.frag", .arena = &plan->arena};
+    set_cube_map(&effect, view->environment.texture);
+    return plan_add_quad(plan, panorama, &effect, BLEND_REPLACE, DEPTH_OFF, err);
 }
 
 bool environment_add_backdrop(struct plan *plan, struct step *step, bool linear, struct error *err)
 {
-    if (!plan->setup->view.background.environment)
+    const struct view *view = &plan->setup->view;
+    if (!view->background.environment)
         return true;
     struct effect effect = {.shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "backdrop.frag", .arena = &plan->arena};
-    lighting_add_tone_map(&effect, &plan->setup->view, linear);
-    lighting_add_environment(&effect, &plan->setup->view);
+    lighting_add_tone_map(&effect, view, linear);
+    effect_define_if(&effect, "CUBE_MAP", view->environment.texture);
+    if (view->environment.texture)
+        set_cube_map(&effect, view->environment.texture);
+    else
+        lighting_add_environment(&effect, view);
     return plan_add_quad(plan, step, &effect, BLEND_REPLACE, DEPTH_OFF, err);
 }

@@ -14,20 +14,23 @@ static struct viewpoint place_grid(const void *data, const struct builtin_state 
     return (struct viewpoint){grid_matrix(data), glms_mat4_identity()};
 }
 
-static struct gpu_texture_desc bake(const struct step *step, const struct posed_instance *instances, size_t count,
-                                    struct arena *arena)
+static bool bake(const struct bake_input *input, struct gpu_texture_desc *out, struct error *err)
 {
+    (void)err;
+    const struct step *step = input->step;
+    size_t count = input->count;
+    const struct posed_instance *instances = input->instances;
     struct grid *grid = step->desc.data;
-    struct occluder *occluders = arena_zeroed(arena, count, sizeof *occluders);
+    struct occluder *occluders = arena_zeroed(input->arena, count, sizeof *occluders);
     for (size_t i = 0; i < count; i++)
         occluders[i] =
             (struct occluder){instances[i].part, &instances[i].draw->group->use, instances[i].draw->group->seen};
     *grid = surfels_choose_grid(occluders, count);
     struct surfels surfels = surfels_make(occluders, count, grid, step->plan->cache->assets);
-    struct gpu_texture_desc desc = {GPU_3D, .images = volume_bake(&surfels, grid, arena),
-                                    .count = (size_t)grid->size[2] * VOLUME_SLABS, .top_down = true};
+    *out = (struct gpu_texture_desc){GPU_3D, .images = volume_bake(&surfels, grid, input->arena),
+                                     .count = (size_t)grid->size[2] * VOLUME_SLABS, .top_down = true};
     free(surfels.items);
-    return desc;
+    return true;
 }
 
 /* How bright the environment is in each bin. Only this changes as the scene turns under it. */

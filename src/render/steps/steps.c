@@ -9,9 +9,11 @@ bool steps_build(struct plan *plan, struct error *err)
         bool (*add)(struct plan *plan, struct error *err);
         bool for_colour; /* no other channel needs it */
     } kinds[] = {
-        {environment_add_steps},       {passes_add_steps},          {ground_shadow_add_steps, true},
-        {shadow_maps_add_steps, true}, {occlusion_add_steps, true}, {relief_add_steps, true},
-        {glass_add_steps, true},       {picture_add_steps, true},   {channels_add_steps},
+        {environment_add_steps},          {passes_add_steps},
+        {environment_add_steps_for_pass}, {ground_shadow_add_steps, true},
+        {shadow_maps_add_steps, true},    {occlusion_add_steps, true},
+        {relief_add_steps, true},         {glass_add_steps, true},
+        {picture_add_steps, true},        {channels_add_steps},
     };
     plan->instances = instances_make(plan->setup, plan->setup->objects, plan->cache, &plan->arena);
     for (size_t i = 0; i < COUNT_OF(kinds); i++)

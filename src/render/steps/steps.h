@@ -9,6 +9,7 @@ bool steps_build(struct plan *plan, struct error *err);
 /* The kinds of step. Each adds its own to the plan if the setup calls for them. */
 bool environment_add_steps(struct plan *plan, struct error *err);
 bool passes_add_steps(struct plan *plan, struct error *err);
+bool environment_add_steps_for_pass(struct plan *plan, struct error *err); /* if one draws the environment */
 bool ground_shadow_add_steps(struct plan *plan, struct error *err);
 bool shadow_maps_add_steps(struct plan *plan, struct error *err);
 bool occlusion_add_steps(struct plan *plan, struct error *err);
