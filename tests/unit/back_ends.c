@@ -34,7 +34,8 @@ static void add_placement(struct buffer *text, double size)
 static void add_objects(struct buffer *text, const char *mesh, const char *alpha, int copies)
 {
     unsigned colour = unit_random(1 << 24);
-    const char *extra = ONE_OF("", "", "unlit: true,", "metallic: 1,", "clearcoat: 1, clearcoat_roughness: 0.5,");
+    const char *extra =
+        ONE_OF("", "alpha: blend,", "unlit: true,", "metallic: 1,", "clearcoat: 1, clearcoat_roughness: 0.5,");
     const char *cull = ONE_OF("", "", "cull: back,", "cull: front,");
     for (int i = 0; i < copies; i++) {
         buffer_printf(text, "- {mesh: %s, %s material: {%s roughness: 0.6, color: '#%06x%s'}, ", mesh, cull, extra,
@@ -56,12 +57,15 @@ static void make_scene(struct buffer *text, bool mixed)
         if (mixed && i == 2) {
             add_objects(text, "{sphere: {slices: 200, radius: 0.9}}", "", 1 + (int)unit_random(2));
         } else if (mixed && i % 2) {
-            buffer_printf(text, "- {%s, ",
-                          ONE_OF("mesh: {cube: {size: 0.83}}, shader: own.frag",
-                                 "mesh: {torus: {radius: 0.83, tube: 0.21}}, shading: wireframe"));
+            buffer_printf(
+                text, "- {%s, ",
+                ONE_OF("mesh: {cube: {size: 0.83}}, shader: own.frag",
+                       "mesh: {torus: {radius: 0.83, tube: 0.21}}, shading: wireframe",
+                       "mesh: {mode: lines, positions: [[-3, 0, 1], [3, 1, 0]]}, material: {color: '#ffffff80'}"));
             add_placement(text, 0.5);
         } else {
-            const char *mesh = ONE_OF("cube", "torus", "cylinder", "plane", "sphere"), *alpha = ONE_OF("", "", "80");
+            const char *mesh = ONE_OF("cube", "torus", "cylinder", "plane", "sphere"),
+                       *alpha = ONE_OF("", "", "80", "d0");
             add_objects(text, mesh, alpha, text_equal(mesh, "cube") ? 70 : 1 + (int)unit_random(3));
         }
     }
