@@ -37,8 +37,8 @@ RED=$'usemtl red\nf 1 2 3 4' GREEN=$'usemtl green\nf 4 3 2 1' BLUE=$'usemtl blue
         put $alpha/a.yaml 'objects:' "- {mesh: torus, material: {alpha: $alpha, color: '#f80'}}" \
             "- {mesh: torus, rotate: {axis: [0, 1, 0], degrees: 70}, material: {alpha: $alpha}}"
     done
-    draw opaque/a.yaml "${VIEW[@]}"
     for way in --quiet --forward; do
+        draw opaque/a.yaml "${VIEW[@]}" $way
         glshot render -q --strict blend/a.yaml "${VIEW[@]}" $way -o blend.png
         glshot compare out.png blend.png --max-delta 1 --max-pixels 1
     done
