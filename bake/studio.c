@@ -21,12 +21,12 @@ static const struct panel panels[] = {
     {132, 4, 44, 100, 8, 0.02F, 0.05F},
     {36, 8, 28, 66, 10, 0.04F, 0.10F},
     /* The key, the fill and the overhead softbox. */
-    {-27, 33, 36, 42, 2.5F, 7.8F, 3.6F, 0.45F},
-    {72, 8, 20, 60, 2.5F, 1.9F, 0.7F, 0.35F},
-    {-175, 68, 54, 28, 3, 2.2F, 3.6F, 0.45F},
+    {-27, 33, 36, 42, 4, 7.8F, 3.6F, 0.45F},
+    {72, 8, 20, 60, 4, 1.9F, 0.7F, 0.35F},
+    {-175, 68, 54, 28, 4, 2.2F, 3.6F, 0.45F},
     /* Strips, which part what is dark from the background. */
-    {-108, 14, 8, 70, 2, 3.2F, 1.2F, 0.3F},
-    {116, 16, 7, 66, 2, 3.6F, 1.4F, 0.3F},
+    {-108, 14, 8, 70, 3.5F, 3.2F, 1.2F, 0.3F},
+    {116, 16, 7, 66, 3.5F, 3.6F, 1.4F, 0.3F},
     /* A card that throws light up. */
     {-50, -40, 46, 30, 10, 1.3F, 0.9F, 0.2F},
 };
@@ -61,7 +61,7 @@ static float cover(const struct panel *panel, vec3s direction, float behind)
 
 static struct image draw_panorama(struct arena *arena)
 {
-    enum { HEIGHT = 512 };
+    enum { HEIGHT = 192 };
     struct image image = {2 * HEIGHT, HEIGHT, .format = IMAGE_FLOAT};
     image.data = arena_zeroed(arena, image_bytes(&image), 1);
     for (int y = 0; y < image.height; y++) {
@@ -81,7 +81,10 @@ int main(void)
     struct arena arena = {0};
     struct image drawn = draw_panorama(&arena);
     struct panorama panorama = panorama_from_images(&drawn, 1, &arena);
-    struct image levels = prefilter_make(&panorama, &arena);
+    struct prefiltered prefiltered = prefilter_convolve(&panorama, &arena);
+    for (struct panorama *level = prefiltered.levels + 1; level < prefiltered.levels + prefiltered.count; level++)
+        level->planes[1] = (level[-1].height < level->height ? panorama_double(level - 1, &arena) : level[-1]).planes[0];
+    struct image levels = prefilter_pack(&prefiltered, &arena);
     bool ok = fwrite(&(struct size){levels.width, levels.height}, sizeof(struct size), 1, stdout) == 1 &&
               fwrite(levels.data, image_bytes(&levels), 1, stdout) == 1 && fflush(stdout) == 0;
     arena_finish(&arena);

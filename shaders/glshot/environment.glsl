@@ -9,7 +9,7 @@ const float PI = 3.14159265;
 uniform mat3 glshot_environmentMatrix;
 
 #ifdef ENVIRONMENT
-uniform sampler2D u_prefiltered; // see src/render/ibl/prefilter.h
+uniform sampler2D u_prefiltered; // see prefilter.h and studio.h in src/render/ibl/
 
 // atan(y, x) over pi, within 0.00001. Drivers' own are slower, and some are far less exact.
 float half_turns(float y, float x)
@@ -39,13 +39,23 @@ vec3 prefiltered_radiance(vec3 direction, float alpha)
     float least = 12.0 / float(textureSize(u_prefiltered, 0).x - 1);
     int bits = floatBitsToInt(min(max(alpha, (alpha + least) * 0.5), 0.99999)), level = 127 - (bits >> 23);
     vec2 at = to_panorama(direction);
-    return mix(prefiltered_level(at, level), prefiltered_level(at, level - 1), float(bits & 0x7fffff) / 8388608.0);
+    float rougher = float(bits & 0x7fffff) / 8388608.0;
+#ifdef GREY_ENVIRONMENT
+    vec3 both = prefiltered_level(at, level);
+    return vec3(mix(both.r, both.g, rougher));
+#else
+    return mix(prefiltered_level(at, level), prefiltered_level(at, level - 1), rougher);
+#endif
 }
 
 // At an alpha of 1, the reflection's lobe is the cosine lobe.
 vec3 prefiltered_irradiance(vec3 normal)
 {
+#ifdef GREY_ENVIRONMENT
+    return prefiltered_level(to_panorama(normal), 0).rrr;
+#else
     return prefiltered_level(to_panorama(normal), 0);
+#endif
 }
 
 #else

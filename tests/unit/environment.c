@@ -46,7 +46,8 @@ TEST(each_level_of_any_panorama_holds_all_its_light)
         struct panorama panorama = panorama_from_images(&sky, 1, &arena);
         assert_float_equal(red_power(&panorama) / power, 1, 1e-4);
 
-        struct image levels = prefilter_make(&panorama, &arena);
+        struct prefiltered prefiltered = prefilter_convolve(&panorama, &arena);
+        struct image levels = prefilter_pack(&prefiltered, &arena);
         int top = 0;
         for (int level = 0; top < levels.height; level++) {
             struct panorama read = panorama_create((int)fmax(3 << level, PANORAMA_LEAST_HEIGHT), &arena);

@@ -11,7 +11,7 @@ struct panorama panorama_create(int height, struct arena *arena)
 {
     struct panorama panorama = {height};
     for (int c = 0; c < 3; c++)
-        panorama.planes[c] = arena_zeroed(arena, (size_t)(height + 1) * 2 * (size_t)height, sizeof(float));
+        panorama.planes[c] = arena_zeroed(arena, panorama_cells(&panorama), sizeof(float));
     return panorama;
 }
 
@@ -111,7 +111,7 @@ static void splat(struct panorama *out, float *weights, const float direction[3]
 /* A texel larger than a cell is added in parts. */
 static void add_faces(struct panorama *out, const struct image faces[CUBE_FACES], const float levels[256])
 {
-    size_t cells = (size_t)(out->height + 1) * 2 * (size_t)out->height;
+    size_t cells = panorama_cells(out);
     int parts = (out->height * 2 / 3 - 1) / faces->width + 1, side = faces->width * parts;
     float *weights = memory_zeroed(cells, sizeof *weights);
     float(*texels)[4] = memory_resize(NULL, (size_t)faces->width, sizeof *texels);
@@ -171,4 +171,21 @@ struct panorama panorama_halve(const struct panorama *panorama, struct arena *ar
         }
     }
     return half;
+}
+
+struct panorama panorama_double(const struct panorama *panorama, struct arena *arena)
+{
+    struct panorama doubled = panorama_create(2 * panorama->height, arena);
+    int width = 2 * doubled.height;
+    for (int c = 0; c < 3; c++) {
+        for (int y = 0; y <= doubled.height; y++) {
+            const float *above = panorama_row(panorama, c, y / 2), *below = panorama_row(panorama, c, (y + 1) / 2);
+            float *values = panorama_row(&doubled, c, y);
+            for (int x = 0; x < width; x++) {
+                int left = x / 2, right = x + 1 < width ? (x + 1) / 2 : 0;
+                values[x] = (above[left] + above[right] + below[left] + below[right]) / 4;
+            }
+        }
+    }
+    return doubled;
 }

@@ -21,11 +21,17 @@ struct panorama panorama_create(int height, struct arena *arena);
  * its source. */
 struct panorama panorama_from_images(const struct image *images, size_t count, struct arena *arena);
 
-/* The same light at half the height. */
+/* The same light at half the height, and at twice the height. */
 struct panorama panorama_halve(const struct panorama *panorama, struct arena *arena);
+struct panorama panorama_double(const struct panorama *panorama, struct arena *arena);
 
 /* Of one cell in a row. */
 double panorama_solid_angle(int height, int row);
+
+static inline size_t panorama_cells(const struct panorama *panorama)
+{
+    return (size_t)(panorama->height + 1) * 2 * (size_t)panorama->height;
+}
 
 static inline float *panorama_row(const struct panorama *panorama, int channel, int row)
 {

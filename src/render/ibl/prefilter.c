@@ -1,15 +1,14 @@
 #include "render/ibl/prefilter.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/system/simd.h"
 #include "base/system/vector.h"
 
-/* The last level that has the least height, and the most that there can be. */
-enum { LAST_SMALL_LEVEL = 4, MOST_LEVELS = 10 };
-_Static_assert(3 << LAST_SMALL_LEVEL == PANORAMA_LEAST_HEIGHT && 3 << (MOST_LEVELS - 1) == PANORAMA_MOST_HEIGHT,
+/* The last level that has the least height. */
+enum { LAST_SMALL_LEVEL = 4 };
+_Static_assert(3 << LAST_SMALL_LEVEL == PANORAMA_LEAST_HEIGHT && 3 << (PREFILTER_MOST_LEVELS - 1) == PANORAMA_MOST_HEIGHT,
                "the levels' heights are those that a panorama can have");
 
 /* The weight of light that comes from an angle with this cosine. It falls as the angle grows. */
@@ -83,21 +82,24 @@ static struct panorama convolve(const struct panorama *from, lobe *weigh, double
     return to;
 }
 
-/* `rougher` has half the height. */
-static void add_tail(const struct panorama *level, const struct panorama *rougher)
+struct prefiltered prefilter_convolve(const struct panorama *panorama, struct arena *arena)
 {
-    int width = 2 * level->height;
-    for (int c = 0; c < 3; c++) {
-        for (int y = 0; y <= level->height; y++) {
-            const float *above = panorama_row(rougher, c, y / 2), *below = panorama_row(rougher, c, (y + 1) / 2);
-            float *values = panorama_row(level, c, y);
-            for (int x = 0; x < width; x++) {
-                int left = x / 2, right = x + 1 < width ? (x + 1) / 2 : 0;
-                float tail = (above[left] + above[right] + below[left] + below[right]) / 4;
-                values[x] += TAIL_SHARE * (tail - values[x]);
-            }
-        }
+    int last = LAST_SMALL_LEVEL + ilogb((double)panorama->height / PANORAMA_LEAST_HEIGHT);
+    struct prefiltered out = {.count = last + 1};
+    struct panorama *levels = out.levels;
+    levels[last] = *panorama;
+    for (int i = last - 1; i >= 0; i--)
+        levels[i] = i < LAST_SMALL_LEVEL ? levels[i + 1] : panorama_halve(&levels[i + 1], arena);
+    for (int i = 0; i <= LAST_SMALL_LEVEL; i++)
+        levels[i] = convolve(&levels[i], whole_lobe, ldexp(1, -i), arena);
+    for (int i = LAST_SMALL_LEVEL + 1; i < last; i++) {
+        struct panorama tail = panorama_double(&levels[i - 1], arena);
+        levels[i] = convolve(&levels[i], lobe_without_tail, ldexp(1, -i), arena);
+        for (int c = 0; c < 3; c++)
+            for (size_t cell = 0; cell < panorama_cells(&tail); cell++)
+                levels[i].planes[c][cell] += TAIL_SHARE * (tail.planes[c][cell] - levels[i].planes[c][cell]);
     }
+    return out;
 }
 
 /* Three mantissas of 9 bits, and their exponent. Light past the format's range keeps its hue. */
@@ -127,28 +129,15 @@ VECTORISED static void pack_row(const struct panorama *level, int y, uint32_t *r
     out[width] = out[0];
 }
 
-struct image prefilter_make(const struct panorama *panorama, struct arena *arena)
+struct image prefilter_pack(const struct prefiltered *prefiltered, struct arena *arena)
 {
-    struct arena scratch = {0};
-    struct panorama levels[MOST_LEVELS];
-    int last = LAST_SMALL_LEVEL + ilogb((double)panorama->height / PANORAMA_LEAST_HEIGHT);
-    levels[last] = *panorama;
-    for (int i = last - 1; i >= 0; i--)
-        levels[i] = i < LAST_SMALL_LEVEL ? levels[i + 1] : panorama_halve(&levels[i + 1], &scratch);
-    for (int i = 0; i < last; i++) {
-        levels[i] =
-            convolve(&levels[i], i <= LAST_SMALL_LEVEL ? whole_lobe : lobe_without_tail, ldexp(1, -i), &scratch);
-        if (i > LAST_SMALL_LEVEL)
-            add_tail(&levels[i], &levels[i - 1]);
-    }
-
-    struct image image = {2 * panorama->height + 1};
-    for (int i = 0; i <= last; i++)
+    const struct panorama *levels = prefiltered->levels;
+    struct image image = {2 * levels[prefiltered->count - 1].height + 1};
+    for (int i = 0; i < prefiltered->count; i++)
         image.height += levels[i].height + 1;
     image.data = arena_zeroed(arena, image_bytes(&image), 1);
-    for (int i = 0, top = 0; i <= last; i++)
+    for (int i = 0, top = 0; i < prefiltered->count; i++)
         for (int y = 0; y <= levels[i].height; y++)
             pack_row(&levels[i], y, (uint32_t *)image_at(&image, 0, top++));
-    arena_finish(&scratch);
     return image;
 }

@@ -3,5 +3,6 @@
 
 #include "image/image.h"
 
-/* As prefilter_make gives it. The pixels are constants. */
+/* As prefilter_pack gives it, but the studio is grey: each level is in red alone, and green has the one before, so that
+ * one lookup gives both. The pixels are constants. */
 struct image studio_prefiltered(void);

@@ -44,6 +44,7 @@ void lighting_add_environment(struct effect *effect, const struct view *view)
     if (view->environment.kind == ENVIRONMENT_NONE)
         return;
     effect_define_if(effect, "ENVIRONMENT", true);
+    effect_define_if(effect, "GREY_ENVIRONMENT", view->environment.kind == ENVIRONMENT_STUDIO);
     effect_set_texture(effect, "u_prefiltered", effect_step_texture(STEP_PREFILTERED, false));
 }
 

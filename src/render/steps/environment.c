@@ -19,7 +19,8 @@ static bool bake_studio(const struct bake_input *input, struct gpu_texture_desc 
 static struct gpu_texture_desc prefilter(const struct image *images, size_t count, struct arena *arena)
 {
     struct panorama panorama = panorama_from_images(images, count, arena);
-    return texture_of(prefilter_make(&panorama, arena), arena);
+    struct prefiltered prefiltered = prefilter_convolve(&panorama, arena);
+    return texture_of(prefilter_pack(&prefiltered, arena), arena);
 }
 
 static bool bake_image(const struct bake_input *input, struct gpu_texture_desc *out, struct error *err)
