@@ -2,12 +2,11 @@
 // are there if the material has that map, and give its value. A shader that serves many materials has a uniform as the
 // value of TRANSLUCENT and PREMULTIPLIED_MAP.
 #pragma once
-#include "../camera.glsl"
 #include "../colour.glsl"
+#include "uniforms.glsl"
 #include "varyings.glsl"
 
-uniform vec4 u_color;
-uniform float u_alphaCutoff, u_translucent, u_premultipliedMap;
+uniform float u_translucent, u_premultipliedMap;
 uniform vec2 u_colorMapSize;
 
 #ifdef MAPS
@@ -82,5 +81,5 @@ void cut_out(float alpha)
 // The unit vector towards the camera.
 vec3 view_direction()
 {
-    return is_orthographic() ? transpose(mat3(u_viewMatrix))[2] : -normalize(v_offset);
+    return VIEW_AXIS.w > 0.0 ? VIEW_AXIS.xyz : -normalize(v_offset);
 }

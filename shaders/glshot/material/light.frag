@@ -1,7 +1,7 @@
 #version 300 es
 // glTF's material, lit in world space.
 #include "layers.glsl"
-#include "../tone_map.glsl"
+#include "flat_uniforms.glsl"
 #include "base.glsl"
 #include "nearest_glass.glsl"
 #ifndef UNLIT

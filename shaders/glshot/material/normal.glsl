@@ -2,8 +2,6 @@
 #pragma once
 #include "base.glsl"
 
-uniform float u_normalScale;
-
 vec3 unit_or(vec3 v, vec3 otherwise)
 {
     float square = dot(v, v);

@@ -2,7 +2,7 @@
 // The share of light that the material stops, as alpha. src/render/occlusion/opacity.c does the same on the CPU.
 #include "base.glsl"
 
-uniform float u_transmission, u_metallic, u_leastOpacity;
+uniform float u_transmission, u_leastOpacity;
 out vec4 colour;
 
 void main()

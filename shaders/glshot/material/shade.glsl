@@ -12,8 +12,7 @@
 #include "specular_glossiness.glsl"
 #include "transmission.glsl"
 
-uniform vec3 u_emissive;
-uniform float u_metallic, u_roughness, u_occlusionStrength, u_tintsReflection;
+uniform float u_tintsReflection;
 
 struct Lobes {
     vec3 diffuse;     // what is reflected of the light that enters
@@ -124,7 +123,7 @@ vec3 indirect_light(Surface s, Lobes lobes, out vec3 entered)
     vec3 radiance = incoming_radiance(lobe);
 #ifdef NORMAL_MAP
     // A map can turn a reflection into the surface, which then shows itself.
-    float below = clamp(-3.0 * dot(lobe.direction, s.geometry.normal) * s.geometry.side, 0.0, 1.0);
+    float below = clamp(3.0 * (min(dot(lobe.direction, s.normal), 0.0) - dot(lobe.direction, s.geometry.normal) * s.geometry.side), 0.0, 1.0);
     radiance = mix(radiance, s.base * irradiance, below);
 #endif
 #endif
