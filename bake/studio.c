@@ -21,14 +21,14 @@ static const struct panel panels[] = {
     {132, 4, 44, 100, 8, 0.02F, 0.05F},
     {36, 8, 28, 66, 10, 0.04F, 0.10F},
     /* The key, the fill and the overhead softbox. */
-    {-27, 33, 36, 42, 4, 7.8F, 3.6F, 0.45F},
-    {72, 8, 20, 60, 4, 1.9F, 0.7F, 0.35F},
-    {-175, 68, 54, 28, 4, 2.2F, 3.6F, 0.45F},
+    {-28, 35, 36, 42, 4, 9.0F, 4.0F, 0.45F},
+    {72, 12, 18, 56, 4, 1.8F, 0.6F, 0.35F},
+    {-175, 68, 54, 28, 4, 1.9F, 3.1F, 0.45F},
     /* Strips, which part what is dark from the background. */
     {-108, 14, 8, 70, 3.5F, 3.2F, 1.2F, 0.3F},
     {116, 16, 7, 66, 3.5F, 3.6F, 1.4F, 0.3F},
     /* A card that throws light up. */
-    {-50, -40, 46, 30, 10, 1.3F, 0.9F, 0.2F},
+    {-58, -40, 40, 26, 10, 0.9F, 0.6F, 0.2F},
 };
 
 static vec3s direction_of(float azimuth, float elevation)
@@ -41,9 +41,9 @@ static vec3s direction_of(float azimuth, float elevation)
 static float room(vec3s direction)
 {
     float walls = 0.46F - 0.26F * glm_smoothstep(0.05F, 0.9F, direction.y);
-    float floor = 0.16F + 0.50F * glm_smoothstep(0.15F, 0.95F, -direction.y);
-    float backdrop = 0.72F * glm_smoothstep(0.66F, 1, glms_vec3_dot(direction, direction_of(-176, 14)));
-    return glm_lerp(floor, walls, glm_smoothstep(-0.09F, -0.01F, direction.y)) * (1 - 0.22F * direction.x) + backdrop;
+    float floor = 0.13F + 0.47F * glm_smoothstep(0.25F, 0.95F, -direction.y);
+    float backdrop = 0.66F * glm_smoothstep(0.66F, 1, glms_vec3_dot(direction, direction_of(-176, 14)));
+    return glm_lerp(floor, walls, glm_smoothstep(-0.09F, -0.01F, direction.y)) * (1 - 0.3F * direction.x) + backdrop;
 }
 
 static float cover(const struct panel *panel, vec3s direction, float behind)

@@ -1,7 +1,7 @@
 # Tests, checks, benchmarks and fuzzers. The Makefile includes this.
 
 C_FILES := $(sort $(shell find src bake tests packaging -name '*.[ch]' -o -name '*.cc'))
-SHELL_FILES := .ci/run packaging/embed packaging/deb packaging/pictures tests/run tests/layers tests/debian tests/drivers/find-angle $(wildcard tests/*/*.bats tests/*/*.bash)
+SHELL_FILES := .ci/run packaging/embed packaging/deb packaging/pictures tests/run tests/layers tests/debian tests/relit/update tests/drivers/find-angle $(wildcard tests/*/*.bats tests/*/*.bash)
 SANITISE := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
 FUZZ_SECONDS ?= 600
 FUZZERS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))

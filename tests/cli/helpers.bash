@@ -83,6 +83,23 @@ release_sum() {
     find . -type f ! -name README.md | LC_ALL=C sort | xargs -d '\n' sha256sum | sha256sum
 }
 
+# VERSION: lays the goldens that now stand for that release's lit ones over the copy of its project, which is the current folder.
+use_relit_goldens() {
+    cp -r "$ROOT/tests/relit/$1"/* .
+}
+
+# COUNT REPORT...: the reports have so many failures, and each one's picture is now its golden.
+holds_accepted_pictures() {
+    local report name picture count=0
+    for report in "${@:2}"; do
+        while IFS=$'\t' read -r name picture; do
+            same "golden/$name.png" "$report/$picture" || return
+            count=$((count + 1))
+        done < <(jq -r '.tests[] | select(.images.actual) | [.name, .images.actual] | @tsv' "$report/results.json")
+    done
+    [ "$count" = "$1" ]
+}
+
 # STATUS PATTERN COMMAND...: the command exits so, and what it prints matches the shell pattern somewhere.
 gives() {
     local text code=0

@@ -47,7 +47,7 @@ GLASS='roughness: 0, transmission: 1'
     flat "{mesh: {sphere: {radius: 2}}, material: {$factors, $maps}}"
     MESA_GLSL=dump MESA_SHADER_CACHE_DISABLE=true glshot render -v --strict --forward a.yaml -o maps.png &>log
     glshot compare factors.png maps.png --max-delta 3 --max-pixels 1%
-    [ "$(grep -Eo 'sampler2D(Array)? u_(map|lobe|behind)\w*' log | sort -u | wc -l)" = 16 ]
+    [ "$(grep -Eo 'sampler2D(Array)? u_(map|prefiltered|behind)\w*' log | sort -u | wc -l)" = 16 ]
     glshot render -q --strict a.yaml -o maps.png
     glshot compare factors.png maps.png --max-delta 3 --max-pixels 1%
 }

@@ -10,7 +10,8 @@ setup() {
     [ "$(release_sum)" = '441f7b6ab30d594765dc005467f3a4da5770caddf3f9c1795d81215f8ce8e37e  -' ]
 }
 
-@test "released scenes match their goldens" {
+@test "released scenes match their goldens, or else are only lit otherwise" {
+    use_relit_goldens 1.0.0
     gives 0 $'\n49 passed, 0 failed' glshot test --strict
 }
 
@@ -18,7 +19,8 @@ setup() {
     gives 0 $'\n8 passed, 0 failed' glshot test --strict shaders/*.{frag,fs,fp,glsl}
 }
 
-@test "released bare models match their goldens" {
+@test "released bare models match their goldens, or else are only lit otherwise" {
+    use_relit_goldens 1.0.0
     gives 0 $'\n11 passed, 0 failed' glshot test --strict models/*.{gltf,glb,obj,ply,stl,3mf,dae,fbx}
 }
 
@@ -41,15 +43,18 @@ setup() {
     json_holds '.tests[] | select(.name == "ring/changed") | .regions == [[0, 0, 5, 5]]' <merged/results.json
     [ "$(xmllint --xpath 'count(//testcase)' merged/junit.xml)" = 5 ]
     without_gl glshot accept merged --strict
-    gives 0 '5 passed, 0 failed' glshot test --strict
+    holds_accepted_pictures 3 shard-?
 }
 
 @test "released reports are accepted as they are" {
     cd review
-    gives 1 '2 passed, 3 failed' glshot test
     glshot accept shard-1 ring/changed --strict
     same golden/ring/changed.png shard-1/images/ring/changed.actual.png
     glshot accept shard-2 --strict
+    holds_accepted_pictures 3 shard-?
+    # The upgrade step, since all five are lit.
+    gives 1 'from an earlier glshot*0 passed, 5 failed' glshot test
+    glshot accept
     gives 0 '5 passed, 0 failed' glshot test --strict
 }
 

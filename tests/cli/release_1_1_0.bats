@@ -19,6 +19,7 @@ keeps_keys() {
 }
 
 @test "1.1.0's glshot.yaml gives the same tests, and its goldens, mask and alternate pass" {
+    use_relit_goldens 1.1.0
     cd suite
     gives 0 '6 passed, 0 failed' glshot test --strict
     json_holds '.tests[] | select(.name == "ring/either") | .alternate == "other"' <glshot-report/results.json
@@ -34,19 +35,19 @@ keeps_keys() {
         same "shard-1/images/ring/changed.$kind.png" "merged/$(jq -r ".tests[] | select(.name == \"ring/changed\") | .images.$kind" merged/results.json)"
     done
     without_gl glshot accept merged --strict
-    gives 0 '4 passed, 0 failed' glshot test --strict
+    holds_accepted_pictures 3 shard-?
 }
 
 @test "1.1.0's shard reports are accepted as they are, and a new run in their folder has their keys" {
     cd review
     cp shard-1/results.json old.json
     cp -r shard-1 again
+    glshot test --update --only ring/kept # it is lit, and the new run needs a pass for all the keys
     gives 1 '1 passed, 1 failed' glshot test --shard 1/2 --report again
     keeps_keys old.json again/results.json
     glshot accept shard-1 --strict
     glshot accept shard-2 --strict
-    same golden/ring/16:9.png shard-2/images/ring/16%3A9.actual.png
-    gives 0 '4 passed, 0 failed' glshot test --strict
+    holds_accepted_pictures 3 shard-?
 }
 
 @test "1.1.0's report of another program's images is accepted byte for byte, into each golden folder" {
@@ -81,6 +82,8 @@ keeps_keys() {
     glshot views wedge.obj --strict --cameras perspective/wedge/transforms.json --channels color,depth:png,mask -o new-perspective/
     glshot views wedge.obj --strict --cameras ortho/wedge/transforms.json --up z -o new-ortho/
     for kind in perspective ortho; do
+        # The light is not 1.1.0's, so only the outlines, the depths and the masks are compared.
+        mogrify -alpha extract {,new-}$kind/wedge/000?.png
         glshot compare $kind new-$kind
         keeps_keys {,new-}$kind/wedge/transforms.json
     done

@@ -33,6 +33,7 @@ bool graph_set_effect(const struct graph_step *step, struct graph_draw *draw, co
 
 void graph_add_input(struct graph_step *step, struct graph_step *input)
 {
+    input->is_input = true;
     for (size_t i = 0; i < step->input_count; i++)
         if (step->inputs[i] == input)
             return;

@@ -91,6 +91,7 @@ struct graph_step {
     size_t input_count;
     struct storage_use *storage_uses;
     size_t storage_use_count;
+    bool is_input;     /* of some step */
     bool loads_itself; /* its shader may read its own target as an image, which is therefore not cleared */
     bool uses_view;    /* its shaders read the camera or the angle */
     bool replayed;     /* it is drawn for each frame from 0, since a later frame depends on it */

@@ -15,6 +15,8 @@ static bool run_step(struct graph *graph, struct graph_step *step, struct frame 
 
 static bool is_stale(const struct graph *graph, const struct graph_step *step)
 {
+    if (step->desc.bake && !step->is_input)
+        return false;
     bool stale = !step->ran_at || step->desc.output;
     for (int change = 0; change < CHANGE_COUNT; change++)
         stale |= step->desc.reruns & AFTER(change) && graph->changed_at[change] > step->ran_at;
