@@ -36,7 +36,8 @@ vec3 prefiltered_level(vec2 at, int level)
 vec3 prefiltered_radiance(vec3 direction, float alpha)
 {
     // The last level is for an alpha of 0. A float's exponent and mantissa give the level, and the way to the next.
-    float least = 12.0 / float(textureSize(u_prefiltered, 0).x - 1);
+    // A division may come out a little low, which must not give a level past the last.
+    float least = 12.001 / float(textureSize(u_prefiltered, 0).x - 1);
     int bits = floatBitsToInt(min(max(alpha, (alpha + least) * 0.5), 0.99999)), level = 127 - (bits >> 23);
     vec2 at = to_panorama(direction);
     float rougher = float(bits & 0x7fffff) / 8388608.0;

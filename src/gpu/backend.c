@@ -162,6 +162,7 @@ void gpu_destroy(struct gpu *gpu)
     gpu_program_destroy(gpu->fill);
     gpu_program_destroy(gpu->fill_outputs);
     gpu_program_destroy(gpu->resolve);
+    gpu_program_destroy(gpu->depths);
     gpu_program_destroy(gpu->halve);
     gpu->context.destroy(&gpu->context);
     free(gpu);

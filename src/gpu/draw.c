@@ -153,7 +153,7 @@ static unsigned outputs_to_fill(const struct gpu_program *program, const struct 
 {
     const struct gpu *gpu = program->gpu;
     const struct gpu_target_desc *desc = &gpu->target->desc;
-    if (gpu->bounds.measuring || gpu->layers || draw->state.hidden >> 3)
+    if (gpu->bounds.measuring || gpu->peel || draw->state.hidden >> 3)
         return 0;
     if (draw->constant || desc->opaque)
         return draw->constant != NULL;
@@ -200,8 +200,8 @@ void gpu_draw(struct gpu_program *program, const struct gpu_draw *draw)
     bool mixes = draw->blend == BLEND_ADD || draw->blend == BLEND_CUSTOM;
     state.blend = lacks_alpha && !mixes ? BLEND_NONE : draw->blend;
     state_set(gpu, &state, lacks_alpha);
-    if (gpu->layers)
-        layers_set_state(program);
+    if (gpu->peel)
+        peel_set_state(program);
     gpu->target->straight = state.blend == BLEND_STRAIGHT;
     unsigned filled = outputs_to_fill(program, draw);
     target_select(gpu->target, ~program->unwritten);

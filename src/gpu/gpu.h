@@ -173,8 +173,8 @@ typedef void gpu_layer_issuer(void *user, enum gpu_layer_pass pass);
 
 /* Blends draws from far to near at each sample of a target that has begun. `issue` is called twice for each layer, and
  * makes the same draws each time, with programs that have layers.glsl. Those that are within DEPTH_MARGIN of each other
- * keep their order. If they are `flat`, they are one layer. */
-void gpu_target_draw_layers(struct gpu_target *target, bool flat, gpu_layer_issuer *issue, void *user);
+ * keep their order, and so do all that are left for the last of `most_layers`. */
+void gpu_target_draw_layers(struct gpu_target *target, unsigned most_layers, gpu_layer_issuer *issue, void *user);
 
 /* Makes what was drawn available as textures. */
 void gpu_target_end(struct gpu_target *target);
@@ -194,6 +194,10 @@ bool gpu_target_read(struct gpu_target *target, struct image *out, struct error 
 
 /* The same with the colours as they are stored. */
 bool gpu_target_read_premultiplied(struct gpu_target *target, struct image *out, struct error *err);
+
+/* For a layered target on llvmpipe: fills a float image of its size with the depths of each pixel's samples. `scratch`
+ * is a float target of that size, with one sample. Draws then go to that. */
+void gpu_target_read_depths(const struct gpu_target *target, struct gpu_target *scratch, struct image *out);
 
 /* Copies the lowest rows of a float target of one sample, bottom first. */
 void gpu_target_read_rows(struct gpu_target *target, int rows, float *out);

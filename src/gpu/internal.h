@@ -22,7 +22,7 @@ struct bounds {
 #define LAYERS_PREFIX "glshot_layer"
 
 /* A call of gpu_target_draw_layers. */
-struct layers {
+struct peel {
     gpu_layer_issuer *issue;
     void *user;
     enum gpu_layer_pass pass;
@@ -36,13 +36,13 @@ struct gpu {
     struct gpu_info info;
     struct gpu_target *target; /* where draws go */
     GLuint samplers[SAMPLER_KINDS];
-    struct gpu_program *fill, *fill_outputs, *resolve, *halve; /* made when first needed */
+    struct gpu_program *fill, *fill_outputs, *resolve, *halve, *depths; /* made when first needed */
     bool fetches_samples; /* pictures are resolved by a shader, and only where something was drawn */
     PFNGLGETGRAPHICSRESETSTATUSPROC reset_status; /* NULL if the driver cannot tell */
     float margin_slope;                           /* the driver's own DEPTH_MARGIN_SLOPE */
     struct bounds bounds;
-    struct layers *layers; /* NULL unless they are being drawn */
-    char complaint[512];   /* the driver's words for its first error since gpu_check */
+    struct peel *peel;   /* NULL unless they are being drawn */
+    char complaint[512]; /* the driver's words for its first error since gpu_check */
 };
 
 struct gpu_buffer {
@@ -158,9 +158,9 @@ void target_attach_face(const struct gpu_target *target, GLenum point);
 struct gpu_texture *target_attach_depth(const struct gpu_target *target, int samples);
 
 /* These add what layers need to a target, to the program in use, and to the state of a draw. */
-void layers_build(struct gpu_target *target);
-void layers_reflect(struct gpu_program *program);
-void layers_set_state(const struct gpu_program *program);
+void peel_build(struct gpu_target *target);
+void peel_reflect(struct gpu_program *program);
+void peel_set_state(const struct gpu_program *program);
 
 /* Resolves the current face with the driver's own blit. */
 void target_blit(const struct gpu_target *target, GLbitfield buffers);

@@ -95,6 +95,26 @@ void gpu_target_read_rows(struct gpu_target *target, int rows, float *out)
     gl->ReadPixels(0, 0, target->desc.width, rows, GL_RGBA, GL_FLOAT, out);
 }
 
+void gpu_target_read_depths(const struct gpu_target *target, struct gpu_target *scratch, struct image *out)
+{
+    struct gpu *gpu = target->gpu;
+    const struct gl *gl = &gpu->gl;
+    bool several = target->desc.samples > 1;
+    const GLenum point = several ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
+    gpu_target_resume(scratch);
+    draw_prepare_own(gpu, &gpu->depths, "shaders/glshot/fill.vert", "shaders/glshot/depths.frag");
+    gl->Uniform1iv(gl->GetUniformLocation(gpu->depths->name, several ? "u_one" : "u_several"), 1, &(GLint){1});
+    gl->Uniform1iv(gl->GetUniformLocation(gpu->depths->name, several ? "u_several" : "u_one"), 1, &(GLint){0});
+    gl->Uniform1iv(gl->GetUniformLocation(gpu->depths->name, "u_samples"), 1, &target->desc.samples);
+    gl->Uniform1iv(gl->GetUniformLocation(gpu->depths->name, "u_height"), 1, &target->desc.height);
+    gl->ActiveTexture(GL_TEXTURE0);
+    gl->BindSampler(0, 0);
+    gl->BindTexture(point, (several ? target->multisampled_depth : target->depth)->name);
+    gl->DrawArraysInstanced(GL_TRIANGLES, 0, 3, 1);
+    gl->BindTexture(point, 0);
+    gpu_target_read_rows(scratch, out->height, out->floats);
+}
+
 /* The pixels come as the one type that ES promises for the format. */
 static void read_face(const struct gpu_target *target, enum number_kind kind, union scalar *out)
 {

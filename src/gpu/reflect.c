@@ -142,7 +142,7 @@ static bool reflect_uniforms(struct gpu_program *program, struct buffer *log)
             continue;
         }
         if (text_starts_with(uniform.name, LAYERS_PREFIX)) {
-            layers_reflect(program);
+            peel_reflect(program);
             continue;
         }
         struct uniform_place place = locate(program, i, uniform.name);

@@ -77,7 +77,7 @@ static bool build(struct gpu_target *target, struct error *err)
     for (int i = 0; i <= target->desc.more.count; i++)
         target->colours[i] = texture_create_blank(target->gpu, &target->desc, i);
     if (target->desc.layered)
-        layers_build(target);
+        peel_build(target);
     gl->GenFramebuffers(1, &target->drawn);
     gl->BindFramebuffer(GL_FRAMEBUFFER, target->drawn);
     if (target->desc.samples > 1) {

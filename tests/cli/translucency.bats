@@ -31,6 +31,40 @@ RED=$'usemtl red\nf 1 2 3 4' GREEN=$'usemtl green\nf 4 3 2 1' BLUE=$'usemtl blue
     glshot compare default forward --max-delta 2 --max-pixels 0.5%
 }
 
+@test "beside a shader of your own, many layers are ordered as the driver would, and end where it hides them" {
+    frag solid.frag 'vec4(1, 0.5, 0, 1)'
+    put a.yaml 'objects:' '- {mesh: cube, scale: 0.6, translate: [0.3, 0, 0], shader: solid.frag}' \
+        "- {mesh: {sphere: {slices: 12}}, material: {color: '#0080ff80'}}" "- {mesh: {torus: {segments: 12, sides: 6}}, material: {color: '#ff000060'}}" \
+        'shots: {plain: {}, one: {samples: 1, background: transparent}, windows: {supersample: 2}}'
+    glshot render -q --strict "${VIEW[@]}" a.yaml --all-shots -o 'default/{shot}.png'
+    glshot render -q --strict "${VIEW[@]}" a.yaml --all-shots --forward -o 'forward/{shot}.png'
+    gives 0 'visibility' grep -ao visibility default/plain.png
+    glshot compare default forward --max-delta 3 --max-pixels 0.3%
+}
+
+@test "an object with a blend of its own goes between the translucent ones, and behind a cut-out, wherever it is listed" {
+    convert -size 4x4 xc:lime -alpha set -fill none -draw 'matte 0,0 point' leaf.png
+    for case in 'color: [0, 1, 0, 0.9]=25,230,0' 'color_map: leaf.png, alpha: mask=0,255,0'; do
+        put a.yaml 'background: black' 'camera: {position: [0, 0, 4]}' 'objects:' \
+            '- {mesh: plane, material: {unlit: true, color: [1, 0, 0, 1], alpha: blend}, blend: add}' \
+            "- {mesh: plane, translate: [0, 0, 1], material: {unlit: true, ${case%=*}}}" \
+            '- {mesh: cube, translate: [0, 0, -2], material: {unlit: true, color: [0, 0, 0, 0.5]}}'
+        draw a.yaml -r 16
+        pixel_is out.png 8 8 "${case#*=},255" 1
+    done
+}
+
+@test "lines that are too many to order at a pixel are each still blended once" {
+    positions=
+    for i in $(seq 40); do
+        positions+="[-1, 0.06, ${i}e-2], [1, 0.06, -${i}e-2],"
+    done
+    put a.yaml 'resolution: 8' 'samples: 1' 'background: black' 'camera: {position: [0, 0, 5], ortho: 1}' \
+        "objects: [{mesh: {mode: lines, positions: [$positions]}, material: {color: [1, 1, 1, 0.05]}}]"
+    glshot render -q --strict a.yaml -o a.npy
+    /usr/bin/python3 -c 'import numpy; row = numpy.load("a.npy")[3, :, 0]; assert abs(row - (1 - 0.95 ** 40)).max() < 0.002, row'
+}
+
 @test "a blended mesh that is wholly opaque looks as its opaque twin does" {
     for alpha in opaque blend; do
         mkdir $alpha

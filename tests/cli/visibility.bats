@@ -72,12 +72,15 @@ QUAD='mode: strip, positions: [[-1, -1, 0], [1, -1, 0], [-1, 1, -6], [1, 1, -6]]
     draw over.yaml
     grep -q ' visibility ' out.png
     # These would fight for their depths, and each is a model of its own.
-    for over in 'mesh: copy.obj, shader: own.frag' \
-        'mesh: copy.obj, material: {color: "#ff000080"}' 'mesh: cube, shader: own.frag, depth_func: equal'; do
+    for over in 'mesh: copy.obj, shader: own.frag' 'mesh: cube, shader: own.frag, depth_func: equal'; do
         put over.yaml 'resolution: 64' 'angle: 20' "objects: [{mesh: hill.obj}, {$over}, {mesh: torus, shader: own.frag}]"
         draw over.yaml
         grep -q ' forward ' out.png
     done
+    # What is translucent has a margin of depth, so it may lie on what the driver drew.
+    put over.yaml 'resolution: 64' 'angle: 20' \
+        'objects: [{mesh: hill.obj}, {mesh: copy.obj, material: {color: "#ff000080"}}, {mesh: torus, shader: own.frag}]'
+    agree over.yaml
 }
 
 @test "small pictures share a shader among materials, and it gives what each one's own does" {

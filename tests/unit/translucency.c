@@ -188,7 +188,7 @@ TEST(triangles_that_cross_give_one_picture_in_any_order)
     renderer_destroy(renderer);
 }
 
-/* They are enough to be cut into batches, and many share a plane. */
+/* They are enough to be cut into a BSP tree's leaves, and many share a plane. */
 TEST(parallel_triangles_go_by_their_planes_and_then_by_the_list)
 {
     struct renderer *renderer = make_renderer();

@@ -13,7 +13,7 @@ struct Surface {
 // that is smaller than the pixel then spreads over it, and does not come and go. 1/12 is the variance of a pixel's box.
 float filtered_roughness(float roughness, vec3 normal)
 {
-#ifdef SOLID
+#if defined(SOLID) && (defined(NORMALS) || defined(NORMAL_MAP) || defined(CLEARCOAT_NORMAL_MAP))
     vec3 dx = dFdx(normal), dy = dFdy(normal);
     float alpha = roughness * roughness;
     return sqrt(sqrt(min(alpha * alpha + min((dot(dx, dx) + dot(dy, dy)) / 12.0, 0.1), 1.0)));

@@ -1,5 +1,5 @@
 // With LAYERS, keeps to the samples that lie in one layer of translucent surfaces. LAYERS is the most samples that a
-// pixel has. src/gpu/layers.c sets the uniforms.
+// pixel has. src/gpu/peel.c sets the uniforms.
 #ifdef LAYERS
 #if LAYERS > 1 && defined(GL_ES)
 #extension GL_OES_sample_variables : require

@@ -6,7 +6,7 @@
 
 #include "image/origin.h"
 #include "render/gl/issue.h"
-#include "render/gl/layers.h"
+#include "render/gl/peeling.h"
 #include "render/graph/storage.h"
 #include "render/material/shading.h"
 
@@ -39,7 +39,7 @@ static bool prepare_material(struct graph *graph, const struct graph_step *step,
                            effect_step_texture(output_is_lit(output) ? STEP_GLASS_DEPTH : STEP_GEOMETRY, true));
     }
     if (draw->planned->layered && step->layer_samples)
-        layers_add(&effect, graph, step);
+        peeling_add(&effect, graph, step);
 
     struct varyings varyings;
     if (!shading_add(&effect, &(struct shading_request){step->planned, draw->planned, .for_layers = for_layers},
@@ -59,9 +59,9 @@ static void add_layer_searches(struct graph *graph, struct graph_step *step)
     struct graph_draw *draws = arena_zeroed(&graph->arena, 2 * count, sizeof *draws);
     step->draws = memcpy(draws, step->draws, count * sizeof *draws);
     for (size_t i = 0; i < count; i++)
-        if (draws[i].planned->layered)
+        if (draws[i].planned->layered && !draws[i].issuer)
             draws[step->draw_count++] = draws[i];
-    step->layer_samples = layers_samples(graph, step);
+    step->layer_samples = peeling_samples(graph, step);
 }
 
 bool forward_prepare(struct graph *graph, struct graph_step *step, struct error *err)
@@ -127,7 +127,7 @@ static void draw_face(struct graph *graph, const struct graph_step *step, struct
     if (step->desc.dispatch.on)
         issue_dispatch(graph, step, state);
     else
-        layers_issue(graph, step, target, state, instances, count);
+        peeling_issue(graph, step, target, state, instances, count);
     if (!step->desc.output && face + 1 >= shape->atlas_tiles)
         gpu_target_end(target);
     free(instances);

@@ -119,7 +119,7 @@ void issue_instances(struct graph *graph, const struct graph_step *step, struct 
         const struct graph_draw *draw = graph_draw_of(step, &instances[i]);
         state.viewpoint = viewpoint;
         if (draw->issuer) {
-            for (alike = 1; i + alike < count && graph_draw_of(step, &instances[i + alike])->issuer;)
+            for (alike = 1; i + alike < count && graph_draw_of(step, &instances[i + alike])->issuer == draw->issuer;)
                 alike++;
             draw->issuer(graph, step, &state, instances + i, alike);
             continue;

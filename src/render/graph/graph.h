@@ -56,7 +56,7 @@ struct graph_draw {
     const struct texture_use *back_end_texture;
     const struct mesh *mesh;
     enum blend blend;
-    draw_issuer *issuer; /* optional: it gets each run of instances whose draws have one */
+    draw_issuer *issuer; /* optional: it gets each run of instances whose draws have the same */
     bool instanced;      /* its attributes may have the names of built-in uniforms */
 
     /* Found by linking. */

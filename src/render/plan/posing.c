@@ -91,9 +91,7 @@ struct sorted_instance {
 struct order {
     struct posed_instance *items;
     struct sorted_instance *sorted;
-    struct posed_instance *layered;
-    size_t count, sorted_count, layered_count;
-    float furthest_layered;
+    size_t count, sorted_count;
     mat4s to_eye;
     const vec2s *depth_terms; /* optional: for each of the list's instances */
 };
@@ -108,8 +106,8 @@ static void add_instance(struct order *order, const struct draw *draw, const str
     }
     float depth = glms_mat4_mulv3(glms_mat4_mul(order->to_eye, part->transform), draw->centre, 1).z;
     if (draw->layered) {
-        *ARRAY_PUSH(order->layered, order->layered_count) = instance;
-        order->furthest_layered = fminf(order->furthest_layered, depth);
+        size_t index = order->sorted_count;
+        *ARRAY_PUSH(order->sorted, order->sorted_count) = (struct sorted_instance){instance, depth, index};
         return;
     }
     /* The far side of a two-sided surface goes first. */
@@ -120,12 +118,17 @@ static void add_instance(struct order *order, const struct draw *draw, const str
     }
 }
 
+static int in_list_order(const void *a, const void *b)
+{
+    return ((const struct sorted_instance *)a)->index < ((const struct sorted_instance *)b)->index ? -1 : 1;
+}
+
 static int further_first(const void *a, const void *b)
 {
     const struct sorted_instance *first = a, *second = b;
     if (first->depth != second->depth)
         return first->depth < second->depth ? -1 : 1;
-    return first->index < second->index ? -1 : 1;
+    return in_list_order(a, b);
 }
 
 static void add_groups(struct order *order, const struct draw *draws, const struct draw *end,
@@ -146,7 +149,7 @@ struct posed_instance *posing_list(struct posing *posing, const struct step *ste
                                    size_t *count)
 {
     const struct draw_list *list = &step->list;
-    struct order order = {.to_eye = glms_mat4_mul(state->viewpoint.view, state->turn), .furthest_layered = INFINITY};
+    struct order order = {.to_eye = glms_mat4_mul(state->viewpoint.view, state->turn)};
     order.depth_terms = has_narrowed_planes(posing, step) ? posing->planes.by_instance : NULL;
     size_t quads = 0;
     for (; quads < list->count && !list->draws[quads].group; quads++) {
@@ -159,14 +162,14 @@ struct posed_instance *posing_list(struct posing *posing, const struct step *ste
                    posing_objects(posing, list->instances));
     if (order.sorted_count)
         qsort(order.sorted, order.sorted_count, sizeof *order.sorted, further_first);
-    size_t next = 0;
-    for (; next < order.sorted_count && order.sorted[next].depth < order.furthest_layered; next++)
-        *ARRAY_PUSH(order.items, order.count) = order.sorted[next].instance;
-    for (size_t i = 0; i < order.layered_count; i++)
-        *ARRAY_PUSH(order.items, order.count) = order.layered[i];
-    for (; next < order.sorted_count; next++)
-        *ARRAY_PUSH(order.items, order.count) = order.sorted[next].instance;
-    free(order.layered);
+    /* The back end orders each run of layered ones, and needs the list's order for those at one depth. */
+    for (size_t first = 0, end = 0; first < order.sorted_count; first = ++end) {
+        while (end < order.sorted_count && order.sorted[end].instance.draw->layered)
+            end++;
+        qsort(order.sorted + first, end - first, sizeof *order.sorted, in_list_order);
+    }
+    for (size_t i = 0; i < order.sorted_count; i++)
+        *ARRAY_PUSH(order.items, order.count) = order.sorted[i].instance;
     free(order.sorted);
     *count = order.count;
     return order.items;

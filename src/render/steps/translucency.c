@@ -79,14 +79,16 @@ void translucency_settle(struct step *step)
 {
     struct draw *draws = step->list.draws;
     const struct instance_group *first = NULL, *last = NULL;
-    bool awaited = false, shaders_follow = false;
+    bool awaited = false, blends_follow = false;
+    for (size_t i = 0; i < step->list.count; i++) /* what is sorted comes late, wherever it is listed */
+        blends_follow |= draws[i].sorted && has_own_state(&draws[i]);
     for (size_t i = step->desc.bake ? 0 : step->list.count; i-- > 0 && draws[i].group;) {
         /* A cut-out has to be there before what may blend over it, so it is then only tested. */
-        if (draws[i].by_coverage && output_is_lit(draws[i].output) && (awaited || shaders_follow)) {
+        if (draws[i].by_coverage && output_is_lit(draws[i].output) && (awaited || blends_follow)) {
             draws[i].by_coverage = false;
             draws[i].blend = BLEND_REPLACE;
         }
-        shaders_follow |= draws[i].shader && draws[i].translucent;
+        blends_follow |= draws[i].shader && draws[i].translucent;
         settle_draw(step->plan, &draws[i], awaited);
         awaited |= has_own_state(&draws[i]);
         first = draws[i].layered ? draws[i].group : first;

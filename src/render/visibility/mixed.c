@@ -12,12 +12,15 @@
 /* With fewer in a run, handing its samples over costs more than the driver's own rasteriser would. */
 enum { FEWEST_TRIANGLES = 10000 };
 
+/* With fewer translucent ones, the driver peels their layers sooner. */
+enum { FEWEST_LAYERED_TRIANGLES = 24 };
+
 static bool takes(const struct step *step)
 {
     return step->desc.output && step->desc.channel == CHANNEL_COLOR;
 }
 
-static bool is_chosen(const struct draw *draw)
+static bool is_opaque(const struct draw *draw)
 {
     return draw->group && prepare_can_rasterise(draw->group) && draw->blend == BLEND_REPLACE;
 }
@@ -74,55 +77,112 @@ static bool may_coincide(const struct instances *instances, const bool *chosen)
     return others > MOST_COMPARED || share_a_vertex(instances, chosen);
 }
 
-static bool suits(const struct plan *plan, const struct gpu_info *gpu)
+static bool takes_opaque(const struct step *step)
 {
-    if (!gpu->llvmpipe || !composite_is_possible(gpu))
-        return false;
-    bool *chosen = memory_zeroed(plan->instances->group_count, sizeof *chosen);
-    for (struct step **step = plan->steps; step < plan->steps + plan->step_count; step++)
-        for (const struct draw *draw = (*step)->list.draws;
-             takes(*step) && draw < (*step)->list.draws + (*step)->list.count; draw++)
-            if (is_chosen(draw))
-                chosen[draw->group - plan->instances->groups] = true;
-    bool ok = pays(plan->instances, chosen) && !may_coincide(plan->instances, chosen);
+    const struct instances *instances = step->plan->instances;
+    bool *chosen = memory_zeroed(instances->group_count, sizeof *chosen);
+    for (const struct draw *draw = step->list.draws; draw < step->list.draws + step->list.count; draw++)
+        if (is_opaque(draw))
+            chosen[draw->group - instances->groups] = true;
+    bool ok = pays(instances, chosen) && !may_coincide(instances, chosen);
     free(chosen);
     return ok;
 }
 
-static void issue(struct graph *graph, const struct graph_step *step, const struct builtin_state *state,
-                  const struct posed_instance *instances, size_t count)
+/* They are ordered among themselves, so it is all of them or none, in one run. */
+static bool takes_layered(const struct step *step)
+{
+    double triangles = 0;
+    for (const struct draw *draw = step->list.draws; draw < step->list.draws + step->list.count; draw++) {
+        if (draw->layered ? !prepare_can_rasterise(draw->group) : draw->sorted)
+            return false;
+        triangles += draw->layered ? (double)mesh_triangle_count(draw->mesh) * (double)draw->group->count : 0;
+    }
+    return triangles >= FEWEST_LAYERED_TRIANGLES && triangles < RASTER_MAX_TRIANGLES;
+}
+
+static bool suits(const struct plan *plan, const struct gpu_info *gpu)
+{
+    bool gains = false;
+    for (size_t i = 0; gpu->llvmpipe && composite_is_possible(gpu) && i < plan->step_count; i++)
+        gains |= takes(plan->steps[i]) && (takes_layered(plan->steps[i]) || takes_opaque(plan->steps[i]));
+    return gains;
+}
+
+static void draw_over(struct image *image, struct shade_request request, bool over_depths)
+{
+    struct workspace *workspace = graph_device(request.graph)->workspace;
+    request.framebuffer = &workspace->framebuffer;
+    request.area = (struct rect){0, 0, image->width, image->height};
+    framebuffer_begin(request.framebuffer, image, request.step->fitted.samples > 1 ? MOST_SAMPLES : 1);
+    request.framebuffer->over_depths = over_depths;
+    shade_instances(&request);
+    gpu_target_resume(request.step->target);
+    composite_draw(&workspace->compositor, request.framebuffer);
+}
+
+static void issue_opaque(struct graph *graph, const struct graph_step *step, const struct builtin_state *state,
+                         const struct posed_instance *instances, size_t count)
 {
     struct workspace *workspace = graph_device(graph)->workspace;
-    struct framebuffer *framebuffer = &workspace->framebuffer;
-    framebuffer_begin(framebuffer, &workspace->scratch, step->fitted.samples > 1 ? MOST_SAMPLES : 1);
-    shade_instances(&(struct shade_request){
-        graph, step, *state, instances, count, framebuffer, {0, 0, step->fitted.width, step->fitted.height}});
-    gpu_target_resume(step->target);
-    composite_draw(&workspace->compositor, framebuffer);
+    draw_over(&workspace->scratch, (struct shade_request){graph, step, *state, instances, count}, false);
+}
+
+static void issue_layered(struct graph *graph, const struct graph_step *step, const struct builtin_state *state,
+                          const struct posed_instance *instances, size_t count)
+{
+    struct workspace *workspace = graph_device(graph)->workspace;
+    gpu_target_read_depths(step->target, workspace->depths_target, &workspace->depths);
+    draw_over(&workspace->depths, (struct shade_request){graph, step, *state, instances, count}, true);
 }
 
 static bool prepare(struct graph *graph, struct graph_step *step, struct error *err)
 {
+    draw_issuer *opaque = takes_opaque(step->planned) ? issue_opaque : NULL;
+    draw_issuer *layered = takes_layered(step->planned) ? issue_layered : NULL;
     prepare_step(graph, step);
     for (struct graph_draw *draw = step->draws; draw < step->draws + step->draw_count; draw++) {
-        draw->issuer = is_chosen(draw->planned) ? issue : NULL;
+        draw->issuer = draw->planned->layered ? layered : is_opaque(draw->planned) ? opaque : NULL;
         if (draw->issuer && !prepare_draw(graph, step, draw, err))
             return false;
     }
     return forward_prepare(graph, step, err);
 }
 
+static bool has_issuer(const struct graph_step *step, draw_issuer *issuer)
+{
+    for (size_t i = 0; i < step->draw_count; i++)
+        if (step->draws[i].issuer == issuer)
+            return true;
+    return false;
+}
+
+/* The scratch image gives the framebuffer its size and its format. No sample keeps what it holds. */
+static bool fit_for_opaque(struct device *device, const struct gpu_target_desc *target, struct error *err)
+{
+    struct workspace *workspace = device->workspace;
+    return composite_prepare(&workspace->compositor, device, target, false, err) &&
+           image_allocate(&workspace->scratch, target->width, target->height,
+                          target->format == FORMAT_RGBA8 ? IMAGE_8_BIT : IMAGE_FLOAT, err);
+}
+
+static bool fit_for_layered(struct device *device, const struct gpu_target_desc *target, struct error *err)
+{
+    struct workspace *workspace = device->workspace;
+    bool made;
+    return composite_prepare(&workspace->compositor, device, target, true, err) &&
+           image_allocate(&workspace->depths, target->width, target->height, IMAGE_FLOAT, err) &&
+           device_fit_target(device, &workspace->depths_target,
+                             &(struct gpu_target_desc){target->width, target->height, 1, FORMAT_RGBA32F}, &made, err);
+}
+
 static bool run(struct graph *graph, struct graph_step *step, struct frame *frame, struct error *err)
 {
     struct device *device = graph_device(graph);
     struct visibility_graph *prepared = graph->prepared;
-    if (!workspace_fit(graph, err))
-        return false;
-    /* The scratch image gives the framebuffer its size and its format. No sample keeps what it holds. */
-    struct workspace *workspace = device->workspace;
-    return composite_prepare(&workspace->compositor, device, &step->fitted, err) &&
-           image_allocate(&workspace->scratch, step->fitted.width, step->fitted.height,
-                          step->fitted.format == FORMAT_RGBA8 ? IMAGE_8_BIT : IMAGE_FLOAT, err) &&
+    return workspace_fit(graph, err) &&
+           (!has_issuer(step, issue_opaque) || fit_for_opaque(device, &step->fitted, err)) &&
+           (!has_issuer(step, issue_layered) || fit_for_layered(device, &step->fitted, err)) &&
            mapped_images_build(&prepared->mipmaps, false, graph->plan->cache->assets, graph->threads, err) &&
            forward_run(graph, step, frame, err);
 }

@@ -14,6 +14,8 @@ static void destroy_workspace(void *user)
     framebuffer_finish(&workspace->framebuffer);
     framebuffer_finish(&workspace->front);
     image_finish(&workspace->scratch);
+    gpu_target_destroy(workspace->depths_target);
+    image_finish(&workspace->depths);
     composite_finish(&workspace->compositor);
     free(workspace);
 }

@@ -11,6 +11,8 @@ struct workspace {
     struct framebuffer framebuffer, front; /* the second is that of a step with USE_DEPTH */
     struct image scratch;
     struct compositor compositor;
+    struct gpu_target *depths_target; /* with `depths`: the driver's, on their way to the framebuffer */
+    struct image depths;
 };
 
 /* Makes the device's workspace large enough for a prepared graph. */

@@ -63,6 +63,19 @@ INLINED void copy_background(const struct framebuffer *framebuffer, struct tile 
     }
 }
 
+static void copy_depths(const struct framebuffer *framebuffer, struct tile *tile, int left, int bottom)
+{
+    for (int quad = 0; quad < TILE_QUADS; quad++) {
+        for (int pixel = 0; pixel < QUAD_PIXELS; pixel++) {
+            const float *depths = (const float *)pixel_of(framebuffer->image, left + quad % TILE_SIDE,
+                                                          bottom + quad / TILE_SIDE, pixel, sizeof(float4));
+            for (int sample = 0; sample < framebuffer->samples; sample++)
+                tile->depths[quad * framebuffer->samples + sample][pixel] = depths[sample];
+        }
+    }
+    memset(tile->colours, 0, (size_t)framebuffer->samples * TILE_QUADS * QUAD_PIXELS * sizeof(float4));
+}
+
 VECTORISED static void clear_tile(const struct framebuffer *framebuffer, struct tile *tile, int left, int bottom)
 {
     float4 *depths = tile->depths;
@@ -71,7 +84,9 @@ VECTORISED static void clear_tile(const struct framebuffer *framebuffer, struct 
         depths[i] = float4_splat(1);
         triangles[i] = (int4){0} + NO_TRIANGLE;
     }
-    if (framebuffer->image->format == IMAGE_8_BIT)
+    if (framebuffer->over_depths)
+        copy_depths(framebuffer, tile, left, bottom);
+    else if (framebuffer->image->format == IMAGE_8_BIT)
         copy_background(framebuffer, tile, left, bottom, sizeof(uint32_t));
     else
         copy_background(framebuffer, tile, left, bottom, sizeof(float4));

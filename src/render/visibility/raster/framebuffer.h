@@ -24,6 +24,8 @@ struct tile {
 struct framebuffer {
     struct image *image;
     int samples;
+    bool over_depths; /* optional, once it has begun: the image's floats are each pixel's depths, and the colours start
+                         clear */
     int columns, rows;
     struct tile **tiles; /* NULL where nothing has landed */
     int reach[2][2];     /* with one sample: the first and last pixel of the triangles' bounds, along x and y */

@@ -5,7 +5,7 @@
 
 #include "gpu/internal.h"
 
-void layers_build(struct gpu_target *target)
+void peel_build(struct gpu_target *target)
 {
     const struct gl *gl = &target->gpu->gl;
     gl->GenFramebuffers(2, target->layer_framebuffers);
@@ -17,7 +17,7 @@ void layers_build(struct gpu_target *target)
     }
 }
 
-void layers_reflect(struct gpu_program *program)
+void peel_reflect(struct gpu_program *program)
 {
     const struct gl *gl = &program->gpu->gl;
     GLint last = program->gpu->info.max_textures - 1;
@@ -29,19 +29,19 @@ void layers_reflect(struct gpu_program *program)
     gl->Uniform1iv(gl->GetUniformLocation(program->name, LAYERS_PREFIX "Depth"), 1, &(GLint){last - 1});
 }
 
-void layers_set_state(const struct gpu_program *program)
+void peel_set_state(const struct gpu_program *program)
 {
     const struct gl *gl = &program->gpu->gl;
-    const struct layers *layers = program->gpu->layers;
-    gl->Uniform4fv(program->layer_test, 1, layers->test);
-    gl->Uniform2fv(program->layer_samples, layers->sample_count, *layers->samples);
-    if (layers->pass == GPU_LAYER_BLEND)
+    const struct peel *peel = program->gpu->peel;
+    gl->Uniform4fv(program->layer_test, 1, peel->test);
+    gl->Uniform2fv(program->layer_samples, peel->sample_count, *peel->samples);
+    if (peel->pass == GPU_LAYER_BLEND)
         return;
     gl->Disable(GL_BLEND);
     gl->ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     gl->DepthMask(GL_TRUE);
-    gl->DepthFunc(layers->pass == GPU_LAYER_FIND ? GL_GEQUAL : GL_LEQUAL);
-    if (layers->pass == GPU_LAYER_SOLID) /* so that its own colours, which have the offset, surely pass */
+    gl->DepthFunc(peel->pass == GPU_LAYER_FIND ? GL_GEQUAL : GL_LEQUAL);
+    if (peel->pass == GPU_LAYER_SOLID) /* so that its own colours, which have the offset, surely pass */
         gl->Disable(GL_POLYGON_OFFSET_FILL);
 }
 
@@ -62,7 +62,7 @@ static void bind_limit(const struct gpu_target *target, int unit, struct limit l
 
 static void bind_limits(const struct gpu_target *target, struct limit behind, struct limit own)
 {
-    float *test = target->gpu->layers->test;
+    float *test = target->gpu->peel->test;
     bind_limit(target, target->gpu->info.max_textures - 1, behind);
     bind_limit(target, target->gpu->info.max_textures - 2, own);
     test[0] = behind.depths ? 1 : 0;
@@ -71,10 +71,10 @@ static void bind_limits(const struct gpu_target *target, struct limit behind, st
     test[3] = own.margin;
 }
 
-static void run_pass(struct layers *layers, const struct gl *gl, enum gpu_layer_pass pass, GLuint query)
+static void run_pass(struct peel *peel, const struct gl *gl, enum gpu_layer_pass pass, GLuint query)
 {
     gl->BeginQuery(GL_ANY_SAMPLES_PASSED, query);
-    layers->issue(layers->user, layers->pass = pass);
+    peel->issue(peel->user, peel->pass = pass);
     gl->EndQuery(GL_ANY_SAMPLES_PASSED);
 }
 
@@ -85,39 +85,45 @@ static bool drew(const struct gl *gl, GLuint query)
     return any;
 }
 
-static void find_samples(const struct gpu_target *target, struct layers *layers)
+static void find_samples(const struct gpu_target *target, struct peel *peel)
 {
     const struct gl *gl = &target->gpu->gl;
-    gl->GetIntegerv(GL_SAMPLES, &layers->sample_count);
-    layers->sample_count = MIN(layers->sample_count, GPU_MOST_LAYERED_SAMPLES);
-    for (int i = 0; i < layers->sample_count; i++)
-        gl->GetMultisamplefv(GL_SAMPLE_POSITION, (GLuint)i, layers->samples[i]);
+    gl->GetIntegerv(GL_SAMPLES, &peel->sample_count);
+    peel->sample_count = MIN(peel->sample_count, GPU_MOST_LAYERED_SAMPLES);
+    for (int i = 0; i < peel->sample_count; i++)
+        gl->GetMultisamplefv(GL_SAMPLE_POSITION, (GLuint)i, peel->samples[i]);
 }
 
-void gpu_target_draw_layers(struct gpu_target *target, bool flat, gpu_layer_issuer *issue, void *user)
+void gpu_target_draw_layers(struct gpu_target *target, unsigned most_layers, gpu_layer_issuer *issue, void *user)
 {
     enum { WIDEST_MARGIN = 1 << 24 }; /* the whole range of depths */
     struct gpu *gpu = target->gpu;
     const struct gl *gl = &gpu->gl;
+    bool flat = most_layers == 1;
     float samples[GPU_MOST_LAYERED_SAMPLES][2];
-    struct layers layers = {issue, user, .samples = samples};
+    struct peel peel = {issue, user, .samples = samples};
     GLuint queries[2];
     gl->GenQueries(2, queries);
-    gpu->layers = &layers;
-    find_samples(target, &layers);
-    issue(user, layers.pass = flat ? GPU_LAYER_BLEND : GPU_LAYER_SOLID);
+    gpu->peel = &peel;
+    find_samples(target, &peel);
+    issue(user, peel.pass = flat ? GPU_LAYER_BLEND : GPU_LAYER_SOLID);
 
     /* The target's own depths spare the search what is hidden. They are no limit in blending, which tests them. */
     const struct limit none = {0};
     struct limit behind = {target->desc.samples > 1 ? target->multisampled_depth : target->depth, -1};
     float margin = 1;
     for (unsigned layer = 0; !flat && margin < WIDEST_MARGIN; layer++) {
+        if (layer + 1 == most_layers) {
+            bind_limits(target, behind, none);
+            issue(user, peel.pass = GPU_LAYER_BLEND);
+            break;
+        }
         gl->BindFramebuffer(GL_FRAMEBUFFER, target->layer_framebuffers[layer % 2]);
         gl->DepthMask(GL_TRUE);
         gl->StencilMask(~0U);
         gl->ClearBufferfi(GL_DEPTH_STENCIL, 0, 0, 0);
         bind_limits(target, behind, none);
-        run_pass(&layers, gl, GPU_LAYER_FIND, queries[0]);
+        run_pass(&peel, gl, GPU_LAYER_FIND, queries[0]);
         if (!drew(gl, queries[0]))
             break;
         /* Where the shader's depth and the driver's differ by more than the margin, a fragment is found but not drawn.
@@ -126,11 +132,11 @@ void gpu_target_draw_layers(struct gpu_target *target, bool flat, gpu_layer_issu
         struct limit own = {target->layer_depths[layer % 2], margin};
         bind_limits(target, layer ? behind : none, own);
         gl->BindFramebuffer(GL_FRAMEBUFFER, target->drawn);
-        run_pass(&layers, gl, GPU_LAYER_BLEND, queries[1]);
+        run_pass(&peel, gl, GPU_LAYER_BLEND, queries[1]);
         behind = own;
     }
     bind_limits(target, none, none);
     gl->BindFramebuffer(GL_FRAMEBUFFER, target->drawn);
     gl->DeleteQueries(2, queries);
-    gpu->layers = NULL;
+    gpu->peel = NULL;
 }

@@ -1,11 +1,12 @@
-#include "render/gl/layers.h"
+#include "render/gl/peeling.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
-#include "render/gl/batches.h"
+#include "render/gl/bsp.h"
 #include "render/gl/issue.h"
 
-int layers_samples(const struct graph *graph, const struct graph_step *step)
+int peeling_samples(const struct graph *graph, const struct graph_step *step)
 {
     const struct step_target *target = &step->desc.target;
     int wanted = target->samples ? target->samples : graph->samples, samples = 4; /* drivers round up */
@@ -15,7 +16,7 @@ int layers_samples(const struct graph *graph, const struct graph_step *step)
     return wanted > 1 && most > 1 ? samples : 1;
 }
 
-void layers_add(struct effect *effect, const struct graph *graph, const struct graph_step *step)
+void peeling_add(struct effect *effect, const struct graph *graph, const struct graph_step *step)
 {
     effect_define(effect, "LAYERS", text_format(effect->arena, "%d", step->layer_samples));
     if (step->layer_samples > 1)
@@ -65,26 +66,35 @@ static void issue_pass(void *user, enum gpu_layer_pass pass)
     free(step.draws);
 }
 
-static void draw_batch(void *user, const struct posed_instance *instances, size_t count, bool flat)
+static void draw_leaf(void *user, const struct posed_instance *instances, size_t count, bool flat)
 {
-    struct layered *batch = user;
-    batch->instances = instances;
-    batch->count = count;
+    struct layered *leaf = user;
+    leaf->instances = instances;
+    leaf->count = count;
+    /* Thousands of lines can meet in one pixel, and each layer there would draw them all again. */
+    enum { MOST_LAYERS_OF_LINES = 16 };
+    unsigned most = UINT_MAX;
+    for (size_t i = 0; i < count; i++)
+        most = mesh_has_surface(instances[i].draw->mesh) ? most : MOST_LAYERS_OF_LINES;
     /* A scene's pass may be read for its depths, and only peeling writes those of opaque texels. */
-    gpu_target_draw_layers(batch->target, flat && batch->step->desc.built_in, issue_pass, batch);
+    gpu_target_draw_layers(leaf->target, flat && leaf->step->desc.built_in ? 1 : most, issue_pass, leaf);
 }
 
-void layers_issue(struct graph *graph, const struct graph_step *step, struct gpu_target *target,
-                  struct builtin_state state, const struct posed_instance *instances, size_t count)
+static bool is_peeled(const struct graph_step *step, const struct posed_instance *instance)
 {
-    size_t first = 0;
-    while (first < count && !instances[first].draw->layered)
-        first++;
-    size_t end = first;
-    while (end < count && instances[end].draw->layered)
-        end++;
-    issue_instances(graph, step, state, instances, first);
-    if (end > first)
-        batches_visit(state, instances + first, end - first, draw_batch, &(struct layered){graph, step, target, state});
-    issue_instances(graph, step, state, instances + end, count - end);
+    return instance->draw->layered && !graph_draw_of(step, instance)->issuer;
+}
+
+void peeling_issue(struct graph *graph, const struct graph_step *step, struct gpu_target *target,
+                   struct builtin_state state, const struct posed_instance *instances, size_t count)
+{
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        bool peeled = is_peeled(step, &instances[first]);
+        while (end < count && is_peeled(step, &instances[end]) == peeled)
+            end++;
+        if (peeled)
+            bsp_visit(state, instances + first, end - first, draw_leaf, &(struct layered){graph, step, target, state});
+        else
+            issue_instances(graph, step, state, instances + first, end - first);
+    }
 }

@@ -1,4 +1,4 @@
-#include "render/gl/batches.h"
+#include "render/gl/bsp.h"
 
 #include <cglm/struct/vec2.h>
 #include <stdlib.h>
@@ -22,9 +22,9 @@ struct cutter {
     vec2s low, high; /* of all, in pixels */
     bool orthographic, only_triangles;
     double layer_area; /* of one layer that covers them all */
-    double area;       /* of the batch that is being gathered */
+    double area;       /* of the leaf that is being gathered */
     size_t first, end; /* its primitives */
-    batch_visitor *visit;
+    leaf_visitor *visit;
     void *user;
 };
 
@@ -87,7 +87,7 @@ static int in_list_order(const void *a, const void *b)
     return first->index < second->index ? -1 : 1;
 }
 
-static void visit_batch(struct cutter *cutter, bool flat)
+static void visit_leaf(struct cutter *cutter, bool flat)
 {
     if (cutter->end == cutter->first)
         return;
@@ -210,11 +210,11 @@ static void cut_up(struct cutter *cutter, size_t count)
         return;
     }
     if (flat || cutter->area + area > 2 * cutter->layer_area)
-        visit_batch(cutter, false);
+        visit_leaf(cutter, false);
     cutter->area += area;
     cutter->end += count;
     if (flat)
-        visit_batch(cutter, true);
+        visit_leaf(cutter, true);
 }
 
 /* Returns 0 if only the driver knows where some of them lie. */
@@ -231,8 +231,8 @@ static size_t count_primitives(const struct posed_instance *instances, size_t co
     return total;
 }
 
-void batches_visit(struct builtin_state state, const struct posed_instance *instances, size_t count,
-                   batch_visitor *visit, void *user)
+void bsp_visit(struct builtin_state state, const struct posed_instance *instances, size_t count, leaf_visitor *visit,
+               void *user)
 {
     enum { MOST_PRIMITIVES = 1 << 21, FEW_PRIMITIVES = 1000, FEW_LAYERS = 4 };
     size_t total = count_primitives(instances, count);
@@ -259,7 +259,7 @@ void batches_visit(struct builtin_state state, const struct posed_instance *inst
     cutter.layer_area = ((double)cutter.high.x - cutter.low.x + 1) * (cutter.high.y - cutter.low.y + 1);
     if (total && isfinite(area) && (total <= FEW_PRIMITIVES || area > FEW_LAYERS * cutter.layer_area)) {
         cut_up(&cutter, total);
-        visit_batch(&cutter, false);
+        visit_leaf(&cutter, false);
     } else {
         visit(user, instances, count, false);
     }
