@@ -122,6 +122,26 @@ struct map_use derived_maps_pack(struct derived_maps *maps, struct map_source so
     return layers.first ? use_of(maps, &layers, fill_channels) : (struct map_use){0};
 }
 
+/* Beyond what lossy coding leaves in an opaque image. */
+static bool has_alpha(struct importer *importer, const struct texture *texture)
+{
+    struct error told_when_drawn;
+    const struct image *image = assets_image(importer->assets, texture->bitmaps, NOWHERE, &told_when_drawn);
+    for (int y = 0; image && !image->opaque && y < image->height; y++)
+        for (int x = 0; x < image->width; x++)
+            if (level_at(image, CHANNEL_ALPHA, x, y) < 0.95F)
+                return true;
+    return false;
+}
+
+struct map_use derived_maps_opacity(struct derived_maps *maps, struct map_source source)
+{
+    if (source.use.texture && !source.channel && has_alpha(maps->importer, source.use.texture))
+        source.channel = CHANNEL_ALPHA;
+    bool as_it_is = !source.channel && source.base == 0 && source.gain == 1;
+    return as_it_is ? source.use : derived_maps_pack(maps, (struct map_source[4]){[3] = source});
+}
+
 static vec3s normal_at(const struct image *image, int x, int y)
 {
     float rgba[4];

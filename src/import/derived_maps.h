@@ -25,6 +25,9 @@ struct map_source {
  * no source has one. A source that does not decode gets a warning, and loses its texture. */
 struct map_use derived_maps_pack(struct derived_maps *maps, struct map_source sources[4]);
 
+/* The opacity map for a source. Unless it names a channel, an image that has alpha counts by that alone. */
+struct map_use derived_maps_opacity(struct derived_maps *maps, struct map_source source);
+
 enum { MOST_BUMP_MAPS = 4 };
 
 /* Gives a material the normal map whose slopes are the sum of the sources', each times its gain. Exporters put heights

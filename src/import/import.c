@@ -76,6 +76,7 @@ static bool read_model(struct importer *importer, const struct format *format)
                         MESH_MAX_VERTICES);
     if (!vertices)
         return importer_refuse(importer, "export it again, with its meshes", "the model has nothing to draw");
+    import_settle_opacity(importer);
     import_settle_origin(importer);
     return true;
 }

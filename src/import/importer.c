@@ -64,6 +64,43 @@ struct texture *import_texture_file(struct importer *importer, const char *name)
     return NULL;
 }
 
+/* Some exporters confuse opacity with transparency. Their files have 0 for most materials, or for one with a map, and 1
+ * only beside an opacity map or for lines. */
+static bool zero_means_clear(const struct model *model, struct arena *scratch)
+{
+    bool *counted = arena_zeroed(scratch, model->material_count, sizeof *counted);
+    size_t clear = 0, opaque = 0;
+    for (const struct part *part = model->parts; part < model->parts + model->part_count; part++) {
+        const struct material *material = part->surface->material;
+        if (!material || material->stand_in || counted[material - model->materials] ||
+            (material->color[3] > 0 && !mesh_has_surface(&part->surface->mesh)))
+            continue;
+        counted[material - model->materials] = true;
+        for (size_t i = 0; material->color[3] == 0 && i < MAP_COUNT; i++)
+            if (material->maps[i].texture)
+                return false;
+        clear += material->color[3] == 0;
+        opaque += material->color[3] == 1 && !material->maps[MAP_OPACITY].texture;
+    }
+    return clear <= opaque;
+}
+
+void import_settle_opacity(struct importer *importer)
+{
+    if (!importer->unsettled)
+        return;
+    bool clear = zero_means_clear(importer->model, &importer->scratch);
+    for (size_t i = 0; i < importer->model->material_count; i++) {
+        struct material *material = &importer->unsettled[i];
+        if (!material->name || material->color[3] > 0)
+            continue;
+        if (clear && material->transmission == 0)
+            material->alpha = ALPHA_BLEND;
+        else
+            material->color[3] = 1;
+    }
+}
+
 /* Whether most of what a map leaves is translucent, where a cut-out has that only along its edges. */
 static bool is_mostly_translucent(struct importer *importer, const struct texture *texture, bool by_brightness)
 {
@@ -87,7 +124,7 @@ enum alpha_mode import_alpha_mode(struct importer *importer, const struct materi
 {
     const struct texture *colour = material->maps[MAP_COLOR].texture, *opacity = material->maps[MAP_OPACITY].texture;
     struct error told_when_drawn;
-    if (material->color[3] < 1)
+    if (material->color[3] > 0 && material->color[3] < 1)
         return ALPHA_BLEND;
     const struct bitmap_facts *facts =
         colour ? assets_facts(importer->assets, colour->bitmaps, NOWHERE, &told_when_drawn) : NULL;

@@ -20,7 +20,8 @@ struct importer {
     struct reach reach; /* the model's own, beside that of the assets */
     struct warnings *warnings;
     struct error *err;
-    bool keep_coordinates; /* the model's origin must stay zero */
+    bool keep_coordinates;      /* the model's origin must stay zero */
+    struct material *unsettled; /* optional: the model's materials, for import_settle_opacity */
 };
 
 /* Each fills the error, and gives false. The first is for a file that breaks its format's rules, where `line` is 0 if
@@ -75,6 +76,9 @@ void import_end_search(struct importer *importer);
 /* A texture of a bitmap that has been checked to decode. Otherwise it notes an omission, and returns NULL. */
 struct texture *import_texture(struct importer *importer, struct bitmap bitmap);
 struct texture *import_texture_file(struct importer *importer, const char *name);
+
+/* Decides whether the `unsettled` materials that have an opacity of 0 are clear or opaque. */
+void import_settle_opacity(struct importer *importer);
 
 /* For formats that do not say, by its colour and its maps. Those are textures that the two above gave. */
 enum alpha_mode import_alpha_mode(struct importer *importer, const struct material *material);

@@ -205,9 +205,10 @@ static void read_material(struct assimp_reader *reader, const struct aiMaterial 
     read_finish_maps(reader, source, shininess, material);
     read_bump_maps(reader, source, material);
     derived_maps_set_specular(material->maps[MAP_SPECULAR_COLOR], material);
-    /* An opacity of 0 comes from exporters that confuse it with transparency. */
-    if (assimp_floats(source, "$mat.opacity", 0, &value, 1) && value > 0 && value < 1)
-        material->color[3] = value;
+    material->maps[MAP_OPACITY] =
+        derived_maps_opacity(&reader->derived, (struct map_source){material->maps[MAP_OPACITY], .gain = 1});
+    if (assimp_floats(source, "$mat.opacity", 0, &value, 1) && value >= 0 && value < 1)
+        material->color[3] = value > 0 || material->color[3] == 1 ? value : material->color[3];
     material->alpha = import_alpha_mode(reader->importer, material);
 }
 
@@ -215,6 +216,7 @@ void import_materials(struct assimp_reader *reader)
 {
     size_t count = reader->importer->model->material_count = reader->source->mNumMaterials;
     reader->materials = arena_zeroed(reader->importer->arena, count, sizeof *reader->materials);
+    reader->importer->unsettled = reader->materials;
     reader->embedded = arena_zeroed(&reader->importer->scratch, reader->source->mNumTextures, sizeof(void *));
     reader->derived.importer = reader->importer;
     bool *used = arena_zeroed(&reader->importer->scratch, count, sizeof *used);

@@ -119,11 +119,10 @@ static bool same_file(const struct mtl_texture *a, const struct mtl_texture *b)
 static void add_opacity_map(struct conversion *work)
 {
     const struct mtl_texture *given = work->from->maps[MTL_MAP_D];
-    struct map_source sources[4] = {[3] = source_of(work, given)};
-    if (sources[3].channel || is_rescaled(&sources[3]))
-        work->to.maps[MAP_OPACITY] = derived_maps_pack(work->derived, sources);
-    else if (!same_file(given, work->from->maps[MTL_MAP_KD])) /* which means that map's alpha */
-        work->to.maps[MAP_OPACITY] = sources[3].use;
+    struct map_source source = source_of(work, given);
+    /* The colour map's own file means that map's alpha, even if it has none. */
+    if (source.channel || is_rescaled(&source) || !same_file(given, work->from->maps[MTL_MAP_KD]))
+        work->to.maps[MAP_OPACITY] = derived_maps_opacity(work->derived, source);
 }
 
 static void add_bump_maps(struct conversion *work)
@@ -193,10 +192,11 @@ static void set_finish(struct conversion *work)
 
 static void set_opacity(struct conversion *work)
 {
-    /* An opacity of 0 comes from exporters that confuse it with transparency. */
     double opacity = value_of(work, MTL_D, 1), clearness = value_of(work, MTL_TR, 0);
+    const bool *has = work->from->has;
+    bool clear = (has[MTL_D] || has[MTL_TR]) && (!has[MTL_D] || opacity == 0) && (!has[MTL_TR] || clearness >= 1);
     opacity = opacity > 0 && opacity < 1 ? opacity : clearness < 1 ? 1 - clearness : 1;
-    work->to.color[3] = (float)opacity;
+    work->to.color[3] = clear ? 0 : (float)opacity;
     const double *filter = work->from->values[MTL_TF];
     double passed = fmin((filter[0] + filter[1] + filter[2]) / 3, 1);
     /* Blender's transmission is a grey Tf beside the PBR keys. Elsewhere white and black both mean opaque, and a grey

@@ -2,6 +2,7 @@
  * corner of a face becomes a vertex. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "import/builder.h"
 #include "import/formats.h"
@@ -29,6 +30,7 @@ struct obj_reader {
     const struct mtl_definition **draft_materials;
     double smoothing;      /* the group: 0 for none, and NaN until the file says */
     struct buffer corners; /* of the line being read, as struct vertex */
+    uint32_t (*quads)[4];  /* for each point, hashes of the last quads whose diagonals have it as their lower end */
 };
 
 #define damaged(reader, ...) importer_damaged((reader)->importer, scanner_line(&(reader)->scanner), __VA_ARGS__)
@@ -211,6 +213,33 @@ static struct draft *draft_for(struct obj_reader *reader, enum draw_mode mode)
     return &builder->drafts[reader->open[mode] - 1];
 }
 
+/* The same for any first corner on the diagonal from `start`, and either way round. It is never 0. */
+static uint32_t hash_quad(const uint32_t rows[4], int start)
+{
+    uint32_t beside = rows[!start], other = rows[!start + 2];
+    return (MAX(rows[start], rows[start + 2]) * 0x9e3779b1U + MIN(beside, other) * 0x85ebca6bU +
+            MAX(beside, other) * 0xc2b2ae35U)
+               << 1 |
+           1;
+}
+
+/* A quad that repeats an earlier one, as its back does, starts on that one's diagonal. Otherwise the two would part
+ * where they are bent. */
+static void align_quad(struct obj_reader *reader, struct vertex corners[4])
+{
+    reader->quads = reader->quads ? reader->quads : memory_zeroed(reader->points.rows, sizeof *reader->quads);
+    uint32_t rows[4];
+    for (int i = 0; i < 4; i++)
+        rows[i] = (uint32_t)((corners[i].point - (const float *)reader->points.points.data) / 3);
+    const uint32_t *across = reader->quads[MIN(rows[1], rows[3])], turned = hash_quad(rows, 1);
+    if (across[0] == turned || across[1] == turned || across[2] == turned || across[3] == turned) {
+        memcpy(corners, (struct vertex[]){corners[1], corners[2], corners[3], corners[0]}, 4 * sizeof *corners);
+        return;
+    }
+    uint32_t *own = reader->quads[MIN(rows[0], rows[2])];
+    memcpy(own, (uint32_t[]){hash_quad(rows, 0), own[0], own[1], own[2]}, sizeof *reader->quads);
+}
+
 /* A face, a chain of lines or some points. Faces of too few corners have no area, unless the file has no others. */
 static bool read_primitive(struct obj_reader *reader)
 {
@@ -218,7 +247,7 @@ static bool read_primitive(struct obj_reader *reader)
     for (reader->corners.size = 0; !at_line_end(reader); count++)
         if (!read_corner(reader, buffer_extend(&reader->corners, sizeof(struct vertex))))
             return false;
-    const struct vertex *corners = (const struct vertex *)reader->corners.data;
+    struct vertex *corners = (struct vertex *)reader->corners.data;
     bool face = (*reader->keyword.text | ' ') == 'f';
     if (face && !*reader->scanner.at &&
         (count < 3 || !corners->normal != !corners[count - 1].normal ||
@@ -229,6 +258,8 @@ static bool read_primitive(struct obj_reader *reader)
     enum draw_mode mode = face && count > 2                             ? DRAW_TRIANGLES
                           : count > 1 && !word_is(reader->keyword, "p") ? DRAW_LINES
                                                                         : DRAW_POINTS;
+    if (face && count == 4 && reader->mtl.count)
+        align_quad(reader, corners);
     struct draft *draft = draft_for(reader, mode);
     for (size_t i = 0; i < count; i++) {
         draft_add_vertex(draft, corners[i]);
@@ -329,7 +360,7 @@ static void add_materials(struct obj_reader *reader)
 {
     struct model *model = reader->importer->model;
     struct material *materials = arena_zeroed(reader->importer->arena, reader->mtl.count, sizeof *materials);
-    model->materials = materials;
+    model->materials = reader->importer->unsettled = materials;
     model->material_count = reader->mtl.count;
     for (size_t i = 0; i < reader->builder.draft_count; i++) {
         const struct mtl_definition *definition = reader->draft_materials[i];
@@ -372,6 +403,7 @@ bool obj_import(struct importer *importer)
     buffer_finish(&reader.normals);
     buffer_finish(&reader.painted);
     buffer_finish(&reader.corners);
+    free(reader.quads);
     mtl_finish(&reader.mtl);
     ok = ok && builder_make_model(&reader.builder);
     free(reader.draft_materials);

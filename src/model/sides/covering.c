@@ -11,6 +11,11 @@ enum { PROBES = 7 };
 /* Bounds the work in a heap of long triangles. */
 enum { MOST_VISITS = 20000 };
 
+/* How far out of its plane a triangle may be covered, as a share of its size. Rounded coordinates bend a flat face,
+ * which shows where its sides are cut differently. That is allowed for only if the other side has all its corners. */
+#define FLAT_SHARE (1.0F / 500)
+#define BENT_SHARE (1.0F / 200)
+
 /* A hierarchy of boxes. Node n has the children 2n and 2n + 1, and the leaves follow a Z-order curve. */
 struct tree {
     const struct facet *facets;
@@ -21,11 +26,18 @@ struct tree {
 
 struct query {
     struct box box;
+    const vec3s *corners;
     vec3s normal, probes[PROBES];
-    float tolerance;
-    unsigned open; /* a bit for each probe that is not yet covered */
+    float tolerance, bent_tolerance;
+    unsigned open, bent_open; /* a bit for each probe that is not yet covered within each */
+    unsigned unshared;        /* and for each corner that the other side is not yet known to have */
     int visits;
 };
+
+static bool is_answered(const struct query *query)
+{
+    return !query->open || !(query->bent_open | query->unshared);
+}
 
 static uint64_t along_curve(const struct facet *facet)
 {
@@ -77,19 +89,24 @@ static void cover(struct query *query, const struct facet *facet)
         return;
     for (int c = 0; c < 3; c++)
         inward[c] = vec3_unit(glms_vec3_cross(normal, edge_of(facet, c)));
+    for (int i = 0; i < 9; i++)
+        if (glms_vec3_distance(query->corners[i / 3], facet->corners[i % 3]) <= query->tolerance)
+            query->unshared &= ~(1U << i / 3);
     for (int i = 0; i < PROBES; i++) {
-        bool inside =
-            query->open >> i & 1 &&
-            fabsf(glms_vec3_dot(normal, glms_vec3_sub(query->probes[i], facet->corners[0]))) <= query->tolerance;
+        float height = fabsf(glms_vec3_dot(normal, glms_vec3_sub(query->probes[i], facet->corners[0])));
+        bool inside = query->open >> i & 1 && height <= query->bent_tolerance;
+        /* Above a fold, the prisms of its two triangles leave a gap. */
+        float margin = fmaxf(query->tolerance, height / 8);
         for (int c = 0; inside && c < 3; c++)
-            inside = glms_vec3_dot(inward[c], glms_vec3_sub(query->probes[i], facet->corners[c])) >= -query->tolerance;
-        query->open &= ~((unsigned)inside << i);
+            inside = glms_vec3_dot(inward[c], glms_vec3_sub(query->probes[i], facet->corners[c])) >= -margin;
+        query->bent_open &= ~((unsigned)inside << i);
+        query->open &= ~((unsigned)(inside && height <= query->tolerance) << i);
     }
 }
 
 static void visit(const struct tree *tree, size_t node, struct query *query)
 {
-    if (!query->open || query->visits++ > MOST_VISITS || !box_meets(tree->boxes[node], query->box))
+    if (is_answered(query) || query->visits++ > MOST_VISITS || !box_meets(tree->boxes[node], query->box))
         return;
     if (node >= tree->leaves) {
         cover(query, &tree->facets[(uint32_t)tree->order[node - tree->leaves]]);
@@ -103,9 +120,11 @@ static bool is_covered(const struct tree *tree, size_t leaf, const struct facet 
 {
     const vec3s *corners = facet->corners;
     struct box box = facet_box(facet, 0);
-    struct query query = {.normal = normal_of(facet), .open = (1 << PROBES) - 1};
-    query.tolerance = fminf(rounding, glms_vec3_distance(box.low, box.high) / 500);
-    query.box = facet_box(facet, query.tolerance);
+    struct query query = {.corners = corners, .normal = normal_of(facet), .unshared = (1 << 3) - 1};
+    query.open = query.bent_open = (1 << PROBES) - 1;
+    query.tolerance = fminf(rounding, glms_vec3_distance(box.low, box.high) * FLAT_SHARE);
+    query.bent_tolerance = glms_vec3_distance(box.low, box.high) * BENT_SHARE;
+    query.box = facet_box(facet, query.bent_tolerance);
     vec3s middle = query.probes[PROBES - 1] =
         glms_vec3_divs(glms_vec3_add(corners[0], glms_vec3_add(corners[1], corners[2])), 3);
     for (int c = 0; c < 3; c++) {
@@ -114,7 +133,7 @@ static bool is_covered(const struct tree *tree, size_t leaf, const struct facet 
     }
     for (size_t node = tree->leaves + leaf; node > 1; node /= 2) /* the nearest first */
         visit(tree, node ^ 1, &query);
-    return !query.open;
+    return is_answered(&query);
 }
 
 bool covering_find(const struct facet *facets, size_t count, float rounding)

@@ -10,6 +10,7 @@
 /* A surface's faces can back only those of surfaces that go wherever it does. */
 struct member {
     const struct posed_part *first;
+    size_t part;                  /* the number of that one */
     struct digest motion, places; /* of all its parts */
     size_t count;
 };
@@ -28,6 +29,45 @@ static int *find_movers(const struct model *model, struct arena *arena)
     return movers;
 }
 
+/* Equal keys in the same clips give equal weights, and any others give different ones. */
+static void displace_weights(const struct track *track, size_t clip, struct model_node *node, struct arena *arena)
+{
+    float *weights = arena_zeroed(arena, track->size, sizeof *weights);
+    size_t values = track->key_count * (track->interpolation == INTERPOLATE_CUBIC ? 3 : 1);
+    struct digest timing = digest_add(digest_of(&clip, sizeof clip), track->times, track->key_count * sizeof(float));
+    for (size_t i = 0; i < track->size; i++) {
+        struct digest digest = timing;
+        bool used = false;
+        for (size_t k = 0; k < values; k++) {
+            digest = digest_add(digest, &track->values[k * track->size + i], sizeof(float));
+            used |= track->values[k * track->size + i] != 0;
+        }
+        weights[i] =
+            (i < node->weight_count ? node->weights[i] : 0) + (used ? 1 + (float)(digest.hash % 997) : 0) / 997;
+    }
+    node->weights = weights;
+    node->weight_count = track->size;
+}
+
+/* One pose that stands for all that the clips give: each node that they move is turned its own way. */
+static struct pose pose_displaced(const struct model *model, struct arena *arena)
+{
+    struct model displaced = *model;
+    struct model_node *nodes = arena_copy(arena, model->nodes, model->node_count, sizeof *nodes);
+    displaced.nodes = nodes;
+    for (size_t c = 0; c < model->clip_count; c++) {
+        const struct clip *clip = &model->clips[c];
+        for (const struct track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
+            vec3s axis = {{sinf((float)track->node + 1), cosf((float)track->node + 1), 0.7F}};
+            if (track->path == TRACK_WEIGHTS)
+                displace_weights(track, c, &nodes[track->node], arena);
+            else
+                nodes[track->node].matrix = glms_rotate(model->nodes[track->node].matrix, 0.3F, axis);
+        }
+    }
+    return pose_model(&displaced, NULL, 0, glms_mat4_identity(), arena);
+}
+
 static struct member *list_members(const struct model *model, size_t *count, struct arena *arena)
 {
     struct pose pose = pose_model(model, NULL, 0, glms_mat4_identity(), arena);
@@ -41,9 +81,12 @@ static struct member *list_members(const struct model *model, size_t *count, str
         void **slot = map_slot(&by_surface, &part->surface, sizeof(void *));
         struct member *member = *slot = *slot ? *slot : &members[(*count)++];
         const uintptr_t motion[] = {(uintptr_t)part->skin, part->skin ? 0 : (uintptr_t)movers[part->node]};
+        member->part = member->count ? member->part : i;
         member->first = member->count++ ? member->first : &pose.parts[i];
         member->motion = digest_add(member->motion, motion, sizeof motion);
         member->places = digest_add(member->places, &pose.parts[i].transform, sizeof(mat4s));
+        if (part->surface->target_count) /* each node has its own weights */
+            member->places = digest_add(member->places, &part->node, sizeof part->node);
     }
     map_finish(&by_surface, NULL);
     for (struct member *member = members; member < members + *count; member++)
@@ -59,39 +102,73 @@ static int by_motion(const void *a, const void *b)
     return order ? order : first->first < second->first ? -1 : 1;
 }
 
-static void search(const struct member *members, size_t count, struct map *backed, struct arena *arena)
+static struct placed_mesh place(const struct posed_part *part, struct arena *arena)
+{
+    const struct mesh *mesh = part->mesh;
+    struct placed_mesh placed = {mesh, part->transform, .count = mesh_triangle_count(mesh)};
+    if (mesh->indices || mesh->range_count > 1 || mesh->ranges[0].mode != DRAW_TRIANGLES || mesh->ranges[0].first)
+        mesh_triangles(mesh, arena, &placed.corners);
+    placed.backed = arena_zeroed(arena, placed.count, sizeof(bool));
+    return placed;
+}
+
+struct finder {
+    const struct model *model;
+    struct pose displaced; /* once it is needed */
+    struct map *backed;
+    struct arena *arena, scratch;
+};
+
+/* Joints and morphs may part sides that meet at rest. */
+static void drop_parted(struct finder *finder, const struct member *members, const struct placed_mesh *at_rest,
+                        size_t count, struct arena *scratch)
+{
+    bool deforms = false;
+    for (size_t i = 0; i < count; i++)
+        deforms |= members[i].first->mesh != &members[i].first->surface->mesh;
+    if (!deforms || !finder->model->clip_count)
+        return;
+    if (!finder->displaced.parts)
+        finder->displaced = pose_displaced(finder->model, &finder->scratch);
+    struct placed_mesh *placed = arena_zeroed(scratch, count, sizeof *placed);
+    for (size_t i = 0; i < count; i++)
+        placed[i] = place(&finder->displaced.parts[members[i].part], scratch);
+    backing_find(placed, count);
+    for (size_t i = 0; i < count; i++)
+        for (size_t t = 0; t < placed[i].count; t++)
+            at_rest[i].backed[t] &= placed[i].backed[t];
+}
+
+static void search(struct finder *finder, const struct member *members, size_t count)
 {
     struct arena scratch = {0};
     struct placed_mesh *placed = arena_zeroed(&scratch, count, sizeof *placed);
-    for (size_t i = 0; i < count; i++) {
-        const struct mesh *mesh = members[i].first->mesh;
-        placed[i] = (struct placed_mesh){mesh, members[i].first->transform, .count = mesh_triangle_count(mesh)};
-        if (mesh->indices || mesh->range_count > 1 || mesh->ranges[0].mode != DRAW_TRIANGLES || mesh->ranges[0].first)
-            mesh_triangles(mesh, &scratch, &placed[i].corners);
-        placed[i].backed = arena_zeroed(&scratch, placed[i].count, sizeof(bool));
-    }
+    for (size_t i = 0; i < count; i++)
+        placed[i] = place(members[i].first, &scratch);
     bool any = backing_find(placed, count);
+    if (any)
+        drop_parted(finder, members, placed, count, &scratch);
     for (size_t i = 0; any && i < count; i++) {
         const struct surface *surface = members[i].first->surface;
         if (memchr(placed[i].backed, true, placed[i].count))
-            *map_slot(backed, &surface, sizeof(void *)) =
-                arena_copy(arena, placed[i].backed, placed[i].count, sizeof(bool));
+            *map_slot(finder->backed, &surface, sizeof(void *)) =
+                arena_copy(finder->arena, placed[i].backed, placed[i].count, sizeof(bool));
     }
     arena_finish(&scratch);
 }
 
 void sides_find(const struct model *model, struct map *backed, struct arena *arena)
 {
-    struct arena scratch = {0};
+    struct finder finder = {model, .backed = backed, .arena = arena};
     size_t count = 0;
-    struct member *members = list_members(model, &count, &scratch);
+    struct member *members = list_members(model, &count, &finder.scratch);
     qsort(members, count, sizeof *members, by_motion);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && digest_equal(members[end].motion, members[first].motion))
             end++;
-        search(members + first, end - first, backed, arena);
+        search(&finder, members + first, end - first);
     }
-    arena_finish(&scratch);
+    arena_finish(&finder.scratch);
 }
 
 const struct mesh *sides_separate(const struct mesh *mesh, const bool *backed, struct arena *arena)

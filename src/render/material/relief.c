@@ -2,16 +2,18 @@
 
 #include "image/colour.h"
 
-/* White is what a file's material has if it names no colour. */
+/* A file's plain colour is mostly an exporter's default, but one that a scene gives is meant to be shown as it is. */
 bool relief_applies(const struct material_use *use)
 {
     const struct material *material = &use->material;
     const struct mesh *mesh = &use->surface->mesh;
-    bool white = material->color[0] == 1 && material->color[1] == 1 && material->color[2] == 1;
-    bool coloured = material_has_colours(use) || material->maps[MAP_COLOR].texture ||
-                    (!material->stand_in && !(white && use->surface->material) && use->view->shading == SHADING_LIT);
-    return mesh->ranges[0].mode == DRAW_POINTS && mesh->points && mesh->vertices.rows && !coloured &&
-           !material->unlit && !material_has_normals(use) && !object_has_own_shader(use->object);
+    if (mesh->ranges[0].mode != DRAW_POINTS)
+        return false;
+    bool coloured =
+        material_has_colours(use) || material->maps[MAP_COLOR].texture ||
+        (use->view->shading == SHADING_LIT && !material_resolve(NULL, &use->object->material, false).stand_in);
+    return mesh->points && mesh->vertices.rows && !coloured && !material->unlit && !material_has_normals(use) &&
+           !object_has_own_shader(use->object);
 }
 
 void relief_add_depth(struct effect *effect, const struct step *step)

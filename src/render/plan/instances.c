@@ -15,7 +15,8 @@ static struct digest digest_appearance(const struct setup_object *given)
     return digest_add(digest, &object->material, sizeof object->material);
 }
 
-/* Whether a user's shader reads tangents is known only once it is linked, which is too late for joints and morphs. */
+/* Whether a user's shader reads tangents is known only once it is linked, which is too late for joints and morphs. So
+ * it gets them in any case, on the vertices that it has. */
 static struct material_use use_of(const struct setup_object *given, size_t part, struct scene_cache *cache)
 {
     struct material_use use = material_use_of(given, part);
@@ -24,8 +25,7 @@ static struct material_use use_of(const struct setup_object *given, size_t part,
     bool deforms = object_has_own_shader(use.object) && (surface->influence_count || surface->target_count);
     if (!(needed || deforms) || material_has_attribute(&use, ATTRIBUTE_TANGENT))
         return use;
-    struct tangent_space space =
-        needed ? material_tangent_space(&use) : tangents_plain_space(object_counts_vertices(use.object));
+    struct tangent_space space = needed ? material_tangent_space(&use) : tangents_plain_space(true);
     if (tangents_are_possible(&surface->mesh, &space))
         use.surface = scene_cache_surface_with_tangents(cache, surface, &space);
     return use;
