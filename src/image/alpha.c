@@ -207,10 +207,11 @@ VECTORISED static bool varies(const uint16_t *alphas, size_t count, const unsign
     return threshold ? least < *threshold && most >= *threshold : least < most;
 }
 
-void alpha_premultiply(const struct image *colour, const struct image *opacity, const struct alpha_test *test,
-                       struct image *out)
+void alpha_premultiply(const struct image *colour, const struct image *opacity, const struct image *emission,
+                       const struct alpha_test *test, struct image *out)
 {
     const struct image *larger = !opacity || (colour && image_area(colour) >= image_area(opacity)) ? colour : opacity;
+    larger = emission && image_area(emission) > image_area(larger) ? emission : larger;
     struct size size = {larger->width, larger->height};
     bool nearest = test && test->sampling.magnify == FILTER_NEAREST;
     uint16_t *weights = find_alphas((const struct image *[]){colour, opacity}, size, nearest);
@@ -219,7 +220,7 @@ void alpha_premultiply(const struct image *colour, const struct image *opacity, 
         free(weights);
         return;
     }
-    *out = copy_at(colour, size, nearest);
+    *out = copy_at(emission ? emission : colour, size, nearest);
     if (test) {
         uint16_t *coverage = find_coverage(out, weights, threshold, &test->sampling);
         free(weights);

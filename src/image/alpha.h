@@ -12,6 +12,7 @@ struct alpha_test {
 
 /* Fills an empty image with the colours times their alpha, in linear light, and then encoded as before. Either source
  * may be NULL; the opacity's brightness times its alpha multiplies the colour's alpha. With a `test`, alpha is replaced
- * by the share of each texel that passes. The image stays empty if alpha is the same everywhere. */
-void alpha_premultiply(const struct image *colour, const struct image *opacity, const struct alpha_test *test,
-                       struct image *out);
+ * by the share of each texel that passes. The image stays empty if alpha is the same everywhere. An optional
+ * `emission` gives the colours in place of `colour`, and its own alpha does not count. */
+void alpha_premultiply(const struct image *colour, const struct image *opacity, const struct image *emission,
+                       const struct alpha_test *test, struct image *out);

@@ -82,3 +82,14 @@ mean_is() {
     draw a.yaml
     pixel_is out.png 18 18 0,64,0,255 3
 }
+
+@test "clear texels do not darken a shrunken net's emission" {
+    convert net.png -alpha off glow.png
+    for way in '' --forward; do
+        put a.yaml 'resolution: 37' 'background: transparent' 'tone_map: none' 'camera: {position: [0, 0, 5], ortho: 1}' \
+            'objects: [{mesh: plane, material: {color: black, specular: 0, color_map: net.png, alpha: mask,' \
+            '  emissive: white, emissive_map: glow.png}}]'
+        draw a.yaml $way
+        pixel_is out.png 18 18 0,255,0,64 4
+    done
+}

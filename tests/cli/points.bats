@@ -42,3 +42,16 @@ green() {
         pixel_is out.png $x 48 255,102,0,255
     done
 }
+
+@test "a file's plain material colours the shading, and a scene's colour is flat" {
+    ball ball.obj 1 20000
+    put a.mtl 'newmtl a' 'Kd 0 0.8 0'
+    { echo 'mtllib a.mtl' && cat ball.obj && echo "p $(seq -s ' ' 20000)"; } >a.obj
+    draw ball.obj -r 64 --color '#00cc00'
+    mv out.png bare.png
+    draw a.obj -r 64
+    glshot compare bare.png out.png --max-delta 1
+    put a.yaml 'objects: [{mesh: a.obj, material: {color: "#00cc00"}}]'
+    draw a.yaml -r 64
+    pixel_is out.png 44 46 0,204,0,255
+}

@@ -87,3 +87,23 @@ load helpers
     pixel_is out.png 6 8 0,0,0,255
     pixel_is out.png 9 8 255,255,0,255
 }
+
+@test "a morphed mesh keeps its vertices' numbers under a shader of your own" {
+    /usr/bin/python3 - >a.gltf <<'PY'
+import base64, json, struct
+data = struct.pack("12f8f6B", -1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0, 0, 0, 1, 0, 1, 1, 0, 1, 0, 1, 2, 0, 2, 3)
+print(json.dumps({
+    "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+    "buffers": [{"byteLength": len(data), "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}],
+    "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+    "accessors": [{"bufferView": 0, "byteOffset": at, "componentType": of, "count": count, "type": kind}
+                  for at, of, count, kind in ((0, 5126, 4, "VEC3"), (48, 5126, 4, "VEC2"), (80, 5121, 6, "SCALAR"))],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "indices": 2, "targets": [{"POSITION": 0}]}]}]}))
+PY
+    put a.vert '#version 300 es' 'in vec3 a_position; out float v_added;' \
+        'void main() { v_added = float(gl_VertexID > 3); gl_Position = vec4(a_position, 1); }'
+    frag a.frag 'vec4(v_added, 1, 0, 1)' 'in float v_added;'
+    put a.yaml 'objects: [{mesh: a.gltf, shader: {vertex: a.vert, fragment: a.frag}}]'
+    draw a.yaml -r 16
+    pixel_is out.png 2 2 0,255,0,255
+}

@@ -165,3 +165,99 @@ PY
         pixel_is out.png 4 4 "$colour,255"
     done
 }
+
+# FILE ANGLE: whether red is the only colour that a model shows from there.
+is_all_red() {
+    draw "$1" -r 48 -e 0 -a "$2" --background black --channels albedo
+    [ "$(convert out.albedo.png -format '%[fx:maxima.r > 0.9 && maxima.g == 0]' info:)" = 1 ]
+}
+
+@test "sides that a morph or a joint parts are seen from behind, and those that it moves together are matched" {
+    /usr/bin/python3 - <<'PY'
+import base64, json, struct
+square = [-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0]
+data = struct.pack("12f12f2f2f6f16f16B16B4B", *square, *[9, 0, 0] * 4, 0, 1, 0, 1, 0, 0, 0, 9, 0, 0, *[1, 0, 0, 0] * 4,
+                   *[0] * 16, *[1, 0, 0, 0] * 4, 1, 0, 3, 2)
+rows = ((0, 5126, 4, "VEC3"), (48, 5126, 4, "VEC3"), (96, 5126, 2, "SCALAR"), (104, 5126, 2, "SCALAR"), (112, 5126, 2, "VEC3"),
+        (136, 5126, 4, "VEC4"), (200, 5121, 4, "VEC4"), (216, 5121, 4, "VEC4"), (232, 5121, 4, "SCALAR"))
+model = {
+    "asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1, 2, 3]}], "skins": [{"joints": [2, 3]}],
+    "buffers": [{"byteLength": len(data), "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}],
+    "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+    "accessors": [{"bufferView": 0, "byteOffset": at, "componentType": of, "count": count, "type": kind} for at, of, count, kind in rows],
+    "materials": [{"doubleSided": True, "pbrMetallicRoughness": {"baseColorFactor": colour}} for colour in ([0, 1, 0, 1], [1, 0, 0, 1])]}
+for name in "morph-parted", "morph-together", "skin-parted", "skin-together":
+    skin, together = "skin" in name, "together" in name
+    sides = [{"attributes": {"POSITION": 0}, "mode": 5, "material": 0, "indices": 8}, {"attributes": {"POSITION": 0}, "mode": 5, "material": 1}]
+    for i, side in enumerate(sides):
+        if skin:
+            side["attributes"].update(WEIGHTS_0=5, JOINTS_0=7 if i or together else 6)
+        else:
+            side["targets"] = [{"POSITION": 1}]
+    targets = [{"node": 3, "path": "translation"}] if skin else [{"node": node, "path": "weights"} for node in range(not together, 2)]
+    clip = {"samplers": [{"input": 2, "output": 4 if skin else 3}], "channels": [{"sampler": 0, "target": each} for each in targets]}
+    nodes = [{"mesh": i, **({"skin": 0} if skin else {})} for i in (0, 1)] + [{}, {}]
+    with open(f"{name}.gltf", "w") as file:
+        json.dump({**model, "nodes": nodes, "meshes": [{"primitives": [side]} for side in sides], "animations": [clip]}, file)
+PY
+    for shown in {morph,skin}-parted:0.5:0,255,0 {morph,skin}-together:0.01:255,0,0; do
+        IFS=: read -r name time colour <<<"$shown"
+        for z in 5 -5; do
+            put a.yaml 'resolution: 8' "camera: {position: [0, 0, $z], ortho: 1}" "objects: [{mesh: $name.gltf, material: {unlit: true}}]"
+            draw a.yaml --time "$time"
+            pixel_is out.png 4 4 "$colour,255"
+            colour=0,255,0
+        done
+    done
+}
+
+@test "discs whose sides are cut differently are matched, though their coordinates are rounded" {
+    panes a.obj 1
+    /usr/bin/python3 - >a.obj <<'PY'
+import math, random
+random.seed(1)
+print("mtllib a.mtl")
+for disc in range(36):
+    across, up = random.uniform(-0.8, 0.8), random.uniform(-0.8, 0.8)
+    for i in range(24):
+        x, y = math.cos(i * math.pi / 12), math.sin(i * math.pi / 12)
+        print(f"v {x + disc % 6 * 2:.3f} {y + disc // 6 * 2:.3f} {across * x + up * y:.3f}")
+    for name, ring in ("red", range(24)), ("green", range(31, 7, -1)):
+        print("usemtl", name)
+        for i in range(1, 23):
+            print("f", *(ring[c] % 24 - 24 for c in (0, i, i + 1)))
+PY
+    is_all_red a.obj 0
+}
+
+@test "an OBJ's bent quad is matched with its reverse, from any first corner" {
+    for back in '9 3 2 1' '3 2 1 9' '2 1 9 3' '1 9 3 2'; do
+        panes a.obj 1 'v -1 1 -0.5' 'usemtl red' 'f 1 2 3 9' 'usemtl green' "f $back"
+        is_all_red a.obj 0
+        panes a.obj 1 'v -1 1 0.5' 'usemtl green' "f $back" 'usemtl red' 'f 1 2 3 9'
+        is_all_red a.obj 0
+    done
+}
+
+@test "an opacity map that has alpha counts by that alone" {
+    convert -size 4x4 xc:'#004000' -alpha set -fill none -draw 'color 0,0 point' PNG32:leaf.png
+    put a.mtl 'newmtl a' 'map_d leaf.png'
+    put a.obj 'mtllib a.mtl' 'usemtl a' 'v -1 -1 0' 'v 1 -1 0' 'v 0 1 0' 'vt 0.6 0.4' 'f 1/1 2/1 3/1'
+    draw a.obj -r 16 -a 0 -e 0 --background transparent
+    [ "$(convert out.png -format '%[fx:p{8,8}.a]' info:)" = 1 ]
+}
+
+@test "an opacity of 0 is clear among opaque materials, and a mistake where it prevails or has a map" {
+    convert -size 4x4 xc:'#0f0' green.png
+    # What the materials of a triangle, a second one and a cover before both have; and whether the cover is clear.
+    for case in ',,d 0,1' ',,Tr 1,1' ',d 0.5,d 0\nTr 1,1' ',,d 0\nTr 0,0' ',,d 1\nTr 1,0' ',d 0,d 0,0' 'd 0.5,d 0.5,d 0,0' \
+        'map_d green.png,map_d green.png,d 0,0' ',,Tr 1\nmap_Kd green.png,0'; do
+        IFS=, read -r first second cover clear <<<"$case"
+        printf 'newmtl %s\nKd %s\n%b\n' a '1 0 0' "$first" b '1 0 0' "$second" c '0 1 0' "$cover" >a.mtl
+        put a.obj 'mtllib a.mtl' 'v -1 -1 0' 'v 1 -1 0' 'v 0 1 0' 'v 2 1 0' 'v -9 -9 1' 'v 9 -9 1' 'v 0 9 1' 'vt 0 0' \
+            'usemtl a' 'f 1/1 2/1 3/1' 'usemtl b' 'f 2/1 4/1 3/1' 'usemtl c' 'f 5/1 6/1 7/1'
+        draw a.obj -r 16 -a 0 -e 0
+        echo "$case"
+        [ "$(convert out.png -format '%[fx:p{8,8}.r > p{8,8}.g]' info:)" = "$clear" ]
+    done
+}

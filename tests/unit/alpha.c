@@ -27,7 +27,7 @@ TEST(coverage_is_the_share_that_passes_when_magnified_and_clear_texels_give_no_c
         }
         const struct alpha_test test = {(float)(5 + unit_random(90)) / 100};
         struct image made = {0};
-        alpha_premultiply(&(struct image){WIDTH, HEIGHT, .pixels = pixels}, NULL, &test, &made);
+        alpha_premultiply(&(struct image){WIDTH, HEIGHT, .pixels = pixels}, NULL, NULL, &test, &made);
         double got = 0, wanted = 0;
         for (size_t i = 0; i < image_area(&made); i++) {
             got += made.pixels[i * 4 + 3] / 255.0;
@@ -50,9 +50,9 @@ TEST(colours_are_premultiplied_as_light_in_each_format_and_by_a_larger_opacity_m
                                     {1, 1, .format = IMAGE_FLOAT, .floats = (float[]){4, 4, 4, 1}}};
     for (size_t i = 0; i < 3; i++) {
         struct image made = {0};
-        alpha_premultiply(&colours[i], NULL, NULL, &made);
+        alpha_premultiply(&colours[i], NULL, NULL, NULL, &made);
         assert_null(made.data);
-        alpha_premultiply(&colours[i], &opacity, NULL, &made);
+        alpha_premultiply(&colours[i], &opacity, NULL, NULL, &made);
         float texels[2][4];
         image_get(&made, 0, 0, texels[0]);
         image_get(&made, 1, 0, texels[1]);

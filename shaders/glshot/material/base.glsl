@@ -1,12 +1,12 @@
 // What each of the material's fragment shaders starts from. src/render/material sets the macros: COLOR_MAP and the like
 // are there if the material has that map, and give its value. A shader that serves many materials has a uniform as the
-// value of TRANSLUCENT and PREMULTIPLIED_MAP.
+// value of TRANSLUCENT, PREMULTIPLIED_MAP and PREMULTIPLIED_EMISSION.
 #pragma once
 #include "../colour.glsl"
 #include "uniforms.glsl"
 #include "varyings.glsl"
 
-uniform float u_translucent, u_premultipliedMap;
+uniform float u_translucent, u_premultipliedMap, u_premultipliedEmission;
 uniform vec2 u_colorMapSize;
 
 #ifdef MAPS

@@ -203,7 +203,11 @@ vec3 shade(Surface s, out vec3 transmittance)
     }
 #endif
 #ifdef EMISSIVE_MAP
-    emission *= EMISSIVE_MAP.rgb;
+    vec4 emitted = EMISSIVE_MAP;
+#ifdef PREMULTIPLIED_EMISSION
+    emitted.rgb /= bool(PREMULTIPLIED_EMISSION) ? max(emitted.a, 1e-5) : 1.0;
+#endif
+    emission *= emitted.rgb;
 #endif
     transmittance = lobes.transmitted * entered * lobes.under_sheen * lobes.under_coat;
     return max(light + emission * lobes.under_coat, 0.0);

@@ -40,8 +40,10 @@ static void destroy_bitmap(void *bitmap)
     free(bitmap);
 }
 
-/* NULL if the material's own maps will do. One that cannot be read is reported when it is sampled. */
-static const struct bitmap *premultiplied(const struct material_use *use, struct scene_cache *cache)
+/* NULL if the material's own maps will do. One that cannot be read is reported when it is sampled. With an `emission`,
+ * the colours are its. */
+static const struct bitmap *premultiplied(const struct material_use *use, const struct texture *emission,
+                                          struct scene_cache *cache)
 {
     static const uint8_t white[] = {255, 255, 255, 255};
     const struct material *material = &use->material;
@@ -59,10 +61,10 @@ static const struct bitmap *premultiplied(const struct material_use *use, struct
                               (float)test.sampling.wrap[1]};
     struct digest key = digest_of(settings, masked ? sizeof settings : sizeof *settings);
     const struct texture *textures[] = {material->maps[MAP_COLOR].texture,
-                                        with_opacity ? material->maps[MAP_OPACITY].texture : NULL};
-    struct bitmap sources[2];
+                                        with_opacity ? material->maps[MAP_OPACITY].texture : NULL, emission};
+    struct bitmap sources[COUNT_OF(textures)];
     struct error ignored;
-    for (int i = 0; i < 2; i++) {
+    for (size_t i = 0; i < COUNT_OF(textures); i++) {
         if (!textures[i])
             continue;
         sources[i] = *textures[i]->bitmaps;
@@ -75,13 +77,13 @@ static const struct bitmap *premultiplied(const struct material_use *use, struct
     struct bitmap *made = cache_get(&cache->premultiplied, key);
     if (!made) {
         enum { OVERHEAD = 16384 }; /* so that empty ones are bounded too */
-        const struct image *images[2] = {0};
-        for (int i = 0; i < 2; i++)
+        const struct image *images[COUNT_OF(textures)] = {0};
+        for (size_t i = 0; i < COUNT_OF(textures); i++)
             if (textures[i] && !(images[i] = assets_image(cache->assets, &sources[i], NOWHERE, &ignored)))
                 return NULL;
         made = memory_zeroed(1, sizeof *made);
         *made = (struct bitmap){.digest = key};
-        alpha_premultiply(images[0], images[1], masked ? &test : NULL, &made->pixels);
+        alpha_premultiply(images[0], images[1], images[2], masked ? &test : NULL, &made->pixels);
         cache_put(&cache->premultiplied, key, made, image_bytes(&made->pixels) + OVERHEAD, destroy_bitmap);
     }
     return made->pixels.data ? made : NULL;
@@ -101,7 +103,7 @@ bool alpha_maps_give_coverage(const struct material_use *use, struct scene_cache
 {
     return use->material.alpha == ALPHA_MASK && object_is_plain(use->object) && !material_is_glass(use) &&
            (!use->material.maps[MAP_OPACITY].texture || takes_opacity(use)) && is_image(leading_map(use)) &&
-           leading_map(use)->texture->sampling.mipmaps && !has_vertex_alpha(use) && premultiplied(use, cache);
+           leading_map(use)->texture->sampling.mipmaps && !has_vertex_alpha(use) && premultiplied(use, NULL, cache);
 }
 
 static struct map_use at_full_detail(struct map_use map, struct arena *arena)
@@ -114,11 +116,24 @@ static struct map_use at_full_detail(struct map_use map, struct arena *arena)
     return map;
 }
 
+bool alpha_maps_add_emission(struct effect *effect, struct material_use *use, struct scene_cache *cache)
+{
+    struct map_use *emission = &use->material.maps[MAP_EMISSIVE];
+    bool fits = is_image(emission) && is_image(leading_map(use)) && line_up(use, emission, leading_map(use));
+    const struct bitmap *bitmap = fits ? premultiplied(use, emission->texture, cache) : NULL;
+    if (!bitmap)
+        return false;
+    struct texture *texture = ARENA_CLONE(effect->arena, *emission->texture);
+    texture->bitmaps = bitmap;
+    emission->texture = texture;
+    return true;
+}
+
 bool alpha_maps_add(struct effect *effect, struct material_use *use, const struct draw *draw, struct scene_cache *cache)
 {
     struct material *material = &use->material;
     struct map_use *maps = material->maps, leading = *leading_map(use);
-    const struct bitmap *bitmap = premultiplied(use, cache);
+    const struct bitmap *bitmap = premultiplied(use, NULL, cache);
     /* Channels and shadow maps cannot blend, and a shrunken net would fail their tests everywhere. */
     bool tested = material->alpha == ALPHA_MASK || draw->output > OUTPUT_OPACITY;
     if (tested)

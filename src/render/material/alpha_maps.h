@@ -11,3 +11,6 @@ bool alpha_maps_give_coverage(const struct material_use *use, struct scene_cache
  * the cache is trimmed. */
 bool alpha_maps_add(struct effect *effect, struct material_use *use, const struct draw *draw,
                     struct scene_cache *cache);
+
+/* The same for the emissive map, if it lines up with the alpha. It must come first. */
+bool alpha_maps_add_emission(struct effect *effect, struct material_use *use, struct scene_cache *cache);

@@ -42,6 +42,9 @@ static void add_alpha(struct effect *effect, struct material_use *use, const str
     bool coverage = request->draw->by_coverage;
     define_switch(effect, use, "TRANSLUCENT", "u_translucent", material_is_translucent(use) || coverage);
     effect_set_number(effect, "u_alphaCutoff", material->alpha == ALPHA_MASK ? material->alpha_cutoff : -FLT_MAX);
+    if (maps->own & MAP_BIT(MAP_EMISSIVE))
+        define_switch(effect, use, "PREMULTIPLIED_EMISSION", "u_premultipliedEmission",
+                      alpha_maps_add_emission(effect, use, request->step->plan->cache));
     define_switch(effect, use, "PREMULTIPLIED_MAP", "u_premultipliedMap",
                   alpha_maps_add(effect, use, request->draw, request->step->plan->cache));
     maps->own |= material->maps[MAP_CUTOUT].texture ? MAP_BIT(MAP_CUTOUT) : 0;
