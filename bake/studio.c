@@ -17,18 +17,18 @@ struct panel {
 /* Later ones cover earlier ones. */
 static const struct panel panels[] = {
     /* Black flags, which give edges to glass and to chrome. */
-    {-132, 4, 40, 100, 8, 0.03F, 0.06F},
-    {132, 4, 44, 100, 8, 0.02F, 0.05F},
-    {36, 8, 28, 66, 10, 0.04F, 0.10F},
-    /* The key, the fill and the overhead softbox. */
-    {-28, 35, 36, 42, 4, 9.0F, 4.0F, 0.45F},
-    {72, 12, 18, 56, 4, 1.8F, 0.6F, 0.35F},
-    {-175, 68, 54, 28, 4, 1.9F, 3.1F, 0.45F},
+    {-134, 0, 36, 104, 8, 0.03F, 0.06F},
+    {134, 0, 40, 104, 8, 0.02F, 0.05F},
+    {28, -2, 30, 80, 10, 0.04F, 0.08F},
+    /* The key and the overhead softbox. */
+    {-20, 43, 36, 40, 4, 8.8F, 3.9F, 0.45F},
+    {-175, 68, 54, 28, 4, 2.2F, 3.4F, 0.45F},
+    /* Two fills. They reach the floor, since that is what a bottle shows when it is seen from above. */
+    {-56, -14, 14, 56, 4, 3.0F, 1.9F, 0.35F},
+    {72, -4, 11, 76, 4, 1.9F, 1.3F, 0.35F},
     /* Strips, which part what is dark from the background. */
-    {-108, 14, 8, 70, 3.5F, 3.2F, 1.2F, 0.3F},
-    {116, 16, 7, 66, 3.5F, 3.6F, 1.4F, 0.3F},
-    /* A card that throws light up. */
-    {-58, -40, 40, 26, 10, 0.9F, 0.6F, 0.2F},
+    {-110, 2, 6, 84, 3.5F, 2.6F, 1.6F, 0.3F},
+    {112, 2, 6, 84, 3.5F, 3.0F, 1.8F, 0.3F},
 };
 
 static vec3s direction_of(float azimuth, float elevation)
@@ -37,12 +37,12 @@ static vec3s direction_of(float azimuth, float elevation)
     return (vec3s){{sinf(around) * cosf(up), sinf(up), cosf(around) * cosf(up)}};
 }
 
-/* White walls and a paler floor, which the lamps light unevenly. */
+/* White walls and a grey floor, which the lamps light unevenly. */
 static float room(vec3s direction)
 {
-    float walls = 0.46F - 0.26F * glm_smoothstep(0.05F, 0.9F, direction.y);
-    float floor = 0.13F + 0.47F * glm_smoothstep(0.25F, 0.95F, -direction.y);
-    float backdrop = 0.66F * glm_smoothstep(0.66F, 1, glms_vec3_dot(direction, direction_of(-176, 14)));
+    float walls = 0.42F - 0.24F * glm_smoothstep(0.05F, 0.9F, direction.y);
+    float floor = 0.20F + 0.28F * glm_smoothstep(0.15F, 0.95F, -direction.y);
+    float backdrop = 0.9F * glm_smoothstep(0.8F, 1.02F, glms_vec3_dot(direction, direction_of(-166, 4)));
     return glm_lerp(floor, walls, glm_smoothstep(-0.09F, -0.01F, direction.y)) * (1 - 0.3F * direction.x) + backdrop;
 }
 
@@ -83,7 +83,8 @@ int main(void)
     struct panorama panorama = panorama_from_images(&drawn, 1, &arena);
     struct prefiltered prefiltered = prefilter_convolve(&panorama, &arena);
     for (struct panorama *level = prefiltered.levels + 1; level < prefiltered.levels + prefiltered.count; level++)
-        level->planes[1] = (level[-1].height < level->height ? panorama_double(level - 1, &arena) : level[-1]).planes[0];
+        level->planes[1] =
+            (level[-1].height < level->height ? panorama_double(level - 1, &arena) : level[-1]).planes[0];
     struct image levels = prefilter_pack(&prefiltered, &arena);
     bool ok = fwrite(&(struct size){levels.width, levels.height}, sizeof(struct size), 1, stdout) == 1 &&
               fwrite(levels.data, image_bytes(&levels), 1, stdout) == 1 && fflush(stdout) == 0;

@@ -56,7 +56,7 @@ struct material material_default(bool coloured)
         memcpy(material.color, grey, sizeof grey);
     material.metallic = 0;
     material.roughness = 0.45;
-    material.alpha = ALPHA_IN_ORDER;
+    material.alpha = ALPHA_AUTO;
     material.double_sided = material.stand_in = true;
     return material;
 }

@@ -41,8 +41,8 @@ extern const struct material_map_info material_maps[MAP_COUNT];
 enum alpha_mode {
     ALPHA_OPAQUE,
     ALPHA_MASK,
-    ALPHA_BLEND,    /* drawn last, and ordered at each sample */
-    ALPHA_IN_ORDER, /* as ALPHA_BLEND, unless a scene's own GL state depends on its place in the list */
+    ALPHA_BLEND, /* drawn last, and ordered at each sample */
+    ALPHA_AUTO,  /* as ALPHA_BLEND, unless a scene's own GL state depends on its place in the list */
 };
 
 struct map_use {

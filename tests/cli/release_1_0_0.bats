@@ -54,7 +54,7 @@ setup() {
     holds_accepted_pictures 3 shard-?
     # The upgrade step, since all five are lit.
     gives 1 'from an earlier glshot*0 passed, 5 failed' glshot test
-    glshot accept
+    glshot accept glshot-report
     gives 0 '5 passed, 0 failed' glshot test --strict
 }
 

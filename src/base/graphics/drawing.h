@@ -44,6 +44,9 @@ enum blend {
 
 enum filter { FILTER_LINEAR, FILTER_NEAREST };
 
+/* Of a material's maps, in mipmap levels. GL's own choice blurs them over more than a pixel. */
+#define MAP_LOD_BIAS (-0.5F)
+
 enum wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR };
 
 struct sampling {

@@ -106,7 +106,7 @@ static const char *driver_lookup(struct arena *arena, struct texture texture, en
                                  int layer)
 {
     const char *uv = macro_name(arena, map, "UV");
-    const char *value = layer < 0 ? text_format(arena, "texture(u_map%zu, %s, -0.5)", sampler, uv)
+    const char *value = layer < 0 ? text_format(arena, "texture(u_map%zu, %s, %.2f)", sampler, uv, MAP_LOD_BIAS)
                                   : text_format(arena, "array_map(%s, %d.0, ivec2(%d, %d))", uv, layer,
                                                 texture.sampling.wrap[0], texture.sampling.wrap[1]);
     /* Only a texture of its own can be decoded by the driver. */

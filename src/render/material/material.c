@@ -60,7 +60,7 @@ struct material_use material_use_of(const struct setup_object *given, size_t par
 bool material_is_translucent(const struct material_use *use)
 {
     const struct material *material = &use->material;
-    if (material->alpha != ALPHA_IN_ORDER || material_is_glass(use))
+    if (material->alpha != ALPHA_AUTO || material_is_glass(use))
         return material->alpha == ALPHA_BLEND;
     return material->color[3] < 1 || material->maps[MAP_COLOR].texture || material_has_attribute(use, ATTRIBUTE_COLOR);
 }

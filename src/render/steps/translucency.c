@@ -6,7 +6,7 @@ static bool is_opaque_after_all(struct assets *assets, const struct material_use
     const struct material *material = &use->material;
     const struct texture *map = material->maps[MAP_COLOR].texture;
     struct error found_again_when_checked;
-    if (material->alpha != ALPHA_IN_ORDER || material_is_glass(use) || material->color[3] != 1 ||
+    if (material->alpha != ALPHA_AUTO || material_is_glass(use) || material->color[3] != 1 ||
         material->maps[MAP_OPACITY].texture || (map && map->pass))
         return false;
     const struct bitmap_facts *facts =

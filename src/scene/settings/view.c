@@ -105,7 +105,7 @@ const struct view *view_preset(enum preset preset)
                 .angle = -30,
                 .elevation = 18,
                 .fit = FIT_VIEW,
-                .padding = 0.1,
+                .padding = 0.075,
                 .align = ALIGN_BASELINE,
                 .fov = 22,
                 .supersample = 2,

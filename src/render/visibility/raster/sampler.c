@@ -16,7 +16,8 @@ INLINED struct detail find_detail(const struct sampler *sampler, float4 u, float
     const struct mipmap *mipmap = sampler->mipmap;
     float4 du = (u - u[0]) * (float)mipmap->levels[0].width, dv = (v - v[0]) * (float)mipmap->levels[0].height;
     float4 squares = du * du + dv * dv;
-    int32_t log = (((int4)float4_max(squares, float4_splat(squares[2])))[1] & INT32_MAX) - 0x40000000; /* in 2^-24ths */
+    int32_t log = (((int4)float4_max(squares, float4_splat(squares[2])))[1] & INT32_MAX) - 0x3f800000; /* in 2^-24ths */
+    log += (int32_t)(MAP_LOD_BIAS * (1 << 24));
     if (log <= 0)
         return (struct detail){.nearest = sampler->sampling.magnify == FILTER_NEAREST};
     bool nearest = sampler->sampling.minify == FILTER_NEAREST;
