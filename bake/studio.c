@@ -19,16 +19,16 @@ static const struct panel panels[] = {
     /* Black flags, which give edges to glass and to chrome. */
     {-134, 0, 36, 104, 8, 0.03F, 0.06F},
     {134, 0, 40, 104, 8, 0.02F, 0.05F},
-    {28, -2, 30, 80, 10, 0.04F, 0.08F},
+    {24, 0, 20, 76, 8, 0.04F, 0.08F},
     /* The key and the overhead softbox. */
-    {-20, 43, 36, 40, 4, 8.8F, 3.9F, 0.45F},
+    {-20, 43, 33, 37, 4, 9.6F, 4.3F, 0.45F},
     {-175, 68, 54, 28, 4, 2.2F, 3.4F, 0.45F},
     /* Two fills. They reach the floor, since that is what a bottle shows when it is seen from above. */
     {-56, -14, 14, 56, 4, 3.0F, 1.9F, 0.35F},
-    {72, -4, 11, 76, 4, 1.9F, 1.3F, 0.35F},
+    {66, -6, 10, 76, 4, 2.3F, 1.7F, 0.35F},
     /* Strips, which part what is dark from the background. */
-    {-110, 2, 6, 84, 3.5F, 2.6F, 1.6F, 0.3F},
-    {112, 2, 6, 84, 3.5F, 3.0F, 1.8F, 0.3F},
+    {-110, 2, 6, 84, 3.5F, 3.0F, 2.2F, 0.3F},
+    {112, 2, 5, 84, 3.5F, 3.0F, 2.2F, 0.3F},
 };
 
 static vec3s direction_of(float azimuth, float elevation)
@@ -41,9 +41,9 @@ static vec3s direction_of(float azimuth, float elevation)
 static float room(vec3s direction)
 {
     float walls = 0.42F - 0.24F * glm_smoothstep(0.05F, 0.9F, direction.y);
-    float floor = 0.20F + 0.28F * glm_smoothstep(0.15F, 0.95F, -direction.y);
-    float backdrop = 0.9F * glm_smoothstep(0.8F, 1.02F, glms_vec3_dot(direction, direction_of(-166, 4)));
-    return glm_lerp(floor, walls, glm_smoothstep(-0.09F, -0.01F, direction.y)) * (1 - 0.3F * direction.x) + backdrop;
+    float floor = 0.20F + 0.40F * glm_smoothstep(0.35F, 0.95F, -direction.y);
+    float backdrop = 1.15F * glm_smoothstep(0.8F, 1.02F, glms_vec3_dot(direction, direction_of(-168, 0)));
+    return glm_lerp(floor, walls, glm_smoothstep(-0.09F, -0.01F, direction.y)) * (1 - 0.35F * direction.x) + backdrop;
 }
 
 static float cover(const struct panel *panel, vec3s direction, float behind)

@@ -100,8 +100,8 @@ const struct view *view_preset(enum preset preset)
         [PRESET_PRODUCT] =
             {
                 .given = VIEW_BIT(angle) | VIEW_BIT(elevation) | VIEW_BIT(fit) | VIEW_BIT(padding) | VIEW_BIT(align) |
-                         VIEW_BIT(fov) | VIEW_BIT(supersample) | VIEW_BIT(background) | VIEW_BIT(occlusion) |
-                         VIEW_BIT(shadow) | VIEW_BIT(shadow_strength),
+                         VIEW_BIT(fov) | VIEW_BIT(supersample) | VIEW_BIT(background) | VIEW_BIT(exposure) |
+                         VIEW_BIT(occlusion) | VIEW_BIT(shadow) | VIEW_BIT(shadow_strength),
                 .angle = -30,
                 .elevation = 18,
                 .fit = FIT_VIEW,
@@ -110,6 +110,7 @@ const struct view *view_preset(enum preset preset)
                 .fov = 22,
                 .supersample = 2,
                 .background.colour = {1, 1, 1, 1},
+                .exposure = 0.15,
                 .occlusion = true,
                 .shadow = true,
                 .shadow_strength = 0.8,
