@@ -103,6 +103,7 @@ struct posed_skin {
 /* What the parts of one pose share. */
 struct posing {
     const struct model_node *nodes;
+    bool only_points;
     struct map skins;
     struct arena scratch;
 };
@@ -182,8 +183,8 @@ static mat4s skin(const struct part *part, struct posing *posing, struct mesh *m
     const mat4s *matrices = blend_joints(part->surface, palette->joints, palette->joints[count], &scratch);
     skin_attribute(mesh, ATTRIBUTE_POSITION, matrices, 1, arena);
     skin_attribute(mesh, ATTRIBUTE_TANGENT, matrices, 0, arena);
-    matrices =
-        even ? matrices : blend_joints(part->surface, palette->for_normals, palette->for_normals[count], &scratch);
+    if (!even && !posing->only_points)
+        matrices = blend_joints(part->surface, palette->for_normals, palette->for_normals[count], &scratch);
     skin_attribute(mesh, ATTRIBUTE_NORMAL, matrices, 0, arena);
     arena_finish(&scratch);
     return mirror;
@@ -199,20 +200,23 @@ static struct posed_part pose_part(const struct part *part, struct posing *posin
     if (!surface->target_count && !part->skin)
         return posed;
     struct mesh *deformed = ARENA_CLONE(arena, surface->mesh);
+    if (posing->only_points)
+        deformed->vertices = (struct attributes){
+            deformed->vertices.rows, {*attributes_find(&deformed->vertices, ATTRIBUTE_POSITION)}, 1};
     bool morphed = false;
     for (size_t i = 0; i < deformed->vertices.count; i++) {
         morph_attribute(surface, &nodes[part->node], &deformed->vertices.items[i], arena);
         morphed |= deformed->vertices.items[i].values != surface->mesh.vertices.items[i].values;
     }
     deformed->points = attributes_find(&deformed->vertices, ATTRIBUTE_POSITION)->values;
-    if (morphed && surface->made_tangents && !surface->made_facets)
+    if (morphed && !posing->only_points && surface->made_tangents && !surface->made_facets)
         tangents_make(deformed, surface->made_tangents, arena);
     if (part->skin) {
         mat4s mirror = skin(part, posing, deformed, arena);
         posed.transform = part->instance ? glms_mat4_mul(*part->instance, mirror) : mirror;
     }
     deformed->points = attributes_find(&deformed->vertices, ATTRIBUTE_POSITION)->values;
-    if (surface->made_facets) {
+    if (surface->made_facets && !posing->only_points) {
         mesh_make_normals(deformed, arena);
         tangents_make(deformed, surface->made_tangents, arena);
     }
@@ -220,10 +224,8 @@ static struct posed_part pose_part(const struct part *part, struct posing *posin
     return posed;
 }
 
-struct pose pose_model(const struct model *model, const struct clip *clip, double time, mat4s placement,
-                       struct arena *arena)
+static struct pose pose_parts(const struct model *model, struct posing posing, mat4s placement, struct arena *arena)
 {
-    struct posing posing = {pose_nodes(model, clip, time, arena)};
     struct posed_part *parts = arena_zeroed(arena, model->part_count, sizeof *parts);
     for (size_t i = 0; i < model->part_count; i++) {
         parts[i] = pose_part(&model->parts[i], &posing, arena);
@@ -232,4 +234,16 @@ struct pose pose_model(const struct model *model, const struct clip *clip, doubl
     map_finish(&posing.skins, NULL);
     arena_finish(&posing.scratch);
     return (struct pose){parts, posing.nodes, placement};
+}
+
+struct pose pose_model(const struct model *model, const struct clip *clip, double time, mat4s placement,
+                       struct arena *arena)
+{
+    return pose_parts(model, (struct posing){pose_nodes(model, clip, time, arena)}, placement, arena);
+}
+
+struct pose pose_points(const struct model *model, const struct clip *clip, double time, mat4s placement,
+                        struct arena *arena)
+{
+    return pose_parts(model, (struct posing){pose_nodes(model, clip, time, arena), true}, placement, arena);
 }

@@ -18,3 +18,7 @@ struct pose {
 /* `clip` is NULL for the rest pose. The parts' transforms begin with `placement`. All belongs to the arena. */
 struct pose pose_model(const struct model *model, const struct clip *clip, double time, mat4s placement,
                        struct arena *arena);
+
+/* The same, but a deformed mesh has no attribute except its positions. */
+struct pose pose_points(const struct model *model, const struct clip *clip, double time, mat4s placement,
+                        struct arena *arena);

@@ -1,6 +1,7 @@
 #include "render/back_ends.h"
 
 #include "render/gl/forward.h"
+#include "render/gl/panes.h"
 #include "render/visibility/composite.h"
 #include "render/visibility/mixed.h"
 #include "render/visibility/visibility.h"
@@ -8,7 +9,8 @@
 const struct back_end *back_ends_choose(const struct plan *plan, const struct gpu_info *gpu)
 {
     static const struct back_end *const quickest_first[] = {&visibility_back_end, &mixed_back_end};
-    for (size_t i = 0; !plan->setup->view.forward && i < COUNT_OF(quickest_first); i++)
+    bool forward = plan->setup->view.forward || panes_are_stacked(plan);
+    for (size_t i = 0; !forward && i < COUNT_OF(quickest_first); i++)
         if (quickest_first[i]->suits(plan, gpu))
             return quickest_first[i];
     return &forward_back_end;

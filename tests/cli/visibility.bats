@@ -161,3 +161,18 @@ QUAD='mode: strip, positions: [[-1, -1, 0], [1, -1, 0], [-1, 1, -6], [1, 1, -6]]
     differ default.png out.png
     glshot compare default.png out.png --max-delta 12 --max-pixels 1%
 }
+
+@test "a stack of panes is left to the driver, unless one crosses the others or moves" {
+    for name in stacked crossed moving; do
+        {
+            printf '%s\n' 'resolution: 32' 'objects:'
+            for i in $(seq 10); do echo "- {mesh: plane, translate: [0, 0, 0.$i], material: {color: '#ff000040'}}"; done
+        } >$name.yaml
+    done
+    echo "- {mesh: plane, rotate: {degrees: 60}, material: {color: '#0000ff40'}}" >>crossed.yaml
+    echo "- {mesh: plane, rotate: {speed: 60}, material: {color: '#0000ff40'}}" >>moving.yaml
+    glshot render -q ./*.yaml -o out/
+    grep -q ' forward ' out/stacked.png
+    grep -q ' visibility ' out/crossed.png
+    grep -q ' visibility ' out/moving.png
+}

@@ -1,12 +1,12 @@
 // What each of the material's fragment shaders starts from. src/render/material sets the macros: COLOR_MAP and the like
 // are there if the material has that map, and give its value. A shader that serves many materials has a uniform as the
-// value of TRANSLUCENT, PREMULTIPLIED_MAP and PREMULTIPLIED_EMISSION.
+// value of TRANSLUCENT, PREMULTIPLIED_MAP, PREMULTIPLIED_EMISSION and, if it is a large one, CUTOUT.
 #pragma once
 #include "../colour.glsl"
 #include "uniforms.glsl"
 #include "varyings.glsl"
 
-uniform float u_translucent, u_premultipliedMap, u_premultipliedEmission;
+uniform float u_translucent, u_premultipliedMap, u_premultipliedEmission, u_cutout;
 uniform vec2 u_colorMapSize;
 
 #ifdef MAPS
@@ -47,7 +47,7 @@ vec4 base_colour()
     base.rgb *= texel.rgb;
     // With CUTOUT, alpha is to be tested, and so comes from the maps at full detail.
 #if defined(CUTOUT_MAP)
-    base.a *= CUTOUT_MAP.a;
+    base.a *= bool(CUTOUT) ? CUTOUT_MAP.a : texel.a;
 #elif !defined(CUTOUT)
     base.a *= texel.a;
 #endif

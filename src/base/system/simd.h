@@ -50,6 +50,12 @@ INLINED int4 float4_to_levels(float4 values, int top)
     return (int4)(float4_saturate(values) * (float)top + 0x1p23F) & top;
 }
 
+INLINED float float4_max_lanes(float4 v)
+{
+    v = float4_max(v, __builtin_shufflevector(v, v, 2, 3, 0, 1));
+    return v[0] > v[1] ? v[0] : v[1];
+}
+
 INLINED int32_t int4_or_lanes(int4 v)
 {
     v |= __builtin_shufflevector(v, v, 2, 3, 0, 1);

@@ -129,13 +129,18 @@ bool alpha_maps_add_emission(struct effect *effect, struct material_use *use, st
     return true;
 }
 
+/* Channels and shadow maps cannot blend, and a shrunken net would fail their tests everywhere. */
+bool alpha_maps_are_tested(const struct draw *draw)
+{
+    return draw->group->use.material.alpha == ALPHA_MASK || draw->output > OUTPUT_OPACITY;
+}
+
 bool alpha_maps_add(struct effect *effect, struct material_use *use, const struct draw *draw, struct scene_cache *cache)
 {
     struct material *material = &use->material;
     struct map_use *maps = material->maps, leading = *leading_map(use);
     const struct bitmap *bitmap = premultiplied(use, NULL, cache);
-    /* Channels and shadow maps cannot blend, and a shrunken net would fail their tests everywhere. */
-    bool tested = material->alpha == ALPHA_MASK || draw->output > OUTPUT_OPACITY;
+    bool tested = alpha_maps_are_tested(draw);
     if (tested)
         maps[MAP_OPACITY] = at_full_detail(maps[MAP_OPACITY], effect->arena);
     if (!bitmap)
@@ -148,7 +153,6 @@ bool alpha_maps_add(struct effect *effect, struct material_use *use, const struc
     texture->bitmaps = bitmap;
     maps[MAP_COLOR] = leading;
     maps[MAP_COLOR].texture = texture;
-    effect_define_if(effect, "CUTOUT", tested);
     effect_define_if(effect, "COVERAGE", draw->by_coverage);
     if (draw->by_coverage)
         effect_set_floats(effect, "u_colorMapSize",

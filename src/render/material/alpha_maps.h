@@ -14,3 +14,6 @@ bool alpha_maps_add(struct effect *effect, struct material_use *use, const struc
 
 /* The same for the emissive map, if it lines up with the alpha. It must come first. */
 bool alpha_maps_add_emission(struct effect *effect, struct material_use *use, struct scene_cache *cache);
+
+/* Whether the draw tests alpha, which then has to come from the maps at full detail. */
+bool alpha_maps_are_tested(const struct draw *draw);

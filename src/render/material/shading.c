@@ -45,9 +45,15 @@ static void add_alpha(struct effect *effect, struct material_use *use, const str
     if (maps->own & MAP_BIT(MAP_EMISSIVE))
         define_switch(effect, use, "PREMULTIPLIED_EMISSION", "u_premultipliedEmission",
                       alpha_maps_add_emission(effect, use, request->step->plan->cache));
-    define_switch(effect, use, "PREMULTIPLIED_MAP", "u_premultipliedMap",
-                  alpha_maps_add(effect, use, request->draw, request->step->plan->cache));
-    maps->own |= material->maps[MAP_CUTOUT].texture ? MAP_BIT(MAP_CUTOUT) : 0;
+    bool premultiplied = alpha_maps_add(effect, use, request->draw, request->step->plan->cache);
+    bool cutout = premultiplied && alpha_maps_are_tested(request->draw);
+    define_switch(effect, use, "PREMULTIPLIED_MAP", "u_premultipliedMap", premultiplied);
+    /* With all the common lobes, one more map costs little, and one more shader a lot. */
+    if (maps->white)
+        define_switch(effect, use, "CUTOUT", "u_cutout", cutout);
+    else
+        effect_define_if(effect, "CUTOUT", cutout);
+    maps->own |= maps->white || material->maps[MAP_CUTOUT].texture ? MAP_BIT(MAP_CUTOUT) : 0;
     maps->located = coverage ? MAP_BIT(MAP_COLOR) : 0;
 }
 

@@ -17,6 +17,16 @@ static vec3s front_of(const struct camera *camera, vec3s axis)
     return vec3_unit(front);
 }
 
+INLINED struct point4 from_pivot(struct point4 points, vec3s pivot)
+{
+    return (struct point4){points.x - pivot.x, points.y - pivot.y, points.z - pivot.z};
+}
+
+INLINED float4 along(struct point4 points, vec3s direction)
+{
+    return points.x * direction.x + points.y * direction.y + points.z * direction.z;
+}
+
 struct extent camera_measure(const struct camera *camera, const struct framing_points *points)
 {
     bool centred = !camera_gives(camera, CAMERA_POSITION) && !camera_gives(camera, CAMERA_TARGET);
@@ -30,12 +40,14 @@ struct extent camera_measure(const struct camera *camera, const struct framing_p
     struct framing_cursor cursor = {0};
     for (size_t count; (count = framing_points_next(points, &cursor));) {
         for (size_t i = 0; i < count; i++) {
-            vec3s p = glms_vec3_sub(glms_vec3(cursor.points[i]), extent.pivot);
-            double length2 = (double)p.x * p.x + (double)p.y * p.y + (double)p.z * p.z,
-                   h = glms_vec3_dot(p, extent.axis);
-            radius2 = length2 > radius2 ? length2 : radius2;
-            reach2 = length2 - h * h > reach2 ? length2 - h * h : reach2;
-            floor = h < floor ? h : floor;
+            struct point4 p = from_pivot(cursor.points[i], extent.pivot);
+            float4 heights = along(p, extent.axis);
+            for (int lane = 0; lane < 4; lane++) {
+                double x = p.x[lane], y = p.y[lane], z = p.z[lane], h = heights[lane], length2 = x * x + y * y + z * z;
+                radius2 = length2 > radius2 ? length2 : radius2;
+                reach2 = length2 - h * h > reach2 ? length2 - h * h : reach2;
+                floor = h < floor ? h : floor;
+            }
         }
     }
     extent.radius = radius2 > 0 ? sqrt(radius2) : 1;
@@ -78,7 +90,8 @@ static void measure_sides(const struct lens *lens, const double slopes[2], struc
     const struct extent *extent = subject.extent;
     mat4s unturn = matrix_rotation(extent->axis, -subject.view->angle);
     vec3s level[SIDE_COUNT];
-    float rise[SIDE_COUNT], run[SIDE_COUNT], most[SIDE_COUNT];
+    float rise[SIDE_COUNT], run[SIDE_COUNT];
+    float4 most[SIDE_COUNT];
     for (int s = 0; s < SIDE_COUNT; s++) {
         vec3s direction = lens->back;
         if (s != SIDE_FRONT)
@@ -87,21 +100,25 @@ static void measure_sides(const struct lens *lens, const double slopes[2], struc
         level[s] = glms_mat4_mulv3(unturn, across(direction, extent->axis), 0);
         rise[s] = glms_vec3_dot(direction, extent->axis);
         run[s] = glms_vec3_norm(across(direction, extent->axis));
-        most[s] = subject.points->any ? -INFINITY : 1;
+        most[s] = float4_splat(subject.points->any ? -INFINITY : 1);
     }
     bool turns = subject.view->fit == FIT_TURN;
+    const vec3s axis = extent->axis;
     struct framing_cursor cursor = {0};
     for (size_t count; (count = framing_points_next(subject.points, &cursor));) {
         for (size_t i = 0; i < count; i++) {
-            vec3s p = glms_vec3_sub(glms_vec3(cursor.points[i]), extent->pivot);
-            float height = subject.on_ground ? (float)extent->floor : glms_vec3_dot(p, extent->axis);
-            float out = glms_vec3_norm(across(p, extent->axis));
+            struct point4 p = from_pivot(cursor.points[i], extent->pivot);
+            float4 height = along(p, axis), x = p.x - axis.x * height, y = p.y - axis.y * height,
+                   z = p.z - axis.z * height, out = x * x + y * y + z * z;
+            for (int lane = 0; lane < 4; lane++)
+                out[lane] = sqrtf(out[lane]);
+            height = subject.on_ground ? float4_splat((float)extent->floor) : height;
             for (int s = 0; s < SIDE_COUNT; s++)
-                most[s] = glm_max(most[s], (turns ? run[s] * out : glms_vec3_dot(level[s], p)) + rise[s] * height);
+                most[s] = float4_max((turns ? run[s] * out : along(p, level[s])) + rise[s] * height, most[s]);
         }
     }
     for (int s = 0; s < SIDE_COUNT; s++)
-        reaches[s] = most[s];
+        reaches[s] = float4_max_lanes(most[s]);
 }
 
 /* A fitted camera's place from the pivot: along its right and its up, and back. */

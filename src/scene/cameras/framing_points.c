@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-#include "base/system/simd.h"
 #include <sys/param.h>
 
 /* A moving object is tried at as many moments as this many points allow, within these bounds. */
@@ -122,31 +120,40 @@ struct framed_part {
     float size;        /* the longest side of its bounds */
 };
 
-/* Returns the end of what it wrote. */
-static vec4s *place_points(const struct framed_part *part, size_t first, size_t end, vec4s *restrict out)
+INLINED float4 transformed_row(const mat4s *matrix, int row, struct point4 point)
 {
-    float4 columns[4];
-    memcpy(columns, &part->transform, sizeof columns);
-    const float *given = part->points + 3 * first;
-    for (const bool *drawn = part->drawn + first; drawn < part->drawn + end; drawn++, given += 3) {
-        float4 point = columns[3] + columns[2] * given[2] + columns[1] * given[1] + columns[0] * given[0];
-        if (*drawn && isfinite(point[0] + point[1] + point[2]))
-            memcpy(out++, &point, sizeof point);
-    }
-    return out;
+    return matrix->raw[3][row] + matrix->raw[2][row] * point.z + matrix->raw[1][row] * point.y +
+           matrix->raw[0][row] * point.x;
+}
+
+/* The last vertex stands for those past the end. */
+INLINED struct point4 place_four(const struct framed_part *part, size_t first)
+{
+    size_t last = part->count - 1, at[] = {first, MIN(first + 1, last), MIN(first + 2, last), MIN(first + 3, last)};
+    const float *a = part->points + 3 * at[0], *b = part->points + 3 * at[1], *c = part->points + 3 * at[2],
+                *d = part->points + 3 * at[3];
+    struct point4 given = {{a[0], b[0], c[0], d[0]}, {a[1], b[1], c[1], d[1]}, {a[2], b[2], c[2], d[2]}};
+    int4 drawn = -(int4){part->drawn[at[0]], part->drawn[at[1]], part->drawn[at[2]], part->drawn[at[3]]};
+    const mat4s *matrix = &part->transform;
+    struct point4 point = {transformed_row(matrix, 0, given), transformed_row(matrix, 1, given),
+                           transformed_row(matrix, 2, given)};
+    int4 absent = ~(drawn & (float4_abs(point.x + point.y + point.z) < INFINITY)); /* all bits set are a NaN */
+    return (struct point4){(float4)((int4)point.x | absent), (float4)((int4)point.y | absent),
+                           (float4)((int4)point.z | absent)};
 }
 
 size_t framing_points_next(const struct framing_points *points, struct framing_cursor *cursor)
 {
-    vec4s *out = cursor->points;
-    while (out == cursor->points && cursor->part < points->part_count) {
-        const struct framed_part *part = &points->parts[cursor->part];
-        size_t end = cursor->vertex + COUNT_OF(cursor->points);
-        out = place_points(part, cursor->vertex, end < part->count ? end : part->count, out);
-        cursor->vertex = end < part->count ? end : 0;
-        cursor->part += end >= part->count;
+    size_t count = 0;
+    while (count < COUNT_OF(cursor->points) && cursor->part < points->part_count) {
+        const struct framed_part part = points->parts[cursor->part];
+        size_t vertex = cursor->vertex;
+        for (; count < COUNT_OF(cursor->points) && vertex < part.count; vertex += 4)
+            cursor->points[count++] = place_four(&part, vertex);
+        cursor->vertex = vertex < part.count ? vertex : 0;
+        cursor->part += vertex >= part.count;
     }
-    return (size_t)(out - cursor->points);
+    return count;
 }
 
 /* A deformed part has its own marks, which hold for all its moments. `serial` tells it from every other. */
@@ -168,22 +175,24 @@ static void add_part(struct framing_points *points, const struct object *object,
         drawn->vertices, rows, mesh_has_surface(&mesh) && !object_has_own_shader(object)};
 }
 
+static vec3s largest_of(struct point4 points)
+{
+    return (vec3s){{float4_max_lanes(points.x), float4_max_lanes(points.y), float4_max_lanes(points.z)}};
+}
+
 static void widen_bounds(struct framing_points *points, size_t first_part)
 {
-    vec4s placed[256];
     for (size_t i = first_part; i < points->part_count; i++) {
         struct framed_part *part = &points->parts[i];
-        float4 least = float4_splat(INFINITY), most = float4_splat(-INFINITY);
-        for (size_t first = 0; first < part->count; first += COUNT_OF(placed)) {
-            const vec4s *end = place_points(part, first, MIN(first + COUNT_OF(placed), part->count), placed);
-            for (const vec4s *point = placed; point < end; point++) {
-                float4 at;
-                memcpy(&at, point, sizeof at);
-                least = float4_select(at < least, at, least);
-                most = float4_select(at > most, at, most);
-            }
+        const float4 none = float4_splat(-INFINITY);
+        struct point4 most = {none, none, none}, most_negated = most;
+        for (size_t first = 0; first < part->count; first += 4) {
+            struct point4 at = place_four(part, first);
+            most = (struct point4){float4_max(at.x, most.x), float4_max(at.y, most.y), float4_max(at.z, most.z)};
+            most_negated = (struct point4){float4_max(-at.x, most_negated.x), float4_max(-at.y, most_negated.y),
+                                           float4_max(-at.z, most_negated.z)};
         }
-        vec3s low = {{least[0], least[1], least[2]}}, high = {{most[0], most[1], most[2]}};
+        vec3s low = glms_vec3_negate(largest_of(most_negated)), high = largest_of(most);
         if (low.x > high.x)
             continue;
         part->size = glms_vec3_max(glms_vec3_sub(high, low));
@@ -257,7 +266,7 @@ void framing_points_add(struct framing_points *points, const struct object *obje
     const struct posed_part *first = NULL;
     for (size_t m = 0; m < moments; m++) {
         struct moment tried = moments > 1 ? moment_number(object, *moment, m, moments) : *moment;
-        const struct posed_part *parts = moment_pose(object, &tried, m ? &arena : &first_arena).parts;
+        const struct posed_part *parts = moment_points(object, &tried, m ? &arena : &first_arena).parts;
         first = m ? first : parts;
         for (size_t i = 0; i < model->part_count; i++)
             if (parts[i].mesh->points && !(m && stays(&first[i], &parts[i])))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "base/system/simd.h"
 #include "scene/objects/moment.h"
 
 /* What can be seen of a surface. */
@@ -34,13 +35,18 @@ struct framing_points {
     struct arena arena;
 };
 
+/* Four points. A lane that holds none is NaN throughout. */
+struct point4 {
+    float4 x, y, z;
+};
+
 /* Zero it to start. */
 struct framing_cursor {
     size_t part, vertex;
-    vec4s points[256]; /* w means nothing */
+    struct point4 points[64];
 };
 
-/* Fills the cursor with the next points, and returns how many. That is 0 at the end. */
+/* Fills the cursor with the next points, and returns how many fours they make. That is 0 at the end. */
 size_t framing_points_next(const struct framing_points *points, struct framing_cursor *cursor);
 
 /* Adds the object's vertices at one moment or, with `throughout`, at moments spread over all of its movement. `seen` is

@@ -71,6 +71,11 @@ struct pose moment_pose(const struct object *object, const struct moment *moment
     return pose_model(object->model, moment->clip, moment->clip_time, placement(object, moment), arena);
 }
 
+struct pose moment_points(const struct object *object, const struct moment *moment, struct arena *arena)
+{
+    return pose_points(object->model, moment->clip, moment->clip_time, placement(object, moment), arena);
+}
+
 mat4s moment_node_matrix(const struct object *object, const struct moment *moment, int node)
 {
     struct arena arena = {0};

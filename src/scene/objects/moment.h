@@ -32,3 +32,6 @@ mat4s moment_node_matrix(const struct object *object, const struct moment *momen
 
 /* In the scene's space, before the view's angle. */
 struct pose moment_pose(const struct object *object, const struct moment *moment, struct arena *arena);
+
+/* The same, as pose_points gives it. */
+struct pose moment_points(const struct object *object, const struct moment *moment, struct arena *arena);

@@ -6,7 +6,7 @@
 #include "render/visibility/raster/interpolate.h"
 
 enum { MOST_BANDS = 20 }; /* room for the varyings, and for what the shader adds to them */
-enum { BAND_WIDTH = 64, BAND_HEIGHT = 512, BAND_PIXELS = BAND_WIDTH * BAND_HEIGHT };
+enum { BAND_WIDTH = 64, BAND_HEIGHT = 256, BAND_PIXELS = BAND_WIDTH * BAND_HEIGHT };
 
 /* Rows that hold the quads of one draw. */
 struct quad_run {
