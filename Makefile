@@ -58,23 +58,38 @@ OPENED := draco assimp meshoptimizer zip expat webp webpdemux OpenEXRCore lcms2
 SONAMES := $(foreach name,$(OPENED),$(name)=$(shell objdump -p $$($(CC) -print-file-name=lib$(name).so) 2>/dev/null | \
 	sed -n 's/ *SONAME *//p'))
 DRACO_MODULE := $(BUILD)/draco_module.so
-ALL_CPPFLAGS := -Isrc -D_GNU_SOURCE -DGLSHOT_VERSION='"$(VERSION)"' $(foreach pair,$(SONAMES),-DSONAME_$(subst =,='",$(pair))"') \
+ALL_CPPFLAGS := -Isrc -Iinclude -D_GNU_SOURCE -DGLSHOT_VERSION='"$(VERSION)"' $(foreach pair,$(SONAMES),-DSONAME_$(subst =,='",$(pair))"') \
 	-DDRACO_MODULE='"$(DRACO_MODULE)"' $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LINKED) $(HEADERS_ONLY) 2>/dev/null)) $(CPPFLAGS)
 # Contraction is off so that x86-64 and arm64 compute the same cameras and verdicts. The two other -f options change no
 # value, and let loops vectorise. Table rows leave out what is zero, hence the one -Wno.
-ALL_CFLAGS := -std=c11 -pthread -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow \
+ALL_CFLAGS := -std=c11 -pthread -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers $(CFLAGS)
 LDLIBS := $(shell pkg-config --libs $(LINKED) 2>/dev/null) -ldl -lm -lresolv
 LINK = @echo "linking $@"; $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 EMBEDDED := $(sort $(shell find scenes shaders src/app/suite/page -type f))
 SOURCES := $(sort $(shell find src -name '*.c'))
-OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/cli/main.c,$(SOURCES))) $(BUILD)/embedded_files.o
+LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/%,$(SOURCES))) $(BUILD)/embedded_files.o
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/cli/main.c,$(filter src/app/%,$(SOURCES)))) $(LIBRARY_OBJECTS)
+SONAME := libglshot.so.1
+LIBRARIES := $(BUILD)/$(SONAME) $(BUILD)/libglshot.so $(BUILD)/libglshot.a
 
-all: $(BUILD)/glshot $(BUILD)/scene.schema.json $(BUILD)/project.schema.json
+all: $(BUILD)/glshot $(LIBRARIES) $(BUILD)/scene.schema.json $(BUILD)/project.schema.json
 
 $(BUILD)/glshot: $(BUILD)/src/app/cli/main.o $(OBJECTS)
 	$(LINK)
+
+# The list also hides what the compiler makes for VECTORISED functions. Drivers' threads may outlive a dlclose.
+$(BUILD)/$(SONAME): $(LIBRARY_OBJECTS) packaging/libglshot.map
+	@echo "linking $@"; $(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME),--version-script,$(lastword $^),-z,defs,-z,nodelete \
+		-o $@ $(LIBRARY_OBJECTS) $(LDLIBS)
+$(BUILD)/libglshot.so: $(BUILD)/$(SONAME)
+	@ln -sf $(SONAME) $@
+
+# As one object, so that the engine's own names can be made local.
+$(BUILD)/libglshot.a: $(LIBRARY_OBJECTS)
+	@echo "linking $@"; $(LD) -r --force-group-allocation -o $(@:.a=.o) $^
+	@objcopy --wildcard --keep-global-symbol='glshot_*' $(@:.a=.o) && $(RM) $@ && $(AR) rcs $@ $(@:.a=.o)
 
 $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)

@@ -1,6 +1,6 @@
 # Tests, checks, benchmarks and fuzzers. The Makefile includes this.
 
-C_FILES := $(sort $(shell find src bake tests packaging -name '*.[ch]' -o -name '*.cc'))
+C_FILES := $(sort $(shell find include src bake tests packaging -name '*.[ch]' -o -name '*.cc'))
 SHELL_FILES := .ci/run packaging/embed packaging/deb packaging/pictures tests/run tests/layers tests/debian tests/relit/update tests/drivers/find-angle $(wildcard tests/*/*.bats tests/*/*.bash)
 SANITISE := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
 FUZZ_SECONDS ?= 600
@@ -59,7 +59,7 @@ strict:
 STATIC_SANITISERS := $(if $(findstring clang,$(CC)),,-static-libasan -static-libubsan)
 sanitised: $(DRACO_MODULE)
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised DRACO_MODULE=$< CFLAGS='-O1 -g1 -fno-pie $(SANITISE)' KERNEL_CFLAGS=-O3 \
-		LDFLAGS='-no-pie $(STATIC_SANITISERS) tests/sanitiser/keep_loaded.c' SKIP='manual release_1_0_0 random_edits scene_goldens' test
+		LIBRARIES= LDFLAGS='-no-pie $(STATIC_SANITISERS) tests/sanitiser/keep_loaded.c' SKIP='manual release_1_0_0 random_edits scene_goldens' test
 
 # Under the sanitisers, these folders' loops take seconds for each picture, so they repay the slower compiling.
 $(patsubst %,$(BUILD)/src/%/%.o,compare render/ibl render/occlusion): ALL_CFLAGS += $(KERNEL_CFLAGS)

@@ -5,6 +5,8 @@
 
 enum { KEY_EXACT, KEY_LENIENCY, KEY_MAX_DELTA, KEY_MAX_PIXELS, KEY_IGNORE, KEY_MASK };
 
+const char *const tolerance_mode_names[] = {"drift", "exact", "limits", "rounding"};
+
 #define LIMIT_KEYS (FIELD_BIT(KEY_MAX_DELTA) | FIELD_BIT(KEY_MAX_PIXELS))
 
 bool tolerance_read_pixels(const struct node *node, size_t count, int *out)

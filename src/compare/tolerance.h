@@ -11,6 +11,8 @@ enum tolerance_mode {
     TOLERANCE_ROUNDING, /* no pixel is more than one level off */
 };
 
+extern const char *const tolerance_mode_names[];
+
 struct pixel_budget {
     double amount;
     bool percent;

@@ -10,14 +10,17 @@ enum { NODE_MAX_DEPTH = 64, NODE_MAX_COUNT = 4000000, NODE_MAX_KEYS = 10000 };
 
 enum node_kind { NODE_EMPTY, NODE_TEXT, NODE_LIST, NODE_MAP };
 
+struct bitmap;
+
 struct node {
     enum node_kind kind;
     bool by_comma;      /* it is, or holds, a number with a comma and more digits hard against it */
     struct place place; /* no file for a flag */
     const char *text;   /* "" unless the kind is NODE_TEXT */
     size_t count;
-    const struct node **items; /* of a list, or a map's values */
-    const struct node **keys;  /* of a map: all NODE_TEXT, and distinct */
+    const struct node **items;   /* of a list, or a map's values */
+    const struct node **keys;    /* of a map: all NODE_TEXT, and distinct */
+    const struct bitmap *bitmap; /* optional: pixels that a program gives in place of a path */
 };
 
 /* Takes YAML, or any JSON. Aliases and merge keys are resolved. The tree belongs to the arena, and refers to `path`.

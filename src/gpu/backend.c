@@ -29,10 +29,13 @@ static void read_info(struct gpu *gpu)
     info->llvmpipe = strstr(info->renderer, "llvmpipe") != NULL;
     info->softpipe = strstr(info->renderer, "softpipe") != NULL;
     info->software = gpu->context.software || context_is_software(info->renderer);
+    info->own_driver = gpu->context.own_driver;
     info->gpus_hidden = gpu->context.gpus_hidden;
     snprintf(info->passed_over, sizeof info->passed_over, "%s", gpu->context.passed_over);
     const char *glsl = (const char *)gl->GetString(GL_SHADING_LANGUAGE_VERSION);
-    info->glsl_version = (int)(strtod(glsl + strcspn(glsl, "0123456789"), NULL) * 100 + 0.5);
+    char *point;
+    info->glsl_version = 100 * (int)strtol(glsl + strcspn(glsl, "0123456789"), &point, 10);
+    info->glsl_version += *point == '.' && point[1] ? 10 * (point[1] - '0') : 0;
     info->max_texture_size = get_integer(gl, GL_MAX_TEXTURE_SIZE);
     info->max_cube_size = get_integer(gl, GL_MAX_CUBE_MAP_TEXTURE_SIZE);
     int sizes[] = {get_integer(gl, GL_MAX_RENDERBUFFER_SIZE), get_integer(gl, GL_MAX_VIEWPORT_DIMS)};
@@ -128,7 +131,7 @@ static bool open_context(struct gpu *gpu, struct gpu_choice choice, bool desktop
                       choice.backend == GPU_BACKEND_OSMESA ? "libosmesa6" : "libegl1 libegl-mesa0 libgl1-mesa-dri");
 }
 
-struct gpu *gpu_create(struct gpu_choice choice, bool desktop, struct error *err)
+static struct gpu *create(struct gpu_choice choice, bool desktop, struct error *err)
 {
     struct gpu *gpu = memory_zeroed(1, sizeof *gpu);
     struct error failure;
@@ -148,6 +151,18 @@ struct gpu *gpu_create(struct gpu_choice choice, bool desktop, struct error *err
     }
     free(gpu);
     return NULL;
+}
+
+struct gpu *gpu_create(struct gpu_choice choice, bool desktop, struct error *err)
+{
+    if (choice.set_options)
+        choice.set_options(&choice);
+    struct gpu *gpu = create(choice, desktop, err);
+    if (gpu)
+        gpu->info.identity = identity_find(&gpu->info);
+    if (choice.set_options)
+        choice.set_options(NULL);
+    return gpu;
 }
 
 void gpu_activate(struct gpu *gpu)

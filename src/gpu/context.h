@@ -9,7 +9,7 @@ struct context {
     void *display, *handle;
     int device; /* -1 if the back end does not number it */
     bool software, desktop;
-    bool gpus_hidden;
+    bool own_driver, gpus_hidden;
     char passed_over[256]; /* as in struct gpu_info */
     uint8_t window[4];     /* OSMesa insists on one, which is never drawn to */
     context_function (*lookup)(const char *name);

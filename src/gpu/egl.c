@@ -130,18 +130,26 @@ static bool create_context(struct context *context, bool desktop)
     return context->handle != EGL_NO_CONTEXT;
 }
 
-/* Device -1 is Mesa's surfaceless platform, which picks its own. */
-static EGLDisplay display_of(int device)
+/* Device -1 is Mesa's surfaceless platform, which picks its own. Mesa gives an empty list of attributes another display
+ * than no list, and so a driver that is not shared with any other part of the process. */
+static EGLDisplay display_of(int device, bool own)
 {
-    return device < 0 ? egl.GetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL)
-                      : egl.GetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, egl.devices[device], NULL);
+    const EGLint *attributes = own ? (const EGLint[]){EGL_NONE} : NULL;
+    return device < 0 ? egl.GetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, attributes)
+                      : egl.GetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, egl.devices[device], attributes);
+}
+
+static bool has_own_display(int device)
+{
+    return display_of(device, true) != display_of(device, false);
 }
 
 /* EGL passes over a display that has not been started. */
 void gpu_shut_down(void)
 {
     for (int device = egl.surfaceless ? -1 : 0; device < egl.device_count; device++)
-        egl.Terminate(display_of(device));
+        if (has_own_display(device))
+            egl.Terminate(display_of(device, true));
 }
 
 static bool open_device(struct context *context, int device, bool desktop, struct error *err)
@@ -149,7 +157,8 @@ static bool open_device(struct context *context, int device, bool desktop, struc
     *context =
         (struct context){.device = device, .lookup = egl.GetProcAddress, .bind = make_current, .destroy = destroy};
     context->software = device >= 0 && is_software(device);
-    context->display = display_of(device);
+    context->display = display_of(device, true);
+    context->own_driver = has_own_display(device);
     const char *reason;
     if (!egl.Initialize(context->display, NULL, NULL)) {
         reason = "the driver does not start";
@@ -218,12 +227,7 @@ static int list_gpus(int order[MOST_DEVICES], bool *some_hidden)
  * on a device's. */
 static bool open_softpipe(struct context *context, struct gpu_choice choice, bool desktop, struct error *err)
 {
-    if (!egl.surfaceless || !choice.select_softpipe)
-        return false;
-    choice.select_softpipe(true);
-    bool opened = open_device(context, -1, desktop, err);
-    choice.select_softpipe(false);
-    return opened;
+    return egl.surfaceless && choice.set_options && open_device(context, -1, desktop, err);
 }
 
 static bool open_software(struct context *context, bool desktop, struct error *err)

@@ -18,10 +18,11 @@ enum {
 /* What is named is used or reported missing. Only AUTO falls back. */
 struct gpu_choice {
     enum gpu_backend backend;
-    int device; /* one of the above, or the index of an EGL device */
-    /* Optional. Mesa can be told to use softpipe only by the process's environment. This is called to tell it, and
-     * again to take that back. Without it, there is no GPU_DEVICE_SOFTPIPE. */
-    void (*select_softpipe)(bool selected);
+    int device;  /* one of the above, or the index of an EGL device */
+    int threads; /* for a software driver; 0 draws on the calling thread. The first context on a device settles it. */
+    /* Optional. Mesa takes options only from the process's environment. This is called to give it those of a choice
+     * while a context starts, and then with NULL. Without it, there is no GPU_DEVICE_SOFTPIPE. */
+    void (*set_options)(const struct gpu_choice *choice);
 };
 
 /* What not every driver has. */
@@ -42,10 +43,12 @@ struct gpu_info {
     int device; /* -1 if the back end does not number it */
     bool software, llvmpipe, softpipe, desktop, has[GPU_FEATURE_COUNT];
     bool lost;             /* to a reset. It can only be destroyed. */
+    bool own_driver;       /* gpu_shut_down ends it */
     bool gpus_hidden;      /* by CUDA_VISIBLE_DEVICES */
     char passed_over[256]; /* why a GPU that EGL lists is not in use; or empty */
     char renderer[256], version[256];
-    int glsl_version; /* such as 320 or 450 */
+    struct digest identity; /* stands for all about the driver that can change a pixel */
+    int glsl_version;       /* such as 320 or 450 */
     int max_size, max_samples, max_texture_size, max_cube_size, max_textures;
     int max_outputs, max_patch, max_groups[3]; /* 0 without the feature */
     size_t max_storage;                        /* bytes in one buffer */
@@ -59,12 +62,9 @@ void gpu_activate(struct gpu *gpu);
 void gpu_destroy(struct gpu *gpu);
 const struct gpu_info *gpu_info(const struct gpu *gpu);
 
-/* Ends the drivers for the whole process, once every gpu is destroyed. Only then is Mesa's shader cache sure to be
- * written. */
+/* Ends the drivers that are glshot's alone, once every gpu is destroyed. Only then is Mesa's shader cache sure to be
+ * written, and its threads gone. */
 void gpu_shut_down(void);
-
-/* Stands for all about the driver that can change a pixel. */
-struct digest gpu_identity(const struct gpu *gpu);
 
 /* Fails with the feature's name if the driver lacks it. `place` is what needs it. */
 bool gpu_require(const struct gpu *gpu, enum gpu_feature feature, struct place place, struct error *err);

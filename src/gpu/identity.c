@@ -33,9 +33,8 @@ static struct digest add_cpu(struct digest digest, bool llvmpipe)
     return digest;
 }
 
-struct digest gpu_identity(const struct gpu *gpu)
+struct digest identity_find(const struct gpu_info *info)
 {
-    const struct gpu_info *info = &gpu->info;
     struct digest digest = digest_add_text(digest_add_text((struct digest){0}, info->renderer), info->version);
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         digest = digest_add_text(digest, getenv(variables[i]));

@@ -173,3 +173,6 @@ void bounds_add(const struct gpu_program *program, const struct gpu_draw *draw);
 
 /* Ends the measuring. With none, the area is the whole target. */
 struct rect bounds_take(struct gpu_target *target);
+
+/* It reads the environment that the driver was started in. */
+struct digest identity_find(const struct gpu_info *info);

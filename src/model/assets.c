@@ -41,6 +41,7 @@ static const struct bitmap_facts *note_facts(struct assets *assets, const struct
 {
     struct digest digest = digest_known(assets, bitmap);
     void **slot = map_slot(&assets->facts, &digest, sizeof digest);
+    assets->fact_count += !*slot;
     struct bitmap_facts *facts = *slot = *slot ? *slot : memory_zeroed(1, sizeof *facts);
     shape.data = NULL;
     *facts = (struct bitmap_facts){digest, shape, only_header};
@@ -177,7 +178,12 @@ bool assets_check_texture(struct assets *assets, const struct texture *texture, 
 
 void assets_trim(struct assets *assets)
 {
+    enum { MOST_FACTS = 16384 }; /* a program may give a new image for each frame */
     cache_trim(&assets->images, SPARE_IMAGE_BYTES);
+    if (assets->fact_count > MOST_FACTS) {
+        map_finish(&assets->facts, free);
+        assets->fact_count = 0;
+    }
 }
 
 void assets_add_reader(struct assets *assets)
@@ -195,12 +201,17 @@ void assets_remove_reader(struct assets *assets)
     pthread_mutex_unlock(&assets->lock);
 }
 
-void assets_finish(struct assets *assets)
+void assets_wait_for_readers(struct assets *assets)
 {
     pthread_mutex_lock(&assets->lock);
     while (assets->readers)
         pthread_cond_wait(&assets->done, &assets->lock);
     pthread_mutex_unlock(&assets->lock);
+}
+
+void assets_finish(struct assets *assets)
+{
+    assets_wait_for_readers(assets);
     arena_finish(&assets->arena);
     inputs_finish(&assets->inputs);
     cache_finish(&assets->images);

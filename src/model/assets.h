@@ -12,6 +12,7 @@ struct assets {
     struct inputs inputs;
     struct cache images;
     struct map facts;
+    size_t fact_count;
     bool lazy;         /* assets_header may leave decoding for later */
     int threads;       /* that they may be decoded on */
     struct map damage; /* why each of those bitmaps then failed, by its digest */
@@ -63,6 +64,9 @@ bool assets_check_texture(struct assets *assets, const struct texture *texture, 
 /* For a thread that reads a bitmap's bytes after the call that started it: assets_finish waits until it has left. */
 void assets_add_reader(struct assets *assets);
 void assets_remove_reader(struct assets *assets);
+
+/* Returns once there is none, so that a bitmap's bytes may be freed. */
+void assets_wait_for_readers(struct assets *assets);
 
 /* Drops decoded images, but for those used since the last call and a few more. */
 void assets_trim(struct assets *assets);

@@ -107,6 +107,9 @@ struct model {
     size_t light_count;
     const char *const *variants; /* names */
     size_t variant_count;
+
+    /* How often its owner has changed it between frames: its positions and normals in place, or else all of it. */
+    uint64_t deformations, replacements;
 };
 
 /* Scales, turns, and then moves. The rotation need not be of unit length. */

@@ -9,9 +9,9 @@
 #include "render/graph/schedule.h"
 #include "render/steps/steps.h"
 
-void driver_init(struct driver *driver, struct gpu_choice choice, int threads, bool expects_gpu)
+void driver_init(struct driver *driver, struct gpu_choice choice, bool expects_gpu)
 {
-    *driver = (struct driver){choice, threads, expects_gpu};
+    *driver = (struct driver){choice, expects_gpu};
     driver->cache.own_shaders = &driver->own_shaders;
 }
 
@@ -21,7 +21,7 @@ static void *start(void *user)
     unshare(CLONE_FS); /* ANGLE changes the current folder as it starts, while the scene is being read */
     struct gpu *gpu = driver->devices[0].gpu = gpu_create(driver->choice, false, &driver->start_error);
     if (gpu)
-        driver->identity = machine_add_arithmetic(gpu_identity(gpu));
+        driver->identity = machine_add_arithmetic(gpu_info(gpu)->identity);
     return NULL;
 }
 
@@ -59,6 +59,20 @@ void driver_drop_plan(struct driver *driver)
     driver->drawn.setup = NULL;
 }
 
+bool driver_deform(struct driver *driver, const struct model *model)
+{
+    driver_activate(driver);
+    return !scene_cache_is_behind(&driver->cache, model) ||
+           (!plan_holds_positions(&driver->plan, model) && scene_cache_deform(&driver->cache, model));
+}
+
+void driver_drop_meshes(struct driver *driver)
+{
+    driver_drop_plan(driver);
+    driver_activate(driver);
+    scene_cache_drop_meshes(&driver->cache);
+}
+
 void driver_drop_scene(struct driver *driver)
 {
     driver_drop_plan(driver);
@@ -92,14 +106,19 @@ static bool open_device(struct driver *driver, bool desktop, struct error *err)
     return device->gpu != NULL;
 }
 
-static bool choose_device(struct driver *driver, struct error *err)
+const struct gpu_info *driver_first_gpu(struct driver *driver, struct error *err)
 {
     wait_for_start(driver);
     if (driver->start_error.kind) {
         *err = driver->start_error;
-        return false;
+        return NULL;
     }
-    if (!open_device(driver, false, err))
+    return open_device(driver, false, err) ? gpu_info(driver->devices[0].gpu) : NULL;
+}
+
+static bool choose_device(struct driver *driver, struct error *err)
+{
+    if (!driver_first_gpu(driver, err))
         return false;
     bool second = graph_needs_desktop(&driver->graph) && !gpu_info(driver->devices[0].gpu)->desktop;
     if (second && !open_device(driver, true, err))
@@ -127,9 +146,12 @@ static bool prepare_graph(struct driver *driver, const struct frame_desc *desc, 
                           struct gpu *gpu, struct error *err)
 {
     graph_finish(&driver->graph);
-    driver->graph = (struct graph){
-        &driver->plan, back_end, is_small(&desc->view), .threads = driver->threads, .samples = desc->view.samples,
-        .gpu = gpu};
+    driver->graph = (struct graph){&driver->plan,
+                                   back_end,
+                                   is_small(&desc->view),
+                                   .threads = driver->choice.threads,
+                                   .samples = desc->view.samples,
+                                   .gpu = gpu};
     return back_ends_prepare(&driver->graph, err);
 }
 

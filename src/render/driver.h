@@ -18,7 +18,6 @@ struct frame_desc {
 /* It must not move once it is initialised. */
 struct driver {
     struct gpu_choice choice;
-    int threads;
     bool expects_gpu;
     struct digest identity; /* of its first device, since the inputs decide whether the other is used */
 
@@ -36,11 +35,14 @@ struct driver {
     size_t plans_built;
 };
 
-void driver_init(struct driver *driver, struct gpu_choice choice, int threads, bool expects_gpu);
+void driver_init(struct driver *driver, struct gpu_choice choice, bool expects_gpu);
 void driver_finish(struct driver *driver);
 
 /* Opens the first context in the background. Otherwise that is done when it is needed. */
 void driver_start(struct driver *driver);
+
+/* Waits for that one. NULL on failure. */
+const struct gpu_info *driver_first_gpu(struct driver *driver, struct error *err);
 
 /* Makes its context the current one, if it has any. */
 void driver_activate(struct driver *driver);
@@ -60,6 +62,11 @@ bool driver_holds(const struct driver *driver, const struct frame_desc *desc);
 /* Of the context that it last prepared for; NULL before that. */
 const struct gpu_info *driver_gpu(const struct driver *driver);
 
-/* Neither reads the scene, which may be gone. */
+/* Takes a model's new positions and normals. False if its plan or its meshes have been made from the old ones, so that
+ * driver_drop_meshes is due. */
+bool driver_deform(struct driver *driver, const struct model *model);
+
+/* None of these reads the scene, which may be gone. Each includes the one before. */
 void driver_drop_plan(struct driver *driver);
+void driver_drop_meshes(struct driver *driver);
 void driver_drop_scene(struct driver *driver);

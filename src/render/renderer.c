@@ -17,6 +17,7 @@ struct renderer {
 
     /* Of the last request. Its scene may be gone, so nothing here is read until a request brings the same id. */
     struct scene_id scene;
+    struct scene_edits edits;
     struct setup setup; /* it has no scene unless it is ready */
     struct digest settings, settings_with_places;
     bool warned; /* the setup has given warnings, which name places */
@@ -25,9 +26,11 @@ struct renderer {
 struct renderer *renderer_create(const struct render_options *options)
 {
     struct renderer *renderer = memory_zeroed(1, sizeof *renderer);
-    struct gpu_choice softpipe = {GPU_BACKEND_EGL, GPU_DEVICE_SOFTPIPE, options->choice.select_softpipe};
-    driver_init(&renderer->chosen, options->choice, options->threads, options->expects_gpu);
-    driver_init(&renderer->softpipe, softpipe, options->threads, true);
+    struct gpu_choice softpipe = options->choice;
+    softpipe.backend = GPU_BACKEND_EGL;
+    softpipe.device = GPU_DEVICE_SOFTPIPE;
+    driver_init(&renderer->chosen, options->choice, options->expects_gpu);
+    driver_init(&renderer->softpipe, softpipe, true);
     driver_start(&renderer->chosen);
     return renderer;
 }
@@ -56,12 +59,46 @@ void renderer_destroy(struct renderer *renderer)
     free(renderer);
 }
 
+const struct gpu_info *renderer_gpu(struct renderer *renderer, struct error *err)
+{
+    return driver_first_gpu(&renderer->chosen, err);
+}
+
+static bool deform(struct renderer *renderer, const struct scene *scene)
+{
+    bool ok = true;
+    for (const struct object *each = scene->objects.items; ok && each < scene->objects.items + scene->objects.count;
+         each++)
+        ok = !each->model->deformations ||
+             (driver_deform(&renderer->softpipe, each->model) && driver_deform(&renderer->chosen, each->model));
+    return ok;
+}
+
+/* Drops what the scene's edits since the last request have outdated. A plan's next run finds the new poses itself. */
+static void follow_edits(struct renderer *renderer, const struct scene *scene)
+{
+    const struct scene_edits before = renderer->edits, now = renderer->edits = scene_count_edits(scene);
+    if (memcmp(&before, &now, sizeof now) == 0)
+        return;
+    renderer->chosen.drawn.setup = renderer->softpipe.drawn.setup = NULL;
+    bool same_meshes = now.removals == before.removals && now.replacements == before.replacements;
+    if (!same_meshes || now.lists != before.lists || !setup_suits_poses(&renderer->setup) ||
+        renderer->chosen.plan.holds_poses)
+        drop_setup(renderer);
+    if (!same_meshes || (now.deformations != before.deformations && !deform(renderer, scene))) {
+        driver_drop_meshes(&renderer->softpipe);
+        driver_drop_meshes(&renderer->chosen);
+        deform(renderer, scene); /* which now only notes how far each model has come */
+    }
+}
+
 const struct setup *renderer_setup(struct renderer *renderer, const struct request *request, struct error *err)
 {
     struct setup *setup = &renderer->setup;
     if (memcmp(&renderer->scene, &request->scene->id, sizeof renderer->scene) != 0)
         renderer_trim(renderer);
     renderer->scene = request->scene->id;
+    follow_edits(renderer, request->scene);
     struct digest settings = view_digest(&request->settings, false), places = view_digest(&request->settings, true);
     if (setup->scene == request->scene && setup_suits_camera(setup, &request->settings) &&
         (renderer->warned ? digest_equal(places, renderer->settings_with_places)

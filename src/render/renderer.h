@@ -9,7 +9,6 @@
 
 struct render_options {
     struct gpu_choice choice;
-    int threads;      /* for a software driver; 0 draws on the calling thread */
     bool expects_gpu; /* a guess, by which work starts before the context is there */
 };
 
@@ -18,6 +17,9 @@ struct renderer;
 /* Returns at once. The context starts meanwhile, and a failure to do so shows when it is first needed. */
 struct renderer *renderer_create(const struct render_options *options);
 void renderer_destroy(struct renderer *renderer);
+
+/* Waits for the context. NULL on failure. */
+const struct gpu_info *renderer_gpu(struct renderer *renderer, struct error *err);
 
 /* The scene's warnings are among those that it gives. */
 bool renderer_draw(struct renderer *renderer, const struct request *request, struct frame *frame,

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/files/embedded.h"
 #include "base/files/path.h"
 #include "scene/objects/read_mesh.h"
 #include "scene/packages/packages.h"
@@ -270,7 +271,7 @@ static bool wrap_model(struct scene *scene, const struct import_context *import,
     return (add_only_object(scene)->model = import_model(import, scene->path, NOWHERE, err)) != NULL;
 }
 
-static bool load(struct scene *scene, const char *path, bool outline, struct error *err)
+static void set_path(struct scene *scene, const char *path)
 {
     static const struct shot only_shot = {.name = DEFAULT_SHOT};
     scene->path = arena_strdup(&scene->arena, path);
@@ -279,6 +280,11 @@ static bool load(struct scene *scene, const char *path, bool outline, struct err
     scene->shots = &only_shot;
     scene->shot_count = 1;
     scene->up = AXIS_Y;
+}
+
+static bool load(struct scene *scene, const char *path, bool outline, struct error *err)
+{
+    set_path(scene, path);
     struct inputs *inputs = &scene->assets.inputs;
     if (scene->found_in && !reach_check_found(inputs->reach.options, scene->found_in, path, err))
         return false;
@@ -309,11 +315,21 @@ static bool load(struct scene *scene, const char *path, bool outline, struct err
                       import_extensions(&scene->arena));
 }
 
+static bool choose_id(struct scene *scene, struct error *err)
+{
+    return getentropy(&scene->id, sizeof scene->id) == 0 ||
+           error_machine(err, "the system gives no random numbers: %s", strerror(errno));
+}
+
+bool scene_init_empty(struct scene *scene, const char *name, struct error *err)
+{
+    set_path(scene, name);
+    return choose_id(scene, err);
+}
+
 bool scene_load(struct scene *scene, const char *path, struct error *err)
 {
-    if (getentropy(&scene->id, sizeof scene->id) != 0)
-        return error_machine(err, "the system gives no random numbers: %s", strerror(errno));
-    bool ok = load(scene, path, false, err);
+    bool ok = choose_id(scene, err) && load(scene, path, false, err);
     scene->loaded.end = scene->assets.inputs.paths.count;
     return ok;
 }
@@ -335,6 +351,38 @@ void scene_finish(struct scene *scene)
     map_finish(&scene->meshes, finish_mesh);
     arena_finish(&scene->arena);
     *scene = (struct scene){0};
+}
+
+bool scene_check_edits(const struct scene *scene, struct error *err)
+{
+    if (!scene->passes.count && !scene->is_shader)
+        return true;
+    error_at(err, IN_FILE(scene->path), "the objects of %s cannot be changed",
+             scene->is_shader ? "a bare shader" : "a scene with passes");
+    return error_hint(err, "start from an empty scene, and give its objects a `shader`");
+}
+
+void scene_edit_list(struct scene *scene)
+{
+    scene->up = scene->is_model ? scene->objects.items->model->up : scene->up;
+    scene->is_model = false;
+    scene->edits.lists++;
+}
+
+struct scene_edits scene_count_edits(const struct scene *scene)
+{
+    struct scene_edits edits = scene->edits;
+    for (size_t i = 0; edits.lists && i < scene->objects.count; i++) {
+        edits.deformations += scene->objects.items[i].model->deformations;
+        edits.replacements += scene->objects.items[i].model->replacements;
+    }
+    return edits;
+}
+
+const char *scene_builtin_path(struct arena *arena, const char *name)
+{
+    const char *path = text_format(arena, EMBEDDED_ROOT SCENES_FOLDER "/%s.yaml", name);
+    return embedded_find(path) ? path : NULL;
 }
 
 const struct shot *scene_find_shot(const struct scene *scene, const char *name, struct error *err)

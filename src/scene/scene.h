@@ -39,8 +39,17 @@ struct scene_id {
     uint64_t words[2];
 };
 
+/* How often a scene has been changed between frames, in each way. Whoever changes it counts the first three. */
+struct scene_edits {
+    uint64_t lists;                      /* its objects or its lights are others */
+    uint64_t removals;                   /* and what an earlier object pointed to may be gone */
+    uint64_t moves;                      /* an object's `matrix` holds other numbers */
+    uint64_t deformations, replacements; /* of its objects' models */
+};
+
 struct scene {
     struct scene_id id;
+    struct scene_edits edits;
     const char *found_in; /* optional: the folder whose search found it */
     const char *path, *name, *description;
     bool is_model;        /* it is a bare model file */
@@ -74,10 +83,25 @@ struct scene {
  * that may be a package. */
 bool scene_load(struct scene *scene, const char *path, struct error *err);
 
+/* The same for one with no objects and no file. `name` stands for it in messages. */
+bool scene_init_empty(struct scene *scene, const char *name, struct error *err);
+
 /* Reads just the description, the digest, and the shots' names and nodes. It opens no other file, so it cannot hang or
  * crash. */
 bool scene_outline(struct scene *scene, const char *path, struct error *err);
 void scene_finish(struct scene *scene);
+
+/* Refuses a scene whose objects cannot be edited. */
+bool scene_check_edits(const struct scene *scene, struct error *err);
+
+/* Comes before its list of objects is changed. A bare model becomes an object, and keeps its coordinates. */
+void scene_edit_list(struct scene *scene);
+
+/* Its `edits`, with those of its models. */
+struct scene_edits scene_count_edits(const struct scene *scene);
+
+/* NULL if there is no built-in scene of that name. */
+const char *scene_builtin_path(struct arena *arena, const char *name);
 
 /* NULL on failure. */
 const struct shot *scene_find_shot(const struct scene *scene, const char *name, struct error *err);

@@ -1,6 +1,7 @@
 #include "scene/setup.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #include "scene/settings/shader_settings.h"
 
@@ -31,6 +32,14 @@ bool setup_suits_camera(const struct setup *setup, const struct view *settings)
                         *wanted = VIEW_GIVES(settings, camera) ? &settings->camera : &setup->scene->view.camera;
     return !setup->recentred || (camera_gives(own, CAMERA_POSITION) == camera_gives(wanted, CAMERA_POSITION) &&
                                  glms_vec3_eqv(own->position, wanted->position));
+}
+
+bool setup_suits_poses(const struct setup *setup)
+{
+    bool far = setup->recentred;
+    for (size_t i = 0; !far && i < setup->objects.count; i++)
+        far = moment_far_origin(setup->objects.items[i].object, &setup->objects.items[i].moment, (double[3]){0});
+    return !far;
 }
 
 vec3s setup_point(const struct setup *setup, vec3s point)
@@ -218,18 +227,34 @@ const struct material *setup_material(const struct setup_object *given, size_t p
 
 size_t setup_id_count(const struct setup *setup)
 {
-    return setup->scene->is_model ? setup->objects.items->object->model->node_count : setup->objects.count;
+    if (setup->scene->is_model)
+        return setup->objects.items->object->model->node_count;
+    size_t count = 0;
+    for (size_t i = 0; i < setup->objects.count; i++)
+        count = MAX(count, setup_id_of(setup, &setup->objects.items[i], 0));
+    return count;
 }
 
 size_t setup_id_of(const struct setup *setup, const struct setup_object *given, size_t part)
 {
-    return 1 + (size_t)(setup->scene->is_model ? given->object->model->parts[part].node : given - setup->objects.items);
+    if (setup->scene->is_model)
+        return 1 + (size_t)given->object->model->parts[part].node;
+    return given->object->id ? given->object->id : 1 + (size_t)(given - setup->objects.items);
 }
 
-const char *setup_id_name(const struct setup *setup, size_t id, struct arena *arena)
+const char **setup_id_names(const struct setup *setup, struct arena *arena)
 {
-    bool node = setup->scene->is_model;
-    const char *name =
-        node ? setup->objects.items->object->model->nodes[id - 1].name : setup->objects.items[id - 1].object->name;
-    return name && *name ? name : text_format(arena, "%s %zu", node ? "node" : "object", id);
+    bool of_nodes = setup->scene->is_model;
+    size_t count = setup_id_count(setup);
+    const char **names = arena_zeroed(arena, count + 1, sizeof *names);
+    for (size_t i = 0; i < (of_nodes ? count : setup->objects.count); i++) {
+        const struct setup_object *given = &setup->objects.items[of_nodes ? 0 : i];
+        const char *name = of_nodes ? given->object->model->nodes[i].name : given->object->name;
+        size_t id = of_nodes ? i + 1 : setup_id_of(setup, given, 0);
+        names[id] =
+            name && *name ? arena_strdup(arena, name) : text_format(arena, "%s %zu", of_nodes ? "node" : "object", id);
+    }
+    for (size_t id = 0; id <= count; id++)
+        names[id] = names[id] ? names[id] : "";
+    return names;
 }

@@ -48,6 +48,9 @@ void setup_finish(struct setup *setup);
 
 bool setup_suits_camera(const struct setup *setup, const struct view *settings);
 
+/* After objects have moved. */
+bool setup_suits_poses(const struct setup *setup);
+
 /* Every setting of one frame: the setup's, with those that are per frame from `settings`. */
 struct view setup_frame_view(const struct setup *setup, const struct view *settings);
 
@@ -60,4 +63,6 @@ const struct material *setup_material(const struct setup_object *given, size_t p
 /* Ids count from 1: the nodes of a bare model, or the objects of a scene file. */
 size_t setup_id_count(const struct setup *setup);
 size_t setup_id_of(const struct setup *setup, const struct setup_object *given, size_t part);
-const char *setup_id_name(const struct setup *setup, size_t id, struct arena *arena);
+
+/* By id, from 0. One that is not in use has "". */
+const char **setup_id_names(const struct setup *setup, struct arena *arena);

@@ -23,7 +23,7 @@ struct fixture {
 /* With two threads, the largest map is decoded in the background. */
 static struct renderer *create_renderer(void)
 {
-    return renderer_create(&(struct render_options){.choice.device = GPU_DEVICE_SOFTWARE, .threads = 2});
+    return renderer_create(&(struct render_options){.choice = {.device = GPU_DEVICE_SOFTWARE, .threads = 2}});
 }
 
 static void begin(struct fixture *fixture)

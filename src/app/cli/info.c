@@ -1,7 +1,7 @@
 /* Each question is put to a worker, since drivers and importers can crash or hang. */
+#include "api/driver_options.h"
 #include "app/cli/console.h"
 #include "app/files/catalogue.h"
-#include "app/process/driver_options.h"
 #include "app/process/oom.h"
 #include "scene/describe.h"
 
@@ -34,8 +34,9 @@ static struct gpu_choice choice_for(const struct run *run, size_t job)
 
 static void try_device(void *user, size_t job, struct job_result *result)
 {
-    driver_options_set(0);
-    struct gpu *gpu = gpu_create(choice_for(user, job), false, &result->error);
+    struct gpu_choice choice = choice_for(user, job);
+    choice.set_options = driver_options_set;
+    struct gpu *gpu = gpu_create(choice, false, &result->error);
     if (!gpu)
         return;
     buffer_append(&result->info, gpu_info(gpu), sizeof(struct gpu_info));

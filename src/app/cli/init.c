@@ -46,7 +46,7 @@ static bool write_out(struct options *options, const struct strings *paths, json
 
 static enum status init(struct options *options)
 {
-    const char *name = options->arguments.items[0], *path = catalogue_builtin_path(&options->arena, name);
+    const char *name = options->arguments.items[0], *path = scene_builtin_path(&options->arena, name);
     struct strings paths = {0};
     struct error err;
     if (!path) {

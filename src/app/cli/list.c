@@ -32,7 +32,7 @@ static enum status list(struct options *options)
     catalogue_builtin_names(&built_in, arena);
     for (size_t i = 0; i < built_in.count; i++)
         if (!strings_contain(&local, built_in.items[i]))
-            show(built_in.items[i], catalogue_builtin_path(arena, built_in.items[i]), true, entries);
+            show(built_in.items[i], scene_builtin_path(arena, built_in.items[i]), true, entries);
     console_json(json_pack("{s:o}", "scenes", entries));
     strings_finish(&files);
     strings_finish(&local);

@@ -2,26 +2,12 @@
 
 #include <string.h>
 
+#include "api/driver_options.h"
 #include "app/export/write/sink.h"
 #include "app/files/pipes.h"
-#include "app/process/driver_options.h"
 #include "base/files/path.h"
 
 enum { MOST_JOBS = 1024, MOST_SHARDS = 1000000 };
-
-static bool read_device(struct reader *reader, const struct field *field, const struct node *node, void *out)
-{
-    int *device = out;
-    if (text_equal(node->text, "auto"))
-        *device = GPU_DEVICE_AUTO;
-    else if (text_equal(node->text, "software"))
-        *device = GPU_DEVICE_SOFTWARE;
-    else if (text_equal(node->text, "gpu"))
-        *device = GPU_DEVICE_HARDWARE;
-    else if (!field_whole(reader, field, node, out))
-        return reader_expected(reader, node, "auto, gpu, software, or a number from `glshot info`");
-    return true;
-}
 
 /* Two whole numbers from 0 to `most`, with a separator between them. */
 static bool read_pair(struct reader *reader, const struct node *node, char separator, double most, double out[2])
@@ -108,9 +94,9 @@ const struct option_group options_common = {
 const struct option_group options_drawing = {
     "Drawing",
     (const struct field[]){
-        {NULL, field_choice, OPTION(export.worker.choice.backend), .choices = "auto|egl|osmesa",
-         .flag = {"backend", 0, "auto|egl|osmesa", "where the context comes from (auto)"}},
-        {NULL, read_device, OPTION(export.worker.choice.device), .min = 0, .max = 1000000,
+        {NULL, field_choice, OPTION(export.worker.choice.backend), .choices = BACKEND_CHOICES,
+         .flag = {"backend", 0, BACKEND_CHOICES, "where the context comes from (auto)"}},
+        {NULL, field_device, OPTION(export.worker.choice.device),
          .flag = {"device", 0, "auto|gpu|software|N", "what draws (auto, which prefers a GPU; under test, software)"}},
         {NULL, field_whole, OPTION(export.worker.pool.jobs), .min = 1, .max = MOST_JOBS,
          .flag = {"jobs", 'j', "N", "worker processes (one for each allowed core)"}},
@@ -177,9 +163,8 @@ const struct option_group options_tolerance = {"Tolerance", tolerance_fields, of
 
 void options_init(struct options *options)
 {
-    *options = (struct options){
-        .export.worker.choice = {.device = GPU_DEVICE_AUTO, .select_softpipe = driver_options_select_softpipe},
-        .export.worker.reach = {.typed = &options->named, .read = pipes_read}};
+    *options = (struct options){.export.worker.choice = {.device = GPU_DEVICE_AUTO, .set_options = driver_options_set},
+                                .export.worker.reach = {.typed = &options->named, .read = pipes_read}};
 }
 
 void options_finish(struct options *options)

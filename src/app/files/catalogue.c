@@ -11,12 +11,6 @@
 #include "scene/packages/packages.h"
 #include "scene/scene.h"
 
-const char *catalogue_builtin_path(struct arena *arena, const char *name)
-{
-    const char *path = text_format(arena, EMBEDDED_ROOT SCENES_FOLDER "/%s.yaml", name);
-    return embedded_find(path) ? path : NULL;
-}
-
 void catalogue_builtin_names(struct strings *names, struct arena *arena)
 {
     for (const struct embedded_file *file = embedded_files; file->path; file++)
@@ -110,7 +104,7 @@ const char *catalogue_locate(struct arena *arena, const char *name, struct error
     if (!import_reads(name) || file_exists(text_format(arena, SCENES_FOLDER "/%s.yml", name)) ||
         file_exists(text_format(arena, SCENES_FOLDER "/%s.json", name)))
         catalogue_walk(SCENES_FOLDER, &local, arena, &ignored);
-    path = catalogue_builtin_path(arena, name);
+    path = scene_builtin_path(arena, name);
     for (size_t i = 0; i < local.count; i++)
         if (text_equal(path_without_extension(arena, local.items[i]), name))
             path = path_join(arena, SCENES_FOLDER, local.items[i]);

@@ -6,9 +6,6 @@
 /* The path that a SCENE argument stands for: a file, a name under scenes/, or a built-in scene. NULL on failure. */
 const char *catalogue_locate(struct arena *arena, const char *name, struct error *err);
 
-/* NULL if there is no built-in scene of that name. */
-const char *catalogue_builtin_path(struct arena *arena, const char *name);
-
 void catalogue_builtin_names(struct strings *names, struct arena *arena);
 
 /* Whether its extension is that of a kind of model which glshot does not read. */

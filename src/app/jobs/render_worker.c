@@ -4,7 +4,6 @@
 
 #include "app/jobs/cores.h"
 #include "app/jobs/worker.h"
-#include "app/process/driver_options.h"
 #include "app/process/oom.h"
 #include "scene/settings/shader_settings.h"
 
@@ -37,7 +36,6 @@ bool render_worker_load(struct render_worker *worker, const char *path, struct e
     oom_note(OOM_LOADING, path);
     if (!worker->renderer) {
         struct render_options options = cores_render_options(&worker->options.pool, worker->options.choice);
-        driver_options_set(options.threads);
         worker->renderer = renderer_create(&options);
     }
     arena_finish(&worker->arena);

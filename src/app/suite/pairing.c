@@ -5,9 +5,12 @@
 #include "app/export/write/replace.h"
 #include "app/files/access.h"
 #include "app/files/output.h"
+#include "app/files/pipes.h"
+#include "app/process/oom.h"
 #include "app/suite/find/images.h"
 #include "app/suite/judge/cause.h"
 #include "app/suite/judge/evidence.h"
+#include "app/suite/judge/figures.h"
 #include "app/suite/name.h"
 #include "base/files/path.h"
 #include "compare/diff.h"
@@ -117,7 +120,7 @@ static enum result_status judge(const struct suite *suite, const struct test *te
     const struct error *failure = are_copies ? NULL : pair_compare(pair, &tolerance, warnings);
     if (failure)
         *err = *failure;
-    result->comparison = pair->compared ? pair_figures(pair, result->arena) : NULL;
+    result->comparison = pair->compared ? figures_of(pair, result->arena) : NULL;
     if (failure || (suite->worker.strict && !warnings_refuse(warnings, ERROR_WARNING, err)))
         return RESULT_ERROR;
     struct buffer message = {0};
@@ -136,8 +139,9 @@ void pairing_run_test(const struct suite *suite, const struct test *test, struct
     struct pair *pair = &suite->pairing->pair;
     struct side *expected = &pair->sides[SIDE_EXPECTED], *actual = &pair->sides[SIDE_ACTUAL];
     pair->compared = pair->match = false;
-    side_use(expected, pairing_path(suite->pairing, SIDE_EXPECTED, test->file, result->arena));
-    side_use(actual, test->source);
+    side_use(expected, pairing_path(suite->pairing, SIDE_EXPECTED, test->file, result->arena), pipes_read);
+    side_use(actual, test->source, pipes_read);
+    oom_note(OOM_COMPARING, expected->path);
     result->status = judge(suite, test, result, warnings, err);
     if (!suite->report)
         return;

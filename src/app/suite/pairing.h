@@ -1,8 +1,9 @@
 /* The tests of `glshot compare`: two images, or those of the same names in two folders. */
 #pragma once
 
-#include "app/suite/judge/pair.h"
+#include "app/suite/report/result.h"
 #include "app/suite/settings.h"
+#include "compare/pair.h"
 
 struct pairing {
     const char *paths[2]; /* by side */

@@ -8,7 +8,7 @@
 #include "base/files/textfile.h"
 
 struct input {
-    bool is_permitted, was_read, is_kept, is_decoded;
+    bool is_permitted, was_read, is_kept, is_provided, is_decoded;
     struct digest digest;
     struct buffer kept, text;
 };
@@ -35,13 +35,13 @@ void inputs_permit(struct inputs *inputs, const char *path)
     input_for(inputs, path)->is_permitted = true;
 }
 
-void inputs_provide(struct inputs *inputs, const char *path, const char *text)
+void inputs_provide(struct inputs *inputs, const char *path, const void *data, size_t size)
 {
     void **slot = map_slot(&inputs->files, path, strlen(path));
     struct input *input = *slot = *slot ? *slot : memory_zeroed(1, sizeof *input);
     buffer_truncate(&input->kept, 0);
-    buffer_puts(&input->kept, text);
-    input->is_kept = true;
+    buffer_append(&input->kept, data, size);
+    input->is_kept = input->is_provided = true;
     input->is_decoded = false;
 }
 
@@ -90,7 +90,8 @@ bool inputs_load(struct inputs *inputs, const char *path, size_t limit, struct p
 {
     /* A pipe cannot be read twice. */
     struct stat status;
-    if (stat(path, &status) != 0 || S_ISREG(status.st_mode))
+    const struct input *known = map_get(&inputs->files, path, strlen(path));
+    if (!(known && known->is_provided) && (stat(path, &status) != 0 || S_ISREG(status.st_mode)))
         return read_afresh(inputs, path, limit, place, out, err);
     const struct buffer *kept = inputs_read(inputs, path, limit, place, err);
     buffer_truncate(out, 0);
@@ -115,6 +116,15 @@ static void destroy_input(void *input)
     buffer_finish(&((struct input *)input)->kept);
     buffer_finish(&((struct input *)input)->text);
     free(input);
+}
+
+void inputs_forget(struct inputs *inputs, const char *path)
+{
+    struct input *input = map_get(&inputs->files, path, strlen(path));
+    if (!input || input->is_provided)
+        return;
+    map_remove(&inputs->files, path, strlen(path));
+    destroy_input(input);
 }
 
 void inputs_finish(struct inputs *inputs)

@@ -31,8 +31,11 @@ bool inputs_load(struct inputs *inputs, const char *path, size_t limit, struct p
 /* Lets a file be read that is outside the set's reach, since what names it has a reach of its own. */
 void inputs_permit(struct inputs *inputs, const char *path);
 
-/* Lets a text that is part of another file be read under a path of its own, which is not listed. */
-void inputs_provide(struct inputs *inputs, const char *path, const char *text);
+/* Lets bytes, such as a part of another file, be read under a path of their own, which is not listed. */
+void inputs_provide(struct inputs *inputs, const char *path, const void *data, size_t size);
+
+/* Drops all that is known of a file, and its permission. It stays among the paths. */
+void inputs_forget(struct inputs *inputs, const char *path);
 
 /* Of the file as it was last read. NULL if it has not been. */
 const struct digest *inputs_digest(const struct inputs *inputs, const char *path);

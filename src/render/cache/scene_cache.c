@@ -58,6 +58,11 @@ static void list_triangles(const struct mesh *mesh, struct mesh *out, struct are
     mesh_set_triangles(out, corners, count);
 }
 
+static void note_copy(struct scene_cache *cache, const void *values)
+{
+    *map_slot(&cache->copied, &values, sizeof values) = cache;
+}
+
 const struct mesh *scene_cache_mesh(struct scene_cache *cache, const struct mesh *mesh, enum mesh_variant variant)
 {
     const uintptr_t key[] = {(uintptr_t)mesh, variant};
@@ -65,6 +70,8 @@ const struct mesh *scene_cache_mesh(struct scene_cache *cache, const struct mesh
     if (*slot)
         return *slot;
     struct mesh *made = arena_copy(&cache->arena, mesh, 1, sizeof *mesh);
+    if (variant != MESH_WIREFRAME && variant != MESH_AS_TRIANGLES)
+        note_copy(cache, mesh->points);
     if (variant == MESH_WIREFRAME)
         *made = mesh_wireframe(mesh, &cache->arena);
     else if (variant == MESH_AS_TRIANGLES)
@@ -80,6 +87,7 @@ const struct surface *scene_cache_surface_with_tangents(struct scene_cache *cach
 {
     struct digest key = digest_add(digest_of(&surface, sizeof(void *)), space, sizeof *space);
     void **slot = map_slot(&cache->meshes, &key, sizeof key);
+    note_copy(cache, surface->mesh.points);
     return *slot = *slot ? *slot : (void *)model_surface_with_tangents(surface, space, &cache->arena);
 }
 
@@ -175,12 +183,41 @@ const struct gpu_buffer *scene_cache_buffer(struct scene_cache *cache, const voi
     void **slot = map_slot(&cache->buffers, key, sizeof key);
     if (*slot)
         return *slot;
+    if (to_whole)
+        note_copy(cache, data);
     uint32_t *whole = to_whole ? memory_zeroed(count, sizeof *whole) : NULL;
     for (size_t i = 0; whole && i < count; i++)
         whole[i] = (uint32_t)llrintf(((const float *)data)[i]);
     *slot = gpu_buffer_create(cache->device->gpu, whole ? whole : data, count * sizeof(uint32_t));
     free(whole);
     return *slot;
+}
+
+bool scene_cache_is_behind(const struct scene_cache *cache, const struct model *model)
+{
+    const uint64_t *taken = map_get(&cache->deformations, &model, sizeof(void *));
+    return (taken ? *taken : 0) != model->deformations;
+}
+
+bool scene_cache_deform(struct scene_cache *cache, const struct model *model)
+{
+    static const char *const names[] = {ATTRIBUTE_POSITION, ATTRIBUTE_NORMAL};
+    for (size_t i = 0; i < model->part_count * COUNT_OF(names); i++) {
+        const struct attributes *vertices = &model->parts[i / COUNT_OF(names)].surface->mesh.vertices;
+        const struct attribute *attribute = attributes_find(vertices, names[i % COUNT_OF(names)]);
+        if (!attribute)
+            continue;
+        if (map_get(&cache->copied, &attribute->values, sizeof(void *)))
+            return false;
+        const uintptr_t key[] = {(uintptr_t)attribute->values, vertices->rows * (size_t)attribute->size, false};
+        struct gpu_buffer *buffer = map_get(&cache->buffers, key, sizeof key);
+        if (buffer)
+            gpu_buffer_write(buffer, attribute->values, key[1] * sizeof(float));
+    }
+    void **taken = map_slot(&cache->deformations, &model, sizeof(void *));
+    *taken = *taken ? *taken : arena_zeroed(&cache->arena, 1, sizeof(uint64_t));
+    *(uint64_t *)*taken = model->deformations;
+    return true;
 }
 
 static bool check_fit(const struct texture *texture, const struct image *first, const struct gpu_variable *sampler,
@@ -268,15 +305,23 @@ void scene_cache_trim(struct scene_cache *cache)
         device_trim(cache->device);
 }
 
-void scene_cache_finish(struct scene_cache *cache)
+void scene_cache_drop_meshes(struct scene_cache *cache)
 {
-    drop_uploads(cache);
-    cache_finish(&cache->shaders);
-    cache_finish(&cache->mapped_images);
-    cache_finish(&cache->premultiplied);
+    map_finish(&cache->buffers, destroy_buffer);
     map_finish(&cache->meshes, NULL);
     map_finish(&cache->sides, NULL);
+    map_finish(&cache->copied, NULL);
+    map_finish(&cache->deformations, NULL);
     map_finish(&cache->refusals, NULL);
     cache->quad = NULL;
     arena_finish(&cache->arena);
+}
+
+void scene_cache_finish(struct scene_cache *cache)
+{
+    scene_cache_drop_meshes(cache);
+    cache_finish(&cache->shaders);
+    cache_finish(&cache->textures);
+    cache_finish(&cache->mapped_images);
+    cache_finish(&cache->premultiplied);
 }

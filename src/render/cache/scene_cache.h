@@ -21,6 +21,8 @@ struct scene_cache {
     struct cache *own_shaders; /* glshot's own texts, which serve every scene */
     /* These stand beside the scene's own meshes, which last as long as it does, and go when those do. */
     struct map meshes, sides, buffers;
+    struct map copied;       /* the arrays of vertices that some of those have copies of */
+    struct map deformations; /* by model, those that its buffers have taken */
     const struct object *quad;
     struct map refusals; /* the versions that shaders with no #version have failed as */
     bool has_fallback;   /* set when a program fails, if asking for its shader again will give another version */
@@ -58,6 +60,15 @@ const struct gpu_buffer *scene_cache_buffer(struct scene_cache *cache, const voi
 /* The texture's images, in the form that a sampler needs. `exact` is as in struct gpu_texture_desc. */
 struct gpu_texture *scene_cache_texture(struct scene_cache *cache, const struct texture *texture,
                                         const struct gpu_variable *sampler, bool exact, struct error *err);
+
+/* Whether the model has been deformed since scene_cache_deform last took it. */
+bool scene_cache_is_behind(const struct scene_cache *cache, const struct model *model);
+
+/* Uploads its positions and normals again. False if that is not enough, since other meshes have been made from them. */
+bool scene_cache_deform(struct scene_cache *cache, const struct model *model);
+
+/* Drops all that stands beside the scene's meshes. */
+void scene_cache_drop_meshes(struct scene_cache *cache);
 
 /* Drops shaders, programs, images and textures, but for those asked for since the last call and a few more. */
 void scene_cache_trim(struct scene_cache *cache);

@@ -36,8 +36,8 @@ static bool are_stacked(const struct instances *instances, const bool *layered)
         pose = pose.parts && posed == each->object ? pose : moment_points(given->object, &given->moment, &arena);
         posed = each->object;
         count += mesh_triangle_count(pose.parts[each->part].mesh);
-        stacked = object_is_plain(given->object) && !object_moves(given->object, &given->moment) &&
-                  is_parallel(&pose.parts[each->part], &normal, &arena);
+        stacked = object_is_plain(given->object) && !given->object->matrix &&
+                  !object_moves(given->object, &given->moment) && is_parallel(&pose.parts[each->part], &normal, &arena);
     }
     arena_finish(&arena);
     return stacked && count >= FEWEST_LAYERED;

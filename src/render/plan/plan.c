@@ -119,6 +119,19 @@ void plan_warn_of_damage(const struct plan *plan, struct warnings *warnings)
                 warn_of_damage(&draw->group->use.material, assets, warnings);
 }
 
+bool plan_holds_positions(const struct plan *plan, const struct model *model)
+{
+    for (struct step **step = plan->steps; step < plan->steps + plan->step_count; step++) {
+        for (const struct draw *draw = (*step)->list.draws; draw < (*step)->list.draws + (*step)->list.count; draw++) {
+            const struct instance_group *group = draw->group;
+            if (group && group->use.object->model == model &&
+                (draw->sorted || group->seen.measured || material_is_glass(&group->use)))
+                return true;
+        }
+    }
+    return false;
+}
+
 void plan_finish(struct plan *plan)
 {
     for (size_t i = 0; i < plan->step_count; i++)

@@ -17,6 +17,7 @@ struct plan {
     size_t step_count;
     struct builtin *builtins; /* those that its steps bring */
     size_t builtin_count;
+    bool holds_poses; /* it was made from where the objects stand, and so cannot draw them elsewhere */
     struct warnings warnings;
     struct arena arena;
 };
@@ -45,5 +46,8 @@ const struct shader_text *plan_read_shader(const struct step *step, const struct
 
 /* Warns of each map that its draws have, and that has turned out not to decode. */
 void plan_warn_of_damage(const struct plan *plan, struct warnings *warnings);
+
+/* Whether it was made from a model's positions, and so cannot draw others. */
+bool plan_holds_positions(const struct plan *plan, const struct model *model);
 
 void plan_finish(struct plan *plan);

@@ -14,9 +14,14 @@ unsigned posing_begin(struct posing *posing, const struct view *view, struct win
 {
     const struct view *old = &posing->view;
     const struct setup *setup = posing->plan->setup;
+    const struct scene_edits edits = scene_count_edits(setup->scene);
+    bool edited = memcmp(&posing->edits, &edits, sizeof edits) != 0;
+    posing->edits = edits;
+    posing->framing.ready &= !edited;
     bool moved =
         old->angle != view->angle || !view_same_camera(old, view) || (setup->model_camera && old->time != view->time);
     unsigned changes = (old->time != view->time || old->fps != view->fps ? AFTER(CHANGE_TIME) : 0) |
+                       (edited ? AFTER(CHANGE_EDIT) : 0) |
                        (framing_update(&posing->framing, posing->plan, view) ? AFTER(CHANGE_EXTENT) : 0) |
                        (moved ? AFTER(CHANGE_VIEW) : 0) |
                        (memcmp(&posing->window, &window, sizeof window) != 0 ? AFTER(CHANGE_WINDOW) : 0);

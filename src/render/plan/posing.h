@@ -9,6 +9,7 @@ struct posing {
     struct depth_planes planes; /* for glshot's own steps that have the picture's camera */
     struct view view;
     struct window window;
+    struct scene_edits edits;
     struct framing framing;
     struct lighting lighting;
     struct map poses; /* of each list of objects, once it is needed */

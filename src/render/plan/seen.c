@@ -200,7 +200,8 @@ struct seen seen_find(struct seen_search *search, const struct material_use *use
         return (struct seen){mesh};
     search->texels_read += alpha.maps[0].budget + alpha.maps[1].budget;
     struct seen seen = {keep_seen(&alpha, mesh, search->arena)};
-    if (seen.mesh && mapped)
+    seen.measured = seen.mesh && mapped;
+    if (seen.measured)
         seen.patch = find_patch(&alpha, seen.mesh, search->arena);
     search->texels_read -= alpha.maps[0].budget + alpha.maps[1].budget;
     return seen;

@@ -43,6 +43,7 @@ struct draw_list {
 /* What can change between two runs of a plan. */
 enum change {
     CHANGE_TIME,   /* or the frame rate */
+    CHANGE_EDIT,   /* objects have been moved or deformed, other than by time */
     CHANGE_EXTENT, /* the room that the objects take */
     CHANGE_VIEW,   /* the angle, the picture's camera, or its size */
     CHANGE_WINDOW,
@@ -50,7 +51,7 @@ enum change {
 };
 
 #define AFTER(change) (1U << (change))
-#define AFTER_ANY_FRAME_CHANGE (AFTER(CHANGE_TIME) | AFTER(CHANGE_EXTENT) | AFTER(CHANGE_VIEW))
+#define AFTER_ANY_FRAME_CHANGE (AFTER(CHANGE_TIME) | AFTER(CHANGE_EDIT) | AFTER(CHANGE_EXTENT) | AFTER(CHANGE_VIEW))
 
 enum step_sizing {
     SIZE_FIXED,      /* `size` */

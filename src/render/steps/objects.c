@@ -131,5 +131,5 @@ unsigned objects_reruns(const struct plan *plan)
         const struct setup_object *given = &plan->setup->objects.items[i];
         moves |= object_moves(given->object, &given->moment) || object_has_own_shader(given->object);
     }
-    return moves ? AFTER(CHANGE_TIME) : 0;
+    return (moves ? AFTER(CHANGE_TIME) : 0) | AFTER(CHANGE_EDIT);
 }

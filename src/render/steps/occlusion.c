@@ -54,8 +54,12 @@ bool occlusion_add_steps(struct plan *plan, struct error *err)
         received |= !object_has_own_shader(setup->objects.items[i].object);
     if (!received)
         return true;
-    struct step_desc desc = {STEP_OCCLUSION, true, .camera = {place_grid, .unturned = true},
-                             .data = arena_zeroed(&plan->arena, 1, sizeof(struct grid)), .bake = bake};
+    struct step_desc desc = {STEP_OCCLUSION,
+                             true,
+                             .camera = {place_grid, .unturned = true},
+                             .reruns = AFTER(CHANGE_EDIT),
+                             .data = arena_zeroed(&plan->arena, 1, sizeof(struct grid)),
+                             .bake = bake};
     struct step *step = plan_add_step(plan, &desc);
     for (size_t i = 0; i < setup->objects.count; i++) {
         const struct setup_object *given = &setup->objects.items[i];

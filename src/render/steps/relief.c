@@ -79,6 +79,7 @@ bool relief_add_steps(struct plan *plan, struct error *err)
             continue;
         if (!step) {
             struct cloud cloud = measure_cloud(plan->instances);
+            plan->holds_poses = true;
             plan_add_builtins(plan, uniforms);
             step = plan_add_step(plan, &(struct step_desc){STEP_POINT_DEPTH, true,
                                                            .target = {SIZE_OF_PICTURE, .scale = 1, .measure = measure,

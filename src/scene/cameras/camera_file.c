@@ -10,9 +10,6 @@
 
 enum { MOST_MEBIBYTES = 256 };
 
-/* How far a matrix may be from a rotation: files are often rounded to a few digits. */
-#define SLACK 0.01
-
 static bool refuse_lens(struct reader *reader, const struct field *field, const struct node *node)
 {
     error_at(reader->err, node->place, "`%s: %s` is not a pinhole camera, and glshot draws no fisheye or panorama",
@@ -73,23 +70,6 @@ static bool read_distortion(struct reader *reader, const struct field *field, co
     return true;
 }
 
-/* Takes the scale out of the three axes, and fails unless a rotation is left. */
-static bool make_rigid(double matrix[4][4])
-{
-    double scale = hypot(hypot(matrix[0][2], matrix[1][2]), matrix[2][2]), axes[3][3];
-    for (int i = 0; i < 9; i++)
-        axes[i / 3][i % 3] = matrix[i % 3][i / 3] / scale;
-    bool rigid = matrix[3][0] == 0 && matrix[3][1] == 0 && matrix[3][2] == 0 && fabs(matrix[3][3] - 1) < SLACK;
-    for (int i = 0; i < 9; i++) {
-        const double *next = axes[(i / 3 + 1) % 3], *last = axes[(i / 3 + 2) % 3];
-        double cross = next[(i + 1) % 3] * last[(i + 2) % 3] - next[(i + 2) % 3] * last[(i + 1) % 3];
-        rigid &= fabs(cross - axes[i / 3][i % 3]) < SLACK;
-        if (fabs(scale - 1) > 1e-9)
-            matrix[i % 3][i / 3] = axes[i / 3][i % 3];
-    }
-    return rigid;
-}
-
 static bool read_matrix(struct reader *reader, const struct field *field, const struct node *node, void *out)
 {
     double(*matrix)[4] = out;
@@ -104,7 +84,7 @@ static bool read_matrix(struct reader *reader, const struct field *field, const 
             if (!field_number(reader, field, row->items[x], &matrix[y][x]))
                 return false;
     }
-    if (make_rigid(matrix))
+    if (pinhole_make_rigid(matrix))
         return true;
     error_at(reader->err, node->place, "`%s` must only turn and move the camera, but it mirrors, shears or flattens",
              field->key);

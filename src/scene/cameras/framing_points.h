@@ -9,6 +9,7 @@
 struct seen {
     const struct mesh *mesh;  /* the surface's own, or its vertices in fewer primitives; NULL for nothing */
     const struct mesh *patch; /* optional: closer bounds while the surface is not deformed. It has only `points`. */
+    bool measured;            /* the positions have decided whether there is a patch */
 };
 
 /* Those primitives, with the points of a pose. */

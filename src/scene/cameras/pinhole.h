@@ -11,6 +11,9 @@ struct pinhole {
     bool orthographic;
 };
 
+/* Takes the scale out of its three axes. False unless a rotation is left. */
+bool pinhole_make_rigid(double to_world[4][4]);
+
 struct world_bounds {
     double low[3], high[3];
     double centre[3], radius; /* of a sphere that holds it all */

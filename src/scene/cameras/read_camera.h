@@ -16,6 +16,7 @@ struct camera {
     double ortho; /* the visible height; if it is given as 0, that is fitted too */
     double near, far;
     bool exact; /* it is the pinhole, and no other setting moves it */
+    bool turns; /* but the angle still turns the scene in front of it */
     struct pinhole pinhole;
 };
 

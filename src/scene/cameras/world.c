@@ -66,7 +66,7 @@ struct camera world_camera(const struct setup *setup, const struct view *view)
 
 double world_angle(const struct view *view)
 {
-    return view->camera.exact ? 0 : view->angle;
+    return view->camera.exact && !view->camera.turns ? 0 : view->angle;
 }
 
 static void to_world(const struct setup *setup, vec3s vector, bool is_point, double out[3])

@@ -1,11 +1,14 @@
 #include "scene/objects/moment.h"
 
+/* In the model's own units. Floats then round its place to a thousandth of one. */
+#define FAR_TRANSLATION 1e4
+
 bool moment_start(const struct object *object, const struct view *view, enum axis scene_up, struct moment *moment,
                   struct error *err)
 {
     const struct model *model = object->model;
     bool overridden = VIEW_GIVES(view, model_up) && !(model->turned_from_z && view->model_up == AXIS_Z);
-    enum axis up = overridden ? view->model_up : model->up;
+    enum axis up = overridden ? view->model_up : object->matrix ? scene_up : model->up;
     *moment = (struct moment){.up = model->path ? up : scene_up, .scene_up = scene_up};
     return model_find_clip(model, view->animation, &moment->clip, err);
 }
@@ -32,7 +35,10 @@ mat4s moment_upright(enum axis up)
 static mat4s scale_and_turn(const struct object *object, const struct moment *moment)
 {
     mat4s upright = glms_mat4_mul(glms_mat4_transpose(moment_upright(moment->scene_up)), moment_upright(moment->up));
-    mat4s matrix = glms_mat4_mul(glms_scale_make(object->scale), upright);
+    mat4s matrix = glms_scale_make(object->scale);
+    for (int i = 0; object->matrix && i < 9; i++)
+        matrix.raw[i % 3][i / 3] = (float)object->matrix->at[i / 3][i % 3];
+    matrix = glms_mat4_mul(matrix, upright);
     for (size_t i = 0; i < object->rotate.count; i++) {
         const struct rotation *rotation = &object->rotate.items[i];
         double degrees = rotation->degrees + rotation->speed * moment->rotation_times[i];
@@ -43,7 +49,7 @@ static mat4s scale_and_turn(const struct object *object, const struct moment *mo
 
 static double placed_origin(const struct object *object, const mat4s *matrix, int axis)
 {
-    double sum = object->translate.raw[axis];
+    double sum = object->matrix ? object->matrix->at[axis][3] : object->translate.raw[axis];
     for (int c = 0; c < 3; c++)
         sum += matrix->raw[c][axis] * object->model->origin[c];
     return sum;
@@ -53,6 +59,8 @@ bool moment_far_origin(const struct object *object, const struct moment *moment,
 {
     mat4s matrix = scale_and_turn(object, moment);
     bool far = model_is_recentred(object->model);
+    for (int c = 0; object->matrix && !object_has_own_shader(object) && c < 3; c++)
+        far |= fabs(object->matrix->at[c][3]) > FAR_TRANSLATION * glms_vec4_norm(matrix.col[c]);
     for (int c = 0; far && c < 3; c++)
         out[c] = placed_origin(object, &matrix, c);
     return far;
@@ -64,6 +72,15 @@ static mat4s placement(const struct object *object, const struct moment *moment)
     for (int c = 0; c < 3; c++)
         matrix.raw[3][c] = (float)(placed_origin(object, &matrix, c) - moment->origin[c]);
     return matrix;
+}
+
+struct rows moment_matrix(const struct object *object, const struct moment *moment)
+{
+    struct rows rows = {.at[3][3] = 1};
+    mat4s matrix = scale_and_turn(object, moment);
+    for (int i = 0; i < 12; i++)
+        rows.at[i / 4][i % 4] = i % 4 < 3 ? matrix.raw[i % 4][i / 4] : object->translate.raw[i / 4];
+    return object->matrix ? *object->matrix : rows;
 }
 
 struct pose moment_pose(const struct object *object, const struct moment *moment, struct arena *arena)

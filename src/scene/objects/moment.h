@@ -23,9 +23,13 @@ struct moment moment_at(struct moment moment, double time);
 /* The turn that takes this up axis to Y. */
 mat4s moment_upright(enum axis up);
 
-/* Gives where a re-centred model's origin lies in the scene file's coordinates. Drawing that point at zero keeps the
- * shape of all that lies about it. False for other models, with `out` left as it is. */
+/* Gives where the origin of a model that is re-centred, or that a matrix takes far away, lies in the scene file's
+ * coordinates. Drawing that point at zero keeps the shape of all that lies about it. False for other models, with `out`
+ * left as it is. */
 bool moment_far_origin(const struct object *object, const struct moment *moment, double out[3]);
+
+/* The object's `matrix`, or the one that would place it as it stands. */
+struct rows moment_matrix(const struct object *object, const struct moment *moment);
 
 /* From one of the model's nodes to the scene's space, before the view's angle. */
 mat4s moment_node_matrix(const struct object *object, const struct moment *moment, int node);

@@ -1,5 +1,7 @@
 #include "scene/objects/object.h"
 
+#include <string.h>
+
 #include "model/primitive.h"
 #include "scene/objects/read_mesh.h"
 #include "scene/objects/read_state.h"
@@ -67,6 +69,35 @@ static bool read_rotations(struct reader *reader, const struct field *field, con
     return true;
 }
 
+bool object_check_matrix(const struct rows *matrix, struct place place, struct error *err)
+{
+    const double slack = 1e-5, *last = matrix->at[3]; /* an inverse in floats is seldom exact */
+    for (int i = 0; i < 16; i++)
+        if (!(fabs(matrix->at[i / 4][i % 4]) <= FIELD_HUGE))
+            return error_at(err, place, "a matrix's numbers must be finite, and no further from 0 than %g", FIELD_HUGE);
+    if (fabs(last[0]) + fabs(last[1]) + fabs(last[2]) + fabs(last[3] - 1) < slack)
+        return true;
+    error_at(err, place, "a matrix's last row must be 0, 0, 0, 1, not %g, %g, %g, %g", last[0], last[1], last[2],
+             last[3]);
+    return error_hint(
+        err, "write it in rows, with the translation in the last column; glTF's and OpenGL's must be transposed");
+}
+
+static bool read_matrix(struct reader *reader, const struct field *field, const struct node *node, void *out)
+{
+    (void)field;
+    struct rows *matrix = arena_zeroed(reader->arena, 1, sizeof *matrix);
+    double numbers[16];
+    bool ok = node->kind == NODE_LIST && node->count == 4;
+    for (size_t row = 0; ok && row < 4; row++)
+        ok = reader_tuple(node->items[row], 4, 4, numbers + 4 * row);
+    if (!ok && !reader_tuple(node, 16, 16, numbers))
+        return reader_expected(reader, node, "16 numbers in rows, or four rows of four");
+    memcpy(matrix, numbers, sizeof numbers);
+    *(const struct rows **)out = matrix;
+    return object_check_matrix(matrix, node->place, reader->err);
+}
+
 static bool read_instances(struct reader *reader, const struct field *field, const struct node *node, void *out)
 {
     struct attributes *instances = out;
@@ -111,6 +142,7 @@ const struct field object_fields[] = {
     {"scale", read_scale, MEMBER(object, scale)},
     {"rotate", read_rotations, MEMBER(object, rotate)},
     {"translate", field_floats, MEMBER(object, translate)},
+    {"matrix", read_matrix, .offset = offsetof(struct object, matrix)},
     {"material", field_material, MEMBER(object, material)},
     {"attributes", field_uniforms, MEMBER(object, attributes)},
     {"instances", read_instances, MEMBER(object, instances), 1, MAX_INSTANCES},
@@ -147,6 +179,7 @@ bool object_is_fullscreen(const struct object *object)
 bool object_read(struct reader *reader, const struct node *node, struct object *object)
 {
     *object = object_blank(node->place);
+    object->model = ((struct model_files *)reader->context)->given;
     const struct field_set sets[] = {
         {object_fields, object, &object->given, 0},
         {view_fields, &object->view, &object->view.given, ~view_rows(VIEW_PER_OBJECT)},
@@ -158,6 +191,10 @@ bool object_read(struct reader *reader, const struct node *node, struct object *
     if (!object->model) {
         error_at(reader->err, node->place, "an object needs a `mesh`");
         return error_hint(reader->err, "add `mesh: cube`, or `mesh: fullscreen` for a shader that covers the picture");
+    }
+    if (object->matrix && (node_get(node, "scale") || node_get(node, "rotate") || node_get(node, "translate"))) {
+        error_at(reader->err, node->place, "`matrix` stands in place of `scale`, `rotate` and `translate`");
+        return error_hint(reader->err, "multiply them into it, or leave it out");
     }
     if (object_is_fullscreen(object) && !object->shader.stages[STAGE_FRAGMENT])
         return error_at(reader->err, node->place, "a fullscreen object needs a `shader`");

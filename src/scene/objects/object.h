@@ -21,6 +21,11 @@ struct rotations {
     size_t count;
 };
 
+/* A matrix as users write it. */
+struct rows {
+    double at[4][4];
+};
+
 /* Rows of object_fields. Those before OBJECT_OWN_KEYS also serve a pass. */
 enum object_key {
     OBJECT_SHADER,
@@ -43,7 +48,9 @@ struct object {
     const struct model *model;
     vec3s scale, translate;
     struct rotations rotate;
-    struct shader shader; /* with no fragment stage, it is the built-in material */
+    const struct rows *matrix; /* optional: in place of those three, and of the turn that sets a model upright */
+    uint32_t id;               /* optional: in the id channel, in place of its number in the list */
+    struct shader shader;      /* with no fragment stage, it is the built-in material */
     struct material_settings material;
     struct view view;
     struct entries bind;       /* text */
@@ -90,6 +97,9 @@ static inline bool object_counts_vertices(const struct object *object)
 }
 
 bool object_read(struct reader *reader, const struct node *node, struct object *object);
+
+/* Refuses a matrix that is not affine, or not finite. */
+bool object_check_matrix(const struct rows *matrix, struct place place, struct error *err);
 
 struct objects {
     const struct object *items;

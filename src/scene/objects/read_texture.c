@@ -34,6 +34,10 @@ static bool read_pixel(struct reader *reader, const struct node *node, uint8_t *
 static bool read_rows(struct reader *reader, const struct node *rows, struct bitmap *bitmap)
 {
     static const char wanted[] = "rows of colours, all of one length, such as [[\"#f00\", \"#0f0\"]]";
+    if (rows->bitmap) {
+        *bitmap = *rows->bitmap;
+        return true;
+    }
     if (rows->kind != NODE_LIST || !rows->count)
         return reader_expected(reader, rows, wanted);
     size_t width = rows->items[0]->count;
@@ -53,7 +57,7 @@ static bool read_rows(struct reader *reader, const struct node *rows, struct bit
 /* A face or a layer: a path, a colour, or {pixels: ROWS}. */
 static bool read_bitmap(struct reader *reader, const struct node *node, struct bitmap *bitmap)
 {
-    const struct node *rows = node->count == 1 ? node_get(node, "pixels") : NULL;
+    const struct node *rows = node->bitmap ? node : node->count == 1 ? node_get(node, "pixels") : NULL;
     if (rows)
         return read_rows(reader, rows, bitmap);
     if (node->kind != NODE_LIST && *node->text != '#')

@@ -102,7 +102,7 @@ static bool add_tab(struct toy *toy, const json_t *pass)
     }
     toy->passes[tab] = pass;
     toy->paths[tab] = text_format(package->arena, "%s#%s", package->path, tabs[tab].title);
-    inputs_provide(&package->assets->inputs, toy->paths[tab], json_string_value(code));
+    inputs_provide(&package->assets->inputs, toy->paths[tab], json_string_value(code), strlen(json_string_value(code)));
     return true;
 }
 

@@ -114,8 +114,9 @@ static const char *name_ids(const struct setup *setup, struct arena *arena)
     struct arena scratch = {0};
     struct buffer text = {0};
     json_t *names = json_object();
-    for (size_t id = 1; id <= setup_id_count(setup); id++)
-        json_object_set_new(names, text_format(&scratch, "%zu", id), json_text(setup_id_name(setup, id, &scratch)));
+    const char **listed = setup_id_names(setup, &scratch);
+    for (size_t id = 1, count = setup_id_count(setup); id <= count; id++)
+        json_object_set_new(names, text_format(&scratch, "%zu", id), json_text(listed[id]));
     json_append_to(&text, names, 0);
     json_decref(names);
     arena_finish(&scratch);

@@ -1,7 +1,8 @@
 /* What a report keeps of a verdict. `notes` must have a NOTE_TEST. */
 #pragma once
 
-#include "app/suite/judge/pair.h"
+#include "app/suite/report/result.h"
+#include "compare/pair.h"
 
 /* Saves whichever images the pair has, with their diff, and lists them and the changed regions in the result. With
  * `source`, the actual file's bytes are kept too, for `accept`. */

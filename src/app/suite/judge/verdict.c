@@ -2,8 +2,11 @@
 
 #include "app/files/access.h"
 #include "app/files/output.h"
+#include "app/files/pipes.h"
+#include "app/process/oom.h"
 #include "app/suite/judge/cause.h"
 #include "app/suite/judge/evidence.h"
+#include "app/suite/judge/figures.h"
 #include "app/suite/name.h"
 #include "app/suite/record.h"
 #include "base/files/path.h"
@@ -28,8 +31,9 @@ static struct buffer *new_line(struct verdict *verdict)
 
 static const struct error *compare_with(struct verdict *verdict, struct pair *pair, const char *golden)
 {
-    side_use(&pair->sides[SIDE_EXPECTED], golden);
-    side_use(&pair->sides[SIDE_ACTUAL], verdict->desc->file);
+    side_use(&pair->sides[SIDE_EXPECTED], golden, pipes_read);
+    side_use(&pair->sides[SIDE_ACTUAL], verdict->desc->file, pipes_read);
+    oom_note(OOM_COMPARING, golden);
     pair->sides[SIDE_ACTUAL].drawn = verdict->desc->drawn;
     pair->sides[SIDE_ACTUAL].notes = &verdict->desc->notes;
     pair->allows_no_drift = verdict->pair.allows_no_drift;
@@ -86,7 +90,7 @@ static void describe(struct verdict *verdict, const struct buffer *alternates)
     struct test_result *result = verdict->result;
     unsigned origins = pair_origins(pair);
     const char *renderer = side_note(golden, NOTE_RENDERER, result->arena);
-    result->comparison = pair_figures(pair, result->arena);
+    result->comparison = figures_of(pair, result->arena);
     result->golden_renderer = renderer ? renderer : "";
     if (verdict->desc->drawn)
         result->origin = origins & ORIGIN_UNKNOWN ? RESULT_ORIGIN_UNKNOWN
@@ -176,7 +180,7 @@ static bool is_damaged(struct verdict *verdict, const struct error *failure)
 static enum result_status judge_golden_alone(struct verdict *verdict)
 {
     const struct verdict_desc *desc = verdict->desc;
-    side_use(&verdict->pair.sides[SIDE_EXPECTED], desc->golden);
+    side_use(&verdict->pair.sides[SIDE_EXPECTED], desc->golden, pipes_read);
     side_read(&verdict->pair.sides[SIDE_EXPECTED]);
     buffer_puts(new_line(verdict), desc->gone);
     return keep_evidence(verdict, false) ? RESULT_FAILED : RESULT_ERROR;
@@ -254,7 +258,7 @@ static enum result_status judge(struct verdict *verdict)
     bool objected = verdict->message.size > 0;
     if (desc->gone)
         return judge_golden_alone(verdict);
-    *actual = (struct side){.path = desc->file, .drawn = desc->drawn, .notes = &desc->notes};
+    *actual = (struct side){desc->file, pipes_read, .drawn = desc->drawn, .notes = &desc->notes};
     if (desc->probes_only)
         return !side_read(actual) || !keep_thumbnail(verdict) ? RESULT_ERROR : objected ? RESULT_FAILED : RESULT_PASSED;
     if (file_exists(desc->golden))

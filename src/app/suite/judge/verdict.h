@@ -1,7 +1,8 @@
 /* One picture against its golden, whoever drew it: compare, perhaps update, and keep the evidence. */
 #pragma once
 
-#include "app/suite/judge/pair.h"
+#include "app/suite/report/result.h"
+#include "compare/pair.h"
 
 struct verdict_desc {
     const char *golden;        /* a path */

@@ -1,17 +1,16 @@
-#include "app/suite/judge/pair.h"
+#include "compare/pair.h"
 
 #include <pthread.h>
 #include <string.h>
 
-#include "app/files/pipes.h"
-#include "app/process/oom.h"
 #include "base/files/path.h"
 #include "compare/mask.h"
 #include "image/origin.h"
 
-void side_use(struct side *side, const char *path)
+void side_use(struct side *side, const char *path, file_reader *read)
 {
     side->path = path;
+    side->read = read;
     side->loaded = false;
     side->frames.count = side->frames.done = 0;
     side->err.kind = ERROR_NONE;
@@ -33,7 +32,7 @@ bool side_is_unread(const struct side *side)
     return !side->drawn && path_has_extension(side->path, IMAGE_UNREAD_EXTENSIONS);
 }
 
-static size_t frame_count(const struct side *side)
+size_t side_frame_count(const struct side *side)
 {
     return side->drawn ? 1 : side->frames.count;
 }
@@ -41,7 +40,7 @@ static size_t frame_count(const struct side *side)
 static bool load(struct side *side)
 {
     side->err.kind = ERROR_NONE;
-    return side->loaded = side->loaded || pipes_read(side->path, IMAGE_MAX_FILE_SIZE, &side->file, &side->err);
+    return side->loaded = side->loaded || side->read(side->path, IMAGE_MAX_FILE_SIZE, &side->file, &side->err);
 }
 
 /* A frame may take a few bytes in the file, and is compared whole. */
@@ -78,7 +77,7 @@ bool side_read(struct side *side)
 
 bool side_check_whole(const struct side *side, struct error *err)
 {
-    struct side again = {.path = side->path};
+    struct side again = {side->path, side->read};
     while (side->frames.count > 1 && !again.err.kind && (!again.frames.done || again.frames.done < again.frames.count))
         read_next(&again);
     if (again.err.kind)
@@ -96,7 +95,7 @@ static const struct error *first_error(const struct side sides[2])
 static const struct error *read_both(struct side sides[2])
 {
     pthread_t thread;
-    bool apart = !sides[1].drawn && pthread_create(&thread, NULL, read_next, &sides[0]) == 0;
+    bool apart = !sides[0].drawn && !sides[1].drawn && pthread_create(&thread, NULL, read_next, &sides[0]) == 0;
     read_next(&sides[apart]);
     if (apart)
         pthread_join(thread, NULL);
@@ -119,7 +118,7 @@ static bool settle_areas(struct pair *pair, struct tolerance *tolerance, struct 
     struct size size = {expected->width, expected->height};
     if (!size_equal(size, (struct size){actual->width, actual->height}))
         return true;
-    if (!mask_apply(tolerance, pipes_read, size, &pair->arena, &pair->err))
+    if (!mask_apply(tolerance, pair->sides[SIDE_EXPECTED].read, size, &pair->arena, &pair->err))
         return false;
     if (!tolerance->mask && mask_hides_all(tolerance, size))
         warnings_note(warnings, WARNING_WEAK_TEST, IN_FILE(pair->sides[0].path), "ignore less of it",
@@ -173,7 +172,6 @@ const struct error *pair_compare(struct pair *pair, const struct tolerance *tole
     struct comparison *worst = &pair->comparison;
     struct tolerance settled = *tolerance;
     size_t frame = 0;
-    oom_note(OOM_COMPARING, sides[SIDE_EXPECTED].path);
     start(pair);
     do {
         if (read_both(sides))
@@ -191,8 +189,9 @@ const struct error *pair_compare(struct pair *pair, const struct tolerance *tole
         comparison_finish(worst);
         *worst = next;
         pair->frame = frame;
-    } while (worst->match && frame_count(&sides[0]) == frame_count(&sides[1]) && ++frame < frame_count(&sides[0]));
-    worst->match &= frame_count(&sides[0]) == frame_count(&sides[1]);
+    } while (worst->match && side_frame_count(&sides[0]) == side_frame_count(&sides[1]) &&
+             ++frame < side_frame_count(&sides[0]));
+    worst->match &= side_frame_count(&sides[0]) == side_frame_count(&sides[1]);
     if (worst->match && !check_unread(pair, tolerance, warnings))
         return &pair->err;
     pair->match = worst->match;
@@ -212,7 +211,7 @@ const struct error *pair_compare_bytes(struct pair *pair)
 
 void pair_describe(const struct pair *pair, struct buffer *out)
 {
-    size_t expected = frame_count(&pair->sides[0]), actual = frame_count(&pair->sides[1]);
+    size_t expected = side_frame_count(&pair->sides[0]), actual = side_frame_count(&pair->sides[1]);
     if (!pair->compared) {
         buffer_puts(out, pair->match ? "the files have the same bytes"
                                      : "the files' bytes differ, and glshot cannot read this kind of image");
@@ -223,31 +222,6 @@ void pair_describe(const struct pair *pair, struct buffer *out)
             buffer_printf(out, "frame %zu: ", pair->frame);
         comparison_describe(&pair->comparison, out);
     }
-}
-
-const struct figures *pair_figures(const struct pair *pair, struct arena *arena)
-{
-    static const char *const modes[] = {"drift", "exact", "limits", "rounding"};
-    const struct comparison *comparison = &pair->comparison;
-    struct figures figures = {pair->match};
-    if (pair->compared)
-        figures = (struct figures){
-            .match = pair->match,
-            .mode = modes[comparison->tolerance.mode],
-            .score = comparison->score,
-            .psnr = comparison->psnr,
-            .expected_size = {comparison->sizes[0][0], comparison->sizes[0][1]},
-            .actual_size = {comparison->sizes[1][0], comparison->sizes[1][1]},
-            .check = comparison->reason,
-            .looks = change_name(comparison->change),
-            .differing_pixels = comparison->differing,
-            .max_delta = comparison->max_delta,
-            .worst = comparison->differing ? ARENA_CLONE(arena, comparison->worst) : NULL,
-            .frame = pair->frame,
-            .expected_frames = frame_count(&pair->sides[0]),
-            .actual_frames = frame_count(&pair->sides[1]),
-        };
-    return ARENA_CLONE(arena, figures);
 }
 
 void pair_finish(struct pair *pair)

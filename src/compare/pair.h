@@ -1,12 +1,12 @@
 /* Two images, in files or in memory, compared frame by frame. */
 #pragma once
 
-#include "app/suite/report/result.h"
 #include "compare/compare.h"
 #include "image/decode.h"
 
 struct side {
     const char *path;                   /* of a file */
+    file_reader *read;                  /* of that file, and of a mask */
     const struct image *drawn;          /* in place of a file */
     const struct encode_options *notes; /* of that image */
 
@@ -34,7 +34,7 @@ struct pair {
 };
 
 /* Gives a side another file. */
-void side_use(struct side *side, const char *path);
+void side_use(struct side *side, const char *path, file_reader *read);
 
 /* Reads a side's first frame, for when there is nothing to compare it with. A kind that is not read gives no pixels. */
 bool side_read(struct side *side);
@@ -44,6 +44,8 @@ bool side_check_whole(const struct side *side, struct error *err);
 
 /* The frame last read. It is empty if there is none. */
 const struct image *side_image(const struct side *side);
+
+size_t side_frame_count(const struct side *side);
 
 /* The text of a note, or NULL. */
 const char *side_note(const struct side *side, const char *key, struct arena *arena);
@@ -66,5 +68,4 @@ const struct error *pair_compare_bytes(struct pair *pair);
 
 /* One line, with no verdict in front. */
 void pair_describe(const struct pair *pair, struct buffer *out);
-const struct figures *pair_figures(const struct pair *pair, struct arena *arena);
 void pair_finish(struct pair *pair);
