@@ -72,7 +72,7 @@ SOURCES := $(sort $(shell find src -name '*.c'))
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/%,$(SOURCES))) $(BUILD)/embedded_files.o
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/cli/main.c,$(filter src/app/%,$(SOURCES)))) $(LIBRARY_OBJECTS)
 SONAME := libglshot.so.1
-LIBRARIES := $(BUILD)/$(SONAME) $(BUILD)/libglshot.so $(BUILD)/libglshot.a
+LIBRARIES := $(BUILD)/$(SONAME) $(BUILD)/libglshot.so $(BUILD)/libglshot.a $(BUILD)/glshot-uninstalled.pc
 
 all: $(BUILD)/glshot $(LIBRARIES) $(BUILD)/scene.schema.json $(BUILD)/project.schema.json
 

@@ -1,6 +1,7 @@
 # Installing and packaging. The Makefile includes this.
 
 SHARE := $(DESTDIR)$(PREFIX)/share
+LIBDIR ?= $(PREFIX)/lib
 GENERATED := man/man1/glshot.1 bash-completion/completions/glshot zsh/vendor-completions/_glshot \
 	fish/vendor_completions.d/glshot.fish
 # Debian's zsh looks in vendor-completions under /usr, and every zsh in site-functions under /usr/local.
@@ -20,6 +21,16 @@ $(GENERATED:%=$(BUILD)/share/%): $(BUILD)/share/%: $(BUILD)/packaging/generate p
 	$< $(firstword $(subst /, ,$(subst -, ,$*))) >$@
 	$(if $(filter man/%,$*),cat packaging/manual.1 >>$@)
 
+# LIBDIR INCLUDEDIR [LINKER_FLAGS]
+PKG_CONFIG_FILE = sed 's|@LIBDIR@|$1|; s|@INCLUDEDIR@|$2|; s|@RPATH@|$3|; s|@VERSION@|$(VERSION)|; s|@STATIC_LIBS@|$(LDLIBS) -pthread|' \
+	packaging/glshot.pc.in
+RPATH := $() -Wl,-rpath,$${libdir}
+
+# With this folder on PKG_CONFIG_PATH, a program builds against the checkout.
+$(BUILD)/glshot-uninstalled.pc: packaging/glshot.pc.in Makefile
+	@mkdir -p $(@D)
+	@$(call PKG_CONFIG_FILE,$(abspath $(BUILD)),$(CURDIR)/include,$(RPATH)) >$@
+
 .PHONY: pictures
 pictures: $(BUILD)/glshot
 	packaging/pictures $<
@@ -31,6 +42,11 @@ $(BUILD)/share/README.md: README.md
 
 install: all $(GENERATED:%=$(BUILD)/share/%) $(BUILD)/share/README.md
 	install -D $(BUILD)/glshot '$(DESTDIR)$(PREFIX)/bin/glshot'
+	install -Dm644 include/glshot.h '$(DESTDIR)$(PREFIX)/include/glshot.h'
+	install -Dm644 -t '$(DESTDIR)$(LIBDIR)' $(BUILD)/$(SONAME) $(BUILD)/libglshot.a
+	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libglshot.so'
+	$(call PKG_CONFIG_FILE,$(LIBDIR),$(PREFIX)/include) | install -Dm644 /dev/stdin '$(DESTDIR)$(LIBDIR)/pkgconfig/glshot.pc'
+	$(if $(DESTDIR)$(SUDO),,ldconfig)
 	for file in $(GENERATED); do install -Dm644 $(BUILD)/share/$$file '$(SHARE)'/$$file || exit; done
 	install -Dm644 -t '$(SHARE)/glshot' $(BUILD)/scene.schema.json $(BUILD)/project.schema.json
 	install -Dm644 -t '$(SHARE)/doc/glshot' $(BUILD)/share/README.md docs/*.md
@@ -39,14 +55,15 @@ install: all $(GENERATED:%=$(BUILD)/share/%) $(BUILD)/share/README.md
 uninstall:
 	rm -f '$(DESTDIR)$(PREFIX)/bin/glshot' $(GENERATED:%='$(SHARE)'/%) '$(SHARE)/glshot/scene.schema.json' \
 		'$(SHARE)/glshot/project.schema.json' $(patsubst docs/%,'$(SHARE)/doc/glshot'/%,$(wildcard docs/*.md docs/images/*)) \
-		'$(SHARE)/doc/glshot/README.md'
+		'$(SHARE)/doc/glshot/README.md' '$(DESTDIR)$(PREFIX)/include/glshot.h' \
+		$(addprefix '$(DESTDIR)$(LIBDIR)'/,$(SONAME) libglshot.so libglshot.a pkgconfig/glshot.pc)
 
 deb: $(BUILD)/glshot
 	rm -rf $(BUILD)/deb
-	$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR=$(BUILD)/deb/root
+	$(MAKE) --no-print-directory install PREFIX=/usr LIBDIR=/usr/lib/$$($(CC) -print-multiarch) DESTDIR=$(BUILD)/deb/root
 	packaging/deb $(BUILD) $(VERSION) $(SONAMES)
 
 dist:
 	@mkdir -p $(BUILD)
 	tar --sort=name --owner=0 --group=0 --transform='s,^,glshot-$(VERSION)/,' -czf $(BUILD)/glshot-$(VERSION).tar.gz \
-		.ci .clang-format .clang-tidy .gitignore Makefile README.md bake docs golden packaging scenes shaders src tests
+		.ci .clang-format .clang-tidy .gitignore Makefile README.md bake docs golden include packaging scenes shaders src tests

@@ -11,9 +11,12 @@ FUZZERS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 $(BUILD)/tests/units: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c)) $(OBJECTS)
 	$(LINK) -lcmocka
 
+$(BUILD)/tests/library_tests: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/library/*.c) tests/unit/main.c) $(LIBRARY_OBJECTS)
+	$(LINK) -lcmocka -lEGL -lGLESv2
+
 # ONLY runs the files in tests/cli/ whose names hold one of its words, and SKIP leaves such files out.
 named = $(foreach word,$1,$(or $(wildcard tests/cli/*$(word)*.bats),$(error No file in tests/cli/ has "$(word)" in its name)))
-test: all $(BUILD)/tests/units
+test: all $(BUILD)/tests/units $(BUILD)/tests/library_tests
 	@tests/run $(BUILD) $(filter-out $(call named,$(SKIP)),$(sort $(call named,$(or $(ONLY),*))))
 
 # The tests and the package on another release of Debian, in chroots that stay in CHROOTS.

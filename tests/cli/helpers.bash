@@ -6,7 +6,7 @@ set -o pipefail
 ROOT=$(realpath "$BATS_TEST_DIRNAME/../..")
 GLSHOT=${GLSHOT:-$ROOT/build/glshot}
 PATH=${GLSHOT%/*}:$PATH
-export ROOT
+export ROOT PKG_CONFIG_PATH=${GLSHOT%/*}
 
 # A process that is killed leaves its copy of a shader cut short, so no test shares its copies with another.
 if [ -n "${SHADER_DUMPS:-}" ] && [ -n "${BATS_SUITE_TEST_NUMBER:-}" ]; then

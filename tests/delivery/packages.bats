@@ -22,6 +22,14 @@ does_its_job() {
     does_its_job "$PACKAGE/usr/bin/glshot"
 }
 
+@test "the Debian package has the library, for pkg-config to find" {
+    put a.c '#include <glshot.h>' '#include <stdio.h>' 'int main(void) { return puts(glshot_version()) < 0; }'
+    libraries=$(echo "$PACKAGE"/usr/lib/*)
+    read -ra flags < <(PKG_CONFIG_LIBDIR=$libraries/pkgconfig PKG_CONFIG_SYSROOT_DIR=$PACKAGE pkg-config --cflags --libs glshot)
+    cc a.c "${flags[@]}"
+    [ "glshot $(LD_LIBRARY_PATH=$libraries ./a.out)" = "$(glshot --version)" ]
+}
+
 @test "the installed manual has its first page and its pictures" {
     /usr/bin/python3 "$ROOT/tests/cli/manual.py" links "$PACKAGE"/usr/share/doc/glshot/{README,[0-9a-z]*}.md
 }
