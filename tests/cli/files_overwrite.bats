@@ -49,10 +49,10 @@ keeps() {
 @test "camera files that another program wrote or edited are kept" {
     put a/transforms.json '{"camera_angle_x": 0.7, "frames": []}'
     keeps a/transforms.json "${views[@]}" -n 1
-    sed -i 's/^{/{\n  "aabb_scale": 4,/' a/transforms.json
+    sed -i 's/"aabb_scale": 1/"aabb_scale": 4/' a/transforms.json
     keeps a/transforms.json "${views[@]}" -n 1
-    put a/cameras.txt '# Camera list with one line of data per camera:'
-    keeps a/cameras.txt "${views[@]}" -n 1 --camera-format colmap
+    put a/sparse/0/cameras.txt '# Camera list with one line of data per camera:'
+    keeps a/sparse/0/cameras.txt "${views[@]}" -n 1 --camera-format colmap
 }
 
 @test "a folder of diffs keeps another's picture" {
@@ -68,16 +68,17 @@ keeps() {
 
 @test "after any earlier run, shards in any order leave just what a whole run does" {
     settings=('-n 4 --channels color,depth:npy' '-n 4 --seed 5' '-n 6 --channels depth:npy,mask' '-n 3 -r 12 --format jpg'
-        '-n 4 --camera-format colmap' '-n 4 --seed 1 --channels depth:npy')
+        '-n 4 --camera-format colmap' '-n 5 --camera-format blender --channels color,mask'
+        '-n 4 --camera-format nerfstudio --channels color,depth' '-n 4 --seed 1 --channels depth:npy')
     RANDOM=7
     for flags in "${settings[@]}"; do
         read -ra words <<<"$flags"
         "${views[@]}" "${words[@]}" -o whole/
         first=$((RANDOM % 2 + 1))
         "${views[@]}" "${words[@]}" -o d/ --shard $first/2
-        for file in d/a/*; do
+        while read -r file; do
             cmp "$file" "whole/${file#d/}"
-        done
+        done < <(find d -type f)
         "${views[@]}" "${words[@]}" -o d/ --shard $((3 - first))/2 --resume
         diff -r whole d
         rm -r whole

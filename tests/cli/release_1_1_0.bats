@@ -94,11 +94,12 @@ keeps_keys() {
     cd cameras
     glshot views wedge.obj --strict -n 2 -r 32x24 --normalize --seed 3 --channels color,depth:png,mask -o perspective/
     glshot views wedge.obj --strict -n 2 -r 32x24 --camera-format colmap -o colmap/
+    [ "$(echo colmap/wedge/*)" = 'colmap/wedge/images colmap/wedge/sparse' ]
     numbers() {
-        grep -hv '^#' "$@" | grep -oP '(?<![\w."])-?\d[\d.e-]*(?![\w."])' | awk '{printf "%.5f\n", $1 + 100}'
+        grep -oP '(?<![\w."])-?\d[\d.e-]*(?![\w."])' | awk '{printf "%.5f\n", $1 + 100}'
     }
-    for file in perspective/wedge/transforms.json colmap/wedge/{cameras,images}.txt; do
-        numbers "../old/$file" >old.txt
-        numbers "$file" | diff old.txt -
-    done
+    numbers <../old/perspective/wedge/transforms.json >old.txt
+    jq 'del(.comment, .scale, .offset, .aabb_scale)' perspective/wedge/transforms.json | numbers | diff old.txt -
+    grep -hE 'PINHOLE|png$' ../old/colmap/wedge/{cameras,images}.txt | numbers >old.txt
+    grep -hE 'PINHOLE|png$' colmap/wedge/sparse/0/{cameras,images}.txt | numbers | diff old.txt -
 }

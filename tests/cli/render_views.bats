@@ -11,12 +11,10 @@ dataset() {
     "${views[@]}" --channels depth:npy,normal:npy -o plain/
     "${views[@]}" --channels depth:npy --normalize -o unit/
     "${views[@]}" --channels depth:npy --ortho --normalize -o flat/
-    "${views[@]}" --channels color,depth:npy --camera-format colmap --seed 3 -o colmap/
     for name in y z; do
         dataset surface plain/$name
         dataset surface unit/$name normalized
         dataset surface flat/$name normalized
-        dataset colmap colmap/$name
     done
     for kind in exr png; do
         glshot views z.stl -q -r 64x48 -n 1 --channels depth:$kind -o $kind/

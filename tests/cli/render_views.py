@@ -69,19 +69,6 @@ def still():
         check_picture(result["camera"], Path(result["channels"]["depth"]), None, LOW, HIGH)
 
 
-def colmap(folder):
-    def rows(name):
-        return [line.split() for line in Path(folder, name).read_text().splitlines() if line and line[0] != "#"]
-    lenses = {row[0]: dict(zip(("w", "h", "fl_x", "fl_y", "cx", "cy"), map(json.loads, row[2:]))) for row in rows("cameras.txt")}
-    assert rows("images.txt") and not rows("points3D.txt")
-    for row in rows("images.txt"):
-        w, axis, shift = float(row[1]), np.array(row[2:5], float), np.array(row[5:8], float)
-        cross = np.cross(np.eye(3), axis)
-        to_camera = np.vstack([np.c_[np.eye(3) + 2 * w * cross + 2 * cross @ cross, shift], [0, 0, 0, 1]])
-        camera = {**lenses[row[8]], "transform_matrix": np.linalg.inv(to_camera) @ np.diag([1, -1, -1, 1])}
-        check_picture(camera, Path(folder, row[9]).with_suffix(".depth.npy"), None, LOW, HIGH)
-
-
 def heights(folder, up):
     """Prints each camera's elevation, once all are seen to be upright and at one distance from the centre."""
     matrices, up = np.array([frame["transform_matrix"] for frame in frames_of(folder)]), "xyz".index(up)
@@ -92,4 +79,5 @@ def heights(folder, up):
     print(*(round(angle) for angle in np.degrees(np.arcsin(matrices[:, up, 2].clip(-1, 1)))))
 
 
-globals()[sys.argv[1]](*sys.argv[2:])
+if __name__ == "__main__":
+    globals()[sys.argv[1]](*sys.argv[2:])

@@ -4,7 +4,7 @@
 
 #include "app/cli/console.h"
 #include "app/export/batch.h"
-#include "app/export/write/cameras.h"
+#include "app/export/write/transforms.h"
 #include "app/files/access.h"
 #include "app/files/watch.h"
 #include "app/process/interrupt.h"

@@ -17,8 +17,8 @@ static const struct option_group options_views = {
         {NULL, field_text, OPTION(cameras), .flag = {"cameras", 0, "FILE", "take the cameras from a transforms.json"}},
         {NULL, field_bool, OPTION(export.motion.views.normalize),
          .flag = {"normalize", 0, NULL, "measure as if the model filled the unit cube about the origin"}},
-        {NULL, field_choice, OPTION(export.camera_format), .choices = "nerf|colmap",
-         .flag = {"camera-format", 0, "nerf|colmap", "a transforms.json, or a COLMAP text model (nerf)"}},
+        {NULL, field_choice, OPTION(export.camera_format), .choices = CAMERA_FORMAT_NAMES,
+         .flag = {"camera-format", 0, CAMERA_FORMAT_NAMES, "whose loaders the folder is for (nerf)"}},
         {NULL, field_text, OPTION(export.output), .flag = {"output", 'o', "DIR", "gets a folder for each scene (.)"}},
         {NULL, option_range, OPTION(export.range),
          .flag = {"range", 0, "FIRST:LAST", "only these views, counted from 0"}},
@@ -37,7 +37,7 @@ static bool read_cameras(struct options *options, struct warnings *warnings, str
     }
     if (!camera_file_read(options->cameras, &motion->views.cameras, &options->arena, warnings, err))
         return false;
-    motion->views.normalize |= motion->views.cameras.normalized;
+    motion->views.normalize |= motion->views.cameras.side > 0;
     motion->views.resize = VIEW_GIVES(view, resolution);
     return true;
 }
@@ -61,6 +61,8 @@ static enum status run(struct options *options)
 {
     struct warnings warnings = {0};
     struct error err;
+    /* The trainers that start from COLMAP's photographs drop alpha, or take it for where not to look. */
+    options->export.motion.views.on_black = options->export.camera_format == CAMERAS_COLMAP;
     if (options->export.view.model_camera)
         error_fill(&err, ERROR_INPUT, NOWHERE, "`views` places its own cameras, so it cannot take --model-camera");
     else if (options->cameras ? read_cameras(options, &warnings, &err) : settle_layout(options, &err))
@@ -76,7 +78,13 @@ static void set_defaults(struct options *options)
 }
 
 const struct command command_views = {
-    "views", "SCENE...",   "Draw views from all round, with their cameras",
-    1,       SIZE_MAX,     {&options_views, EXPORT_GROUPS},
-    run,     set_defaults, "Three defaults differ here: -r 512, --background transparent and --light-frame world.",
+    "views",
+    "SCENE...",
+    "Draw views from all round, with their cameras",
+    1,
+    SIZE_MAX,
+    {&options_views, EXPORT_GROUPS},
+    run,
+    set_defaults,
+    "Three defaults differ here: -r 512, --background transparent (for colmap, black) and --light-frame world.",
 };

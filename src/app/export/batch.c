@@ -83,7 +83,7 @@ static void close_source(struct run *run, size_t index)
 static bool needs_frames(const struct writer *writer)
 {
     const struct item *item = writer->item;
-    return !item->error.kind && !item->done && writer->received < item->count;
+    return !item->error.kind && !item->done && writer->received < item->count + writer->group_count;
 }
 
 /* An item starts only when its frames are next, since that may start ffmpeg. */
@@ -99,7 +99,7 @@ static uint64_t next_frame(void *user, size_t source, uint64_t last)
             run->batch->warn(&writer->warnings);
         }
         uint64_t first = frame_subjob(i, writer->item->first), next = last < first ? first : last + 1;
-        if (needs_frames(writer) && next - first < writer->item->count)
+        if (needs_frames(writer) && next - first < writer->item->count + writer->group_count)
             return next;
     }
     return 0;
@@ -121,6 +121,12 @@ static void receive(void *user, struct task task, const struct job_result *resul
     struct open_source *open = run->open[task.job];
     struct writer *writer = &open->writers[subjob_item(task.subjob)];
     run->batch->warn(&result->warnings);
+    size_t end = writer->item->first + writer->item->count;
+    if (subjob_frame(task.subjob) >= end) {
+        writer_add_points(writer, subjob_frame(task.subjob) - end, result);
+        end_items(open);
+        return;
+    }
     if (result->partial) {
         writer_add_part(writer, subjob_frame(task.subjob), result);
         return;

@@ -48,7 +48,8 @@ static struct digest digest_view(const struct item *item, size_t frame, struct a
     struct view view = {0};
     if (motion->kind == MOTION_VIEWS) {
         struct sized_camera camera = item_camera(item, frame);
-        digest = digest_add(add_camera(digest, &camera), &motion->views.normalize, sizeof motion->views.normalize);
+        const float form[] = {(float)item->timeline.rig.side, (float)item->destination->options->camera_format};
+        digest = digest_add(add_camera(digest, &camera), form, sizeof form);
     } else {
         timeline_seek(&item->timeline, motion, frame, &view);
     }
@@ -66,8 +67,22 @@ const char *fingerprint_frame(const struct item *item, size_t frame, enum channe
     const struct encoding *encoding = &item->destination->encoding;
     const double values[] = {channel, encoding->wide, encoding->quality,
                              channel == CHANNEL_DEPTH ? item->depth_scale : 0};
-    return text_format(arena, "%zu %016llx %08x", frame, (unsigned long long)digest_view(item, frame, arena).hash,
-                       (unsigned)digest_of(values, sizeof values).hash);
+    return text_format(arena, "%zu %016llx %08x%s", frame, (unsigned long long)digest_view(item, frame, arena).hash,
+                       (unsigned)digest_of(values, sizeof values).hash,
+                       dataset_is_project(item->destination->options->camera_format) ? FINGERPRINT_IN_PROJECT : "");
+}
+
+uint64_t fingerprint_points(const struct item *item)
+{
+    struct digest digest = digest_add_text((struct digest){0}, GLSHOT_VERSION);
+    for (size_t frame = 0; frame < item->timeline.count; frame++) {
+        struct arena arena = {0};
+        uint64_t view = digest_view(item, frame, &arena).hash;
+        digest =
+            digest_add_text(digest_add(digest, &view, sizeof view), item_view_name(item, frame, CHANNEL_COLOR, &arena));
+        arena_finish(&arena);
+    }
+    return digest.hash;
 }
 
 static const char *resume_note(const struct item *item, const struct encode_options *options, struct digest more,

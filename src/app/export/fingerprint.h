@@ -11,6 +11,13 @@ uint64_t fingerprint_subject(const struct item *item, uint64_t inputs);
 /* NOTE_FRAME, which stands for all that a frame shows but not for the driver, so shards know each other's files. */
 const char *fingerprint_frame(const struct item *item, size_t frame, enum channel channel, struct arena *arena);
 
+/* It ends so in a project, which tells those files from another run's in a folder that happens to be called `images`.
+ */
+#define FINGERPRINT_IN_PROJECT "p"
+
+/* The same for a project's points, and the files that list them. */
+uint64_t fingerprint_points(const struct item *item);
+
 /* NOTE_INPUTS, which --resume checks. It stands for the inputs, and for the options and their other notes. */
 const char *fingerprint_file(const struct item *item, size_t frame, enum channel channel,
                              const struct encode_options *options, struct arena *arena);

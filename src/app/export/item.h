@@ -23,7 +23,7 @@ struct item {
     struct timeline timeline;
     size_t first, count; /* the frames that this run is to draw */
     struct frames_desc frames;
-    double depth_scale;    /* of a set of views, if their depth is in 16 bits; otherwise 0 */
+    double depth_scale;    /* of a set of views, if their depth is in 16 bits or in millimetres; otherwise 0 */
     bool own_camera;       /* its shot gives one */
     uint64_t contents;     /* a digest of its source's inputs */
     uint64_t subject;      /* see fingerprint_subject */
@@ -55,8 +55,14 @@ const char *item_text(const struct item *item, enum item_text text);
 /* The path of one channel of one frame, where each is a file. */
 const char *item_file(const struct item *item, size_t frame, enum channel channel, struct arena *arena);
 
+/* For views: the same, from the set's folder. */
+const char *item_view_name(const struct item *item, size_t frame, enum channel channel, struct arena *arena);
+
 /* For views: a frame's camera as it is written down. */
 struct sized_camera item_camera(const struct item *item, size_t frame);
+
+/* For views: whether the cameras differ only in their poses. */
+bool item_has_one_lens(const struct item *item);
 
 /* For a file that holds the whole item. */
 struct encode_options item_encode_options(const struct item *item);

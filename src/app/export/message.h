@@ -3,20 +3,23 @@
 
 #include "app/export/item.h"
 
-/* A source is a job, and each frame of each of its items a subjob. */
+/* A source is a job, and each frame of each of its items a subjob. So is each group of an item's points: those are
+ * numbered as frames that follow this run's last. Their data is an array of struct surface_point. */
+enum { SUBJOBS_PER_ITEM = 2 * TIMELINE_MAX_FRAMES };
+
 static inline uint64_t frame_subjob(size_t item, size_t frame)
 {
-    return 1 + (uint64_t)item * TIMELINE_MAX_FRAMES + frame;
+    return 1 + (uint64_t)item * SUBJOBS_PER_ITEM + frame;
 }
 
 static inline size_t subjob_item(uint64_t subjob)
 {
-    return (size_t)((subjob - 1) / TIMELINE_MAX_FRAMES);
+    return (size_t)((subjob - 1) / SUBJOBS_PER_ITEM);
 }
 
 static inline size_t subjob_frame(uint64_t subjob)
 {
-    return (size_t)((subjob - 1) % TIMELINE_MAX_FRAMES);
+    return (size_t)((subjob - 1) % SUBJOBS_PER_ITEM);
 }
 
 /* The result of a source's job. One with an error unpacks as one item that has it. */
@@ -30,7 +33,7 @@ struct frame_report {
     enum channel channel;
     bool skipped;
     struct pinhole camera;
-    double depth_scale; /* 0 unless depth is in 16 bits */
+    double depth_scale; /* 0 unless depth is in 16 bits or in millimetres */
     char renderer[256];
 };
 

@@ -26,11 +26,13 @@ static bool refuse_lens(struct reader *reader, const struct field *field, const 
 /* The names are COLMAP's and nerfstudio's. */
 static bool read_model(struct reader *reader, const struct field *field, const struct node *node, void *out)
 {
-    (void)out;
     static const char *const pinholes[] = {"PINHOLE", "SIMPLE_PINHOLE", "OPENCV",     "FULL_OPENCV",
                                            "RADIAL",  "SIMPLE_RADIAL",  "PERSPECTIVE"};
     if (node->kind != NODE_TEXT)
         return reader_expected(reader, node, "PINHOLE or OPENCV");
+    /* Only beside `orthographic`: nerfstudio's own files give the lens in units that it works out as it loads them. */
+    if (*(bool *)out && (text_equal(node->text, "ORTHOPHOTO") || text_equal(node->text, "ORTHOGRAPHIC")))
+        return true;
     for (size_t i = 0; i < COUNT_OF(pinholes); i++)
         if (strcasecmp(node->text, pinholes[i]) == 0)
             return true;
@@ -125,7 +127,7 @@ static const struct field camera_fields[] = {
     {"camera_angle_x", field_number, AT(angle_x), .min = 1e-6, .max = 3.14},
     {"camera_angle_y", field_number, AT(angle_y), .min = 1e-6, .max = 3.14},
     {"orthographic", field_bool, AT(pinhole.orthographic)},
-    {"camera_model", read_model},
+    {"camera_model", read_model, AT(pinhole.orthographic)},
     {"camera_type", read_type},
     {"is_fisheye", read_other_lens},
     {"fisheye_crop_radius", read_other_lens},
@@ -195,8 +197,12 @@ static bool read_document(struct reader *reader, const struct node *root, struct
         if (!read_frame(reader, alone ? root : frames->items[i], &cameras[i]))
             return false;
     }
-    *out = (struct file_cameras){out->path, cameras, count, node_get(root, "normalization") != NULL};
-    return true;
+    static const struct field side_field = {"side", field_number, .min = 1e-30, .max = FIELD_HUGE};
+    const struct node *normalization = node_get(root, "normalization");
+    const struct node *side = normalization ? node_get(normalization, side_field.key) : NULL;
+    *out = (struct file_cameras){out->path, cameras, count, normalization != NULL};
+    reader->label = side_field.key;
+    return !side || field_number(reader, &side_field, side, &out->side);
 }
 
 bool camera_file_read(const char *path, struct file_cameras *out, struct arena *arena, struct warnings *warnings,

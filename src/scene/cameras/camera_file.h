@@ -21,7 +21,7 @@ struct file_cameras {
     const char *path;
     const struct file_camera *items;
     size_t count;
-    bool normalized; /* `views --normalize` wrote it */
+    double side; /* the longest of the model's box, if `views` centred and scaled that; otherwise 0 */
 };
 
 /* The cameras belong to the arena. */

@@ -3,23 +3,32 @@
 enum { DEFAULT_FOV = 35 };
 
 #define RADIANS (M_PI / 180)
+#define UNNOTICED 0.01 /* pixels */
 
 struct rig rig_for_view(const struct view *view)
 {
-    return (struct rig){view->resolution, view->fov ? view->fov : DEFAULT_FOV,
-                        view->zoom,       view->padding,
-                        view->angle,      view->elevation,
-                        view->ortho,      .scale = 1};
+    return (struct rig){view->resolution,    view->fov ? view->fov : DEFAULT_FOV,
+                        view->zoom,          view->padding,
+                        view->angle,         view->elevation,
+                        view->ortho,         .scale = 1,
+                        .from_file.scale = 1};
 }
 
-void rig_set_bounds(struct rig *rig, const struct world_bounds *bounds, bool normalize)
+double rig_longest_side(const struct world_bounds *bounds)
 {
     double longest = 0;
-    for (int i = 0; normalize && i < 3; i++) {
+    for (int i = 0; i < 3; i++)
         longest = fmax(longest, bounds->high[i] - bounds->low[i]);
-        rig->origin[i] = (bounds->low[i] + bounds->high[i]) / 2;
-    }
-    rig->scale = longest > 0 ? 1 / longest : 1;
+    return longest;
+}
+
+void rig_set_bounds(struct rig *rig, const struct world_bounds *bounds, double side)
+{
+    double longest = rig_longest_side(bounds);
+    for (int i = 0; i < 3; i++)
+        rig->origin[i] = side ? (bounds->low[i] + bounds->high[i]) / 2 : 0;
+    rig->side = side;
+    rig->scale = side && longest > 0 ? side / longest : 1;
     rig->bounds = *bounds;
     rig->bounds.radius = bounds->radius > 0 ? bounds->radius * rig->scale : 1;
     for (int i = 0; i < 3; i++) {
@@ -27,6 +36,15 @@ void rig_set_bounds(struct rig *rig, const struct world_bounds *bounds, bool nor
         rig->bounds.high[i] = (bounds->high[i] - rig->origin[i]) * rig->scale;
         rig->bounds.centre[i] = (bounds->centre[i] - rig->origin[i]) * rig->scale;
     }
+}
+
+void rig_renormalize(struct rig *rig, const struct world_bounds *bounds, double side)
+{
+    struct rig old = *rig;
+    rig_set_bounds(rig, bounds, side);
+    rig->from_file.scale *= rig->scale / old.scale;
+    for (int i = 0; i < 3; i++)
+        rig->from_file.shift[i] = (old.from_file.shift[i] / old.scale + (old.origin[i] - rig->origin[i])) * rig->scale;
 }
 
 /* From 0 to 1, by SplitMix64's finaliser, so that it is the same on every machine. */
@@ -89,6 +107,16 @@ struct sized_camera rig_camera(const struct rig *rig, const struct rig_options *
     return (struct sized_camera){camera, rig->size};
 }
 
+void rig_from_file(const struct rig *rig, struct pinhole *camera)
+{
+    for (int i = 0; i < 3; i++)
+        camera->to_world[i][3] = camera->to_world[i][3] * rig->from_file.scale + rig->from_file.shift[i];
+    if (camera->orthographic) {
+        camera->fl_x /= rig->from_file.scale;
+        camera->fl_y /= rig->from_file.scale;
+    }
+}
+
 void rig_to_world(const struct rig *rig, struct pinhole *camera)
 {
     for (int i = 0; i < 3; i++)
@@ -105,4 +133,36 @@ double rig_farthest(const struct world_bounds *bounds, const struct pinhole *cam
     for (int i = 0; i < 3; i++)
         distance = hypot(distance, camera->to_world[i][3] - bounds->centre[i]);
     return distance + bounds->radius;
+}
+
+struct projected rig_project(const struct pinhole *camera, const double point[3])
+{
+    double local[3] = {0};
+    for (int i = 0; i < 9; i++)
+        local[i % 3] += camera->to_world[i / 3][i % 3] * (point[i / 3] - camera->to_world[i / 3][3]);
+    double reach = camera->orthographic ? 1 : -local[2];
+    return (struct projected){camera->cx + local[0] / reach * camera->fl_x,
+                              camera->cy - local[1] / reach * camera->fl_y, -local[2]};
+}
+
+void rig_unproject(const struct pinhole *camera, struct projected seen, double point[3])
+{
+    double reach = camera->orthographic ? 1 : seen.depth;
+    double x = (seen.x - camera->cx) / camera->fl_x * reach, y = (camera->cy - seen.y) / camera->fl_y * reach;
+    for (int i = 0; i < 3; i++) {
+        const double *row = camera->to_world[i];
+        point[i] = row[0] * x + row[1] * y - row[2] * seen.depth + row[3];
+    }
+}
+
+bool rig_is_centred(const struct sized_camera *camera)
+{
+    return hypot(camera->pinhole.cx - camera->size.width / 2.0, camera->pinhole.cy - camera->size.height / 2.0) <
+           UNNOTICED;
+}
+
+bool rig_has_focal_length(const struct sized_camera *camera, double pixels)
+{
+    return hypot((pixels / camera->pinhole.fl_x - 1) * camera->size.width / 2,
+                 (pixels / camera->pinhole.fl_y - 1) * camera->size.height / 2) < UNNOTICED;
 }

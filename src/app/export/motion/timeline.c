@@ -62,6 +62,7 @@ void motion_add_defaults(const struct motion *motion, const struct scene *scene,
     field_mask said = settings->given | scene->view.given;
     if (motion->kind == MOTION_VIEWS) {
         defaults = for_views;
+        defaults.background.colour[3] = motion->views.on_black;
         said |= view_preset(view.preset)->given;
     } else if (motion->kind != MOTION_STILL && motion->kind != MOTION_VALUES && view.preset != PRESET_NONE) {
         defaults = for_sequences;
@@ -93,11 +94,24 @@ bool timeline_make(const struct motion *motion, const struct scene *scene, const
 struct sized_camera timeline_camera(const struct timeline *timeline, const struct motion *motion, size_t frame)
 {
     struct rig rig = timeline->rig;
-    if (motion->views.cameras.count)
-        return file_camera_settle(&motion->views.cameras.items[frame], rig.size, motion->views.resize);
+    if (motion->views.cameras.count) {
+        struct sized_camera camera =
+            file_camera_settle(&motion->views.cameras.items[frame], rig.size, motion->views.resize);
+        rig_from_file(&rig, &camera.pinhole);
+        return camera;
+    }
     if (motion->rings.count)
         rig.elevation = motion->rings.items[frame / timeline->ring_length];
     return rig_camera(&rig, &motion->views, frame % timeline->ring_length, timeline->ring_length);
+}
+
+void timeline_look(const struct timeline *timeline, struct sized_camera camera, struct view *settings)
+{
+    rig_to_world(&timeline->rig, &camera.pinhole);
+    settings->given |= VIEW_BIT(camera) | VIEW_BIT(resolution) | VIEW_BIT(angle);
+    settings->camera = camera_from_pinhole(&camera.pinhole);
+    settings->resolution = camera.size;
+    settings->angle = 0;
 }
 
 void timeline_seek(const struct timeline *timeline, const struct motion *motion, size_t frame, struct view *settings)
@@ -105,12 +119,7 @@ void timeline_seek(const struct timeline *timeline, const struct motion *motion,
     if (motion->kind == MOTION_STILL || motion->kind == MOTION_VALUES)
         return;
     if (motion->kind == MOTION_VIEWS) {
-        struct sized_camera camera = timeline_camera(timeline, motion, frame);
-        rig_to_world(&timeline->rig, &camera.pinhole);
-        settings->given |= VIEW_BIT(camera) | VIEW_BIT(resolution) | VIEW_BIT(angle);
-        settings->camera = camera_from_pinhole(&camera.pinhole);
-        settings->resolution = camera.size;
-        settings->angle = 0;
+        timeline_look(timeline, timeline_camera(timeline, motion, frame), settings);
         return;
     }
     bool turns = motion->kind == MOTION_TURNTABLE;

@@ -48,3 +48,6 @@ void timeline_seek(const struct timeline *timeline, const struct motion *motion,
 
 /* For views: a frame's camera as it is written down. */
 struct sized_camera timeline_camera(const struct timeline *timeline, const struct motion *motion, size_t frame);
+
+/* Changes the settings to look through such a camera. */
+void timeline_look(const struct timeline *timeline, struct sized_camera camera, struct view *settings);

@@ -8,6 +8,7 @@ struct encoding {
     enum compression compression;
     int quality;                /* 0 if not given */
     int wide;                   /* whether PNG colours have 16 bits */
+    bool keeps_alpha;           /* colour has it even where it is full */
     const struct codec *format; /* optional: for colour, where the output's name does not say */
     /* NULL for a channel that is not wanted. Before channels_settle, `wanted` says, and NULL means its usual kind. */
     const struct codec *kinds[CHANNEL_COUNT];

@@ -148,7 +148,9 @@ bool destination_plan(struct destination *destination, const struct export_optio
     bool typed = !destination->is_folder && !destination->pattern.after && !pattern_has_fields(text);
     destination->naming = typed ? OUTPUT_TYPED : OUTPUT_DERIVED;
     struct encoding *encoding = &destination->encoding;
-    if (!channels_settle(encoding, named, arena, err) || !check_files_for_each(destination, err))
+    if (!(kind == MOTION_VIEWS ? dataset_settle_channels(options->camera_format, encoding, arena, err)
+                               : channels_settle(encoding, named, arena, err)) ||
+        !check_files_for_each(destination, err))
         return false;
     note_unused_flags(destination, warnings);
     return check_apart(destination, sources, err);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "app/export/motion/timeline.h"
-#include "app/export/options/channels.h"
+#include "app/export/options/dataset.h"
 #include "app/jobs/render_worker.h"
 #include "app/jobs/shard.h"
 
@@ -14,8 +14,6 @@ struct frame_range {
     bool given;
     size_t first, last;
 };
-
-enum camera_format { CAMERAS_NERF, CAMERAS_COLMAP, CAMERAS_COUNT };
 
 struct export_options {
     struct render_worker_options worker;

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/export/write/dataset_files.h"
 #include "app/files/catalogue.h"
 #include "app/files/walk.h"
 #include "base/files/path.h"
@@ -24,17 +25,20 @@ static const char *folder_of(struct arena *arena, const char *path)
 static bool add_folder(struct sources *sources, const char *folder, struct error *err)
 {
     struct strings files = {0};
+    size_t before = sources->count;
     const char *root = arena_strdup(&sources->arena, folder);
     bool ok = catalogue_walk_drawable(folder, &files, &sources->arena, err) &&
               (!sources->with_shaders || walk_folder(folder, SHADER_EXTENSIONS, &files, err));
     for (size_t i = 0; i < files.count; i++) {
         const char *path = path_join(&sources->arena, folder, files.items[i]);
+        if (dataset_file_is_own(path)) /* an earlier run's points are no model to draw */
+            continue;
         *ARRAY_PUSH(sources->items, sources->count) =
             (struct source){path, path, path_folder(&sources->arena, files.items[i]), root, true};
     }
-    if (ok && !files.count && sources->with_shaders) {
+    if (ok && sources->count == before && sources->with_shaders) {
         ok = error_at(err, IN_FILE(folder), "this folder holds no shader, scene or model");
-    } else if (ok && !files.count) {
+    } else if (ok && sources->count == before) {
         error_at(err, IN_FILE(folder), "this folder holds no model and no scene");
         ok = error_hint(err, "check the path; shaders are named one by one, as in %s",
                         path_join(&sources->arena, folder, "*.frag"));

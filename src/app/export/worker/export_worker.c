@@ -2,6 +2,7 @@
 
 #include "app/export/worker/frame_files.h"
 #include "app/export/worker/prepare.h"
+#include "app/export/worker/surface_points.h"
 #include "app/files/catalogue.h"
 
 static bool open_frame(struct render_worker *worker, const struct item *item, size_t frame, struct request *request,
@@ -112,8 +113,10 @@ void export_worker_draw(struct export_worker *worker, struct task task, struct j
     const struct item *item = index < worker->list.count ? &worker->list.items[index] : NULL;
     if (item && item->error.kind)
         result->error = item->error;
-    else if (item && frame < item->timeline.count)
+    else if (item && frame < item->first + item->count)
         run_frame(worker, item, frame, result);
+    else if (item && frame - item->first - item->count < points_group_count(item))
+        surface_points_find(&worker->render, item, frame - item->first - item->count, &result->data, &result->error);
     else /* a worker that starts late reads the scene afresh */
         error_fill(&result->error, ERROR_INPUT, IN_FILE(source->path), "the scene changed while it was being drawn");
 }

@@ -86,9 +86,9 @@ static void start_frame(struct frame_files *files, const struct frame *frame)
     for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++)
         if (files->channels[channel].options.codec)
             notes_name_driver(&files->channels[channel].options, &frame->info, &files->worker->arena);
-    if (!depth_has_levels(encoding))
-        return;
     double scale = files->item->depth_scale;
+    if (!scale && !depth_has_levels(encoding))
+        return;
     files->report.depth_scale = scale ? scale : depth_scale_for(rig_farthest(&files->bounds, &frame->camera));
     note_set(&files->channels[CHANNEL_DEPTH].options, NOTE_DEPTH_SCALE,
              text_format(&files->worker->arena, "%.17g", files->report.depth_scale));
@@ -148,6 +148,10 @@ bool frame_files_add(struct frame_files *files, const struct frame *frame, struc
             continue;
         const struct image *strip = channel_values(&destination->encoding, channel, &frame->images[channel], factor,
                                                    &files->converted[channel], err);
+        struct image with_alpha = frame->images[channel];
+        with_alpha.opaque = false;
+        if (channel == CHANNEL_COLOR && destination->encoding.keeps_alpha)
+            strip = &with_alpha;
         if (!strip || !check_strip(files, channel, strip) ||
             !(is_last(files, frame) ? encode_last_strip : encode_strip)(files, file, strip, frame->top, err))
             return false;

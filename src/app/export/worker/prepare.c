@@ -1,6 +1,7 @@
 #include "app/export/worker/prepare.h"
 
 #include "app/export/fingerprint.h"
+#include "app/export/worker/place_views.h"
 #include "app/files/notes.h"
 #include "app/process/oom.h"
 #include "base/json.h"
@@ -83,32 +84,6 @@ static bool choose_frames(struct item *item, struct error *err)
     return true;
 }
 
-static bool place_views(struct item *item, struct render_worker *worker, const struct request *request,
-                        struct job_result *result)
-{
-    const struct destination *destination = item->destination;
-    const struct motion *motion = &destination->options->motion;
-    struct world_bounds bounds;
-    if (!renderer_measure(worker->renderer, request, &bounds, &result->error))
-        return false;
-    rig_set_bounds(&item->timeline.rig, &bounds, motion->views.normalize);
-    item->frames.size = item_camera(item, 0).size;
-    double farthest = 0;
-    for (size_t frame = 0; frame < item->timeline.count; frame++) {
-        struct sized_camera sized = item_camera(item, frame);
-        struct pinhole camera = sized.pinhole;
-        if (!channels_check_size(&destination->encoding, sized.size, &result->error))
-            return false;
-        farthest = fmax(farthest, rig_farthest(&item->timeline.rig.bounds, &camera));
-        if (camera.orthographic && destination->options->camera_format == CAMERAS_COLMAP) {
-            error_at(&result->error, NOWHERE, "COLMAP has no orthographic camera");
-            return error_hint(&result->error, "leave out --ortho, or write --camera-format nerf");
-        }
-    }
-    item->depth_scale = depth_has_levels(&destination->encoding) ? depth_scale_for(farthest) : 0;
-    return true;
-}
-
 static const char *name_ids(const struct setup *setup, struct arena *arena)
 {
     struct arena scratch = {0};
@@ -151,7 +126,9 @@ static bool prepare_item(struct item_list *list, struct item *item, struct rende
         return false;
     if (destination->encoding.kinds[CHANNEL_ID])
         item->texts[ITEM_IDS] = name_ids(setup, &list->arena);
-    if (motion->kind == MOTION_VIEWS && !place_views(item, worker, &request, result))
+    struct world_bounds bounds;
+    if (motion->kind == MOTION_VIEWS &&
+        !(renderer_measure(worker->renderer, &request, &bounds, err) && place_views(item, &bounds, err)))
         return false;
     struct view last = view;
     if (item->count)

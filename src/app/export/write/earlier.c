@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "app/export/fingerprint.h"
-#include "app/export/write/cameras.h"
+#include "app/export/write/dataset_files.h"
 #include "app/export/write/replace.h"
 #include "app/files/access.h"
 #include "base/files/path.h"
@@ -21,16 +21,25 @@ enum standing { UNMARKED, STALE_CAMERAS, STALE_FRAME, KEPT };
 
 struct earlier_file {
     char *path;
-    bool is_cameras;
-    size_t number; /* of the frame, or among the camera files */
+    const struct dataset_file *cameras; /* NULL for a frame's file */
+    bool in_subfolder;                  /* where a project has its files */
+    size_t number;
     enum channel channel;
     bool wanted; /* the whole run has a file of this name */
     enum standing standing;
 };
 
+static bool is_project(const struct item *item)
+{
+    return dataset_is_project(item->destination->options->camera_format);
+}
+
 static enum standing judge_frame(const struct earlier_file *file, const struct item *item, struct arena *arena)
 {
     const char *found = maker_note(arena, file->path, NOTE_FRAME);
+    if (file->in_subfolder && !file->wanted &&
+        !(found ? text_ends_with(found, FINGERPRINT_IN_PROJECT) : is_project(item)))
+        return KEPT;
     if (!found) /* an NPY file with no notes at all may be this run's */
         return maker_note(arena, file->path, NOTE_INPUTS) ? STALE_FRAME : UNMARKED;
     /* A still, or frame 0 of `a1` under the name that frame 10 of `a` would have, is no part of this sequence. */
@@ -43,21 +52,23 @@ static enum standing judge_frame(const struct earlier_file *file, const struct i
     return strncmp(found, own, file->wanted ? SIZE_MAX : (size_t)(strrchr(own, ' ') - own)) == 0 ? KEPT : STALE_FRAME;
 }
 
+static bool is_in_the_way(const struct earlier_file *file, const struct item *item)
+{
+    return file->cameras && !file->cameras->write && dataset_file_belongs(file->cameras, item);
+}
+
 static enum standing judge_cameras(const struct earlier_file *file, const struct item *item)
 {
-    struct buffer text = {0};
-    if (file->wanted)
-        camera_file_write(item, file->number, &text);
-    bool same = file->wanted && file_holds(file->path, text.data, text.size);
-    buffer_finish(&text);
-    return same || !camera_file_is_own(file->path) ? KEPT : STALE_CAMERAS;
+    if (file->wanted && dataset_file_is_current(file->cameras, file->path, item))
+        return KEPT;
+    return is_in_the_way(file, item) || dataset_file_is_own(file->path) ? STALE_CAMERAS : KEPT;
 }
 
 static enum standing judge(const struct earlier_file *file, const struct item *item)
 {
     if (access_is_input(file->path) || access_is_output(file->path))
         return KEPT;
-    if (file->is_cameras)
+    if (file->cameras)
         return judge_cameras(file, item);
     struct arena arena = {0};
     enum standing standing = maker_of(file->path) == MAKER_EXPORT ? judge_frame(file, item, &arena) : KEPT;
@@ -76,13 +87,11 @@ static void add(struct earlier_files *files, const char *path, struct earlier_fi
 static void add_camera_files(struct earlier_files *files, const struct item *item, const char *folder,
                              struct arena *arena)
 {
-    const struct export_options *options = item->destination->options;
-    for (enum camera_format format = 0; format < CAMERAS_COUNT; format++) {
-        bool wanted = options->motion.kind == MOTION_VIEWS && format == options->camera_format;
-        for (size_t i = 0; camera_file_names(format)[i]; i++)
-            add(files, path_join(arena, folder, camera_file_names(format)[i]),
-                (struct earlier_file){.is_cameras = true, .number = i, .wanted = wanted});
-    }
+    for (const struct dataset_file *file = dataset_files; file->name; file++)
+        add(files, path_join(arena, folder, file->name),
+            (struct earlier_file){.cameras = file,
+                                  .in_subfolder = strchr(file->name, '/'),
+                                  .wanted = file->write && dataset_file_belongs(file, item)});
 }
 
 /* `name` is an entry of the folder in which the frames are numbered, and has this number in the right place. */
@@ -146,6 +155,29 @@ static void add_listed(struct earlier_files *files, const struct item *item, con
     }
 }
 
+static void add_project_files(struct earlier_files *files, const struct item *item, const char *root,
+                              enum channel channel)
+{
+    struct arena arena = {0};
+    struct strings names = {0};
+    const char *folder = path_join(&arena, root, dataset_channel_folder(channel));
+    bool drawn = is_project(item) && item->destination->encoding.kinds[channel];
+    list_folder(folder, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        size_t number = strtoul(name, NULL, 10);
+        if (number >= TIMELINE_MAX_FRAMES || !codec_for_path(name) ||
+            !text_equal(name, text_format(&arena, "%04zu%s", number, path_extension(name))))
+            continue;
+        bool wanted = drawn && number < item->timeline.count &&
+                      text_equal(name, path_name(item_view_name(item, number, channel, &arena)));
+        add(files, path_join(&arena, folder, name),
+            (struct earlier_file){.in_subfolder = true, .number = number, .channel = channel, .wanted = wanted});
+    }
+    strings_finish(&names);
+    arena_finish(&arena);
+}
+
 static const char *folder_of(const struct item *item, struct arena *arena)
 {
     const char *before = item->target.frames.before;
@@ -167,8 +199,11 @@ static void gather(struct earlier_files *files, const struct item *item, struct 
     if (!*listing)
         list_folder(folder, *listing = memory_zeroed(1, sizeof(struct strings)));
     const char *first = pattern_name(&arena, &item->target.frames, 0);
-    if (text_equal(path_without_extension(&arena, first + strlen(folder)), "0000")) /* as a camera file names it */
+    if (text_equal(path_without_extension(&arena, first + strlen(folder)), "0000")) { /* as a camera file names it */
         add_camera_files(files, item, folder, &arena);
+        for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++)
+            add_project_files(files, item, folder, channel);
+    }
     add_listed(files, item, *listing);
     if (own)
         destroy_listing(own);
@@ -183,9 +218,14 @@ bool earlier_find(struct earlier_files *files, const struct item *item, struct m
     for (struct earlier_file *file = files->items; file < files->items + files->count; file++) {
         if (file->wanted && !replace_check(file->path, overwrite, err))
             return false;
+        if (is_in_the_way(file, item) && !overwrite) {
+            error_at(err, IN_FILE(file->path),
+                     "glshot did not write this file, and loaders would prefer it to the new cameras");
+            return error_hint(err, "write somewhere else, move the file away, or give --overwrite to delete it");
+        }
         file->standing = judge(file, item);
-        if (told || file->is_cameras || file->number != item->timeline.count || maker_of(file->path) == MAKER_EXPORT ||
-            !file_exists(file->path))
+        if (told || file->cameras || file->in_subfolder != is_project(item) || file->number != item->timeline.count ||
+            maker_of(file->path) == MAKER_EXPORT || !file_exists(file->path))
             continue;
         told = true;
         warnings_note(warnings, WARNING_LEFTOVER, IN_FILE(file->path),
@@ -197,8 +237,19 @@ bool earlier_find(struct earlier_files *files, const struct item *item, struct m
 
 static bool is_drawn_now(const struct earlier_file *file, const struct item *item)
 {
-    return file->wanted &&
-           (file->is_cameras || (file->number >= item->first && file->number - item->first < item->count));
+    return file->wanted && (file->cameras || (file->number >= item->first && file->number - item->first < item->count));
+}
+
+/* A project's folder goes with its last file, since Gaussian splatting tells formats apart by `sparse`. But not one
+ * that this run or its other shards may have begun a file in. */
+static bool remove_file(const struct earlier_file *file, const struct item *item, struct arena *arena,
+                        struct error *err)
+{
+    bool used = file->cameras ? dataset_file_belongs(file->cameras, item)
+                              : is_project(item) && item->destination->encoding.kinds[file->channel];
+    const char *root = file->in_subfolder && !used ? folder_of(item, arena) : path_folder(arena, file->path);
+    const char *name = file->path + strlen(root);
+    return output_remove(root, name + strspn(name, "/"), err);
 }
 
 static bool remove_stale(const struct earlier_files *files, const struct item *item, size_t *lost, struct arena *arena,
@@ -212,7 +263,7 @@ static bool remove_stale(const struct earlier_files *files, const struct item *i
             bool may_be_a_shards = standing == UNMARKED && !other_run && file->wanted && !is_drawn_now(file, item);
             if (file->standing != standing || may_be_a_shards)
                 continue;
-            if (!output_remove(path_folder(arena, file->path), path_name(file->path), err))
+            if (!remove_file(file, item, arena, err))
                 return false;
             *lost += !is_drawn_now(file, item);
         }

@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "app/export/write/cameras.h"
+#include "app/export/write/dataset_files.h"
 #include "app/files/access.h"
 #include "image/maker.h"
 
@@ -10,7 +10,7 @@ static enum maker owner_of(const char *path)
 {
     struct stat status;
     bool holds_nothing = stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size;
-    return holds_nothing || camera_file_is_own(path) ? MAKER_EXPORT : maker_of(path);
+    return holds_nothing || dataset_file_is_own(path) ? MAKER_EXPORT : maker_of(path);
 }
 
 bool replace_check(const char *path, bool overwrite, struct error *err)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "app/export/write/cameras.h"
+#include "app/export/write/dataset_files.h"
 #include "app/export/write/replace.h"
 #include "base/files/path.h"
 
@@ -58,11 +58,15 @@ static bool check_files(struct writer *writer)
     return ok;
 }
 
-static const char *camera_path(const struct writer *writer, size_t index, struct arena *arena)
+static bool has_its_points(const struct item *item)
 {
-    const struct export_options *options = writer->item->destination->options;
-    const char *name = options->motion.kind == MOTION_VIEWS ? camera_file_names(options->camera_format)[index] : NULL;
-    return name ? path_join(arena, writer->item->target.path, name) : NULL;
+    struct arena arena = {0};
+    bool has = true;
+    for (const struct dataset_file *file = dataset_files; has && file->name; file++)
+        has = !file->has_points || !dataset_file_belongs(file, item) ||
+              dataset_file_is_current(file, path_join(&arena, item->target.path, file->name), item);
+    arena_finish(&arena);
+    return has;
 }
 
 void writer_start(struct writer *writer)
@@ -75,6 +79,9 @@ void writer_start(struct writer *writer)
          !destination_claim(writer->claimed, &item->target, item->source->given, &item->error)) ||
         !check_files(writer))
         return;
+    writer->group_count = options->resume && has_its_points(item) ? 0 : points_group_count(item);
+    if (writer->group_count)
+        writer->groups = memory_zeroed(writer->group_count, sizeof *writer->groups);
     writer->skipped = item->done ? item->count : 0;
     if (!destination->sink || item->done)
         return;
@@ -145,6 +152,48 @@ void writer_add_frame(struct writer *writer, size_t frame, const struct job_resu
     writer->last = report;
 }
 
+void writer_add_points(struct writer *writer, size_t group, const struct job_result *result)
+{
+    if (!writer->item->error.kind)
+        writer->item->error = result->error;
+    writer->received++;
+    if (writer->groups && result->data.size)
+        buffer_append(&writer->groups[group], result->data.data, result->data.size);
+}
+
+/* Empties the groups into one array. */
+static void take_points(struct writer *writer, struct buffer *all)
+{
+    for (size_t i = 0; writer->groups && i < writer->group_count; i++) {
+        buffer_append(all, buffer_text(&writer->groups[i]), writer->groups[i].size);
+        buffer_finish(&writer->groups[i]);
+    }
+    free(writer->groups);
+    writer->groups = NULL;
+}
+
+static void write_dataset_files(struct writer *writer)
+{
+    struct item *item = writer->item;
+    struct arena arena = {0};
+    struct buffer all = {0};
+    take_points(writer, &all);
+    struct surface_points points = {(void *)all.data, all.size / sizeof *points.items};
+    for (const struct dataset_file *file = dataset_files; !item->error.kind && file->name; file++) {
+        if (!file->write || !dataset_file_belongs(file, item) || (file->has_points && !writer->group_count))
+            continue;
+        struct buffer text = {0};
+        dataset_file_write(file, item, points, &text);
+        struct output output;
+        if (output_open(&output, path_join(&arena, item->target.path, file->name), OUTPUT_DERIVED, &item->error))
+            output_write(&output, text.data, text.size, &item->error);
+        commit(writer, &output);
+        buffer_finish(&text);
+    }
+    buffer_finish(&all);
+    arena_finish(&arena);
+}
+
 void writer_end(struct writer *writer)
 {
     const struct destination *destination = writer->item->destination;
@@ -154,18 +203,7 @@ void writer_end(struct writer *writer)
         destination->sink->close(&writer->sink, !err->kind, err);
         commit(writer, &writer->sink.output);
     }
-    struct arena arena = {0};
-    const char *path;
-    for (size_t i = 0; !err->kind && (path = camera_path(writer, i, &arena)); i++) {
-        struct buffer text = {0};
-        camera_file_write(writer->item, i, &text);
-        struct output output;
-        if (output_open(&output, path, OUTPUT_DERIVED, err))
-            output_write(&output, text.data, text.size, err);
-        commit(writer, &output);
-        buffer_finish(&text);
-    }
-    arena_finish(&arena);
+    write_dataset_files(writer);
     if (!err->kind)
         clear_earlier(writer);
 }
@@ -177,5 +215,8 @@ void writer_finish(struct writer *writer)
     output_discard(&writer->sink.output);
     map_finish(&writer->arriving, discard_files);
     earlier_finish(&writer->earlier);
+    struct buffer unwritten = {0};
+    take_points(writer, &unwritten);
+    buffer_finish(&unwritten);
     warnings_finish(&writer->warnings);
 }

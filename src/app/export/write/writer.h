@@ -11,7 +11,8 @@ struct writer {
     struct map *claimed;  /* targets, where a source has several */
     struct map *listings; /* see earlier_find */
 
-    size_t received, drawn, skipped; /* frames */
+    size_t received;       /* frames, and groups of points */
+    size_t drawn, skipped; /* frames */
     struct warnings warnings;
     struct frame_report last; /* of the last frame drawn */
     bool scale_varies;        /* the frames' depths have no one scale */
@@ -19,6 +20,8 @@ struct writer {
     struct earlier_files earlier; /* until the item first writes */
     struct map arriving;          /* by frame: an output for each channel, which workers are sending */
     struct sink sink;
+    size_t group_count;    /* of points that are to be found; 0 if their files are there already */
+    struct buffer *groups; /* until those are written */
 };
 
 /* Each of these does nothing more once the item has failed. */
@@ -27,6 +30,7 @@ void writer_add_part(struct writer *writer, size_t frame, const struct job_resul
 
 /* For a sink, frames must come in order. */
 void writer_add_frame(struct writer *writer, size_t frame, const struct job_result *result);
+void writer_add_points(struct writer *writer, size_t group, const struct job_result *result);
 void writer_end(struct writer *writer);
 
 /* Clears away whatever is unfinished. */
