@@ -128,6 +128,13 @@ cameras() {
     run -1 cmp {whole,parts}/a/sparse/0/points3D.txt
 }
 
+@test "a project with no points is incomplete, also when it is resumed" {
+    toy flat.frag 'vec3(uv, 0)'
+    for _ in 1 2; do
+        gives 1 'no points' glshot views flat.frag -r 8 -n 1 --camera-format colmap --resume
+    done
+}
+
 @test "a project that is interrupted has nothing of the run before, and leaves nothing to the next" {
     "${views[@]}" a.gltf --camera-format colmap --channels color,mask
     "${views[@]}" a.gltf --camera-format blender -n 9000 -j 1 3>&- &

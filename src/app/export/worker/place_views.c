@@ -130,9 +130,9 @@ static bool fit_colmap(struct item *item, const struct world_bounds *bounds, str
         error_at(err, NOWHERE, "COLMAP has no orthographic camera");
         return error_hint(err, "leave out --ortho, or write --camera-format nerfstudio");
     }
-    /* Where a camera stands within the bounds, there is no telling how near the surface is. */
-    if (survey.nearest > 0 && survey.nearest < SPLAT_NEAR)
-        enlarge(item, bounds, 1 / fmax(survey.nearest, survey.deepest / 100));
+    /* Where a camera stands within the bounds or just by them, there is no telling how near the surface is. */
+    if (survey.nearest > survey.deepest / 1000 && survey.nearest < SPLAT_NEAR)
+        enlarge(item, bounds, 1 / survey.nearest);
     return true;
 }
 

@@ -115,7 +115,8 @@ void dataset_file_write(const struct dataset_file *file, const struct item *item
                         struct buffer *out)
 {
     struct arena arena = {0};
-    const char *views = file->has_points ? views_part(item, &arena) : "";
+    /* With no points it is never current, so that a resumed run also tells of that. */
+    const char *views = file->has_points && points.count ? views_part(item, &arena) : "";
     file->write(item, points, text_format(&arena, STAMP "%0*d%s", CHECKSUM_DIGITS, 0, views), out);
     char *digits = find_stamp(out);
     if (digits)

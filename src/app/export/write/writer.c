@@ -179,6 +179,13 @@ static void write_dataset_files(struct writer *writer)
     struct buffer all = {0};
     take_points(writer, &all);
     struct surface_points points = {(void *)all.data, all.size / sizeof *points.items};
+    if (writer->group_count && !points.count && !item->error.kind) {
+        warnings_note(&writer->warnings, WARNING_PART_LEFT_OUT, IN_FILE(item->source->path),
+                      "for cameras alone, write --camera-format nerf",
+                      "no view shows a surface, so there are no points to start training from");
+        if (item->destination->options->worker.strict)
+            warnings_refuse(&writer->warnings, ERROR_WARNING, &item->error);
+    }
     for (const struct dataset_file *file = dataset_files; !item->error.kind && file->name; file++) {
         if (!file->write || !dataset_file_belongs(file, item) || (file->has_points && !writer->group_count))
             continue;
