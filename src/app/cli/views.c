@@ -86,5 +86,5 @@ const struct command command_views = {
     {&options_views, EXPORT_GROUPS},
     run,
     set_defaults,
-    "Three defaults differ here: -r 512, --background transparent (for colmap, black) and --light-frame world.",
+    "Defaults here: -r 512, --background transparent (for colmap, black) and --light-frame world.",
 };

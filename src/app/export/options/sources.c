@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "app/export/write/dataset_files.h"
+#include "app/export/stamp.h"
 #include "app/files/catalogue.h"
 #include "app/files/walk.h"
 #include "base/files/path.h"
@@ -31,7 +31,7 @@ static bool add_folder(struct sources *sources, const char *folder, struct error
               (!sources->with_shaders || walk_folder(folder, SHADER_EXTENSIONS, &files, err));
     for (size_t i = 0; i < files.count; i++) {
         const char *path = path_join(&sources->arena, folder, files.items[i]);
-        if (dataset_file_is_own(path)) /* an earlier run's points are no model to draw */
+        if (path_has_extension(path, ".ply") && stamp_holds_for_file(path)) /* an earlier run's points */
             continue;
         *ARRAY_PUSH(sources->items, sources->count) =
             (struct source){path, path, path_folder(&sources->arena, files.items[i]), root, true};

@@ -4,15 +4,12 @@
 #include <string.h>
 
 #include "app/export/fingerprint.h"
+#include "app/export/stamp.h"
 #include "app/export/write/colmap.h"
 #include "app/export/write/transforms.h"
 #include "base/files/path.h"
 
-#define STAMP "glshot checksum "
-#define STAMP_VIEWS " views %016llx"
 #define NERFSTUDIO_POINTS "sparse_pc.ply"
-
-enum { CHECKSUM_DIGITS = 16, STAMP_WITHIN = 128 /* bytes from the start */ };
 
 /* Gaussian splatting fails on a file without normals, though it makes no use of them. */
 static void write_ply(const struct item *item, struct surface_points points, const char *comment, struct buffer *out)
@@ -89,26 +86,9 @@ bool dataset_file_belongs(const struct dataset_file *file, const struct item *it
     return options->motion.kind == MOTION_VIEWS && file->formats >> options->camera_format & 1;
 }
 
-/* The digits of the checksum, or NULL. */
-static char *find_stamp(const struct buffer *text)
-{
-    char *stamp =
-        memmem(buffer_text(text), text->size < STAMP_WITHIN ? text->size : STAMP_WITHIN, STAMP, strlen(STAMP));
-    return stamp && strlen(stamp) >= strlen(STAMP) + CHECKSUM_DIGITS ? stamp + strlen(STAMP) : NULL;
-}
-
-/* Of all but its own digits. */
-static const char *checksum(const struct buffer *text, const char *digits, struct arena *arena)
-{
-    size_t before = (size_t)(digits - text->data);
-    struct digest digest =
-        digest_add(digest_of(text->data, before), digits + CHECKSUM_DIGITS, text->size - before - CHECKSUM_DIGITS);
-    return text_format(arena, "%016llx", (unsigned long long)digest.hash);
-}
-
 static const char *views_part(const struct item *item, struct arena *arena)
 {
-    return text_format(arena, STAMP_VIEWS, (unsigned long long)fingerprint_points(item));
+    return text_format(arena, " views %016llx", (unsigned long long)fingerprint_points(item));
 }
 
 void dataset_file_write(const struct dataset_file *file, const struct item *item, struct surface_points points,
@@ -117,32 +97,21 @@ void dataset_file_write(const struct dataset_file *file, const struct item *item
     struct arena arena = {0};
     /* With no points it is never current, so that a resumed run also tells of that. */
     const char *views = file->has_points && points.count ? views_part(item, &arena) : "";
-    file->write(item, points, text_format(&arena, STAMP "%0*d%s", CHECKSUM_DIGITS, 0, views), out);
-    char *digits = find_stamp(out);
-    if (digits)
-        memcpy(digits, checksum(out, digits, &arena), CHECKSUM_DIGITS);
+    file->write(item, points, text_format(&arena, STAMP_BLANK "%s", views), out);
+    stamp_seal(out);
     arena_finish(&arena);
 }
 
-static bool read_own(const char *path, struct buffer *text)
+static bool read_whole(const char *path, struct buffer *text)
 {
-    bool named = false;
-    for (const struct dataset_file *file = dataset_files; file->name; file++)
-        named |= text_equal(path_name(path), path_name(file->name));
-    if (!named || file_is_special(path) || !file_read(path, SIZE_MAX / 2, text, &(struct error){0}))
-        return false;
-    const char *digits = find_stamp(text);
-    struct arena arena = {0};
-    bool own = digits ? text_starts_with(digits, checksum(text, digits, &arena))
-                      : colmap_is_unstamped_own(text) || transforms_is_unstamped_own(text);
-    arena_finish(&arena);
-    return own;
+    return !file_is_special(path) && file_read(path, SIZE_MAX / 2, text, &(struct error){0});
 }
 
 bool dataset_file_is_own(const char *path)
 {
     struct buffer text = {0};
-    bool own = read_own(path, &text);
+    bool own = path_has_extension(path, ".json .txt .ply") && read_whole(path, &text) &&
+               (stamp_check(&text) || colmap_is_unstamped_own(&text) || transforms_is_unstamped_own(&text));
     buffer_finish(&text);
     return own;
 }
@@ -153,8 +122,8 @@ bool dataset_file_is_current(const struct dataset_file *file, const char *path, 
     struct arena arena = {0};
     bool current;
     if (file->has_points) {
-        const char *digits = read_own(path, &text) ? find_stamp(&text) : NULL;
-        current = digits && text_starts_with(digits + CHECKSUM_DIGITS, views_part(item, &arena));
+        const char *rest = read_whole(path, &text) ? stamp_check(&text) : NULL;
+        current = rest && text_starts_with(rest, views_part(item, &arena));
     } else {
         dataset_file_write(file, item, (struct surface_points){0}, &text);
         current = file_holds(path, text.data, text.size);

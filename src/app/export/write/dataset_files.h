@@ -1,7 +1,5 @@
-/* The files that describe a set of views: its cameras and its points.
- *
- * They have no room for notes, so each has a stamp in a comment. That holds a checksum, by which a file that anyone has
- * edited is no longer glshot's, and for a file with points, the fingerprint of the views that they were taken from. */
+/* The files that describe a set of views: its cameras and its points. Each has a stamp (app/export/stamp.h). In a
+ * file with points, the fingerprint of their views follows that. */
 #pragma once
 
 #include "app/export/points.h"
