@@ -6,7 +6,15 @@
 #include "api/scene.h"
 #include "helpers.h"
 
-enum { SIDE = 4, VERTICES = SIDE * SIDE, FACES = 2 * (SIDE - 1) * (SIDE - 1), MESHES = 2, MOST_OBJECTS = 4 };
+enum {
+    SIDE = 4,
+    VERTICES = SIDE * SIDE,
+    FACES = 2 * (SIDE - 1) * (SIDE - 1),
+    MESHES = 2,
+    MOST_OBJECTS = 4,
+    LOOKS = 6,
+    VIEWS = 5
+};
 
 struct sheet {
     float positions[VERTICES][3], colours[VERTICES][4], texcoords[VERTICES][2];
@@ -79,12 +87,12 @@ static void choose_place(struct thing *thing, double far)
 static struct glshot_object *add_thing(struct glshot_scene *scene, const struct thing *thing,
                                        struct glshot_mesh **meshes)
 {
-    static const char *const looks[][2] = {{"name", "plain"},
-                                           {"material/roughness", "0.2"},
-                                           {"material/color", "#ff800080"},
-                                           {"material/normal_map", "#c080c0"},
-                                           {"material/transmission", "1"},
-                                           {"material/color_map/pixels/0/0", "#00ff0000"}};
+    static const char *const looks[LOOKS][2] = {{"name", "plain"},
+                                                {"material/roughness", "0.2"},
+                                                {"material/color", "#ff800080"},
+                                                {"material/normal_map", "#c080c0"},
+                                                {"material/transmission", "1"},
+                                                {"material/color_map/pixels/0/0", "#00ff0000"}};
     struct glshot_error *error = NULL;
     struct glshot_settings *settings = with(looks[thing->look][0], looks[thing->look][1], NULL);
     if (thing->look == 5)
@@ -124,28 +132,29 @@ static void demolish(struct world *world)
     glshot_scene_destroy(world->scene);
 }
 
-static void edit(struct world *world)
+enum edit { ADD, REMOVE, REPLACE, DEFORM, MOVE, EDITS };
+
+static void edit(struct world *world, enum edit kind, uint32_t mesh)
 {
     struct glshot_error *error = NULL;
-    uint32_t kind = unit_random(10), mesh = unit_random(MESHES);
     struct thing *thing = &world->things[world->count ? unit_random((uint32_t)world->count) : 0];
-    if (!world->count || (kind == 0 && world->count < MOST_OBJECTS)) {
+    if (!world->count || (kind == ADD && world->count < MOST_OBJECTS)) {
         thing = &world->things[world->count++];
-        *thing = (struct thing){.mesh = unit_random(MESHES + 1), .look = unit_random(6)};
+        *thing = (struct thing){.mesh = unit_random(MESHES + 1), .look = unit_random(LOOKS)};
         if (unit_random(2))
             choose_place(thing, 0);
         thing->object = add_thing(world->scene, thing, world->meshes);
-    } else if (kind == 1) {
+    } else if (kind == REMOVE) {
         glshot_object_remove(thing->object, &error);
         memmove(thing, thing + 1, (size_t)(world->things + --world->count - thing) * sizeof *thing);
-    } else if (kind == 2) {
+    } else if (kind == REPLACE) {
         make_sheet(&world->sheets[mesh]);
         glshot_mesh_replace(world->meshes[mesh], (struct glshot_mesh_desc[]){desc_of(&world->sheets[mesh])}, &error);
-    } else if (kind < 7) {
+    } else if (kind == DEFORM) {
         crumple(&world->sheets[mesh]);
         glshot_mesh_set_positions(world->meshes[mesh], *world->sheets[mesh].positions, NULL, VERTICES, &error);
     } else {
-        choose_place(thing, world->count == 1 && !unit_random(3) ? 1e6 : 0);
+        choose_place(thing, world->count == 1 && !unit_random(5) ? 1e6 : 0);
         glshot_object_set_matrix(thing->object, thing->matrix, &error);
     }
     assert_no_error(error);
@@ -165,29 +174,44 @@ static struct glshot_settings *view_settings(int view)
     return settings;
 }
 
+/* The first renderer has drawn this scene before, and the second never. */
+static bool is_as_new(struct world *world, struct glshot_renderer *renderers[2], int view)
+{
+    struct world fresh = *world;
+    build(&fresh);
+    struct glshot_frame *edited = draw(renderers[0], world->scene, NULL, view_settings(view));
+    struct glshot_frame *wanted = draw(renderers[1], fresh.scene, NULL, view_settings(view));
+    bool same = same_frames(edited, wanted);
+    glshot_frame_destroy(edited);
+    glshot_frame_destroy(wanted);
+    demolish(&fresh);
+    return same;
+}
+
+/* Each look is deformed and moved by itself under each view, since one that needs a new plan would hide the others. The
+ * last round is of bare points. */
 TEST(an_edited_scene_draws_what_a_new_one_does)
 {
-    struct glshot_renderer *kept = software_renderer(), *other = software_renderer();
-    struct world world = {0};
-    for (int i = 0; i < MESHES; i++)
-        make_sheet(&world.sheets[i]);
-    build(&world);
-    for (int step = 0; step < 170; step++) {
-        for (uint32_t edits = 1 + unit_random(2); edits; edits--)
-            edit(&world);
-        struct world fresh = world;
-        build(&fresh);
-        struct glshot_frame *edited = draw(kept, world.scene, NULL, view_settings(step / 40));
-        struct glshot_frame *wanted = draw(other, fresh.scene, NULL, view_settings(step / 40));
-        if (!same_frames(edited, wanted))
-            fail_msg("step %d differs", step);
-        glshot_frame_destroy(edited);
-        glshot_frame_destroy(wanted);
-        demolish(&fresh);
+    struct glshot_renderer *renderers[] = {software_renderer(), software_renderer()};
+    for (int round = 0; round < VIEWS * (LOOKS + 1); round++) {
+        int view = round / (LOOKS + 1), look = round % (LOOKS + 1);
+        struct world world = {.things = {{.look = (uint32_t)look % LOOKS}}, .count = 1};
+        for (int i = 0; i < MESHES; i++)
+            make_sheet(&world.sheets[i]);
+        world.sheets->corners = look < LOOKS ? 3 : 1;
+        world.sheets->coloured &= look < LOOKS;
+        choose_place(world.things, 0);
+        build(&world);
+        for (int step = 0; step < 6; step++) {
+            if (step)
+                edit(&world, step == 1 ? DEFORM : step == 2 ? MOVE : unit_random(EDITS), step > 2 && unit_random(2));
+            if (!is_as_new(&world, renderers, view))
+                fail_msg("view %d, look %d, step %d", view, look, step);
+        }
+        demolish(&world);
     }
-    demolish(&world);
-    glshot_renderer_destroy(kept);
-    glshot_renderer_destroy(other);
+    glshot_renderer_destroy(renderers[0]);
+    glshot_renderer_destroy(renderers[1]);
 }
 
 struct counting {
