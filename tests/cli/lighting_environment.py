@@ -67,7 +67,8 @@ def lobes():
         cases.append(({"color": [0.3492] * 3, "metallic": 1, "roughness": roughness}, ggx(roughness, 0.1, n_l, n_v, n_h, v_h), 0.11))
         cases.append(({"color": "black", "roughness": roughness}, ggx(roughness, 0.04, n_l, n_v, n_h, v_h), 0.11))
     for roughness in 0.5, 0.9:
-        cases.append(({"color": "black", "specular": 0, "sheen_color": "white", "sheen_roughness": roughness}, charlie(roughness, n_l, n_v, n_h), 0.14 / roughness))
+        cases.append(({"color": "black", "specular": 0, "sheen_color": "white", "sheen_roughness": roughness},
+                      charlie(roughness, n_l, n_v, n_h), 0.14 / roughness))
     for picture, (material, brdf, limit) in zip(draw([case[0] for case in cases]), cases):
         truth = brdf @ power
         error, bias = abs(picture[rows, columns] - truth).mean() / truth.mean(), picture[rows, columns].mean() / truth.mean() - 1

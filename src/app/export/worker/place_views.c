@@ -12,7 +12,7 @@
 #define FLOAT_REACH 1000
 
 /* What all the cameras come to, in the written coordinates. */
-struct survey {
+struct camera_range {
     double nearest, deepest; /* along their axes, of anything within the bounds */
     double farthest;         /* see rig_farthest */
     double distance;         /* their mean, from the bounds' centre */
@@ -20,7 +20,7 @@ struct survey {
     size_t orthographic;
 };
 
-static void add_depths(struct survey *survey, const struct world_bounds *bounds, const struct pinhole *camera)
+static void add_depths(struct camera_range *range, const struct world_bounds *bounds, const struct pinhole *camera)
 {
     double nearest = INFINITY, deepest = -INFINITY, middle = rig_project(camera, bounds->centre).depth;
     for (int i = 0; i < 8; i++) {
@@ -31,23 +31,23 @@ static void add_depths(struct survey *survey, const struct world_bounds *bounds,
         nearest = fmin(nearest, depth);
         deepest = fmax(deepest, depth);
     }
-    survey->nearest = fmin(survey->nearest, fmax(nearest, middle - bounds->radius));
-    survey->deepest = fmax(survey->deepest, fmin(deepest, middle + bounds->radius));
+    range->nearest = fmin(range->nearest, fmax(nearest, middle - bounds->radius));
+    range->deepest = fmax(range->deepest, fmin(deepest, middle + bounds->radius));
 }
 
-static struct survey survey_cameras(const struct item *item)
+static struct camera_range measure_cameras(const struct item *item)
 {
     const struct world_bounds *bounds = &item->timeline.rig.bounds;
-    struct survey survey = {.nearest = INFINITY};
+    struct camera_range range = {.nearest = INFINITY};
     double count = (double)item->timeline.count, mean[3] = {0};
     double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
     for (size_t frame = 0; frame < item->timeline.count; frame++) {
         struct pinhole camera = item_camera(item, frame).pinhole;
         double farthest = rig_farthest(bounds, &camera);
-        add_depths(&survey, bounds, &camera);
-        survey.farthest = fmax(survey.farthest, farthest);
-        survey.distance += (farthest - bounds->radius) / count;
-        survey.orthographic += camera.orthographic;
+        add_depths(&range, bounds, &camera);
+        range.farthest = fmax(range.farthest, farthest);
+        range.distance += (farthest - bounds->radius) / count;
+        range.orthographic += camera.orthographic;
         for (int c = 0; c < 3; c++) {
             mean[c] += camera.to_world[c][3] / count;
             low[c] = fmin(low[c], camera.to_world[c][3]);
@@ -55,8 +55,8 @@ static struct survey survey_cameras(const struct item *item)
         }
     }
     for (int c = 0; c < 3; c++)
-        survey.spread = fmax(survey.spread, fmax(high[c] - mean[c], mean[c] - low[c]));
-    return survey;
+        range.spread = fmax(range.spread, fmax(high[c] - mean[c], mean[c] - low[c]));
+    return range;
 }
 
 /* Centres the objects, and multiplies every length. No picture changes by it. */
@@ -70,8 +70,8 @@ static bool suits_blender(const struct item *item)
 {
     const struct world_bounds *bounds = &item->timeline.rig.bounds;
     const double rounding = 1e-6;
-    struct survey survey = survey_cameras(item);
-    bool suits = survey.nearest > BLENDER_NEAR - rounding && survey.deepest < BLENDER_FAR + rounding;
+    struct camera_range range = measure_cameras(item);
+    bool suits = range.nearest > BLENDER_NEAR - rounding && range.deepest < BLENDER_FAR + rounding;
     for (int c = 0; c < 3; c++)
         suits &= fmax(-bounds->low[c], bounds->high[c]) < BLENDER_REACH + rounding;
     return suits;
@@ -109,11 +109,11 @@ static bool fit_blender(struct item *item, const struct world_bounds *bounds, st
         return false;
     if ((views->normalize || views->cameras.count) && suits_blender(item))
         return true;
-    struct survey survey = survey_cameras(item);
-    double most = fmin(BLENDER_FAR / survey.deepest, 2 * BLENDER_REACH / rig_longest_side(&item->timeline.rig.bounds));
-    if (survey.nearest > 0) {
-        double midway = (BLENDER_NEAR + BLENDER_FAR) / 2 / survey.distance;
-        enlarge(item, bounds, fmin(fmax(midway, BLENDER_NEAR / survey.nearest), most));
+    struct camera_range range = measure_cameras(item);
+    double most = fmin(BLENDER_FAR / range.deepest, 2 * BLENDER_REACH / rig_longest_side(&item->timeline.rig.bounds));
+    if (range.nearest > 0) {
+        double midway = (BLENDER_NEAR + BLENDER_FAR) / 2 / range.distance;
+        enlarge(item, bounds, fmin(fmax(midway, BLENDER_NEAR / range.nearest), most));
     }
     if (suits_blender(item))
         return true;
@@ -125,14 +125,14 @@ static bool fit_blender(struct item *item, const struct world_bounds *bounds, st
 
 static bool fit_colmap(struct item *item, const struct world_bounds *bounds, struct error *err)
 {
-    struct survey survey = survey_cameras(item);
-    if (survey.orthographic) {
+    struct camera_range range = measure_cameras(item);
+    if (range.orthographic) {
         error_at(err, NOWHERE, "COLMAP has no orthographic camera");
         return error_hint(err, "leave out --ortho, or write --camera-format nerfstudio");
     }
     /* Where a camera stands within the bounds or just by them, there is no telling how near the surface is. */
-    if (survey.nearest > survey.deepest / 1000 && survey.nearest < SPLAT_NEAR)
-        enlarge(item, bounds, 1 / survey.nearest);
+    if (range.nearest > range.deepest / 1000 && range.nearest < SPLAT_NEAR)
+        enlarge(item, bounds, 1 / range.nearest);
     return true;
 }
 
@@ -141,20 +141,20 @@ static bool fit_colmap(struct item *item, const struct world_bounds *bounds, str
 static bool fit_nerfstudio(struct item *item, const struct world_bounds *bounds, struct error *err)
 {
     const double rounding = 1e-6;
-    struct survey survey = survey_cameras(item);
-    if (survey.orthographic && survey.orthographic < item->timeline.count) {
+    struct camera_range range = measure_cameras(item);
+    if (range.orthographic && range.orthographic < item->timeline.count) {
         error_at(err, NOWHERE, "nerfstudio cannot have orthographic and perspective cameras in one set");
         return error_hint(err, "give each kind a camera file and a folder of its own");
     }
-    if (survey.orthographic && survey.spread > rounding * survey.distance && fabs(survey.spread - 1) > rounding)
-        enlarge(item, bounds, 1 / survey.spread);
+    if (range.orthographic && range.spread > rounding * range.distance && fabs(range.spread - 1) > rounding)
+        enlarge(item, bounds, 1 / range.spread);
     return true;
 }
 
 static bool check_millimetres(const struct item *item, struct error *err)
 {
     const double fewest_levels = 100; /* across the model */
-    double deepest = survey_cameras(item).deepest, across = 2 * item->timeline.rig.bounds.radius;
+    double deepest = measure_cameras(item).deepest, across = 2 * item->timeline.rig.bounds.radius;
     if (deepest >= (UINT16_MAX - 1) * MILLIMETRE)
         error_at(err, NOWHERE, "depths reach %g, but a PNG of millimetres ends at %g", deepest,
                  UINT16_MAX * MILLIMETRE);
@@ -184,6 +184,6 @@ bool place_views(struct item *item, const struct world_bounds *bounds, struct er
     if (fit[format] && !fit[format](item, bounds, err))
         return false;
     bool levels = depth_has_levels(encoding), millimetres = dataset_has_millimetres(format, encoding);
-    item->depth_scale = millimetres ? MILLIMETRE : levels ? depth_scale_for(survey_cameras(item).farthest) : 0;
+    item->depth_scale = millimetres ? MILLIMETRE : levels ? depth_scale_for(measure_cameras(item).farthest) : 0;
     return !millimetres || !levels || check_millimetres(item, err);
 }
