@@ -1,5 +1,5 @@
 #version 300 es
-// Depth, mask or id, from the step that finds the nearest surfaces.
+// One channel, from the step that finds the nearest surfaces.
 #include "camera.glsl"
 
 uniform sampler2D u_geometry, u_nearest;
@@ -20,7 +20,9 @@ void main()
     value = vec4(vec3(found.r == -1.0 ? from_depth_buffer() : found.r), 1.0);
 #elif defined(MASK)
     value = vec4(vec3(found.a), 1.0);
-#else
+#elif defined(ID)
     value = vec4(vec3(found.g / 65535.0), 1.0);
+#else
+    value = found;
 #endif
 }

@@ -16,7 +16,8 @@ struct back_end {
     /* Optional: whether it draws this step. Those that it leaves are drawn forward. */
     bool (*takes)(const struct step *step);
 
-    /* Gives each draw of the built-in material its shader. It needs no context. */
+    /* Gives each draw of the built-in material its shader. It needs no context. It may find that it has to leave the
+     * step to forward drawing after all, and then changes the step's `back_end`. */
     bool (*prepare)(struct graph *graph, struct graph_step *step, struct error *err);
 
     /* Draws the step as it stands in the graph's posing. An output goes into the frame. */

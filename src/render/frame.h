@@ -10,7 +10,7 @@
 enum channel {
     CHANNEL_COLOR,
     CHANNEL_DEPTH,  /* floats; the first is the distance along the view axis */
-    CHANNEL_NORMAL, /* floats, in the world of pinhole.h */
+    CHANNEL_NORMAL, /* floats, in the world of pinhole.h or in its camera's frame */
     CHANNEL_ALBEDO, /* floats, linear */
     CHANNEL_MASK,   /* 8 bits */
     CHANNEL_ID,     /* 16 bits; see setup_id_of */
@@ -18,6 +18,12 @@ enum channel {
 };
 
 extern const char *const channel_names[CHANNEL_COUNT];
+
+/* For all but colour. */
+static inline enum image_format channel_format(enum channel channel)
+{
+    return channel == CHANNEL_MASK ? IMAGE_8_BIT : channel == CHANNEL_ID ? IMAGE_16_BIT : IMAGE_FLOAT;
+}
 
 #define CHANNEL_BIT(channel) (1U << (channel))
 

@@ -1,22 +1,33 @@
 #version 300 es
-// What the material has to say other than its light. GEOMETRY finds the nearest surface; NORMAL and ALBEDO keep to that.
+// What the material has to say other than its light. GEOMETRY, NORMAL and ALBEDO are the locations of those that are
+// wanted. Without GEOMETRY, it keeps to the nearest surfaces that an earlier step has found.
+// src/render/visibility/geometry.c does the same on the CPU.
 #include "normal.glsl"
 
 uniform float glshot_id;
-uniform mat3 glshot_worldMatrix;
+uniform mat3 glshot_normalFrame;
 uniform sampler2D u_nearest;
-out vec4 value;
+#ifdef GEOMETRY
+layout(location = GEOMETRY) out vec4 geometry_value;
+#endif
+#ifdef NORMAL
+layout(location = NORMAL) out vec4 normal_value;
+#endif
+#ifdef ALBEDO
+layout(location = ALBEDO) out vec4 albedo_value;
+#endif
 
 void main()
 {
-    load_varyings();
     vec4 base = base_colour();
-#if defined(GEOMETRY)
-    value = vec4(-(mat3(u_viewMatrix) * v_offset).z, glshot_id, 0.0, 1.0);
-#elif defined(NORMAL)
-    value = vec4(normalize(glshot_worldMatrix * shading_normal(find_geometry(view_direction()))), 1.0);
-#else
-    value = vec4(base.rgb, 1.0);
+#ifdef GEOMETRY
+    geometry_value = vec4(-(mat3(u_viewMatrix) * v_offset).z, glshot_id, 0.0, 1.0);
+#endif
+#ifdef NORMAL
+    normal_value = vec4(normalize(glshot_normalFrame * shading_normal(find_geometry(view_direction()))), 1.0);
+#endif
+#ifdef ALBEDO
+    albedo_value = vec4(base.rgb, 1.0);
 #endif
 #ifdef TESTS_NEAREST
     float nearest = texelFetch(u_nearest, TARGET_TEXEL, 0).r;

@@ -28,7 +28,7 @@ static bool has_flags(const struct view *view, struct arena *arena)
         has &= is_plain_file(view->textures.items[i].texture, arena);
     for (size_t row = 0; row < VIEW_ROW_COUNT; row++) {
         const struct field *field = &view_fields[row];
-        bool turns_off = field->read == field_bool && !*((const bool *)view + field->offset);
+        bool turns_off = field->read == field_bool && !field->flag.argument && !*((const bool *)view + field->offset);
         has &= !(view->given & FIELD_BIT(row)) || (field->flag.name && !turns_off);
     }
     return has;

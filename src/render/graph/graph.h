@@ -78,8 +78,9 @@ enum target_need { TARGET_AS_PLANNED, TARGET_OF_ONE_SAMPLE, TARGET_NONE };
 
 struct graph_step {
     const struct step *planned;
-    struct step_desc desc;    /* with the formats and reruns that its back end and its shaders settle */
-    struct graph_draw *draws; /* one for each in its list, and then its back end's own; none if it is baked */
+    struct step_desc desc; /* with the formats and reruns that its back end and its shaders settle */
+    struct graph_draw
+        *draws; /* one for each in its list, and then its back end's own; none if the driver has no part */
     size_t draw_count;
     const struct back_end *back_end;
     void *prepared; /* the back end's own */

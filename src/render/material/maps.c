@@ -135,15 +135,14 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
         const struct map_use *map = &use->material.maps[i];
         if (!(maps.own & MAP_BIT(i)) || !map->texture) {
             if (white & MAP_BIT(i))
-                sampled[i] = sampler->add(sampler->user, NULL, material_maps[i].srgb, 0, glms_mat3_identity());
+                sampled[i] = sampler->add(sampler->user, i, NULL, 0, glms_mat3_identity());
             continue;
         }
         present |= MAP_BIT(i);
         struct texture texture = texture_of(use, i, arena);
         int set = text_equal(material_coordinates(use, map), ATTRIBUTE_TEXCOORD) ? 0 : map->uv_set;
         *uv_sets |= 1U << set;
-        sampled[i] =
-            sampler ? sampler->add(sampler->user, &texture, texture.srgb, set, material_map_transform(map)) : NULL;
+        sampled[i] = sampler ? sampler->add(sampler->user, i, &texture, set, material_map_transform(map)) : NULL;
         sampler_of[i] = sampled[i] ? 0 : sampler_for(&samplers, texture);
     }
     if (!(present | white))

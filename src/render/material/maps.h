@@ -17,7 +17,7 @@ struct wanted_maps {
 /* A back end's own way of sampling maps. */
 struct map_sampler {
     /* Gives the GLSL for a map's value, or NULL if only the driver can sample it. A NULL texture is white. */
-    const char *(*add)(void *user, const struct texture *texture, bool srgb, int uv_set, mat3s transform);
+    const char *(*add)(void *user, enum material_map map, const struct texture *texture, int uv_set, mat3s transform);
     void *user;
 };
 

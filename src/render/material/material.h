@@ -53,7 +53,7 @@ enum material_output {
     OUTPUT_TINT,         /* and what such glass lets through */
     OUTPUT_OPACITY,      /* as alpha: the share of light that it stops */
     OUTPUT_SOLID,        /* the same, and only where that is most of it */
-    OUTPUT_GEOMETRY,     /* depth and id */
+    OUTPUT_GEOMETRY,     /* depth and id; and the two below, if the step has outputs of their channels' names */
     OUTPUT_NORMAL,
     OUTPUT_ALBEDO,
 };

@@ -128,16 +128,24 @@ static unsigned add_opacity(struct effect *effect, const struct material_use *us
     return glass ? MAP_BIT(MAP_TRANSMISSION) | MAP_BIT(MAP_METALLIC_ROUGHNESS) : 0;
 }
 
-static unsigned add_channel(struct effect *effect, const struct material_use *use, enum material_output output,
-                            struct varyings *varyings)
+/* Returns whether the step has that output. */
+static bool add_output(struct effect *effect, const struct step *step, const char *macro, const char *name)
+{
+    int location = step_find_output(&step->desc.target, name);
+    if (location >= 0)
+        effect_define(effect, macro, text_format(effect->arena, "%d", location));
+    return location >= 0;
+}
+
+static unsigned add_channels(struct effect *effect, const struct step *step, const struct material_use *use,
+                             struct varyings *varyings)
 {
     effect->shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "material/channel.frag";
-    effect_define_if(effect,
-                     output == OUTPUT_GEOMETRY ? "GEOMETRY"
-                     : output == OUTPUT_NORMAL ? "NORMAL"
-                                               : "ALBEDO",
-                     true);
-    return output == OUTPUT_NORMAL ? add_normals(effect, use, varyings) : 0;
+    add_output(effect, step, "GEOMETRY", STEP_GEOMETRY);
+    unsigned maps = add_output(effect, step, "ALBEDO", channel_names[CHANNEL_ALBEDO]) ? BASE_MAPS : 0;
+    if (add_output(effect, step, "NORMAL", channel_names[CHANNEL_NORMAL]))
+        maps |= add_normals(effect, use, varyings);
+    return step->plan->setup->view.normal_maps ? maps : maps & ~MAP_BIT(MAP_NORMAL);
 }
 
 static void add_layer_search(struct effect *effect, const struct material_use *use)
@@ -167,8 +175,8 @@ bool shading_add(struct effect *effect, const struct shading_request *request, s
     else if (output_is_lit(output))
         maps = add_light(request->step, effect, use, output, out);
     else
-        maps.own = casts ? add_opacity(effect, use, output) : add_channel(effect, use, output, out);
-    if (casts || output_is_lit(output) || output == OUTPUT_ALBEDO || material_has_holes(use))
+        maps.own = casts ? add_opacity(effect, use, output) : add_channels(effect, request->step, use, out);
+    if (casts || output_is_lit(output) || material_has_holes(use))
         maps.own |= BASE_MAPS;
     add_alpha(effect, &copy, request, &maps);
     return maps_add(effect, use, maps, request->sampler, assets, &out->uv_sets, err);

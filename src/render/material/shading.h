@@ -9,6 +9,9 @@
 #define STEP_BEHIND_GLASS "behindGlass"
 #define STEP_GEOMETRY "geometry"
 
+/* The built-in that turns normals into their channel's frame. */
+#define NORMAL_FRAME_UNIFORM "glshot_normalFrame"
+
 /* What the fragment stage reads of the vertices. */
 struct varyings {
     bool normals, tangents, colours;

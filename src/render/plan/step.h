@@ -1,6 +1,7 @@
 /* A step draws a list of draws into one target. All of this is plain data, which says nothing of how it is drawn. */
 #pragma once
 
+#include "base/text.h"
 #include "render/cache/scene_cache.h"
 #include "render/material/material.h"
 #include "render/plan/builtin.h"
@@ -83,6 +84,15 @@ static inline enum pixel_format step_format(const struct step_target *target, in
     return output > 0 ? target->more.formats[output - 1] : target->format;
 }
 
+/* The output that has this name, or -1. */
+static inline int step_find_output(const struct step_target *target, const char *name)
+{
+    for (int i = 0; target->names && i <= target->more.count; i++)
+        if (text_equal(target->names[i], name))
+            return i;
+    return -1;
+}
+
 static inline int step_faces(const struct step_target *target)
 {
     return target->cube ? CUBE_FACES : 1;
@@ -112,6 +122,7 @@ enum step_use {
     USE_WHOLE,
     USE_DEPTH,       /* only its depths, by which a later step leaves out what lies in front of them */
     USE_UNDER_DEPTH, /* only where that step has drawn */
+    USE_CHANNELS,    /* it finds all of the frame's channels but colour, and later steps only copy them out */
 };
 
 /* One instance at one time. */

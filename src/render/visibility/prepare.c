@@ -39,20 +39,16 @@ static struct raster_draw describe(const struct plan *plan, const struct draw *d
                                 .vary = vertex_vary};
 }
 
-/* The driver's part is to run the fragment stage over the packed quads, and to hand back what it gives. */
-static bool prepare_material(struct graph *graph, const struct graph_step *step, struct graph_draw *draw,
-                             struct visibility_draw *out, struct error *err)
+/* All that the CPU does for a draw. The effect gets its fragment stage. */
+static bool prepare_raster(struct graph *graph, const struct graph_step *step, const struct draw *planned,
+                           struct effect *effect, struct visibility_draw *out, struct error *err)
 {
     const struct plan *plan = graph->plan;
-    const struct draw *planned = draw->planned;
-    struct visibility_graph *prepared = graph->prepared;
     bool uber = graph->small && planned->output <= OUTPUT_OPACITY;
-    struct effect effect = {.shader.stages[STAGE_VERTEX] = EFFECT_SHADERS "material/quads.vert",
-                            .arena = &graph->arena};
     struct varyings varyings;
     out->maps = (struct sampled_maps){&plan->cache->mapped_images, plan->cache->assets, &graph->arena, uber};
     const struct map_sampler sampler = {sampled_maps_add, &out->maps};
-    bool ok = shading_add(&effect, &(struct shading_request){step->planned, planned, uber, &sampler}, &varyings, err);
+    bool ok = shading_add(effect, &(struct shading_request){step->planned, planned, uber, &sampler}, &varyings, err);
     arena_adopt(&graph->arena, out->maps.items);
     if (!ok)
         return false;
@@ -60,10 +56,27 @@ static bool prepare_material(struct graph *graph, const struct graph_step *step,
     out->layout = vertex_layout(varyings, &planned->group->use, uber);
     out->raster = describe(plan, planned, out->layout.bands);
     out->merges = output_is_lit(planned->output) && plan->setup->view.coarse;
-    for (size_t i = 0; i < out->maps.count; i++) {
-        mapped_images_add(&prepared->mipmaps, out->maps.items[i].image);
+    for (size_t i = 0; i < out->maps.count; i++)
         out->maps.items[i].sampler.one_level = out->merges;
-    }
+    return true;
+}
+
+static void ask_for_mipmaps(struct graph *graph, const struct visibility_draw *draw)
+{
+    for (size_t i = 0; i < draw->maps.count; i++)
+        mapped_images_add(&((struct visibility_graph *)graph->prepared)->mipmaps, draw->maps.items[i].image);
+}
+
+/* The driver's part is to run the fragment stage over the packed quads, and to hand back what it gives. */
+static bool prepare_material(struct graph *graph, const struct graph_step *step, struct graph_draw *draw,
+                             struct visibility_draw *out, struct error *err)
+{
+    struct visibility_graph *prepared = graph->prepared;
+    struct effect effect = {.shader.stages[STAGE_VERTEX] = EFFECT_SHADERS "material/quads.vert",
+                            .arena = &graph->arena};
+    if (!prepare_raster(graph, step, draw->planned, &effect, out, err))
+        return false;
+    ask_for_mipmaps(graph, out);
     prepared->bands = (int)fmax(prepared->bands, out->layout.bands + sampled_maps_bands(&out->maps));
 
     /* llvmpipe compiles a shader that cannot discard twice over, which gains nothing here. */
@@ -80,6 +93,22 @@ bool prepare_draw(struct graph *graph, const struct graph_step *step, struct gra
 {
     return prepare_material(graph, step, draw, (struct visibility_draw *)step->prepared + (draw - step->draws), err) ||
            error_relocate(err, draw_object(draw)->place);
+}
+
+bool prepare_geometry(struct graph *graph, const struct graph_step *step, bool *needs_driver, struct error *err)
+{
+    struct visibility_draw *draws = step->prepared;
+    *needs_driver = false;
+    for (size_t i = 0; i < step->draw_count && !*needs_driver; i++) {
+        struct effect effect = {.arena = &graph->arena};
+        if (!prepare_raster(graph, step, step->draws[i].planned, &effect, &draws[i], err))
+            return error_relocate(err, draw_object(&step->draws[i])->place);
+        draws[i].material = geometry_material(&effect);
+        *needs_driver = effect.textures.count > 0;
+    }
+    for (size_t i = 0; i < step->draw_count && !*needs_driver; i++)
+        ask_for_mipmaps(graph, &draws[i]);
+    return true;
 }
 
 void prepare_step(struct graph *graph, struct graph_step *step)

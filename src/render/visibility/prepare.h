@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/graph/graph.h"
-#include "render/visibility/sampled_maps.h"
+#include "render/visibility/geometry.h"
 #include "render/visibility/vertex.h"
 
 /* A graph's `prepared`. */
@@ -17,6 +17,7 @@ struct visibility_draw {
     struct raster_draw raster; /* but for what its instances give */
     struct varying_layout layout;
     struct sampled_maps maps;
+    struct geometry_material material; /* in a step with USE_CHANNELS */
     bool merges;
 };
 
@@ -25,6 +26,10 @@ bool prepare_can_rasterise(const struct instance_group *group);
 /* The first comes before the second, which takes one of the step's draws. */
 void prepare_step(struct graph *graph, struct graph_step *step);
 bool prepare_draw(struct graph *graph, const struct graph_step *step, struct graph_draw *draw, struct error *err);
+
+/* In place of the second, for all the draws of a step with USE_CHANNELS. If only the driver can sample one of their
+ * maps, it sets *needs_driver, and the graph is as it was. */
+bool prepare_geometry(struct graph *graph, const struct graph_step *step, bool *needs_driver, struct error *err);
 
 /* For a struct back_end. */
 void prepare_start_decoding(struct graph *graph);

@@ -38,11 +38,15 @@ static int add_map(struct sampled_maps *maps, const struct texture *texture, int
     return map.first_word;
 }
 
-const char *sampled_maps_add(void *user, const struct texture *texture, bool srgb, int uv_set, mat3s transform)
+const char *sampled_maps_add(void *user, enum material_map map, const struct texture *texture, int uv_set,
+                             mat3s transform)
 {
     struct sampled_maps *maps = user;
     int word = texture ? add_map(maps, texture, uv_set, transform) : maps->words;
+    bool srgb = material_maps[map].srgb;
     maps->words += texture ? 0 : srgb ? 2 : 1;
+    maps->taken |= word < 0 ? 0 : MAP_BIT(map);
+    maps->first_words[map] = word;
     return word < 0 ? NULL : text_format(maps->arena, "sampled_%s(%d)", srgb ? "light" : "levels", word);
 }
 

@@ -24,10 +24,13 @@ struct sampled_maps {
     struct sampled_map *items; /* on the heap */
     size_t count;
     int words, lookup_count;
+    unsigned taken;             /* a bit for each of the material's maps that has words */
+    int first_words[MAP_COUNT]; /* of those */
 };
 
 /* As a struct map_sampler's `add`, for a struct sampled_maps. Equal maps share their words. */
-const char *sampled_maps_add(void *user, const struct texture *texture, bool srgb, int uv_set, mat3s transform);
+const char *sampled_maps_add(void *user, enum material_map map, const struct texture *texture, int uv_set,
+                             mat3s transform);
 
 static inline int sampled_maps_bands(const struct sampled_maps *maps)
 {

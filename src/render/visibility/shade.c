@@ -78,6 +78,15 @@ static void shade(void *user, const struct packed_quads *quads)
     gpu_target_read_rows(workspace->shaded, quads->rows, (float *)quads->colours);
 }
 
+static void store_channels(void *user, const struct packed_quads *quads)
+{
+    for (const struct quad_run *rows = quads->runs; rows < quads->runs + quads->run_count; rows++) {
+        const struct visibility_draw *prepared = prepared_of(rows);
+        sampled_maps_read(&prepared->maps, quads, rows, &prepared->layout);
+        geometry_store(user, prepared, quads, rows);
+    }
+}
+
 static struct viewport viewport_of(const struct builtin_state *state)
 {
     const struct rect *area = &state->window.area;
@@ -91,7 +100,7 @@ void shade_instances(struct shade_request *request)
 {
     struct workspace *workspace = graph_device(request->graph)->workspace;
     const struct graph_step *step = request->step;
-    struct frame_draw *draws = memory_zeroed(step->draw_count, sizeof *draws);
+    struct frame_draw *draws = memory_zeroed(step->planned->list.count, sizeof *draws);
     for (size_t i = 0; i < step->planned->list.count; i++) {
         const struct visibility_draw *prepared = (const struct visibility_draw *)step->prepared + i;
         draws[i] = (struct frame_draw){{&prepared->layout}, prepared->raster, request, prepared};
@@ -110,7 +119,10 @@ void shade_instances(struct shade_request *request)
                                           &workspace->front,
                                           viewport_of(&request->state),
                                           request->area,
-                                          {request->marking ? mark_blocks : shade, request},
+                                          {request->marking ? mark_blocks
+                                           : request->frame ? store_channels
+                                                            : shade,
+                                           request},
                                           step->desc.use == USE_DEPTH},
                     list, count);
     free(list);

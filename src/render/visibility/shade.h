@@ -13,6 +13,7 @@ struct shade_request {
     struct framebuffer *framebuffer; /* begun */
     struct rect area;                /* from the bottom left */
     bool marking;                    /* nothing is shaded, and the maps' blocks that would be read are flagged */
+    struct frame *frame;             /* with a colourless framebuffer: it gets the channels, as geometry.h has it */
 };
 
 /* Draws then go to a target of the workspace's. The request's state is left as that of some instance. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "image/origin.h"
+#include "render/gl/forward.h"
 #include "render/gl/issue.h"
 #include "render/visibility/prepare.h"
 #include "render/visibility/raster/raster.h"
@@ -22,14 +23,37 @@ static bool suits(const struct plan *plan, const struct gpu_info *gpu)
     return triangles > 0 && triangles < RASTER_MAX_TRIANGLES;
 }
 
+static bool copies_channel(const struct step_desc *desc)
+{
+    return desc->output && desc->use == USE_OTHER;
+}
+
 static bool takes(const struct step *step)
 {
-    return step->desc.use != USE_OTHER;
+    return step->desc.use != USE_OTHER || copies_channel(&step->desc);
+}
+
+/* The geometry step writes its channels straight to the frame, which leaves nothing to those that would copy them. */
+static bool prepare_channels(struct graph *graph, struct graph_step *step, struct error *err)
+{
+    bool needs_driver = graph_find_step(graph, STEP_GEOMETRY, true)->back_end != graph->back_end;
+    if (step->desc.use == USE_CHANNELS && !prepare_geometry(graph, step, &needs_driver, err))
+        return false;
+    if (needs_driver) {
+        step->back_end = &forward_back_end;
+        return forward_prepare(graph, step, err);
+    }
+    step->draw_count = 0;
+    step->target_need = TARGET_NONE;
+    step->desc.output = true; /* so it runs for every frame */
+    return true;
 }
 
 static bool prepare(struct graph *graph, struct graph_step *step, struct error *err)
 {
     prepare_step(graph, step);
+    if (step->desc.use == USE_CHANNELS || copies_channel(&step->desc))
+        return prepare_channels(graph, step, err);
 
     /* The driver draws the background, and takes the result where other steps read it. */
     bool background = step->draw_count && step->draws->shader;
@@ -52,6 +76,7 @@ struct step_run {
     struct builtin_state state;
     struct posed_instance *instances;
     size_t background_count, count; /* the background's instances come first */
+    struct frame *channels;         /* for a step with USE_CHANNELS, unless it is only marked */
 };
 
 static struct step_run step_run_begin(struct graph *graph, const struct graph_step *step)
@@ -66,7 +91,8 @@ static struct step_run step_run_begin(struct graph *graph, const struct graph_st
 static void rasterise(const struct step_run *run, struct framebuffer *framebuffer, struct rect area, bool marking)
 {
     shade_instances(&(struct shade_request){run->graph, run->step, run->state, run->instances + run->background_count,
-                                            run->count - run->background_count, framebuffer, area, marking});
+                                            run->count - run->background_count, framebuffer, area, marking,
+                                            run->channels});
 }
 
 static bool draw_background(const struct step_run *run, struct image *image, struct error *err)
@@ -120,12 +146,32 @@ static void draw_objects(struct step_run *run, struct image *image)
     image->opaque = step->fitted.opaque;
     if (!step->desc.output)
         upload(step, image, area);
-    else if (step->desc.channel == CHANNEL_COLOR && !image->opaque)
+    else if (!image->opaque)
         image_unpremultiply(image, whole);
+}
+
+static bool run_geometry(struct graph *graph, const struct graph_step *step, struct frame *frame, struct error *err)
+{
+    struct size size = {step->fitted.width, step->fitted.height};
+    struct image *any = geometry_clear(frame, graph->plan->outputs.channels, size, err);
+    if (!any)
+        return false;
+    struct step_run run = step_run_begin(graph, step);
+    struct framebuffer *framebuffer = &run.workspace->framebuffer;
+    run.channels = frame;
+    framebuffer_begin(framebuffer, any, 1);
+    framebuffer->colourless = true;
+    rasterise(&run, framebuffer, (struct rect){0, 0, size.width, size.height}, false);
+    free(run.instances);
+    return true;
 }
 
 static bool run_step(struct graph *graph, struct graph_step *step, struct frame *frame, struct error *err)
 {
+    if (step->desc.use == USE_CHANNELS)
+        return run_geometry(graph, step, frame, err);
+    if (copies_channel(&step->desc))
+        return true;
     struct step_run run = step_run_begin(graph, step);
     struct image *out = step->desc.output ? &frame->images[step->desc.channel] : NULL;
     struct image *image = out && step->desc.image_format != IMAGE_16_BIT ? out : &run.workspace->scratch;
@@ -180,7 +226,7 @@ static bool begin_frame(struct graph *graph, struct error *err)
         graph->one_frame && !graph->plan->windowed &&
         mapped_images_new_texels(&prepared->mipmaps) / TEXELS_FOR_A_PIXEL > (size_t)size.width * (size_t)size.height;
     for (struct graph_step *step = graph->steps; in_part && step < graph->steps + graph->step_count; step++)
-        if (step->back_end == graph->back_end && !mark_step(graph, step, err))
+        if (step->back_end == graph->back_end && !copies_channel(&step->desc) && !mark_step(graph, step, err))
             return false;
     return mapped_images_build(&prepared->mipmaps, in_part, graph->plan->cache->assets, graph->threads, err);
 }

@@ -236,6 +236,8 @@ static void describe_value(const struct field *field, const void *value, struct 
         text_append_number(out, *(const double *)value);
     } else if (field->read == field_whole) {
         buffer_printf(out, "%d", *(const int *)value);
+    } else if (field->read == field_bool) {
+        buffer_puts(out, *(const bool *)value ? "true" : "false");
     } else if (field->read == field_choice) {
         buffer_puts(out, field_choice_name(arena, field->choices, *(const int *)value));
     } else if (holds_text(field)) {
@@ -290,7 +292,7 @@ void view_describe(const struct view *view, struct buffer *out)
                 append_flag(field, &value, out);
             }
         } else if (field->flag.name && view->given & FIELD_BIT(row) &&
-                   (field->read != field_bool || *(const bool *)member)) {
+                   (field->flag.argument || *(const bool *)member)) {
             describe_value(field, member, &arena, &value);
             append_flag(field, &value, out);
         }

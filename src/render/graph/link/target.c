@@ -47,7 +47,7 @@ static bool link_output(struct graph *graph, struct graph_step *step, const stru
     enum gpu_texel texel = output->scalar == GPU_INT    ? GPU_TEXEL_INT
                            : output->scalar == GPU_UINT ? GPU_TEXEL_UINT
                                                         : GPU_TEXEL_FLOAT;
-    if (!output->location && texel == GPU_TEXEL_FLOAT && step->desc.built_in)
+    if (output->location <= target->more.count && texel == GPU_TEXEL_FLOAT && step->desc.built_in)
         return true;
     struct place place = link_place(draw, output->name, &graph->arena);
     for (int i = 0; target->names && i <= target->more.count; i++) {

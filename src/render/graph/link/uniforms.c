@@ -107,6 +107,8 @@ static bool find_source(struct linker *linker, const struct entry *entry, struct
         const char *name =
             texture->straight ? passes_straight_name(&linker->graph->arena, texture->pass) : texture->pass;
         use->step = graph_find_step(linker->graph, name, texture->built_in || texture->straight);
+        if (texture->built_in && texture->output)
+            output.index = step_find_output(&use->step->desc.target, texture->output);
         bool ok = texture->built_in || (passes_find(passes, texture, &index, linker->err) &&
                                         (!texture->output || passes_find_output(passes, texture->pass, texture->output,
                                                                                 texture->place, &output, linker->err)));

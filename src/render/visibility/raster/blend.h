@@ -15,7 +15,7 @@ struct blend_state {
 /* The colours of its lower two pixels are at `first_pixel`, and those of the upper two are a stride further on. */
 struct shaded_fragment {
     struct fragment fragment;
-    uint32_t first_pixel;
+    uint32_t first_pixel, instance;
 };
 
 /* A fragment's colours can be kept, and blended later. They take so many vectors, in the framebuffer's format. */

@@ -84,6 +84,8 @@ VECTORISED static void clear_tile(const struct framebuffer *framebuffer, struct 
         depths[i] = float4_splat(1);
         triangles[i] = (int4){0} + NO_TRIANGLE;
     }
+    if (framebuffer->colourless)
+        return;
     if (framebuffer->over_depths)
         copy_depths(framebuffer, tile, left, bottom);
     else if (framebuffer->image->format == IMAGE_8_BIT)
@@ -99,7 +101,8 @@ struct tile *framebuffer_make_tile(struct framebuffer *framebuffer, int x, int y
     *tile = (struct tile){0};
     tile->depths = allocate(framebuffer, samples * sizeof(float));
     tile->triangles = allocate(framebuffer, samples * sizeof(int32_t));
-    tile->colours = allocate(framebuffer, samples * image_pixel_size(framebuffer->image));
+    tile->colours =
+        framebuffer->colourless ? NULL : allocate(framebuffer, samples * image_pixel_size(framebuffer->image));
     clear_tile(framebuffer, tile, x & -TILE_SIDE, y & -TILE_SIDE);
     return framebuffer->tiles[(y >> TILE_SHIFT) * framebuffer->columns + (x >> TILE_SHIFT)] = tile;
 }

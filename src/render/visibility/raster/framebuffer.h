@@ -26,6 +26,7 @@ struct framebuffer {
     int samples;
     bool over_depths; /* optional, once it has begun: the image's floats are each pixel's depths, and the colours start
                          clear */
+    bool colourless;  /* optional, likewise: only the image's size counts, and the shader stores its own results */
     int columns, rows;
     struct tile **tiles; /* NULL where nothing has landed */
     int reach[2][2];     /* with one sample: the first and last pixel of the triangles' bounds, along x and y */

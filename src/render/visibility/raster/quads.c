@@ -72,13 +72,14 @@ void quad_packer_flush(struct quad_packer *packer)
     if (packer->count)
         packer->shader.shade(packer->shader.user,
                              &(struct packed_quads){packer->runs, packer->run_count, (int)packer->count / ROW_QUADS * 2,
-                                                    *packer->varyings, packer->colours});
+                                                    *packer->varyings, packer->colours, packer->fragments});
     if (packer->kept) {
         blend_keep(packer->framebuffer, packer->fragments, packer->fragment_count, packer->colours, BAND_WIDTH,
                    packer->kept);
         packer->kept += packer->fragment_count * blend_kept_size(packer->framebuffer);
     }
-    for (const struct quad_run *run = packer->runs; !packer->kept && run < packer->runs + packer->run_count; run++) {
+    bool blends = !packer->kept && !packer->framebuffer->colourless;
+    for (const struct quad_run *run = packer->runs; blends && run < packer->runs + packer->run_count; run++) {
         const struct raster_draw *draw = run->draw;
         blend_fragments(packer->framebuffer,
                         (struct blend_state){draw->blend, draw->discards, draw->discards && draw->writes_depth},
@@ -175,7 +176,8 @@ VECTORISED static void add_each(struct quad_packer *packer, const struct raster_
             run = run_for(packer, draw, instance,
                           run && fragment[-1].x == fragment->x && fragment[-1].y == fragment->y ? 1 : MOST_IN_A_QUAD);
         uint32_t quad = quad_for(packer, run, fragment, fragment->triangle - first_id);
-        packer->fragments[packer->fragment_count++] = (struct shaded_fragment){*fragment, pixel_of(quad, 0)};
+        packer->fragments[packer->fragment_count++] =
+            (struct shaded_fragment){*fragment, pixel_of(quad, 0), (uint32_t)instance};
     }
 }
 

@@ -20,8 +20,9 @@ struct packed_quads {
     const struct quad_run *runs;
     size_t run_count;
     int rows;
-    float4 *varyings; /* MOST_BANDS images. Spare quads at the end of a run repeat its last. */
-    float4 *colours;  /* one such image, for the shader to fill */
+    float4 *varyings;                        /* MOST_BANDS images. Spare quads at the end of a run repeat its last. */
+    float4 *colours;                         /* one such image, for the shader to fill */
+    const struct shaded_fragment *fragments; /* in place of that, if the framebuffer is colourless: where they go */
 };
 
 /* The fragment stage. */
