@@ -227,3 +227,8 @@ void gpu_draw(struct gpu_program *program, const struct gpu_draw *draw)
     if (filled)
         fill_marked(gpu, draw, filled);
 }
+
+void gpu_flush(struct gpu *gpu)
+{
+    gpu->gl.Flush();
+}

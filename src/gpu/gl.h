@@ -65,6 +65,7 @@
     X(EndQuery)                       \
     X(EndTransformFeedback)           \
     X(Finish)                         \
+    X(Flush)                          \
     X(FramebufferRenderbuffer)        \
     X(FramebufferTexture2D)           \
     X(FrontFace)                      \

@@ -306,3 +306,6 @@ struct gpu_draw {
 /* Whatever these two write to buffers and images is there for all that follows. */
 void gpu_dispatch(struct gpu_program *program, const int groups[3]);
 void gpu_draw(struct gpu_program *program, const struct gpu_draw *draw);
+
+/* Has the driver start on the draws so far, and does not wait for its threads. */
+void gpu_flush(struct gpu *gpu);

@@ -28,10 +28,25 @@ static void vary(const struct raster_draw *draw, size_t vertex, float4 *varyings
     *varyings = ((const struct grid *)draw->user)->colour;
 }
 
-static void copy_varying(void *user, const struct packed_quads *quads)
+/* A fragment stage that gives the varying as the colour. */
+struct copier {
+    size_t shaded; /* quads */
+    float4 started[BAND_PIXELS];
+};
+
+static void count_quads(void *user, const struct packed_quads *quads)
 {
-    *(size_t *)user += (size_t)quads->rows * BAND_WIDTH / QUAD_PIXELS;
-    memcpy(quads->colours, quads->varyings, (size_t)quads->rows * BAND_WIDTH * sizeof *quads->colours);
+    ((struct copier *)user)->shaded += (size_t)quads->rows * BAND_WIDTH / QUAD_PIXELS;
+}
+
+static void take_varying(void *user, const struct packed_quads *quads)
+{
+    memcpy(((struct copier *)user)->started, quads->varyings, (size_t)quads->rows * BAND_WIDTH * sizeof(float4));
+}
+
+static void give_colours(void *user, int rows, float4 *colours)
+{
+    memcpy(colours, ((struct copier *)user)->started, (size_t)rows * BAND_WIDTH * sizeof *colours);
 }
 
 /* It covers the picture. Its inner vertices lie on samples, where ties are, and its outer ones far past the guard band.
@@ -72,20 +87,21 @@ static size_t draw_red(struct raster_draw *draws, size_t count, int samples, flo
     struct image image = {0};
     struct framebuffer framebuffer = {0};
     struct quad_packer *packer = quad_packer_create();
-    size_t shaded = 0;
+    static struct copier copier;
+    copier.shaded = 0;
+    const struct quad_shader shader = {count_quads, take_varying, give_colours, 8, &copier};
     assert_true(image_allocate(&image, SIDE, SIDE, IMAGE_FLOAT, &(struct error){0}));
     memset(image.data, 0, image_bytes(&image));
     framebuffer_begin(&framebuffer, &image, samples);
-    raster_draw_all(
-        packer, &(struct raster_pass){&framebuffer, NULL, {{SIDE, SIDE}}, {0, 0, SIDE, SIDE}, {copy_varying, &shaded}},
-        (struct raster_draw *[]){draws, draws + 1}, count);
+    raster_draw_all(packer, &(struct raster_pass){&framebuffer, NULL, {{SIDE, SIDE}}, {0, 0, SIDE, SIDE}, shader},
+                    (struct raster_draw *[]){draws, draws + 1}, count);
     framebuffer_resolve(&framebuffer, false);
     for (size_t i = 0; i < image_area(&image); i++)
         assert_float_equal(image.floats[i * 4], red, 0);
     quad_packer_destroy(packer);
     framebuffer_finish(&framebuffer);
     image_finish(&image);
-    return shaded;
+    return copier.shaded;
 }
 
 TEST(triangles_that_share_edges_cover_each_sample_once)

@@ -40,26 +40,39 @@ static const struct visibility_draw *prepared_of(const struct quad_run *rows)
     return ((const struct frame_draw *)rows->draw->user)->prepared;
 }
 
-/* Whatever might be discarded is, so that all that could show behind it is reached too. */
 static void mark_blocks(void *user, const struct packed_quads *quads)
 {
     (void)user;
     for (const struct quad_run *rows = quads->runs; rows < quads->runs + quads->run_count; rows++)
         sampled_maps_mark(&prepared_of(rows)->maps, quads, rows, &prepared_of(rows)->layout);
-    for (int i = 0; i < quads->rows * BAND_WIDTH; i++)
-        quads->colours[i] = float4_splat(DISCARDED_ALPHA);
 }
 
-static void shade(void *user, const struct packed_quads *quads)
+/* Whatever might be discarded is, so that all that could show behind it is marked too. */
+static void discard_all(void *user, int rows, float4 *colours)
+{
+    (void)user;
+    for (int i = 0; i < rows * BAND_WIDTH; i++)
+        colours[i] = float4_splat(DISCARDED_ALPHA);
+}
+
+static void read_maps(void *user, const struct packed_quads *quads)
+{
+    const struct shade_request *request = user;
+    for (const struct quad_run *rows = quads->runs; rows < quads->runs + quads->run_count; rows++) {
+        const struct visibility_draw *prepared = prepared_of(rows);
+        sampled_maps_read(&prepared->maps, quads, rows, &prepared->layout);
+        if (request->frame)
+            geometry_store(request, prepared, quads, rows);
+    }
+}
+
+static void start_driver(void *user, const struct packed_quads *quads)
 {
     struct shade_request *request = user;
     const struct workspace *workspace = graph_device(request->graph)->workspace;
     int bands = 0;
-    for (const struct quad_run *rows = quads->runs; rows < quads->runs + quads->run_count; rows++) {
-        const struct visibility_draw *prepared = prepared_of(rows);
-        sampled_maps_read(&prepared->maps, quads, rows, &prepared->layout);
-        bands = (int)fmax(bands, prepared->layout.bands + sampled_maps_bands(&prepared->maps));
-    }
+    for (const struct quad_run *rows = quads->runs; rows < quads->runs + quads->run_count; rows++)
+        bands = (int)fmax(bands, prepared_of(rows)->layout.bands + sampled_maps_bands(&prepared_of(rows)->maps));
     for (int i = 0; i < bands; i++)
         gpu_texture_write(gpu_target_texture(workspace->varyings, 0),
                           (struct rect){0, i * BAND_HEIGHT, BAND_WIDTH, quads->rows},
@@ -75,16 +88,13 @@ static void shade(void *user, const struct packed_quads *quads)
                                                    .blend = draw->blend,
                                                    .scissor = {0, rows->first_row, BAND_WIDTH, rows->rows}});
     }
-    gpu_target_read_rows(workspace->shaded, quads->rows, (float *)quads->colours);
+    gpu_flush(graph_device(request->graph)->gpu);
 }
 
-static void store_channels(void *user, const struct packed_quads *quads)
+static void read_colours(void *user, int rows, float4 *colours)
 {
-    for (const struct quad_run *rows = quads->runs; rows < quads->runs + quads->run_count; rows++) {
-        const struct visibility_draw *prepared = prepared_of(rows);
-        sampled_maps_read(&prepared->maps, quads, rows, &prepared->layout);
-        geometry_store(user, prepared, quads, rows);
-    }
+    const struct workspace *workspace = graph_device(((const struct shade_request *)user)->graph)->workspace;
+    gpu_target_read_rows(workspace->shaded, rows, (float *)colours);
 }
 
 static struct viewport viewport_of(const struct builtin_state *state)
@@ -114,15 +124,12 @@ void shade_instances(struct shade_request *request)
     struct raster_draw **list = memory_zeroed(count, sizeof(void *));
     for (size_t i = 0; i < count; i++)
         list[i] = &draws[graph_draw_of(step, &request->instances[i]) - step->draws].raster;
+    int rows = gpu_target_desc(workspace->shaded)->height;
+    const struct quad_shader marker = {mark_blocks, NULL, discard_all, rows, request},
+                             shader = {read_maps, start_driver, read_colours, rows, request};
     raster_draw_all(workspace->packer,
-                    &(struct raster_pass){request->framebuffer,
-                                          &workspace->front,
-                                          viewport_of(&request->state),
-                                          request->area,
-                                          {request->marking ? mark_blocks
-                                           : request->frame ? store_channels
-                                                            : shade,
-                                           request},
+                    &(struct raster_pass){request->framebuffer, &workspace->front, viewport_of(&request->state),
+                                          request->area, request->marking ? marker : shader,
                                           step->desc.use == USE_DEPTH},
                     list, count);
     free(list);

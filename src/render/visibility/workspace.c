@@ -20,6 +20,14 @@ static void destroy_workspace(void *user)
     free(workspace);
 }
 
+/* A short batch stays in the CPU's cache on its way through the driver. A tall one has a tile for each of several
+ * threads. Coarse shading merges only within a batch, so its batches must not depend on the threads. */
+static int batch_rows(const struct graph *graph)
+{
+    enum { LLVMPIPE_TILE = 64 };
+    return graph->threads || graph->plan->setup->view.coarse ? BAND_HEIGHT : LLVMPIPE_TILE;
+}
+
 bool workspace_fit(struct graph *graph, struct error *err)
 {
     struct device *device = graph_device(graph);
@@ -30,7 +38,7 @@ bool workspace_fit(struct graph *graph, struct error *err)
     }
     struct workspace *workspace = device->workspace;
     workspace->packer = workspace->packer ? workspace->packer : quad_packer_create();
-    struct gpu_target_desc band = {BAND_WIDTH, BAND_HEIGHT, 1, FORMAT_RGBA32F}, bands = band;
+    struct gpu_target_desc band = {BAND_WIDTH, batch_rows(graph), 1, FORMAT_RGBA32F}, bands = band;
     bands.height = (int)fmax(prepared->bands * BAND_HEIGHT,
                              workspace->varyings ? gpu_target_desc(workspace->varyings)->height : 0);
     bool made;

@@ -6,7 +6,7 @@
 #include "render/visibility/raster/quads.h"
 
 struct workspace {
-    struct gpu_target *varyings, *shaded; /* the first only grows */
+    struct gpu_target *varyings, *shaded; /* the first only grows; the second has the rows of one batch */
     struct quad_packer *packer;
     struct framebuffer framebuffer, front; /* the second is that of a step with USE_DEPTH */
     struct image scratch;

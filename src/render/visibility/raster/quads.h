@@ -20,14 +20,17 @@ struct packed_quads {
     const struct quad_run *runs;
     size_t run_count;
     int rows;
-    float4 *varyings;                        /* MOST_BANDS images. Spare quads at the end of a run repeat its last. */
-    float4 *colours;                         /* one such image, for the shader to fill */
-    const struct shaded_fragment *fragments; /* in place of that, if the framebuffer is colourless: where they go */
+    float4 *varyings; /* MOST_BANDS images. Spare quads at the end of a run repeat its last. */
+    const struct shaded_fragment *fragments;
 };
 
-/* The fragment stage. */
+/* The fragment stage. Each batch goes through its calls in turn. The next batch is packed and sampled between `start`
+ * and `finish`, so that a driver's threads can shade meanwhile. */
 struct quad_shader {
-    void (*shade)(void *user, const struct packed_quads *quads);
+    void (*sample)(void *user, const struct packed_quads *quads); /* for a colourless framebuffer, it does all */
+    void (*start)(void *user, const struct packed_quads *quads);  /* optional */
+    void (*finish)(void *user, int rows, float4 *colours);        /* fills so many rows of a band */
+    int rows; /* the most in a batch; even, and at most BAND_HEIGHT */
     void *user;
 };
 
