@@ -89,7 +89,8 @@ static size_t draw_red(struct raster_draw *draws, size_t count, int samples, flo
     struct quad_packer *packer = quad_packer_create();
     static struct copier copier;
     copier.shaded = 0;
-    const struct quad_shader shader = {count_quads, take_varying, give_colours, 8, &copier};
+    const struct quad_shader shader = {count_quads, take_varying, give_colours, draws->tolerances ? BAND_HEIGHT : 8,
+                                       &copier};
     assert_true(image_allocate(&image, SIDE, SIDE, IMAGE_FLOAT, &(struct error){0}));
     memset(image.data, 0, image_bytes(&image));
     framebuffer_begin(&framebuffer, &image, samples);

@@ -50,7 +50,7 @@ static bool link_output(struct graph *graph, struct graph_step *step, const stru
     if (output->location <= target->more.count && texel == GPU_TEXEL_FLOAT && step->desc.built_in)
         return true;
     struct place place = link_place(draw, output->name, &graph->arena);
-    for (int i = 0; target->names && i <= target->more.count; i++) {
+    for (int i = 0; target->names && !step->desc.built_in && i <= target->more.count; i++) {
         if (i == output->location || !text_equal(target->names[i], output->name))
             continue;
         error_at(err, place, "output `%s` has location %d, but is number %d of the pass's `outputs`", output->name,
