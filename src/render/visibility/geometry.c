@@ -3,28 +3,6 @@
 #include <string.h>
 
 #include "base/system/vector.h"
-#include "render/visibility/prepare.h"
-#include "render/visibility/shade.h"
-
-static float uniform_of(const struct effect *effect, const char *name, size_t component)
-{
-    const struct entry *entry = entries_find(&effect->uniforms, name);
-    return entry ? (float)entry->numbers.items[component] : 0;
-}
-
-struct geometry_material geometry_material(const struct effect *effect)
-{
-    struct geometry_material material = {
-        .alpha_cutoff = uniform_of(effect, "u_alphaCutoff", 0),
-        .normal_scale = uniform_of(effect, "u_normalScale", 0),
-        .translucent = entries_find(&effect->defines, "TRANSLUCENT"),
-        .premultiplied_map = entries_find(&effect->defines, "PREMULTIPLIED_MAP"),
-        .cutout = entries_find(&effect->defines, "CUTOUT"),
-    };
-    for (size_t c = 0; c < 4; c++)
-        material.colour[c] = uniform_of(effect, "u_color", c);
-    return material;
-}
 
 struct image *geometry_clear(struct frame *frame, unsigned channels, struct size size, struct error *err)
 {
@@ -94,7 +72,7 @@ INLINED float4 texel_of(struct pixel pixel, enum material_map map)
 /* As in base.glsl. */
 INLINED float4 base_colour(struct pixel pixel)
 {
-    const struct geometry_material *material = &pixel.draw->material;
+    const struct channel_material *material = &pixel.draw->material;
     float4 base = material->colour;
     if (has_varying(pixel, VARYING_COLOUR))
         base *= float4_saturate(varying_of(pixel, VARYING_COLOUR, 4));
@@ -205,7 +183,7 @@ INLINED void store_pixel(struct image *images, unsigned channels, size_t index, 
 /* The tests of a draw that discards: of its alpha, and then of its depth, which is written if it passes. */
 INLINED bool passes_late(const struct framebuffer *framebuffer, const struct fragment *fragment, struct pixel pixel)
 {
-    const struct geometry_material *material = &pixel.draw->material;
+    const struct channel_material *material = &pixel.draw->material;
     float alpha = base_colour(pixel)[3], depth = depth_at(fragment->depth, 0, 1)[pixel.lane];
     float4 *nearest =
         &framebuffer_tile(framebuffer, fragment->x, fragment->y)->depths[tile_quad(fragment->x, fragment->y)];
@@ -216,12 +194,12 @@ INLINED bool passes_late(const struct framebuffer *framebuffer, const struct fra
     return true;
 }
 
-VECTORISED static void store_each(const struct shade_request *request, const struct visibility_draw *draw,
+VECTORISED static void store_each(const struct geometry_pass *pass, const struct visibility_draw *draw,
                                   const struct frame_axes *axes, const struct packed_quads *quads,
                                   const struct quad_run *run)
 {
-    const int width = request->area.width, height = request->area.height;
-    const unsigned channels = request->graph->plan->outputs.channels;
+    const int width = pass->framebuffer->image->width, height = pass->framebuffer->image->height;
+    const unsigned channels = pass->plan->outputs.channels;
     const struct shaded_fragment *first = quads->fragments + run->first_fragment;
     for (const struct shaded_fragment *each = first; each < first + run->fragment_count; each++) {
         for (unsigned left = each->fragment.coverage; left; left &= left - 1) {
@@ -229,19 +207,19 @@ VECTORISED static void store_each(const struct shade_request *request, const str
             int x = 2 * each->fragment.x + lane % 2, y = height - 1 - (2 * each->fragment.y + lane / 2);
             struct pixel pixel = {draw, quads->varyings + each->first_pixel + (lane / 2 * BAND_WIDTH + lane % 2), lane};
             if (x < width && y >= 0 &&
-                (!draw->raster.discards || passes_late(request->framebuffer, &each->fragment, pixel)))
-                store_pixel(request->frame->images, channels, (size_t)y * (size_t)width + (size_t)x, axes, pixel,
-                            (uint16_t)request->instances[each->instance].id);
+                (!draw->raster.discards || passes_late(pass->framebuffer, &each->fragment, pixel)))
+                store_pixel(pass->frame->images, channels, (size_t)y * (size_t)width + (size_t)x, axes, pixel,
+                            (uint16_t)pass->instances[each->instance].id);
         }
     }
 }
 
-void geometry_store(const struct shade_request *request, const struct visibility_draw *draw,
+void geometry_store(const struct geometry_pass *pass, const struct visibility_draw *draw,
                     const struct packed_quads *quads, const struct quad_run *run)
 {
-    const struct viewpoint *seen = &request->state.viewpoint;
-    const mat4s turn = plan_find_builtin(request->graph->plan, NORMAL_FRAME_UNIFORM)->get(&request->state);
+    const struct viewpoint *seen = &pass->state->viewpoint;
+    const mat4s turn = plan_find_builtin(pass->plan, NORMAL_FRAME_UNIFORM)->get(pass->state);
     const struct frame_axes axes = {
         row_of(&seen->view, 2), {row_of(&turn, 0), row_of(&turn, 1), row_of(&turn, 2)}, seen->projection.m33 == 1};
-    store_each(request, draw, &axes, quads, run);
+    store_each(pass, draw, &axes, quads, run);
 }

@@ -95,6 +95,26 @@ bool prepare_draw(struct graph *graph, const struct graph_step *step, struct gra
            error_relocate(err, draw_object(draw)->place);
 }
 
+static float uniform_of(const struct effect *effect, const char *name, size_t component)
+{
+    const struct entry *entry = entries_find(&effect->uniforms, name);
+    return entry ? (float)entry->numbers.items[component] : 0;
+}
+
+static struct channel_material material_of(const struct effect *effect)
+{
+    struct channel_material material = {
+        .alpha_cutoff = uniform_of(effect, "u_alphaCutoff", 0),
+        .normal_scale = uniform_of(effect, "u_normalScale", 0),
+        .translucent = entries_find(&effect->defines, "TRANSLUCENT"),
+        .premultiplied_map = entries_find(&effect->defines, "PREMULTIPLIED_MAP"),
+        .cutout = entries_find(&effect->defines, "CUTOUT"),
+    };
+    for (size_t c = 0; c < 4; c++)
+        material.colour[c] = uniform_of(effect, "u_color", c);
+    return material;
+}
+
 bool prepare_geometry(struct graph *graph, const struct graph_step *step, bool *needs_driver, struct error *err)
 {
     struct visibility_draw *draws = step->prepared;
@@ -103,7 +123,7 @@ bool prepare_geometry(struct graph *graph, const struct graph_step *step, bool *
         struct effect effect = {.arena = &graph->arena};
         if (!prepare_raster(graph, step, step->draws[i].planned, &effect, &draws[i], err))
             return error_relocate(err, draw_object(&step->draws[i])->place);
-        draws[i].material = geometry_material(&effect);
+        draws[i].material = material_of(&effect);
         *needs_driver = effect.textures.count > 0;
     }
     for (size_t i = 0; i < step->draw_count && !*needs_driver; i++)

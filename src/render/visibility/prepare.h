@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/graph/graph.h"
-#include "render/visibility/geometry.h"
+#include "render/visibility/sampled_maps.h"
 #include "render/visibility/vertex.h"
 
 /* A graph's `prepared`. */
@@ -12,12 +12,19 @@ struct visibility_graph {
     struct texture_use varyings;
 };
 
+/* What channel.frag has as macros and uniforms. */
+struct channel_material {
+    float4 colour;
+    float alpha_cutoff, normal_scale;
+    bool translucent, premultiplied_map, cutout;
+};
+
 /* A step's `prepared` has one for each of its draws. That of a draw which the driver rasterises is zeroed. */
 struct visibility_draw {
     struct raster_draw raster; /* but for what its instances give */
     struct varying_layout layout;
     struct sampled_maps maps;
-    struct geometry_material material; /* in a step with USE_CHANNELS */
+    struct channel_material material; /* in a step with USE_CHANNELS */
     bool merges;
 };
 

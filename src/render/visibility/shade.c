@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "render/graph/uniforms.h"
+#include "render/visibility/geometry.h"
 #include "render/visibility/prepare.h"
 #include "render/visibility/raster/raster.h"
 #include "render/visibility/workspace.h"
@@ -62,7 +63,9 @@ static void read_maps(void *user, const struct packed_quads *quads)
         const struct visibility_draw *prepared = prepared_of(rows);
         sampled_maps_read(&prepared->maps, quads, rows, &prepared->layout);
         if (request->frame)
-            geometry_store(request, prepared, quads, rows);
+            geometry_store(&(struct geometry_pass){request->graph->plan, &request->state, request->instances,
+                                                   request->framebuffer, request->frame},
+                           prepared, quads, rows);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "image/origin.h"
 #include "render/gl/forward.h"
 #include "render/gl/issue.h"
+#include "render/visibility/geometry.h"
 #include "render/visibility/prepare.h"
 #include "render/visibility/raster/raster.h"
 #include "render/visibility/shade.h"
