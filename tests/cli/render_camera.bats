@@ -19,7 +19,7 @@ off_centre() {
             convert "out/$name".*png -alpha copy mask.png
             read -r _ top _ height < <(bounds mask.png)
             read -r across down < <(off_centre mask.png 100)
-            ((top + height >= 89 && top + height <= 90 && across <= 1))
+            ((top + height >= 92 && top + height <= 93 && across <= 1))
             [ $name = flat ] || ((down <= 2))
         done
     done

@@ -27,6 +27,12 @@ QUAD='mode: strip, positions: [[-1, -1, 0], [1, -1, 0], [-1, 1, -6], [1, 1, -6]]
     agree a.yaml --all-shots
 }
 
+@test "smooth glass is as clear in a small picture, whose shader serves rough glass too" {
+    put a.yaml 'resolution: 64' 'objects:' '- {mesh: sphere, scale: 0.3, material: {transmission: 1, roughness: 0, thickness: 1, color: white}}' \
+        '- {mesh: plane, scale: 3, translate: [0, 0, -1], material: {unlit: true, color_map: {pixels: [[black, white]], filter: nearest}}}'
+    agree a.yaml
+}
+
 @test "a floor that is millions of pixels across is lit smoothly" {
     put a.yaml 'resolution: 800x600' 'camera: {position: [0, 0.3, 1], near: 0.05, far: 100}' \
         'objects: [{mesh: {plane: {size: 20000}}, material: {color: "#c84", roughness: 0.3}, rotate: {axis: [1, 0, 0], degrees: -90}}]'

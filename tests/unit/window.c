@@ -77,10 +77,10 @@ static void assert_not_flat(const struct image *image)
     assert_memory_not_equal(image->pixels, image->pixels + 4, (size_t)(image->width * image->height - 1) * 4);
 }
 
-static void check_windows(struct render_worker *worker, const char *scene)
+static void check_windows(struct render_worker *worker, const char *scene, int row)
 {
-    static const struct window tiles[] = {
-        {{0, 0, 12, 5}, 1}, {{12, 0, 20, 5}, 1}, {{0, 5, 12, 19}, 1}, {{12, 5, 20, 19}, 1}};
+    const struct window tiles[] = {
+        {{0, 0, 12, row}, 1}, {{12, 0, 20, row}, 1}, {{0, row, 12, 24 - row}, 1}, {{12, row, 20, 24 - row}, 1}};
     const struct window enlarged = {{4, 8, 20, 10}, 2};
     const struct size size = {32, 24}, doubled = {64, 48};
     struct frame whole = {0}, part = {0};
@@ -114,7 +114,8 @@ TEST(windows_show_their_part_of_the_whole_picture_in_every_dialect)
         const char *scene = write_file(
             &arena, folder, text_format(&arena, "%zu.yaml", i),
             text_format(&arena, "version: 1\nsamples: 1\nobjects:\n  - mesh: %s\n%s", examples[i].mesh, shader));
-        check_windows(&worker, scene);
+        /* The built-in material takes derivatives, so its windows start on even pixels, as render/tiles.c has them. */
+        check_windows(&worker, scene, *shader ? 5 : 6);
         unlink(scene);
     }
     render_worker_finish(&worker);

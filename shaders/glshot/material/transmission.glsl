@@ -49,12 +49,13 @@ const float BLUR = 0.15; // the radius at roughness 1, in units of the scene's d
 uniform sampler2D u_behind;
 uniform vec4 u_background; // premultiplied
 uniform mat4 u_viewProjectionMatrix;
-uniform float glshot_sceneRadius;
+uniform float glshot_sceneRadius, u_blurs;
 
 // `radius` is a share of the picture's height. A ring of taps hides the squares of the mipmap.
 vec4 blurred_behind(vec2 at, float radius)
 {
 #ifdef BLURS
+    radius *= float(BLURS); // smooth glass stays clear, however much its highlights are filtered
     vec2 size = vec2(textureSize(u_behind, 0)), reach = radius * vec2(size.y / size.x, 1.0);
     float level = log2(max(radius * size.y, 1.0));
     vec4 sum = 2.0 * textureLod(u_behind, at, max(level - 1.0, 0.0));

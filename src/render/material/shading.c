@@ -72,9 +72,10 @@ static unsigned add_normals(struct effect *effect, const struct material_use *us
 static void add_what_is_behind(const struct plan *plan, struct effect *effect, const struct material_use *use)
 {
     struct texture behind = effect_step_texture(STEP_BEHIND_GLASS, false);
-    behind.sampling.mipmaps = use->uber || use->material.roughness > 0 || use->material.specular_glossiness;
+    bool blurs = use->material.roughness > 0 || use->material.specular_glossiness;
+    behind.sampling.mipmaps = use->uber || blurs;
     effect_define_if(effect, "REFRACTS", true);
-    effect_define_if(effect, "BLURS", behind.sampling.mipmaps);
+    define_switch(effect, use, "BLURS", "u_blurs", blurs);
     effect_set_texture(effect, "u_behind", behind);
     effect_set_floats(effect, "u_background", view_linear_background(&plan->setup->view).raw, 4);
 }
