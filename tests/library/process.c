@@ -90,6 +90,19 @@ static void *draw_often(void *user)
     return NULL;
 }
 
+static void *import_often(void *user)
+{
+    static const char *const files[] = {"OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
+                                        "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 7\n"};
+    struct crowd *crowd = user;
+    for (int i = 0; i < 200; i++) {
+        struct glshot_scene *scene = glshot_scene_load_memory("a.off", files[i % 2], strlen(files[i % 2]), NULL, NULL);
+        crowd->faults += !scene != i % 2;
+        glshot_scene_destroy(scene);
+    }
+    return NULL;
+}
+
 /* A hang ends in a signal. */
 static void in_child(bool (*check)(struct crowd *crowd), struct crowd *crowd, bool prepared)
 {
@@ -121,13 +134,13 @@ static bool is_refused(struct crowd *crowd)
     return refused;
 }
 
-TEST(threads_draw_alike_with_their_own_renderers_or_one)
+TEST(threads_load_and_draw_alike_with_their_own_renderers_or_one)
 {
     struct crowd crowd = {draw_alone(), software_renderer()};
-    pthread_t threads[3];
-    for (int i = 0; i < 3; i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, draw_often, &crowd), 0);
-    for (int i = 0; i < 3; i++)
+    pthread_t threads[6];
+    for (int i = 0; i < 6; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, i < 3 ? draw_often : import_often, &crowd), 0);
+    for (int i = 0; i < 6; i++)
         pthread_join(threads[i], NULL);
     assert_int_equal(crowd.faults, 0);
     glshot_renderer_destroy(crowd.shared);

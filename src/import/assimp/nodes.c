@@ -106,8 +106,11 @@ static bool import(struct assimp_reader *reader)
 bool assimp_import(struct importer *importer)
 {
     struct assimp_reader reader = {.importer = importer, .fbx = path_has_extension(importer->path, ".fbx")};
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* Assimp has one log and one last error for all threads */
+    pthread_mutex_lock(&lock);
     bool ok = import(&reader);
     assimp_release(&reader);
+    pthread_mutex_unlock(&lock);
     map_finish(&reader.nodes_by_name, NULL);
     return ok;
 }
