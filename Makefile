@@ -1,5 +1,5 @@
 # make            builds build/glshot               make install    honours PREFIX and DESTDIR
-# make setup      installs Debian's packages        make deb, dist  build a package and a source archive
+# make setup      installs Debian's packages        make deb, wheel, dist  build packages and a source archive
 # make demo       draws the classic scenes          make check      lints, and tests under sanitisers and in a browser
 # make test       runs the tests                    make bench, fuzz, debian, pictures
 #
@@ -13,19 +13,20 @@ CFLAGS ?= -O3 -g
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all setup demo test check bench fuzz install uninstall deb dist clean
+.PHONY: all setup demo test check bench fuzz install uninstall deb wheel dist clean
 
 PACKAGES := gcc libc6-dev pkg-config libegl-dev libgl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri libpng-dev libisal-dev \
 	libjpeg-dev libstb-dev libyaml-dev libjansson-dev libcglm-dev libassimp-dev libmeshoptimizer-dev libdraco-dev g++ \
 	libzip-dev libexpat1-dev libwebp-dev libopenexr-dev liblcms2-dev libxxhash-dev
 PACKAGES_test := libcmocka-dev bats libosmesa6 pngcheck ffmpeg imagemagick jq parallel libxml2-utils procps bsdutils locales \
-	python3-jsonschema python3-yaml cmake python3-pytest python3-numpy python3-pil glslang-tools git git-lfs strace
+	python3-jsonschema python3-yaml cmake python3-pytest python3-pytest-xdist python3-numpy python3-pil glslang-tools git git-lfs strace
 PACKAGES_check := $(PACKAGES_test) clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 chromium zsh fish \
-	groff-base dpkg-dev
+	groff-base dpkg-dev mypy python3-venv
 PACKAGES_bench := python3-moderngl python3-numpy python3-pil libgl-dev f3d xvfb assimp-testmodels assimp-utils time
 PACKAGES_fuzz := clang libclang-rt-dev
 PACKAGES_pictures := ffmpeg imagemagick python3
 PACKAGES_deb := dpkg-dev
+PACKAGES_wheel := python3
 PACKAGES_debian := debootstrap debian-archive-keyring rsync
 GOALS := $(filter-out setup,$(MAKECMDGOALS))
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)

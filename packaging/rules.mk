@@ -63,7 +63,11 @@ deb: $(BUILD)/glshot
 	$(MAKE) --no-print-directory install PREFIX=/usr LIBDIR=/usr/lib/$$($(CC) -print-multiarch) DESTDIR=$(BUILD)/deb/root
 	packaging/deb $(BUILD) $(VERSION) $(SONAMES)
 
+PYTHON ?= python3
+wheel: $(BUILD)/glshot $(BUILD)/$(SONAME)
+	@$(PYTHON) -B packaging/glshot_wheel.py $(BUILD) $(VERSION) $^
+
 dist:
 	@mkdir -p $(BUILD)
-	tar --sort=name --owner=0 --group=0 --transform='s,^,glshot-$(VERSION)/,' -czf $(BUILD)/glshot-$(VERSION).tar.gz \
-		.ci .clang-format .clang-tidy .gitignore Makefile README.md bake docs golden include packaging scenes shaders src tests
+	tar --sort=name --owner=0 --group=0 --exclude=__pycache__ --transform='s,^,glshot-$(VERSION)/,' -czf $(BUILD)/glshot-$(VERSION).tar.gz \
+		.ci .clang-format .clang-tidy .gitignore Makefile README.md bake docs golden include packaging pyproject.toml python scenes shaders src tests

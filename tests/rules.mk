@@ -32,7 +32,8 @@ check: lint strict sanitised delivery
 TIDIED := $(patsubst %.c,$(BUILD)/tidy/%,$(filter %.c,$(C_FILES)))
 lint: layers $(TIDIED)
 	@echo "checking the format"; clang-format --dry-run --Werror $(C_FILES)
-	@echo "checking the scripts"; shellcheck -x $(SHELL_FILES) && /usr/bin/python3 -m flake8 tests
+	@echo "checking the scripts"; shellcheck -x $(SHELL_FILES) && /usr/bin/python3 -m flake8 packaging python tests
+	@echo "checking the types"; /usr/bin/python3 -m mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy python packaging/*.py
 
 layers: $(OBJECTS)
 	tests/layers $(BUILD)
@@ -84,7 +85,7 @@ $(BUILD)/tests/bench/encode: $(BUILD)/tests/bench/encode.o $(OBJECTS)
 	$(LINK)
 
 # ONLY names some of the benchmarks in tests/bench/run.py.
-bench: $(BUILD)/glshot $(BUILD)/tests/bench/encode
+bench: $(BUILD)/glshot $(BUILD)/$(SONAME) $(BUILD)/tests/bench/encode
 	@/usr/bin/python3 tests/bench/run.py $(BUILD) $(ONLY)
 
 $(FUZZERS:%=$(BUILD)/tests/fuzz/%): %: %.o $(OBJECTS)

@@ -3,6 +3,7 @@
 ROUNDS    how many rounds to time, in place of each race's own number
 KHRONOS   the Models folder of glTF-Sample-Assets, to race on in place of the models that the benchmark makes
 PYRENDER  a Python that has pyrender
+STEPS     how many steps to watch the memory over, in place of 100,000
 ODIFF     odiff's native binary
 KEEP      a new folder to work in, and to leave the pictures in
 """
@@ -17,6 +18,7 @@ from load import race_all
 from race import ROOT, need, race, run, running_f3d
 from real_models import RealModels
 from samples.grid import cube_grid
+from steps import race_steps
 
 BUILD = Path(sys.argv[1]).resolve()
 GLSHOT = BUILD / "glshot"
@@ -132,9 +134,13 @@ def load() -> None:
     race_all(GLSHOT, need("assimp", "apt install assimp-utils"))
 
 
+def steps() -> None:
+    race_steps(BUILD, REAL.samples.helmet)
+
+
 REAL = RealModels(GLSHOT, BUILD / "tests/bench")
 BENCHMARKS = {work.__name__: work for work in (encode, turntable, still, REAL.model_turntable, REAL.model_views, REAL.model_still,
-                                               REAL.thumbnails, compare, suite, scaling, looks, instances, textures, layers, load)}
+                                               REAL.thumbnails, compare, suite, scaling, looks, instances, textures, layers, load, steps)}
 if unknown := set(sys.argv[2:]) - set(BENCHMARKS):
     sys.exit(f"there is no benchmark {min(unknown)}: choose from {', '.join(BENCHMARKS)}")
 with tempfile.TemporaryDirectory() as scratch:

@@ -169,6 +169,14 @@ toy() {
     put "$1" "${3:-}" "void mainImage(out vec4 c, vec2 p) { vec2 uv = p / iResolution.xy; c = vec4($2, 1.); }"
 }
 
+# As if the package under test were installed for Debian's Python, which `pytest` then runs.
+use_python_package() {
+    export PYTHONPATH=$ROOT/python GLSHOT_BUILD=${GLSHOT%/*} PYTEST_PLUGINS=pytest_glshot PYTHONDONTWRITEBYTECODE=1
+    put "$BATS_TEST_TMPDIR/.bin/pytest" '#!/bin/sh' 'exec /usr/bin/python3 -m pytest "$@"'
+    chmod +x "$BATS_TEST_TMPDIR/.bin/pytest"
+    PATH=$BATS_TEST_TMPDIR/.bin:$PATH
+}
+
 make_models() {
     /usr/bin/python3 "$ROOT/tests/cli/sample_models.py"
 }

@@ -16,6 +16,7 @@ manual() {
     convert rose: photo.jpg
     frag effect.frag 'vec4(gl_FragCoord.xy / 800.0, 0, 1)'
     git_identity
+    use_python_package
     mapfile -t pages < <(grep -l '^```' "$ROOT"/README.md "$ROOT"/docs/*.md)
     ((${#pages[@]} >= 7))
     for page in "${pages[@]}"; do

@@ -26,6 +26,7 @@ def shell(script):
 def examples(page):
     blocks = re.findall(r"(?ms)^```(\w+)\n(.*?)^```", Path(page).read_text())
     assert blocks
+    program = ""
     for language, text in blocks:
         named = re.match(r"(?:#|//) (\S+\.\w+)\n", text)
         if language == "sh":
@@ -38,6 +39,8 @@ def examples(page):
             elif language == "yaml":
                 jsonschema.Draft7Validator(SCHEMA).validate(yaml.safe_load(text))
                 shell(f"glshot render --strict -r 200x150 {named[1]}")
+        elif language == "python":  # each goes on from the last
+            program += text
         elif language == "yaml":  # a recipe for a CI service
             recipe = yaml.safe_load(text)
             for job in recipe.get("jobs", recipe).values():
@@ -45,6 +48,8 @@ def examples(page):
             shell(re.search(r"(?:run:|-) (glshot .*)", text)[1].replace("${{ matrix.shard }}", "2"))
         else:
             assert language == "console" and all(line.startswith(("make", "sudo make")) for line in text.splitlines()), text
+    if program:
+        subprocess.run([sys.executable, "-W", "error::UserWarning", "-c", program], check=True)
 
 
 def links(*pages):
@@ -74,7 +79,8 @@ def options():
         return subprocess.check_output(["glshot", *command, "--help"], text=True)
     commands = re.findall(r"(?m)^  ([a-z]+) ", help_of())
     real = {flag for command in commands for flag in re.findall(r"(?m)^  (?:-., |    )(--[a-z-]+)", help_of(command))}
-    other_programs = {"--array", "--cpus-per-task", "--no-install-recommends", "--sshlogin", "--add", "--global", "--depth"}
+    other_programs = {"--array", "--cpus-per-task", "--no-install-recommends", "--sshlogin", "--add", "--global", "--depth",
+                      "--glshot-update", "--glshot-golden", "--glshot-report"}
     written = set(re.findall(r"--[a-z][a-z-]+", re.sub(r"`--[a-z-]+` is gone", "", MANUAL))) - other_programs
     assert all(len(line) <= 100 for text in [help_of(), *map(help_of, commands)] for line in text.splitlines())
     assert len(real) > 40 and real == written, real ^ written

@@ -1,0 +1,140 @@
+import copy
+import gc
+import io
+import pickle
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import glshot
+from shapes import ALL, FACES, K, ROOF, SQUARE, command, front, moved, same
+
+
+@pytest.mark.parametrize("name", ["maps.glb", "cone.stl", "toon-torus"])
+def test_pixels_are_the_command_lines(draw, models, name):
+    source = models / name if "." in name else name
+    command("render", "-q", source, "-r", "48x32", "-a", 25, "--device", "software", "-o", "theirs.png")
+    frame = draw(source, resolution=(48, 32), angle=25)
+    assert np.array_equal(frame.color, Image.open("theirs.png").convert("RGBA"))
+    assert glshot.compare(frame.color, "theirs.png").mode == "rounding"
+
+
+def test_a_mesh_is_as_an_inline_one(draw, tmp_path):
+    (tmp_path / "a.yaml").write_text(f"objects: [{{mesh: {{positions: {ROOF.tolist()}, indices: {FACES.ravel().tolist()}}}}}]")
+    assert same(draw("a.yaml", channels=ALL), draw(glshot.Mesh(ROOF, FACES), channels=ALL))
+
+
+def test_arrays_are_not_copies_and_outlive_everything():
+    with glshot.Renderer(threads=1) as renderer:
+        frame = renderer.render(glshot.Scene(glshot.Mesh(SQUARE, FACES)), resolution=(40, 30), channels=ALL)
+    arrays = [getattr(frame, name) for name in ALL]
+    copies = copy.deepcopy(arrays)
+    assert [(array.dtype.name, array.shape[2:]) for array in arrays] == [
+        ("uint8", (4,)), ("float32", ()), ("float32", (3,)), ("float32", (3,)), ("uint8", ()), ("uint16", ())]
+    assert all(array.shape[:2] == (30, 40) and array.flags.writeable and array.flags.c_contiguous and not array.flags.owndata for array in arrays)
+    with pytest.raises(glshot.Error, match="closed"):
+        renderer.render(glshot.Scene("globe"))
+    del frame, renderer
+    gc.collect()
+    litter = [np.full_like(array, 77) for array in arrays * 4]
+    assert litter and all(map(np.array_equal, arrays, copies))
+
+
+def test_a_missing_channel_says_how_to_ask(draw):
+    with pytest.raises(glshot.Error, match=r"channels=\['color', 'depth'\]"):
+        draw("toon-torus").depth
+
+
+@pytest.mark.parametrize("convention, flip", [("opencv", [1, 1, 1, 1]), ("opengl", [1, -1, -1, 1])])
+def test_depth_unprojects_onto_the_surface(draw, convention, flip):
+    random = np.random.default_rng(1)
+    for _ in range(5):
+        turn = np.linalg.qr(random.normal(size=(3, 3)))[0]
+        to_world = moved(*random.normal(size=3))
+        to_world[:3, :3] = turn * np.linalg.det(turn)
+        fx, fy, cx, cy = random.uniform([30, 30, 15, 10], [50, 50, 25, 20])
+        scene = glshot.Scene()
+        scene.add(glshot.Mesh((SQUARE + 1) / 2 @ [[1, 0, 0.5], [0, 1, 0.25], [0, 0, 0]] + [0, 0, 4], FACES), matrix=to_world)
+        camera = glshot.Camera([[fx, 0, cx], [0, fy, cy], [0, 0, 1]], to_world * flip, convention)
+        frame = draw(scene, camera, resolution=(40, 30), channels=["depth"])
+        v, u = np.nonzero(frame.depth)
+        z = frame.depth[v, u]
+        x, y = (u + 0.5 - cx) / fx * z, (v + 0.5 - cy) / fy * z
+        assert len(z) > 30 and min(x.min(), y.min()) > -1e-3 and np.allclose(z, 4 + x / 2 + y / 4, atol=2e-3)
+        assert frame.camera.convention == convention and np.allclose(frame.camera.camera_to_world, camera.camera_to_world)
+
+
+def test_a_frames_camera_can_be_given_back(renderer, models):
+    scene = glshot.Scene(models / "cone.glb")
+    for settings in {}, {"ortho": True}:
+        first = renderer.render(scene, resolution=(40, 30), angle=30, channels=["depth"], **settings)
+        again = renderer.render(scene, pickle.loads(pickle.dumps(first.camera)), channels=["depth"])
+        assert np.allclose(first.depth, again.depth, atol=1e-3)
+
+
+def test_a_frames_camera_keeps_its_planes(draw):
+    scene = glshot.Scene(glshot.Mesh(ROOF, FACES))
+    first = draw(scene, glshot.Camera(K, moved(z=4), "opengl", near=3.25, far=3.75), channels=["mask"])
+    assert same(first, draw(scene, first.camera, channels=["mask"])) and not same(first, draw(scene, front(), channels=["mask"]))
+
+
+@pytest.mark.parametrize("arguments, said", [
+    ((K.T, np.eye(4)), "transposed"), ((K + np.eye(3, k=1), np.eye(4)), "skew"), ((K * [1, -1, 1], np.eye(4)), "above 0"),
+    ((K * 2, np.eye(4)), "last row"), ((np.eye(4), K), "shape"), ((K, np.eye(4), "blender"), "convention"),
+    ((K, moved(z=4).T), "row"), ((K, np.diag([1, -1, 1, 1])), "mirrors")])
+def test_cameras_that_are_refused(draw, arguments, said):
+    with pytest.raises(glshot.Error, match=said):
+        draw("toon-torus", glshot.Camera(*arguments))
+
+
+def test_errors_and_warnings(draw, tmp_path):
+    (tmp_path / "a.yaml").write_text("objects:\n  - {mesh: cube, colour: red}\n")
+    with pytest.raises(glshot.Error) as caught:
+        glshot.Scene("a.yaml")
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.kind, error.file, error.line) == ("input", "a.yaml", 2)
+    away = glshot.Scene(glshot.Mesh(SQUARE + [50, 0, 0], FACES))
+    with pytest.raises(glshot.Error, match="allow_incomplete") as caught:
+        draw(away, front())
+    assert caught.value.kind == "incomplete"
+    with pytest.warns(glshot.Warning) as said:
+        assert draw(away, front(), allow_incomplete=True).incomplete
+    assert said[0].filename.endswith("conftest.py")
+
+
+def test_saving_and_showing(draw):
+    scene = glshot.Scene(glshot.Mesh(ROOF, FACES))
+    frame = draw(scene, channels=ALL)
+    for name, kind in zip(ALL, ["png", "exr", "exr", "npy", "png", "png"]):
+        frame.save(f"out/{name}.{kind}", name)
+        assert glshot.compare(getattr(frame, name), f"out/{name}.{kind}", exact=True)
+        shown = Image.open(io.BytesIO(draw(scene, channels=[name])._repr_png_()))
+        assert shown.size == (32, 32) and shown.getpixel((0, 0)) != shown.getpixel((14, 16))
+    frame.save("id.npy", "id")
+    assert np.array_equal(np.load("id.npy"), frame.id) and np.array_equal(Image.open("out/id.png"), frame.id)
+    for path, channel in ("a.png", "depth"), ("a.tiff", "color"), ("a.jpg", "id"), ("id.npy/a.png", "color"), ("a\0.png", "color"):
+        with pytest.raises(glshot.Error):
+            frame.save(path, channel)
+
+
+def test_the_origin_follows_views_and_pickles(draw):
+    frame = draw("toon-torus")
+    frame.save("golden.png")
+    frame.color[8:12, 8:12, :3] ^= 2
+    for strict in frame, frame.color, frame.color[..., :3], pickle.loads(pickle.dumps(frame)).color:
+        result = glshot.compare(strict, "golden.png")
+        assert (result.mode, result.match, bool(result), result.differing_pixels, result.diff.shape) == ("rounding", False, False, 16, (32, 32, 4))
+    for lenient in frame.color.copy(), Image.fromarray(frame.color):
+        assert glshot.compare(lenient, "golden.png").mode == "drift"
+    mask = np.zeros((32, 32), bool)
+    mask[8:12, 8:12] = True
+    for tolerance in {"max_delta": 2}, {"ignore": [(8, 8, 4, 4)]}, {"mask": mask}:
+        assert glshot.compare(frame, "golden.png", **tolerance)
+
+
+def test_another_id_is_no_rounding(draw):
+    frame = draw(glshot.Mesh(SQUARE, FACES), channels=["id"])
+    frame.save("id.png", "id")
+    frame.id[frame.id == 1] = 2
+    assert not glshot.compare(frame.id, "id.png")
