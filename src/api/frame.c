@@ -119,6 +119,16 @@ static bool check_whole(struct renderer *renderer, struct drawing *drawing, cons
     return true;
 }
 
+/* Those that were written for the camera, so that it clips alike when it is given back. */
+static void note_planes(const struct request *request, struct glshot_camera *out)
+{
+    const struct view *settings = &request->settings;
+    const struct view *view =
+        VIEW_GIVES(settings, camera) || VIEW_GIVES(settings, model_camera) ? settings : &request->scene->view;
+    out->z_near = view->camera.given & FIELD_BIT(CAMERA_NEAR) ? view->camera.near : 0;
+    out->z_far = view->camera.given & FIELD_BIT(CAMERA_FAR) ? view->camera.far : 0;
+}
+
 static void publish(struct drawing *drawing, struct frame *frame)
 {
     static const int channel_counts[CHANNEL_COUNT] = {4, 1, 3, 3, 1, 1};
@@ -135,6 +145,7 @@ static void publish(struct drawing *drawing, struct frame *frame)
         *images[c] = image;
     }
     struct glshot_camera camera = camera_to_caller(&frame->camera, frame->info.size, drawing->convention);
+    note_planes(&drawing->request, &camera);
     out->camera = ARENA_CLONE(arena, camera);
     const char **warnings = arena_zeroed(arena, drawing->warnings.count, sizeof *warnings);
     for (size_t i = 0; i < drawing->warnings.count; i++)
