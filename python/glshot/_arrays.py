@@ -88,7 +88,7 @@ class Snapshot(np.ndarray):  # type: ignore[type-arg]
         np.asarray(self)[index] = value
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        return array if array.ndim else array[()]
+        return np.asarray(array) if array.ndim else array[()]
 
     def __repr__(self) -> str:
         return repr(np.asarray(self))

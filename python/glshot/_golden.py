@@ -1,6 +1,8 @@
 """One test's checks, each of which is a run of `glshot test --images`."""
 from __future__ import annotations
 
+import contextlib
+import fcntl
 import hashlib
 import json
 import os
@@ -8,7 +10,7 @@ import re
 import shlex
 import subprocess
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -53,6 +55,19 @@ def _flags(tolerance: Flat) -> list[str]:
             *(f"--{name.replace('_', '-')}={','.join(words)}" for name, words in values.items())]
 
 
+def _as_file(actual: Picture) -> tuple[str, bytes]:
+    """Its suffix and contents. Floats go to EXR, which has room for their origin."""
+    picture = read_picture(actual, "actual")
+    if isinstance(picture, Pixels):
+        suffix = ".exr" if picture.array.dtype.kind == "f" else ".png"
+        return suffix, picture.encode("actual" + suffix)
+    path = Path(os.fsdecode(picture))
+    try:
+        return path.suffix.lower(), path.read_bytes()
+    except OSError as cause:
+        raise Error(f"{path}: cannot read it: {cause.strerror}", file=str(path)) from cause
+
+
 class Golden:
     """What the pytest fixture `golden` gives: call it with a picture."""
 
@@ -75,8 +90,9 @@ class Golden:
         """
         __tracebackhide__ = True
         stem = self._claim(name)
-        file = self._write(read_picture(actual, "actual"), stem)
-        with read_tolerance(tolerance, actual) as flat:
+        suffix, contents = _as_file(actual)
+        file = stem + suffix
+        with read_tolerance(tolerance, actual) as flat, self._written(file, contents):
             result = self._run(stem, file, _flags(flat))
         for warning in result.get("warnings", ()):
             warnings.warn(warning if isinstance(warning, str) else warning["message"], Warning, stacklevel=2)
@@ -96,21 +112,20 @@ class Golden:
         self._used.add(stem)
         return stem
 
-    def _write(self, picture: Pixels | bytes, stem: str) -> str:
-        """Returns its path from the folder of images. Floats go to EXR, which has room for their origin."""
+    @contextlib.contextmanager
+    def _written(self, file: str, contents: bytes) -> Iterator[None]:
+        """A run drops the results of images that it did not see at its start, so none is added while another process has one."""
+        images = self._suite.root / self._suite.images
+        (images / file).parent.mkdir(parents=True, exist_ok=True)
+        lock = os.open(images, os.O_RDONLY)
         try:
-            if isinstance(picture, Pixels):
-                file = stem + (".exr" if picture.array.dtype.kind == "f" else ".png")
-                contents = picture.encode(file)
-            else:
-                source = Path(os.fsdecode(picture))
-                file, contents = stem + source.suffix.lower(), source.read_bytes()
-            path = self._suite.root / self._suite.images / file
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(contents)
-        except OSError as cause:
-            raise Error(f"{cause.filename}: {cause.strerror}", file=cause.filename) from cause
-        return file
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            (images / file).write_bytes(contents)
+            fcntl.flock(lock, fcntl.LOCK_SH)
+            yield
+        finally:
+            fcntl.flock(lock, fcntl.LOCK_UN)  # a fork may have a copy of it
+            os.close(lock)
 
     def _run(self, stem: str, file: str, flags: list[str]) -> dict[str, Any]:
         """A test keeps its suffix in its name where a golden of another kind would share that."""

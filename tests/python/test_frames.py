@@ -2,6 +2,7 @@ import copy
 import gc
 import io
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -74,9 +75,11 @@ def test_a_frames_camera_can_be_given_back(renderer, models):
 
 
 def test_a_frames_camera_keeps_its_planes(draw):
-    scene = glshot.Scene(glshot.Mesh(ROOF, FACES))
-    first = draw(scene, glshot.Camera(K, moved(z=4), "opengl", near=3.25, far=3.75), channels=["mask"])
-    assert same(first, draw(scene, first.camera, channels=["mask"])) and not same(first, draw(scene, front(), channels=["mask"]))
+    Path("a.yaml").write_text("{objects: [{mesh: sphere, scale: 2}], camera: {position: [0, 0, 4], near: 3.25, far: 3.75}}")
+    for scene, camera in (glshot.Mesh(ROOF, FACES), glshot.Camera(K, moved(z=4), "opengl", near=3.25, far=3.75)), ("a.yaml", None):
+        first = draw(scene, camera, channels=["mask"])
+        assert (first.camera.near, first.camera.far) == (3.25, 3.75)
+        assert same(first, draw(scene, first.camera, channels=["mask"])) and not same(first, draw(scene, front(), channels=["mask"]))
 
 
 @pytest.mark.parametrize("arguments, said", [

@@ -59,9 +59,9 @@ def test_a_fork_that_cannot_draw_says_so():
             try:
                 sample(data, 1)
             except glshot.Error as error:
-                print(error)
+                print(error, flush=True)
             del data
-            sys.exit()
+            os._exit(0)
         assert os.wait()[1] == 0
         sample(data, 2)
         """)
@@ -99,7 +99,7 @@ def test_threads_may_do_anything_through_forks_and_the_exit():
             if not os.fork():
                 mesh.positions += 1
                 sample((glshot.Renderer(device="software"), scene, first), 2)
-                os._exit(0)
+                sys.exit()
             assert os.wait()[1] == 0
         """)
 

@@ -62,7 +62,7 @@ def test_a_scene_is_one_object(draw):
     thing.matrix = moved(0.25) @ thing.matrix
     frame = draw(scene, front(), channels=ALL)
     assert set(frame.id.ravel()) == {0, thing.id, other.id} and (frame.id == thing.id).sum() == 16 + 16 + 64
-    assert frame.id[16, 14] == frame.id[12, 18] == thing.id and frame.albedo[22, 24].tolist() == [1, 0, 0]
+    assert frame.id[16, 14] == frame.id[12, 18] == thing.id and frame.albedo[18, 19].tolist() == [1, 0, 0] != frame.albedo[22, 24].tolist()
     assert same(frame, draw(pickle.loads(pickle.dumps(scene)), front(), channels=ALL))
     scene.remove(thing)
     last = scene.add("cube")
