@@ -119,14 +119,15 @@ static bool check_whole(struct renderer *renderer, struct drawing *drawing, cons
     return true;
 }
 
-/* Those that were written for the camera, so that it clips alike when it is given back. */
+/* Those that were written for the camera, so that it clips alike when it is given back. An orthographic
+ * one's may lie behind it, which a glshot_camera cannot say. */
 static void note_planes(const struct request *request, struct glshot_camera *out)
 {
     const struct view *settings = &request->settings;
     const struct view *view =
         VIEW_GIVES(settings, camera) || VIEW_GIVES(settings, model_camera) ? settings : &request->scene->view;
-    out->z_near = view->camera.given & FIELD_BIT(CAMERA_NEAR) ? view->camera.near : 0;
-    out->z_far = view->camera.given & FIELD_BIT(CAMERA_FAR) ? view->camera.far : 0;
+    out->z_near = view->camera.given & FIELD_BIT(CAMERA_NEAR) ? fmax(view->camera.near, 0) : 0;
+    out->z_far = view->camera.given & FIELD_BIT(CAMERA_FAR) ? fmax(view->camera.far, 0) : 0;
 }
 
 static void publish(struct drawing *drawing, struct frame *frame)
