@@ -14,7 +14,7 @@ from ._errors import Error
 from ._images import as_text
 from ._library import Handle, call, library, make_lock
 from ._mesh import Mesh, mesh_from_geometry
-from ._settings import Flat, Settings, flatten, overlay, to_handle
+from ._settings import Flat, Settings, first_map, flatten, overlay, to_handle
 
 Path = Union[str, "os.PathLike[str]"]
 Source = Union[Path, Mesh, _trimesh.Shape]
@@ -108,6 +108,9 @@ class Scene:
         The settings are an object's keys in a scene file, such as `material`, whose keys replace those of the mesh's own.
         """
         parts = _parts_of(mesh, flatten({"matrix": matrix, **settings}, copy=True))
+        for part in parts:
+            if part.mesh and part.mesh._geometry.texcoords is None and (key := first_map(part.settings)):
+                raise Error(f'the mesh has no `texcoords` for its `{key}`; give some, or make that map a colour, such as "#fff"')
         with self._lock:
             self._insert(self._next_key, parts, None)
             self._next_key += 1

@@ -19,6 +19,7 @@ Flat = dict[str, Value]  # by keys with slashes; None is an empty value
 
 # An array's shape cannot tell a small grey image from a matrix, so its key does.
 _IMAGE = re.compile(r"(environment|material/\w+_map|textures/[^/]+)(/(cube|layers)/\d+)?(/pixels)?")
+_MAP = re.compile(r"material/\w+_map(/file|/pixels)?")
 _COLOUR = re.compile(r"background|color|material/(\w*color|emissive)|lights/\d+/color")
 _BY_NAME = {"material", "uniforms", "textures", "defines", "sampler", "bind"}
 _DEEPEST = 64
@@ -90,14 +91,24 @@ def _add_array(flat: Flat, key: str, value: object, copy: bool) -> None:
         _add(flat, key, float(array) if array.dtype.kind == "f" else array.item(), copy)
     elif array.ndim > 1 and _IMAGE.fullmatch(key):
         pixels = flat[key] = Pixels(array, key, copy)
-        if array.dtype.kind == "f" and key.startswith("material/") and "emissive" not in key and pixels.array.max() > 1.001:
-            raise Error(f"`{key}` holds {pixels.array.max():g}, but floats there run from 0 to 1; give levels as uint8")
+        if array.dtype.kind == "f" and key.startswith("material/") and "emissive" not in key:
+            for extreme in pixels.array.min(), pixels.array.max():
+                if not -0.001 <= extreme <= 1.001:
+                    raise Error(f"`{key}` holds {extreme:g}, but floats there run from 0 to 1; give levels as uint8")
     elif array.ndim > 1 or array.dtype.kind == "b":
         _add_list(flat, key, list(array), copy)
     elif array.dtype == np.uint8 and (_COLOUR.fullmatch(key) or _IMAGE.fullmatch(key)):
         flat[key] = tuple((array / 255).tolist())
     else:
         flat[key] = tuple(array.astype(np.float64).tolist())
+
+
+def first_map(flat: Flat) -> str | None:
+    """The key of a material's map that is more than a plain colour."""
+    for key, value in flat.items():
+        if _MAP.fullmatch(key) and (isinstance(value, Pixels) or isinstance(value, bytes) and not value.startswith(b"#")):
+            return key
+    return None
 
 
 def _unit(key: str) -> tuple[str, ...]:

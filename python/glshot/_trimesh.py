@@ -66,8 +66,9 @@ def _pbr_settings(material: Any, images: Images) -> dict[str, object]:
 
 
 def _simple_settings(material: Any, has_texcoords: bool, images: Images) -> dict[str, object]:
-    """As an OBJ's material is drawn: a map replaces the colour. trimesh gives a glossiness of 1 where there is none."""
-    keys: dict[str, object] = {"roughness": None if material.glossiness == 1 else min((2 / (max(material.glossiness, 0) + 2)) ** 0.25, 0.7)}
+    """As an OBJ's material is drawn: a map replaces the colour."""
+    shininess = getattr(material, "_glossiness", None)  # the property gives 1 where there is none
+    keys: dict[str, object] = {"roughness": None if shininess is None else min((2 / (max(shininess, 0) + 2)) ** 0.25, 0.7)}
     if material.image is None:
         return {"material": {**keys, "color": material.diffuse}}
     pixels = _pixels(material.image, "the material's image", images)

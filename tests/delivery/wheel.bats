@@ -10,7 +10,7 @@ installs_and_draws() {
         "    assert glshot.__version__ == importlib.metadata.version('glshot') == '$(glshot --version | cut -d' ' -f2)'" \
         '    frame = glshot.Renderer().render(glshot.Scene("toon-torus"), resolution=64)' \
         '    assert glshot.compare(frame, "theirs.png", exact=True)' '    golden(frame)'
-    PATH=/usr/bin:/bin venv/bin/python -m pytest -q --glshot-update
+    PATH=/usr/bin:/bin venv/bin/python -m pytest -q --glshot-update test_it.py
     same theirs.png golden/test_it/test_it.png
 }
 

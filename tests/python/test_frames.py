@@ -67,8 +67,8 @@ def test_depth_unprojects_onto_the_surface(draw, convention, flip):
 
 
 def test_a_frames_camera_can_be_given_back(renderer, models):
-    scene = glshot.Scene(models / "cone.glb")
-    for settings in {}, {"ortho": True}:
+    for source, settings in (models / "cone.glb", {}), (models / "cone.glb", {"ortho": True}), ("globe", {}):
+        scene = glshot.Scene(source)
         first = renderer.render(scene, resolution=(40, 30), angle=30, channels=["depth"], **settings)
         again = renderer.render(scene, pickle.loads(pickle.dumps(first.camera)), channels=["depth"])
         assert np.allclose(first.depth, again.depth, atol=1e-3)

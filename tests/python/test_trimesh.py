@@ -39,8 +39,8 @@ def test_colours_in_their_spaces(draw):
                        (shape(visual=Duck(kind="face", face_colors=np.tile(half, (2, 1)))), 128),
                        (textured(Duck(baseColorFactor=half)), 188),
                        (textured(Duck(baseColorFactor=None, baseColorTexture=Image.new("RGB", (2, 2), "#8000ff"))), 128),
-                       (textured(Duck(image=Image.new("RGB", (2, 2), "#8000ff"), diffuse=half // 2, glossiness=1)), 128),
-                       (textured(Duck(image=None, diffuse=half, glossiness=1)), 128)]:
+                       (textured(Duck(image=Image.new("RGB", (2, 2), "#8000ff"), diffuse=half // 2)), 128),
+                       (textured(Duck(image=None, diffuse=half)), 128)]:
         assert draw(unlit(given)).color[16, 16].tolist() == [red, 0, 255, 255]
     cloud = Duck(vertices=SQUARE, visual=vertices)
     assert same(draw(cloud), draw(glshot.Mesh(SQUARE, colors=half)))

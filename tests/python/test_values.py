@@ -109,12 +109,19 @@ def test_meshes_that_are_refused(arguments, said):
     ({"translate": {1, 2, 3}}, "set"), ({"scale": np.nan}, "scale"), ({"scale": 10 ** 400}, "scale"), ({"scale": True}, "scale"),
     ({"colour": "#fff"}, "colour"), ({"color": (255, 0, 0)}, "255"), ({"color": Image.new("RGB", (1, 1))}, "not take an image"),
     ({"material": {"color_map": np.zeros((3, 8, 8))}}, "shape"), ({"material": {"color_map": np.full((8, 8), 255.0)}}, "uint8"),
-    ({"matrix": moved(1).T}, "row"), ({"matrix": np.eye(3)}, "shape")])
+    ({"material": {"normal_map": np.full((8, 8, 3), -0.5)}}, "0 to 1"), ({"matrix": moved(1).T}, "row"), ({"matrix": np.eye(3)}, "shape")])
 def test_settings_that_are_refused(settings, said):
     scene = glshot.Scene()
     with pytest.raises(glshot.Error, match=said):
         scene.add("cube", **settings)
     assert not scene.objects
+
+
+def test_a_map_needs_texcoords():
+    for image in "a.png", np.ones((2, 2)), {"pixels": np.ones((2, 2))}:
+        with pytest.raises(glshot.Error, match="texcoords"):
+            unlit(glshot.Mesh(SQUARE, FACES), color_map=image)
+    unlit(glshot.Mesh(SQUARE, FACES), color_map="#fff")
 
 
 def test_a_path_is_never_a_built_in_name():
