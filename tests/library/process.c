@@ -97,7 +97,7 @@ static void *import_often(void *user)
     struct crowd *crowd = user;
     for (int i = 0; i < 200; i++) {
         struct glshot_scene *scene = glshot_scene_load_memory("a.off", files[i % 2], strlen(files[i % 2]), NULL, NULL);
-        crowd->faults += !scene != i % 2;
+        crowd->faults += (scene == NULL) != i % 2;
         glshot_scene_destroy(scene);
     }
     return NULL;
