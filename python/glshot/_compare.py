@@ -27,7 +27,7 @@ Picture = Union[Frame, ArrayLike, PilImage, str, "os.PathLike[str]"]
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """A verdict, which is true if the pictures match."""
+    """A verdict, which is true if the pictures match. If their sizes differ, only `message` says more."""
 
     __module__ = "glshot"
 

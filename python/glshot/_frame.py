@@ -68,7 +68,7 @@ class Frame:
 
     @property
     def normal(self) -> NDArray[np.float32]:
-        """(height, width, 3): unit normals, in the scene's coordinates."""
+        """(height, width, 3): unit normals, in the scene's coordinates unless `normal_frame` says otherwise."""
         return self._channel("normal")
 
     @property

@@ -1,4 +1,5 @@
 """The steps of a training loop, in Python, against pyrender. Run as a script, it is one side, which prints its figures."""
+import itertools
 import json
 import os
 import statistics
@@ -26,17 +27,19 @@ def waved(positions: np.ndarray, step: int) -> np.ndarray:
     return positions * (1 + 0.05 * np.sin(positions[:, 1:2] * 6 + step * 0.2))
 
 
-def load(path: str):
+def load(path: str, maps: str):
     """Both sides get the same trimesh."""
     import trimesh
     model = trimesh.load(path, force="scene").to_mesh()
+    if maps == "a colour map":
+        model.visual.material = trimesh.visual.material.PBRMaterial(baseColorTexture=model.visual.material.baseColorTexture, metallicFactor=0)
     model.apply_translation(-model.bounds.mean(axis=0))
     return model.apply_scale(1 / np.linalg.norm(model.vertices, axis=1).max())
 
 
 def glshot_step(model, deforms: bool) -> Step:
     import glshot
-    renderer, scene, mesh = glshot.Renderer(), glshot.Scene(), glshot.Mesh(model)
+    renderer, scene, mesh = glshot.Renderer(), glshot.Scene(), glshot.Mesh(model, creases=False)  # smooth, as pyrender's is
     thing, rest = scene.add(mesh, matrix=pose(0)), np.array(model.vertices)
     camera = glshot.Camera([[FOCAL, 0, SIZE / 2], [0, FOCAL, SIZE / 2], [0, 0, 1]], np.eye(4), "opengl", resolution=(SIZE, SIZE))
 
@@ -70,8 +73,8 @@ def pyrender_step(model, deforms: bool) -> Step:
     return step
 
 
-def time_steps(side: str, kind: str, path: str, count: str) -> dict:
-    model = load(path)
+def time_steps(side: str, kind: str, path: str, maps: str, count: str) -> dict:
+    model = load(path, maps)
     step = {"glshot": glshot_step, "pyrender": pyrender_step}[side](model, kind == "deforming")
     covered = statistics.mean(float((step(number)[1] > 0).mean()) for number in range(10))
     start = time.perf_counter()
@@ -104,11 +107,11 @@ def race_steps(build: Path, model: Path) -> None:
                                                   env={**os.environ, "PYTHONPATH": str(ROOT / "python"), "GLSHOT_BUILD": str(build)}))
     count = int(os.environ.get("STEPS") or 100_000)
     if python := os.environ.get("PYRENDER"):
-        for kind in "posed", "deforming":
-            rounds = [[figures(python, "time_steps", side, kind, model, min(count, 100)) for side in ("glshot", "pyrender")]
+        for maps, kind in itertools.product(["all its maps", "a colour map"], ["posed", "deforming"]):
+            rounds = [[figures(python, "time_steps", side, kind, model, maps, min(count, 100)) for side in ("glshot", "pyrender")]
                       for _ in range(int(os.environ.get("ROUNDS") or 3))]
             ours, theirs = (statistics.median(side["seconds"] for side in sides) * 1000 for sides in zip(*rounds))
-            print(f"{kind} steps against pyrender: {statistics.median(b['seconds'] / a['seconds'] for a, b in rounds):.2f}x  "
+            print(f"{kind} steps with {maps} against pyrender: {statistics.median(b['seconds'] / a['seconds'] for a, b in rounds):.2f}x  "
                   f"(glshot {ours:.1f} ms; peer {theirs:.1f} ms)\n  {rounds[0][0]['triangles']:,} triangles cover "
                   f"{rounds[0][0]['covered']:.1%} of glshot's pictures, and {rounds[0][1]['covered']:.1%} of the peer's", flush=True)
     else:
