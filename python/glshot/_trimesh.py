@@ -57,12 +57,14 @@ def _pbr_settings(material: Any, images: Images) -> dict[str, object]:
     def given(name: str, default: object) -> Any:
         value = getattr(material, name, None)
         return default if value is None else value
-    maps: dict[str, object] = {key: _pixels(image, name, images) for name, key in _MAPS.items() if (image := given(name, None)) is not None}
     keys: dict[str, object] = {
         "color": to_srgb(read_colors(given("baseColorFactor", np.ones(4)), "baseColorFactor", 1)[0]),
         "emissive": to_srgb(as_array(given("emissiveFactor", np.zeros(3)), "emissiveFactor")),
         "metallic": given("metallicFactor", 1), "roughness": given("roughnessFactor", 1),
-        "alpha": given("alphaMode", "opaque").lower(), "alpha_cutoff": given("alphaCutoff", None), **maps}
+        "alpha": given("alphaMode", "opaque").lower(), "alpha_cutoff": given("alphaCutoff", None)}
+    for name, key in _MAPS.items():
+        if (image := given(name, None)) is not None:
+            keys[key] = _pixels(image, name, images)
     return {"cull": None if given("doubleSided", False) else "back", "material": keys}
 
 

@@ -94,7 +94,7 @@ def watch_memory(count: str) -> list[float]:
         thing.matrix, mesh.positions = pose(number), waved(rest, number)
         if number % 10 == 0:
             scene.remove(extra)
-            extra = scene.add("cube", material={"color_map": random.integers(0, 256, (8, 8, 3), np.uint8)})
+            extra = scene.add("cube", material={"color_map": random.integers(0, 256, (128, 128, 3), np.uint8)})
         renderer.render(scene, resolution=32, channels=["color", "depth"])
         if number % (int(count) // 10) == 0:
             sizes.append(int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6)
