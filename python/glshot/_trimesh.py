@@ -72,12 +72,14 @@ def _simple_settings(material: Any, has_texcoords: bool, images: Images) -> dict
     """As an OBJ's material is drawn: a map replaces the colour."""
     shininess = getattr(material, "_glossiness", None)  # the property gives 1 where there is none
     keys: dict[str, object] = {"roughness": None if shininess is None else min((2 / (max(shininess, 0) + 2)) ** 0.25, 0.7)}
-    if material.image is None:
-        return {"material": {**keys, "color": material.diffuse}}
-    pixels = _pixels(material.image, "the material's image", images)
-    if not has_texcoords and pixels.array.ndim == 3 and (pixels.array == pixels.array[0, 0]).all():  # how trimesh writes a plain colour
-        return {"material": {**keys, "color": pixels.array[0, 0]}}
-    return {"material": {**keys, "color_map": pixels}}
+    pixels = None if material.image is None else _pixels(material.image, "the material's image", images)
+    if pixels is None:
+        keys["color"] = material.diffuse
+    elif not has_texcoords and pixels.array.ndim == 3 and (pixels.array == pixels.array[0, 0]).all():  # how trimesh writes a plain colour
+        keys["color"] = pixels.array[0, 0]
+    else:
+        keys["color_map"] = pixels
+    return {"material": keys}
 
 
 def _material_settings(material: Any, has_texcoords: bool, images: Images) -> Flat:
