@@ -20,6 +20,7 @@ def as_array(value: Any, name: str) -> Array:
             raise Error(f"`{name}` has masked values; fill them in first")
         if hasattr(value, "detach") and hasattr(value, "cpu"):  # a tensor, which may have a gradient or be on a GPU
             value = value.detach().cpu()
+            value = value.float() if "bfloat16" in str(value.dtype) else value  # which NumPy lacks
     try:
         array: Array = np.asarray(value)
     except (TypeError, ValueError, RuntimeError) as cause:
@@ -72,7 +73,7 @@ def address(array: Array | None) -> int | None:
 def _in_place(name: str) -> Callable[[Any, Any], Any]:
     def apply(self: Any, other: Any) -> Any:
         if not self.flags.writeable:
-            return getattr(operator, name)(np.asarray(self), other)
+            return getattr(operator, name)(np.asarray(self), as_array(other, "the operand"))
         return getattr(np.ndarray, f"__i{name}__")(self, other)
     return apply
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 import ctypes
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -84,7 +85,7 @@ class Geometry:
 
     def changed(self, given: dict[str, object]) -> Geometry:
         """With those arrays in place of its own. None takes one away."""
-        new: dict[str, Array | None] = dict.fromkeys(given)
+        new: dict[str, Any] = dict.fromkeys(given)
         positions, faces = self.positions, self.faces
         if "positions" in given:
             rows = as_rows(given["positions"], "positions", 3)

@@ -144,7 +144,7 @@ def test_edits_in_place_work_or_raise(draw):
         assert alias[0, 0] == 1 and type(array + 1) is np.ndarray and np.isscalar(array.sum())
     with pytest.raises(AttributeError):
         thing.pose = np.eye(4)
-    mesh.positions += [0.25, 0, 0]
+    mesh.positions += Tensor(np.array([0.25, 0, 0]))
     mesh.positions *= 0.5
     thing.matrix @= moved(y=0.5)
     camera.camera_to_world @= moved(0.5)
