@@ -163,6 +163,28 @@ static void warn_of_mesh(struct setup *setup)
                       "the setting `mesh` is for a shader that covers the picture, and there is none");
 }
 
+static bool can_place_maps(const struct object *object)
+{
+    bool can = object_has_own_shader(object) || entries_find(&object->attributes, ATTRIBUTE_TEXCOORD) ||
+               attributes_find(&object->instances, ATTRIBUTE_TEXCOORD) || object->vertex_buffers.count ||
+               object->instance_buffers.count;
+    for (size_t i = 0; !can && i < object->model->part_count; i++)
+        can = attributes_find(&object->model->parts[i].surface->mesh.vertices, ATTRIBUTE_TEXCOORD);
+    return can;
+}
+
+/* A map that is one colour needs no place. */
+static void warn_of_maps(struct setup *setup, const struct object *object)
+{
+    for (size_t i = 0; i < MAP_COUNT; i++) {
+        const struct texture *texture = object->material.values.maps[i].texture;
+        if (texture && (texture->pass || image_area(&texture->bitmaps->pixels) != 1) && !can_place_maps(object))
+            warnings_note(&setup->warnings, WARNING_MAP_LEFT_OUT, texture->place,
+                          "give the mesh `texcoords`, or export it with its UV maps",
+                          "the material has a map, but the mesh has no coordinates that would place it");
+    }
+}
+
 static void warn_of_undrawn(struct setup *setup)
 {
     const struct undrawn_passes *undrawn = &setup->scene->undrawn;
@@ -196,6 +218,8 @@ bool setup_make(struct setup *setup, struct scene *scene, const struct view *set
     warn_of_fitting(setup);
     warn_of_mesh(setup);
     warn_of_undrawn(setup);
+    for (size_t i = 0; i < setup->objects.count; i++)
+        warn_of_maps(setup, setup->objects.items[i].object);
     return true;
 }
 

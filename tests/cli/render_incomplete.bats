@@ -103,3 +103,11 @@ looking_away() {
     [ "$(ls o)" = a.png ]
     gives 2 'a.STEP*3 checked, 2 failed' glshot check parts -j 1
 }
+
+@test "a scene's map that no coordinates place is left out, unless it is one colour" {
+    triangle='positions: [[-1, -1, 0], [1, -1, 0], [0, 1, 0]]'
+    put lost.yaml "objects: [{mesh: {$triangle}, material: {color_map: {pixels: [[black, white]]}}}]"
+    put plain.yaml "objects: [{mesh: {$triangle}, material: {color_map: '#f00'}}]"
+    gives 1 'lost.yaml:1:*incomplete: *no coordinates' glshot render lost.yaml -r 16
+    draw plain.yaml -r 16
+}
