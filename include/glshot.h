@@ -232,7 +232,7 @@ struct glshot_comparison {
     double score;     /* the share of the tolerance that was used: up to 1 matches */
     size_t differing_pixels;
     int max_delta;                   /* in levels of 255 */
-    double psnr;                     /* in decibels */
+    double psnr;                     /* in decibels; 0 if the sizes differ, when no pixel is counted */
     const struct glshot_image *diff; /* with faults in red; NULL if no pixel differs */
 };
 

@@ -57,7 +57,7 @@ static bool publish(const struct pair *pair, const struct warnings *warnings, st
                                                   found->score,
                                                   found->differing,
                                                   found->max_delta,
-                                                  found->psnr};
+                                                  found->same_size ? found->psnr : 0};
     struct image diff = {0};
     if ((found->differing || !found->same_size) &&
         !diff_draw(side_image(&pair->sides[SIDE_EXPECTED]), found, &diff, err))
