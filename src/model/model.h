@@ -4,7 +4,7 @@
 #include "model/clip.h"
 #include "model/light.h"
 #include "model/material.h"
-#include "model/tangents.h"
+#include "model/tangents/tangents.h"
 
 /* A parent comes before its children. */
 struct model_node {

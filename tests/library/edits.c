@@ -237,9 +237,11 @@ static bool count_plans(struct renderer *renderer, void *user, struct error *err
 
 TEST(moving_and_deforming_keep_the_plan)
 {
-    for (int forward = 0; forward < 2; forward++) {
+    for (int round = 0; round < 4; round++) {
         struct glshot_renderer *renderer = software_renderer();
-        struct world world = {.things = {{.mesh = 0}, {.mesh = 1, .look = 3}}, .count = 2};
+        bool forward = round % 2, needs_tangents = round / 2;
+        struct world world = {.things = {{.mesh = 0, .look = needs_tangents ? 3 : 0}, {.mesh = 1, .look = 3}},
+                              .count = 2};
         for (int i = 0; i < MESHES; i++) {
             make_sheet(&world.sheets[i]);
             world.sheets[i].corners = 3;
@@ -249,7 +251,7 @@ TEST(moving_and_deforming_keep_the_plan)
         struct counting counting = {world.scene, forward};
         for (int step = 0; step < 4; step++) {
             assert_true(renderer_run(renderer, count_plans, &counting, &(struct error){0}));
-            assert_int_equal(counting.plans, 1);
+            assert_int_equal(counting.plans, needs_tangents && step ? 2 : 1); /* once it is known to deform */
             crumple(world.sheets);
             choose_place(&world.things[1], 0);
             assert_true(glshot_mesh_set_positions(world.meshes[0], *world.sheets->positions, NULL, VERTICES, NULL));

@@ -1,4 +1,4 @@
-#include "model/tangents.h"
+#include "model/tangents/tangents.h"
 
 #include "model/pose.h"
 #include "unit.h"
@@ -128,4 +128,40 @@ TEST(tangents_depend_neither_on_which_vertices_are_shared_nor_on_scale)
         }
         arena_finish(&arena);
     }
+}
+
+TEST(updated_tangents_are_those_that_would_be_made_afresh_or_are_refused)
+{
+    enum { ROWS = 12, CORNERS = 60, ROUNDS = 300 };
+    int refused = 0, split = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        struct arena arena = {0};
+        float points[ROWS * 3], normals[ROWS * 3], uvs[ROWS * 2];
+        uint32_t corners[CORNERS];
+        for (size_t i = 0; i < COUNT_OF(points); i++) {
+            points[i] = (float)unit_random(3);
+            normals[i] = i % 3 == 2;
+            uvs[i % COUNT_OF(uvs)] = (float)unit_random(2);
+        }
+        for (size_t i = 0; i < CORNERS; i++)
+            corners[i] = unit_random(ROWS);
+        const struct mesh source = mesh_of(ROWS, points, normals, uvs, corners, CORNERS / 3);
+        struct mesh kept = source;
+        struct tangent_space space = tangents_plain_space(false);
+        const struct tangent_maker *maker = tangents_make_changing(&kept, &space, &arena);
+        points[unit_random(ROWS * 3)] += 1;
+        normals[unit_random(ROWS * 3)] += 1;
+        bool updated = tangents_update(maker);
+        const struct mesh fresh = with_tangents(source, &arena);
+        refused += !updated;
+        split += updated && kept.vertices.rows > ROWS;
+        for (size_t i = 0; updated && i < CORNERS * kept.vertices.count; i++) {
+            const struct attribute *each = &kept.vertices.items[i / CORNERS];
+            assert_memory_equal(at_corner(&kept, each->name, i % CORNERS), at_corner(&fresh, each->name, i % CORNERS),
+                                (size_t)each->size * sizeof(float));
+        }
+        arena_finish(&arena);
+    }
+    assert_in_range(refused, ROUNDS / 10, ROUNDS);
+    assert_in_range(split, ROUNDS / 10, ROUNDS);
 }

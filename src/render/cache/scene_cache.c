@@ -82,13 +82,33 @@ const struct mesh *scene_cache_mesh(struct scene_cache *cache, const struct mesh
     return *slot = made;
 }
 
+/* One of the copies with tangents of a surface that deforms. */
+struct follower {
+    const struct tangent_maker *maker;
+    const struct follower *next;
+};
+
+static const struct surface *add_follower(struct scene_cache *cache, const struct surface *surface,
+                                          const struct tangent_space *space)
+{
+    struct surface *made = ARENA_CLONE(&cache->arena, *surface);
+    void **first = map_slot(&cache->followers, &surface, sizeof(void *));
+    const struct follower added = {tangents_make_changing(&made->mesh, space, &cache->arena), *first};
+    *first = ARENA_CLONE(&cache->arena, added);
+    return made;
+}
+
 const struct surface *scene_cache_surface_with_tangents(struct scene_cache *cache, const struct surface *surface,
-                                                        const struct tangent_space *space)
+                                                        const struct tangent_space *space, bool deforms)
 {
     struct digest key = digest_add(digest_of(&surface, sizeof(void *)), space, sizeof *space);
     void **slot = map_slot(&cache->meshes, &key, sizeof key);
-    note_copy(cache, surface->mesh.points);
-    return *slot = *slot ? *slot : (void *)model_surface_with_tangents(surface, space, &cache->arena);
+    if (*slot)
+        return *slot;
+    if (!deforms)
+        note_copy(cache, surface->mesh.points);
+    return *slot = (void *)(deforms ? add_follower(cache, surface, space)
+                                    : model_surface_with_tangents(surface, space, &cache->arena));
 }
 
 const struct mesh *scene_cache_one_sided(struct scene_cache *cache, const struct model *model, size_t part,
@@ -199,20 +219,35 @@ bool scene_cache_is_behind(const struct scene_cache *cache, const struct model *
     return (taken ? *taken : 0) != model->deformations;
 }
 
-bool scene_cache_deform(struct scene_cache *cache, const struct model *model)
+/* False if other meshes have been made from it. */
+static bool upload_again(struct scene_cache *cache, const struct mesh *mesh)
 {
-    static const char *const names[] = {ATTRIBUTE_POSITION, ATTRIBUTE_NORMAL};
-    for (size_t i = 0; i < model->part_count * COUNT_OF(names); i++) {
-        const struct attributes *vertices = &model->parts[i / COUNT_OF(names)].surface->mesh.vertices;
-        const struct attribute *attribute = attributes_find(vertices, names[i % COUNT_OF(names)]);
+    static const char *const names[] = {ATTRIBUTE_POSITION, ATTRIBUTE_NORMAL, ATTRIBUTE_TANGENT};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const struct attribute *attribute = attributes_find(&mesh->vertices, names[i]);
         if (!attribute)
             continue;
         if (map_get(&cache->copied, &attribute->values, sizeof(void *)))
             return false;
-        const uintptr_t key[] = {(uintptr_t)attribute->values, vertices->rows * (size_t)attribute->size, false};
+        const uintptr_t key[] = {(uintptr_t)attribute->values, mesh->vertices.rows * (size_t)attribute->size, false};
         struct gpu_buffer *buffer = map_get(&cache->buffers, key, sizeof key);
         if (buffer)
             gpu_buffer_write(buffer, attribute->values, key[1] * sizeof(float));
+    }
+    return true;
+}
+
+bool scene_cache_deform(struct scene_cache *cache, const struct model *model)
+{
+    for (const struct part *part = model->parts; part < model->parts + model->part_count; part++) {
+        if (!upload_again(cache, &part->surface->mesh))
+            return false;
+        for (const struct follower *each = map_get(&cache->followers, &part->surface, sizeof(void *)); each;
+             each = each->next) {
+            const struct mesh *updated = tangents_update(each->maker);
+            if (!updated || !upload_again(cache, updated))
+                return false;
+        }
     }
     void **taken = map_slot(&cache->deformations, &model, sizeof(void *));
     *taken = *taken ? *taken : arena_zeroed(&cache->arena, 1, sizeof(uint64_t));
@@ -311,6 +346,7 @@ void scene_cache_drop_meshes(struct scene_cache *cache)
     map_finish(&cache->meshes, NULL);
     map_finish(&cache->sides, NULL);
     map_finish(&cache->copied, NULL);
+    map_finish(&cache->followers, NULL);
     map_finish(&cache->deformations, NULL);
     map_finish(&cache->refusals, NULL);
     cache->quad = NULL;

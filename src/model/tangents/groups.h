@@ -1,0 +1,35 @@
+/* Which of a mesh's corners share a tangent. */
+#pragma once
+
+#include "model/tangents/tangents.h"
+
+#define NO_TANGENT_GROUP UINT32_MAX
+
+struct tangent_face {
+    vec3s tangent;  /* of any length */
+    int8_t sign;    /* -1 if it is mirrored in the map. An unmapped one takes that of the first group to reach it. */
+    bool unmapped;  /* it has no area in the map */
+    bool collapsed; /* two of its corners lie in one place, so it joins nothing */
+};
+
+struct tangent_faces {
+    struct tangent_face *items;
+    const uint32_t *corners; /* the mesh's vertex at each */
+    const uint32_t *firsts;  /* for each vertex: the first that is equal to it */
+    size_t count, vertex_count;
+};
+
+struct tangent_faces tangent_faces_find(const struct mesh *mesh, const struct tangent_space *space,
+                                        struct arena *arena);
+
+/* Of one mesh, before and after its positions and normals have changed. */
+bool tangent_faces_group_alike(const struct tangent_faces *a, const struct tangent_faces *b);
+
+struct tangent_groups {
+    uint32_t *of_corner; /* or NO_TANGENT_GROUP */
+    uint32_t *members;   /* the corners, group by group */
+    int8_t *signs;       /* as those of their faces */
+    size_t count, member_count;
+};
+
+struct tangent_groups tangent_groups_find(struct tangent_faces *faces, struct arena *arena);
