@@ -113,7 +113,8 @@ static struct glshot_scene *create(const char *path, const struct buffer *bytes,
               (path ? load(scene, path, bytes, &call) : scene_init_empty(&scene->scene, "", &call.err));
     if (!ok)
         destroy(scene);
-    return call_end(&call, ok, error) ? scene : NULL;
+    call_end(&call, ok, error);
+    return ok ? scene : NULL;
 }
 
 struct glshot_scene *glshot_scene_create(const struct glshot_settings *settings, struct glshot_error **error)

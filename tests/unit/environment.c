@@ -76,7 +76,7 @@ TEST(a_panorama_of_any_cube_holds_its_light_and_has_no_gap)
                 float at[3];
                 cubemap_direction(face, side, i % side, i / side, at);
                 faces[face].floats[4 * (size_t)i + 1] = 1;
-                power += faces[face].floats[4 * (size_t)i] * 4 / side / side /
+                power += faces[face].floats[4 * (size_t)i] * 4.0 / side / side /
                          pow(at[0] * at[0] + at[1] * at[1] + at[2] * at[2], 1.5);
             }
         }

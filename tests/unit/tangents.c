@@ -140,7 +140,7 @@ TEST(updated_tangents_are_those_that_would_be_made_afresh_or_are_refused)
         uint32_t corners[CORNERS];
         for (size_t i = 0; i < COUNT_OF(points); i++) {
             points[i] = (float)unit_random(3);
-            normals[i] = i % 3 == 2;
+            normals[i] = (float)(i % 3 == 2);
             uvs[i % COUNT_OF(uvs)] = (float)unit_random(2);
         }
         for (size_t i = 0; i < CORNERS; i++)

@@ -1,7 +1,14 @@
 /* Which of a mesh's corners share a tangent. */
 #pragma once
 
-#include "model/tangents/tangents.h"
+#include "model/mesh.h"
+
+/* What tangents are made from, besides the mesh's points. It has no padding. */
+struct tangent_space {
+    int uv_set;
+    float transform[2][2]; /* rows that give the map's right and its up from (u, v) */
+    int keeps_vertices;    /* none is split: each has the tangent of its first triangle */
+};
 
 #define NO_TANGENT_GROUP UINT32_MAX
 

@@ -8,7 +8,6 @@
 
 #include "base/system/simd.h"
 #include "base/system/vector.h"
-#include "model/tangents/groups.h"
 
 enum { BLOCK = 64 };
 
@@ -97,8 +96,8 @@ static float4 *sum_groups(const struct mesh *mesh, const struct tangent_faces *f
         gather_corners(mesh, faces, groups->members + first, count, &block);
         weigh(&block);
         for (size_t i = 0; i < count; i++)
-            sums[groups->of_corner[groups->members[first + i]]] +=
-                (float4){block.tangent[0][i], block.tangent[1][i], block.tangent[2][i], !(block.winding[i] < 0)};
+            sums[groups->of_corner[groups->members[first + i]]] += (float4){
+                block.tangent[0][i], block.tangent[1][i], block.tangent[2][i], block.winding[i] < 0 ? 0.0F : 1.0F};
     }
     return sums;
 }

@@ -1,14 +1,7 @@
 /* Tangents as MikkTSpace defines them, which is what normal maps are baked against. */
 #pragma once
 
-#include "model/mesh.h"
-
-/* What they are made from, besides the mesh's points. It has no padding. */
-struct tangent_space {
-    int uv_set;
-    float transform[2][2]; /* rows that give the map's right and its up from (u, v) */
-    int keeps_vertices;    /* none is split: each has the tangent of its first triangle */
-};
+#include "model/tangents/groups.h"
 
 /* The first UV set as it is, and the mesh's normals. */
 static inline struct tangent_space tangents_plain_space(bool keeps_vertices)

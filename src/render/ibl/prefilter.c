@@ -8,7 +8,8 @@
 
 /* The last level that has the least height. */
 enum { LAST_SMALL_LEVEL = 4 };
-_Static_assert(3 << LAST_SMALL_LEVEL == PANORAMA_LEAST_HEIGHT && 3 << (PREFILTER_MOST_LEVELS - 1) == PANORAMA_MOST_HEIGHT,
+_Static_assert(3 << LAST_SMALL_LEVEL == PANORAMA_LEAST_HEIGHT &&
+                   3 << (PREFILTER_MOST_LEVELS - 1) == PANORAMA_MOST_HEIGHT,
                "the levels' heights are those that a panorama can have");
 
 /* The weight of light that comes from an angle with this cosine. It falls as the angle grows. */
@@ -46,7 +47,8 @@ static double add_row(const struct panorama *from, int row, const struct panoram
     float weights[PANORAMA_MOST_HEIGHT + 1];
     for (; reach <= height; reach++) {
         /* The first and the last are added twice. */
-        double weight = weigh(both_cos + both_sin * cos(reach * step), alpha) * solid_angle / (reach % height ? 1 : 2);
+        double weight =
+            weigh(both_cos + both_sin * cos(reach * step), alpha) * solid_angle / (reach && reach < height ? 1 : 2);
         if (weight <= 0)
             break;
         weights[reach] = (float)weight;
