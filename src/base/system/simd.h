@@ -61,3 +61,15 @@ INLINED int32_t int4_or_lanes(int4 v)
     v |= __builtin_shufflevector(v, v, 2, 3, 0, 1);
     return v[0] | v[1];
 }
+
+INLINED void float4_transpose(const float4 rows[4], float4 out[4])
+{
+    float4 low[] = {__builtin_shufflevector(rows[0], rows[1], 0, 4, 1, 5),
+                    __builtin_shufflevector(rows[2], rows[3], 0, 4, 1, 5)};
+    float4 high[] = {__builtin_shufflevector(rows[0], rows[1], 2, 6, 3, 7),
+                     __builtin_shufflevector(rows[2], rows[3], 2, 6, 3, 7)};
+    out[0] = __builtin_shufflevector(low[0], low[1], 0, 1, 4, 5);
+    out[1] = __builtin_shufflevector(low[0], low[1], 2, 3, 6, 7);
+    out[2] = __builtin_shufflevector(high[0], high[1], 0, 1, 4, 5);
+    out[3] = __builtin_shufflevector(high[0], high[1], 2, 3, 6, 7);
+}

@@ -3,32 +3,63 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/system/vector.h"
+
 /* In pixels from the framebuffer's origin. Within it, the steps of an edge function fit 32 bits. */
 #define GUARD_BAND 32768.0F
 
 /* It rounds as llvmpipe does, and in the whole viewport, so that every window of a picture has the same edges. */
-INLINED struct screen_vertex project(struct viewport viewport, float4 position)
+INLINED float4 to_pixels(float4 device, int size, int origin)
 {
-    float4 device = position * (1 / position[3]);
-    double half_width = viewport.size.width / 2.0, half_height = viewport.size.height / 2.0;
-    float x = (float)(device[0] * half_width + half_width) - (float)viewport.x;
-    float y = (float)(device[1] * half_height + half_height) - (float)viewport.y;
-    return (struct screen_vertex){
-        x, y, device[2] * 0.5F + 0.5F, {(int32_t)lrintf(x * SUBPIXELS), (int32_t)lrintf(y * SUBPIXELS)}};
+    typedef double double4 __attribute__((vector_size(32)));
+    return __builtin_convertvector(__builtin_convertvector(device, double4) * (size / 2.0) + size / 2.0, float4) -
+           (float)origin;
+}
+
+/* To the nearest, within the guard band. */
+INLINED int4 to_subpixels(float4 pixels)
+{
+    float4 rounder = (float4)(((int4)pixels & INT32_MIN) | (int4)float4_splat(0x1p23F));
+    float4 rounded = (pixels * (float)SUBPIXELS + rounder) - rounder;
+    return __builtin_convertvector(float4_select(float4_abs(pixels) <= GUARD_BAND, rounded, float4_splat(0)), int4);
+}
+
+INLINED void project_four(struct viewport viewport, struct size size, const float4 *positions,
+                          struct screen_vertex *out)
+{
+    float4 clip[4];
+    float4_transpose(positions, clip);
+    float4 w = clip[3], inverse = 1 / w, x = to_pixels(clip[0] * inverse, viewport.size.width, viewport.x),
+           y = to_pixels(clip[1] * inverse, viewport.size.height, viewport.y), z = clip[2] * inverse * 0.5F + 0.5F;
+    int4 sides =
+        ((x < -1) & 1) | ((x > (float)size.width + 1) & 2) | ((y < -1) & 4) | ((y > (float)size.height + 1) & 8);
+    int4 near = (float4_abs(x) < GUARD_BAND) & (float4_abs(y) < GUARD_BAND) & (float4_abs(z) < INFINITY);
+    int4 outside = (sides & (w > 0)) | ((clip[2] < -w) & 1 << 4) | ((clip[2] > w) & 1 << 5) |
+                   (~((w > 0) & near) & OUTSIDE_GUARD_BAND);
+    int4 fixed[] = {to_subpixels(x), to_subpixels(y)};
+    for (int i = 0; i < 4; i++)
+        out[i] = (struct screen_vertex){x[i], y[i], z[i], {fixed[0][i], fixed[1][i]}, (unsigned)outside[i]};
+}
+
+VECTORISED static void project(struct viewport viewport, struct size size, const float4 *positions, size_t count,
+                               struct screen_vertex *out)
+{
+    size_t whole = count - count % 4;
+    for (size_t i = 0; i < whole; i += 4)
+        project_four(viewport, size, positions + i, out + i);
+    if (whole == count)
+        return;
+    float4 rest[4] = {0};
+    struct screen_vertex projected[4];
+    memcpy(rest, positions + whole, (count - whole) * sizeof *rest);
+    project_four(viewport, size, rest, projected);
+    memcpy(out + whole, projected, (count - whole) * sizeof *out);
 }
 
 void clip_project(struct viewport viewport, struct size size, const float4 *positions, size_t count,
                   struct screen_vertex *out)
 {
-    for (size_t i = 0; i < count; i++) {
-        float4 p = positions[i];
-        struct screen_vertex v = project(viewport, p);
-        int4 sides = (float4){-v.x, v.x, -v.y, v.y} > (float4){1, (float)size.width + 1, 1, (float)size.height + 1};
-        bool in_front = p[3] > 0, near = fabsf(v.x) < GUARD_BAND && fabsf(v.y) < GUARD_BAND && isfinite(v.z);
-        v.outside = (in_front ? (unsigned)int4_or_lanes(sides & sample_bits(0)) : 0) | (unsigned)(p[2] < -p[3]) << 4 |
-                    (unsigned)(p[2] > p[3]) << 5 | (in_front && near ? 0 : OUTSIDE_GUARD_BAND);
-        out[i] = v;
-    }
+    project(viewport, size, positions, count, out);
 }
 
 struct polygon {
@@ -74,7 +105,7 @@ int clip_triangle(struct viewport viewport, const float4 positions[3], struct sc
     }
     for (int i = 0; i < polygon.count; i++) {
         const double *p = polygon.corners[i];
-        out[i] = project(viewport, (float4){(float)p[0], (float)p[1], (float)p[2], (float)p[3]});
+        project(viewport, viewport.size, &(float4){(float)p[0], (float)p[1], (float)p[2], (float)p[3]}, 1, &out[i]);
         if (!(fabsf(out[i].x) <= GUARD_BAND && fabsf(out[i].y) <= GUARD_BAND))
             return 0;
     }

@@ -9,6 +9,7 @@
 
 /* Positions are in 256ths of a pixel, and samples lie on eighths. */
 enum { EIGHTH_SHIFT = 5, QUAD_SHIFT = 9, QUAD_EIGHTHS = 16, WIDEST_UNTRIMMED = 4 };
+enum { SMALL_WIDTH = 12, SMALL_HEIGHT = 256 }; /* in pixels */
 
 /* A sample at (x, y), in eighths of a pixel, is inside if a * x + b * y + c is not negative. */
 struct edge {
@@ -22,6 +23,7 @@ struct triangle {
     struct screen_vertex origin;
     float depth_x, depth_y; /* for each pixel */
     uint32_t id;
+    bool small; /* its edge functions can be stepped in 32 bits, and its rows are not worth trimming */
 };
 
 INLINED int least(int a, int b)
@@ -82,6 +84,7 @@ INLINED bool set_up(struct rasteriser *rasteriser, const struct raster_draw *dra
         reach[0] = least(reach[0], low[axis] / SUBPIXELS);
         reach[1] = most(reach[1], high[axis] / SUBPIXELS);
     }
+    triangle->small = (high[0] - low[0] < SMALL_WIDTH * SUBPIXELS) & (high[1] - low[1] < SMALL_HEIGHT * SUBPIXELS);
     /* The first and last lines of samples within those bounds. */
     int spacing = SUBPIXELS / samples;
     for (int axis = 0; axis < 2; axis++) {
@@ -134,8 +137,9 @@ INLINED int4 peel(const struct rasteriser *rasteriser, enum peel kind, struct de
     return depth >= front + (2 * 8 * (fabsf(plane.along_x) + fabsf(plane.along_y)) + 1e-6F);
 }
 
+/* `outside` is negative at the samples that the triangle misses. */
 INLINED void test_quad(struct rasteriser *rasteriser, const struct raster_draw *draw, const struct triangle *triangle,
-                       int x, int y, const int4 *inside, int samples, bool lists)
+                       int x, int y, const int4 *outside, int samples, bool lists)
 {
     struct depth_plane plane = {triangle->origin.z + (triangle->depth_x * ((float)(2 * x) - triangle->origin.x) +
                                                       triangle->depth_y * ((float)(2 * y) - triangle->origin.y)),
@@ -148,7 +152,7 @@ INLINED void test_quad(struct rasteriser *rasteriser, const struct raster_draw *
     int4 *triangles = tile->triangles + (ptrdiff_t)quad * samples;
     for (int sample = 0; sample < samples; sample++) {
         float4 depth = depth_at(plane, sample, samples);
-        int4 passes = inside[sample] & kept & (depth <= depths[sample]);
+        int4 passes = (outside[sample] >= 0) & kept & (depth <= depths[sample]);
         if (!lists || (draw->writes_depth && !draw->discards))
             depths[sample] = float4_select(passes, depth, depths[sample]);
         if (lists)
@@ -163,32 +167,42 @@ INLINED void test_quad(struct rasteriser *rasteriser, const struct raster_draw *
             (struct fragment){triangle->id, (uint16_t)x, (uint16_t)y, (uint16_t)int4_or_lanes(coverage), plane};
 }
 
-INLINED void scan_triangle(struct rasteriser *rasteriser, const struct raster_draw *draw,
-                           const struct triangle *triangle, int samples, bool lists)
+/* At a quad's corner. It is clamped to more than an edge function changes within a small triangle, or any quad. */
+INLINED int4 edge_at(const struct edge *edge, int x, int y)
 {
-    const int64_t far = 1 << 30; /* more than an edge function changes within a quad */
-    int4 steps[3][MOST_SAMPLES];
+    const int64_t far = 1 << 30;
+    int64_t value = edge->c + ((int64_t)edge->a * x + (int64_t)edge->b * y) * QUAD_EIGHTHS;
+    return (int4){0} + (int32_t)(value > far ? far : value < -far ? -far : value);
+}
+
+INLINED void scan_triangle(struct rasteriser *rasteriser, const struct raster_draw *draw,
+                           const struct triangle *triangle, int samples, bool lists, bool small)
+{
+    int4 steps[3][MOST_SAMPLES], at[3];
     for (int i = 0; i < 3; i++)
         for (int sample = 0; sample < samples; sample++)
             steps[i][sample] =
                 triangle->edges[i].a * sample_x(sample, samples) + triangle->edges[i].b * sample_y(sample, samples);
+    int4 rows[3];
+    for (int i = 0; small && i < 3; i++)
+        rows[i] = edge_at(&triangle->edges[i], triangle->left, triangle->bottom);
     for (int y = triangle->bottom; y <= triangle->top; y++) {
         int left = triangle->left, right = triangle->right;
-        if (right - left >= WIDEST_UNTRIMMED)
+        if (!small && right - left >= WIDEST_UNTRIMMED)
             trim_row(triangle, y, &left, &right);
+        for (int i = 0; small && i < 3; i++) {
+            at[i] = rows[i] - triangle->edges[i].a * QUAD_EIGHTHS;
+            rows[i] += triangle->edges[i].b * QUAD_EIGHTHS;
+        }
         for (int x = left; x <= right; x++) {
-            int32_t at[3];
-            for (int i = 0; i < 3; i++) {
-                const struct edge *edge = &triangle->edges[i];
-                int64_t value = edge->c + ((int64_t)edge->a * x + (int64_t)edge->b * y) * QUAD_EIGHTHS;
-                at[i] = (int32_t)(value > far ? far : value < -far ? -far : value);
-            }
-            int4 inside[MOST_SAMPLES], any = {0};
+            for (int i = 0; i < 3; i++)
+                at[i] = small ? at[i] + triangle->edges[i].a * QUAD_EIGHTHS : edge_at(&triangle->edges[i], x, y);
+            int4 outside[MOST_SAMPLES], all = ~(int4){0};
             for (int sample = 0; sample < samples; sample++)
-                any |= inside[sample] =
-                    ((at[0] + steps[0][sample]) | (at[1] + steps[1][sample]) | (at[2] + steps[2][sample])) >= 0;
-            if (int4_or_lanes(any))
-                test_quad(rasteriser, draw, triangle, x, y, inside, samples, lists);
+                all &= outside[sample] =
+                    (at[0] + steps[0][sample]) | (at[1] + steps[1][sample]) | (at[2] + steps[2][sample]);
+            if (int4_or_lanes(~all) < 0)
+                test_quad(rasteriser, draw, triangle, x, y, outside, samples, lists);
         }
     }
 }
@@ -223,7 +237,10 @@ INLINED size_t scan_draw(struct rasteriser *rasteriser, const struct raster_draw
             if (lists && draw->decal)
                 triangle.origin.z -= depth_margin(triangle.depth_x, triangle.depth_y);
             triangle.id = first_id + (uint32_t)index;
-            scan_triangle(rasteriser, draw, &triangle, samples, lists);
+            if (triangle.small)
+                scan_triangle(rasteriser, draw, &triangle, samples, lists, true);
+            else
+                scan_triangle(rasteriser, draw, &triangle, samples, lists, false);
         }
     }
     return index;
