@@ -251,7 +251,7 @@ TEST(moving_and_deforming_keep_the_plan)
         struct counting counting = {world.scene, forward};
         for (int step = 0; step < 4; step++) {
             assert_true(renderer_run(renderer, count_plans, &counting, &(struct error){0}));
-            assert_int_equal(counting.plans, needs_tangents && step ? 2 : 1); /* once it is known to deform */
+            assert_int_equal(counting.plans, 1);
             crumple(world.sheets);
             choose_place(&world.things[1], 0);
             assert_true(glshot_mesh_set_positions(world.meshes[0], *world.sheets->positions, NULL, VERTICES, NULL));

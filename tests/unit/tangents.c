@@ -146,12 +146,10 @@ TEST(updated_tangents_are_those_that_would_be_made_afresh_or_are_refused)
         for (size_t i = 0; i < CORNERS; i++)
             corners[i] = unit_random(ROWS);
         const struct mesh source = mesh_of(ROWS, points, normals, uvs, corners, CORNERS / 3);
-        struct mesh kept = source;
-        struct tangent_space space = tangents_plain_space(false);
-        const struct tangent_maker *maker = tangents_make_changing(&kept, &space, &arena);
+        const struct mesh kept = with_tangents(source, &arena);
         points[unit_random(ROWS * 3)] += 1;
         normals[unit_random(ROWS * 3)] += 1;
-        bool updated = tangents_update(maker);
+        bool updated = tangents_update(&kept, &source, (struct tangent_space[]){tangents_plain_space(false)});
         const struct mesh fresh = with_tangents(source, &arena);
         refused += !updated;
         split += updated && kept.vertices.rows > ROWS;

@@ -122,14 +122,6 @@ struct tangent_faces tangent_faces_find(const struct mesh *mesh, const struct ta
     return found;
 }
 
-bool tangent_faces_group_alike(const struct tangent_faces *a, const struct tangent_faces *b)
-{
-    bool alike = memcmp(a->firsts, b->firsts, a->vertex_count * sizeof *a->firsts) == 0;
-    for (size_t i = 0; i < a->count; i++)
-        alike &= a->items[i].unmapped == b->items[i].unmapped && a->items[i].collapsed == b->items[i].collapsed;
-    return alike;
-}
-
 /* Each edge is paired with the first free one that runs the other way. */
 static void pair_edges(struct work *work)
 {

@@ -29,9 +29,6 @@ struct tangent_faces {
 struct tangent_faces tangent_faces_find(const struct mesh *mesh, const struct tangent_space *space,
                                         struct arena *arena);
 
-/* Of one mesh, before and after its positions and normals have changed. */
-bool tangent_faces_group_alike(const struct tangent_faces *a, const struct tangent_faces *b);
-
 struct tangent_groups {
     uint32_t *of_corner; /* or NO_TANGENT_GROUP */
     uint32_t *members;   /* the corners, group by group */

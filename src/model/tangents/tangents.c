@@ -134,27 +134,35 @@ static struct split split_vertices(const struct tangent_faces *faces, const stru
     return split;
 }
 
-struct tangent_maker {
-    struct mesh source, *made;
-    struct tangent_space space;
+/* What has been found of a mesh. */
+struct work {
+    const struct mesh *mesh;
     struct tangent_faces faces;
     struct tangent_groups groups;
     struct split split;
-    vec4s *tangents;
+    struct arena scratch;
 };
 
-static void write_tangents(const struct tangent_maker *maker, const struct tangent_faces *faces)
+static struct work analyse(const struct mesh *mesh, const struct tangent_space *space)
 {
-    float4 *sums = sum_groups(&maker->source, faces, &maker->groups);
-    for (size_t i = 0; i < maker->made->vertices.rows; i++) {
-        uint32_t group = maker->split.groups[i];
-        if (group == NO_TANGENT_GROUP) {
-            maker->tangents[i] = (vec4s){{1, 0, 0, 1}};
-            continue;
-        }
-        /* If its triangles all wind against the normal, they only seem to be mirrored. */
-        bool mirrored = (maker->groups.signs[group] < 0) != (sums[group][3] == 0);
-        maker->tangents[i] = glms_vec4(vec3_unit(vec3_at((const float *)&sums[group], 0)), mirrored ? -1 : 1);
+    struct work work = {mesh};
+    work.faces = tangent_faces_find(mesh, space, &work.scratch);
+    work.groups = tangent_groups_find(&work.faces, &work.scratch);
+    work.split = split_vertices(&work.faces, &work.groups, space->keeps_vertices, &work.scratch);
+    return work;
+}
+
+static void write_tangents(const struct work *work, float *out)
+{
+    float4 *sums = sum_groups(work->mesh, &work->faces, &work->groups);
+    for (size_t i = 0; i < work->faces.vertex_count + work->split.copy_count; i++) {
+        uint32_t group = work->split.groups[i];
+        vec4s tangent = {{1, 0, 0, 1}};
+        /* If a group's triangles all wind against the normal, they only seem to be mirrored. */
+        if (group != NO_TANGENT_GROUP)
+            tangent = glms_vec4(vec3_unit(vec3_at((const float *)&sums[group], 0)),
+                                (work->groups.signs[group] < 0) != (sums[group][3] == 0) ? -1 : 1);
+        memcpy(out + 4 * i, &tangent, sizeof tangent);
     }
     free(sums);
 }
@@ -166,64 +174,52 @@ bool tangents_are_possible(const struct mesh *mesh, const struct tangent_space *
     return mesh->points && mesh_triangle_count(mesh) && normals && normals->size >= 3 && uvs && uvs->size >= 2;
 }
 
-/* The mesh needs only what is in `arena`, and the maker what is in `working` too. */
-static struct tangent_maker make(struct mesh *mesh, const struct tangent_space *space, struct arena *arena,
-                                 struct arena *working)
-{
-    struct tangent_maker maker = {*mesh, mesh, *space, tangent_faces_find(mesh, space, working)};
-    maker.groups = tangent_groups_find(&maker.faces, working);
-    const struct split split = maker.split =
-        split_vertices(&maker.faces, &maker.groups, space->keeps_vertices, working);
-    if (split.copy_count) {
-        mesh_append_copies(mesh, split.sources, split.copy_count, arena);
-        mesh_set_triangles(mesh, arena_copy(arena, split.corners, 3 * maker.faces.count, sizeof *mesh->indices),
-                           maker.faces.count);
-    }
-    maker.tangents = arena_zeroed(arena, mesh->vertices.rows, sizeof *maker.tangents);
-    write_tangents(&maker, &maker.faces);
-    attributes_put(&mesh->vertices, ATTRIBUTE_TANGENT, 4, (const float *)maker.tangents);
-    return maker;
-}
-
 const uint32_t *tangents_make(struct mesh *mesh, const struct tangent_space *space, struct arena *arena)
 {
     if (!tangents_are_possible(mesh, space))
         return NULL;
-    struct arena scratch = {0};
-    const struct split split = make(mesh, space, arena, &scratch).split;
-    const uint32_t *sources = arena_copy(arena, split.sources, split.copy_count, sizeof *sources);
-    arena_finish(&scratch);
+    struct work work = analyse(mesh, space);
+    const struct split *split = &work.split;
+    float *tangents = arena_zeroed(arena, mesh->vertices.rows + split->copy_count, 4 * sizeof *tangents);
+    write_tangents(&work, tangents);
+    const uint32_t *sources = arena_copy(arena, split->sources, split->copy_count, sizeof *sources);
+    if (split->copy_count) {
+        mesh_append_copies(mesh, sources, split->copy_count, arena);
+        mesh_set_triangles(mesh, arena_copy(arena, split->corners, 3 * work.faces.count, sizeof *mesh->indices),
+                           work.faces.count);
+    }
+    attributes_put(&mesh->vertices, ATTRIBUTE_TANGENT, 4, tangents);
+    arena_finish(&work.scratch);
     return sources;
 }
 
-const struct tangent_maker *tangents_make_changing(struct mesh *mesh, const struct tangent_space *space,
-                                                   struct arena *arena)
+static float *values_of(const struct mesh *mesh, const char *name)
 {
-    const struct tangent_maker maker = make(mesh, space, arena, arena);
-    return ARENA_CLONE(arena, maker);
+    return (float *)attributes_find(&mesh->vertices, name)->values;
 }
 
-static void copy_again(const struct tangent_maker *maker, const char *name)
+static void copy_again(const struct work *work, const struct mesh *made, const char *name)
 {
-    const struct attribute *from = attributes_find(&maker->source.vertices, name);
-    float *to = (float *)attributes_find(&maker->made->vertices, name)->values;
-    size_t size = (size_t)from->size, rows = maker->source.vertices.rows;
+    const struct attribute *from = attributes_find(&work->mesh->vertices, name);
+    float *to = values_of(made, name);
+    size_t size = (size_t)from->size, rows = work->mesh->vertices.rows;
     memcpy(to, from->values, rows * size * sizeof *to);
-    for (size_t i = 0; i < maker->split.copy_count; i++)
-        memcpy(to + (rows + i) * size, from->values + maker->split.sources[i] * size, size * sizeof *to);
+    for (size_t i = 0; i < work->split.copy_count; i++)
+        memcpy(to + (rows + i) * size, from->values + work->split.sources[i] * size, size * sizeof *to);
 }
 
-const struct mesh *tangents_update(const struct tangent_maker *maker)
+bool tangents_update(const struct mesh *made, const struct mesh *source, const struct tangent_space *space)
 {
-    struct arena scratch = {0};
-    const struct tangent_faces faces = tangent_faces_find(&maker->source, &maker->space, &scratch);
-    bool alike = tangent_faces_group_alike(&faces, &maker->faces);
+    struct work work = analyse(source, space);
+    size_t copies = work.split.copy_count;
+    bool alike = made->vertices.rows == source->vertices.rows + copies &&
+                 (!copies || memcmp(made->indices, work.split.corners, made->index_count * sizeof *made->indices) == 0);
     if (alike)
-        write_tangents(maker, &faces);
-    if (alike && maker->split.copy_count) {
-        copy_again(maker, ATTRIBUTE_POSITION);
-        copy_again(maker, ATTRIBUTE_NORMAL);
+        write_tangents(&work, values_of(made, ATTRIBUTE_TANGENT));
+    if (alike && copies) {
+        copy_again(&work, made, ATTRIBUTE_POSITION);
+        copy_again(&work, made, ATTRIBUTE_NORMAL);
     }
-    arena_finish(&scratch);
-    return alike ? maker->made : NULL;
+    arena_finish(&work.scratch);
+    return alike;
 }

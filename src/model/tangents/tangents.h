@@ -16,10 +16,6 @@ bool tangents_are_possible(const struct mesh *mesh, const struct tangent_space *
  * split: its copies are appended, and the mesh becomes a list of triangles. Returns the vertex that each copy is of. */
 const uint32_t *tangents_make(struct mesh *mesh, const struct tangent_space *space, struct arena *arena);
 
-/* The same, where they are possible, for a mesh whose positions and normals will be written over. */
-struct tangent_maker;
-const struct tangent_maker *tangents_make_changing(struct mesh *mesh, const struct tangent_space *space,
-                                                   struct arena *arena);
-
-/* Brings that mesh up to date in place, and returns it. NULL if its vertices would now be split in another way. */
-const struct mesh *tangents_update(const struct tangent_maker *maker);
+/* `made` is what tangents_make made of a copy of `source`, whose positions and normals have since been written over.
+ * Brings it up to date in place, unless its vertices would now be split in another way. */
+bool tangents_update(const struct mesh *made, const struct mesh *source, const struct tangent_space *space);

@@ -82,33 +82,24 @@ const struct mesh *scene_cache_mesh(struct scene_cache *cache, const struct mesh
     return *slot = made;
 }
 
-/* One of the copies with tangents of a surface that deforms. */
-struct follower {
-    const struct tangent_maker *maker;
-    const struct follower *next;
+/* One of a surface's copies with tangents. */
+struct tangent_copy {
+    const struct surface *surface;
+    struct tangent_space space;
+    const struct tangent_copy *next;
 };
 
-static const struct surface *add_follower(struct scene_cache *cache, const struct surface *surface,
-                                          const struct tangent_space *space)
-{
-    struct surface *made = ARENA_CLONE(&cache->arena, *surface);
-    void **first = map_slot(&cache->followers, &surface, sizeof(void *));
-    const struct follower added = {tangents_make_changing(&made->mesh, space, &cache->arena), *first};
-    *first = ARENA_CLONE(&cache->arena, added);
-    return made;
-}
-
 const struct surface *scene_cache_surface_with_tangents(struct scene_cache *cache, const struct surface *surface,
-                                                        const struct tangent_space *space, bool deforms)
+                                                        const struct tangent_space *space)
 {
     struct digest key = digest_add(digest_of(&surface, sizeof(void *)), space, sizeof *space);
     void **slot = map_slot(&cache->meshes, &key, sizeof key);
     if (*slot)
         return *slot;
-    if (!deforms)
-        note_copy(cache, surface->mesh.points);
-    return *slot = (void *)(deforms ? add_follower(cache, surface, space)
-                                    : model_surface_with_tangents(surface, space, &cache->arena));
+    void **first = map_slot(&cache->tangent_copies, &surface, sizeof(void *));
+    const struct tangent_copy added = {model_surface_with_tangents(surface, space, &cache->arena), *space, *first};
+    *first = ARENA_CLONE(&cache->arena, added);
+    return *slot = (void *)added.surface;
 }
 
 const struct mesh *scene_cache_one_sided(struct scene_cache *cache, const struct model *model, size_t part,
@@ -242,12 +233,11 @@ bool scene_cache_deform(struct scene_cache *cache, const struct model *model)
     for (const struct part *part = model->parts; part < model->parts + model->part_count; part++) {
         if (!upload_again(cache, &part->surface->mesh))
             return false;
-        for (const struct follower *each = map_get(&cache->followers, &part->surface, sizeof(void *)); each;
-             each = each->next) {
-            const struct mesh *updated = tangents_update(each->maker);
-            if (!updated || !upload_again(cache, updated))
+        for (const struct tangent_copy *copy = map_get(&cache->tangent_copies, &part->surface, sizeof(void *)); copy;
+             copy = copy->next)
+            if (!tangents_update(&copy->surface->mesh, &part->surface->mesh, &copy->space) ||
+                !upload_again(cache, &copy->surface->mesh))
                 return false;
-        }
     }
     void **taken = map_slot(&cache->deformations, &model, sizeof(void *));
     *taken = *taken ? *taken : arena_zeroed(&cache->arena, 1, sizeof(uint64_t));
@@ -346,7 +336,7 @@ void scene_cache_drop_meshes(struct scene_cache *cache)
     map_finish(&cache->meshes, NULL);
     map_finish(&cache->sides, NULL);
     map_finish(&cache->copied, NULL);
-    map_finish(&cache->followers, NULL);
+    map_finish(&cache->tangent_copies, NULL);
     map_finish(&cache->deformations, NULL);
     map_finish(&cache->refusals, NULL);
     cache->quad = NULL;

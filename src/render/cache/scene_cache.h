@@ -21,9 +21,9 @@ struct scene_cache {
     struct cache *own_shaders; /* glshot's own texts, which serve every scene */
     /* These stand beside the scene's own meshes, which last as long as it does, and go when those do. */
     struct map meshes, sides, buffers;
-    struct map copied;       /* the arrays of vertices that some of those have copies of */
-    struct map followers;    /* by surface, the copies that are deformed with it */
-    struct map deformations; /* by model, those that its buffers have taken */
+    struct map copied;         /* the arrays of vertices that some of those have copies of */
+    struct map tangent_copies; /* by surface */
+    struct map deformations;   /* by model, those that its buffers have taken */
     const struct object *quad;
     struct map refusals; /* the versions that shaders with no #version have failed as */
     bool has_fallback;   /* set when a program fails, if asking for its shader again will give another version */
@@ -37,9 +37,8 @@ const struct shader_text *scene_cache_shader(struct scene_cache *cache, const st
 enum mesh_variant { MESH_WIREFRAME, MESH_WITH_TANGENTS, MESH_SAME_VERTICES_WITH_TANGENTS, MESH_AS_TRIANGLES };
 const struct mesh *scene_cache_mesh(struct scene_cache *cache, const struct mesh *mesh, enum mesh_variant variant);
 
-/* One that `deforms` has no joints or morphs, and scene_cache_deform keeps its copy up to date. */
 const struct surface *scene_cache_surface_with_tangents(struct scene_cache *cache, const struct surface *surface,
-                                                        const struct tangent_space *space, bool deforms);
+                                                        const struct tangent_space *space);
 
 /* What sides_separate makes of a part's mesh, or of a copy with tangents. NULL if no face of it is backed. */
 const struct mesh *scene_cache_one_sided(struct scene_cache *cache, const struct model *model, size_t part,

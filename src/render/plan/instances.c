@@ -27,7 +27,7 @@ static struct material_use use_of(const struct setup_object *given, size_t part,
         return use;
     struct tangent_space space = needed ? material_tangent_space(&use) : tangents_plain_space(true);
     if (tangents_are_possible(&surface->mesh, &space))
-        use.surface = scene_cache_surface_with_tangents(cache, surface, &space, use.object->model->deformations > 0);
+        use.surface = scene_cache_surface_with_tangents(cache, surface, &space);
     return use;
 }
 

@@ -4,24 +4,20 @@
 
 #include "base/system/vector.h"
 
-struct image *geometry_clear(struct frame *frame, unsigned channels, struct size size, struct error *err)
+void geometry_clear(struct frame *frame, unsigned channels)
 {
     const void *nothing[CHANNEL_COUNT] = {[CHANNEL_DEPTH] = (float[]){0, 0, 0, 1},
                                           [CHANNEL_NORMAL] = (float[4]){0},
                                           [CHANNEL_ALBEDO] = (float[4]){0},
                                           [CHANNEL_MASK] = (uint8_t[]){0, 0, 0, UINT8_MAX},
                                           [CHANNEL_ID] = (uint16_t[]){0, 0, 0, UINT16_MAX}};
-    struct image *image = NULL;
     for (enum channel c = CHANNEL_DEPTH; c < CHANNEL_COUNT; c++) {
         if (!(channels & CHANNEL_BIT(c)))
             continue;
-        image = &frame->images[c];
-        if (!image_allocate(image, size.width, size.height, channel_format(c), err))
-            return NULL;
+        struct image *image = &frame->images[c];
         image->opaque = false;
-        image_fill(image, (struct rect){0, 0, size.width, size.height}, nothing[c]);
+        image_fill(image, (struct rect){0, 0, image->width, image->height}, nothing[c]);
     }
-    return image;
 }
 
 /* One of the packed pixels. */

@@ -4,9 +4,8 @@
 
 #include "render/visibility/prepare.h"
 
-/* Gives the frame an image for each of the channels but colour, with nothing in it. Returns one of them, or NULL on
- * failure. */
-struct image *geometry_clear(struct frame *frame, unsigned channels, struct size size, struct error *err);
+/* Fills the frame's image of each of the channels but colour with what stands for nothing. */
+void geometry_clear(struct frame *frame, unsigned channels);
 
 struct geometry_pass {
     const struct plan *plan;

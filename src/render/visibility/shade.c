@@ -111,6 +111,7 @@ static struct viewport viewport_of(const struct builtin_state *state)
 
 void shade_instances(struct shade_request *request)
 {
+    enum { ROWS_WITHOUT_DRIVER = 16 }; /* which stay in the cache */
     struct workspace *workspace = graph_device(request->graph)->workspace;
     const struct graph_step *step = request->step;
     struct frame_draw *draws = memory_zeroed(step->planned->list.count, sizeof *draws);
@@ -127,10 +128,10 @@ void shade_instances(struct shade_request *request)
     struct raster_draw **list = memory_zeroed(count, sizeof(void *));
     for (size_t i = 0; i < count; i++)
         list[i] = &draws[graph_draw_of(step, &request->instances[i]) - step->draws].raster;
-    int rows = gpu_target_desc(workspace->shaded)->height;
+    int rows = request->frame ? ROWS_WITHOUT_DRIVER : gpu_target_desc(workspace->shaded)->height;
     const struct quad_shader marker = {mark_blocks, NULL, discard_all, rows, request},
                              shader = {read_maps, start_driver, read_colours, rows, request};
-    raster_draw_all(workspace->packer,
+    raster_draw_all(request->frame ? workspace->channels_packer : workspace->packer,
                     &(struct raster_pass){request->framebuffer, &workspace->front, viewport_of(&request->state),
                                           request->area, request->marking ? marker : shader,
                                           step->desc.use == USE_DEPTH},

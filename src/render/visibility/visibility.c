@@ -6,7 +6,7 @@
 #include "image/origin.h"
 #include "render/gl/forward.h"
 #include "render/gl/issue.h"
-#include "render/visibility/geometry.h"
+#include "render/visibility/channels.h"
 #include "render/visibility/prepare.h"
 #include "render/visibility/raster/raster.h"
 #include "render/visibility/shade.h"
@@ -77,7 +77,6 @@ struct step_run {
     struct builtin_state state;
     struct posed_instance *instances;
     size_t background_count, count; /* the background's instances come first */
-    struct frame *channels;         /* for a step with USE_CHANNELS, unless it is only marked */
 };
 
 static struct step_run step_run_begin(struct graph *graph, const struct graph_step *step)
@@ -92,8 +91,7 @@ static struct step_run step_run_begin(struct graph *graph, const struct graph_st
 static void rasterise(const struct step_run *run, struct framebuffer *framebuffer, struct rect area, bool marking)
 {
     shade_instances(&(struct shade_request){run->graph, run->step, run->state, run->instances + run->background_count,
-                                            run->count - run->background_count, framebuffer, area, marking,
-                                            run->channels});
+                                            run->count - run->background_count, framebuffer, area, marking});
 }
 
 static bool draw_background(const struct step_run *run, struct image *image, struct error *err)
@@ -151,28 +149,8 @@ static void draw_objects(struct step_run *run, struct image *image)
         image_unpremultiply(image, whole);
 }
 
-static bool run_geometry(struct graph *graph, const struct graph_step *step, struct frame *frame, struct error *err)
+static bool run_image(struct graph *graph, const struct graph_step *step, struct frame *frame, struct error *err)
 {
-    struct size size = {step->fitted.width, step->fitted.height};
-    struct image *any = geometry_clear(frame, graph->plan->outputs.channels, size, err);
-    if (!any)
-        return false;
-    struct step_run run = step_run_begin(graph, step);
-    struct framebuffer *framebuffer = &run.workspace->framebuffer;
-    run.channels = frame;
-    framebuffer_begin(framebuffer, any, 1);
-    framebuffer->colourless = true;
-    rasterise(&run, framebuffer, (struct rect){0, 0, size.width, size.height}, false);
-    free(run.instances);
-    return true;
-}
-
-static bool run_step(struct graph *graph, struct graph_step *step, struct frame *frame, struct error *err)
-{
-    if (step->desc.use == USE_CHANNELS)
-        return run_geometry(graph, step, frame, err);
-    if (copies_channel(&step->desc))
-        return true;
     struct step_run run = step_run_begin(graph, step);
     struct image *out = step->desc.output ? &frame->images[step->desc.channel] : NULL;
     struct image *image = out && step->desc.image_format != IMAGE_16_BIT ? out : &run.workspace->scratch;
@@ -182,6 +160,33 @@ static bool run_step(struct graph *graph, struct graph_step *step, struct frame 
     free(run.instances);
     return ok && gpu_check(graph_device(graph)->gpu, err) &&
            (!out || image == out || image_convert(image, IMAGE_16_BIT, out, err));
+}
+
+/* NULL if this back end draws no such output. */
+static const struct graph_step *find_output(const struct graph *graph, bool of_channels)
+{
+    for (const struct graph_step *step = graph->steps; step < graph->steps + graph->step_count; step++)
+        if (step->back_end == graph->back_end && step->desc.output &&
+            (of_channels ? step->desc.use == USE_CHANNELS
+                         : step->desc.channel == CHANNEL_COLOR && step->desc.use == USE_WHOLE))
+            return step;
+    return NULL;
+}
+
+/* The geometry step needs no driver, so it runs beside the colour's where there is one. */
+static bool run_step(struct graph *graph, struct graph_step *step, struct frame *frame, struct error *err)
+{
+    const struct graph_step *colour = find_output(graph, false), *geometry = find_output(graph, true);
+    if (copies_channel(&step->desc) || (step == geometry && colour))
+        return true;
+    if (!geometry || (step != colour && step != geometry))
+        return run_image(graph, step, frame, err);
+    struct channels_run channels;
+    if (!channels_start(&channels, graph, geometry, frame, colour && graph->threads > 1, err))
+        return false;
+    bool ok = !colour || run_image(graph, colour, frame, err);
+    channels_finish(&channels);
+    return ok;
 }
 
 /* Others peel by its depths, so where its maps can cut it, it is really drawn. */

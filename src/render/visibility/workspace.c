@@ -13,6 +13,8 @@ static void destroy_workspace(void *user)
     quad_packer_destroy(workspace->packer);
     framebuffer_finish(&workspace->framebuffer);
     framebuffer_finish(&workspace->front);
+    quad_packer_destroy(workspace->channels_packer);
+    framebuffer_finish(&workspace->channels);
     image_finish(&workspace->scratch);
     gpu_target_destroy(workspace->depths_target);
     image_finish(&workspace->depths);
@@ -20,12 +22,14 @@ static void destroy_workspace(void *user)
     free(workspace);
 }
 
-/* A short batch stays in the CPU's cache on its way through the driver. A tall one has a tile for each of several
- * threads. Coarse shading merges only within a batch, so its batches must not depend on the threads. */
+/* A short batch stays in the CPU's cache on its way through the driver. A tall one has a tile for each core
+ * but the one that packs the next. Coarse shading merges only within a batch, so its batches must not depend on the
+ * threads. */
 static int batch_rows(const struct graph *graph)
 {
     enum { LLVMPIPE_TILE = 64 };
-    return graph->threads || graph->plan->setup->view.coarse ? BAND_HEIGHT : LLVMPIPE_TILE;
+    int rows = LLVMPIPE_TILE * (graph->threads > 1 ? graph->threads - 1 : 1);
+    return graph->plan->setup->view.coarse || rows > BAND_HEIGHT ? BAND_HEIGHT : rows;
 }
 
 bool workspace_fit(struct graph *graph, struct error *err)

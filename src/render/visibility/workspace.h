@@ -9,6 +9,8 @@ struct workspace {
     struct gpu_target *varyings, *shaded; /* the first only grows; the second has the rows of one batch */
     struct quad_packer *packer;
     struct framebuffer framebuffer, front; /* the second is that of a step with USE_DEPTH */
+    struct quad_packer *channels_packer;   /* these two serve a step with USE_CHANNELS, which may have its own thread */
+    struct framebuffer channels;
     struct image scratch;
     struct compositor compositor;
     struct gpu_target *depths_target; /* with `depths`: the driver's, on their way to the framebuffer */
