@@ -30,19 +30,18 @@ static struct digest digest_known(const struct assets *assets, const struct bitm
     return digest;
 }
 
-static struct bitmap_facts *facts_known(const struct assets *assets, const struct bitmap *bitmap)
+static struct bitmap_facts *facts_known(struct assets *assets, const struct bitmap *bitmap)
 {
     struct digest digest;
-    return find_digest(assets, bitmap, &digest) ? map_get(&assets->facts, &digest, sizeof digest) : NULL;
+    return find_digest(assets, bitmap, &digest) ? cache_get(&assets->facts, digest) : NULL;
 }
 
 static const struct bitmap_facts *note_facts(struct assets *assets, const struct bitmap *bitmap, struct image shape,
                                              bool only_header)
 {
     struct digest digest = digest_known(assets, bitmap);
-    void **slot = map_slot(&assets->facts, &digest, sizeof digest);
-    assets->fact_count += !*slot;
-    struct bitmap_facts *facts = *slot = *slot ? *slot : memory_zeroed(1, sizeof *facts);
+    struct bitmap_facts *facts = cache_get(&assets->facts, digest);
+    facts = facts ? facts : cache_put(&assets->facts, digest, memory_zeroed(1, sizeof *facts), 1, free);
     shape.data = NULL;
     *facts = (struct bitmap_facts){digest, shape, only_header};
     return facts;
@@ -178,12 +177,9 @@ bool assets_check_texture(struct assets *assets, const struct texture *texture, 
 
 void assets_trim(struct assets *assets)
 {
-    enum { MOST_FACTS = 16384 }; /* a program may give a new image for each frame */
+    enum { SPARE_FACTS = 1024 }; /* a program may give a new image for each frame */
     cache_trim(&assets->images, SPARE_IMAGE_BYTES);
-    if (assets->fact_count > MOST_FACTS) {
-        map_finish(&assets->facts, free);
-        assets->fact_count = 0;
-    }
+    cache_trim(&assets->facts, SPARE_FACTS);
 }
 
 void assets_add_reader(struct assets *assets)
@@ -215,6 +211,6 @@ void assets_finish(struct assets *assets)
     arena_finish(&assets->arena);
     inputs_finish(&assets->inputs);
     cache_finish(&assets->images);
-    map_finish(&assets->facts, free);
+    cache_finish(&assets->facts);
     map_finish(&assets->damage, NULL);
 }

@@ -10,9 +10,7 @@
 /* A zeroed set is empty and ready. */
 struct assets {
     struct inputs inputs;
-    struct cache images;
-    struct map facts;
-    size_t fact_count;
+    struct cache images, facts;
     bool lazy;         /* assets_header may leave decoding for later */
     int threads;       /* that they may be decoded on */
     struct map damage; /* why each of those bitmaps then failed, by its digest */
