@@ -153,7 +153,8 @@ struct glshot_object *glshot_scene_next_object(struct glshot_scene *scene, const
 /* Takes it out of its scene, and destroys it. */
 bool glshot_object_remove(struct glshot_object *object, struct glshot_error **error);
 
-/* Its number in the id channel, from 1. That stays until it is removed. */
+/* Its number in the id channel, from 1. That stays until it is removed, and may then go to another. It is 0 in a scene
+ * that is just a model file, whose nodes have the ids until it is edited. */
 int glshot_object_id(const struct glshot_object *object);
 
 /* From the coordinates of its mesh or its model file to the scene's. */

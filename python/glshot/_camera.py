@@ -36,13 +36,14 @@ class Camera:
     __module__ = "glshot"
     __slots__ = ("_K", "_camera_to_world", "_convention", "_resolution", "_near", "_far", "_orthographic")
 
-    def __init__(self, K: ArrayLike, camera_to_world: ArrayLike, convention: Convention = "opencv", *, resolution: tuple[int, int] | None = None,
+    def __init__(self, K: ArrayLike, camera_to_world: ArrayLike, convention: Convention = "opencv", *, resolution: int | tuple[int, int] | None = None,
                  near: float | None = None, far: float | None = None, orthographic: bool = False) -> None:
         if not isinstance(convention, str) or convention not in _CONVENTIONS:
             raise Error(f'`convention` must be "opencv" or "opengl", not {convention!r}')
         self._resolution: tuple[int, int] | None = None
         if resolution is not None:
             size = as_array(resolution, "resolution")
+            size = size if size.ndim else size.repeat(2)
             if size.shape != (2,) or not all(1 <= side < 2 ** 31 and side % 1 == 0 for side in size.tolist()):
                 raise Error(f"`resolution` must be a width and a height in whole pixels, not {resolution!r}")
             self._resolution = int(size[0]), int(size[1])

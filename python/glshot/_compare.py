@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ._arrays import Array
 from ._frame import Frame
-from ._images import Pixels, as_text, borrow, drawn_of
+from ._images import Pixels, as_text, borrow
 from ._library import ComparisonStruct, Handle, ImageStruct, call, decode, library
 from ._settings import Flat, flatten, to_handle
 
@@ -56,12 +56,16 @@ def read_picture(picture: object, name: str) -> Pixels | bytes:
     return Pixels(picture.color if isinstance(picture, Frame) else picture, name)
 
 
+def _holds_labels(picture: object) -> bool:
+    return isinstance(picture, np.ndarray) and picture.shape[2:] in ((), (1,)) and picture.dtype.kind in "iu" and picture.itemsize > 1
+
+
 @contextlib.contextmanager
 def read_tolerance(tolerance: dict[str, object], *pictures: object) -> Iterator[Flat]:
     """The library takes a mask as a file, so an array is one for this long."""
     given = {key: value for key, value in tolerance.items() if value is not None}
     # One level off is rounding in a colour, but another object in an id.
-    if given.keys() <= {"ignore", "mask"} and any(drawn and drawn.channel == "id" for drawn in map(drawn_of, pictures)):
+    if given.keys() <= {"ignore", "mask"} and any(map(_holds_labels, pictures)):
         given["exact"] = True
     mask = read_picture(given["mask"], "mask") if "mask" in given else None
     if not isinstance(mask, Pixels):
@@ -85,4 +89,4 @@ def compare(actual: Picture, expected: Picture, **tolerance: object) -> Comparis
         handle = Handle(call(library.glshot_compare, *map(ctypes.byref, images), to_handle(flat)), library.glshot_comparison_destroy)
     found = ComparisonStruct.from_address(handle.address)
     return Comparison(found.match, decode(found.message), decode(found.mode), found.score, found.differing_pixels, found.max_delta, found.psnr,
-                      borrow(found.diff.contents, handle, "diff") if found.diff else None)
+                      borrow(found.diff.contents, handle) if found.diff else None)

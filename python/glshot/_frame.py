@@ -20,6 +20,10 @@ def _to_levels(shares: Array) -> Array:
     return levels
 
 
+class MissingChannel(Error, AttributeError):
+    """So that hasattr works."""
+
+
 class Frame:
     """What Renderer.render gives. Its arrays are writable and contiguous, top row first, and outlive everything else.
 
@@ -38,7 +42,7 @@ class Frame:
 
     def __init__(self, handle: Handle) -> None:
         made = FrameStruct.from_address(handle.address)
-        self._arrays = {name: borrow(image.contents, handle, name) for name in CHANNELS if (image := getattr(made, name))}
+        self._arrays = {name: borrow(image.contents, handle) for name in CHANNELS if (image := getattr(made, name))}
         self._camera = bytes(made.camera.contents)
         self.id_names = tuple(decode(name or b"") for name in made.id_names[:made.id_count])
         self.warnings = tuple(map(decode, made.warnings[:made.warning_count]))
@@ -48,7 +52,7 @@ class Frame:
         if name not in CHANNELS:
             raise Error(f"there is no channel {name!r}; use one of: {', '.join(CHANNELS)}")
         if name not in self._arrays:
-            raise Error(f"this frame has no `{name}`; ask for it, with render(..., channels={[*self._arrays, name]})")
+            raise MissingChannel(f"this frame has no `{name}`; ask for it, with render(..., channels={[*self._arrays, name]})")
         return self._arrays[name]
 
     @property
@@ -68,7 +72,7 @@ class Frame:
 
     @property
     def normal(self) -> NDArray[np.float32]:
-        """(height, width, 3): unit normals, in the scene's coordinates unless `normal_frame` says otherwise."""
+        """(height, width, 3): unit normals, in the scene's coordinates, or with `normal_frame="camera"` in the given camera's."""
         return self._channel("normal")
 
     @property
@@ -126,10 +130,10 @@ class Frame:
         return f"<glshot.Frame {width}x{height}: {', '.join(self._arrays)}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        drawn = drawn_of(next(iter(self._arrays.values())))
-        return self._arrays, drawn and drawn.origin, self._camera, self.id_names, self.warnings, self.incomplete
+        origins = {name: drawn.origin for name, array in self._arrays.items() if (drawn := drawn_of(array))}
+        return self._arrays, origins, self._camera, self.id_names, self.warnings, self.incomplete
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        arrays, origin, self._camera, self.id_names, self.warnings, self.incomplete = state
+        arrays, origins, self._camera, self.id_names, self.warnings, self.incomplete = state
         own = {name: np.require(array, requirements=["C", "W"]) for name, array in arrays.items()}
-        self._arrays = {name: np.asarray(Drawn(array.__array_interface__, array, origin, name)) for name, array in own.items()}
+        self._arrays = {name: np.asarray(Drawn(array.__array_interface__, array, origins[name])) for name, array in own.items()}

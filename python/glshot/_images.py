@@ -17,11 +17,10 @@ TYPES = (np.dtype(np.uint8), np.dtype(np.uint16), np.dtype(np.float32))
 class Drawn:
     """The base of a channel's array, and so of its views. It keeps the memory, and says what drew it."""
 
-    def __init__(self, interface: dict[str, Any], owner: object, origin: bytes | None, channel: str) -> None:
+    def __init__(self, interface: dict[str, Any], owner: object, origin: bytes | None) -> None:
         self.__array_interface__ = interface
         self.owner = owner
         self.origin = origin
-        self.channel = channel
 
 
 def drawn_of(value: object) -> Drawn | None:
@@ -30,11 +29,11 @@ def drawn_of(value: object) -> Drawn | None:
     return value if isinstance(value, Drawn) else None
 
 
-def borrow(image: ImageStruct, owner: Handle, channel: str) -> Array:
+def borrow(image: ImageStruct, owner: Handle) -> Array:
     """With no copy."""
     shape = (image.height, image.width, image.channels)[:2 if image.channels == 1 else 3]
     interface = {"version": 3, "data": (image.data, False), "shape": shape, "typestr": TYPES[image.type].str}
-    return np.asarray(Drawn(interface, owner, image.origin, channel))
+    return np.asarray(Drawn(interface, owner, image.origin))
 
 
 def is_pil(value: object) -> bool:
@@ -92,6 +91,11 @@ def as_text(value: str | bytes | os.PathLike[Any], name: str) -> bytes:
     if b"\0" in text:
         raise Error(f"`{name}` holds a NUL character")
     return os.path.join(os.getcwdb(), text) if isinstance(value, os.PathLike) and not os.path.isabs(text) else text
+
+
+def anchored(path: bytes) -> bytes:
+    """So that a copy finds the file from another folder."""
+    return os.path.join(os.getcwdb(), path) if not os.path.isabs(path) and os.path.isfile(path) else path
 
 
 def to_srgb(linear: Array) -> Array:

@@ -62,6 +62,8 @@ class Renderer:
             raise Error(f"`scene` must be a glshot.Scene, not {type(scene).__name__}; Scene() takes a path, a Mesh or a trimesh")
         if not (camera is None or isinstance(camera, (Camera, Mapping))):
             raise Error(f"`camera` must be a glshot.Camera or a dict, not {type(camera).__name__}")
+        if isinstance(kind := settings.get("color_type"), (type, np.dtype)) or isinstance(kind, str) and kind == "float32":
+            settings["color_type"] = np.dtype(kind).name.replace("float32", "float")
         exact = ctypes.byref(camera._struct()) if isinstance(camera, Camera) else None
         flat = overlay(scene._defaults, flatten({
             "camera": None if exact else camera, "resolution": resolution, "allow_incomplete": allow_incomplete,

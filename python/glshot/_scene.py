@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from . import _trimesh
 from ._arrays import Array, address, as_matrix, snapshot
 from ._errors import Error
-from ._images import as_text
+from ._images import anchored, as_text
 from ._library import Handle, call, library, make_lock
 from ._mesh import Mesh, mesh_from_geometry
 from ._settings import Flat, Settings, first_map, flatten, overlay, to_handle
@@ -49,18 +49,13 @@ class _Entry:
         return matrix
 
 
-def _anchored(path: bytes) -> bytes:
-    """So that a copy finds the file from another folder."""
-    return os.path.join(os.getcwdb(), path) if not os.path.isabs(path) and os.path.isfile(path) else path
-
-
 def _parts_of(source: object, settings: Flat) -> list[_Part]:
     if isinstance(source, Mesh):
         return [_Part(source, overlay(source._settings, settings))]
     if isinstance(source, (str, os.PathLike, Mapping)):
         return [_Part(None, {**flatten({"mesh": source}, copy=True), **settings})]
     if not _trimesh.recognises(source):
-        raise Error(f"a scene takes a Mesh, a trimesh, a path or a primitive, not {type(source).__name__}")
+        raise Error(f"a scene takes a Mesh, a trimesh, a path or a primitive, not {type(source).__module__}.{type(source).__name__}")
     meshes: dict[int, list[Mesh]] = {}
     images: _trimesh.Images = {}
     parts = []
@@ -87,7 +82,7 @@ class Scene:
     def __init__(self, source: Source | None = None, *, allow_read: Path | Sequence[Path] | None = None, **settings: object) -> None:
         path = as_text(source, "source") if isinstance(source, (str, os.PathLike)) else None
         self._open(path, flatten({"allow_read": allow_read}), flatten(settings, copy=True))
-        self._path: bytes | None = path and _anchored(path)
+        self._path: bytes | None = path and anchored(path)
         if path is None and source is not None:
             self.add(source)
 
@@ -99,7 +94,7 @@ class Scene:
         self._entries: dict[int, _Entry] = {}
         pointer = None
         while pointer := library.glshot_scene_next_object(self._handle, pointer):
-            self._entries[len(self._entries)] = _Entry((), [pointer], [library.glshot_object_id(pointer)])
+            self._entries[len(self._entries)] = _Entry((), [pointer], [len(self._entries) + 1])
         self._next_key = len(self._entries)
 
     def add(self, mesh: Source | Mapping[str, object], *, matrix: ArrayLike | None = None, **settings: object) -> Object:
@@ -208,7 +203,12 @@ class Object:
     @property
     def id(self) -> int:
         """Its number in Frame.id, from 1."""
-        return self._entry().ids[0]
+        with self._scene._lock:
+            entry = self._entry()
+            if not library.glshot_object_id(entry.pointers[0]):
+                raise Error("in a scene that is just a model file, each node has an id, as `frame.id_names` lists; "
+                            "for one id, use Scene().add(path)")
+            return entry.ids[0]
 
     @property
     def mesh(self) -> Mesh | None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ._arrays import as_array, as_matrix
 from ._errors import Error
-from ._images import Pixels, as_text, is_pil
+from ._images import Pixels, anchored, as_text, is_pil
 from ._library import Handle, library
 
 Value = Union[bytes, float, tuple[float, ...], Pixels, None]
@@ -19,6 +19,7 @@ Flat = dict[str, Value]  # by keys with slashes; None is an empty value
 
 # An array's shape cannot tell a small grey image from a matrix, so its key does.
 _IMAGE = re.compile(r"(environment|material/\w+_map|textures/[^/]+)(/(cube|layers)/\d+)?(/pixels)?")
+_FILE = re.compile(rf"(mesh|shader(/\w+)?|prelude|{_IMAGE.pattern})(/file)?")
 _MAP = re.compile(r"material/\w+_map(/file|/pixels)?")
 _COLOUR = re.compile(r"background|color|material/(\w*color|emissive)|lights/\d+/color")
 _BY_NAME = {"material", "uniforms", "textures", "defines", "sampler", "bind"}
@@ -26,7 +27,7 @@ _DEEPEST = 64
 
 
 def flatten(settings: Mapping[str, object], copy: bool = False) -> Flat:
-    """With `copy`, later edits of the arrays do not reach the result."""
+    """With `copy`, later edits of the arrays and changes of folder do not reach the result."""
     flat: Flat = {}
     for key, value in settings.items():
         if value is not None:
@@ -43,7 +44,8 @@ def _check_name(name: object, parent: str) -> str:
 
 def _add(flat: Flat, key: str, value: object, copy: bool) -> None:
     if isinstance(value, (str, bytes, os.PathLike)):
-        flat[key] = as_text(value, key)
+        text = as_text(value, key)
+        flat[key] = anchored(text) if copy and b"." in text and _FILE.fullmatch(key) else text
     elif isinstance(value, bool):
         flat[key] = b"true" if value else b"false"
     elif isinstance(value, int):

@@ -88,10 +88,20 @@ def _material_settings(material: Any, has_texcoords: bool, images: Images) -> Fl
     return flatten(_pbr_settings(material, images) if hasattr(material, "baseColorFactor") else _simple_settings(material, has_texcoords, images))
 
 
+def _are_made(shape: Any, normals: Any) -> bool:
+    """Whether they are trimesh's own, which weighs each face by its angle. A file's differ at least by their rounding."""
+    if not hasattr(shape, "face_angles"):
+        return False
+    weighted = shape.face_angles[..., None] * shape.face_normals[:, None]
+    sums = np.stack([np.bincount(np.ravel(shape.faces), weighted[..., axis].ravel(), len(normals)) for axis in range(3)], axis=1)
+    return bool(np.allclose(sums, normals * np.linalg.norm(sums, axis=1, keepdims=True), rtol=0, atol=1e-10))
+
+
 def _own_normals(shape: Any) -> Any:
-    """Asking for vertex_normals would make smooth ones, even for a cube. This is the test that trimesh's exporters use."""
+    """Asking for vertex_normals makes smooth ones, even for a cube, and caches them where it keeps those that were given."""
     normals = shape.vertex_normals if "vertex_normals" in getattr(shape, "_cache", ()) else None
-    return normals if normals is not None and np.isfinite(normals).all() and np.any(normals) else None
+    usable = normals is not None and np.isfinite(normals).all() and np.any(normals)
+    return normals if usable and not _are_made(shape, normals) else None
 
 
 def _read_path(path: Any) -> list[Piece]:

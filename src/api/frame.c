@@ -130,6 +130,20 @@ static void note_planes(const struct request *request, struct glshot_camera *out
     out->z_far = view->camera.given & FIELD_BIT(CAMERA_FAR) ? fmax(view->camera.far, 0) : 0;
 }
 
+/* The engine's axes for a camera are OpenGL's. */
+static bool orient_normals(struct renderer *renderer, const struct drawing *drawing, struct frame *frame,
+                           struct error *err)
+{
+    struct image *normals = &frame->images[CHANNEL_NORMAL];
+    if (!normals->data || !drawing->camera || drawing->convention != GLSHOT_OPENCV)
+        return true;
+    const struct setup *setup = renderer_setup(renderer, &drawing->request, err);
+    for (size_t i = 0; setup && setup->view.normal_frame == NORMAL_FRAME_CAMERA && i < image_area(normals); i++)
+        for (size_t c = 1; c < 3; c++)
+            normals->floats[4 * i + c] = 0 - normals->floats[4 * i + c];
+    return setup != NULL;
+}
+
 static void publish(struct drawing *drawing, struct frame *frame)
 {
     static const int channel_counts[CHANNEL_COUNT] = {4, 1, 3, 3, 1, 1};
@@ -142,7 +156,7 @@ static void publish(struct drawing *drawing, struct frame *frame)
         struct glshot_image *image =
             frame->images[c].data ? image_to_caller(&frame->images[c], channel_counts[c], arena) : NULL;
         if (image)
-            image->origin = origin;
+            image->origin = origin_add_channel(origin, channel_names[c], arena);
         *images[c] = image;
     }
     struct glshot_camera camera = camera_to_caller(&frame->camera, frame->info.size, drawing->convention);
@@ -177,7 +191,8 @@ static bool draw(struct renderer *renderer, void *user, struct error *err)
     scene_begin_drawing(drawing->scene);
     bool ok = make_request(drawing, err) &&
               renderer_draw(renderer, &drawing->request, &frame, &drawing->warnings, err) &&
-              name_ids(renderer, drawing, err) && check_whole(renderer, drawing, &frame, err);
+              name_ids(renderer, drawing, err) && orient_normals(renderer, drawing, &frame, err) &&
+              check_whole(renderer, drawing, &frame, err);
     scene_end_drawing(drawing->scene);
     if (ok)
         publish(drawing, &frame);

@@ -98,6 +98,10 @@ static bool encode(const struct glshot_image *given, const char *name, struct bu
         error_at(err, IN_FILE(name), "%s cannot hold floats", options.codec->name);
         return error_hint(err, "write .exr or .npy, or give whole numbers");
     }
+    if (own.type != GLSHOT_FLOAT && own.channels > 1 && options.codec == &codec_exr) {
+        error_at(err, IN_FILE(name), "EXR holds linear light, but these are levels of sRGB");
+        return error_hint(err, "write .png, or draw with a `color_type` of float");
+    }
     options.layout = own.channels == 4 && options.codec->floats ? LAYOUT_RGBA : options.layout;
     struct image image = {0};
     bool ok = image_from_caller(&own, &image, err) && image_encode(&image, &options, out, err);

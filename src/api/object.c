@@ -177,7 +177,15 @@ bool glshot_object_remove(struct glshot_object *object, struct glshot_error **er
 
 int glshot_object_id(const struct glshot_object *object)
 {
-    return object ? (int)object->object.id : 0;
+    if (!object)
+        return 0;
+    struct call call;
+    call_begin(&call);
+    pthread_mutex_lock(&object->scene->lock);
+    bool by_nodes = object->scene->scene.is_model;
+    pthread_mutex_unlock(&object->scene->lock);
+    call_end(&call, true, NULL);
+    return by_nodes ? 0 : (int)object->object.id;
 }
 
 bool glshot_object_set_matrix(struct glshot_object *object, const double matrix[16], struct glshot_error **error)

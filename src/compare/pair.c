@@ -1,6 +1,8 @@
 #include "compare/pair.h"
 
+#include <math.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/files/path.h"
@@ -165,6 +167,38 @@ bool pair_is_changed(const struct pair *pair)
     return pair->compared && pair->match && pair->comparison.differing;
 }
 
+static bool shows_channel(const struct pair *pair, const char *channel)
+{
+    struct arena arena = {0};
+    bool shows = origin_has_channel(side_note(&pair->sides[0], NOTE_ORIGIN, &arena), channel) ||
+                 origin_has_channel(side_note(&pair->sides[1], NOTE_ORIGIN, &arena), channel);
+    arena_finish(&arena);
+    return shows;
+}
+
+/* By more than rounding: a unit, or of floats a small share. */
+static bool depths_differ(const struct image *a, const struct image *b)
+{
+    if (a->format != b->format || a->format == IMAGE_8_BIT || image_area(a) != image_area(b))
+        return true;
+    for (size_t i = 0; i < 4 * image_area(a); i += 4)
+        if (a->format == IMAGE_FLOAT ? fabsf(a->floats[i] - b->floats[i]) > 1e-4F * fabsf(a->floats[i])
+                                     : abs(a->shorts[i] - b->shorts[i]) > 1)
+            return true;
+    return false;
+}
+
+static enum tolerance_mode default_mode(const struct pair *pair)
+{
+    if (shows_channel(pair, ORIGIN_ID))
+        return TOLERANCE_EXACT;
+    if (!pair->allows_no_drift && pair_origins(pair))
+        return TOLERANCE_DRIFT;
+    bool moved =
+        shows_channel(pair, ORIGIN_DEPTH) && depths_differ(side_image(&pair->sides[0]), side_image(&pair->sides[1]));
+    return moved ? TOLERANCE_EXACT : TOLERANCE_ROUNDING;
+}
+
 /* Of frames that match, the one nearest its limit is reported. */
 const struct error *pair_compare(struct pair *pair, const struct tolerance *tolerance, struct warnings *warnings)
 {
@@ -178,8 +212,8 @@ const struct error *pair_compare(struct pair *pair, const struct tolerance *tole
             return first_error(sides);
         if (!frame && !settle_areas(pair, &settled, warnings))
             return &pair->err;
-        if (settled.mode == TOLERANCE_ROUNDING && !pair->allows_no_drift && pair_origins(pair))
-            settled.mode = TOLERANCE_DRIFT;
+        if (settled.mode == TOLERANCE_ROUNDING)
+            settled.mode = default_mode(pair);
         struct comparison next;
         compare_images(side_image(&sides[0]), side_image(&sides[1]), &settled, &next);
         if (frame && next.match && next.score <= worst->score && (worst->differing || !next.differing)) {

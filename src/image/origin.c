@@ -11,6 +11,18 @@ char *origin_to_note(const struct origin *origin, struct arena *arena)
     return text_format(arena, "%s %s %016" PRIx64, origin->glshot, origin->back_end, origin->driver);
 }
 
+const char *origin_add_channel(const char *note, const char *channel, struct arena *arena)
+{
+    bool named = text_equal(channel, ORIGIN_DEPTH) || text_equal(channel, ORIGIN_ID);
+    return named ? text_format(arena, "%s %s", note, channel) : note;
+}
+
+bool origin_has_channel(const char *note, const char *channel)
+{
+    char last[8];
+    return note && sscanf(note, "%*s %*s %*s %7s", last) == 1 && text_equal(last, channel);
+}
+
 bool origin_from_note(const char *note, struct origin *out)
 {
     char digits[17];

@@ -19,6 +19,12 @@ struct origin {
 
 char *origin_to_note(const struct origin *origin, struct arena *arena);
 
+/* A picture of depths or ids has its channel's name after the note, since a level of colour is no measure of those. */
+#define ORIGIN_DEPTH "depth"
+#define ORIGIN_ID "id"
+const char *origin_add_channel(const char *note, const char *channel, struct arena *arena);
+bool origin_has_channel(const char *note, const char *channel); /* the note may be NULL */
+
 /* False if the note is NULL, or is not one. */
 bool origin_from_note(const char *note, struct origin *out);
 

@@ -74,3 +74,17 @@ holds() {
     [ -n "$(ls forward)" ]
     [ -z "$(ls strict)" ]
 }
+
+@test "compare takes no change of an id or a depth for rounding" {
+    camera='camera: {position: [0, 0, 9], target: [0, 0, 0], ortho: 5}'
+    left='{mesh: plane, translate: [-1, 0, 0]}' right='{mesh: plane, translate: [1, 0, 0]}'
+    put a/s.yaml "$camera" "objects: [$left, $right]"
+    put b/s.yaml "${camera/9/9.004}" "objects: [$right, $left]"
+    for each in a b; do draw $each/s.yaml -r 32 --channels color,depth:exr,id:png -o $each/s.png; done
+    glshot compare a/s.png b/s.png
+    for file in s.id.png s.depth.exr; do
+        glshot compare a/$file a/$file
+        glshot compare a/$file b/$file --leniency 1
+        gives 1 'differ' glshot compare a/$file b/$file
+    done
+}

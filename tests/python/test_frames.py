@@ -141,3 +141,40 @@ def test_another_id_is_no_rounding(draw):
     frame.save("id.png", "id")
     frame.id[frame.id == 1] = 2
     assert not glshot.compare(frame.id, "id.png")
+
+
+def test_ids_are_exact_wherever_they_have_been(draw):
+    frame = draw("mvp-cube", channels="id")
+    frame.save("id.png", "id")
+    np.save("none.npy", frame.id * 0)
+    assert frame.id.any() and glshot.compare(frame.id.copy(), "id.png")
+    assert not glshot.compare("none.npy", "id.png")
+    for kind in np.uint16, np.int64:
+        assert not glshot.compare(frame.id.astype(kind) * 2, frame.id.astype(kind) * 3)
+
+
+@pytest.mark.parametrize("scale", [0.01, 1, 100])
+def test_a_depth_may_only_round(draw, scale):
+    def depth(distance):
+        wall = glshot.Mesh(np.array([[-9, -9, distance], [9, -9, distance], [0, 9, distance]]) * scale, [[0, 1, 2]])
+        return draw(wall, glshot.Camera([[32, 0, 16], [0, 32, 16], [0, 0, 1]], np.eye(4), resolution=32), channels="depth").depth
+    assert glshot.compare(depth(4), depth(4.00001))
+    assert not glshot.compare(depth(4), depth(4.002))
+
+
+@pytest.mark.parametrize("convention, distance", [("opencv", 4), ("opengl", -4)])
+def test_normals_take_the_axes_of_the_camera(draw, convention, distance):
+    pose = np.array([[0, -1, 0, 0], [1, 0, 0, 0], [0, 0, 1, -distance], [0, 0, 0, 1]])
+    scene, camera = glshot.Scene(), glshot.Camera([[32, 0, 16], [0, 32, 16], [0, 0, 1]], pose, convention)
+    scene.add("sphere")
+    world, own = (draw(scene, camera, channels="normal", normal_frame=frame).normal for frame in ("world", "camera"))
+    assert world.any() and np.allclose(own, world @ pose[:3, :3], atol=1e-5)
+
+
+def test_only_linear_colour_goes_into_an_exr(draw):
+    with pytest.raises(glshot.Error, match="color_type"):
+        draw("globe").save("a.exr")
+    for kind in "float32", np.float32:
+        frame = draw("globe", color_type=kind)
+        frame.save("a.exr")
+        assert frame.color.dtype == np.float32 and glshot.compare(frame, "a.exr") and not hasattr(frame, "depth")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import glshot
 from shapes import ALL, FACES, ROOF, SQUARE, front, moved, same
@@ -106,3 +107,24 @@ def test_allow_read(draw, tmp_path):
     with pytest.raises(glshot.Error, match="allow.read"):
         glshot.Scene("a/a.yaml")
     assert draw(copy.deepcopy(glshot.Scene("a/a.yaml", allow_read=[tmp_path / "b"])), channels="mask").mask.any()
+
+
+def test_a_copy_finds_added_files_from_another_folder(draw, monkeypatch):
+    Path("other").mkdir()
+    for folder, height, colour in [(".", 1, "red"), ("other", 3, "blue")]:
+        Path(folder, "a.obj").write_text(f"v 0 0 0\nv 1 0 0\nv 0 {height} 0\nvt 0 0\nf 1/1 2/1 3/1\n")
+        Image.new("RGB", (2, 2), colour).save(Path(folder, "a.png"))
+    scene = glshot.Scene()
+    scene.add("a.obj", material={"color_map": "a.png"})
+    monkeypatch.chdir("other")
+    assert np.array_equal(draw(pickle.loads(pickle.dumps(scene))).color, draw(scene).color)
+
+
+def test_a_model_has_no_id_while_its_nodes_have_them(draw):
+    Path("a.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    scene = glshot.Scene("a.obj")
+    thing, = scene.objects
+    with pytest.raises(glshot.Error, match="id_names"):
+        thing.id
+    thing.matrix = thing.matrix
+    assert set(draw(scene, channels="id").id.ravel()) == {0, thing.id}

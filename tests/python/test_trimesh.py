@@ -77,3 +77,15 @@ def test_the_real_one_looks_as_its_file(draw, models, name):
     scene = glshot.Scene()
     scene.add(models / name, matrix=np.eye(4))
     assert glshot.compare(draw(trimesh.load(models / name), angle=30), draw(scene, angle=30), max_delta=3)
+
+
+def test_normals_that_trimesh_worked_out_do_not_count(draw):
+    corners = np.array(ROOF, float)[np.array(FACES)]
+    planes = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    planes /= np.linalg.norm(planes, axis=1, keepdims=True)
+    sums = np.zeros((len(ROOF), 3))
+    np.add.at(sums, np.array(FACES), planes[:, None])
+    made = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+    for normals, wanted in [(made, glshot.Mesh(ROOF, FACES, flat=True)), (made + 1e-7, glshot.Mesh(ROOF, FACES, normals=made))]:
+        given = shape(ROOF, vertex_normals=normals, _cache={"vertex_normals"}, face_normals=planes, face_angles=np.ones((len(FACES), 3)))
+        assert np.allclose(draw(given, channels="normal").normal, draw(wanted, channels="normal").normal, atol=1e-5)

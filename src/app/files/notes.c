@@ -4,10 +4,12 @@
 #include "image/maker.h"
 #include "image/png/chunk.h"
 
-void notes_name_driver(struct encode_options *options, const struct frame_info *info, struct arena *arena)
+void notes_name_driver(struct encode_options *options, const struct frame_info *info, enum channel channel,
+                       struct arena *arena)
 {
     note_set(options, NOTE_RENDERER, text_format(arena, "%s; %s", info->gpu.renderer, info->gpu.version));
-    note_set(options, NOTE_ORIGIN, origin_to_note(&info->origin, arena));
+    note_set(options, NOTE_ORIGIN,
+             origin_add_channel(origin_to_note(&info->origin, arena), channel_names[channel], arena));
 }
 
 void notes_describe(struct encode_options *options, const struct request *request, const struct frame_info *info,
@@ -24,7 +26,7 @@ void notes_describe(struct encode_options *options, const struct request *reques
     view_describe(&view, &flags);
     note_set(options, NOTE_SCENE, request->scene->name);
     note_set(options, NOTE_VIEW, arena_adopt(arena, buffer_take(&flags)));
-    notes_name_driver(options, info, arena);
+    notes_name_driver(options, info, CHANNEL_COLOR, arena);
 }
 
 bool notes_file_is_done(const char *path, const char *note, bool knows_omission)

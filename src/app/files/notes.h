@@ -10,7 +10,8 @@ void notes_describe(struct encode_options *options, const struct request *reques
                     struct arena *arena);
 
 /* Sets the last two alone. Which driver draws a picture is certain only once its first strip is there. */
-void notes_name_driver(struct encode_options *options, const struct frame_info *info, struct arena *arena);
+void notes_name_driver(struct encode_options *options, const struct frame_info *info, enum channel channel,
+                       struct arena *arena);
 
 #define INCOMPLETE_TEXT "yes"
 

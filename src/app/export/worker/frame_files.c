@@ -85,7 +85,7 @@ static void start_frame(struct frame_files *files, const struct frame *frame)
     memcpy(files->report.renderer, frame->info.gpu.renderer, sizeof files->report.renderer);
     for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++)
         if (files->channels[channel].options.codec)
-            notes_name_driver(&files->channels[channel].options, &frame->info, &files->worker->arena);
+            notes_name_driver(&files->channels[channel].options, &frame->info, channel, &files->worker->arena);
     double scale = files->item->depth_scale;
     if (!scale && !depth_has_levels(encoding))
         return;
