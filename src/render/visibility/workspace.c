@@ -22,14 +22,15 @@ static void destroy_workspace(void *user)
     free(workspace);
 }
 
-/* A short batch stays in the CPU's cache on its way through the driver. A tall one has a tile for each core
- * but the one that packs the next. Coarse shading merges only within a batch, so its batches must not depend on the
- * threads. */
+/* A short batch stays in the CPU's cache on its way through the driver. A tall one has a tile for each of several
+ * threads, but a small picture has too few of those to be packed while others are shaded. Coarse shading merges only
+ * within a batch, so its batches must not depend on the threads. */
 static int batch_rows(const struct graph *graph)
 {
     enum { LLVMPIPE_TILE = 64 };
-    int rows = LLVMPIPE_TILE * (graph->threads > 1 ? graph->threads - 1 : 1);
-    return graph->plan->setup->view.coarse || rows > BAND_HEIGHT ? BAND_HEIGHT : rows;
+    if (graph->plan->setup->view.coarse || (graph->threads && !graph->small))
+        return BAND_HEIGHT;
+    return (int)fmin(LLVMPIPE_TILE * fmax(graph->threads - 1, 1), BAND_HEIGHT);
 }
 
 bool workspace_fit(struct graph *graph, struct error *err)
