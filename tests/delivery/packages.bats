@@ -25,7 +25,7 @@ does_its_job() {
 @test "the Debian package has the library, for pkg-config to find" {
     put a.c '#include <glshot.h>' '#include <stdio.h>' 'int main(void) { return puts(glshot_version()) < 0; }'
     libraries=$(echo "$PACKAGE"/usr/lib/*)
-    read -ra flags < <(PKG_CONFIG_LIBDIR=$libraries/pkgconfig PKG_CONFIG_SYSROOT_DIR=$PACKAGE pkg-config --cflags --libs glshot)
+    read -ra flags < <(PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$libraries/pkgconfig PKG_CONFIG_SYSROOT_DIR=$PACKAGE pkg-config --cflags --libs glshot)
     cc a.c "${flags[@]}"
     [ "glshot $(LD_LIBRARY_PATH=$libraries ./a.out)" = "$(glshot --version)" ]
 }
