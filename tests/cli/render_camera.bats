@@ -29,7 +29,7 @@ off_centre() {
 
 @test "a shadow does not move the objects off centre, and ends before the picture does" {
     put a.yaml 'objects: [{mesh: {cube: {size: [6, 0.3, 3]}}}, {mesh: sphere, translate: [2, 1, -1]}]'
-    local flags across down
+    local flags across down left top width height
     for flags in '--preset product --align center' '--shadow --fit view -e 40 -a 20' '--shadow --fit view -e 60 --ortho --padding 0.02'; do
         # shellcheck disable=SC2086 # several flags
         draw a.yaml -r 100 $flags --background transparent --shadow-strength 4 --channels color,mask
@@ -37,7 +37,8 @@ off_centre() {
         read -r across down < <(off_centre mask.png 100)
         ((across <= 2 && down <= 2))
         [ "$(bounds out.png)" != "$(bounds mask.png)" ]
-        [ "$(convert out.png -alpha extract -fill black -draw 'rectangle 1,1 98,98' -format '%[fx:maxima]' info:)" = 0 ]
+        read -r left top width height < <(bounds out.png)
+        ((left > 0 && top > 0 && left + width < 100 && top + height < 100))
     done
 }
 
@@ -123,7 +124,7 @@ camera_models() {
 
 # FILE GEOMETRY: no pixel there is more red than green.
 is_green() {
-    [ "$(convert "$1" -crop "$2" +repage -fx 'r >= g' -format '%[fx:maxima]' info:)" = 0 ]
+    convert "$1" -crop "$2" -depth 8 rgb:- | od -An -v -tu1 -w3 | awk '$1 >= $2 { red++ } END { exit red || !NR }'
 }
 
 @test "under a tiny near plane or a distant far one, a label stays whole, and the planes clip as they are given" {

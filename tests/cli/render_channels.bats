@@ -58,7 +58,8 @@ holds() {
     for channel in ${ALL//,/ }; do
         "${render[@]}" --channels "$channel" -o alone/
     done
-    holds close together alone 0 0
+    holds close together alone 1e-5 0 # the driver draws the wide map, with another shader for each channel
+    for file in together/blots*; do cmp "$file" "alone/${file#*/}"; done
     echo '- {mesh: cube, translate: [0, 0, 9], shader: own.frag}' | tee -a blots.yaml >>wide.yaml
     "${render[@]}" --channels $ALL -o beside/
     holds close forward beside 1e-5 0.001

@@ -8,14 +8,23 @@ drawn_by() {
     gives 0 "$2" identify -format '%[glshot:renderer] %[glshot:origin]' "$1"
 }
 
+# Debian 12's llvmpipe has one, and 13's none.
+has_cap() {
+    [[ $(glshot info) =~ Mesa\ ([0-9]+) ]] && ((BASH_REMATCH[1] < 25))
+}
+
 # SCENE [FLAG...]: it is white on both sides of the cap.
 is_right() {
     draw "$@" -r 2 --set n=250
     pixel_is out.png 0 0 255,255,255,255 0
     drawn_by out.png 'llvmpipe*forward'
-    gives 0 'warning: *past llvmpipe*softpipe' glshot render "$@" -r 2 --set n=270 -o out.png
+    if has_cap; then
+        gives 0 'warning: *past llvmpipe*softpipe' glshot render "$@" -r 2 --set n=270 -o out.png
+        drawn_by out.png 'softpipe* softpipe '
+    else
+        draw "$@" -r 2 --set n=270
+    fi
     pixel_is out.png 0 0 255,255,255,255 0
-    drawn_by out.png 'softpipe* softpipe '
 }
 
 @test "long loops are drawn right in every version, with early returns and discards" {
@@ -51,6 +60,7 @@ is_right() {
 }
 
 @test "with no driver that can draw it, it is exit 3 and no picture" {
+    has_cap || skip 'this driver has no cap'
     toy a.frag 'vec3(sum())' "$SUM"
     gives 3 'a.frag:1: *no other driver' without_egl glshot render a.frag -r 2 --set n=270 -o a.png
     put t.vert '#version 320 es' 'in vec4 a_position;' 'void main() { gl_Position = a_position; }'
@@ -67,6 +77,7 @@ is_right() {
 }
 
 @test "each frame gets its own driver, and feedback remembers a cut" {
+    has_cap || skip 'this driver has no cap'
     toy a.frag 'vec3(sum())' "${SUM/uniform int n;/$'#define n (iFrame == 1 ? 270 : 2)\n'}"
     glshot animate -q a.frag -r 2 --duration 3 --fps 1 -j 1 -o 'plain/%d.png'
     drawn_by plain/0.png llvmpipe
@@ -83,6 +94,7 @@ is_right() {
 }
 
 @test "a cut in the last tile alone sends the whole picture to softpipe" {
+    has_cap || skip 'this driver has no cap'
     toy a.frag 'vec3(sum())' "${SUM/uniform int n;/$'#define n (gl_FragCoord.x > 8399. ? 270 : 1)\n'}"
     glshot render -q a.frag -r 8400x1 -o out.png --json | json_holds '[.. | .renderer? | strings] == ["softpipe"]'
     pixel_is out.png 0 0 255,255,255,255 0
@@ -91,6 +103,7 @@ is_right() {
 }
 
 @test "an edit that passes the cap does not loosen its test" {
+    has_cap || skip 'this driver has no cap'
     toy a.frag 'vec3(.5 + .01 * float(n > 260)) * sum()' "$SUM"
     put scenes/a.yaml 'resolution: 4' 'objects: [{mesh: fullscreen, shader: ../a.frag, uniforms: {n: 2}}]'
     glshot test -q scenes --update
@@ -100,6 +113,7 @@ is_right() {
 }
 
 @test "the reason for the wait comes before the picture does" {
+    has_cap || skip 'this driver has no cap'
     endless a.frag
     gives 2 'warning: *softpipe draws*timed out*softpipe draws' glshot render a.frag -r 1 --timeout 2
 }

@@ -43,7 +43,7 @@ RED=$'usemtl red\nf 1 2 3 4' GREEN=$'usemtl green\nf 4 3 2 1' BLUE=$'usemtl blue
 }
 
 @test "an object with a blend of its own goes between the translucent ones, and behind a cut-out, wherever it is listed" {
-    convert -size 4x4 xc:lime -alpha set -fill none -draw 'matte 0,0 point' leaf.png
+    convert -size 4x4 xc:lime -alpha set -channel A -fx 'i + j > 0' leaf.png
     for case in 'color: [0, 1, 0, 0.9]=25,230,0' 'color_map: leaf.png, alpha: mask=0,255,0'; do
         put a.yaml 'background: black' 'camera: {position: [0, 0, 4]}' 'objects:' \
             '- {mesh: plane, material: {unlit: true, color: [1, 0, 0, 1], alpha: blend}, blend: add}' \
