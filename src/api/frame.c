@@ -131,17 +131,13 @@ static void note_planes(const struct request *request, struct glshot_camera *out
 }
 
 /* The engine's axes for a camera are OpenGL's. */
-static bool orient_normals(struct renderer *renderer, const struct drawing *drawing, struct frame *frame,
-                           struct error *err)
+static void orient_normals(const struct setup *setup, const struct drawing *drawing, struct image *normals)
 {
-    struct image *normals = &frame->images[CHANNEL_NORMAL];
-    if (!normals->data || !drawing->camera || drawing->convention != GLSHOT_OPENCV)
-        return true;
-    const struct setup *setup = renderer_setup(renderer, &drawing->request, err);
-    for (size_t i = 0; setup && setup->view.normal_frame == NORMAL_FRAME_CAMERA && i < image_area(normals); i++)
+    bool flips = normals->data && drawing->camera && drawing->convention == GLSHOT_OPENCV &&
+                 setup->view.normal_frame == NORMAL_FRAME_CAMERA;
+    for (size_t i = 0; flips && i < image_area(normals); i++)
         for (size_t c = 1; c < 3; c++)
             normals->floats[4 * i + c] = 0 - normals->floats[4 * i + c];
-    return setup != NULL;
 }
 
 static void publish(struct drawing *drawing, struct frame *frame)
@@ -170,16 +166,20 @@ static void publish(struct drawing *drawing, struct frame *frame)
     out->incomplete = warnings_have_omission(&drawing->warnings);
 }
 
-static bool name_ids(struct renderer *renderer, struct drawing *drawing, struct error *err)
+static bool finish_channels(struct renderer *renderer, struct drawing *drawing, struct frame *frame, struct error *err)
 {
-    if (!(drawing->request.outputs.channels & CHANNEL_BIT(CHANNEL_ID)))
+    unsigned channels = drawing->request.outputs.channels;
+    if (!(channels & (CHANNEL_BIT(CHANNEL_ID) | CHANNEL_BIT(CHANNEL_NORMAL))))
         return true;
     const struct setup *setup = renderer_setup(renderer, &drawing->request, err);
-    if (setup) {
+    if (!setup)
+        return false;
+    if (channels & CHANNEL_BIT(CHANNEL_ID)) {
         drawing->made->frame.id_names = setup_id_names(setup, &drawing->made->arena);
         drawing->made->frame.id_count = setup_id_count(setup) + 1;
     }
-    return setup != NULL;
+    orient_normals(setup, drawing, &frame->images[CHANNEL_NORMAL]);
+    return true;
 }
 
 static bool draw(struct renderer *renderer, void *user, struct error *err)
@@ -191,8 +191,7 @@ static bool draw(struct renderer *renderer, void *user, struct error *err)
     scene_begin_drawing(drawing->scene);
     bool ok = make_request(drawing, err) &&
               renderer_draw(renderer, &drawing->request, &frame, &drawing->warnings, err) &&
-              name_ids(renderer, drawing, err) && orient_normals(renderer, drawing, &frame, err) &&
-              check_whole(renderer, drawing, &frame, err);
+              finish_channels(renderer, drawing, &frame, err) && check_whole(renderer, drawing, &frame, err);
     scene_end_drawing(drawing->scene);
     if (ok)
         publish(drawing, &frame);

@@ -167,15 +167,6 @@ bool pair_is_changed(const struct pair *pair)
     return pair->compared && pair->match && pair->comparison.differing;
 }
 
-static bool shows_channel(const struct pair *pair, const char *channel)
-{
-    struct arena arena = {0};
-    bool shows = origin_has_channel(side_note(&pair->sides[0], NOTE_ORIGIN, &arena), channel) ||
-                 origin_has_channel(side_note(&pair->sides[1], NOTE_ORIGIN, &arena), channel);
-    arena_finish(&arena);
-    return shows;
-}
-
 /* By more than rounding: a unit, or of floats a small share. */
 static bool depths_differ(const struct image *a, const struct image *b)
 {
@@ -188,15 +179,17 @@ static bool depths_differ(const struct image *a, const struct image *b)
     return false;
 }
 
-static enum tolerance_mode default_mode(const struct pair *pair)
+static enum tolerance_mode default_mode(struct pair *pair)
 {
-    if (shows_channel(pair, ORIGIN_ID))
+    const struct side *sides = pair->sides;
+    const char *first = side_note(&sides[0], NOTE_ORIGIN, &pair->arena),
+               *second = side_note(&sides[1], NOTE_ORIGIN, &pair->arena);
+    if (origin_has_channel(first, ORIGIN_ID) || origin_has_channel(second, ORIGIN_ID))
         return TOLERANCE_EXACT;
-    if (!pair->allows_no_drift && pair_origins(pair))
+    if (!pair->allows_no_drift && origin_compare(first, second))
         return TOLERANCE_DRIFT;
-    bool moved =
-        shows_channel(pair, ORIGIN_DEPTH) && depths_differ(side_image(&pair->sides[0]), side_image(&pair->sides[1]));
-    return moved ? TOLERANCE_EXACT : TOLERANCE_ROUNDING;
+    bool depths = origin_has_channel(first, ORIGIN_DEPTH) || origin_has_channel(second, ORIGIN_DEPTH);
+    return depths && depths_differ(side_image(&sides[0]), side_image(&sides[1])) ? TOLERANCE_EXACT : TOLERANCE_ROUNDING;
 }
 
 /* Of frames that match, the one nearest its limit is reported. */
@@ -212,7 +205,7 @@ const struct error *pair_compare(struct pair *pair, const struct tolerance *tole
             return first_error(sides);
         if (!frame && !settle_areas(pair, &settled, warnings))
             return &pair->err;
-        if (settled.mode == TOLERANCE_ROUNDING)
+        if (!frame && settled.mode == TOLERANCE_ROUNDING)
             settled.mode = default_mode(pair);
         struct comparison next;
         compare_images(side_image(&sides[0]), side_image(&sides[1]), &settled, &next);

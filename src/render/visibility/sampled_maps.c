@@ -94,13 +94,12 @@ static void look_up_all(const struct sampled_maps *maps, const struct packed_qua
 static void store_band(uint4 *lower_row, const uint4 words[4][SAMPLED_QUADS])
 {
     for (int quad = 0; quad < SAMPLED_QUADS; quad++, lower_row += 2) {
-        uint4 a = words[0][quad], b = words[1][quad], c = words[2][quad], d = words[3][quad];
-        uint4 lower[] = {__builtin_shufflevector(a, b, 0, 4, 1, 5), __builtin_shufflevector(c, d, 0, 4, 1, 5)};
-        uint4 upper[] = {__builtin_shufflevector(a, b, 2, 6, 3, 7), __builtin_shufflevector(c, d, 2, 6, 3, 7)};
-        lower_row[0] = __builtin_shufflevector(lower[0], lower[1], 0, 1, 4, 5);
-        lower_row[1] = __builtin_shufflevector(lower[0], lower[1], 2, 3, 6, 7);
-        lower_row[BAND_WIDTH] = __builtin_shufflevector(upper[0], upper[1], 0, 1, 4, 5);
-        lower_row[BAND_WIDTH + 1] = __builtin_shufflevector(upper[0], upper[1], 2, 3, 6, 7);
+        const float4 given[] = {(float4)words[0][quad], (float4)words[1][quad], (float4)words[2][quad],
+                                (float4)words[3][quad]};
+        float4 pixels[QUAD_PIXELS];
+        float4_transpose(given, pixels);
+        for (int pixel = 0; pixel < QUAD_PIXELS; pixel++)
+            lower_row[pixel / 2 * BAND_WIDTH + pixel % 2] = (uint4)pixels[pixel];
     }
 }
 

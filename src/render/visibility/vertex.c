@@ -141,30 +141,26 @@ void vertex_place(const struct raster_draw *draw, size_t first, size_t count, fl
         positions[i] = transformed(&to_clip, fetch(given, first + i));
 }
 
-/* It writes whole bands, in the order of vertex_layout. */
 void vertex_vary(const struct raster_draw *draw, size_t vertex, float4 *bands)
 {
     const struct vertex_stage *stage = draw->user;
     const struct varying_layout *layout = stage->layout;
     const struct attribute *const *from = stage->attributes;
-    float4 offset = transformed(&stage->model, fetch(from[VARYING_OFFSET], vertex)) - load(&stage->camera);
-    float4 normal = turned(&stage->for_normals, fetch(from[VARYING_NORMAL], vertex));
-    float4 uv = fetch(from[VARYING_UV], vertex);
-    *bands++ = __builtin_shufflevector(offset, uv, 0, 1, 2, 4);
-    *bands++ = __builtin_shufflevector(normal, uv, 0, 1, 2, 5);
+    bands[layout->bands - 1] = float4_splat(0); /* it may not be full */
+    put(layout, VARYING_OFFSET, transformed(&stage->model, fetch(from[VARYING_OFFSET], vertex)) - load(&stage->camera),
+        bands);
+    put(layout, VARYING_NORMAL, turned(&stage->for_normals, fetch(from[VARYING_NORMAL], vertex)), bands);
     if (has(layout, VARYING_TANGENT)) {
-        float4 given = fetch(from[VARYING_TANGENT], vertex);
-        *bands++ = __builtin_shufflevector(turned(&stage->model, given), given * stage->handedness, 0, 1, 2, 7);
+        float4 given = fetch(from[VARYING_TANGENT], vertex), tangent = turned(&stage->model, given);
+        tangent[3] = given[3] * stage->handedness;
+        put(layout, VARYING_TANGENT, tangent, bands);
     }
     if (has(layout, VARYING_COLOUR)) {
         float4 colour = from[VARYING_COLOUR] ? fetch(from[VARYING_COLOUR], vertex) : float4_splat(1);
         for (int c = 0; from[VARYING_COLOUR] && !layout->linear_colours && c < 3; c++)
             colour[c] = colour_to_linear(colour[c]);
-        *bands++ = colour;
+        put(layout, VARYING_COLOUR, colour, bands);
     }
-    if (has(layout, VARYING_UV + 1))
-        *bands++ = __builtin_shufflevector(fetch(from[VARYING_UV + 1], vertex), fetch(from[VARYING_UV + 2], vertex), 0,
-                                           1, 4, 5);
-    if (has(layout, VARYING_UV + 3))
-        *bands = __builtin_shufflevector(fetch(from[VARYING_UV + 3], vertex), float4_splat(0), 0, 1, 4, 5);
+    for (enum varying set = VARYING_UV; set < VARYING_COUNT && has(layout, set); set++)
+        put(layout, set, fetch(from[set], vertex), bands);
 }
