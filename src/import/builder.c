@@ -139,23 +139,6 @@ static const void *hand_over(struct buffer *column, struct arena *arena)
     return size ? arena_adopt(arena, memory_resize(buffer_take(column), size, 1)) : NULL;
 }
 
-/* Makes the normals that are zero, and keeps the others. */
-static void complete_normals(struct mesh *mesh, const float *given, const float *groups, struct arena *arena)
-{
-    if (given)
-        attributes_put(&mesh->vertices, "given", 3, given);
-    crease_make_normals(mesh, groups, arena);
-    if (!given)
-        return;
-    const struct attribute *made = &mesh->vertices.items[--mesh->vertices.count];
-    struct attribute *kept = &mesh->vertices.items[mesh->vertices.count - 1];
-    float *normals = (float *)kept->values;
-    for (size_t i = 0; i < mesh->vertices.rows; i++)
-        if (glms_vec3_eq(vec3_at(normals, i), 0))
-            vec3_store(normals, i, vec3_at(made->values, i));
-    kept->name = ATTRIBUTE_NORMAL;
-}
-
 static void make_surface(struct draft *draft, struct surface *surface, struct arena *arena)
 {
     struct mesh *mesh = &surface->mesh;
@@ -179,7 +162,7 @@ static void make_surface(struct draft *draft, struct surface *surface, struct ar
     const float *groups = hand_over(&draft->smoothing, &replaced);
     draft_finish(draft);
     if (creases)
-        complete_normals(mesh, normals, groups, arena);
+        crease_complete_normals(mesh, normals, groups, arena);
     else if (draft->flat)
         mesh_make_normals(mesh, arena);
     else if (normals)

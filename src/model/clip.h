@@ -12,16 +12,24 @@ struct track {
     enum track_path path;
     enum interpolation interpolation;
     size_t size;      /* floats in a value */
-    size_t key_count; /* at least 1 */
+    size_t key_count; /* at least 1, unless the clip has `evaluate` */
     const float *times;
     const float *values; /* a cubic key is three values: the tangent in, the value, the tangent out */
 };
+
+struct arena;
+struct model_node;
 
 struct clip {
     const char *name;
     double duration; /* seconds */
     const struct track *tracks;
     size_t track_count;
+    /* Optional, for a format whose curves and transforms are not glTF's. It is given a copy of the model's nodes, and
+     * sets their `matrix`, `weights` and `hidden`; what it allocates belongs to the arena. The tracks then have no
+     * keys, and only list what it changes: TRACK_WEIGHTS with their number, and TRACK_TRANSLATION for anything else. */
+    void (*evaluate)(const void *data, double time, struct model_node *nodes, struct arena *arena);
+    const void *data;
 };
 
 /* Writes the track's value at a time. Outside its keys, the nearest one holds. */

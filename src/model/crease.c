@@ -245,3 +245,19 @@ void crease_make_normals(struct mesh *mesh, const float *groups, struct arena *a
 {
     (mesh->indices ? split_shared : smooth_unshared)(mesh, groups, arena);
 }
+
+void crease_complete_normals(struct mesh *mesh, const float *given, const float *groups, struct arena *arena)
+{
+    if (given)
+        attributes_put(&mesh->vertices, "given", 3, given);
+    crease_make_normals(mesh, groups, arena);
+    if (!given)
+        return;
+    const struct attribute *made = &mesh->vertices.items[--mesh->vertices.count];
+    struct attribute *kept = &mesh->vertices.items[mesh->vertices.count - 1];
+    float *normals = (float *)kept->values;
+    for (size_t i = 0; i < mesh->vertices.rows; i++)
+        if (glms_vec3_eq(vec3_at(normals, i), 0))
+            vec3_store(normals, i, vec3_at(made->values, i));
+    kept->name = ATTRIBUTE_NORMAL;
+}

@@ -8,3 +8,6 @@
  * `groups` is optional: a smoothing group for each vertex. Edges between groups are sharp, and so are all in group 0.
  */
 void crease_make_normals(struct mesh *mesh, const float *groups, struct arena *arena);
+
+/* The same for a mesh that has no normals yet, but it keeps those of `given`, which may be NULL, that are not zero. */
+void crease_complete_normals(struct mesh *mesh, const float *given, const float *groups, struct arena *arena);

@@ -41,13 +41,19 @@ const struct model *model_from_mesh(struct arena *arena, const struct mesh *mesh
     return &single->model;
 }
 
-static void copy_influences(struct surface *surface, size_t rows, const uint32_t *sources, struct arena *arena)
+/* From each vertex through its copies, to 0. */
+static uint32_t *chain_copies(const struct surface *surface, size_t rows, const uint32_t *sources)
 {
-    uint32_t *next = memory_zeroed(surface->mesh.vertices.rows, sizeof *next); /* from a vertex through its copies */
+    uint32_t *next = memory_zeroed(surface->mesh.vertices.rows, sizeof *next);
     for (size_t copy = rows; copy < surface->mesh.vertices.rows; copy++) {
         next[copy] = next[sources[copy - rows]];
         next[sources[copy - rows]] = (uint32_t)copy;
     }
+    return next;
+}
+
+static void copy_influences(struct surface *surface, const uint32_t *next, struct arena *arena)
+{
     struct influence *all = NULL;
     size_t count = 0;
     for (size_t i = 0; i < surface->influence_count; i++) {
@@ -58,28 +64,52 @@ static void copy_influences(struct surface *surface, size_t rows, const uint32_t
     }
     surface->influences = arena_adopt(arena, all);
     surface->influence_count = count;
-    free(next);
 }
 
-static void copy_offsets(struct surface *surface, size_t rows, const uint32_t *sources, struct arena *arena)
+static void copy_displacements(struct morph_target *target, const uint32_t *next, struct arena *arena)
 {
-    struct morph_target *targets = arena_copy(arena, surface->targets, surface->target_count, sizeof *targets);
-    for (struct morph_target *target = targets; target < targets + surface->target_count; target++) {
-        struct attribute *offsets = arena_copy(arena, target->offsets, target->offset_count, sizeof *offsets);
-        for (size_t i = 0; i < target->offset_count; i++)
-            attribute_append_copies(&offsets[i], rows, sources, surface->mesh.vertices.rows - rows, arena);
-        target->offsets = offsets;
+    struct displacement *all = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < target->displacement_count; i++) {
+        struct displacement displacement = target->displacements[i];
+        do
+            *ARRAY_PUSH(all, count) = displacement;
+        while ((displacement.vertex = next[displacement.vertex]));
     }
-    surface->targets = targets;
+    target->displacements = arena_adopt(arena, all);
+    target->displacement_count = count;
+}
+
+/* For an optional list with four bytes for each vertex. */
+static const void *with_copies(const void *values, size_t rows, const uint32_t *sources, size_t copies,
+                               struct arena *arena)
+{
+    struct attribute attribute = {.size = 1, .values = values};
+    if (values)
+        attribute_append_copies(&attribute, rows, sources, copies, arena);
+    return attribute.values;
 }
 
 /* After copies have been appended to the first `rows` of its vertices. */
 static void copy_deformation(struct surface *surface, size_t rows, const uint32_t *sources, struct arena *arena)
 {
-    if (surface->mesh.vertices.rows == rows)
+    size_t copies = surface->mesh.vertices.rows - rows;
+    if (!copies)
         return;
-    copy_influences(surface, rows, sources, arena);
-    copy_offsets(surface, rows, sources, arena);
+    uint32_t *next = chain_copies(surface, rows, sources);
+    copy_influences(surface, next, arena);
+    struct morph_target *targets = arena_copy(arena, surface->targets, surface->target_count, sizeof *targets);
+    for (struct morph_target *target = targets; target < targets + surface->target_count; target++) {
+        struct attribute *offsets = arena_copy(arena, target->offsets, target->offset_count, sizeof *offsets);
+        for (size_t i = 0; i < target->offset_count; i++)
+            attribute_append_copies(&offsets[i], rows, sources, copies, arena);
+        target->offsets = offsets;
+        copy_displacements(target, next, arena);
+    }
+    surface->targets = targets;
+    surface->dual_quaternion = with_copies(surface->dual_quaternion, rows, sources, copies, arena);
+    surface->normal_groups = with_copies(surface->normal_groups, rows, sources, copies, arena);
+    free(next);
 }
 
 /* Gives each corner a vertex of its own, with its triangle's normal. */

@@ -16,6 +16,7 @@ struct model_node {
     versors rotation;
     const float *weights; /* optional: morph weights in place of the targets' own */
     size_t weight_count;
+    bool hidden; /* its own parts are not drawn, until a clip shows them; its children have their own say */
 };
 
 struct joint {
@@ -34,11 +35,19 @@ struct influence {
     float weight;
 };
 
+struct displacement {
+    uint32_t vertex;
+    vec3s offset;
+};
+
 struct morph_target {
     float weight;
     /* What is added to attributes of the mesh. One may be narrower than its attribute. */
     const struct attribute *offsets;
     size_t offset_count;
+    /* Or what is added to the positions of some vertices. */
+    const struct displacement *displacements;
+    size_t displacement_count;
 };
 
 /* A mesh with all that deforms and colours it. Several nodes may carry one. */
@@ -50,8 +59,11 @@ struct surface {
     bool flat; /* shade each triangle by its own plane */
     const struct influence *influences;
     size_t influence_count;
+    const float *dual_quaternion; /* optional: for each vertex, from 0 for linear skinning to 1 for that kind */
     const struct morph_target *targets;
     size_t target_count;
+    /* Optional: its normals turn as morphs turn its faces. For each vertex, the first one that it is smooth with. */
+    const uint32_t *normal_groups;
     const struct tangent_space *made_tangents; /* optional: what its tangents were made from, for morphs to do again */
     bool made_facets; /* it was flat, and now has its triangles' normals on vertices that they do not share */
 };

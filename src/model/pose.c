@@ -1,7 +1,10 @@
 #include "model/pose.h"
 
+#include <stdlib.h>
+
 #include "base/map.h"
 #include "base/text.h"
+#include "model/dual_quaternion.h"
 
 static void apply_track(const struct track *track, double time, struct model_node *node, struct arena *arena)
 {
@@ -22,7 +25,9 @@ static const struct model_node *pose_nodes(const struct model *model, const stru
                                            struct arena *arena)
 {
     struct model_node *nodes = arena_copy(arena, model->nodes, model->node_count, sizeof *nodes);
-    for (size_t i = 0; clip && i < clip->track_count; i++) {
+    if (clip && clip->evaluate)
+        clip->evaluate(clip->data, time, nodes, arena);
+    for (size_t i = 0; clip && !clip->evaluate && i < clip->track_count; i++) {
         const struct track *track = &clip->tracks[i];
         apply_track(track, time, &nodes[track->node], arena);
     }
@@ -45,6 +50,7 @@ static void morph_attribute(const struct surface *surface, const struct model_no
                             struct arena *arena)
 {
     size_t rows = surface->mesh.vertices.rows, size = (size_t)attribute->size;
+    bool positions = text_equal(attribute->name, ATTRIBUTE_POSITION);
     float *sum = NULL;
     for (size_t i = 0; i < surface->target_count; i++) {
         const struct morph_target *target = &surface->targets[i];
@@ -52,12 +58,52 @@ static void morph_attribute(const struct surface *surface, const struct model_no
         const struct attribute *offsets = NULL;
         for (size_t k = 0; k < target->offset_count; k++)
             offsets = text_equal(target->offsets[k].name, attribute->name) ? &target->offsets[k] : offsets;
-        if (weight == 0 || !offsets)
+        size_t displaced = positions ? target->displacement_count : 0;
+        if (weight == 0 || !(offsets || displaced))
             continue;
         sum = sum ? sum : arena_copy(arena, attribute->values, rows * size, sizeof *sum);
-        add_offsets(sum, size, offsets, weight, rows);
+        if (offsets)
+            add_offsets(sum, size, offsets, weight, rows);
+        for (size_t k = 0; k < displaced; k++) {
+            const struct displacement *given = &target->displacements[k];
+            vec3_store(sum, given->vertex, glms_vec3_muladds(given->offset, weight, vec3_at(sum, given->vertex)));
+        }
     }
     attribute->values = sum ? sum : attribute->values;
+}
+
+/* At the first vertex of each group, the sum of the normals of the faces round it. */
+static vec3s *sum_faces(const struct surface *surface, const float *points)
+{
+    const struct mesh *mesh = &surface->mesh;
+    vec3s *sums = memory_zeroed(mesh->vertices.rows, sizeof *sums);
+    for (const uint32_t *corner = mesh->indices; corner < mesh->indices + mesh->index_count; corner += 3) {
+        vec3s first = vec3_at(points, corner[0]);
+        vec3s face = glms_vec3_cross(glms_vec3_sub(vec3_at(points, corner[1]), first),
+                                     glms_vec3_sub(vec3_at(points, corner[2]), first));
+        for (size_t c = 0; c < 3; c++) {
+            vec3s *sum = &sums[surface->normal_groups[corner[c]]];
+            *sum = glms_vec3_add(*sum, face);
+        }
+    }
+    return sums;
+}
+
+/* Turning the normals, in place of making new ones, keeps those that an artist has set. */
+static void turn_normals(const struct surface *surface, struct mesh *deformed, struct arena *arena)
+{
+    size_t rows = deformed->vertices.rows;
+    vec3s *before = sum_faces(surface, surface->mesh.points), *after = sum_faces(surface, deformed->points);
+    float *normals =
+        arena_copy(arena, attributes_find(&deformed->vertices, ATTRIBUTE_NORMAL)->values, rows, sizeof(vec3s));
+    for (size_t i = 0; i < rows; i++) {
+        vec3s from = vec3_unit(before[surface->normal_groups[i]]), to = vec3_unit(after[surface->normal_groups[i]]);
+        if (!glms_vec3_eqv(from, to) && !glms_vec3_eq(from, 0) && !glms_vec3_eq(to, 0))
+            vec3_store(normals, i, glms_quat_rotatev(glms_quat_from_vecs(from, to), vec3_at(normals, i)));
+    }
+    attributes_put(&deformed->vertices, ATTRIBUTE_NORMAL, 3, normals);
+    free(before);
+    free(after);
 }
 
 /* One matrix for each vertex. A vertex that no joint moves has `otherwise`. */
@@ -180,11 +226,16 @@ static mat4s skin(const struct part *part, struct posing *posing, struct mesh *m
     if (!palette->joints)
         palette_make(palette, posing, part->skin, mirror);
     bool even = palette_set(palette, count, glms_mat4_mul(mirror, posing->nodes[part->node].matrix)) && palette->even;
-    const mat4s *matrices = blend_joints(part->surface, palette->joints, palette->joints[count], &scratch);
+    mat4s *matrices = blend_joints(part->surface, palette->joints, palette->joints[count], &scratch);
+    if (part->surface->dual_quaternion)
+        dual_quaternion_blend(part->surface, palette->joints, count, matrices);
     skin_attribute(mesh, ATTRIBUTE_POSITION, matrices, 1, arena);
     skin_attribute(mesh, ATTRIBUTE_TANGENT, matrices, 0, arena);
-    if (!even && !posing->only_points)
+    if (!even && !posing->only_points) {
         matrices = blend_joints(part->surface, palette->for_normals, palette->for_normals[count], &scratch);
+        if (part->surface->dual_quaternion)
+            dual_quaternion_blend(part->surface, palette->for_normals, count, matrices);
+    }
     skin_attribute(mesh, ATTRIBUTE_NORMAL, matrices, 0, arena);
     arena_finish(&scratch);
     return mirror;
@@ -209,6 +260,8 @@ static struct posed_part pose_part(const struct part *part, struct posing *posin
         morphed |= deformed->vertices.items[i].values != surface->mesh.vertices.items[i].values;
     }
     deformed->points = attributes_find(&deformed->vertices, ATTRIBUTE_POSITION)->values;
+    if (morphed && !posing->only_points && surface->normal_groups)
+        turn_normals(surface, deformed, arena);
     if (morphed && !posing->only_points && surface->made_tangents && !surface->made_facets)
         tangents_make(deformed, surface->made_tangents, arena);
     if (part->skin) {
@@ -229,6 +282,9 @@ static struct pose pose_parts(const struct model *model, struct posing posing, m
     struct posed_part *parts = arena_zeroed(arena, model->part_count, sizeof *parts);
     for (size_t i = 0; i < model->part_count; i++) {
         parts[i] = pose_part(&model->parts[i], &posing, arena);
+        /* A hidden part keeps its place in the list, and shrinks to a point. */
+        if (posing.nodes[model->parts[i].node].hidden)
+            parts[i].transform = glms_scale_uni(parts[i].transform, 0);
         parts[i].transform = glms_mat4_mul(placement, parts[i].transform);
     }
     map_finish(&posing.skins, NULL);

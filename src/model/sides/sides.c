@@ -29,15 +29,15 @@ static int *find_movers(const struct model *model, struct arena *arena)
     return movers;
 }
 
-/* Equal keys in the same clips give equal weights, and any others give different ones. */
+/* Equal keys in the same clips give equal weights, and any others give different ones, as do those with no keys. */
 static void displace_weights(const struct track *track, size_t clip, struct model_node *node, struct arena *arena)
 {
     float *weights = arena_zeroed(arena, track->size, sizeof *weights);
     size_t values = track->key_count * (track->interpolation == INTERPOLATE_CUBIC ? 3 : 1);
     struct digest timing = digest_add(digest_of(&clip, sizeof clip), track->times, track->key_count * sizeof(float));
     for (size_t i = 0; i < track->size; i++) {
-        struct digest digest = timing;
-        bool used = false;
+        bool used = !values;
+        struct digest digest = used ? digest_add(timing, &i, sizeof i) : timing;
         for (size_t k = 0; k < values; k++) {
             digest = digest_add(digest, &track->values[k * track->size + i], sizeof(float));
             used |= track->values[k * track->size + i] != 0;
