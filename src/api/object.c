@@ -220,8 +220,9 @@ void glshot_object_get_matrix(const struct glshot_object *object, double matrix[
     /* A turn that `model_up` asks for comes before the matrix, and so is no part of it. */
     bool is_turned = !scene->is_model && (!object->mesh || object->mesh_key.size) && own->model->path &&
                      !VIEW_GIVES(&own->view, model_up);
-    struct rows rows =
-        moment_matrix(own, &(struct moment){.up = is_turned ? own->model->up : scene->up, .scene_up = scene->up});
+    struct rows rows = moment_matrix(own, &(struct moment){.up = is_turned ? own->model->up : scene->up,
+                                                           .scene_up = scene->up,
+                                                           .turn = is_turned ? own->model->turn : NULL});
     pthread_mutex_unlock(&object->scene->lock);
     memcpy(matrix, &rows, sizeof rows);
     call_end(&call, true, NULL);

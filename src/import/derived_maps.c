@@ -239,6 +239,44 @@ bool derived_maps_set_bumps(struct derived_maps *maps, struct map_source sources
     return heights;
 }
 
+/* The second image lies on the first. Its source's `base` is the way of blending, and its `gain` the alpha. */
+static void fill_blend(const struct layers *layers, struct image *out)
+{
+    enum layer_blend blend = (enum layer_blend)layers->sources[1].base;
+    for (int y = 0; y < out->height; y++) {
+        for (int x = 0; x < out->width; x++) {
+            vec4s texels[2];
+            for (size_t i = 0; i < 2; i++)
+                image_get(layers->images[i], x * layers->images[i]->width / out->width,
+                          y * layers->images[i]->height / out->height, texels[i].raw);
+            vec4s under = texels[0], over = texels[1], blended = over;
+            if (blend != LAYER_OVER)
+                blended = blend == LAYER_ADD
+                              ? glms_vec4_add(under, over)
+                              : glms_vec4_scale(glms_vec4_mul(under, over), blend == LAYER_MULTIPLY ? 1 : 2);
+            blended.w = blend == LAYER_OVER ? 1 : under.w;
+            image_set(out, x, y, glms_vec4_lerp(under, blended, over.w * (float)layers->sources[1].gain).raw);
+        }
+    }
+}
+
+struct map_use derived_maps_blend(struct derived_maps *maps, const struct map_layer *layers, size_t count)
+{
+    struct map_use use = layers->use;
+    for (size_t i = 1; i < count; i++) {
+        if (!placed_alike(&use, &layers[i].use)) {
+            importer_warn(maps->importer, WARNING_MAP_LEFT_OUT, "bake its layers into one image",
+                          "a layer of a texture is left out: it is placed otherwise than the one under it");
+            continue;
+        }
+        struct map_source sources[4] = {{use}, {layers[i].use, layers[i].blend, layers[i].alpha}};
+        struct layers pair = decode_layers(maps->importer, sources, "layered");
+        if (pair.images[0] && pair.images[1])
+            use = use_of(maps, &pair, fill_blend);
+    }
+    return use;
+}
+
 void derived_maps_set_specular(struct map_use use, struct material *material)
 {
     /* Phong's highlights are far brighter than a dielectric's, and painters darken the map to suit. So white reflects

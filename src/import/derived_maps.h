@@ -35,6 +35,17 @@ enum { MOST_BUMP_MAPS = 4 };
 bool derived_maps_set_bumps(struct derived_maps *maps, struct map_source sources[MOST_BUMP_MAPS],
                             struct material *material);
 
+enum layer_blend { LAYER_OVER, LAYER_ADD, LAYER_MULTIPLY, LAYER_MULTIPLY_TWICE };
+
+struct map_layer {
+    struct map_use use; /* it has a texture */
+    enum layer_blend blend;
+    float alpha;
+};
+
+/* One map of layers, the lowest first. One that is placed otherwise than those under it is left out, with a warning. */
+struct map_use derived_maps_blend(struct derived_maps *maps, const struct map_layer *layers, size_t count);
+
 /* Gives a material a Phong specular map, if the use has a texture. */
 void derived_maps_set_specular(struct map_use use, struct material *material);
 

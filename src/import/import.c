@@ -13,7 +13,8 @@ static const struct format {
     {".stl", stl_import, AXIS_Z},
     {".ply", ply_import, AXIS_Y},
     {".3mf", threemf_import, AXIS_Z},
-    {".fbx .dae .3ds .off .dxf .x3d .amf .ifc .ms3d", assimp_import, AXIS_Y},
+    {".fbx", fbx_import, AXIS_Y},
+    {".dae .3ds .off .dxf .x3d .amf .ifc .ms3d", assimp_import, AXIS_Y},
 };
 
 static const struct format *format_of(const char *path)

@@ -152,6 +152,16 @@ const struct surface *model_surface_with_tangents(const struct surface *surface,
     return made;
 }
 
+mat4s model_upright(enum axis up)
+{
+    static const mat4s upright[] = {
+        [AXIS_X] = {{{0, 1, 0, 0}, {-1, 0, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}},
+        [AXIS_Y] = {GLM_MAT4_IDENTITY_INIT},
+        [AXIS_Z] = {{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}}},
+    };
+    return upright[up];
+}
+
 bool model_is_recentred(const struct model *model)
 {
     return model->origin[0] != 0 || model->origin[1] != 0 || model->origin[2] != 0;

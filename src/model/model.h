@@ -101,6 +101,7 @@ struct model {
     const char *path; /* NULL unless it came from a model file */
     enum axis up;
     bool turned_from_z; /* its file has Z up, and its root node has already turned that to `up` */
+    const mat4s *turn; /* optional: what makes it face as others with that axis do, if its file says that it does not */
     /* Where the model's origin lies in the file's own coordinates. It is zero unless they are too large for floats. */
     double origin[3];
     const struct model_node *nodes;
@@ -138,6 +139,9 @@ const struct model *model_from_mesh(struct arena *arena, const struct mesh *mesh
 /* A copy whose mesh has tangents made for it. The vertices that this splits keep their joints and morphs. */
 const struct surface *model_surface_with_tangents(const struct surface *surface, const struct tangent_space *space,
                                                   struct arena *arena);
+
+/* The turn that takes this up axis to Y. */
+mat4s model_upright(enum axis up);
 
 bool model_is_recentred(const struct model *model);
 

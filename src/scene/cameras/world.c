@@ -2,7 +2,8 @@
 
 mat4s world_rotation(const struct setup *setup)
 {
-    return glms_mat4_transpose(moment_upright(setup->scene->is_model ? setup->objects.items->moment.up : AXIS_Y));
+    return glms_mat4_transpose(setup->scene->is_model ? moment_upright(&setup->objects.items->moment)
+                                                      : glms_mat4_identity());
 }
 
 static struct camera from_model(const struct setup *setup, const struct view *view)

@@ -10,6 +10,7 @@ bool moment_start(const struct object *object, const struct view *view, enum axi
     bool overridden = VIEW_GIVES(view, model_up) && !(model->turned_from_z && view->model_up == AXIS_Z);
     enum axis up = overridden ? view->model_up : object->matrix ? scene_up : model->up;
     *moment = (struct moment){.up = model->path ? up : scene_up, .scene_up = scene_up};
+    moment->turn = overridden || object->matrix ? NULL : model->turn;
     return model_find_clip(model, view->animation, &moment->clip, err);
 }
 
@@ -22,19 +23,14 @@ struct moment moment_at(struct moment moment, double time)
     return moment;
 }
 
-mat4s moment_upright(enum axis up)
+mat4s moment_upright(const struct moment *moment)
 {
-    static const mat4s upright[] = {
-        [AXIS_X] = {{{0, 1, 0, 0}, {-1, 0, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}},
-        [AXIS_Y] = {GLM_MAT4_IDENTITY_INIT},
-        [AXIS_Z] = {{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}}},
-    };
-    return upright[up];
+    return moment->turn ? glms_mat4_mul(model_upright(moment->up), *moment->turn) : model_upright(moment->up);
 }
 
 static mat4s scale_and_turn(const struct object *object, const struct moment *moment)
 {
-    mat4s upright = glms_mat4_mul(glms_mat4_transpose(moment_upright(moment->scene_up)), moment_upright(moment->up));
+    mat4s upright = glms_mat4_mul(glms_mat4_transpose(model_upright(moment->scene_up)), moment_upright(moment));
     mat4s matrix = glms_scale_make(object->scale);
     for (int i = 0; object->matrix && i < 9; i++)
         matrix.raw[i % 3][i / 3] = (float)object->matrix->at[i / 3][i % 3];

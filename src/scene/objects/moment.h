@@ -10,6 +10,7 @@ struct moment {
     double clip_time;
     double rotation_times[MAX_ROTATIONS];
     enum axis up, scene_up; /* the model is turned from the one to the other */
+    const mat4s *turn;      /* optional: the model's own, which comes first */
     double origin[3];       /* the point of the scene file's coordinates that is drawn at zero */
 };
 
@@ -20,8 +21,8 @@ bool moment_start(const struct object *object, const struct view *view, enum axi
 /* The same at another time. The clip loops. */
 struct moment moment_at(struct moment moment, double time);
 
-/* The turn that takes this up axis to Y. */
-mat4s moment_upright(enum axis up);
+/* The turn that takes the model's up axis to Y, and its front to Z. */
+mat4s moment_upright(const struct moment *moment);
 
 /* Gives where the origin of a model that is re-centred, or that a matrix takes far away, lies in the scene file's
  * coordinates. Drawing that point at zero keeps the shape of all that lies about it. False for other models, with `out`

@@ -1,0 +1,119 @@
+/* Cameras and lights. Each stands on a node of its own, under its Model's. */
+#include "import/fbx/reader.h"
+#include "model/pose.h"
+
+#define MILLIMETRES_PER_INCH 25.4
+
+enum aperture_mode { APERTURE_BOTH, APERTURE_HORIZONTAL, APERTURE_VERTICAL, APERTURE_FOCAL_LENGTH, APERTURE_MODES };
+enum gate_fit { FIT_NONE, FIT_VERTICAL, FIT_HORIZONTAL, FIT_FILL, FIT_OVERSCAN, FIT_STRETCH, GATE_FITS };
+
+static double half_tangent(struct fbx_scene *scene, struct fbx_object *camera, const char *name)
+{
+    return tan(radians(fbx_scalar(scene, camera, name, 40)) / 2);
+}
+
+/* How high the picture is, at a distance of 1 or without perspective. The film and the picture may differ in shape. */
+static double read_height(struct fbx_reader *reader, struct fbx_object *given, const struct model_camera *camera)
+{
+    struct fbx_scene *scene = &reader->scene;
+    double film_height = fbx_scalar(scene, given, "FilmHeight", 0.612);
+    double film_aspect = fbx_scalar(scene, given, "FilmWidth", 0.816) / film_height;
+    enum aperture_mode mode =
+        (enum aperture_mode)fbx_enum(scene, given, "ApertureMode", APERTURE_MODES, APERTURE_VERTICAL);
+    enum gate_fit fit = (enum gate_fit)fbx_enum(scene, given, "GateFit", GATE_FITS, FIT_NONE);
+    if (camera->orthographic) {
+        /* The zoom gives the longer side. Maya's is 30 units at a zoom of 1. */
+        double side = fbx_scalar(scene, given, "OrthoZoom", 1) * (reader->writer == FBX_BY_BLENDER ? 1 : 30);
+        return side / fmax(camera->aspect, 1);
+    }
+    double height = mode == APERTURE_BOTH       ? 2 * half_tangent(scene, given, "FieldOfViewY")
+                    : mode == APERTURE_VERTICAL ? 2 * half_tangent(scene, given, "FieldOfView")
+                    : mode == APERTURE_HORIZONTAL
+                        ? 2 * half_tangent(scene, given, "FieldOfView") / film_aspect
+                        : film_height * MILLIMETRES_PER_INCH / fbx_scalar(scene, given, "FocalLength", 35);
+    double by_width = camera->aspect > 0 ? height * film_aspect / camera->aspect : height;
+    return fit == FIT_HORIZONTAL || (fit == FIT_NONE && mode == APERTURE_HORIZONTAL) ? by_width
+           : fit == FIT_FILL                                                         ? fmin(height, by_width)
+           : fit == FIT_OVERSCAN                                                     ? fmax(height, by_width)
+                                                                                     : height;
+}
+
+/* False for one that can see nothing. The planes are left to glshot: writers give them in different units. */
+static bool read_camera(struct fbx_reader *reader, struct fbx_object *given, struct model_camera *camera)
+{
+    struct fbx_scene *scene = &reader->scene;
+    double aspect = fbx_scalar(scene, given, "AspectWidth", 0) / fbx_scalar(scene, given, "AspectHeight", 1);
+    camera->aspect = aspect > 1e-3 && aspect < 1e3 ? aspect : 0;
+    camera->orthographic = fbx_scalar(scene, given, "CameraProjectionType", 0) == 1;
+    double height = read_height(reader, given, camera);
+    if (camera->orthographic && reader->writer == FBX_BY_BLENDER) /* its zoom is in metres */
+        height *= 100 / fbx_scalar(scene, &scene->settings, "UnitScaleFactor", 1);
+    camera->height = camera->orthographic ? height : 0;
+    camera->fov = camera->orthographic ? 0 : 2 * atan(height / 2) / radians(1);
+    return height > 1e-9 && height < 1e9;
+}
+
+static struct light read_light(struct fbx_reader *reader, struct fbx_object *given)
+{
+    /* An area or a volume of light becomes a point. */
+    static const enum light_kind kinds[] = {LIGHT_POINT, LIGHT_DIRECTIONAL, LIGHT_SPOT, LIGHT_POINT, LIGHT_POINT};
+    struct fbx_scene *scene = &reader->scene;
+    double outer = fbx_scalar(scene, given, "OuterAngle", fbx_scalar(scene, given, "Cone angle", 45));
+    double inner = fbx_scalar(scene, given, "InnerAngle", fbx_scalar(scene, given, "HotSpot", 0));
+    struct light light = {kinds[fbx_enum(scene, given, "LightType", COUNT_OF(kinds), 0)], .direction = {{0, 0, -1}},
+                          .color[3] = 1, .intensity = fmax(fbx_scalar(scene, given, "Intensity", 100), 0) / 100};
+    light.outer_cone = fmin(fmax(outer / 2, 0.01), 90);
+    light.inner_cone = fmin(fmax(inner / 2, 0), light.outer_cone);
+    vec3_store(light.color, 0, glms_vec3_maxv(fbx_vector(scene, given, "Color", 1), glms_vec3_zero()));
+    return light;
+}
+
+/* Most lights in an FBX do not fade with distance, and a model's all do. So each is as bright as the file says at the
+ * middle of the model. */
+static void scale_lights(struct model *model, struct model_light *lights, struct arena *arena)
+{
+    struct pose pose = pose_points(model, NULL, 0, glms_mat4_identity(), arena);
+    vec3s low = glms_vec3_fill(INFINITY), high = glms_vec3_fill(-INFINITY);
+    for (const struct posed_part *part = pose.parts; part < pose.parts + model->part_count; part++) {
+        vec3s first = vec3_at(part->mesh->points, 0), corners[] = {first, first};
+        mesh_widen_bounds(part->mesh, &corners[0], &corners[1]);
+        for (size_t i = 0; i < COUNT_OF(corners); i++) {
+            low = glms_vec3_minv(low, glms_mat4_mulv3(part->transform, corners[i], 1));
+            high = glms_vec3_maxv(high, glms_mat4_mulv3(part->transform, corners[i], 1));
+        }
+    }
+    for (size_t i = 0; i < model->light_count; i++) {
+        double distance =
+            fmax(glms_vec3_distance(glms_vec3(pose.nodes[lights[i].node].matrix.col[3]), glms_vec3_center(low, high)),
+                 glms_vec3_distance(low, high) / 4);
+        if (lights[i].light.kind != LIGHT_DIRECTIONAL && distance > 0 && distance < MAX_COORDINATE)
+            lights[i].light.intensity *= distance * distance;
+    }
+}
+
+void fbx_read_fixtures(struct fbx_reader *reader, const bool *shown)
+{
+    struct model *model = reader->importer->model;
+    struct model_camera *cameras = NULL;
+    struct model_light *lights = NULL;
+    for (size_t i = 1; i < model->node_count; i++) {
+        if (reader->models[i])
+            continue;
+        int parent = reader->nodes[i].parent;
+        struct fbx_object *owner = reader->models[parent], *given = fbx_source(owner, "NodeAttribute");
+        given = given ? given : owner;
+        struct model_camera camera = {reader->nodes[i].name, (int)i};
+        if (!fbx_own_properties(&reader->scene, given).count ||
+            text_starts_with(camera.name, "Producer ")) /* an editor's own views */
+            continue;
+        if (word_is(owner->subclass, "Camera") && read_camera(reader, given, &camera))
+            *ARRAY_PUSH(cameras, model->camera_count) = camera;
+        else if (word_is(owner->subclass, "Light") && shown[parent])
+            *ARRAY_PUSH(lights, model->light_count) =
+                (struct model_light){camera.name, (int)i, read_light(reader, given)};
+    }
+    model->cameras = arena_adopt(reader->importer->arena, cameras);
+    model->lights = arena_adopt(reader->importer->arena, lights);
+    if (lights && model->part_count)
+        scale_lights(model, lights, &reader->scene.arena);
+}
