@@ -108,7 +108,7 @@ void corners_triangulate(const struct control_points *points, const struct corne
         places[i] = (uint32_t)(first + (count > 3 ? places[i] : i));
 }
 
-static const float *value_at(const struct corner_attribute *attribute, uint32_t corner)
+const float *corner_value(const struct corner_attribute *attribute, uint32_t corner)
 {
     static const float zero[4] = {0}, white[4] = {1, 1, 1, 1};
     size_t row = attribute->indices ? attribute->indices[corner] : corner;
@@ -119,7 +119,7 @@ static const float *value_at(const struct corner_attribute *attribute, uint32_t 
 
 static bool same_value(const struct corner_attribute *attribute, uint32_t a, uint32_t b)
 {
-    const float *first = value_at(attribute, a), *second = value_at(attribute, b);
+    const float *first = corner_value(attribute, a), *second = corner_value(attribute, b);
     bool same = true;
     for (int c = 0; first != second && c < attribute->size; c++)
         same &= first[c] == second[c];
@@ -191,7 +191,7 @@ static float *gather(const struct welder *welder, const struct corner_attribute 
     size_t size = (size_t)attribute->size;
     float *values = arena_zeroed(arena, welder->count, size * sizeof *values);
     for (size_t i = 0; i < welder->count; i++) {
-        const float *given = value_at(attribute, welder->vertices[i].corner);
+        const float *given = corner_value(attribute, welder->vertices[i].corner);
         for (size_t c = 0; c < size; c++)
             values[i * size + c] = isfinite(given[c]) ? given[c] : 0;
     }
@@ -201,7 +201,7 @@ static float *gather(const struct welder *welder, const struct corner_attribute 
 static bool lacks_normals(const struct welder *welder, const struct corner_attribute *normals)
 {
     for (size_t i = 0; normals && i < welder->count; i++) {
-        float length = glms_vec3_norm2(vec3_at(value_at(normals, welder->vertices[i].corner), 0));
+        float length = glms_vec3_norm2(vec3_at(corner_value(normals, welder->vertices[i].corner), 0));
         if (!(length > 0 && isfinite(length)))
             return true;
     }

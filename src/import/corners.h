@@ -45,6 +45,8 @@ struct corners {
     struct corner_attribute smoothing; /* optional, of size 1: groups, as crease_make_normals takes them */
 };
 
+const float *corner_value(const struct corner_attribute *attribute, uint32_t corner);
+
 bool control_points_start(struct control_points *points);
 void control_points_finish(struct control_points *points);
 

@@ -15,7 +15,7 @@ static size_t key_before(const struct track *track, double time)
     return low;
 }
 
-static void mix_rotations(const float *from, const float *to, double share, float *out)
+void rotation_slerp(const float *from, const float *to, double share, float *out)
 {
     double cosine = 0;
     for (int c = 0; c < 4; c++)
@@ -42,7 +42,7 @@ void track_sample(const struct track *track, double time, float *out)
             out[c] = (float)((1 + 2 * t) * (1 - t) * (1 - t) * from[c] + t * (1 - t) * (1 - t) * span * leaving[c] +
                              t * t * (3 - 2 * t) * to[c] + t * t * (t - 1) * span * arriving[c]);
     } else if (track->path == TRACK_ROTATION) {
-        mix_rotations(from, to, t, out);
+        rotation_slerp(from, to, t, out);
     } else {
         for (size_t c = 0; c < size; c++)
             out[c] = (float)(from[c] + t * (to[c] - from[c]));

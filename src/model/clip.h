@@ -32,5 +32,8 @@ struct clip {
     const void *data;
 };
 
+/* Between two quaternions, the shorter way. */
+void rotation_slerp(const float *from, const float *to, double share, float *out);
+
 /* Writes the track's value at a time. Outside its keys, the nearest one holds. */
 void track_sample(const struct track *track, double time, float *out);

@@ -27,6 +27,7 @@ struct joint {
 struct skin {
     const struct joint *joints;
     size_t joint_count;
+    const mat4s *to_node; /* optional: the skinned mesh is taken by this to its node's space, and moves with that */
 };
 
 /* How much a joint moves a vertex. A vertex may have any number, and their sum is scaled to 1. */

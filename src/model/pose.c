@@ -267,6 +267,9 @@ static struct posed_part pose_part(const struct part *part, struct posing *posin
     if (part->skin) {
         mat4s mirror = skin(part, posing, deformed, arena);
         posed.transform = part->instance ? glms_mat4_mul(*part->instance, mirror) : mirror;
+        if (part->skin->to_node)
+            posed.transform =
+                glms_mat4_mul(glms_mat4_mul(nodes[part->node].matrix, *part->skin->to_node), posed.transform);
     }
     deformed->points = attributes_find(&deformed->vertices, ATTRIBUTE_POSITION)->values;
     if (surface->made_facets && !posing->only_points) {

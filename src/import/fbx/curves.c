@@ -202,7 +202,9 @@ static bool read_take_tangents(struct fbx_values *values, struct key *key)
 {
     int64_t kind = next_letter(values);
     size_t count = kind == 's' || kind == 'b' || kind == 'p' || kind == 'q' ? 2 : kind == 't' ? 3 : 0;
-    key->flags = KEY_CUBIC | (kind == 's' || kind == 'b' ? KEY_USER : kind == 't' ? KEY_TCB : KEY_AUTO);
+    key->flags = KEY_CUBIC | (kind == 's' || kind == 'b' ? KEY_USER
+                              : kind == 't'              ? KEY_TCB
+                                                         : KEY_AUTO | KEY_TIME_INDEPENDENT | KEY_CLAMP_PROGRESSIVE);
     for (size_t i = 0; i < count; i++)
         key->data[i] = (float)fbx_next(values).number;
     int64_t weighted = next_letter(values);

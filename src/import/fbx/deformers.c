@@ -49,6 +49,9 @@ static void add_cluster(struct fbx_reader *reader, struct fbx_object *cluster, s
         }
         *ARRAY_PUSH(geometry->joints, geometry->joint_count) =
             (struct joint){bone->node, read_matrix(file, cluster->record, "Transform", &scratch)};
+        if (geometry->joint_count == 1 && fbx_child(cluster->record, "TransformLink"))
+            geometry->bound_at = glms_mat4_mul(read_matrix(file, cluster->record, "TransformLink", &scratch),
+                                               geometry->joints->inverse_bind);
     }
     arena_finish(&scratch);
 }

@@ -34,7 +34,8 @@ struct gatherer {
     struct gathered **items;
     size_t count;
     struct map by_choice;
-    const int32_t *materials, *textures[FBX_MOST_FACE_TEXTURES];
+    const int32_t *holes, *materials, *textures[FBX_MOST_FACE_TEXTURES]; /* optional: for each of the file's polygons */
+    const uint32_t *origins; /* optional: which of those each polygon comes from */
     size_t texture_count;
     struct gathered *last;
 };
@@ -61,6 +62,7 @@ static void read_choices(struct fbx_reader *reader, const struct fbx_polygons *p
 {
     const struct fbx_record *materials = fbx_child(polygons->record, "LayerElementMaterial");
     gatherer->materials = fbx_read_by_polygon(reader, polygons, materials ? materials : polygons->record, "Materials");
+    gatherer->holes = fbx_read_by_polygon(reader, polygons, fbx_child(polygons->record, "LayerElementHole"), "Hole");
     FBX_EACH_CHILD (element, polygons->record) {
         const int32_t *ids = geometry->texture_count < FBX_MOST_FACE_TEXTURES
                                  ? fbx_read_by_polygon(reader, polygons, element, "TextureId")
@@ -78,16 +80,15 @@ static void add_segments(struct buffer *elements, uint32_t first, uint32_t end)
         buffer_append(elements, (uint32_t[]){corner, corner + 1}, 2 * sizeof corner);
 }
 
-static void gather(struct fbx_reader *reader, const struct fbx_polygons *polygons, bool lines,
-                   const struct control_points *points, const struct corners *corners, struct gatherer *gatherer)
+static void gather(const struct fbx_polygons *polygons, bool lines, const struct control_points *points,
+                   const struct corners *corners, struct gatherer *gatherer)
 {
-    const int32_t *holes =
-        fbx_read_by_polygon(reader, polygons, fbx_child(polygons->record, "LayerElementHole"), "Hole");
     for (size_t i = 0; i < polygons->count; i++) {
         uint32_t first = polygons->starts[i], end = polygons->starts[i + 1];
-        if (holes && holes[i])
+        size_t origin = gatherer->origins ? gatherer->origins[i] : i;
+        if (gatherer->holes && gatherer->holes[origin])
             continue;
-        struct buffer *elements = set_of(gatherer, i, polygons->arena)->elements;
+        struct buffer *elements = set_of(gatherer, origin, polygons->arena)->elements;
         if (lines || end - first == 2)
             add_segments(&elements[1], first, end);
         else if (end - first == 1)
@@ -152,10 +153,11 @@ const struct fbx_geometry *fbx_read_geometry(struct fbx_reader *reader, struct f
         read_choices(reader, &polygons, &gatherer, geometry);
         fbx_read_skins(reader, object, &points, geometry, &scratch);
         fbx_read_shapes(reader, object, &points, geometry, &scratch);
+        gatherer.origins = fbx_subdivide(reader, &polygons, &points, &corners);
     }
     file->failed = file->failed || !control_points_start(&points);
     if (!file->failed)
-        gather(reader, &polygons, lines, &points, &corners, &gatherer);
+        gather(&polygons, lines, &points, &corners, &gatherer);
     make_surfaces(reader, &points, &corners, &gatherer, geometry);
     geometry->instance = points.instance;
     control_points_finish(&points);

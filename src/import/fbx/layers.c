@@ -13,35 +13,23 @@ static vec3s sample(const struct fbx_curve_node *node, double time)
     return value;
 }
 
-/* The inverse of fbx_rotation. */
-static vec3s angles_of(versors rotation, int order)
+/* The inverse of fbx_rotation, for the order XYZ. */
+static vec3s angles_of(versors rotation)
 {
     mat4s m = glms_quat_mat4(rotation);
-    int i = fbx_rotation_axes[order][0], j = fbx_rotation_axes[order][1], k = fbx_rotation_axes[order][2];
-    float sign = (i + 1) % 3 == j ? 1 : -1, cosine = hypotf(m.raw[i][i], m.raw[i][j]);
+    float cosine = hypotf(m.m00, m.m01);
     bool locked = cosine < 1e-5F;
-    vec3s angles;
-    angles.raw[i] = locked ? atan2f(-sign * m.raw[k][j], m.raw[j][j]) : atan2f(sign * m.raw[j][k], m.raw[k][k]);
-    angles.raw[j] = atan2f(-sign * m.raw[i][k], cosine);
-    angles.raw[k] = locked ? 0 : atan2f(sign * m.raw[i][j], m.raw[i][i]);
+    vec3s angles = {{locked ? atan2f(-m.m21, m.m11) : atan2f(m.m12, m.m22), atan2f(-m.m02, cosine),
+                     locked ? 0 : atan2f(m.m01, m.m00)}};
     return glms_vec3_divs(angles, (float)radians(1));
 }
 
-static versors mix_rotations(versors from, versors to, float weight)
+/* Maya takes the angles to be in the order XYZ here, whatever the node's own. */
+static vec3s blend_rotation(vec3s below, vec3s value, bool additive, float weight)
 {
-    float values[8], times[] = {0, 1};
-    memcpy(values, from.raw, sizeof from.raw);
-    memcpy(values + 4, to.raw, sizeof to.raw);
-    track_sample(&(struct track){.path = TRACK_ROTATION, .size = 4, .key_count = 2, times, values}, weight, from.raw);
-    return from;
-}
-
-static vec3s blend_rotation(vec3s below, vec3s value, bool additive, float weight, int order)
-{
-    versors base = glms_mat4_quat(fbx_rotation(below, order)), turn = glms_mat4_quat(fbx_rotation(value, order));
-    return angles_of(additive ? glms_quat_mul(base, mix_rotations(glms_quat_identity(), turn, weight))
-                              : mix_rotations(base, turn, weight),
-                     order);
+    versors base = glms_mat4_quat(fbx_rotation(below, 0)), turn = glms_mat4_quat(fbx_rotation(value, 0)), mixed;
+    rotation_slerp((additive ? glms_quat_identity() : base).raw, turn.raw, weight, mixed.raw);
+    return angles_of(additive ? glms_quat_mul(base, mixed) : mixed);
 }
 
 static vec3s blend_scaling(vec3s below, vec3s value, bool additive, float weight)
@@ -60,7 +48,7 @@ static vec3s blend(const struct fbx_rest_pose *rest, const struct fbx_layer *lay
     if (kind == FBX_VISIBILITY || (!layer->additive && weight == 1))
         return value;
     if (kind == FBX_ROTATION && !layer->rotation_by_channel)
-        return blend_rotation(below, value, layer->additive, weight, rest->nodes[node].rotation_order);
+        return blend_rotation(below, value, layer->additive, weight);
     if (kind == FBX_SCALING && !layer->scale_adds)
         return blend_scaling(below, value, layer->additive, weight);
     return layer->additive ? glms_vec3_muladds(value, weight, below) : glms_vec3_lerp(below, value, weight);

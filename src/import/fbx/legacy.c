@@ -27,6 +27,20 @@ static void add_transform(struct fbx_scene *scene, struct fbx_object *model, con
     }
 }
 
+static void add_channels(struct fbx_scene *scene, struct fbx_object *model, const struct fbx_record *parent)
+{
+    FBX_EACH_CHILD (channel, parent) {
+        if (!word_is(channel->name, "Channel"))
+            continue;
+        struct word name = first_string(scene, channel);
+        if (word_is(name, "Transform"))
+            add_transform(scene, model, channel);
+        else
+            fbx_add_property(scene, model,
+                             (struct fbx_property){name, {fbx_number(&scene->file, channel, "Default", 0)}, 1});
+    }
+}
+
 static void add_material(struct fbx_scene *scene, struct fbx_object *model, const struct fbx_record *record)
 {
     static const char *const names[][2] = {
@@ -70,14 +84,9 @@ static void add_members(struct fbx_scene *scene, struct fbx_object *model)
                 fbx_connect(scene, skin, model, fbx_word(""));
             }
             add_link(scene, skin, record);
-        } else if (word_is(record->name, "Channel") && word_is(first_string(scene, record), "Transform")) {
-            add_transform(scene, model, record);
-        } else if (word_is(record->name, "Channel")) {
-            fbx_add_property(scene, model,
-                             (struct fbx_property){
-                                 first_string(scene, record), {fbx_number(&scene->file, record, "Default", 0)}, 1});
         }
     }
+    add_channels(scene, model, model->record);
 }
 
 void fbx_legacy_read(struct fbx_scene *scene)
@@ -91,4 +100,12 @@ void fbx_legacy_read(struct fbx_scene *scene)
     }
     for (size_t i = 0, count = scene->object_count; i < count; i++)
         add_members(scene, scene->objects[i]);
+    /* From version 5.8, only takes say where a Model is. */
+    const struct fbx_record *take = fbx_child(fbx_child(scene->file.records, "Takes"), "Take");
+    FBX_EACH_CHILD (record, take) {
+        struct fbx_values values = fbx_values(&scene->file, record);
+        struct fbx_object *model = fbx_find_object(scene, record->name, fbx_next(&values));
+        if (model && !model->properties.count)
+            add_channels(scene, model, record);
+    }
 }

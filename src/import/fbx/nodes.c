@@ -51,8 +51,10 @@ static int add_node(struct fbx_reader *reader, struct fbx_object *model, const c
     reader->models[index] = model;
     struct fbx_node *node = ARRAY_PUSH(rest->nodes, rest->node_count);
     *node = (struct fbx_node){.fixed = !model, .inherits_visibility = true};
-    /* The order, and the turns before and after, count only under RotationActive. */
-    bool active = model && fbx_scalar(scene, model, "RotationActive", 0) != 0;
+    /* The order, and the turns before and after, count only under RotationActive, unless they are just for its limits.
+     */
+    bool active = model && fbx_scalar(scene, model, "RotationActive", 0) != 0 &&
+                  fbx_scalar(scene, model, "RotationSpaceForLimitOnly", 0) == 0;
     for (size_t i = 0; i < FBX_NODE_VALUES; i++) {
         bool given = model && (active || (i != FBX_PRE_ROTATION && i != FBX_POST_ROTATION));
         *ARRAY_PUSH(rest->values, rest->value_count) =
@@ -61,7 +63,7 @@ static int add_node(struct fbx_reader *reader, struct fbx_object *model, const c
     }
     if (!model)
         return (int)index;
-    node->rotation_order = active ? fbx_enum(scene, model, "RotationOrder", COUNT_OF(fbx_rotation_axes), 0) : 0;
+    node->rotation_order = active ? fbx_enum(scene, model, "RotationOrder", FBX_ROTATION_ORDERS, 0) : 0;
     /* Blender only multiplies matrices, whatever its old exporter wrote. */
     node->inherit =
         reader->writer == FBX_BY_BLENDER

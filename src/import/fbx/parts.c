@@ -6,6 +6,8 @@
 /* A node may carry a geometry of many materials, and a file many such nodes. */
 enum { MOST_PARTS = 10000000 };
 
+#define NURBS_HINT "convert them to polygons, and export it again"
+
 struct objects {
     struct fbx_object **items;
     size_t count;
@@ -22,6 +24,7 @@ struct parts {
     struct part *items;
     struct bound_surface **bound;
     size_t bound_count, joint_count;
+    bool has_nurbs;
 };
 
 static struct objects list_sources(const struct fbx_object *model, const char *class)
@@ -91,13 +94,32 @@ static const struct surface *choose_material(struct parts *parts, const struct f
     return any ? bind(parts, set->surface, material_number(parts->reader, &use)) : set->surface;
 }
 
-static const struct skin *make_skin(struct arena *arena, const struct fbx_geometry *geometry, int node, mat4s geometric)
+/* Other programs put a skin where its bones are. Maya also moves it as its own node has moved since it was bound. That
+ * can be told from a scene that was turned or scaled on export only if neither was done, and the node is a root. */
+static bool follows_node(struct fbx_reader *reader, const struct fbx_geometry *geometry, int node)
 {
+    struct fbx_scene *scene = &reader->scene;
+    return reader->writer == FBX_BY_MAYA && reader->nodes[node].parent == 0 &&
+           matrix_determinant(geometry->bound_at) != 0 &&
+           fbx_scalar(scene, &scene->settings, "OriginalUpAxis", -1) == reader->rest->up &&
+           fbx_scalar(scene, &scene->settings, "OriginalUnitScaleFactor", 0) ==
+               fbx_scalar(scene, &scene->settings, "UnitScaleFactor", 1);
+}
+
+static const struct skin *make_skin(struct fbx_reader *reader, const struct fbx_geometry *geometry, int node,
+                                    mat4s geometric)
+{
+    struct arena *arena = reader->importer->arena;
     struct joint *joints = arena_copy(arena, geometry->joints, geometry->joint_count, sizeof *joints);
-    joints[geometry->joint_count - 1].node = node;
-    for (size_t i = 0; i < geometry->joint_count; i++)
-        joints[i].inverse_bind = glms_mat4_mul(joints[i].inverse_bind, geometric);
     struct skin skin = {joints, geometry->joint_count};
+    joints[skin.joint_count - 1].node = node;
+    if (follows_node(reader, geometry, node)) {
+        mat4s to_node = glms_mat4_inv(geometry->bound_at);
+        skin.to_node = ARENA_CLONE(arena, to_node);
+        joints[skin.joint_count - 1] = (struct joint){0, geometry->bound_at};
+    }
+    for (size_t i = 0; i < skin.joint_count; i++)
+        joints[i].inverse_bind = glms_mat4_mul(joints[i].inverse_bind, geometric);
     return ARENA_CLONE(arena, skin);
 }
 
@@ -118,7 +140,7 @@ static void add_parts(struct parts *parts, struct fbx_object *model, const struc
     for (int c = 0; c < 4; c++)
         moves |= !glms_vec4_eqv(geometric.col[c], identity.col[c]);
     if (geometry->joint_count)
-        part.skin = make_skin(importer->arena, geometry, model->node, geometric);
+        part.skin = make_skin(reader, geometry, model->node, geometric);
     else if (moves)
         part.instance = ARENA_CLONE(importer->arena, geometric);
     reader->rest->nodes[model->node].morph = geometry->morph;
@@ -132,13 +154,17 @@ static void add_parts(struct parts *parts, struct fbx_object *model, const struc
 }
 
 /* Before version 7, a Model is its own geometry. NULL if it has none that is drawn. */
-static struct fbx_object *geometry_of(struct fbx_reader *reader, struct fbx_object *model)
+static struct fbx_object *geometry_of(struct parts *parts, struct fbx_object *model)
 {
     struct fbx_object *object = fbx_source(model, "Geometry");
     object = object ? object : model;
-    if (word_in(object->subclass, "nurb nurbs nurbssurface nurbscurve trimnurbssurface patch subdiv"))
-        importer_warn(reader->importer, WARNING_PART_LEFT_OUT, "export it with its surfaces and curves as polygons",
-                      "the model is drawn without its NURBS");
+    bool surface = word_in(object->subclass, "nurb nurbs nurbssurface trimnurbssurface patch subdiv");
+    /* Curves are mostly a rig's handles, which their own programs do not render either. */
+    if (surface || word_is(object->subclass, "NurbsCurve")) {
+        importer_warn(parts->reader->importer, surface ? WARNING_PART_LEFT_OUT : WARNING_DATA_IGNORED, NURBS_HINT,
+                      "the model is drawn without its NURBS %s", surface ? "surfaces" : "curves");
+        parts->has_nurbs = true;
+    }
     return word_in(object->subclass, "mesh line") ? object : NULL;
 }
 
@@ -149,7 +175,7 @@ void fbx_read_parts(struct fbx_reader *reader, const bool *shown)
     struct parts parts = {reader};
     bool hides = false;
     for (size_t i = 1; i < model->node_count && reader->models[i] && !reader->scene.file.failed; i++) {
-        struct fbx_object *object = shown[i] ? geometry_of(reader, reader->models[i]) : NULL;
+        struct fbx_object *object = shown[i] ? geometry_of(&parts, reader->models[i]) : NULL;
         if (object)
             add_parts(&parts, reader->models[i], fbx_read_geometry(reader, object));
         hides |= !shown[i] && word_is(reader->models[i]->subclass, "Mesh");
@@ -159,8 +185,9 @@ void fbx_read_parts(struct fbx_reader *reader, const bool *shown)
     for (size_t i = 0; i < parts.bound_count; i++)
         parts.bound[i]->surface.material = &reader->materials[parts.bound[i]->material];
     free((void *)parts.bound);
-    if (hides && !model->part_count && !reader->scene.file.failed)
-        reader->scene.file.failed =
-            !importer_refuse(importer, "show them in the program that wrote it, and export it again",
-                             "the model has nothing to draw: all its meshes are hidden");
+    if (model->part_count || reader->scene.file.failed || !(hides || parts.has_nurbs))
+        return;
+    reader->scene.file.failed = !importer_refuse(
+        importer, hides ? "show them in the program that wrote it, and export it again" : NURBS_HINT,
+        "the model has nothing to draw: %s", hides ? "all its meshes are hidden" : "it has only NURBS");
 }

@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 
-const uint8_t fbx_rotation_axes[6][3] = {{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}};
-
 mat4s fbx_rotation(vec3s angles, int order)
 {
+    static const uint8_t axes[FBX_ROTATION_ORDERS][3] = {{0, 1, 2}, {0, 2, 1}, {1, 2, 0},
+                                                         {1, 0, 2}, {2, 0, 1}, {2, 1, 0}};
     mat4s matrix = glms_mat4_identity();
     for (int i = 0; i < 3; i++) {
-        int axis = fbx_rotation_axes[order][i];
+        int axis = axes[order][i];
         vec3s direction = glms_vec3_zero();
         direction.raw[axis] = 1;
         if (angles.raw[axis] != 0)
@@ -46,10 +46,11 @@ static mat4s local_matrix(const struct fbx_node *node, const vec3s *values, stru
     *out = (struct scales){invertible(scaling), invertible(glms_vec3_mul(inherited, invertible(scaling)))};
 
     mat4s matrix = glms_scale(rotation, scaling);
-    if (node->inherit != FBX_INHERIT_RSRS)
-        for (int column = 0; column < 3; column++)
-            for (int row = 0; row < 3; row++)
-                matrix.raw[column][row] *= inherited.raw[column] / parent.whole.raw[row];
+    for (int column = 0; node->inherit != FBX_INHERIT_RSRS && column < 3; column++)
+        for (int row = 0; row < 3; row++)
+            matrix.raw[column][row] *= node->inherit == FBX_INHERIT_RRS
+                                           ? 1 / parent.own.raw[row]
+                                           : parent.whole.raw[column] / parent.whole.raw[row];
     matrix.col[3] = glms_vec4(glms_vec3_add(outer, glms_mat4_mulv3(rotation, inner, 0)), 1);
     return matrix;
 }

@@ -23,6 +23,8 @@ enum fbx_node_value {
 /* The order in which the parent's rotation and scaling, in capitals, and the child's apply. */
 enum fbx_inherit { FBX_INHERIT_RRSS, FBX_INHERIT_RSRS, FBX_INHERIT_RRS };
 
+enum { FBX_ROTATION_ORDERS = 6 };
+
 /* A blend shape's channel passes through its shapes in turn. */
 struct fbx_shape_key {
     float percent;
@@ -87,6 +89,3 @@ void fbx_pose(const struct fbx_rest_pose *rest, const vec3s *values, struct mode
 
 /* A clip's `evaluate`, for a struct fbx_stack. */
 void fbx_evaluate(const void *data, double time, struct model_node *nodes, struct arena *arena);
-
-/* The axes of a rotation order, as they turn. */
-extern const uint8_t fbx_rotation_axes[6][3];

@@ -22,6 +22,8 @@ struct fbx_reader {
     bool *keyed;       /* for each of the values that there were once the clips were read */
     size_t keyed_count;
 
+    size_t quads; /* that subdivision has made */
+
     struct material *materials;
     struct map materials_by_use, surfaces_by_material, embedded_files;
     struct derived_maps derived;
@@ -82,6 +84,7 @@ struct fbx_geometry {
     const struct fbx_morph *morph;             /* optional */
     struct joint *joints;                      /* from the geometry's space; the last is for the node that carries it */
     size_t joint_count;
+    mat4s bound_at; /* where its node was when it was bound; zero if that is not known */
 };
 
 /* Of a mesh or a line, made when it is first asked for. */
@@ -104,6 +107,11 @@ void fbx_read_attributes(struct fbx_reader *reader, const struct fbx_polygons *p
 /* A layer element's whole number for each polygon, or NULL if it has none. */
 const int32_t *fbx_read_by_polygon(struct fbx_reader *reader, const struct fbx_polygons *polygons,
                                    const struct fbx_record *element, const char *name);
+
+/* smooth_mesh.c: replaces all three, if the mesh is to be subdivided, and gives the polygon that each new one comes
+ * from. Otherwise it gives NULL. */
+const uint32_t *fbx_subdivide(struct fbx_reader *reader, struct fbx_polygons *polygons, struct control_points *points,
+                              struct corners *corners);
 
 /* deformers.c: they fill the points' influences or targets, in the arena. */
 void fbx_read_skins(struct fbx_reader *reader, struct fbx_object *object, struct control_points *points,

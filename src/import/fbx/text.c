@@ -39,7 +39,9 @@ bool fbx_text_read(struct fbx_file *file)
             unended = file->record_count;
             *ARRAY_PUSH(file->records, file->record_count) =
                 (struct fbx_record){{name, (size_t)(mark - name)}, mark + 1};
-        } else if (*mark == '{' && last && depth < FBX_MAX_DEPTH) {
+        } else if (*mark == '{' && depth == FBX_MAX_DEPTH) {
+            return fbx_damaged(file, mark, "records lie more than %d deep", FBX_MAX_DEPTH);
+        } else if (*mark == '{' && last) {
             open[depth++] = last;
         } else if (*mark == '}' && depth) {
             depth--;
@@ -60,8 +62,8 @@ static struct fbx_value read_word(struct fbx_file *file, struct word word)
     uint64_t whole = 0;
     for (; *digit >= '0' && *digit <= '9'; digit++)
         whole = whole * 10 + (uint64_t)(*digit - '0');
-    if (digit == end && digit > first && digit - first < 20 && whole <= INT64_MAX) {
-        int64_t integer = *word.text == '-' ? -(int64_t)whole : (int64_t)whole;
+    if (digit == end && digit > first && digit - first < 20 && whole <= (uint64_t)INT64_MAX + (first > word.text)) {
+        int64_t integer = (int64_t)(first > word.text ? -whole : whole);
         return (struct fbx_value){FBX_NUMBER, (double)integer, integer, word};
     }
     char *rest;
