@@ -27,11 +27,15 @@ static void read_header(struct fbx_reader *reader)
                             *info = fbx_child(header, "SceneInfo");
     struct fbx_object about = {info ? info : fbx_child(fbx_child(file->records, "Objects"), "SceneInfo")};
     const struct fbx_property *program = fbx_property(&reader->scene, &about, "Original|ApplicationName");
-    if (mentions(fbx_string(file, header, "Creator"), "Blender") ||
-        mentions(fbx_string(file, file->records, "Creator"), "Blender"))
+    struct word creator = fbx_string(file, header, "Creator");
+    creator = mentions(creator, "Blender") ? creator : fbx_string(file, file->records, "Creator");
+    if (mentions(creator, "Blender")) {
+        const char *text = fbx_copy_string(file, creator, &reader->scene.arena);
         reader->writer = FBX_BY_BLENDER;
-    else if (program && mentions(program->text, "Maya"))
+        reader->blender_version = strtod(text + strcspn(text, "0123456789"), NULL);
+    } else if (program && mentions(program->text, "Maya")) {
         reader->writer = FBX_BY_MAYA;
+    }
     bool new_unit = fbx_number(file, header, "FBXHeaderVersion", 0) >= FIRST_WITH_TIME_UNIT &&
                     fbx_number(file, fbx_child(header, "OtherFlags"), "TCDefinition", OLD_TIME_UNIT) != OLD_TIME_UNIT;
     reader->ticks_per_second = new_unit ? 141120000 : 46186158000;

@@ -7,6 +7,12 @@
 enum aperture_mode { APERTURE_BOTH, APERTURE_HORIZONTAL, APERTURE_VERTICAL, APERTURE_FOCAL_LENGTH, APERTURE_MODES };
 enum gate_fit { FIT_NONE, FIT_VERTICAL, FIT_HORIZONTAL, FIT_FILL, FIT_OVERSCAN, FIT_STRETCH, GATE_FITS };
 
+static double units_per_metre(struct fbx_scene *scene)
+{
+    double centimetres = fbx_scalar(scene, &scene->settings, "UnitScaleFactor", 1);
+    return centimetres > 0 ? 100 / centimetres : 100;
+}
+
 static double half_tangent(struct fbx_scene *scene, struct fbx_object *camera, const char *name)
 {
     return tan(radians(fbx_scalar(scene, camera, name, 40)) / 2);
@@ -47,7 +53,7 @@ static bool read_camera(struct fbx_reader *reader, struct fbx_object *given, str
     camera->orthographic = fbx_scalar(scene, given, "CameraProjectionType", 0) == 1;
     double height = read_height(reader, given, camera);
     if (camera->orthographic && reader->writer == FBX_BY_BLENDER) /* its zoom is in metres */
-        height *= 100 / fbx_scalar(scene, &scene->settings, "UnitScaleFactor", 1);
+        height *= units_per_metre(scene);
     camera->height = camera->orthographic ? height : 0;
     camera->fov = camera->orthographic ? 0 : 2 * atan(height / 2) / radians(1);
     return height > 1e-9 && height < 1e9;
@@ -68,27 +74,60 @@ static struct light read_light(struct fbx_reader *reader, struct fbx_object *giv
     return light;
 }
 
-/* Most lights in an FBX do not fade with distance, and a model's all do. So each is as bright as the file says at the
- * middle of the model. */
-static void scale_lights(struct model *model, struct model_light *lights, struct arena *arena)
+struct bounds {
+    vec3s low, high;
+};
+
+static struct bounds bounds_of(struct pose pose, size_t count)
 {
-    struct pose pose = pose_points(model, NULL, 0, glms_mat4_identity(), arena);
-    vec3s low = glms_vec3_fill(INFINITY), high = glms_vec3_fill(-INFINITY);
-    for (const struct posed_part *part = pose.parts; part < pose.parts + model->part_count; part++) {
+    struct bounds bounds = {glms_vec3_fill(INFINITY), glms_vec3_fill(-INFINITY)};
+    for (const struct posed_part *part = pose.parts; part < pose.parts + count; part++) {
         vec3s first = vec3_at(part->mesh->points, 0), corners[] = {first, first};
         mesh_widen_bounds(part->mesh, &corners[0], &corners[1]);
         for (size_t i = 0; i < COUNT_OF(corners); i++) {
-            low = glms_vec3_minv(low, glms_mat4_mulv3(part->transform, corners[i], 1));
-            high = glms_vec3_maxv(high, glms_mat4_mulv3(part->transform, corners[i], 1));
+            bounds.low = glms_vec3_minv(bounds.low, glms_mat4_mulv3(part->transform, corners[i], 1));
+            bounds.high = glms_vec3_maxv(bounds.high, glms_mat4_mulv3(part->transform, corners[i], 1));
         }
     }
-    for (size_t i = 0; i < model->light_count; i++) {
-        double distance =
-            fmax(glms_vec3_distance(glms_vec3(pose.nodes[lights[i].node].matrix.col[3]), glms_vec3_center(low, high)),
-                 glms_vec3_distance(low, high) / 4);
-        if (lights[i].light.kind != LIGHT_DIRECTIONAL && distance > 0 && distance < MAX_COORDINATE)
-            lights[i].light.intensity *= distance * distance;
+    return bounds;
+}
+
+/* A model's lights fade with the square of the distance, and most of an FBX's do not fade at all. So each is made as
+ * bright as the file says at the middle of the model. From 2.8, Blender has watts. */
+static double intensity_factor(struct fbx_reader *reader, struct fbx_object *given, enum light_kind kind,
+                               double distance)
+{
+    struct fbx_scene *scene = &reader->scene;
+    double metre = units_per_metre(scene), start = fmax(fbx_scalar(scene, given, "DecayStart", 0), 1);
+    if (reader->blender_version >= 2.8)
+        return kind == LIGHT_DIRECTIONAL ? 1 / M_PI : metre * metre / (4 * M_PI * M_PI);
+    int decay = reader->writer == FBX_BY_BLENDER ? 0 : fbx_enum(scene, given, "DecayType", 4, 0);
+    return kind == LIGHT_DIRECTIONAL ? 1 : distance * distance * pow(start / fmax(distance, start), decay);
+}
+
+/* Before version 7, the Model has the properties itself. */
+static struct fbx_object *attribute_of(struct fbx_reader *reader, int node)
+{
+    struct fbx_object *owner = reader->models[reader->nodes[node].parent],
+                      *attribute = fbx_source(owner, "NodeAttribute");
+    return attribute ? attribute : owner;
+}
+
+static void scale_lights(struct fbx_reader *reader, struct model_light *lights)
+{
+    const struct model *model = reader->importer->model;
+    struct arena scratch = {0};
+    struct pose pose = pose_points(model, NULL, 0, glms_mat4_identity(), &scratch);
+    struct bounds bounds = bounds_of(pose, model->part_count);
+    for (struct model_light *light = lights; light < lights + model->light_count; light++) {
+        vec3s place = glms_vec3(pose.nodes[light->node].matrix.col[3]);
+        double distance = fmax(glms_vec3_distance(place, glms_vec3_center(bounds.low, bounds.high)),
+                               glms_vec3_distance(bounds.low, bounds.high) / 4);
+        double intensity = light->light.intensity *
+                           intensity_factor(reader, attribute_of(reader, light->node), light->light.kind, distance);
+        light->light.intensity = fmin(fmax(intensity, 0), 1e30);
     }
+    arena_finish(&scratch);
 }
 
 void fbx_read_fixtures(struct fbx_reader *reader, const bool *shown)
@@ -100,8 +139,7 @@ void fbx_read_fixtures(struct fbx_reader *reader, const bool *shown)
         if (reader->models[i])
             continue;
         int parent = reader->nodes[i].parent;
-        struct fbx_object *owner = reader->models[parent], *given = fbx_source(owner, "NodeAttribute");
-        given = given ? given : owner;
+        struct fbx_object *owner = reader->models[parent], *given = attribute_of(reader, (int)i);
         struct model_camera camera = {reader->nodes[i].name, (int)i};
         if (!fbx_own_properties(&reader->scene, given).count ||
             text_starts_with(camera.name, "Producer ")) /* an editor's own views */
@@ -115,5 +153,5 @@ void fbx_read_fixtures(struct fbx_reader *reader, const bool *shown)
     model->cameras = arena_adopt(reader->importer->arena, cameras);
     model->lights = arena_adopt(reader->importer->arena, lights);
     if (lights && model->part_count)
-        scale_lights(model, lights, &reader->scene.arena);
+        scale_lights(reader, lights);
 }

@@ -24,7 +24,7 @@ struct parts {
     struct part *items;
     struct bound_surface **bound;
     size_t bound_count, joint_count;
-    bool has_nurbs;
+    bool has_meshes, has_nurbs;
 };
 
 static struct objects list_sources(const struct fbx_object *model, const char *class)
@@ -159,11 +159,15 @@ static struct fbx_object *geometry_of(struct parts *parts, struct fbx_object *mo
     struct fbx_object *object = fbx_source(model, "Geometry");
     object = object ? object : model;
     bool surface = word_in(object->subclass, "nurb nurbs nurbssurface trimnurbssurface patch subdiv");
-    /* Curves are mostly a rig's handles, which their own programs do not render either. */
-    if (surface || word_is(object->subclass, "NurbsCurve")) {
+    /* Curves are mostly a rig's handles, which their own programs do not render either. Maya writes straight ones as
+     * lines. */
+    bool curve = word_is(object->subclass, "NurbsCurve") ||
+                 (word_is(object->subclass, "Line") && parts->reader->writer == FBX_BY_MAYA && parts->has_meshes);
+    if (surface || curve) {
         importer_warn(parts->reader->importer, surface ? WARNING_PART_LEFT_OUT : WARNING_DATA_IGNORED, NURBS_HINT,
                       "the model is drawn without its NURBS %s", surface ? "surfaces" : "curves");
         parts->has_nurbs = true;
+        return NULL;
     }
     return word_in(object->subclass, "mesh line") ? object : NULL;
 }
@@ -173,6 +177,8 @@ void fbx_read_parts(struct fbx_reader *reader, const bool *shown)
     struct importer *importer = reader->importer;
     struct model *model = importer->model;
     struct parts parts = {reader};
+    for (size_t i = 1; i < model->node_count && reader->models[i]; i++)
+        parts.has_meshes |= word_is(reader->models[i]->subclass, "Mesh");
     bool hides = false;
     for (size_t i = 1; i < model->node_count && reader->models[i] && !reader->scene.file.failed; i++) {
         struct fbx_object *object = shown[i] ? geometry_of(&parts, reader->models[i]) : NULL;

@@ -13,6 +13,7 @@ struct fbx_reader {
     struct importer *importer;
     struct fbx_scene scene;
     enum fbx_writer writer;
+    double blender_version; /* 0 for another writer */
     double ticks_per_second;
 
     struct model_node *nodes;

@@ -9,25 +9,55 @@ static bool ends_word(char c)
     return scanner_is_space(c) || c == ',' || c == '"' || c == ';' || c == '{' || c == '}' || c == ':';
 }
 
-/* The next brace or colon that is in no string or comment, or the end of the text; NULL on damage. */
-static const char *next_mark(struct fbx_file *file, const char *at)
+/* The next brace or colon that is in no string or comment, or the end of the text; NULL on damage. It notes whether
+ * there has been a decimal point. */
+static const char *next_mark(struct fbx_file *file, const char *at, bool *has_point)
 {
-    while (*(at += strcspn(at, "\";{}:")) == '"' || *at == ';') {
-        const char *end = *at == ';' ? at + strcspn(at, "\r\n") : strchr(at + 1, '"');
+    while (*(at += strcspn(at, *has_point ? "\";{}:" : "\";{}:.")) == '"' || *at == ';' || *at == '.') {
+        *has_point |= *at == '.';
+        const char *end = *at == '.' ? at : *at == ';' ? at + strcspn(at, "\r\n") : strchr(at + 1, '"');
         if (!end) {
             fbx_damaged(file, at, "a string has no closing quote");
             return NULL;
         }
-        at = end + (*at == '"');
+        at = end + (*at != ';');
     }
     return at;
+}
+
+/* Whether a property that is one number has two, or a coordinate has more digits than any whole one would. */
+static bool has_decimal_commas(struct fbx_file *file, const struct fbx_record *record)
+{
+    enum { MOST_DIGITS = 11 };
+    bool coordinates = word_in(record->name, "vertices normals uv"), scalar = false;
+    size_t numbers = 0;
+    struct fbx_values values = fbx_values(file, coordinates || word_in(record->name, "property p") ? record : NULL);
+    for (struct fbx_value value; (value = fbx_next(&values)).type;) {
+        scalar |= value.type == FBX_STRING && word_in(value.text, "double number real");
+        numbers += value.type == FBX_NUMBER;
+        if (coordinates && value.text.length > MOST_DIGITS)
+            return true;
+    }
+    return scalar && numbers == 2;
+}
+
+/* Old exporters followed the computer's language. Nothing then tells one number from two. */
+static bool check_decimal_mark(struct fbx_file *file)
+{
+    for (size_t i = 1; i < file->record_count; i++)
+        if (has_decimal_commas(file, &file->records[i]))
+            return importer_refuse(
+                file->importer, "export it again as a binary FBX",
+                "its numbers have decimal commas, which cannot be told from the commas between them");
+    return true;
 }
 
 bool fbx_text_read(struct fbx_file *file)
 {
     size_t open[FBX_MAX_DEPTH], depth = 0, unended = 0; /* the record whose values are being passed, or 0 */
     const char *at = file->importer->file.data, *mark;
-    for (; (mark = next_mark(file, at)); at = mark + 1) {
+    bool has_point = false;
+    for (; (mark = next_mark(file, at, &has_point)); at = mark + 1) {
         const char *name = mark;
         while (*mark == ':' && name > at && !ends_word(name[-1]))
             name--;
@@ -49,8 +79,9 @@ bool fbx_text_read(struct fbx_file *file)
         } else if (*mark) {
             return fbx_damaged(file, mark, "this `%c` is out of place", *mark);
         } else {
-            return !depth || fbx_damaged(file, mark, "it is cut short, inside `%.*s`",
-                                         WORD_SHOWN(file->records[open[depth - 1]].name));
+            return !depth ? has_point || check_decimal_mark(file)
+                          : fbx_damaged(file, mark, "it is cut short, inside `%.*s`",
+                                        WORD_SHOWN(file->records[open[depth - 1]].name));
         }
     }
     return false;

@@ -169,14 +169,27 @@ static mat4s about(mat4s matrix, vec3s pivot)
     return glms_translate(glms_mat4_mul(glms_translate_make(pivot), matrix), glms_vec3_negate(pivot));
 }
 
+/* Old writers have only a record in place of the property. */
+static vec3s read_placement(struct fbx_scene *scene, struct fbx_object *texture, const char *name, const char *record,
+                            float otherwise)
+{
+    struct fbx_property old = {0};
+    fbx_read_numbers(fbx_values(&scene->file, fbx_child(texture->record, record)), &old);
+    vec3s given = {{(float)old.numbers[0], (float)old.numbers[1], otherwise}};
+    bool usable = old.count == 2 && isfinite(given.x + given.y);
+    return usable && !fbx_own_property(scene, texture, fbx_word(name)) ? given
+                                                                       : fbx_vector(scene, texture, name, otherwise);
+}
+
 static void read_transform(struct fbx_scene *scene, struct fbx_object *texture, struct map_use *use)
 {
-    vec3s scaling = fbx_vector(scene, texture, "Scaling", 1);
+    vec3s scaling = read_placement(scene, texture, "Scaling", "ModelUVScaling", 1);
     scaling = scaling.x * scaling.y != 0 ? scaling : glms_vec3_one();
     mat4s m = glms_mat4_mul(about(fbx_rotation(fbx_vector(scene, texture, "Rotation", 0), 0),
                                   fbx_vector(scene, texture, "TextureRotationPivot", 0)),
                             about(glms_scale_make(scaling), fbx_vector(scene, texture, "TextureScalingPivot", 0)));
-    vec3s moved = glms_vec3_add(glms_vec3(m.col[3]), fbx_vector(scene, texture, "Translation", 0));
+    vec3s moved =
+        glms_vec3_add(glms_vec3(m.col[3]), read_placement(scene, texture, "Translation", "ModelUVTranslation", 0));
     int u = fbx_scalar(scene, texture, "UVSwap", 0) != 0, v = !u;
     use->transform = (mat3s){{{m.raw[u][0], m.raw[u][1], 0}, {m.raw[v][0], m.raw[v][1], 0}, {moved.x, moved.y, 1}}};
     for (int i = 0; i < 9; i++)
