@@ -11,7 +11,8 @@ setup() {
 
 # MODEL SQUARES: their own colours, 20 pixels to a square.
 albedo() {
-    draw "$1" -r "$(($2 * 20))x20" -e 0 --ortho --fit view --padding 0 --channels albedo "${@:3}"
+    draw "$1" -r "$(($2 * 20))x20" -e 0 --ortho --fit view --padding 0 --channels albedo
+    mv out*albedo.png out.png
 }
 
 @test "an FBX is the same as text and in each binary form, with each node's own materials" {
