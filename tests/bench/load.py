@@ -1,6 +1,7 @@
 """Writes one bumpy torus of a million triangles in each format, and races `glshot info` against Assimp's import."""
 import io
 import struct
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from race import race
 from samples.glb import Glb
 
 AROUND, ACROSS = 1000, 500
+
+# Assimp writes these from the OBJ, by its names for them.
+CONVERTED = {"fbx": "binary.fbx", "fbxa": "text.fbx", "collada": "model.dae"}
 
 
 def torus() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -59,4 +63,8 @@ def race_all(glshot: Path, assimp: str) -> None:
         race(f"loading {name} against Assimp", f"{glshot} info {name}", f"{assimp} info {name} --raw --silent", 5)
         if name.endswith((".ply", "bare.obj")):
             race("  with Assimp making normals too", f"{glshot} info {name}", f"{assimp} info {name} --gen-smooth-normals --silent", 3)
+        for kind, converted in CONVERTED.items() if name == "full.obj" else ():
+            subprocess.run([assimp, "export", name, converted, "-f" + kind, "-jiv"], check=True, capture_output=True)
+            race(f"loading {converted} against Assimp", f"{glshot} info {converted}", f"{assimp} info {converted} --raw --silent", 3)
+            Path(converted).unlink()
         Path(name).unlink()

@@ -81,8 +81,8 @@ albedo() {
     albedo facing-x.fbx 1
     pixel_is out.png 5 10 255,0,0,255
     pixel_is out.png 15 10 0,0,255,255
-    glshot views facing-x.fbx -q -r 8 --count 1 -e 0 -o views/
-    json_holds '.frames[0].transform_matrix | .[0][3] > 1 and (.[1][3] - 0.5 | fabs) < 0.01' <views/transforms.json
+    glshot views facing-x.fbx -q -r 8 -n 1 --layout ring -e 0 -o views/
+    json_holds '.frames[0].transform_matrix | .[0][3] > 1 and (.[1][3] - 0.5 | fabs) < 0.01' <views/facing-x/transforms.json
 }
 
 @test "a smooth mesh is subdivided" {

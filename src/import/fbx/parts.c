@@ -24,6 +24,7 @@ struct parts {
     struct part *items;
     struct bound_surface **bound;
     size_t bound_count, joint_count;
+    struct map skinned; /* Models, by the name of their geometry */
     bool has_meshes, has_nurbs;
 };
 
@@ -153,11 +154,22 @@ static void add_parts(struct parts *parts, struct fbx_object *model, const struc
     free((void *)textures.items);
 }
 
-/* Before version 7, a Model is its own geometry. NULL if it has none that is drawn. */
+/* Before version 7, a Model is its own geometry. Each instance has a copy under one name, but only the first the skin.
+ */
+static struct fbx_object *original_of(struct parts *parts, struct fbx_object *model)
+{
+    struct word name = fbx_string(&parts->reader->scene.file, model->record, "NodeAttributeName");
+    if (name.length && fbx_source(model, "Deformer"))
+        return *map_slot(&parts->skinned, name.text, name.length) = model;
+    struct fbx_object *original = name.length ? map_get(&parts->skinned, name.text, name.length) : NULL;
+    return original ? original : model;
+}
+
+/* NULL if it has none that is drawn. */
 static struct fbx_object *geometry_of(struct parts *parts, struct fbx_object *model)
 {
     struct fbx_object *object = fbx_source(model, "Geometry");
-    object = object ? object : model;
+    object = object ? object : original_of(parts, model);
     bool surface = word_in(object->subclass, "nurb nurbs nurbssurface trimnurbssurface patch subdiv");
     /* Curves are mostly a rig's handles, which their own programs do not render either. Maya writes straight ones as
      * lines. */
@@ -191,6 +203,7 @@ void fbx_read_parts(struct fbx_reader *reader, const bool *shown)
     for (size_t i = 0; i < parts.bound_count; i++)
         parts.bound[i]->surface.material = &reader->materials[parts.bound[i]->material];
     free((void *)parts.bound);
+    map_finish(&parts.skinned, NULL);
     if (model->part_count || reader->scene.file.failed || !(hides || parts.has_nurbs))
         return;
     reader->scene.file.failed = !importer_refuse(
