@@ -118,7 +118,7 @@ static void fill_channels(const struct layers *layers, struct image *out)
 
 struct map_use derived_maps_pack(struct derived_maps *maps, struct map_source sources[4])
 {
-    struct layers layers = decode_layers(maps->importer, sources, "roughness and metalness");
+    struct layers layers = decode_layers(maps->importer, sources, "grey");
     return layers.first ? use_of(maps, &layers, fill_channels) : (struct map_use){0};
 }
 

@@ -138,7 +138,8 @@ static void gather_lights(struct setup *setup)
                       "there are %zu lights, and only the first %d shine", total, SETUP_MAX_LIGHTS);
     if (wanted && total == scene->lights.count)
         warnings_note(&setup->warnings, WARNING_SETTING_UNUSED, IN_FILE(scene->path),
-                      "export it with KHR_lights_punctual", "the model has no lights of its own");
+                      "export it with its lights; in glTF, that is KHR_lights_punctual",
+                      "the model has no lights of its own");
     if (total && !VIEW_GIVES(&setup->view, environment))
         setup->view.environment.kind = ENVIRONMENT_NONE;
 }

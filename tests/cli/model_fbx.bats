@@ -56,6 +56,11 @@ albedo() {
             [0.5, 25, "opaque", ["clearcoat"]], [0.75, 30, "blend", []]]'
     albedo arnold.fbx 1
     pixel_is out.png 10 10 0,255,0,255
+    gives 0 'metallic 1,' glshot info template.fbx
+    albedo template.fbx 1
+    pixel_is out.png 5 5 0,0,255,255 20
+    gives 0 'opaque, color map' glshot info gloss.fbx
+    gives 0 'color map, opacity map' glshot info --strict nodes.fbx
 }
 
 @test "an FBX's textures are moved, scaled, turned, clamped, layered, and on the UV set that they name" {
@@ -74,6 +79,8 @@ albedo() {
         [ "$(bounds out.png)" = '10 10 20 20' ]
         [ "$(convert out.png -format '%[fx:p{20,20}.b > 0.7 && p{20,20}.r < 0.3]' info:)" = 1 ]
     done
+    draw fixtures.fbx -r 40 --model-camera turned --model-lights -t 1.5
+    pixel_is out.png 20 20 0,0,0,255
 }
 
 @test "an FBX faces the camera by its own axes, and keeps its coordinates" {
@@ -114,6 +121,16 @@ albedo() {
     gives 2 'decimal commas*binary FBX' glshot info commas.fbx
     put page.fbx '<html>Not found</html>'
     gives 2 'this is no FBX file' glshot info page.fbx
+}
+
+@test "an FBX whose parts are shared past all reason is refused" {
+    {
+        echo 'Objects: { AnimationStack: 1 { } AnimationLayer: 2 { } AnimationCurveNode: 3 { } Model: 4, "Model::a", "Null" { } }'
+        echo 'Connections: { C: "OO",2,1'
+        printf 'C: "OO",3,2 C: "OP",3,4,"Lcl Scaling"\n%.0s' {1..2000}
+        echo '}'
+    } >shared.fbx
+    gives 2 'shared parts pass the limit' glshot info shared.fbx
 }
 
 @test "an FBX that is cut anywhere is refused" {

@@ -85,6 +85,14 @@ class Scene:
             self.add("Texture", "", record("RelativeFilename", file), to=material, on=on, given=texture)
         return material
 
+    def step_visibility(self, node, *values):
+        """A key each second."""
+        layer = self.add("AnimationLayer", to=self.add("AnimationStack"))
+        curves = self.add("AnimationCurveNode", to=layer)
+        self.link(curves, node, "Visibility")
+        self.add("AnimationCurve", "", record("KeyTime", *(46186158000 * i for i in range(len(values)))), record("KeyValueFloat", *values),
+                 record("KeyAttrFlags", 2), to=curves, on="d|Visibility")
+
     def records(self):
         return self.head + [record("Objects", *self.objects), record("Connections", *self.links)]
 
@@ -120,13 +128,16 @@ def hiding():
     """Only the squares at 0, 1 and 2 show."""
     scene = Scene()
     scene.square(element("Hole", "ByPolygon", record("Hole", Array([0, 1]))))
-    scene.material(scene.square(x=10, parent=scene.add("Model", "Null", given={"Visibility": 0.0})), {}, {"DiffuseColor": "gone.png"})
+    parent = scene.add("Model", "Null", given={"Visibility": 0.0})
+    scene.step_visibility(parent, 0, 0)
+    scene.material(scene.square(x=10, parent=parent), {}, {"DiffuseColor": "gone.png"})
     scene.square(x=11, given={"Show": 0})
     scene.link(scene.square(x=12), scene.add("CollectionExclusive", "DisplayLayer", given={"Show": 0}))
     group = scene.add("Model", "LodGroup")
     scene.add("NodeAttribute", "LodGroup", to=group, given={"DisplayLevels|Level0": 2})
     for x in 13, 1, 14:
-        scene.square(x=x, parent=group)
+        scene.square(x=x, parent=group, given={"Visibility": 0.0})
+    scene.square(x=16, name="UCX_rock_00")
     scene.square(x=15, name="rock_LOD1")
     scene.square(x=2, name="rock_LOD0")
     scene.save("hiding")
@@ -145,12 +156,24 @@ def shaders():
          {"Maya|TEX_color_map": "gone.png", "Maya|TEX_ao_map": "halves.png", "Maya|TEX_brdf_lut": "gone.dds"}),
         ("physical", "tests", {"3dsMax|Parameters|base_color": [0.0, 1.0, 0.0], "3dsMax|Parameters|roughness": 0.25, "3dsMax|Parameters|roughness_inv": 1},
          {"3dsMax|Parameters|cutout_map": "halves.png"}),
-        ("unknown", "tests", {"Maya|TypeId": 5}, {}),
+        ("unknown", "tests", {"3dsMax|ClassIDa": 5, **RED}, {}),
+        ("gloss", "Blender (stable FBX IO) - 4.2.0", {}, {"DiffuseColor": "gloss.png"}),
         ("no-file", "tests", {}, {"DiffuseColor": ""}),
     ]:
         scene = Scene(creator)
         scene.material(scene.square(), given, maps)
         scene.save(name)
+    # Blender leaves out what equals its template. It writes a texture that is tiled three times with a scale of a third.
+    scene = Scene("Blender (stable FBX IO) - 4.2.0")
+    scene.head.append(record("Definitions", record("ObjectType", "Material", record("PropertyTemplate", "", properties({"ReflectionFactor": 1.0})))))
+    scene.material(scene.square(), {}, {"DiffuseColor": "halves.png"}, {"Scaling": [1 / 3, 1.0, 1.0]})
+    scene.save("template")
+    scene = Scene()
+    material = scene.material(scene.square(), {"3dsMax|Parameters|base_color": [1.0, 1.0, 1.0]})
+    for on, file in ("base_color_map", "cyan.png"), ("cutout_map", "halves.png"):
+        node = scene.add("Texture", to=material, on="3dsMax|Parameters|" + on)
+        scene.add("Texture", to=node, on="3dsMax|parameters|sourceMap", given={"3dsMax|OSLBitmap2|Filename": file})
+    scene.save("nodes")
 
 
 def textures():
@@ -178,8 +201,9 @@ def fixtures():
     aimed = scene.add("Model", "Camera", name="aimed", given={"Lcl Translation": [0.5, 0.5, 2.0]})
     scene.add("NodeAttribute", "Camera", given=lens, to=aimed)
     scene.link(target, aimed, "LookAtProperty")
-    scene.add("NodeAttribute", "Light", given={"LightType": 2, "Color": [0.0, 0.0, 1.0], "OuterAngle": 90.0, "InnerAngle": 80.0},
-              to=scene.add("Model", "Light", given={"Lcl Translation": [0.5, 0.5, 50.0], "Lcl Rotation": [90.0, 0.0, 0.0]}))
+    lamp = scene.add("Model", "Light", given={"Lcl Translation": [0.5, 0.5, 50.0], "Lcl Rotation": [90.0, 0.0, 0.0]})
+    scene.add("NodeAttribute", "Light", given={"LightType": 2, "Color": [0.0, 0.0, 1.0], "OuterAngle": 90.0, "InnerAngle": 80.0}, to=lamp)
+    scene.step_visibility(lamp, 1, 0, 0)
     scene.save("fixtures")
 
 
@@ -204,6 +228,7 @@ def others():
 image = Image.new("RGB", (16, 16), "red")
 image.paste("blue", (8, 0, 16, 16))
 image.save("halves.png")
+Image.new("RGBA", (2, 2), (0, 255, 0, 60)).save("gloss.png")
 for colour in "magenta", "cyan":
     Image.new("RGB", (2, 2), colour).save(colour + ".png")
 for write in forms, hiding, shaders, textures, fixtures, others:

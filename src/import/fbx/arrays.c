@@ -45,14 +45,11 @@ static char *unpack(struct fbx_file *file, const char *start, struct word packed
         fbx_damaged(file, start, "an array has no room for the values that it counts");
         return NULL;
     }
-    if (deflated && (size > file->inflatable || size > IMPORT_MAX_FILE_SIZE)) {
-        fbx_damaged(file, start, "compressed arrays pass the limit of a hundred times the file's size");
+    if (deflated && !fbx_afford(file, start, size > IMPORT_MAX_FILE_SIZE ? SIZE_MAX : size))
         return NULL;
-    }
     char *data = memory_resize(NULL, size + 1, 1);
     if (!deflated)
         return memcpy(data, packed.text, size);
-    file->inflatable -= size;
     if (inflate_all(packed, data, size))
         return data;
     free(data);

@@ -3,22 +3,33 @@
 
 #include "import/fbx/reader.h"
 
-static bool varies(const struct fbx_curve_node *node)
+/* Whether a key has another value than the one at rest. */
+static bool departs(const struct fbx_curve_node *node, vec3s rest)
 {
     for (int c = 0; c < 3; c++)
-        for (size_t i = 1; node->curves[c] && i < node->curves[c]->key_count; i++)
-            if (node->curves[c]->keys[i].value != node->curves[c]->keys->value)
+        for (size_t i = 0; node->curves[c] && i < node->curves[c]->key_count; i++)
+            if (fabsf(node->curves[c]->keys[i].value - rest.raw[c]) > 1e-4F * fmaxf(fabsf(rest.raw[c]), 1))
                 return true;
     return false;
 }
 
-static bool is_played(struct fbx_reader *reader, const struct fbx_object *object, const struct fbx_curve_node *node)
+/* Before version 7, a Model has its lens or its light's colour itself. Its other properties are a rig's own. */
+static void add_to_layer(struct fbx_reader *reader, struct fbx_layer *layer, const struct fbx_object *object,
+                         struct word property, struct fbx_curve_node node)
 {
-    bool played = word_in(object->class, "model geometry deformer");
-    if (!played && word_in(object->class, "material texture nodeattribute") && varies(node))
+    bool unplayed =
+        word_in(object->class, "material texture nodeattribute") ||
+        (object->node >= 0 &&
+         word_in(
+             property,
+             "color intensity focallength fieldofview roll geometrictranslation geometricrotation geometricscaling"));
+    if (!unplayed && word_in(object->class, "model geometry deformer")) {
+        *ARENA_PUSH(reader->importer->arena, *layer) = node;
+    } else if (unplayed && !reader->has_unplayed_keys && departs(&node, reader->rest->values[node.value])) {
+        reader->has_unplayed_keys = true;
         importer_warn(reader->importer, WARNING_APPROXIMATED, NULL,
-                      "keys on materials, textures, lenses and lights' colours are not played");
-    return played;
+                      "keys on materials, lenses, lights' colours and geometric transforms are not played");
+    }
 }
 
 static struct fbx_curve_node read_curve_node(struct fbx_reader *reader, struct fbx_object *given, vec3s rest)
@@ -42,6 +53,8 @@ static struct fbx_curve_node read_curve_node(struct fbx_reader *reader, struct f
 static void add_curve_node(struct fbx_reader *reader, struct fbx_layer *layer, struct fbx_object *given)
 {
     FBX_EACH_DESTINATION (link, given, NULL) {
+        if (!fbx_afford_record(&reader->scene.file, given->record))
+            return;
         if (!link->property.length)
             continue;
         size_t value = fbx_value_index(reader, link->destination, link->property);
@@ -50,8 +63,7 @@ static void add_curve_node(struct fbx_reader *reader, struct fbx_layer *layer, s
         struct fbx_curve_node node =
             read_curve_node(reader, given, layer->additive ? glms_vec3_fill(multiplies) : reader->rest->values[value]);
         node.value = value;
-        if (is_played(reader, link->destination, &node))
-            *ARENA_PUSH(reader->importer->arena, *layer) = node;
+        add_to_layer(reader, layer, link->destination, link->property, node);
     }
 }
 
@@ -88,12 +100,6 @@ static void read_layers(struct fbx_reader *reader, struct fbx_object *given, str
     }
 }
 
-static struct fbx_value first_value(struct fbx_reader *reader, const struct fbx_record *record)
-{
-    struct fbx_values values = fbx_values(&reader->scene.file, record);
-    return fbx_next(&values);
-}
-
 /* A channel has one curve, or a channel for each of X, Y and Z. */
 static void add_channel(struct fbx_reader *reader, struct fbx_layer *layer, struct fbx_object *object,
                         const struct fbx_record *channel, struct word property)
@@ -102,7 +108,7 @@ static void add_channel(struct fbx_reader *reader, struct fbx_layer *layer, stru
     node.constant = reader->rest->values[node.value];
     const struct fbx_record *axes[3] = {channel};
     FBX_EACH_CHILD (child, channel) {
-        struct word axis = word_is(child->name, "Channel") ? first_value(reader, child).text : fbx_word("");
+        struct word axis = word_is(child->name, "Channel") ? fbx_first(&reader->scene.file, child).text : fbx_word("");
         if (word_in(axis, "x y z"))
             axes[(*axis.text | ' ') - 'x'] = child;
     }
@@ -110,15 +116,14 @@ static void add_channel(struct fbx_reader *reader, struct fbx_layer *layer, stru
         node.curves[c] = fbx_read_take_curve(reader, axes[c]);
         node.constant.raw[c] = (float)fbx_number(&reader->scene.file, axes[c], "Default", node.constant.raw[c]);
     }
-    if (is_played(reader, object, &node))
-        *ARENA_PUSH(reader->importer->arena, *layer) = node;
+    add_to_layer(reader, layer, object, property, node);
 }
 
 static void add_channels(struct fbx_reader *reader, struct fbx_layer *layer, struct fbx_object *object,
                          const struct fbx_record *parent)
 {
     FBX_EACH_CHILD (channel, parent) {
-        struct word name = first_value(reader, channel).text;
+        struct word name = fbx_first(&reader->scene.file, channel).text;
         if (!word_is(channel->name, "Channel"))
             continue;
         bool in_transform = word_is(parent->name, "Channel");
@@ -134,7 +139,8 @@ static void read_take(struct fbx_reader *reader, const struct fbx_record *take, 
     struct fbx_layer layer = {.weight.constant.x = 100};
     FBX_EACH_CHILD (record, take) {
         struct fbx_object *object =
-            record->descendants ? fbx_find_object(&reader->scene, record->name, first_value(reader, record)) : NULL;
+            record->descendants ? fbx_find_object(&reader->scene, record->name, fbx_first(&reader->scene.file, record))
+                                : NULL;
         if (object)
             add_channels(reader, &layer, object, record);
     }
@@ -143,7 +149,7 @@ static void read_take(struct fbx_reader *reader, const struct fbx_record *take, 
 
 struct clips {
     struct clip *items;
-    size_t count, uses;
+    size_t count;
 };
 
 /* The times are in ticks. Where they span nothing, the keys' own count. A stack with no keys is no clip. */
@@ -152,10 +158,9 @@ static void add_clip(struct fbx_reader *reader, struct clips *clips, struct word
 {
     double first = INFINITY, last = -INFINITY;
     for (size_t l = 0; l < stack.count; l++) {
-        if ((clips->uses += stack.items[l].count) > reader->scene.file.record_count) {
-            fbx_damaged(&reader->scene.file, name.text, "its animations share the same layers too often");
+        if (!fbx_afford(&reader->scene.file, reader->importer->file.data,
+                        stack.items[l].count * sizeof(struct fbx_curve_node)))
             return;
-        }
         for (size_t i = 0; i < stack.items[l].count * 3; i++) {
             const struct curve *curve = stack.items[l].items[i / 3].curves[i % 3];
             first = curve ? fmin(first, curve->keys->time) : first;
@@ -172,12 +177,20 @@ static void add_clip(struct fbx_reader *reader, struct clips *clips, struct word
                                                .evaluate = fbx_evaluate, ARENA_CLONE(arena, stack)};
 }
 
+/* Baking gives a node that is never visible a curve too. */
+static bool may_change(const struct fbx_rest_pose *rest, const struct fbx_curve_node *node)
+{
+    if (node->value / FBX_NODE_VALUES >= rest->node_count || node->value % FBX_NODE_VALUES != FBX_VISIBILITY)
+        return true;
+    return node->curves[0] ? departs(node, rest->values[node->value]) : node->constant.x != rest->values[node->value].x;
+}
+
 static void mark_keyed(const struct clip *clip, bool *keyed)
 {
     const struct fbx_stack *stack = clip->data;
-    for (size_t l = 0; l < stack->count; l++)
-        for (size_t i = 0; i < stack->items[l].count; i++)
-            keyed[stack->items[l].items[i].value] = true;
+    for (const struct fbx_layer *layer = stack->items; layer < stack->items + stack->count; layer++)
+        for (size_t i = 0; i < layer->count; i++)
+            keyed[layer->items[i].value] = keyed[layer->items[i].value] || may_change(stack->rest, &layer->items[i]);
 }
 
 void fbx_read_clips(struct fbx_reader *reader)
@@ -199,7 +212,7 @@ void fbx_read_clips(struct fbx_reader *reader)
         struct fbx_values span = fbx_values(&scene->file, fbx_child(take, "LocalTime"));
         double start = (double)fbx_next(&span).integer, stop = (double)fbx_next(&span).integer;
         read_take(reader, take, &stack);
-        add_clip(reader, &clips, first_value(reader, take).text, stack, start, stop);
+        add_clip(reader, &clips, fbx_first(&reader->scene.file, take).text, stack, start, stop);
     }
     reader->importer->model->clips = clips.items;
     reader->importer->model->clip_count = clips.count;

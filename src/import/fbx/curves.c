@@ -158,8 +158,9 @@ static struct key read_attributes(const struct fbx_file *file, uint32_t flags, c
 
 const struct curve *fbx_read_curve(struct fbx_reader *reader, struct fbx_object *curve)
 {
-    if (curve->made)
+    if (curve->read)
         return curve->made;
+    curve->read = true;
     struct fbx_file *file = &reader->scene.file;
     struct arena scratch = {0};
     struct fbx_array times = fbx_array(file, curve->record, "KeyTime", FBX_INT64, &scratch);

@@ -82,10 +82,10 @@ void fbx_read_skins(struct fbx_reader *reader, struct fbx_object *object, struct
         if (word_is(skin->source->subclass, "VertexCacheDeformer"))
             importer_warn(reader->importer, WARNING_PART_LEFT_OUT, "bake it into blend shapes or bones",
                           "the model is drawn without its vertex caches");
-        if (!word_is(skin->source->subclass, "Skin"))
+        if (!word_is(skin->source->subclass, "Skin") || !fbx_afford_record(&reader->scene.file, skin->source->record))
             continue;
         FBX_EACH_SOURCE (cluster, skin->source, "Deformer")
-            if (fbx_count_use(reader, cluster->source))
+            if (fbx_afford_record(&reader->scene.file, cluster->source->record))
                 add_cluster(reader, cluster->source, points->count, &influences, geometry);
         if (!points->dual_quaternion)
             points->dual_quaternion =
@@ -155,7 +155,7 @@ static void add_channel(struct shapes *shapes, struct fbx_object *channel)
     bool by_vertex = count == 1 && (reader->writer == FBX_BY_BLENDER || full.count > 1);
     struct fbx_shape_key *keys = arena_zeroed(reader->importer->arena, count + 1, sizeof *keys);
     FBX_EACH_SOURCE (link, channel, "Geometry") {
-        if (!fbx_count_use(reader, link->source))
+        if (!fbx_afford_record(&reader->scene.file, link->source->record))
             return;
         bool given = !by_vertex && index < full.count && isnormal(full.floats[index]);
         keys[index] =
@@ -174,8 +174,7 @@ static void add_channel(struct shapes *shapes, struct fbx_object *channel)
 static void add_own_shape(struct shapes *shapes, struct fbx_object *object, const struct fbx_record *shape)
 {
     struct fbx_reader *reader = shapes->reader;
-    struct fbx_values values = fbx_values(&reader->scene.file, shape);
-    struct word name = fbx_next(&values).text;
+    struct word name = fbx_first(&reader->scene.file, shape).text;
     struct word suffixed = fbx_word(text_format(&reader->scene.arena, "%.*s (Shape)", (int)name.length, name.text));
     name = fbx_own_property(&reader->scene, object, suffixed) ? suffixed : name;
     const struct fbx_shape_key keys[] = {{0, -1}, {100, add_target(shapes, shape, (struct fbx_array){0})}};
@@ -190,7 +189,7 @@ void fbx_read_shapes(struct fbx_reader *reader, struct fbx_object *object, struc
     FBX_EACH_SOURCE (deformer, object, "Deformer")
         if (word_is(deformer->source->subclass, "BlendShape"))
             FBX_EACH_SOURCE (channel, deformer->source, "Deformer")
-                if (fbx_count_use(reader, channel->source))
+                if (fbx_afford_record(&reader->scene.file, channel->source->record))
                     add_channel(&shapes, channel->source);
     FBX_EACH_CHILD (record, object->record)
         if (word_is(record->name, "Shape"))

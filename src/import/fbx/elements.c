@@ -85,11 +85,9 @@ static void add_attribute(struct corners *corners, const char *name, struct corn
 static const struct fbx_record *find_element(struct fbx_file *file, const struct fbx_record *mesh, const char *name,
                                              int64_t number)
 {
-    FBX_EACH_CHILD (element, mesh) {
-        struct fbx_values values = fbx_values(file, element);
-        if (word_is(element->name, name) && fbx_next(&values).integer == number)
+    FBX_EACH_CHILD (element, mesh)
+        if (word_is(element->name, name) && fbx_first(file, element).integer == number)
             return element;
-    }
     return number ? NULL : fbx_child(mesh, name);
 }
 
@@ -125,14 +123,28 @@ static bool is_painted(struct corner_attribute colours)
     return false;
 }
 
-/* Groups, by polygon, are bits; faces that share one are smooth. By edge, a mesh with no soft edge is flat. */
+/* A group is a bit, and a face may be in several. Where one is, only the angles can tell which edges are sharp. */
+static struct corner_attribute read_groups(struct fbx_reader *reader, const struct fbx_polygons *polygons,
+                                           const struct fbx_record *element)
+{
+    struct corner_attribute groups =
+        read_attribute(reader, polygons, element, (struct element_kind){"Smoothing", "SmoothingIndex", 1});
+    bool several = false;
+    for (size_t i = 0; i < groups.count; i++)
+        several |= groups.values[i] != 0 && fabsf(frexpf(groups.values[i], &(int){0})) != 0.5F;
+    for (size_t i = 0; several && i < groups.count; i++)
+        ((float *)groups.values)[i] = groups.values[i] != 0;
+    return groups;
+}
+
+/* By edge, a mesh with no soft edge is flat. */
 static struct corner_attribute read_smoothing(struct fbx_reader *reader, const struct fbx_polygons *polygons)
 {
     static const float flat = 0;
     struct fbx_file *file = &reader->scene.file;
     const struct fbx_record *element = fbx_child(polygons->record, "LayerElementSmoothing");
     if (!word_is(fbx_string(file, element, "MappingInformationType"), "ByEdge"))
-        return read_attribute(reader, polygons, element, (struct element_kind){"Smoothing", "SmoothingIndex", 1});
+        return read_groups(reader, polygons, element);
     struct fbx_array soft = fbx_array(file, element, "Smoothing", FBX_INT32, polygons->arena);
     for (size_t i = 0; i < soft.count; i++)
         if (soft.int32s[i])

@@ -4,16 +4,6 @@
 #include "import/fbx/reader.h"
 #include "import/formats.h"
 
-/* Of any one cluster, shape or channel. Each use reads it again. */
-enum { MOST_USES = 256 };
-
-bool fbx_count_use(struct fbx_reader *reader, struct fbx_object *object)
-{
-    return !reader->scene.file.failed &&
-           (++object->uses <= MOST_USES || fbx_damaged(&reader->scene.file, object->record->name.text,
-                                                       "more than %d meshes share this deformer", MOST_USES));
-}
-
 static bool mentions(struct word text, const char *name)
 {
     return memmem(text.text, text.length, name, strlen(name));

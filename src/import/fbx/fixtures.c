@@ -56,6 +56,8 @@ static bool read_camera(struct fbx_reader *reader, struct fbx_object *given, str
         height *= units_per_metre(scene);
     camera->height = camera->orthographic ? height : 0;
     camera->fov = camera->orthographic ? 0 : 2 * atan(height / 2) / radians(1);
+    if (fbx_scalar(scene, given, "Roll", 0) != 0)
+        importer_warn(reader->importer, WARNING_DATA_IGNORED, NULL, "a camera's roll is not applied");
     return height > 1e-9 && height < 1e9;
 }
 
@@ -105,14 +107,6 @@ static double intensity_factor(struct fbx_reader *reader, struct fbx_object *giv
     return kind == LIGHT_DIRECTIONAL ? 1 : distance * distance * pow(start / fmax(distance, start), decay);
 }
 
-/* Before version 7, the Model has the properties itself. */
-static struct fbx_object *attribute_of(struct fbx_reader *reader, int node)
-{
-    struct fbx_object *owner = reader->models[reader->nodes[node].parent],
-                      *attribute = fbx_source(owner, "NodeAttribute");
-    return attribute ? attribute : owner;
-}
-
 static void scale_lights(struct fbx_reader *reader, struct model_light *lights)
 {
     const struct model *model = reader->importer->model;
@@ -124,7 +118,8 @@ static void scale_lights(struct fbx_reader *reader, struct model_light *lights)
         double distance = fmax(glms_vec3_distance(place, glms_vec3_center(bounds.low, bounds.high)),
                                glms_vec3_distance(bounds.low, bounds.high) / 4);
         double intensity = light->light.intensity *
-                           intensity_factor(reader, attribute_of(reader, light->node), light->light.kind, distance);
+                           intensity_factor(reader, fbx_attribute_of(reader->models[reader->nodes[light->node].parent]),
+                                            light->light.kind, distance);
         light->light.intensity = fmin(fmax(intensity, 0), 1e30);
     }
     arena_finish(&scratch);
@@ -139,14 +134,15 @@ void fbx_read_fixtures(struct fbx_reader *reader, const bool *shown)
         if (reader->models[i])
             continue;
         int parent = reader->nodes[i].parent;
-        struct fbx_object *owner = reader->models[parent], *given = attribute_of(reader, (int)i);
+        struct fbx_object *owner = reader->models[parent], *given = fbx_attribute_of(owner);
         struct model_camera camera = {reader->nodes[i].name, (int)i};
-        if (!fbx_own_properties(&reader->scene, given).count ||
-            text_starts_with(camera.name, "Producer ")) /* an editor's own views */
+        /* Version 5 describes them in another way, and those named so are an editor's own views. */
+        if (reader->scene.is_legacy || text_starts_with(camera.name, "Producer "))
             continue;
         if (word_is(owner->subclass, "Camera") && read_camera(reader, given, &camera))
             *ARRAY_PUSH(cameras, model->camera_count) = camera;
-        else if (word_is(owner->subclass, "Light") && shown[parent])
+        else if (word_is(owner->subclass, "Light") && shown[parent] &&
+                 fbx_scalar(&reader->scene, given, "CastLightOnObject", 1) != 0)
             *ARRAY_PUSH(lights, model->light_count) =
                 (struct model_light){camera.name, (int)i, read_light(reader, given)};
     }

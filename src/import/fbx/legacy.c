@@ -2,12 +2,6 @@
  * properties and connections that later versions have. */
 #include "import/fbx/objects.h"
 
-static struct word first_string(struct fbx_scene *scene, const struct fbx_record *record)
-{
-    struct fbx_values values = fbx_values(&scene->file, record);
-    return fbx_next(&values).text;
-}
-
 struct word fbx_transform_property(struct word channel)
 {
     return word_is(channel, "T")   ? fbx_word("Lcl Translation")
@@ -19,7 +13,7 @@ struct word fbx_transform_property(struct word channel)
 static void add_transform(struct fbx_scene *scene, struct fbx_object *model, const struct fbx_record *transform)
 {
     FBX_EACH_CHILD (channel, transform) {
-        struct fbx_property property = {fbx_transform_property(first_string(scene, channel))};
+        struct fbx_property property = {fbx_transform_property(fbx_first(&scene->file, channel).text)};
         FBX_EACH_CHILD (axis, channel)
             if (word_is(axis->name, "Channel") && property.count < 3)
                 property.numbers[property.count++] = fbx_number(&scene->file, axis, "Default", 0);
@@ -32,7 +26,7 @@ static void add_channels(struct fbx_scene *scene, struct fbx_object *model, cons
     FBX_EACH_CHILD (channel, parent) {
         if (!word_is(channel->name, "Channel"))
             continue;
-        struct word name = first_string(scene, channel);
+        struct word name = fbx_first(&scene->file, channel).text;
         if (word_is(name, "Transform"))
             add_transform(scene, model, channel);
         else
@@ -57,8 +51,7 @@ static void add_material(struct fbx_scene *scene, struct fbx_object *model, cons
 /* A link is a cluster, under the name of its bone. */
 static void add_link(struct fbx_scene *scene, struct fbx_object *skin, const struct fbx_record *record)
 {
-    struct fbx_values values = fbx_values(&scene->file, record);
-    struct fbx_object *bone = fbx_find_object(scene, fbx_word("Model"), fbx_next(&values));
+    struct fbx_object *bone = fbx_find_object(scene, fbx_word("Model"), fbx_first(&scene->file, record));
     struct fbx_object *cluster = fbx_add_object(scene, record, fbx_word("Deformer"));
     cluster->subclass = fbx_word("Cluster");
     fbx_connect(scene, cluster, skin, fbx_word(""));
@@ -103,8 +96,7 @@ void fbx_legacy_read(struct fbx_scene *scene)
     /* From version 5.8, only takes say where a Model is. */
     const struct fbx_record *take = fbx_child(fbx_child(scene->file.records, "Takes"), "Take");
     FBX_EACH_CHILD (record, take) {
-        struct fbx_values values = fbx_values(&scene->file, record);
-        struct fbx_object *model = fbx_find_object(scene, record->name, fbx_next(&values));
+        struct fbx_object *model = fbx_find_object(scene, record->name, fbx_first(&scene->file, record));
         if (model && !model->properties.count)
             add_channels(scene, model, record);
     }

@@ -47,6 +47,11 @@ static void set_opacity(const struct fbx_shader *shader, double opacity, struct 
             derived_maps_opacity(&shader->reader->derived, fbx_input_map(shader, INPUT_OPACITY));
     material->color[3] = shader->maps[INPUT_OPACITY].count ? 1 : (float)unit(opacity);
     material->alpha = import_alpha_mode(shader->reader->importer, material);
+    /* Blender and Maya use a colour map's alpha only through a link. With none it may still be a cut-out for a game,
+     * but is otherwise data. */
+    if (shader->reader->writer != FBX_BY_OTHER && !shader->maps[INPUT_OPACITY].count && material->color[3] == 1 &&
+        material->alpha == ALPHA_BLEND)
+        material->alpha = ALPHA_OPAQUE;
 }
 
 /* Blender and Maya keep linear colours. Older programs keep what the screen shows. */
@@ -91,9 +96,7 @@ static void read_classic(const struct fbx_shader *shader, struct material *mater
     if (blender && scene->file.version >= 7000) {
         /* Its principled shader, under the nearest of Phong's names. */
         material->roughness = unit(1 - sqrt(shininess) / 10);
-        material->metallic = unit(fbx_own_property(scene, object, fbx_word("ReflectionFactor"))
-                                      ? fbx_scalar(scene, object, "ReflectionFactor", 0)
-                                      : 0);
+        material->metallic = unit(fbx_scalar(scene, object, "ReflectionFactor", 0));
     } else {
         material->roughness = shininess > 0 ? import_roughness(shininess) : material->roughness;
         if (gloss.use.texture)
@@ -211,12 +214,12 @@ struct material fbx_read_material(struct fbx_reader *reader, const struct fbx_ma
 {
     struct fbx_object none = {.name = fbx_word(""), .node = -1};
     struct fbx_shader shader = {reader, use->material ? use->material : &none, use->geometry};
+    fbx_afford_record(&reader->scene.file, shader.object->record);
     struct material material = material_default(false);
     material.name = fbx_copy_string(&reader->scene.file, shader.object->name, reader->importer->arena);
     material.stand_in = false;
     shader.is_physical = fbx_has_input(&shader, INPUT_BASE_COLOR);
-    if (!shader.is_physical && fbx_member(&shader, "typeid") &&
-        !fbx_own_property(&reader->scene, shader.object, fbx_word("DiffuseColor")))
+    if (!shader.is_physical && fbx_member(&shader, "typeid classida"))
         importer_warn(reader->importer, WARNING_MATERIAL_LEFT_OUT, "give it a standard surface or a Phong shader",
                       "the material `%s` has a shader that glshot does not know", material.name);
     fbx_find_maps(&shader, use);

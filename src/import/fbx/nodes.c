@@ -25,10 +25,18 @@ size_t fbx_value_index(struct fbx_reader *reader, struct fbx_object *object, str
     if (!*slot) {
         const char *name = arena_strndup(&reader->scene.arena, property.text, property.length);
         *slot = ARENA_CLONE(&reader->scene.arena, reader->rest->value_count);
+        double saved =
+            word_is(object->class, "Deformer") ? fbx_number(&reader->scene.file, object->record, name, 0) : 0;
         *ARRAY_PUSH(reader->rest->values, reader->rest->value_count) =
-            fbx_vector(&reader->scene, object, name, (float)fbx_number(&reader->scene.file, object->record, name, 0));
+            fbx_vector(&reader->scene, object, name, (float)saved);
     }
     return *(const size_t *)*slot;
+}
+
+struct fbx_object *fbx_attribute_of(struct fbx_object *model)
+{
+    struct fbx_object *attribute = fbx_source(model, "NodeAttribute");
+    return attribute ? attribute : model;
 }
 
 mat4s fbx_geometric_transform(struct fbx_reader *reader, struct fbx_object *model)
@@ -96,6 +104,10 @@ static void add_models(struct fbx_reader *reader)
         FBX_EACH_SOURCE (link, reader->models[i], "Model")
             if (!link->property.length && link->source->node < 0)
                 add_model(reader, link->source, (int)i);
+            else if (!link->property.length && reader->nodes[link->source->node].parent != (int)i)
+                importer_warn(reader->importer, WARNING_PART_LEFT_OUT,
+                              "convert its instances to objects, and export it again",
+                              "a node has several parents, and is drawn under only one");
     for (size_t i = 0; i < scene->object_count; i++)
         if (word_is(scene->objects[i]->class, "Model") && scene->objects[i]->node < 0)
             fbx_damaged(&scene->file, scene->objects[i]->record->name.text, "the node `%.*s` lies under itself",

@@ -81,8 +81,7 @@ static void read_templates(struct fbx_scene *scene)
 {
     const struct fbx_record *definitions = fbx_child(scene->file.records, "Definitions");
     FBX_EACH_CHILD (record, definitions) {
-        struct fbx_values values = fbx_values(&scene->file, record);
-        struct word class = fbx_next(&values).text;
+        struct word class = fbx_first(&scene->file, record).text;
         struct fbx_object template = {fbx_child(record, "PropertyTemplate"), .node = -1};
         if (template.record)
             *map_slot(&scene->templates, class.text, class.length) = ARENA_CLONE(&scene->arena, template);
@@ -110,7 +109,8 @@ bool fbx_scene_read(struct fbx_scene *scene)
     FBX_EACH_CHILD (record, objects)
         fbx_add_object(scene, record, record->name);
     read_connections(scene, connections);
-    if (!objects)
+    scene->is_legacy = !objects;
+    if (scene->is_legacy)
         fbx_legacy_read(scene);
     link_connections(scene);
     return !file->failed;

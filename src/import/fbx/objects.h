@@ -29,9 +29,9 @@ struct fbx_object {
     const struct fbx_connection *sources, *destinations;
     struct fbx_properties properties; /* once fbx_own_properties has read them */
     bool properties_read;
-    int node; /* of a Model, in the model that is made; otherwise -1 */
-    size_t uses;
-    void *made; /* for the one reader of its class to keep what it made of it */
+    int node;  /* of a Model, in the model that is made; otherwise -1 */
+    bool read; /* by the one reader of its class, which keeps what it made of it here */
+    void *made;
 };
 
 struct fbx_scene {
@@ -42,6 +42,7 @@ struct fbx_scene {
     struct fbx_connection *connections;
     size_t connection_count;
     struct fbx_object settings;
+    bool is_legacy;       /* from before version 6 */
     struct map by_id;     /* from version 7 a number, and before that a class and a name */
     struct map templates; /* objects that hold the default properties of each class */
 };

@@ -23,7 +23,7 @@ struct parts {
     struct fbx_reader *reader;
     struct part *items;
     struct bound_surface **bound;
-    size_t bound_count, joint_count;
+    size_t bound_count, deformers;
     struct map skinned; /* Models, by the name of their geometry */
     bool has_meshes, has_nurbs;
 };
@@ -129,9 +129,12 @@ static void add_parts(struct parts *parts, struct fbx_object *model, const struc
     struct fbx_reader *reader = parts->reader;
     struct importer *importer = reader->importer;
     if (!reader->scene.file.failed &&
-        importer->model->part_count + geometry->count + (parts->joint_count += geometry->joint_count) > MOST_PARTS)
-        reader->scene.file.failed = !importer_refuse(importer, "simplify it, or split it",
-                                                     "the model is past the limit of %d meshes and bones", MOST_PARTS);
+        importer->model->part_count + geometry->count +
+                (parts->deformers += geometry->joint_count + (geometry->morph ? geometry->morph->target_count : 0)) >
+            MOST_PARTS)
+        reader->scene.file.failed =
+            !importer_refuse(importer, "simplify it, or split it",
+                             "the model is past the limit of %d meshes, bones and shapes", MOST_PARTS);
     if (reader->scene.file.failed)
         return;
     mat4s geometric = fbx_geometric_transform(reader, model), identity = glms_mat4_identity();

@@ -112,7 +112,8 @@ void fbx_pose(const struct fbx_rest_pose *rest, const vec3s *values, struct mode
         all[i].scales = parent.scales;
         if (!node->fixed)
             nodes[i].matrix = local_matrix(node, own, parent.scales, &all[i].scales);
-        all[i].invisible = !(own[FBX_VISIBILITY].x > 0) || (node->inherits_visibility && parent.invisible);
+        all[i].invisible =
+            !(own[FBX_VISIBILITY].x > 0 || node->always_visible) || (node->inherits_visibility && parent.invisible);
         nodes[i].hidden = all[i].invisible || node->never_shown;
         if (node->morph)
             set_weights(node->morph, values, &nodes[i], arena);

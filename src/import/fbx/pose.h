@@ -48,8 +48,8 @@ struct fbx_node {
     bool fixed; /* the file has no such node, and its matrix stays as it is */
     int aim;    /* of a fixed node: one that its -Z is turned towards, or 0 */
     bool inherits_visibility;
-    bool never_shown;
-    const struct fbx_morph *morph; /* optional */
+    bool never_shown, always_visible; /* whatever its own value says */
+    const struct fbx_morph *morph;    /* optional */
 };
 
 struct fbx_rest_pose {

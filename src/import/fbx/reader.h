@@ -22,6 +22,7 @@ struct fbx_reader {
     struct map values; /* the others among the pose's, by object and name */
     bool *keyed;       /* for each of the values that there were once the clips were read */
     size_t keyed_count;
+    bool has_unplayed_keys;
 
     size_t quads; /* that subdivision has made */
 
@@ -30,9 +31,6 @@ struct fbx_reader {
     struct derived_maps derived;
 };
 
-/* For an object that is read again for each that it is connected to. False once that has been too often. */
-bool fbx_count_use(struct fbx_reader *reader, struct fbx_object *object);
-
 /* nodes.c */
 
 /* The tree, with the root first, and a node for each camera and each light that aims at a target. */
@@ -40,6 +38,9 @@ void fbx_read_nodes(struct fbx_reader *reader);
 
 /* The place of a property among the pose's values. One that is no node's own is added when it is first asked for. */
 size_t fbx_value_index(struct fbx_reader *reader, struct fbx_object *object, struct word property);
+
+/* What has a Model's camera, light or group. Before version 7, that is the Model itself. */
+struct fbx_object *fbx_attribute_of(struct fbx_object *model);
 
 /* What places a node's geometry, and not its children. */
 mat4s fbx_geometric_transform(struct fbx_reader *reader, struct fbx_object *model);
@@ -134,7 +135,7 @@ struct fbx_texture_layers {
         int blend_mode;
         float alpha;
     } items[FBX_MOST_LAYERS];
-    size_t count; /* it may be more than there are */
+    size_t count; /* it goes on past FBX_MOST_LAYERS */
 };
 
 /* Of a blend mode's name. */
@@ -148,7 +149,7 @@ void fbx_add_texture_layers(struct fbx_reader *reader, struct fbx_texture_layers
 struct map_use fbx_read_map(struct fbx_reader *reader, const struct fbx_texture_layers *layers,
                             const struct fbx_geometry *geometry);
 
-/* The name of its file, which is "" if it has none. */
+/* The name of its file, or of the bitmap that it passes on; "" if there is none. */
 const char *fbx_texture_file(struct fbx_reader *reader, struct fbx_object *texture);
 void fbx_list_embedded_files(struct fbx_reader *reader);
 

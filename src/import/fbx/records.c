@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-/* Compressed arrays may give this many times the file's size. Meshes shrink about threefold, and flat ones by more. */
-enum { MOST_INFLATION = 100 };
-#define LEAST_INFLATABLE (256 * MEBIBYTE)
+/* Times the file's size. Meshes deflate about threefold, and flat ones by more. */
+enum { ALLOWANCE_RATIO = 100 };
+#define LEAST_ALLOWANCE (256 * MEBIBYTE)
 
 bool fbx_file_read(struct fbx_file *file)
 {
     const struct buffer *bytes = &file->importer->file;
-    file->inflatable = MIN(MAX(bytes->size * MOST_INFLATION, LEAST_INFLATABLE), 4 * IMPORT_MAX_FILE_SIZE);
+    file->allowance = MIN(MAX(bytes->size * ALLOWANCE_RATIO, LEAST_ALLOWANCE), 4 * IMPORT_MAX_FILE_SIZE);
     file->binary = text_starts_with(bytes->data, "Kaydara FBX Binary");
     (void)ARRAY_PUSH(file->records, file->record_count);
     bool ok = file->binary ? fbx_binary_read(file) : importer_decode_text(file->importer) && fbx_text_read(file);
@@ -43,6 +43,22 @@ bool fbx_damaged(struct fbx_file *file, const char *at, const char *format, ...)
                         : importer_damaged(file->importer, scanner_line(&(struct scanner){start, at}), "%s", what);
 }
 
+bool fbx_afford(struct fbx_file *file, const char *at, size_t bytes)
+{
+    if (bytes > file->allowance)
+        return fbx_damaged(file, at, "its compressed and shared parts pass the limit of %d times its size",
+                           ALLOWANCE_RATIO);
+    file->allowance -= bytes;
+    return !file->failed;
+}
+
+bool fbx_afford_record(struct fbx_file *file, const struct fbx_record *record)
+{
+    enum { OVERHEAD = 256 };
+    return !record || fbx_afford(file, record->name.text,
+                                 OVERHEAD + (size_t)(record[record->descendants].values_end - record->name.text));
+}
+
 const struct fbx_record *fbx_child(const struct fbx_record *parent, const char *name)
 {
     FBX_EACH_CHILD (child, parent)
@@ -65,21 +81,21 @@ struct fbx_value fbx_next(struct fbx_values *values)
     return value;
 }
 
-static struct fbx_value first_value(struct fbx_file *file, const struct fbx_record *parent, const char *name)
+struct fbx_value fbx_first(struct fbx_file *file, const struct fbx_record *record)
 {
-    struct fbx_values values = fbx_values(file, fbx_child(parent, name));
+    struct fbx_values values = fbx_values(file, record);
     return fbx_next(&values);
 }
 
 double fbx_number(struct fbx_file *file, const struct fbx_record *parent, const char *name, double otherwise)
 {
-    struct fbx_value value = first_value(file, parent, name);
+    struct fbx_value value = fbx_first(file, fbx_child(parent, name));
     return (value.type == FBX_NUMBER || value.type == FBX_LETTER) && isfinite(value.number) ? value.number : otherwise;
 }
 
 struct word fbx_string(struct fbx_file *file, const struct fbx_record *parent, const char *name)
 {
-    return first_value(file, parent, name).text;
+    return fbx_first(file, fbx_child(parent, name)).text;
 }
 
 char *fbx_copy_string(const struct fbx_file *file, struct word string, struct arena *arena)

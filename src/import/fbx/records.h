@@ -18,8 +18,8 @@ struct fbx_file {
     int version;                /* 7400 for 7.4 */
     struct fbx_record *records; /* the first has no name, and holds the rest */
     size_t record_count;
-    size_t inflatable; /* how many more bytes compressed arrays may give */
-    bool failed;       /* the importer's error is filled. Reading may go on, and gets empty values. */
+    size_t allowance; /* how many more bytes may be inflated, or read again */
+    bool failed;      /* the importer's error is filled. Reading may go on, and gets empty values. */
 };
 
 enum { FBX_MAX_DEPTH = 64 };
@@ -29,6 +29,12 @@ void fbx_file_finish(struct fbx_file *file);
 
 /* Fills the error unless that has been done, with the line or the offset of a byte of the file. Gives false. */
 __attribute__((format(printf, 3, 4))) bool fbx_damaged(struct fbx_file *file, const char *at, const char *format, ...);
+
+/* Takes so many bytes from the allowance, or fails. */
+bool fbx_afford(struct fbx_file *file, const char *at, size_t bytes);
+
+/* The same for a record that is read again for each object that shares it. */
+bool fbx_afford_record(struct fbx_file *file, const struct fbx_record *record);
 
 #define FBX_EACH_CHILD(child, parent)                                                                              \
     for (const struct fbx_record *child = (parent) ? (parent) + 1 : NULL; /* NOLINT(bugprone-macro-parentheses) */ \
@@ -55,6 +61,8 @@ struct fbx_values fbx_values(struct fbx_file *file, const struct fbx_record *rec
 
 /* After the last, the type is FBX_NONE. */
 struct fbx_value fbx_next(struct fbx_values *values);
+
+struct fbx_value fbx_first(struct fbx_file *file, const struct fbx_record *record);
 
 /* The first value of a child. */
 double fbx_number(struct fbx_file *file, const struct fbx_record *parent, const char *name, double otherwise);

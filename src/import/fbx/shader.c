@@ -193,7 +193,8 @@ struct map_source fbx_input_map(const struct fbx_shader *shader, enum fbx_input 
 
 bool fbx_inputs_share_file(const struct fbx_shader *shader, enum fbx_input a, enum fbx_input b)
 {
-    return shader->maps[a].count == 1 && shader->maps[b].count == 1 &&
-           text_equal(fbx_texture_file(shader->reader, shader->maps[a].items->texture),
-                      fbx_texture_file(shader->reader, shader->maps[b].items->texture));
+    if (shader->maps[a].count != 1 || shader->maps[b].count != 1)
+        return false;
+    const char *file = fbx_texture_file(shader->reader, shader->maps[a].items->texture);
+    return *file && text_equal(file, fbx_texture_file(shader->reader, shader->maps[b].items->texture));
 }

@@ -5,6 +5,10 @@
 #include "base/files/path.h"
 #include "import/fbx/reader.h"
 
+#define BAKE "bake it to an image, and export the model again"
+
+enum { MAPPING_UV = 6 };
+
 /* The first of FBX's blend modes, by their numbers. */
 static const struct {
     const char *names;
@@ -33,13 +37,16 @@ void fbx_add_texture_layers(struct fbx_reader *reader, struct fbx_texture_layers
 {
     if (word_is(object->class, "Texture"))
         fbx_add_texture_layer(layers, (struct fbx_texture_layer){object, .alpha = 1});
-    if (!word_is(object->class, "LayeredTexture") || !fbx_count_use(reader, object))
+    if (!word_is(object->class, "LayeredTexture") || !fbx_afford_record(&reader->scene.file, object->record))
         return;
     struct fbx_scene *scene = &reader->scene;
     struct fbx_array modes = fbx_array(&scene->file, object->record, "BlendModes", FBX_INT32, &scene->arena);
     struct fbx_array alphas = fbx_array(&scene->file, object->record, "Alphas", FBX_FLOAT, &scene->arena);
     size_t i = 0;
-    FBX_EACH_SOURCE (link, object, "Texture") {
+    FBX_EACH_SOURCE (link, object, NULL) {
+        if (!word_in(link->source->class, "texture layeredtexture") ||
+            !fbx_afford_record(&scene->file, link->source->record))
+            continue;
         fbx_add_texture_layer(layers,
                               (struct fbx_texture_layer){link->source, i < modes.count ? modes.int32s[i] : 0,
                                                          i < alphas.count ? fminf(fmaxf(alphas.floats[i], 0), 1) : 1});
@@ -61,7 +68,7 @@ static const char *file_of(struct fbx_reader *reader, const struct fbx_object *o
                            &reader->scene.arena);
 }
 
-const char *fbx_texture_file(struct fbx_reader *reader, struct fbx_object *texture)
+static const char *own_file(struct fbx_reader *reader, struct fbx_object *texture)
 {
     const struct fbx_object *video = fbx_source(texture, "Video");
     const char *name = file_of(reader, texture);
@@ -135,33 +142,37 @@ static const struct texture *read_image(struct fbx_reader *reader, struct fbx_ob
     struct fbx_object *video = fbx_source(texture, "Video");
     video = has_content(reader, video) ? video : *name ? map_get(&reader->embedded_files, name, strlen(name)) : NULL;
     struct fbx_object *owner = video ? video : texture;
-    if (owner->uses++)
+    if (owner->read)
         return owner->made;
+    owner->read = true;
     if (video || *name)
         return owner->made = video ? import_texture(reader->importer, read_content(reader, video, name))
                                    : read_file(reader, texture, name);
-    importer_warn(reader->importer, WARNING_MAP_LEFT_OUT, "bake it to an image, and export the model again",
-                  "a texture is missing: `%.*s` names no file", WORD_SHOWN(texture->name));
+    importer_warn(reader->importer, WARNING_MAP_LEFT_OUT, BAKE, "a texture is missing: `%.*s` names no file",
+                  WORD_SHOWN(texture->name));
     return NULL;
 }
 
-/* 3ds Max puts nodes that only pass a bitmap on, or that adjust it, between it and the material. */
-static struct fbx_object *find_bitmap(struct fbx_reader *reader, struct fbx_object *texture)
+/* 3ds Max puts nodes between a bitmap and the material. *lost gets one that does more than pass it on. */
+static struct fbx_object *find_bitmap(struct fbx_reader *reader, struct fbx_object *texture, struct fbx_object **lost)
 {
     enum { DEEPEST = 16 };
-    for (int depth = 0; depth < DEEPEST && !*fbx_texture_file(reader, texture); depth++) {
+    for (int depth = 0; depth < DEEPEST && !*own_file(reader, texture); depth++) {
         const struct fbx_connection *input = fbx_sources(texture->sources, "Texture");
-        const struct fbx_property *kind = fbx_property(&reader->scene, texture, "3dsMax|MaxTexture");
         if (!input)
             break;
         if (fbx_sources(input->next_source, "Texture") ||
             !word_in(fbx_member_name(input->property),
                      "sourcemap normal_map bump_map.shader input.shader normal.shader"))
-            importer_warn(reader->importer, WARNING_MAP_LEFT_OUT, "bake it to an image, and export the model again",
-                          "a map is drawn without its `%.*s` node", WORD_SHOWN(kind ? kind->text : texture->name));
+            *lost = texture;
         texture = input->source;
     }
     return texture;
+}
+
+const char *fbx_texture_file(struct fbx_reader *reader, struct fbx_object *texture)
+{
+    return own_file(reader, find_bitmap(reader, texture, &(struct fbx_object *){0}));
 }
 
 static mat4s about(mat4s matrix, vec3s pivot)
@@ -181,12 +192,17 @@ static vec3s read_placement(struct fbx_scene *scene, struct fbx_object *texture,
                                                                        : fbx_vector(scene, texture, name, otherwise);
 }
 
-static void read_transform(struct fbx_scene *scene, struct fbx_object *texture, struct map_use *use)
+static void read_transform(struct fbx_reader *reader, struct fbx_object *texture, struct map_use *use)
 {
+    struct fbx_scene *scene = &reader->scene;
     vec3s scaling = read_placement(scene, texture, "Scaling", "ModelUVScaling", 1);
-    scaling = scaling.x * scaling.y != 0 ? scaling : glms_vec3_one();
-    mat4s m = glms_mat4_mul(about(fbx_rotation(fbx_vector(scene, texture, "Rotation", 0), 0),
-                                  fbx_vector(scene, texture, "TextureRotationPivot", 0)),
+    scaling = isnormal(scaling.x * scaling.y) ? scaling : glms_vec3_one();
+    vec3s angles = fbx_vector(scene, texture, "Rotation", 0);
+    if (reader->blender_version >= 2.8) { /* it writes the inverses of its mapping's, in radians */
+        scaling = (vec3s){{1 / scaling.x, 1 / scaling.y, 1}};
+        angles = glms_vec3_divs(angles, (float)-radians(1));
+    }
+    mat4s m = glms_mat4_mul(about(fbx_rotation(angles, 0), fbx_vector(scene, texture, "TextureRotationPivot", 0)),
                             about(glms_scale_make(scaling), fbx_vector(scene, texture, "TextureScalingPivot", 0)));
     vec3s moved =
         glms_vec3_add(glms_vec3(m.col[3]), read_placement(scene, texture, "Translation", "ModelUVTranslation", 0));
@@ -199,15 +215,22 @@ static void read_transform(struct fbx_scene *scene, struct fbx_object *texture, 
 static struct map_use read_use(struct fbx_reader *reader, struct fbx_object *given, const struct fbx_geometry *geometry)
 {
     struct fbx_scene *scene = &reader->scene;
-    struct fbx_object *object = find_bitmap(reader, given);
-    const struct texture *image = read_image(reader, object, fbx_texture_file(reader, object));
+    struct fbx_object *lost = NULL, *object = find_bitmap(reader, given, &lost);
+    const struct fbx_property *kind = lost ? fbx_property(scene, lost, "3dsMax|MaxTexture") : NULL;
+    if (lost)
+        importer_warn(reader->importer, WARNING_MAP_LEFT_OUT, BAKE, "a map is drawn without its `%.*s` node",
+                      WORD_SHOWN(kind ? kind->text : lost->name));
+    int mapping = fbx_enum(scene, object, "CurrentMappingType", INT32_MAX, 0);
+    if (mapping && mapping != MAPPING_UV)
+        importer_warn(reader->importer, WARNING_MAP_LEFT_OUT, BAKE, "a projected texture is placed by the mesh's UVs");
+    const struct texture *image = read_image(reader, object, own_file(reader, object));
     if (!image)
         return (struct map_use){0};
     struct texture *texture = ARENA_CLONE(reader->importer->arena, *image);
     struct map_use use = {texture};
     texture->sampling.wrap[0] = fbx_scalar(scene, object, "WrapModeU", 0) != 0 ? WRAP_CLAMP : WRAP_REPEAT;
     texture->sampling.wrap[1] = fbx_scalar(scene, object, "WrapModeV", 0) != 0 ? WRAP_CLAMP : WRAP_REPEAT;
-    read_transform(scene, object, &use);
+    read_transform(reader, object, &use);
     const struct fbx_property *set = fbx_property(scene, object, "UVSet");
     for (int i = MESH_MAX_UV_SETS; set && set->text.length && i >= 0; i--)
         if (geometry->uv_sets[i].length == set->text.length &&
@@ -227,10 +250,12 @@ struct map_use fbx_read_map(struct fbx_reader *reader, const struct fbx_texture_
     size_t count = 0;
     for (size_t i = 0; i < layers->count; i++) {
         const struct fbx_texture_layer *layer = i < FBX_MOST_LAYERS ? &layers->items[i] : NULL;
-        if (!layer || (count && (unsigned)layer->blend_mode >= COUNT_OF(blend_modes))) {
-            importer_warn(reader->importer, WARNING_MAP_LEFT_OUT, "bake its layers into one image",
-                          "a layer of a texture is left out: it has a rare blend mode, or is past the first %d",
-                          FBX_MOST_LAYERS);
+        if (!layer || !word_is(layer->texture->class, "Texture") ||
+            (count && (unsigned)layer->blend_mode >= COUNT_OF(blend_modes))) {
+            importer_warn(
+                reader->importer, WARNING_MAP_LEFT_OUT, "bake its layers into one image",
+                "a layer of a texture is left out: it has layers itself, or a rare blend mode, or is past the first %d",
+                FBX_MOST_LAYERS);
             continue;
         }
         struct map_use use = read_use(reader, layer->texture, geometry);

@@ -7,15 +7,14 @@ enum display_level { USE_LOD, SHOW, HIDE };
 
 static enum display_level display_level(struct fbx_reader *reader, struct fbx_object *group, size_t level)
 {
-    struct fbx_object *attribute = fbx_source(group, "NodeAttribute");
     const char *name = text_format(&reader->scene.arena, "DisplayLevels|Level%zu", level);
-    return (enum display_level)fbx_enum(&reader->scene, attribute ? attribute : group, name, HIDE + 1, USE_LOD);
+    return (enum display_level)fbx_enum(&reader->scene, group, name, HIDE + 1, USE_LOD);
 }
 
 /* The finest level that is to be shown, or else that is not hidden. The children are the levels, in order. */
 static void choose_level(struct fbx_reader *reader, size_t first, size_t end, bool *excluded)
 {
-    struct fbx_object *group = reader->models[reader->nodes[first].parent];
+    struct fbx_object *group = fbx_attribute_of(reader->models[reader->nodes[first].parent]);
     size_t chosen = end;
     for (size_t i = first; i < end; i++) {
         enum display_level level = display_level(reader, group, i - first);
@@ -25,9 +24,9 @@ static void choose_level(struct fbx_reader *reader, size_t first, size_t end, bo
     }
     for (size_t i = first; i < end; i++)
         excluded[i] |= i != chosen;
-    /* Maya saves as invisible the levels that its own camera did not need. */
+    /* Maya saves or keys as invisible the levels that its own camera did not need. */
     if (chosen < end)
-        reader->rest->values[chosen * FBX_NODE_VALUES + FBX_VISIBILITY] = glms_vec3_one();
+        reader->rest->nodes[chosen].always_visible = true;
 }
 
 /* The length of a name without an ending such as "_LOD2", whose number goes to *level; 0 if it has none. */
@@ -60,6 +59,13 @@ static void choose_named_levels(struct fbx_reader *reader, size_t first, size_t 
     map_finish(&finest, NULL);
 }
 
+/* Unreal's names for the shapes that stand for a mesh in collisions. */
+static bool is_collision_hull(const char *name)
+{
+    return text_starts_with(name, "UCX_") || text_starts_with(name, "UBX_") || text_starts_with(name, "USP_") ||
+           text_starts_with(name, "UCP_");
+}
+
 void fbx_read_visibility(struct fbx_reader *reader)
 {
     struct fbx_scene *scene = &reader->scene;
@@ -72,12 +78,16 @@ void fbx_read_visibility(struct fbx_reader *reader)
         bool group = parent && word_is(reader->models[parent]->subclass, "LodGroup");
         (group ? choose_level : choose_named_levels)(reader, first, end, excluded);
     }
+    bool has_others = false;
+    for (size_t i = 1; i < count && reader->models[i]; i++)
+        has_others |= word_is(reader->models[i]->subclass, "Mesh") && !is_collision_hull(reader->nodes[i].name);
     for (size_t i = 1; i < count && reader->models[i]; i++) {
         struct fbx_object *model = reader->models[i];
         FBX_EACH_DESTINATION (link, model, "CollectionExclusive")
             excluded[i] |= fbx_scalar(scene, link->destination, "Show", 1) == 0;
         excluded[i] |= excluded[reader->nodes[i].parent];
-        reader->rest->nodes[i].never_shown = excluded[i] || fbx_scalar(scene, model, "Show", 1) == 0;
+        reader->rest->nodes[i].never_shown = excluded[i] || fbx_scalar(scene, model, "Show", 1) == 0 ||
+                                             (has_others && is_collision_hull(reader->nodes[i].name));
         /* In Blender, hiding an object leaves its children in view. */
         reader->rest->nodes[i].inherits_visibility =
             reader->writer != FBX_BY_BLENDER && fbx_scalar(scene, model, "Visibility Inheritance", 1) != 0;
@@ -90,7 +100,7 @@ const bool *fbx_find_shown(struct fbx_reader *reader)
     bool *visible = arena_zeroed(&reader->scene.arena, rest->node_count, sizeof *visible);
     for (size_t i = 0; i < rest->node_count; i++) {
         size_t value = i * FBX_NODE_VALUES + FBX_VISIBILITY;
-        visible[i] = (rest->values[value].x > 0 || reader->keyed[value]) &&
+        visible[i] = (rest->values[value].x > 0 || reader->keyed[value] || rest->nodes[i].always_visible) &&
                      (!i || !rest->nodes[i].inherits_visibility || visible[reader->nodes[i].parent]);
     }
     for (size_t i = 0; i < rest->node_count; i++)

@@ -18,6 +18,12 @@ static mat4s light_direction(const struct builtin_state *state)
     return (mat4s){.col = {glms_vec4(state->lighting->lights[state->element].direction, 0)}};
 }
 
+static mat4s light_colour(const struct builtin_state *state)
+{
+    const struct light *light = &state->lighting->lights[state->element];
+    return (mat4s){.col = {glms_vec4(glms_vec3_scale(vec3_at(light->color, 0), (float)light->intensity), 0)}};
+}
+
 static mat4s scene_radius(const struct builtin_state *state)
 {
     return builtin_vector(state->extent->radius, 0, 0, 0);
@@ -27,6 +33,7 @@ const struct builtin lighting_builtins[] = {
     {"glshot_environmentMatrix", to_environment, true, true},
     {"glshot_lightPositions", light_position, false, true},
     {"glshot_lightDirections", light_direction, false, true},
+    {"glshot_lightColors", light_colour, false, true},
     {"glshot_sceneRadius", scene_radius},
     {0},
 };
@@ -81,7 +88,7 @@ static void add_shadows(struct effect *effect, const struct setup *setup, const 
 void lighting_add_lights(struct effect *effect, const struct step *step)
 {
     const struct setup *setup = step->plan->setup;
-    vec4s colours[SETUP_MAX_LIGHTS], falloffs[SETUP_MAX_LIGHTS];
+    vec4s falloffs[SETUP_MAX_LIGHTS];
     bool limited = false;
     if (!setup->light_count)
         return;
@@ -89,14 +96,12 @@ void lighting_add_lights(struct effect *effect, const struct step *step)
         const struct light *light = &setup->lights[i].light;
         bool spot = light->kind == LIGHT_SPOT, ranged = light->range > 0 && light->kind != LIGHT_DIRECTIONAL;
         double outer = cos(radians(light->outer_cone)), slope = 1 / fmax(cos(radians(light->inner_cone)) - outer, 1e-3);
-        colours[i] = glms_vec4(glms_vec3_scale(vec3_at(light->color, 0), (float)light->intensity), 0);
         falloffs[i] = (vec4s){
             {spot ? (float)slope : 0, spot ? (float)(-outer * slope) : 1, ranged ? (float)(1 / light->range) : 0}};
         limited |= spot || ranged;
     }
     effect_define(effect, "LIGHTS", text_format(effect->arena, "%zu", setup->light_count));
     effect_define_if(effect, "LIGHT_FALLOFF", limited);
-    effect_set_floats(effect, "u_lightColors", (const float *)colours, setup->light_count * 4);
     effect_set_floats(effect, "u_lightFalloffs", (const float *)falloffs, setup->light_count * 4);
     const struct step *maps = plan_find_earlier(step, STEP_SHADOW_MAPS);
     if (maps)

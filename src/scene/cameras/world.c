@@ -10,7 +10,7 @@ static struct camera from_model(const struct setup *setup, const struct view *vi
 {
     const struct model_camera *given = setup->model_camera;
     struct moment moment = moment_at(setup->camera_carrier->moment, view->time);
-    mat4s placed = moment_node_matrix(setup->camera_carrier->object, &moment, given->node);
+    mat4s placed = moment_node(setup->camera_carrier->object, &moment, given->node).matrix;
     /* A node's scale moves its camera, and does not distort it. */
     vec3s back = vec3_unit(glms_vec3(placed.col[2])),
           right = vec3_unit(glms_vec3_cross(glms_vec3(placed.col[1]), back));

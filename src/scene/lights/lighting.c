@@ -15,12 +15,14 @@ void lighting_place(const struct setup *setup, const struct camera *camera, doub
     for (size_t i = 0; i < setup->light_count; i++) {
         const struct setup_light *given = &setup->lights[i];
         mat4s matrix = frame;
+        out->lights[i] = given->light;
         /* A model's own lights are part of it, and turn with it. */
         if (given->carrier) {
             struct moment moment = moment_at(given->carrier->moment, time);
-            matrix = glms_mat4_mul(turn, moment_node_matrix(given->carrier->object, &moment, given->node));
+            struct model_node node = moment_node(given->carrier->object, &moment, given->node);
+            matrix = glms_mat4_mul(turn, node.matrix);
+            out->lights[i].intensity *= !node.hidden;
         }
-        out->lights[i] = given->light;
         out->lights[i].position = glms_mat4_mulv3(matrix, given->light.position, 1);
         out->lights[i].direction = vec3_unit(glms_mat4_mulv3(matrix, given->light.direction, 0));
     }

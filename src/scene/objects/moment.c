@@ -89,13 +89,16 @@ struct pose moment_points(const struct object *object, const struct moment *mome
     return pose_points(object->model, moment->clip, moment->clip_time, placement(object, moment), arena);
 }
 
-mat4s moment_node_matrix(const struct object *object, const struct moment *moment, int node)
+struct model_node moment_node(const struct object *object, const struct moment *moment, int node)
 {
     struct arena arena = {0};
     struct model nodes_alone = *object->model;
     nodes_alone.part_count = 0;
     struct pose pose = pose_model(&nodes_alone, moment->clip, moment->clip_time, placement(object, moment), &arena);
-    mat4s matrix = glms_mat4_mul(pose.placement, pose.nodes[node].matrix);
+    struct model_node posed = pose.nodes[node];
+    posed.matrix = glms_mat4_mul(pose.placement, posed.matrix);
+    posed.weights = NULL;
+    posed.weight_count = 0;
     arena_finish(&arena);
-    return matrix;
+    return posed;
 }

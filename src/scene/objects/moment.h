@@ -32,8 +32,8 @@ bool moment_far_origin(const struct object *object, const struct moment *moment,
 /* The object's `matrix`, or the one that would place it as it stands. */
 struct rows moment_matrix(const struct object *object, const struct moment *moment);
 
-/* From one of the model's nodes to the scene's space, before the view's angle. */
-mat4s moment_node_matrix(const struct object *object, const struct moment *moment, int node);
+/* One of the model's nodes, with no weights. Its matrix leads to the scene's space, before the view's angle. */
+struct model_node moment_node(const struct object *object, const struct moment *moment, int node);
 
 /* In the scene's space, before the view's angle. */
 struct pose moment_pose(const struct object *object, const struct moment *moment, struct arena *arena);
