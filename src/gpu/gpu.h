@@ -107,6 +107,9 @@ struct gpu_texture_desc {
     size_t count;
     bool top_down; /* the top row is at coordinate 0 */
     bool exact;    /* more than 8 bits are kept as 32-bit floats, even if the driver cannot filter those */
+    /* Above 1, `images` goes on with so many mip levels in all, and no others are made. Each has room for `count`
+     * images, of which a volume's use fewer and fewer. */
+    int levels;
 };
 
 struct gpu_texture *gpu_texture_create(struct gpu *gpu, const struct gpu_texture_desc *desc, struct error *err);

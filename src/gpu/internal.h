@@ -62,8 +62,16 @@ struct gpu_texture {
     int size[3];
     struct texture_format stored;
     bool unfilterable, has_levels, has_mipmaps; /* the levels are allocated; and they are up to date */
+    bool own_levels;                            /* they came with it, and are never made */
     enum pixel_format format;                   /* of a target's colour */
 };
+
+/* Its size along an axis at a mip level. Only a volume has fewer layers there. */
+static inline int texture_side(const struct gpu_texture *texture, int axis, int level)
+{
+    int side = texture->size[axis] >> (axis < 2 || texture->shape == GPU_3D ? level : 0);
+    return side ? side : 1;
+}
 
 struct gpu_target {
     struct gpu *gpu;

@@ -4,11 +4,6 @@
 
 #include "gpu/internal.h"
 
-static int side_at(const struct gpu_texture *texture, int axis, int level)
-{
-    return texture->size[axis] >> level ? texture->size[axis] >> level : 1;
-}
-
 /* `name` is a 2D texture of the same size and format, and is bound. */
 static void draw_levels(const struct gpu_texture *texture, GLuint name, int last)
 {
@@ -16,7 +11,7 @@ static void draw_levels(const struct gpu_texture *texture, GLuint name, int last
     for (int level = 1; level <= last; level++) {
         gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, level - 1);
         gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, name, level);
-        gl->Viewport(0, 0, side_at(texture, 0, level), side_at(texture, 1, level));
+        gl->Viewport(0, 0, texture_side(texture, 0, level), texture_side(texture, 1, level));
         gl->DrawArraysInstanced(GL_TRIANGLE_FAN, 0, 4, 1);
     }
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 0);
@@ -26,7 +21,7 @@ static void copy_level(const struct gpu_texture *texture, GLenum from_point, GLu
 {
     const struct gl *gl = &texture->gpu->gl;
     gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, from_point, from, level);
-    gl->CopyTexSubImage2D(to, level, 0, 0, 0, 0, side_at(texture, 0, level), side_at(texture, 1, level));
+    gl->CopyTexSubImage2D(to, level, 0, 0, 0, 0, texture_side(texture, 0, level), texture_side(texture, 1, level));
 }
 
 /* A shader cannot read one face alone, so each goes through a 2D texture. */
@@ -55,8 +50,8 @@ static void draw_mipmaps(struct gpu_texture *texture)
     for (int level = 1; !texture->has_levels && level <= last; level++)
         for (GLenum face = 0; face < (cube ? CUBE_FACES : 1); face++)
             gl->TexImage2D(cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, level, texture->stored.stored,
-                           side_at(texture, 0, level), side_at(texture, 1, level), 0, texture->stored.channels,
-                           texture->stored.type, NULL);
+                           texture_side(texture, 0, level), texture_side(texture, 1, level), 0,
+                           texture->stored.channels, texture->stored.type, NULL);
     texture->has_levels = true;
 
     GLint program, unit, viewport[4], drawn;

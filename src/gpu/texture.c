@@ -53,22 +53,23 @@ static struct gpu_texture *begin_texture(struct gpu *gpu, enum gpu_shape shape, 
     return texture;
 }
 
-static void upload(const struct gpu_texture *texture, int layer, const void *pixels)
+static void upload(const struct gpu_texture *texture, int level, int layer, const void *pixels)
 {
     const struct texture_format *format = &texture->stored;
     const struct gl *gl = &texture->gpu->gl;
-    const int *size = texture->size;
+    const int size[] = {texture_side(texture, 0, level), texture_side(texture, 1, level),
+                        texture_side(texture, 2, level)};
     GLenum point = bind_points[texture->shape];
     if (texture->shape == GPU_1D) {
-        gl->TexImage1D(point, 0, format->stored, size[0], 0, format->channels, format->type, pixels);
+        gl->TexImage1D(point, level, format->stored, size[0], 0, format->channels, format->type, pixels);
     } else if (texture->shape == GPU_3D || texture->shape == GPU_ARRAY) {
         if (layer == 0)
-            gl->TexImage3D(point, 0, format->stored, size[0], size[1], size[2], 0, format->channels, format->type,
+            gl->TexImage3D(point, level, format->stored, size[0], size[1], size[2], 0, format->channels, format->type,
                            NULL);
-        gl->TexSubImage3D(point, 0, 0, 0, layer, size[0], size[1], 1, format->channels, format->type, pixels);
+        gl->TexSubImage3D(point, level, 0, 0, layer, size[0], size[1], 1, format->channels, format->type, pixels);
     } else {
         point = texture->shape == GPU_CUBE ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)layer : point;
-        gl->TexImage2D(point, 0, format->stored, size[0], size[1], 0, format->channels, format->type, pixels);
+        gl->TexImage2D(point, level, format->stored, size[0], size[1], 0, format->channels, format->type, pixels);
     }
 }
 
@@ -125,6 +126,18 @@ static void *convert(const struct image *image, GLenum type, const struct gpu_te
     return rows;
 }
 
+static void upload_level(const struct gpu_texture *texture, const struct gpu_texture_desc *desc, int level)
+{
+    const struct texture_format *format = &texture->stored;
+    const struct image *images = desc->images + (size_t)level * desc->count;
+    for (int i = 0; i < texture_side(texture, 2, level); i++) {
+        bool as_it_is = desc->top_down && (format->type == GL_UNSIGNED_BYTE || format->stored == GL_RGB9_E5);
+        void *converted = as_it_is ? NULL : convert(&images[i], format->type, desc);
+        upload(texture, level, i, as_it_is ? images[i].pixels : converted);
+        free(converted);
+    }
+}
+
 struct gpu_texture *gpu_texture_create(struct gpu *gpu, const struct gpu_texture_desc *desc, struct error *err)
 {
     const struct image *first = desc->images;
@@ -139,12 +152,11 @@ struct gpu_texture *gpu_texture_create(struct gpu *gpu, const struct gpu_texture
     const struct texture_format *format = &texture->stored;
     texture->unfilterable =
         format->channels == GL_RGBA_INTEGER || (format->stored == GL_RGBA32F && !gpu->info.has[GPU_FLOAT_FILTER]);
-    bool as_it_is = desc->top_down && (format->type == GL_UNSIGNED_BYTE || format->stored == GL_RGB9_E5);
-    for (size_t i = 0; i < desc->count; i++) {
-        void *converted = as_it_is ? NULL : convert(&desc->images[i], format->type, desc);
-        upload(texture, (int)i, as_it_is ? desc->images[i].pixels : converted);
-        free(converted);
-    }
+    texture->own_levels = desc->levels > 1;
+    for (int level = 0; level == 0 || level < desc->levels; level++)
+        upload_level(texture, desc, level);
+    if (texture->own_levels)
+        gpu->gl.TexParameteri(bind_points[desc->shape], GL_TEXTURE_MAX_LEVEL, desc->levels - 1);
     if (gpu_check(gpu, err))
         return texture;
     gpu_texture_destroy(texture);
@@ -168,7 +180,7 @@ struct gpu_texture *texture_create_blank(struct gpu *gpu, const struct gpu_targe
                              desc->width, desc->height);
     else
         for (int face = 0; face < (cube ? CUBE_FACES : 1); face++)
-            upload(texture, face, NULL);
+            upload(texture, 0, face, NULL);
     /* Otherwise the driver expects mipmaps, and a format that it can filter. */
     gpu->gl.TexParameteri(point, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gpu->gl.TexParameteri(point, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
@@ -224,8 +236,8 @@ void texture_bind(struct gpu *gpu, GLint unit, const struct gpu_variable *sample
         allowed.minify = allowed.magnify = FILTER_NEAREST;
     if (texture->shape == GPU_RECTANGLE || texture->shape == GPU_CUBE)
         allowed.wrap[0] = allowed.wrap[1] = WRAP_CLAMP;
-    allowed.mipmaps &= !texture->unfilterable && texture->shape != GPU_RECTANGLE;
-    if (allowed.mipmaps && !texture->has_mipmaps)
+    allowed.mipmaps &= (!texture->unfilterable || texture->own_levels) && texture->shape != GPU_RECTANGLE;
+    if (allowed.mipmaps && !texture->has_mipmaps && !texture->own_levels)
         mipmap_generate(texture, bind_points[texture->shape]);
     gl->BindSampler((GLuint)unit, texture_sampler(gpu, &allowed, compare));
 }

@@ -79,6 +79,8 @@ struct row_sink {
     void *user;
 };
 
+struct stack;
+
 /* Errors name no file; the caller adds it. A function that a kind has no use for is NULL. */
 struct codec {
     const char *name;       /* for messages */
@@ -105,6 +107,11 @@ struct codec {
     size_t (*count_frames)(const struct buffer *file); /* 0 for a still */
     bool (*next_frame)(struct animation *animation, struct error *err);
     void (*free_state)(void *state);
+
+    /* Of a GPU texture: see image/stack.h. `stack` starts zeroed. A file that is cut short is refused here. */
+    bool (*read_stack)(const struct buffer *file, struct stack *stack, struct error *err);
+    /* Fills the first `count` images of a level, which have their size and format. The file has passed read_stack. */
+    bool (*decode_level)(const struct buffer *file, int level, struct image *images, int count, struct error *err);
 };
 
 extern const struct codec codec_png, codec_jpeg, codec_webp, codec_exr, codec_npy, codec_pnm, codec_stb;

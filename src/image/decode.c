@@ -89,7 +89,9 @@ bool image_decode_still(const char *name, const struct buffer *file, struct imag
     if (count <= 1)
         return true;
     image_finish(out);
-    return error_at(err, IN_FILE(name), "this is an animation of %zu frames, where one picture is needed", count);
+    return error_at(err, IN_FILE(name), "this is %s of %zu %s, where one picture is needed",
+                    codec_of(file)->read_stack ? "a texture" : "an animation", count,
+                    codec_of(file)->read_stack ? "images" : "frames");
 }
 
 char *image_find_note(struct arena *arena, const struct buffer *file, const char *key)

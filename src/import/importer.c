@@ -46,7 +46,13 @@ bool importer_decode_text(struct importer *importer)
 struct texture *import_texture(struct importer *importer, struct bitmap bitmap)
 {
     struct error err;
-    if (!assets_header(importer->assets, &bitmap, &err)) {
+    const struct bitmap_facts *facts = assets_header(importer->assets, &bitmap, &err);
+    if (facts && facts->stack.count > 1) {
+        error_fill(&err, ERROR_INPUT, NOWHERE, "it holds %d faces or layers, and a map is one image",
+                   facts->stack.count);
+        error_fill_hint(&err, "save the map as a 2D texture");
+    }
+    if (!facts || facts->stack.count > 1) {
         importer_warn(importer, WARNING_MAP_LEFT_OUT, *err.hint ? err.hint : NULL, "a texture is left out: %s: %s",
                       bitmap.path, err.message);
         return NULL;

@@ -6,10 +6,23 @@
 
 #define SPARE_IMAGE_BYTES (8 * MEBIBYTE)
 
+/* The image comes first, so a pointer to either is one to both. */
+struct decoded {
+    struct image image;
+    struct stack stack;
+};
+
 static void destroy_image(void *image)
 {
     image_finish(image);
     free(image);
+}
+
+static const struct image *keep(struct assets *assets, struct digest digest, struct decoded decoded)
+{
+    struct decoded *kept = memory_zeroed(1, sizeof *kept);
+    *kept = decoded;
+    return cache_put(&assets->images, digest, kept, image_bytes(&kept->image), destroy_image);
 }
 
 /* Stands for the bitmap's pixels. False for a file that is yet to be read. */
@@ -37,14 +50,21 @@ static struct bitmap_facts *facts_known(struct assets *assets, const struct bitm
 }
 
 static const struct bitmap_facts *note_facts(struct assets *assets, const struct bitmap *bitmap, struct image shape,
-                                             bool only_header)
+                                             struct stack stack, bool only_header)
 {
     struct digest digest = digest_known(assets, bitmap);
     struct bitmap_facts *facts = cache_get(&assets->facts, digest);
     facts = facts ? facts : cache_put(&assets->facts, digest, memory_zeroed(1, sizeof *facts), 1, free);
     shape.data = NULL;
-    *facts = (struct bitmap_facts){digest, shape, only_header};
+    *facts = (struct bitmap_facts){digest, shape, stack, only_header};
     return facts;
+}
+
+static const struct bitmap_facts *note_decoded(struct assets *assets, const struct bitmap *bitmap,
+                                               const struct image *image)
+{
+    const struct decoded *decoded = cache_get(&assets->images, digest_known(assets, bitmap));
+    return note_facts(assets, bitmap, *image, decoded ? decoded->stack : (struct stack){0}, false);
 }
 
 const char *assets_damage(const struct assets *assets, const struct bitmap *bitmap)
@@ -74,11 +94,9 @@ const struct bitmap_facts *assets_undecoded(struct assets *assets, const struct 
                                                                                                             : NULL;
 }
 
-void assets_keep(struct assets *assets, struct digest digest, struct image image)
+void assets_keep(struct assets *assets, const struct bitmap_facts *facts, struct image image)
 {
-    struct image *kept = memory_zeroed(1, sizeof *kept);
-    *kept = image;
-    cache_put(&assets->images, digest, kept, image_bytes(kept), destroy_image);
+    keep(assets, facts->digest, (struct decoded){image, facts->stack});
 }
 
 static const struct image *decode(struct assets *assets, const struct bitmap *bitmap, const struct buffer *file,
@@ -88,12 +106,11 @@ static const struct image *decode(struct assets *assets, const struct bitmap *bi
     const struct image *known = cache_get(&assets->images, digest);
     if (known)
         return known;
-    struct image *image = memory_zeroed(1, sizeof *image);
+    struct image image = {0};
     assets->decodes++;
     struct error failure = {0};
-    if (photo_decode(bitmap->path, file, bitmap->heed, image, &failure))
-        return cache_put(&assets->images, digest, image, image_bytes(image), destroy_image);
-    free(image);
+    if (photo_decode(bitmap->path, file, bitmap->heed, &image, &failure))
+        return keep(assets, digest, (struct decoded){image, stack_of(file)});
     if (assets_note_damage(assets, bitmap, &failure))
         return substitute_for(assets, bitmap);
     *err = failure;
@@ -132,7 +149,7 @@ const struct bitmap_facts *assets_facts(struct assets *assets, const struct bitm
     if (known && !known->only_header)
         return known;
     const struct image *image = assets_image(assets, bitmap, place, err);
-    return image ? note_facts(assets, bitmap, *image, false) : NULL;
+    return image ? note_decoded(assets, bitmap, image) : NULL;
 }
 
 const struct bitmap_facts *assets_header(struct assets *assets, const struct bitmap *bitmap, struct error *err)
@@ -146,12 +163,66 @@ const struct bitmap_facts *assets_header(struct assets *assets, const struct bit
         struct image shape;
         known = facts_known(assets, bitmap);
         if (!known && image_read_header(bytes, &shape))
-            known = note_facts(assets, bitmap, shape, true);
+            known = note_facts(assets, bitmap, shape, stack_of(bytes), true);
         const struct image *image = known ? NULL : decode(assets, bitmap, bytes, err);
-        known = image ? note_facts(assets, bitmap, *image, false) : known;
+        known = image ? note_decoded(assets, bitmap, image) : known;
     }
     buffer_finish(&file);
     return known;
+}
+
+struct stack assets_stack(struct assets *assets, const struct bitmap *bitmap)
+{
+    const struct bitmap_facts *facts = facts_known(assets, bitmap);
+    facts = facts ? facts : assets_facts(assets, bitmap, NOWHERE, &(struct error){0});
+    return facts ? facts->stack : (struct stack){0};
+}
+
+struct stack assets_texture_stack(struct assets *assets, const struct texture *texture)
+{
+    struct stack all = {.levels = STACK_MAX_LEVELS, .cube = texture->cube};
+    for (size_t i = 0; i < texture->bitmap_count; i++) {
+        struct stack one = assets_stack(assets, &texture->bitmaps[i]);
+        all.count += one.count ? one.count : 1;
+        all.levels = one.levels < 1 ? 1 : one.levels < all.levels ? one.levels : all.levels;
+        all.cube |= one.cube && one.count == CUBE_FACES;
+        all.volume |= one.volume && texture->bitmap_count == 1;
+    }
+    return all;
+}
+
+static bool decode_levels(const struct bitmap *bitmap, const struct buffer *file, int first, struct image_levels out,
+                          struct arena *arena, struct error *err)
+{
+    struct stack stack = stack_of(file);
+    bool ok = true;
+    for (int level = first; ok && level < out.count; level++) {
+        struct image *images = out.images + (size_t)level * out.stride;
+        ok = stack_decode(bitmap->path, file, level, images, err);
+        for (int i = 0; i < stack_count_at(&stack, level); i++)
+            if (arena_adopt(arena, images[i].data) && ok)
+                photo_tags_apply(&stack, bitmap->heed, &images[i]);
+    }
+    return ok;
+}
+
+bool assets_levels(struct assets *assets, const struct bitmap *bitmap, struct place place, struct image_levels out,
+                   struct arena *arena, struct error *err)
+{
+    bool single = assets_stack(assets, bitmap).count <= 1;
+    const struct image *first = single ? assets_image(assets, bitmap, place, err) : NULL;
+    if (first)
+        *out.images = *first;
+    if (single && (!first || out.count == 1))
+        return first != NULL;
+    struct digest before = digest_known(assets, bitmap);
+    struct buffer file = {0}, embedded = {(char *)bitmap->data, bitmap->size};
+    bool ok = bitmap->data || inputs_load(&assets->inputs, bitmap->path, IMAGE_MAX_FILE_SIZE, place, &file, err);
+    if (ok && !bitmap->data && !digest_equal(before, digest_known(assets, bitmap)))
+        ok = error_at(err, IN_FILE(bitmap->path), "the image changed while it was being read");
+    ok = ok && decode_levels(bitmap, bitmap->data ? &embedded : &file, single, out, arena, err);
+    buffer_finish(&file);
+    return ok || error_relocate(err, place);
 }
 
 bool assets_check_texture(struct assets *assets, const struct texture *texture, struct error *err)
@@ -163,6 +234,9 @@ bool assets_check_texture(struct assets *assets, const struct texture *texture, 
             return false;
         const struct image *image = &facts->shape;
         first = first ? first : image;
+        if (texture->bitmap_count > 1 && facts->stack.count > 1)
+            return error_at(err, texture->place, "image %zu holds %d images itself, so it must be the only file", i + 1,
+                            facts->stack.count);
         if (texture->cube && image->width != image->height)
             return error_at(err, texture->place, "a cube map's faces must be square, but face %zu is %dx%d", i + 1,
                             image->width, image->height);

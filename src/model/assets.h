@@ -5,6 +5,7 @@
 
 #include "base/cache.h"
 #include "base/files/inputs.h"
+#include "image/stack.h"
 #include "model/texture.h"
 
 /* A zeroed set is empty and ready. */
@@ -27,6 +28,7 @@ struct assets {
 struct bitmap_facts {
     struct digest digest; /* of its content, and what it heeds */
     struct image shape;   /* with no pixels */
+    struct stack stack;   /* `shape` is its first image's */
     bool only_header;     /* it may yet fail to decode, and be opaque though `opaque` is false */
 };
 
@@ -47,7 +49,7 @@ const char *assets_damage(const struct assets *assets, const struct bitmap *bitm
 const struct bitmap_facts *assets_undecoded(struct assets *assets, const struct bitmap *bitmap);
 
 /* Takes over the pixels of such a bitmap. */
-void assets_keep(struct assets *assets, struct digest digest, struct image image);
+void assets_keep(struct assets *assets, const struct bitmap_facts *facts, struct image image);
 
 /* Its pixels if they are at hand, or NULL. */
 const struct image *assets_decoded(struct assets *assets, const struct bitmap *bitmap);
@@ -55,6 +57,24 @@ const struct image *assets_decoded(struct assets *assets, const struct bitmap *b
 /* Decodes the bitmap unless its pixels are at hand. They last until assets_trim. */
 const struct image *assets_image(struct assets *assets, const struct bitmap *bitmap, struct place place,
                                  struct error *err);
+
+/* What the bitmap's header says. It is decoded only if nothing is known of it yet. Zeroed on failure. */
+struct stack assets_stack(struct assets *assets, const struct bitmap *bitmap);
+
+/* The counts and the kind of what all of a checked texture's bitmaps hold together. */
+struct stack assets_texture_stack(struct assets *assets, const struct texture *texture);
+
+/* Room for some levels, each of which begins `stride` images after the last. */
+struct image_levels {
+    struct image *images;
+    int count;
+    size_t stride;
+};
+
+/* Gives all the images of the bitmap's first levels, which it must have. Their pixels are the arena's, or as
+ * assets_image's are. */
+bool assets_levels(struct assets *assets, const struct bitmap *bitmap, struct place place, struct image_levels out,
+                   struct arena *arena, struct error *err);
 
 /* Checks that each of a texture's bitmaps decodes, and that they agree in size. */
 bool assets_check_texture(struct assets *assets, const struct texture *texture, struct error *err);

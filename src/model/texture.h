@@ -36,11 +36,12 @@ struct texture {
     bool depth;         /* that pass's depth rather than its colour */
     bool straight;      /* that pass's colour, divided by its alpha */
     const struct bitmap *bitmaps;
-    size_t bitmap_count; /* one, a cube's six faces, or the layers of an array or a volume */
+    size_t bitmap_count; /* one, a cube's six faces, or the layers of an array or a volume; one file may hold all */
     bool cube;
     bool faces_flipped; /* a cube's faces have their bottom rows where GL expects the top */
     bool top_down;      /* coordinate (0, 0) is the top left, as in glTF */
     bool srgb;          /* shaders get its colours decoded to linear light */
+    bool untagged;      /* as a map, its use says what its colours are, whatever its file does; as in glTF */
     struct sampling sampling;
 };
 

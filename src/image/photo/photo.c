@@ -59,6 +59,8 @@ bool photo_decode(const char *name, const struct buffer *file, enum photo_heed h
                                    : image_decode(name, file->data, file->size, out, err);
     if (ok && heed & PHOTO_ORIENTATION && metadata.orientation > 1 && metadata.orientation < COUNT_OF(orientations))
         ok = turn_upright(out, orientations[metadata.orientation], err);
+    if (ok && heed)
+        photo_tags_apply((struct stack[]){stack_of(file)}, heed, out);
     buffer_finish(&metadata.profile);
     if (!ok)
         image_finish(out);

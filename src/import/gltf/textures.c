@@ -128,6 +128,7 @@ struct map_use gltf_read_map(struct gltf_reader *reader, struct gltf_item info)
     struct texture *texture = &reader->textures[given.index];
     *texture = (struct texture){.place = IN_FILE(reader->importer->path),
                                 .top_down = true,
+                                .untagged = true,
                                 .sampling = read_sampler(reader, gltf_follow(reader, given, "sampler", "samplers"))};
     struct gltf_item transform = gltf_extension(info, "KHR_texture_transform");
     float offset[2] = {0, 0}, scale[2] = {1, 1}, angle = (float)gltf_real(reader, transform, "rotation", 0);

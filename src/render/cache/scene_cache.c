@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "image/cubemap.h"
 #include "model/sides/sides.h"
+#include "render/cache/texture_images.h"
 
 enum { SPARE_SHADERS = 32 };
 #define SPARE_TEXTURE_BYTES (32 * MEBIBYTE)
@@ -245,17 +245,17 @@ bool scene_cache_deform(struct scene_cache *cache, const struct model *model)
     return true;
 }
 
-static bool check_fit(const struct texture *texture, const struct image *first, const struct gpu_variable *sampler,
-                      struct error *err)
+static bool check_fit(const struct texture *texture, const struct stack *stack, const struct image *first,
+                      const struct gpu_variable *sampler, struct error *err)
 {
     bool layered = sampler->shape == GPU_3D || sampler->shape == GPU_ARRAY;
     const char *needs = NULL;
     if (sampler->texel == GPU_TEXEL_SHADOW)
         needs = "a pass's depth, as in {pass: NAME, depth: true}";
-    else if (sampler->shape == GPU_CUBE && !texture->cube && texture->bitmap_count > 1)
+    else if (sampler->shape == GPU_CUBE && !stack->cube && stack->count > 1)
         needs = "a cube map or a panorama, not layers";
-    else if (sampler->shape != GPU_CUBE && !layered && texture->bitmap_count > 1)
-        needs = texture->cube ? "one image, not a cube map" : "one image, not layers";
+    else if (sampler->shape != GPU_CUBE && !layered && stack->count > 1)
+        needs = stack->cube ? "one image, not a cube map" : "one image, not layers";
     else if (sampler->shape == GPU_1D && first->height > 1)
         needs = "an image one pixel high";
     else if (sampler->texel != GPU_TEXEL_FLOAT && first->format == IMAGE_FLOAT)
@@ -267,23 +267,9 @@ static struct gpu_texture *upload(struct scene_cache *cache, const struct textur
                                   const struct gpu_variable *sampler, struct gpu_texture_desc desc, struct error *err)
 {
     struct arena scratch = {0};
-    struct image faces[CUBE_FACES], *images = arena_zeroed(&scratch, desc.count, sizeof *images);
-    for (size_t i = 0; i < desc.count; i++) {
-        const struct image *image = assets_image(cache->assets, &texture->bitmaps[i], texture->place, err);
-        if (!image) {
-            arena_finish(&scratch);
-            return NULL;
-        }
-        images[i] = *image;
-    }
-    desc.images = images;
-    if (desc.shape == GPU_CUBE && desc.count == 1) {
-        cubemap_from_image(images, faces, &scratch);
-        desc.images = faces;
-        desc.count = CUBE_FACES;
-    }
-    struct gpu_texture *uploaded = gpu_texture_create(cache->device->gpu, &desc, err);
-    if (!uploaded) {
+    bool gathered = texture_images_gather(cache->assets, texture, desc.exact, &desc, &scratch, err);
+    struct gpu_texture *uploaded = gathered ? gpu_texture_create(cache->device->gpu, &desc, err) : NULL;
+    if (gathered && !uploaded) {
         error_add_detail(err, "for `%s`: %s", sampler->name, texture->bitmaps->path ? texture->bitmaps->path : "");
         error_relocate(err, texture->place);
     }
@@ -297,18 +283,18 @@ struct gpu_texture *scene_cache_texture(struct scene_cache *cache, const struct 
     const struct gpu_texture_desc desc = {
         .shape = sampler->shape,
         .texel = texture->srgb ? GPU_TEXEL_SRGB : sampler->texel,
-        .count = texture->bitmap_count,
         .top_down = sampler->shape == GPU_CUBE ? !texture->faces_flipped : texture->top_down,
         .exact = exact,
     };
     struct digest key = digest_of((char[]){(char)desc.shape, (char)desc.texel, (char)desc.top_down, (char)exact}, 4);
+    const struct stack stack = assets_texture_stack(cache->assets, texture);
     size_t bytes = 0;
-    for (size_t i = 0; i < desc.count; i++) {
+    for (size_t i = 0; i < texture->bitmap_count; i++) {
         const struct bitmap_facts *facts = assets_facts(cache->assets, &texture->bitmaps[i], texture->place, err);
-        if (!facts || !check_fit(texture, &facts->shape, sampler, err))
+        if (!facts || !check_fit(texture, &stack, &facts->shape, sampler, err))
             return NULL;
         key = bitmap_add_substitute(digest_add(key, &facts->digest, sizeof facts->digest), &texture->bitmaps[i]);
-        bytes += image_bytes(&facts->shape);
+        bytes += image_bytes(&facts->shape) * (size_t)stack_count_at(&facts->stack, 0);
     }
     struct gpu_texture *uploaded = cache_get(&cache->textures, key);
     if (uploaded)

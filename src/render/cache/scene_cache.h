@@ -58,7 +58,8 @@ struct gpu_program *scene_cache_program(struct scene_cache *cache, const struct 
 /* `data` is `count` floats or indices, which last as long as the scene. With `to_whole`, floats become integers. */
 const struct gpu_buffer *scene_cache_buffer(struct scene_cache *cache, const void *data, size_t count, bool to_whole);
 
-/* The texture's images, in the form that a sampler needs. `exact` is as in struct gpu_texture_desc. */
+/* The texture's images, in the form that a sampler needs. `exact` is as in struct gpu_texture_desc, and also
+ * keeps a file's own mip levels. */
 struct gpu_texture *scene_cache_texture(struct scene_cache *cache, const struct texture *texture,
                                         const struct gpu_variable *sampler, bool exact, struct error *err);
 

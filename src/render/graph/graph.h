@@ -10,6 +10,7 @@ struct texture_use {
     struct graph_step *step; /* in place of `uploaded` */
     int output;              /* of that step, as gpu_target_texture takes it */
     struct size size;        /* of the image, unless there is a step */
+    int layers;              /* likewise; 1 for a cube */
 };
 
 /* Where a uniform's value comes from. One member is set, or none for a uniform of an unsupported type. */

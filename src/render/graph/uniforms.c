@@ -10,7 +10,7 @@ static struct size size_of(const struct texture_use *use)
 
 static double depth_of(const struct texture_use *use)
 {
-    return !use->texture ? 0 : use->step || use->texture->cube ? 1 : (double)use->texture->bitmap_count;
+    return !use->texture ? 0 : use->step ? 1 : use->layers;
 }
 
 static struct gpu_texture *texture_of(const struct texture_use *use)

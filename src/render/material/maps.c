@@ -14,6 +14,8 @@ struct samplers {
 static size_t sampler_for(struct samplers *samplers, struct texture texture)
 {
     struct digest digest = texture_digest((struct digest){0}, &texture);
+    if (texture.bitmap_count)
+        digest = digest_add(digest, &texture.bitmaps->heed, sizeof texture.bitmaps->heed);
     for (size_t i = 0; i < samplers->count; i++)
         if (digest_equal(samplers->digests[i], digest))
             return i;
@@ -86,6 +88,27 @@ static bool add_samplers(struct effect *effect, const struct samplers *samplers,
     return !packed_count || add_array(effect, packed, packed_count, assets, err);
 }
 
+static bool holds_normals(enum material_map map)
+{
+    return map == MAP_NORMAL || map == MAP_CLEARCOAT_NORMAL;
+}
+
+void maps_heed_files(struct material *material, struct assets *assets, struct arena *arena)
+{
+    for (enum material_map i = 0; i < MAP_COUNT; i++) {
+        const struct texture *texture = material->maps[i].texture;
+        if (!texture || texture->bitmap_count != 1)
+            continue;
+        bool colours = material_maps[i].srgb && !texture->untagged;
+        if (!colours && !holds_normals(i))
+            continue;
+        struct stack stack = assets_stack(assets, texture->bitmaps);
+        enum photo_heed heed = photo_tags_changing(&stack, colours ? PHOTO_PROFILE | PHOTO_TRANSFER : PHOTO_NORMALS);
+        if (heed)
+            material->maps[i].texture = texture_heeding(arena, texture, heed);
+    }
+}
+
 /* A map that does not decode is replaced by a neutral value, which for most is white. */
 static struct texture texture_of(const struct material_use *use, enum material_map map, struct arena *arena)
 {
@@ -95,8 +118,7 @@ static struct texture texture_of(const struct material_use *use, enum material_m
     texture.srgb = material_maps[map].srgb;
     if (!texture.pass && texture.bitmap_count == 1) {
         struct bitmap *bitmap = ARENA_CLONE(arena, *texture.bitmaps);
-        bool normals = map == MAP_NORMAL || map == MAP_CLEARCOAT_NORMAL;
-        bitmap->substitute = map == MAP_ANISOTROPY ? along_tangent : normals ? flat : white;
+        bitmap->substitute = map == MAP_ANISOTROPY ? along_tangent : holds_normals(map) ? flat : white;
         texture.bitmaps = bitmap;
     }
     return texture;

@@ -27,3 +27,7 @@ struct map_sampler {
  * each set that is read. */
 bool maps_add(struct effect *effect, const struct material_use *use, struct wanted_maps maps,
               const struct map_sampler *sampler, struct assets *assets, unsigned *uv_sets, struct error *err);
+
+/* Has each map decoded as its use needs, where its file says that it holds linear colours, or two channels of normals.
+ */
+void maps_heed_files(struct material *material, struct assets *assets, struct arena *arena);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "render/material/maps.h"
 
 /* All but its pose and its model that says how an object is drawn, and where that is written, for warnings. */
 static struct digest digest_appearance(const struct setup_object *given)
@@ -17,9 +18,12 @@ static struct digest digest_appearance(const struct setup_object *given)
 
 /* Whether a user's shader reads tangents is known only once it is linked, which is too late for joints and morphs. So
  * it gets them in any case, on the vertices that it has. */
-static struct material_use use_of(const struct setup_object *given, size_t part, struct scene_cache *cache)
+static struct material_use use_of(const struct setup_object *given, size_t part, struct scene_cache *cache,
+                                  struct arena *arena)
 {
     struct material_use use = material_use_of(given, part);
+    if (!object_has_own_shader(use.object))
+        maps_heed_files(&use.material, cache->assets, arena);
     const struct surface *surface = use.surface;
     bool needed = material_needs_tangents(&use);
     bool deforms = object_has_own_shader(use.object) && (surface->influence_count || surface->target_count);
@@ -75,7 +79,7 @@ const struct instances *instances_make(const struct setup *setup, struct setup_o
             if (!*slot) {
                 next->group = (uint32_t)made.group_count;
                 *ARRAY_PUSH(groups, made.group_count) =
-                    (struct instance_group){given, use_of(given, part, cache), part};
+                    (struct instance_group){given, use_of(given, part, cache, arena), part};
                 *slot = next;
             }
             size_t id = objects.items == setup->objects.items ? setup_id_of(setup, given, part) : 0;

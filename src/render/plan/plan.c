@@ -15,8 +15,10 @@ static const char *sampler_type(const struct plan *plan, const struct texture *t
     size_t index;
     struct error found_again_when_linked;
     const struct passes *passes = &plan->setup->scene->passes;
-    if (!texture->pass)
-        return texture->cube ? "samplerCube" : texture->bitmap_count > 1 ? "sampler3D" : "sampler2D";
+    if (!texture->pass) {
+        struct stack stack = assets_texture_stack(plan->cache->assets, texture);
+        return stack.cube ? "samplerCube" : stack.count > 1 ? "sampler3D" : "sampler2D";
+    }
     bool cube = !texture->built_in && passes_find(passes, texture, &index, &found_again_when_linked) &&
                 pass_gives(&passes->items[index], PASS_CUBE);
     return cube ? "samplerCube" : "sampler2D";

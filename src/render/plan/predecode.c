@@ -7,7 +7,7 @@
 
 struct decoding {
     const struct bitmap *bitmap;
-    struct digest digest;
+    const struct bitmap_facts *facts;
     struct buffer file;
     struct image image;
     bool ok;
@@ -25,7 +25,7 @@ static void decode(void *user, size_t index)
 static bool is_listed(const struct decoding *decodings, size_t count, struct digest digest)
 {
     for (size_t i = 0; i < count; i++)
-        if (digest_equal(decodings[i].digest, digest))
+        if (digest_equal(decodings[i].facts->digest, digest))
             return true;
     return false;
 }
@@ -44,7 +44,7 @@ void predecode_textures(struct assets *assets, const struct entries *textures)
         if (bitmap->data ||
             (inputs_load(&assets->inputs, bitmap->path, IMAGE_MAX_FILE_SIZE, NOWHERE, &file, &(struct error){0}) &&
              digest_equal(*inputs_digest(&assets->inputs, bitmap->path), facts->digest)))
-            *ARRAY_PUSH(decodings, count) = (struct decoding){bitmap, facts->digest, file};
+            *ARRAY_PUSH(decodings, count) = (struct decoding){bitmap, facts, file};
         else
             buffer_finish(&file);
     }
@@ -52,6 +52,6 @@ void predecode_textures(struct assets *assets, const struct entries *textures)
     parallel_for(count, assets->threads, decode, decodings);
     for (size_t i = 0; i < count; i++)
         if (decodings[i].ok)
-            assets_keep(assets, decodings[i].digest, decodings[i].image);
+            assets_keep(assets, decodings[i].facts, decodings[i].image);
     free(decodings);
 }

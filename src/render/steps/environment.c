@@ -1,4 +1,5 @@
 /* The environment, blurred for each roughness, and as a backdrop. */
+#include "render/cache/texture_images.h"
 #include "render/ibl/prefilter.h"
 #include "render/ibl/studio.h"
 #include "render/material/lighting.h"
@@ -27,14 +28,10 @@ static bool bake_image(const struct bake_input *input, struct gpu_texture_desc *
 {
     const struct plan *plan = input->step->plan;
     const struct texture *texture = plan->setup->view.environment.texture;
-    struct image images[CUBE_FACES];
-    for (size_t i = 0; i < texture->bitmap_count; i++) {
-        const struct image *image = assets_image(plan->cache->assets, &texture->bitmaps[i], texture->place, err);
-        if (!image)
-            return false;
-        images[i] = *image;
-    }
-    *out = prefilter(images, texture->bitmap_count, input->arena);
+    struct gpu_texture_desc given = {GPU_ARRAY};
+    if (!texture_images_gather(plan->cache->assets, texture, false, &given, input->arena, err))
+        return false;
+    *out = prefilter(given.images, given.count, input->arena);
     return true;
 }
 
@@ -45,6 +42,16 @@ static bool bake_pass(const struct bake_input *input, struct gpu_texture_desc *o
     return true;
 }
 
+static bool check_image(struct assets *assets, const struct texture *texture, struct error *err)
+{
+    if (!assets_check_texture(assets, texture, err))
+        return false;
+    struct stack stack = assets_texture_stack(assets, texture);
+    return stack.cube || stack.count == 1 ||
+           error_at(err, texture->place, "an environment is one image or one cube map, but %s has %d layers",
+                    texture->bitmaps->path, stack.count);
+}
+
 bool environment_add_steps(struct plan *plan, struct error *err)
 {
     const struct environment *environment = &plan->setup->view.environment;
@@ -52,7 +59,7 @@ bool environment_add_steps(struct plan *plan, struct error *err)
     plan_add_builtins(plan, lighting_builtins);
     if (environment->kind == ENVIRONMENT_NONE || (texture && texture->pass))
         return true;
-    if (texture && !assets_check_texture(plan->cache->assets, texture, err))
+    if (texture && !check_image(plan->cache->assets, texture, err))
         return false;
     struct digest key = digest_add_text((struct digest){0}, STEP_PREFILTERED);
     for (size_t i = 0; texture && i < texture->bitmap_count; i++) {

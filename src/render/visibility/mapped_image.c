@@ -126,6 +126,8 @@ static bool open_image(struct mapped_image *image, struct assets *assets, struct
     image->wanted = NULL;
     image->whole = false;
     image->error.kind = 0;
+    if (image->bitmap.heed) /* rows come as they are stored */
+        return (image->decoded = assets_image(assets, &image->bitmap, image->place, err)) != NULL;
     image->decoded = assets_decoded(assets, &image->bitmap);
     assets->decodes += !image->decoded;
     return image->decoded || image->bitmap.data ||

@@ -19,7 +19,7 @@ static int add_map(struct sampled_maps *maps, const struct texture *texture, int
     /* Only a model's importer leaves decoding for later, since only its textures may be left out. */
     const struct bitmap_facts *facts = assets_undecoded(maps->assets, texture->bitmaps);
     facts = facts ? facts : assets_facts(maps->assets, texture->bitmaps, texture->place, &found_again_when_checked);
-    if (!facts || facts->shape.format != IMAGE_8_BIT)
+    if (!facts || facts->shape.format != IMAGE_8_BIT || facts->stack.count > 1)
         return -1;
     struct mapped_image *image = mapped_image_get(maps->cache, texture, facts);
     struct sampled_map map = {

@@ -73,7 +73,7 @@ static bool read_environment(struct reader *reader, const struct field *field, c
         return true;
     if (!field_texture(reader, field, node, &environment->texture))
         return false;
-    environment->texture = texture_heeding(reader->arena, environment->texture, PHOTO_ALL);
+    environment->texture = texture_heeding(reader->arena, environment->texture, PHOTO_ALL | PHOTO_TRANSFER);
     return environment->texture->cube || environment->texture->bitmap_count == 1 ||
            reader_expected(reader, node, "studio, none, an image file, or {cube: [six faces]}");
 }

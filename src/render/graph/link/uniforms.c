@@ -115,10 +115,14 @@ static bool find_source(struct linker *linker, const struct entry *entry, struct
         use->output = output.index;
         return ok;
     }
-    const struct bitmap_facts *facts =
-        assets_facts(linker->graph->plan->cache->assets, texture->bitmaps, texture->place, linker->err);
-    use->size = facts ? (struct size){facts->shape.width, facts->shape.height} : (struct size){0};
-    return facts != NULL;
+    struct assets *assets = linker->graph->plan->cache->assets;
+    const struct bitmap_facts *facts = assets_facts(assets, texture->bitmaps, texture->place, linker->err);
+    if (!facts)
+        return false;
+    struct stack stack = assets_texture_stack(assets, texture);
+    use->size = (struct size){facts->shape.width, facts->shape.height};
+    use->layers = stack.cube ? 1 : stack.count;
+    return true;
 }
 
 static bool read_step(struct linker *linker, const struct gpu_variable *sampler, const struct texture_use *use)
