@@ -1,5 +1,8 @@
 #include "helpers.h"
 
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
 #include <string.h>
 
 struct glshot_settings *with(const char *key, ...)
@@ -64,4 +67,25 @@ bool same_frames(const struct glshot_frame *a, const struct glshot_frame *b)
     return a && b && same_images(a->color, b->color) && same_images(a->depth, b->depth) &&
            same_images(a->normal, b->normal) && same_images(a->albedo, b->albedo) && same_images(a->mask, b->mask) &&
            same_images(a->id, b->id);
+}
+
+void begin_own_context(void)
+{
+    EGLDeviceEXT devices[16];
+    EGLint count = 0;
+    ((PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT"))(16, devices, &count);
+    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[count - 1], NULL);
+    assert_true(eglInitialize(display, NULL, NULL));
+    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT,
+                                          (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE});
+    assert_true(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context));
+}
+
+void end_own_context(void)
+{
+    EGLDisplay display = eglGetCurrentDisplay();
+    EGLContext context = eglGetCurrentContext();
+    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(display, context);
+    eglTerminate(display);
 }

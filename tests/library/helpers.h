@@ -22,3 +22,7 @@ void assert_error(struct glshot_error **error, enum glshot_error_kind kind, cons
 
 /* In every channel, to the bit. */
 bool same_frames(const struct glshot_frame *a, const struct glshot_frame *b);
+
+/* A context on the software driver that is current on this thread, as a host program would have. */
+void begin_own_context(void);
+void end_own_context(void);

@@ -1,7 +1,6 @@
 /* The library as a guest in another program. */
 #define EGL_NO_X11
 #include <EGL/egl.h>
-#include <EGL/eglext.h>
 #include <GLES3/gl3.h>
 #include <fenv.h>
 #include <locale.h>
@@ -45,14 +44,9 @@ static bool draws(struct glshot_renderer *renderer, const struct glshot_frame *w
 TEST(the_callers_context_locale_rounding_and_environment_are_left_alone_and_change_nothing)
 {
     struct glshot_frame *wanted = draw_alone();
-    EGLDeviceEXT devices[16];
-    EGLint count = 0;
-    ((PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT"))(16, devices, &count);
-    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[count - 1], NULL);
-    assert_true(eglInitialize(display, NULL, NULL));
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT,
-                                          (EGLint[]){EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE});
-    assert_true(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context));
+    begin_own_context();
+    EGLDisplay display = eglGetCurrentDisplay();
+    EGLContext context = eglGetCurrentContext();
     glViewport(1, 2, 3, 4);
     assert_non_null(setlocale(LC_ALL, "de_DE.UTF-8"));
     fesetround(FE_UPWARD);
@@ -68,9 +62,7 @@ TEST(the_callers_context_locale_rounding_and_environment_are_left_alone_and_chan
 
     struct glshot_renderer *renderer = software_renderer();
     assert_true(draws(renderer, wanted));
-    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(display, context);
-    eglTerminate(display);
+    end_own_context();
     assert_true(draws(renderer, wanted));
     glshot_renderer_destroy(renderer);
     glshot_frame_destroy(wanted);

@@ -1,0 +1,112 @@
+/* The decoders of compressed blocks, held to the driver's. They are here since this program is linked with GL. */
+#include <GLES3/gl3.h>
+
+#include <GLES2/gl2ext.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "helpers.h"
+#include "image/blocks/blocks.h"
+
+/* Enough for each partition of each mode, with parts of blocks at two edges. */
+enum { WIDTH = 510, HEIGHT = 253 };
+
+#define LEVEL (1.0 / 255)
+
+/* Only BPTC is specified to the bit. llvmpipe mixes the others with weights of 8 bits, and signed ones have 7. */
+static const struct format {
+    enum block_format ours;
+    GLenum drivers;
+    double within;
+    bool grey;
+} formats[] = {
+    {BLOCK_BC1_RGB, GL_COMPRESSED_RGB_S3TC_DXT1_EXT, LEVEL},
+    {BLOCK_BC1, GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, LEVEL},
+    {BLOCK_BC2, GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, LEVEL},
+    {BLOCK_BC3, GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, 2 * LEVEL},
+    {BLOCK_BC4, GL_COMPRESSED_RED_RGTC1_EXT, 2 * LEVEL, true},
+    {BLOCK_BC4_SIGNED, GL_COMPRESSED_SIGNED_RED_RGTC1_EXT, 5 * LEVEL, true},
+    {BLOCK_BC5, GL_COMPRESSED_RED_GREEN_RGTC2_EXT, 2 * LEVEL},
+    {BLOCK_BC5_SIGNED, GL_COMPRESSED_SIGNED_RED_GREEN_RGTC2_EXT, 5 * LEVEL},
+    {BLOCK_BC6H, GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT_EXT},
+    {BLOCK_BC6H_SIGNED, GL_COMPRESSED_RGB_BPTC_SIGNED_FLOAT_EXT},
+    {BLOCK_BC7, GL_COMPRESSED_RGBA_BPTC_UNORM_EXT},
+};
+
+static void attach(GLuint program, GLenum stage, const char *text)
+{
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 1, &text, NULL);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+}
+
+/* A draw then copies the bound texture to a target of floats. */
+static void prepare_copying(void)
+{
+    GLuint program = glCreateProgram(), framebuffer, target;
+    attach(
+        program, GL_VERTEX_SHADER,
+        "#version 300 es\nvoid main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }");
+    attach(program, GL_FRAGMENT_SHADER,
+           "#version 300 es\nuniform highp sampler2D map; out highp vec4 texel;\n"
+           "void main() { texel = texelFetch(map, ivec2(gl_FragCoord.xy), 0); }");
+    glLinkProgram(program);
+    glUseProgram(program);
+    glGenRenderbuffers(1, &target);
+    glBindRenderbuffer(GL_RENDERBUFFER, target);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA32F, WIDTH, HEIGHT);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, target);
+    glViewport(0, 0, WIDTH, HEIGHT);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+}
+
+static uint8_t *random_blocks(enum block_format format, size_t size)
+{
+    uint8_t *blocks = memory_zeroed(size, 1);
+    for (size_t i = 0; i < size; i++)
+        blocks[i] = (uint8_t)unit_random(256);
+    for (size_t i = 0; format == BLOCK_BC7 && i < size; i += 16) /* each mode as often as the others */
+        blocks[i] = (uint8_t)((blocks[i] | 1) << unit_random(8));
+    return blocks;
+}
+
+static void assert_agree(const struct format *format)
+{
+    struct size size = {WIDTH, HEIGHT};
+    struct image ours = {0}, drivers = {0};
+    struct error err;
+    size_t bytes = blocks_size(format->ours, size);
+    uint8_t *blocks = random_blocks(format->ours, bytes);
+    assert_true(blocks_decode(format->ours, blocks, size, &ours, &err));
+    assert_true(image_allocate(&drivers, WIDTH, HEIGHT, IMAGE_FLOAT, &err));
+    glCompressedTexImage2D(GL_TEXTURE_2D, 0, format->drivers, WIDTH, HEIGHT, 0, (GLsizei)bytes, blocks);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_FLOAT, drivers.floats);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        float got[4], wanted[4];
+        image_get(&ours, i % WIDTH, i / WIDTH, got);
+        image_get(&drivers, i % WIDTH, i / WIDTH, wanted);
+        for (int c = 0; c < 4; c++) {
+            float value = wanted[format->grey && c < 3 ? 0 : c];
+            if (got[c] != value && !(fabsf(got[c] - value) <= format->within + 1e-6))
+                fail_msg("format %d, texel %d, channel %d: %g is not %g", format->ours, i, c, got[c], value);
+        }
+    }
+    free(blocks);
+    image_finish(&ours);
+    image_finish(&drivers);
+}
+
+TEST(random_blocks_decode_as_the_driver_decodes_them)
+{
+    begin_own_context();
+    prepare_copying();
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        assert_agree(&formats[i]);
+    end_own_context();
+}
