@@ -115,6 +115,7 @@ struct codec {
 };
 
 extern const struct codec codec_png, codec_jpeg, codec_webp, codec_exr, codec_npy, codec_pnm, codec_stb;
+extern const struct codec codec_ktx2;
 
 /* The one that reads a file, by its first bytes. */
 const struct codec *codec_of(const struct buffer *file);

@@ -5,9 +5,10 @@
 #include "base/files/file.h"
 #include "image/codec.h"
 
-#define IMAGE_EXTENSIONS ".png .apng .jpg .jpeg .jpe .jfif .webp .exr .hdr .npy .bmp .tga .gif .psd .ppm .pgm .pnm"
+#define IMAGE_EXTENSIONS \
+    ".png .apng .jpg .jpeg .jpe .jfif .webp .exr .hdr .npy .bmp .tga .gif .psd .ppm .pgm .pnm .ktx2"
 #define IMAGE_UNREAD_EXTENSIONS \
-    ".tif .tiff .avif .heic .heif .jxl .jxr .jp2 .j2k .dds .ktx .ktx2 .astc .qoi .pfm .pam .pbm .ico .dpx .pcx .sgi"
+    ".tif .tiff .avif .heic .heif .jxl .jxr .jp2 .j2k .dds .ktx .astc .qoi .pfm .pam .pbm .ico .dpx .pcx .sgi"
 #define IMAGE_MAX_FILE_SIZE (1024 * MEBIBYTE)
 
 /* `name` is for messages. Of an animation, it gives the first frame. On failure, out is empty. */

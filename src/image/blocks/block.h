@@ -15,3 +15,4 @@ typedef void block_decoder(const uint8_t *block, union texels *out);
 block_decoder block_bc1_rgb, block_bc1, block_bc2, block_bc3;
 block_decoder block_bc4, block_bc4_signed, block_bc5, block_bc5_signed;
 block_decoder block_bc6h, block_bc6h_signed, block_bc7;
+block_decoder block_uastc;

@@ -21,6 +21,7 @@ static const struct {
     [BLOCK_BC6H] = {block_bc6h, 16, IMAGE_FLOAT},
     [BLOCK_BC6H_SIGNED] = {block_bc6h_signed, 16, IMAGE_FLOAT},
     [BLOCK_BC7] = {block_bc7, 16, .alpha = true},
+    [BLOCK_UASTC] = {block_uastc, 16, .alpha = true},
 };
 
 static size_t blocks_along(int texels)

@@ -17,6 +17,7 @@ enum block_format {
     BLOCK_BC6H,        /* floats */
     BLOCK_BC6H_SIGNED, /* floats */
     BLOCK_BC7,
+    BLOCK_UASTC,
 };
 
 /* The bytes that an image takes. Its size must be within image_check_size's limits. */

@@ -1,5 +1,4 @@
 /* Images, samplers, and a material's references to textures. */
-#include "base/files/path.h"
 #include "import/gltf/reader.h"
 
 struct gltf_image {
@@ -63,14 +62,6 @@ static const struct texture *decode_image(struct gltf_reader *reader, struct glt
                           bitmap_from_bytes(bytes.data ? (const void *)bytes.data : "", bytes.size, name));
 }
 
-/* Some files name a Basis image where the fallback should be. */
-static bool is_basis(struct gltf_item image)
-{
-    const char *uri = json_text_at(image.json, "uri");
-    return text_equal(json_text_at(image.json, "mimeType"), "image/ktx2") ||
-           (!text_starts_with(uri, "data:") && path_has_extension(uri, ".ktx2"));
-}
-
 static const char *lack(struct gltf_reader *reader, struct gltf_item texture, const char *extension)
 {
     return text_format(reader->scratch, "textures[%zu] requires %s, which glshot does not support, and has no fallback",
@@ -82,12 +73,11 @@ static struct gltf_item choose_image(struct gltf_reader *reader, struct gltf_ite
 {
     struct gltf_item webp = gltf_extension(texture, "EXT_texture_webp");
     struct gltf_item image = gltf_follow(reader, gltf_member(webp, "source").json ? webp : texture, "source", "images");
-    if (image.json && !is_basis(image))
+    /* A fallback comes first, since it has not been through the lossier compression. */
+    image = image.json ? image : gltf_follow(reader, gltf_extension(texture, "KHR_texture_basisu"), "source", "images");
+    if (image.json)
         return image;
-    if (image.json || gltf_extension(texture, "KHR_texture_basisu").json)
-        gltf_refuse_until_converted(reader, lack(reader, texture, "KHR_texture_basisu"),
-                                    "@gltf-transform/cli ktxdecompress", "converted.glb");
-    else if (gltf_extension(texture, "EXT_texture_avif").json)
+    if (gltf_extension(texture, "EXT_texture_avif").json)
         gltf_refuse_until_converted(reader, lack(reader, texture, "EXT_texture_avif"), "@gltf-transform/cli png",
                                     "converted.glb --formats avif");
     else if (gltf_extension(texture, "MSFT_texture_dds").json)
