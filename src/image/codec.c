@@ -10,10 +10,10 @@ const struct codec *codec_of(const struct buffer *file)
     static const struct {
         const struct codec *codec;
         const char *start; /* "?" is any byte */
-    } signatures[] = {{&codec_png, "\x89PNG"},  {&codec_jpeg, "\xff\xd8"}, {&codec_webp, "RIFF????WEBP"},
-                      {&codec_exr, "v/1\x01"},  {&codec_npy, "\x93NUMPY"}, {&codec_pnm, "P2?"},
-                      {&codec_pnm, "P3?"},      {&codec_pnm, "P5?"},       {&codec_pnm, "P6?"},
-                      {&codec_ktx2, "\xabKTX "}};
+    } signatures[] = {{&codec_png, "\x89PNG"}, {&codec_jpeg, "\xff\xd8"}, {&codec_webp, "RIFF????WEBP"},
+                      {&codec_exr, "v/1\x01"}, {&codec_npy, "\x93NUMPY"}, {&codec_pnm, "P2?"},
+                      {&codec_pnm, "P3?"},     {&codec_pnm, "P5?"},       {&codec_pnm, "P6?"},
+                      {&codec_ktx2, "\xabKTX "}, {&codec_bmp, "BM"}};
     for (size_t i = 0; i < COUNT_OF(signatures); i++) {
         const char *start = signatures[i].start;
         size_t same = 0;
@@ -22,7 +22,7 @@ const struct codec *codec_of(const struct buffer *file)
         if (!start[same])
             return signatures[i].codec;
     }
-    return &codec_stb; /* a TGA has no signature */
+    return codec_tga_fits(file) ? &codec_tga : &codec_stb;
 }
 
 bool codec_damaged(const char *name, const char *reason, struct error *err)
@@ -35,6 +35,21 @@ bool codec_has_bytes(const struct buffer *file, size_t offset, const char *bytes
 {
     size_t length = strlen(bytes);
     return file->size >= offset + length && memcmp(file->data + offset, bytes, length) == 0;
+}
+
+bool codec_has_any_alpha(const struct image *image)
+{
+    for (size_t i = 0; i < image_area(image); i++)
+        if (image->pixels[4 * i + 3])
+            return true;
+    return false;
+}
+
+void codec_make_opaque(struct image *image)
+{
+    for (size_t i = 0, area = image->opaque ? 0 : image_area(image); i < area; i++)
+        image->pixels[4 * i + 3] = UINT8_MAX;
+    image->opaque = true;
 }
 
 void note_append(struct buffer *out, struct note note)

@@ -115,10 +115,16 @@ struct codec {
 };
 
 extern const struct codec codec_png, codec_jpeg, codec_webp, codec_exr, codec_npy, codec_pnm, codec_stb;
-extern const struct codec codec_ktx2;
+extern const struct codec codec_ktx2, codec_bmp, codec_tga;
 
 /* The one that reads a file, by its first bytes. */
 const struct codec *codec_of(const struct buffer *file);
+
+/* Whether it begins with a TGA's header, which has no signature. */
+bool codec_tga_fits(const struct buffer *file);
+
+/* Appends its ICC profile, if it has one. */
+void codec_bmp_read_profile(const struct buffer *file, struct buffer *out);
 
 /* Whether it is an NPY file that glshot wrote. */
 bool codec_npy_is_own(const struct buffer *file);
@@ -151,6 +157,10 @@ static inline uint8_t *codec_row(const struct image *out, int y)
 }
 
 bool codec_has_bytes(const struct buffer *file, size_t offset, const char *bytes);
+
+/* For an image of 8 bits, whose fourth values may be no alpha at all. */
+bool codec_has_any_alpha(const struct image *image);
+void codec_make_opaque(struct image *image);
 
 /* A note as "KEY=TEXT", for kinds that have only plain comments; and the text of such a comment, if it has the key. */
 void note_append(struct buffer *out, struct note note);

@@ -1,4 +1,4 @@
-/* BMP, TGA, GIF, PSD and Radiance HDR, through stb_image. */
+/* GIF, PSD and Radiance HDR, through stb_image. */
 #include <stb/stb_image.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +43,7 @@ static bool read_size(const struct buffer *file, struct size *size, struct error
     int channels;
     if (file->size &&
         stbi_info_from_memory((const uint8_t *)file->data, (int)file->size, &size->width, &size->height, &channels))
-        return image_check_size(size->width, llabs(size->height), err); /* a top-down BMP has a negative height */
+        return image_check_size(size->width, size->height, err);
     error_at(err, NOWHERE,
              file->size ? "not a PNG, JPEG, WebP, EXR, HDR, NPY, BMP, TGA, GIF or PPM image" : "the file is empty");
     return error_hint(err, "save the image as PNG");
@@ -118,8 +118,8 @@ static bool next_frame(struct animation *animation, struct error *err)
 }
 
 const struct codec codec_stb = {
-    .name = "BMP, TGA, GIF or HDR",
-    .extensions = ".bmp .tga .gif .psd .hdr",
+    .name = "GIF, PSD or HDR",
+    .extensions = ".gif .psd .hdr",
     .decode = decode,
     .count_frames = count_frames,
     .next_frame = next_frame,

@@ -122,4 +122,6 @@ void metadata_read(const struct buffer *file, struct metadata *out)
         read_png(file, out);
     else if (codec_of(file) == &codec_webp)
         read_webp(file, out);
+    else if (codec_of(file) == &codec_bmp)
+        codec_bmp_read_profile(file, &out->profile);
 }
