@@ -17,7 +17,7 @@ CFLAGS ?= -O3 -g
 
 PACKAGES := gcc libc6-dev pkg-config libegl-dev libgl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri libpng-dev libisal-dev \
 	libjpeg-dev libstb-dev libyaml-dev libjansson-dev libcglm-dev libassimp-dev libmeshoptimizer-dev libdraco-dev g++ \
-	libzip-dev libexpat1-dev libwebp-dev libopenexr-dev liblcms2-dev libxxhash-dev libzstd-dev
+	libzip-dev libexpat1-dev libwebp-dev libopenexr-dev liblcms2-dev libxxhash-dev libtiff-dev libzstd-dev
 PACKAGES_test := libcmocka-dev bats libosmesa6 pngcheck ffmpeg imagemagick jq parallel libxml2-utils procps bsdutils locales \
 	python3-jsonschema python3-yaml cmake python3-pytest python3-pytest-xdist python3-numpy python3-pil glslang-tools git git-lfs strace
 PACKAGES_check := $(PACKAGES_test) clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 chromium zsh fish \
@@ -48,14 +48,14 @@ else
 
 LINKED := libpng libisal libjpeg stb yaml-0.1 jansson
 # Only their headers are used. But for cglm and xxHash, they are opened at run time, so they cost other commands nothing.
-HEADERS_ONLY := egl glesv2 cglm libxxhash assimp libzip expat libwebp libwebpdemux OpenEXR lcms2 libzstd
+HEADERS_ONLY := egl glesv2 cglm libxxhash assimp libzip expat libwebp libwebpdemux OpenEXR lcms2 libtiff-4 libzstd
 MISSING := $(shell for name in $(LINKED) $(HEADERS_ONLY); do pkg-config --exists $$name 2>/dev/null || echo $$name; done)
 ifneq ($(and $(MISSING),$(filter-out clean debian dist uninstall,$(or $(GOALS),all))),)
 $(error pkg-config cannot find: $(MISSING). Run `make setup`, or install: $(PACKAGES))
 endif
 
 # Each of these is opened by the soname that it has here, which the source knows as SONAME_name.
-OPENED := draco assimp meshoptimizer zip expat webp webpdemux OpenEXRCore lcms2 zstd
+OPENED := draco assimp meshoptimizer zip expat webp webpdemux OpenEXRCore lcms2 tiff zstd
 SONAMES := $(foreach name,$(OPENED),$(name)=$(shell objdump -p $$($(CC) -print-file-name=lib$(name).so) 2>/dev/null | \
 	sed -n 's/ *SONAME *//p'))
 DRACO_MODULE := $(BUILD)/draco_module.so

@@ -50,7 +50,7 @@ size_t side_frame_count(const struct side *side);
 /* The text of a note, or NULL. */
 const char *side_note(const struct side *side, const char *key, struct arena *arena);
 
-/* Whether it is a file of a kind that cannot be read, such as TIFF. */
+/* Whether it is a file of a kind that cannot be read, such as AVIF. */
 bool side_is_unread(const struct side *side);
 
 /* Bits of enum origin_change, once both sides are read. */

@@ -90,6 +90,8 @@ struct codec {
     int max_side; /* if it is less than IMAGE_MAX_SIDE */
 
     bool (*decode)(const struct buffer *file, struct image *out, struct error *err);
+    /* Gives 8-bit C, M, Y and K in place of RGBA, with 255 for no ink. False for other pixels, or damage. */
+    bool (*decode_inks)(const struct buffer *file, struct image *out);
 
     /* The size and format, with no pixels. False if the header is amiss. */
     bool (*read_header)(const struct buffer *file, struct image *shape);
@@ -115,7 +117,7 @@ struct codec {
 };
 
 extern const struct codec codec_png, codec_jpeg, codec_webp, codec_exr, codec_npy, codec_pnm, codec_stb;
-extern const struct codec codec_ktx2, codec_bmp, codec_tga;
+extern const struct codec codec_ktx2, codec_bmp, codec_tga, codec_dds, codec_tiff;
 
 /* The one that reads a file, by its first bytes. */
 const struct codec *codec_of(const struct buffer *file);
@@ -123,8 +125,10 @@ const struct codec *codec_of(const struct buffer *file);
 /* Whether it begins with a TGA's header, which has no signature. */
 bool codec_tga_fits(const struct buffer *file);
 
-/* Appends its ICC profile, if it has one. */
-void codec_bmp_read_profile(const struct buffer *file, struct buffer *out);
+/* As metadata_read. */
+struct metadata;
+void codec_bmp_read_metadata(const struct buffer *file, struct metadata *out);
+void codec_tiff_read_metadata(const struct buffer *file, struct metadata *out);
 
 /* Whether it is an NPY file that glshot wrote. */
 bool codec_npy_is_own(const struct buffer *file);
@@ -137,9 +141,6 @@ struct jpeg_segment {
 
 /* Steps through the whole segments before the first scan, from a zeroed one. */
 bool codec_jpeg_next_segment(const struct buffer *file, struct jpeg_segment *segment);
-
-/* Gives C, M, Y and K in place of RGBA, with 255 for no ink. False if the file holds other pixels, or is damaged. */
-bool codec_jpeg_decode_inks(const struct buffer *file, struct image *out);
 
 /* Steps to the next whole chunk of a type. `at` starts as 0, and is left at the chunk's contents. */
 bool codec_webp_next_chunk(const struct buffer *file, const char *type, size_t *at, size_t *size);

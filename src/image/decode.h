@@ -6,9 +6,9 @@
 #include "image/codec.h"
 
 #define IMAGE_EXTENSIONS \
-    ".png .apng .jpg .jpeg .jpe .jfif .webp .exr .hdr .npy .bmp .tga .gif .psd .ppm .pgm .pnm .ktx2"
+    ".png .apng .jpg .jpeg .jpe .jfif .webp .exr .hdr .npy .bmp .tga .tif .tiff .dds .gif .psd .ppm .pgm .pnm .ktx2"
 #define IMAGE_UNREAD_EXTENSIONS \
-    ".tif .tiff .avif .heic .heif .jxl .jxr .jp2 .j2k .dds .ktx .astc .qoi .pfm .pam .pbm .ico .dpx .pcx .sgi"
+    ".avif .heic .heif .jxl .jxr .jp2 .j2k .ktx .astc .qoi .pfm .pam .pbm .ico .dpx .pcx .sgi"
 #define IMAGE_MAX_FILE_SIZE (1024 * MEBIBYTE)
 
 /* `name` is for messages. Of an animation, it gives the first frame. On failure, out is empty. */

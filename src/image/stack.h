@@ -11,7 +11,7 @@ enum transfer { TRANSFER_UNKNOWN, TRANSFER_LINEAR, TRANSFER_SRGB };
 enum primaries { PRIMARIES_SRGB, PRIMARIES_DISPLAY_P3, PRIMARIES_BT2020 };
 
 /* Where a file with only two channels has them, once it is decoded. */
-enum channel_pair { PAIR_NONE, PAIR_RG, PAIR_RG_SIGNED, PAIR_RA };
+enum channel_pair { PAIR_NONE, PAIR_RG, PAIR_RG_SIGNED, PAIR_RA, PAIR_AG };
 
 /* What a header says. A zeroed one stands for an ordinary file: one image, of which nothing more is known. */
 struct stack {

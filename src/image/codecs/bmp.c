@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "image/codec.h"
 #include "image/packed.h"
+#include "image/photo/metadata.h"
 
 enum { FILE_HEADER = 14, CORE_HEADER = 12, INFO_HEADER = 40, V3_HEADER = 56, OS2_HEADER = 64, V5_HEADER = 124 };
 enum { PALETTE_SIZE = 256, ALPHA = 3 };
@@ -210,7 +211,7 @@ static bool decode(const struct buffer *file, struct image *out, struct error *e
     return error_hint(err, "save the image as PNG");
 }
 
-void codec_bmp_read_profile(const struct buffer *file, struct buffer *out)
+void codec_bmp_read_metadata(const struct buffer *file, struct metadata *out)
 {
     enum { SPACE_AT = 56, PROFILE_AT = 112, PROFILE_SIZE_AT = 116 };
     struct header header;
@@ -219,7 +220,7 @@ void codec_bmp_read_profile(const struct buffer *file, struct buffer *out)
     size_t at = FILE_HEADER + (size_t)bytes_u32(header.fields + PROFILE_AT),
            size = bytes_u32(header.fields + PROFILE_SIZE_AT);
     if (at + size <= file->size)
-        buffer_append(out, file->data + at, size);
+        buffer_append(&out->profile, file->data + at, size);
 }
 
 const struct codec codec_bmp = {.name = "BMP", .extensions = ".bmp", .decode = decode};

@@ -104,7 +104,7 @@ static bool decode(const struct buffer *file, struct image *out, struct error *e
     return decode_into(file, out, NULL, false, err);
 }
 
-bool codec_jpeg_decode_inks(const struct buffer *file, struct image *out)
+static bool decode_inks(const struct buffer *file, struct image *out)
 {
     return decode_into(file, out, NULL, true, &(struct error){0});
 }
@@ -222,6 +222,7 @@ const struct codec codec_jpeg = {
     .lossy = true,
     .no_alpha = true,
     .decode = decode,
+    .decode_inks = decode_inks,
     .read_header = read_header,
     .decode_rows = decode_rows,
     .encode = encode,

@@ -45,7 +45,8 @@ static bool read_size(const struct buffer *file, struct size *size, struct error
         stbi_info_from_memory((const uint8_t *)file->data, (int)file->size, &size->width, &size->height, &channels))
         return image_check_size(size->width, size->height, err);
     error_at(err, NOWHERE,
-             file->size ? "not a PNG, JPEG, WebP, EXR, HDR, NPY, BMP, TGA, GIF or PPM image" : "the file is empty");
+             file->size ? "not a PNG, JPEG, WebP, EXR, HDR, NPY, TIFF, DDS, BMP, TGA, GIF or PPM image"
+                        : "the file is empty");
     return error_hint(err, "save the image as PNG");
 }
 

@@ -123,5 +123,7 @@ void metadata_read(const struct buffer *file, struct metadata *out)
     else if (codec_of(file) == &codec_webp)
         read_webp(file, out);
     else if (codec_of(file) == &codec_bmp)
-        codec_bmp_read_profile(file, &out->profile);
+        codec_bmp_read_metadata(file, out);
+    else if (codec_of(file) == &codec_tiff)
+        codec_tiff_read_metadata(file, out);
 }

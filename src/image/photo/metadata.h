@@ -1,4 +1,4 @@
-/* What a JPEG, PNG or WebP file says about how its pixels are to be shown. */
+/* What a JPEG, PNG, WebP, BMP or TIFF file says about how its pixels are to be shown. */
 #pragma once
 
 #include "base/buffer.h"

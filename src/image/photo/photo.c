@@ -39,7 +39,8 @@ static bool turn_upright(struct image *image, struct orientation way, struct err
 static bool decode_to_srgb(const char *name, const struct buffer *file, const struct buffer *icc, struct image *out,
                            struct error *err)
 {
-    if (profile_is_for_inks(icc) && codec_of(file) == &codec_jpeg && codec_jpeg_decode_inks(file, out)) {
+    const struct codec *codec = codec_of(file);
+    if (profile_is_for_inks(icc) && codec->decode_inks && codec->decode_inks(file, out)) {
         bool converted;
         if (!profile_convert_inks(icc, out, &converted, err))
             return false;

@@ -95,6 +95,8 @@ static void convert_grey(const struct buffer *icc, struct image *image)
 
 bool profile_convert(const struct buffer *icc, struct image *image, struct error *err)
 {
+    if (image->format == IMAGE_FLOAT)
+        return true;
     bool grey = codec_has_bytes(icc, SPACE_AT, "GRAY") && is_grey(image);
     if (!grey && !codec_has_bytes(icc, SPACE_AT, "RGB "))
         return true;

@@ -5,7 +5,7 @@
 #include "image/image.h"
 
 /* Converts an RGB or grey image of 8 or 16 bits in place, and keeps its alpha. Not a bit changes if the profile is
- * empty, damaged, meant for other pixels, or sRGB already. */
+ * empty, damaged, meant for other pixels, or sRGB already; nor of floats, which are linear light. */
 bool profile_convert(const struct buffer *icc, struct image *image, struct error *err);
 
 bool profile_is_for_inks(const struct buffer *icc);

@@ -41,7 +41,7 @@ static void convert_colour(const struct stack *stack, enum photo_heed heed, floa
 
 static void complete_normal(enum channel_pair pair, float rgba[4])
 {
-    float x = rgba[0], y = rgba[pair == PAIR_RA ? 3 : 1];
+    float x = rgba[pair == PAIR_AG ? 3 : 0], y = rgba[pair == PAIR_RA ? 3 : 1];
     if (pair != PAIR_RG_SIGNED) {
         x = 2 * x - 1;
         y = 2 * y - 1;

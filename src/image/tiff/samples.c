@@ -1,0 +1,105 @@
+/* From a page's samples, in this machine's byte order, to RGBA. */
+#include <string.h>
+
+#include "image/half.h"
+#include "image/packed.h"
+#include "image/tiff/page.h"
+
+/* Samples that are no whole bytes are packed from the highest bit down. */
+static uint64_t bits_at(const uint8_t *row, size_t index, size_t bits)
+{
+    uint64_t value = 0;
+    size_t first = index * bits, end = first + bits;
+    if (bits % 8 == 0) {
+        for (size_t i = end / 8; i-- > first / 8;)
+            value = value << 8 | row[i];
+        return value;
+    }
+    for (size_t i = first / 8; i < (end + 7) / 8; i++)
+        value = value << 8 | row[i];
+    return value >> (7 - (end + 7) % 8) & ((UINT64_C(1) << bits) - 1);
+}
+
+static uint64_t sample_at(const struct tiff_page *page, const uint8_t *const *rows, size_t x, size_t used)
+{
+    size_t sample = used < page->colours ? used : page->alpha;
+    return page->planar ? bits_at(rows[used], x, page->bits) : bits_at(*rows, x * page->samples + sample, page->bits);
+}
+
+/* Signed integers, and a lone channel of 32 bits, hold heights, counts or ids: numbers, not levels. */
+static float value_of(const struct tiff_page *page, uint64_t bits)
+{
+    uint64_t sign = UINT64_C(1) << (page->bits - 1);
+    if (page->sample_format == SAMPLEFORMAT_INT)
+        return (float)((int64_t)(bits ^ sign) - (int64_t)sign);
+    if (page->sample_format != SAMPLEFORMAT_IEEEFP)
+        return page->bits == 32 && page->samples == 1 ? (float)bits : (float)bits / (float)(2 * sign - 1);
+    union {
+        uint64_t long_bits;
+        double wide;
+        uint32_t bits;
+        float single;
+    } number = {bits};
+    return page->bits == 16 ? half_to_float((uint16_t)bits) : page->bits == 32 ? number.single : (float)number.wide;
+}
+
+static void find_colour(const struct tiff_page *page, const uint8_t *const *rows, size_t x, float rgba[4])
+{
+    /* LogLuv's white is that of equal energy. */
+    static const float from_xyz[3][3] = {
+        {2.690F, -1.276F, -0.414F}, {-1.022F, 1.978F, 0.044F}, {0.061F, -0.224F, 1.163F}};
+    float values[4] = {0};
+    for (size_t i = 0; i < page->colours; i++)
+        values[i] = value_of(page, sample_at(page, rows, x, i));
+    rgba[3] = page->inks ? 1 - values[3] : page->alpha ? value_of(page, sample_at(page, rows, x, page->colours)) : 1;
+    float paper = page->associated ? rgba[3] : 1;
+    for (size_t c = 0; c < 3; c++) {
+        switch (page->photometric) {
+        case PHOTOMETRIC_MINISWHITE:
+            rgba[c] = paper - values[0];
+            break;
+        case PHOTOMETRIC_PALETTE:
+            rgba[c] = (float)page->palette[c][sample_at(page, rows, x, 0)] / (float)page->palette_top;
+            break;
+        case PHOTOMETRIC_SEPARATED:
+            rgba[c] = (paper - values[c]) * (page->inks || paper <= 0 ? 1 : 1 - values[3] / paper);
+            break;
+        case PHOTOMETRIC_LOGLUV:
+            rgba[c] = from_xyz[c][0] * values[0] + from_xyz[c][1] * values[1] + from_xyz[c][2] * values[2];
+            break;
+        default:
+            rgba[c] = values[page->colours == 1 ? 0 : c];
+        }
+    }
+}
+
+/* The usual pages need only their samples moved. */
+static bool describe_as_packed(const struct tiff_page *page, struct packed *out)
+{
+    bool floats = page->sample_format == SAMPLEFORMAT_IEEEFP;
+    bool plain = page->photometric == PHOTOMETRIC_RGB || page->photometric == PHOTOMETRIC_MINISBLACK;
+    if (!plain || page->planar || page->samples > 4 || page->sample_format == SAMPLEFORMAT_INT ||
+        (page->bits != 16 && page->bits != (floats ? 32 : 8)))
+        return false;
+    *out = (struct packed){(size_t)page->samples * page->bits / 8, .kind = floats ? PACKED_FLOAT : PACKED_UNSIGNED};
+    for (size_t c = 0; c < (page->alpha ? 4 : 3); c++) {
+        size_t sample = c == 3 ? page->alpha : page->colours == 1 ? 0 : c;
+        out->rgba[c] = (struct packed_field){(uint8_t)(sample * page->bits), (uint8_t)page->bits};
+    }
+    return true;
+}
+
+void tiff_samples_convert(const struct tiff_page *page, const uint8_t *const *rows, int count, struct image *out, int x,
+                          int y)
+{
+    struct packed packed;
+    if (describe_as_packed(page, &packed)) {
+        packed_decode(&packed, *rows, (size_t)count, image_at(out, x, y));
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        float rgba[4];
+        find_colour(page, rows, (size_t)i, rgba);
+        image_set(out, x + i, y, rgba);
+    }
+}
