@@ -14,7 +14,8 @@ enum { WIDTH = 510, HEIGHT = 253 };
 
 #define LEVEL (1.0 / 255)
 
-/* Only BPTC is specified to the bit. llvmpipe mixes the others with weights of 8 bits, and signed ones have 7. */
+/* Only BPTC and ETC2 are specified to the bit. llvmpipe mixes the others with weights of 8 bits, and signed ones
+ * have 7. */
 static const struct format {
     enum block_format ours;
     GLenum drivers;
@@ -32,6 +33,13 @@ static const struct format {
     {BLOCK_BC6H, GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT_EXT},
     {BLOCK_BC6H_SIGNED, GL_COMPRESSED_RGB_BPTC_SIGNED_FLOAT_EXT},
     {BLOCK_BC7, GL_COMPRESSED_RGBA_BPTC_UNORM_EXT},
+    {BLOCK_ETC2_RGB, GL_COMPRESSED_RGB8_ETC2},
+    {BLOCK_ETC2_RGB_A1, GL_COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2},
+    {BLOCK_ETC2_RGBA, GL_COMPRESSED_RGBA8_ETC2_EAC},
+    {BLOCK_EAC_R, GL_COMPRESSED_R11_EAC, LEVEL / 64, true},
+    {BLOCK_EAC_R_SIGNED, GL_COMPRESSED_SIGNED_R11_EAC, LEVEL / 64, true},
+    {BLOCK_EAC_RG, GL_COMPRESSED_RG11_EAC, LEVEL / 64},
+    {BLOCK_EAC_RG_SIGNED, GL_COMPRESSED_SIGNED_RG11_EAC, LEVEL / 64},
 };
 
 static void attach(GLuint program, GLenum stage, const char *text)

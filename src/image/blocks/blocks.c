@@ -22,6 +22,13 @@ static const struct {
     [BLOCK_BC6H_SIGNED] = {block_bc6h_signed, 16, IMAGE_FLOAT},
     [BLOCK_BC7] = {block_bc7, 16, .alpha = true},
     [BLOCK_UASTC] = {block_uastc, 16, .alpha = true},
+    [BLOCK_ETC2_RGB] = {block_etc2_rgb, 8},
+    [BLOCK_ETC2_RGB_A1] = {block_etc2_rgb_a1, 8, .alpha = true},
+    [BLOCK_ETC2_RGBA] = {block_etc2_rgba, 16, .alpha = true},
+    [BLOCK_EAC_R] = {block_eac_r, 8, IMAGE_FLOAT},
+    [BLOCK_EAC_R_SIGNED] = {block_eac_r_signed, 8, IMAGE_FLOAT},
+    [BLOCK_EAC_RG] = {block_eac_rg, 16, IMAGE_FLOAT},
+    [BLOCK_EAC_RG_SIGNED] = {block_eac_rg_signed, 16, IMAGE_FLOAT},
 };
 
 static size_t blocks_along(int texels)

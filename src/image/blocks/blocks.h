@@ -18,6 +18,14 @@ enum block_format {
     BLOCK_BC6H_SIGNED, /* floats */
     BLOCK_BC7,
     BLOCK_UASTC,
+    BLOCK_ETC2_RGB, /* or ETC1 */
+    BLOCK_ETC2_RGB_A1,
+    BLOCK_ETC2_RGBA,
+    /* These give floats. */
+    BLOCK_EAC_R,
+    BLOCK_EAC_R_SIGNED,
+    BLOCK_EAC_RG,
+    BLOCK_EAC_RG_SIGNED,
 };
 
 /* The bytes that an image takes. Its size must be within image_check_size's limits. */

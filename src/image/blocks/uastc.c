@@ -2,10 +2,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "image/astc/ranges.h"
 #include "image/blocks/block.h"
-#include "image/blocks/ranges.h"
-
-typedef unsigned __int128 bits128;
 
 /* Each texel's subset, by the value of PAT. */
 typedef char pattern[BLOCK_TEXELS + 1];
@@ -67,13 +65,6 @@ static const struct mode {
     {0x09, 4, 15, 3, {1, 5}, 5, 1, 1},
 };
 
-INLINED unsigned take(bits128 *bits, int count)
-{
-    unsigned value = (unsigned)*bits & ((1U << count) - 1);
-    *bits >>= count;
-    return value;
-}
-
 static void fill(union texels *out, const uint8_t colour[4])
 {
     for (int i = 0; i < BLOCK_TEXELS; i++)
@@ -94,13 +85,13 @@ INLINED void read_endpoints(const struct mode *mode, bits128 *bits, unsigned val
 #pragma GCC unroll 18
     for (int i = 0; i < count; i++) {
         if (base > 1 && i % group == 0)
-            packed = take(bits, (base == 3 ? trit_bits : quint_bits)[count - i < group ? count - i : group]);
+            packed = bits_pop(bits, (base == 3 ? trit_bits : quint_bits)[count - i < group ? count - i : group]);
         values[i] = packed % (unsigned)base;
         packed /= (unsigned)base;
     }
 #pragma GCC unroll 18
     for (int i = 0; i < count; i++)
-        values[i] = range_unquantise_endpoint(mode->endpoints, values[i], take(bits, mode->endpoints.bits));
+        values[i] = range_unquantise_endpoint(mode->endpoints, values[i], bits_pop(bits, mode->endpoints.bits));
 }
 
 /* RGBA in four lanes of 16 bits. A channel's low and high values are next to each other. */
@@ -113,16 +104,16 @@ INLINED uint64_t colour_of(const unsigned *values, int channels)
 
 INLINED uint64_t weigh(const uint64_t ends[2], bits128 *bits, int weight_bits, bool anchor)
 {
-    unsigned weight =
-        range_unquantise_plain_weight(anchor ? take(bits, weight_bits - 1) : take(bits, weight_bits), weight_bits);
+    unsigned weight = range_unquantise_plain_weight(
+        anchor ? bits_pop(bits, weight_bits - 1) : bits_pop(bits, weight_bits), weight_bits);
     return ends[0] * (64 - weight) + ends[1] * weight;
 }
 
 INLINED void decode_interpolated(const struct mode *mode, bits128 bits, union texels *out)
 {
     bits >>= mode->code_bits + mode->hint_bits;
-    unsigned pat = take(&bits, mode->subsets == 1 ? 0 : mode->subsets == 2 ? 5 : 4);
-    unsigned second_plane = mode->planes == 2 && mode->channels > 2 ? take(&bits, 2) : 3;
+    unsigned pat = bits_pop(&bits, mode->subsets == 1 ? 0 : mode->subsets == 2 ? 5 : 4);
+    unsigned second_plane = mode->planes == 2 && mode->channels > 2 ? bits_pop(&bits, 2) : 3;
     if (mode->subsets > 1 && pat >= mode->pattern_count) {
         fill_with_error(out);
         return;

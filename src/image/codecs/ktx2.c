@@ -61,6 +61,8 @@ static bool decode_images(const struct ktx2 *ktx, int level, struct image *image
     for (int i = 0; ok && i < count; i++, data += ktx2_image_size(&ktx->format, size)) {
         if (ktx->format.kind == KTX2_BLOCKS)
             ok = blocks_decode(ktx->format.blocks, data, size, &images[i], err);
+        else if (ktx->format.kind == KTX2_ASTC)
+            astc_decode(&ktx->format.astc, data, &images[i]);
         else
             ktx2_unpack_texels(&ktx->format, data, &images[i]);
     }

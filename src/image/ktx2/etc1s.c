@@ -1,5 +1,6 @@
 #include "image/ktx2/etc1s.h"
 
+#include "image/blocks/etc.h"
 #include "image/ktx2/slice.h"
 
 enum { SIDE = 4, IS_P_FRAME = 2 };
@@ -25,14 +26,13 @@ struct codebooks {
 
 static void set_endpoint(uint32_t texels[4], const uint32_t colour[3], uint32_t intensity)
 {
-    static const int modifiers[8][2] = {{2, 8}, {5, 17}, {9, 29}, {13, 42}, {18, 60}, {24, 80}, {33, 106}, {47, 183}};
-    const int *sizes = modifiers[intensity], steps[] = {-sizes[1], -sizes[0], sizes[0], sizes[1]};
+    static const unsigned etc_indices[] = {3, 2, 0, 1}; /* a selector's values run from dark to light */
     for (int i = 0; i < 4; i++) {
         texels[i] = 0xff000000;
-        for (int c = 0; c < 3; c++) {
-            int value = (int)(colour[c] << 3 | colour[c] >> 2) + steps[i];
-            texels[i] |= (uint32_t)(value < 0 ? 0 : value > UINT8_MAX ? UINT8_MAX : value) << 8 * c;
-        }
+        for (int c = 0; c < 3; c++)
+            texels[i] |=
+                (uint32_t)etc_clamp((int)(colour[c] << 3 | colour[c] >> 2) + etc_modifier(intensity, etc_indices[i]))
+                << 8 * c;
     }
 }
 

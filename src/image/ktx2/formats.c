@@ -59,6 +59,13 @@ static const struct family {
     {143, "f", "rgb", .blocks = BLOCK_BC6H},
     {144, "f", "rgb", .blocks = BLOCK_BC6H_SIGNED},
     {145, "nc", "rgba", .blocks = BLOCK_BC7},
+    {147, "nc", "rgb", .blocks = BLOCK_ETC2_RGB},
+    {149, "nc", "rgba", .blocks = BLOCK_ETC2_RGB_A1},
+    {151, "nc", "rgba", .blocks = BLOCK_ETC2_RGBA},
+    {153, "n", "r", .blocks = BLOCK_EAC_R},
+    {154, "s", "r", .blocks = BLOCK_EAC_R_SIGNED},
+    {155, "n", "rg", .blocks = BLOCK_EAC_RG},
+    {156, "s", "rg", .blocks = BLOCK_EAC_RG_SIGNED},
     {1000340000, "n", "bgra", {4, 4, 4, 4}},
     {1000340001, "n", "rgba", {4, 4, 4, 4}},
     {1000470000, "n", "rgba", {5, 5, 5, 1}},
@@ -75,10 +82,7 @@ static const char *name_of_unread(uint32_t vk_format)
         {98, 108, "32-bit integers"},
         {110, 121, "64-bit numbers"},
         {125, 130, "depths with a stencil or of 24 bits"},
-        {147, 156, "ETC2 blocks"},
-        {157, 184, "ASTC blocks"},
         {1000054000, 1000054007, "PVRTC blocks"},
-        {1000066000, 1000066013, "ASTC HDR blocks"},
         {1000156000, 1000156033, "Y'CbCr or padded video texels"},
         {1000288000, 1000288029, "3D ASTC blocks"},
     };
@@ -90,7 +94,7 @@ static const char *name_of_unread(uint32_t vk_format)
 
 static bool hint_at_encoding(struct error *err)
 {
-    return error_hint(err, "encode its source as UASTC, ETC1S, BC1 to BC7 or plain texels, as in "
+    return error_hint(err, "encode its source as UASTC, ETC1S, BC, ETC2, 2D ASTC or plain texels, as in "
                            "`ktx create --format R8G8B8A8_SRGB --encode uastc in.png out.ktx2`");
 }
 
@@ -117,12 +121,27 @@ static bool find_basis_format(const struct ktx2_description *description, struct
     return hint_at_encoding(err);
 }
 
+static bool find_astc_format(uint32_t vk_format, struct ktx2_format *out)
+{
+    enum { FIRST_LDR = 157, FIRST_HDR = 1000066000 }; /* the LDR ones are in pairs, of UNORM and SRGB */
+    static const struct size footprints[] = {{4, 4}, {5, 4},  {5, 5},  {6, 5},  {6, 6},   {8, 5},   {8, 6},
+                                             {8, 8}, {10, 5}, {10, 6}, {10, 8}, {10, 10}, {12, 10}, {12, 12}};
+    bool hdr = vk_format >= FIRST_HDR, srgb = !hdr && (vk_format - FIRST_LDR) % 2;
+    uint32_t index = hdr ? vk_format - FIRST_HDR : (vk_format - FIRST_LDR) / 2;
+    if (index >= COUNT_OF(footprints))
+        return false;
+    *out = (struct ktx2_format){KTX2_ASTC, "rgba", .astc = {footprints[index], srgb, hdr}, .srgb = srgb};
+    return true;
+}
+
 bool ktx2_find_format(uint32_t vk_format, const struct ktx2_description *description, struct ktx2_format *out,
                       struct error *err)
 {
     static const enum ktx2_kind kinds[128] = {['s'] = KTX2_SNORM, ['f'] = KTX2_FLOAT, ['e'] = KTX2_SHARED_EXPONENT};
     if (!vk_format)
         return find_basis_format(description, out, err);
+    if (find_astc_format(vk_format, out))
+        return true;
     for (const struct family *family = families; family < families + COUNT_OF(families); family++) {
         uint32_t index = vk_format - family->first;
         int variant = index < strlen(family->variants) ? family->variants[index] : '-';
@@ -142,6 +161,8 @@ enum image_format ktx2_decoded_format(const struct ktx2_format *format)
 {
     if (format->kind == KTX2_BLOCKS)
         return blocks_shape(format->blocks, (struct size){1, 1}).format;
+    if (format->kind == KTX2_ASTC)
+        return format->astc.hdr ? IMAGE_FLOAT : IMAGE_8_BIT;
     if (format->kind == KTX2_UNORM || format->kind == KTX2_ETC1S)
         return format->bits[0] > 8 ? IMAGE_16_BIT : IMAGE_8_BIT;
     return IMAGE_FLOAT;
@@ -151,6 +172,8 @@ size_t ktx2_image_size(const struct ktx2_format *format, struct size size)
 {
     if (format->kind == KTX2_BLOCKS)
         return blocks_size(format->blocks, size);
+    if (format->kind == KTX2_ASTC)
+        return astc_size(&format->astc, size);
     int bits = format->bits[0] + format->bits[1] + format->bits[2] + format->bits[3];
     return (size_t)size.width * (size_t)size.height * (size_t)(bits / 8);
 }

@@ -1,6 +1,7 @@
 /* The formats of a KTX2 file's texels: Vulkan's, and the two of Basis Universal. */
 #pragma once
 
+#include "image/astc/astc.h"
 #include "image/blocks/blocks.h"
 #include "image/ktx2/description.h"
 
@@ -10,6 +11,7 @@ enum ktx2_kind {
     KTX2_FLOAT,
     KTX2_SHARED_EXPONENT,
     KTX2_BLOCKS,
+    KTX2_ASTC,
     KTX2_ETC1S,
 };
 
@@ -18,6 +20,7 @@ struct ktx2_format {
     const char *channels; /* those that it has, of "rgba"; for plain texels, from the lowest bits up */
     int bits[4];          /* of each, in plain texels */
     enum block_format blocks;
+    struct astc_format astc;
     bool srgb, is_signed;
     bool green_in_alpha; /* it has two channels, as Basis Universal keeps them */
 };

@@ -3,6 +3,21 @@
 
 #include "base/system/simd.h"
 
+/* A block, with its first bit lowest. */
+typedef unsigned __int128 bits128;
+
+INLINED unsigned bits_at(bits128 bits, int first, int count)
+{
+    return (unsigned)(bits >> first) & ((1U << count) - 1);
+}
+
+INLINED unsigned bits_pop(bits128 *bits, int count)
+{
+    unsigned value = bits_at(*bits, 0, count);
+    *bits >>= count;
+    return value;
+}
+
 struct range {
     int base; /* 3 for a trit, 5 for a quint, and otherwise 1 */
     int bits;
