@@ -7,7 +7,6 @@
 #include "base/system/library.h"
 #include "image/codec.h"
 #include "image/ktx2/etc1s.h"
-#include "image/ktx2/texels.h"
 
 #define FUNCTIONS(X) X(ZSTD_decompress)
 
@@ -64,7 +63,7 @@ static bool decode_images(const struct ktx2 *ktx, int level, struct image *image
         else if (ktx->format.kind == KTX2_ASTC)
             astc_decode(&ktx->format.astc, data, &images[i]);
         else
-            ktx2_unpack_texels(&ktx->format, data, &images[i]);
+            packed_decode(&ktx->format.packed, data, image_area(&images[i]), images[i].data);
     }
     free(inflated);
     return ok;

@@ -15,7 +15,7 @@ enum { UASTC_RGBA = 3, UASTC_RRRG = 5, UASTC_RG = 6 };
 
 static const struct family {
     uint32_t first;
-    const char *variants, *channels;
+    const char *variants, *channels; /* a plain texel's are from its lowest bits up */
     int bits[4];
     enum block_format blocks;
 } families[] = {
@@ -45,7 +45,7 @@ static const struct family {
     {106, "f", "rgb", {32, 32, 32}},
     {109, "f", "rgba", {32, 32, 32, 32}},
     {122, "f", "rgb", {11, 11, 10}},
-    {123, "e", "rgb", {9, 9, 9, 5}},
+    {123, "e", "rgb", {9, 9, 9}},
     {124, "n", "r", {16}}, /* depths */
     {126, "f", "r", {32}},
     {131, "nc", "rgb", .blocks = BLOCK_BC1_RGB},
@@ -121,6 +121,21 @@ static bool find_basis_format(const struct ktx2_description *description, struct
     return hint_at_encoding(err);
 }
 
+static struct packed packing_of(const struct family *family, int variant)
+{
+    static const char order[] = "rgba";
+    struct packed packed = {.kind = variant == 's'   ? PACKED_SIGNED
+                                    : variant == 'f' ? PACKED_FLOAT
+                                    : variant == 'e' ? PACKED_SHARED_EXPONENT
+                                                     : PACKED_UNSIGNED};
+    int offset = 0;
+    for (int i = 0; family->channels[i]; offset += family->bits[i++])
+        packed.rgba[strchr(order, family->channels[i]) - order] =
+            (struct packed_field){(uint8_t)offset, (uint8_t)family->bits[i]};
+    packed.bytes = (size_t)(offset + 7) / 8;
+    return packed;
+}
+
 static bool find_astc_format(uint32_t vk_format, struct ktx2_format *out)
 {
     enum { FIRST_LDR = 157, FIRST_HDR = 1000066000 }; /* the LDR ones are in pairs, of UNORM and SRGB */
@@ -137,7 +152,6 @@ static bool find_astc_format(uint32_t vk_format, struct ktx2_format *out)
 bool ktx2_find_format(uint32_t vk_format, const struct ktx2_description *description, struct ktx2_format *out,
                       struct error *err)
 {
-    static const enum ktx2_kind kinds[128] = {['s'] = KTX2_SNORM, ['f'] = KTX2_FLOAT, ['e'] = KTX2_SHARED_EXPONENT};
     if (!vk_format)
         return find_basis_format(description, out, err);
     if (find_astc_format(vk_format, out))
@@ -147,9 +161,12 @@ bool ktx2_find_format(uint32_t vk_format, const struct ktx2_description *descrip
         int variant = index < strlen(family->variants) ? family->variants[index] : '-';
         if (variant == '-')
             continue;
-        *out = (struct ktx2_format){family->blocks ? KTX2_BLOCKS : kinds[variant], family->channels,
-                                    .blocks = family->blocks, .srgb = variant == 'c', .is_signed = variant == 's'};
-        memcpy(out->bits, family->bits, sizeof out->bits);
+        *out = (struct ktx2_format){family->blocks ? KTX2_BLOCKS : KTX2_PACKED,
+                                    family->channels,
+                                    packing_of(family, variant),
+                                    family->blocks,
+                                    .srgb = variant == 'c',
+                                    .is_signed = variant == 's'};
         return true;
     }
     error_at(err, NOWHERE, "this KTX2 image holds %s (vkFormat %u), which glshot does not decode",
@@ -163,9 +180,7 @@ enum image_format ktx2_decoded_format(const struct ktx2_format *format)
         return blocks_shape(format->blocks, (struct size){1, 1}).format;
     if (format->kind == KTX2_ASTC)
         return format->astc.hdr ? IMAGE_FLOAT : IMAGE_8_BIT;
-    if (format->kind == KTX2_UNORM || format->kind == KTX2_ETC1S)
-        return format->bits[0] > 8 ? IMAGE_16_BIT : IMAGE_8_BIT;
-    return IMAGE_FLOAT;
+    return format->kind == KTX2_PACKED ? packed_format(&format->packed) : IMAGE_8_BIT;
 }
 
 size_t ktx2_image_size(const struct ktx2_format *format, struct size size)
@@ -174,6 +189,5 @@ size_t ktx2_image_size(const struct ktx2_format *format, struct size size)
         return blocks_size(format->blocks, size);
     if (format->kind == KTX2_ASTC)
         return astc_size(&format->astc, size);
-    int bits = format->bits[0] + format->bits[1] + format->bits[2] + format->bits[3];
-    return (size_t)size.width * (size_t)size.height * (size_t)(bits / 8);
+    return (size_t)size.width * (size_t)size.height * format->packed.bytes;
 }

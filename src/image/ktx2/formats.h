@@ -4,21 +4,14 @@
 #include "image/astc/astc.h"
 #include "image/blocks/blocks.h"
 #include "image/ktx2/description.h"
+#include "image/packed.h"
 
-enum ktx2_kind {
-    KTX2_UNORM, /* or UINT */
-    KTX2_SNORM,
-    KTX2_FLOAT,
-    KTX2_SHARED_EXPONENT,
-    KTX2_BLOCKS,
-    KTX2_ASTC,
-    KTX2_ETC1S,
-};
+enum ktx2_kind { KTX2_PACKED, KTX2_BLOCKS, KTX2_ASTC, KTX2_ETC1S };
 
 struct ktx2_format {
     enum ktx2_kind kind;
-    const char *channels; /* those that it has, of "rgba"; for plain texels, from the lowest bits up */
-    int bits[4];          /* of each, in plain texels */
+    const char *channels; /* those that it has, of "rgba" */
+    struct packed packed;
     enum block_format blocks;
     struct astc_format astc;
     bool srgb, is_signed;
