@@ -62,7 +62,7 @@ look_alike() {
 
 @test "textures take the best image that can be decoded, on any UV set" {
     look_alike webp basis uv-set unused-image escaped-name
-    gives 2 'KHR_texture_basisu*ktxdecompress basis.gltf converted.glb' glshot info basis.gltf
+    gives 1 'a texture is left out: image 1: damaged KTX2' glshot render basis.gltf -r 8
 }
 
 @test "a vertex alpha of 0 is clear" {

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from sample_models import BLUE, GREEN, RED, SQUARE, SQUARE_UV, Gltf, png, unlit
 
+import ktx2
+
 CORNERS = [(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]
 FACES = [0, 1, 2, 0, 2, 3]
 FRONT = [(0, 0, 1)] * 6
@@ -229,7 +231,12 @@ def textures():
     webp = subprocess.run(["convert", "xc:lime", "-define", "webp:lossless=true", "webp:-"], capture_output=True, check=True).stdout
     pair("webp", textured(RED, "EXT_texture_webp", webp, True), green)
     pair("basis-fallback", textured(GREEN, "KHR_texture_basisu", b"KTX", True), green)
-    textured(GREEN, "KHR_texture_basisu", b"KTX", False).save("basis.gltf")
+    lime = ktx2.file(ktx2.RGBA8_SRGB, (1, 1), [bytes([0, 255, 0, 255])])
+    pair("basis-preferred", textured(RED, "KHR_texture_basisu", lime, True), green)
+    pair("basis-required", textured(RED, "KHR_texture_basisu", lime, False), green)
+    mistagged = ktx2.file(ktx2.RGBA8, (1, 1), [bytes([0, 128, 0, 255])])
+    pair("basis-mistagged", textured(RED, "KHR_texture_basisu", mistagged, False), Model(material=unlit(0, 0.216, 0, 1)))
+    textured(GREEN, "KHR_texture_basisu", lime[:-1], False).save("basis.gltf")
     for number in 3, 7:
         g = Model(TEXCOORD_0=[(0.25, 0)] * 6, **{f"TEXCOORD_{number}": [(0.75, 0)] * 6})
         pair(f"uv-set-{number}", g.mapped([[RED, GREEN]], texCoord=number), green)

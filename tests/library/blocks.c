@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "helpers.h"
+#include "image/astc/astc.h"
 #include "image/blocks/blocks.h"
 
 /* Enough for each partition of each mode, with parts of blocks at two edges. */
@@ -82,14 +83,11 @@ static uint8_t *random_blocks(enum block_format format, size_t size)
     return blocks;
 }
 
-static void assert_agree(const struct format *format)
+static void assert_driver_gives(const struct format *format, const uint8_t *blocks, size_t bytes,
+                                const struct image *ours)
 {
-    struct size size = {WIDTH, HEIGHT};
-    struct image ours = {0}, drivers = {0};
+    struct image drivers = {0};
     struct error err;
-    size_t bytes = blocks_size(format->ours, size);
-    uint8_t *blocks = random_blocks(format->ours, bytes);
-    assert_true(blocks_decode(format->ours, blocks, size, &ours, &err));
     assert_true(image_allocate(&drivers, WIDTH, HEIGHT, IMAGE_FLOAT, &err));
     glCompressedTexImage2D(GL_TEXTURE_2D, 0, format->drivers, WIDTH, HEIGHT, 0, (GLsizei)bytes, blocks);
     glDrawArrays(GL_TRIANGLES, 0, 3);
@@ -97,17 +95,28 @@ static void assert_agree(const struct format *format)
     assert_int_equal(glGetError(), GL_NO_ERROR);
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         float got[4], wanted[4];
-        image_get(&ours, i % WIDTH, i / WIDTH, got);
+        image_get(ours, i % WIDTH, i / WIDTH, got);
         image_get(&drivers, i % WIDTH, i / WIDTH, wanted);
         for (int c = 0; c < 4; c++) {
             float value = wanted[format->grey && c < 3 ? 0 : c];
             if (got[c] != value && !(fabsf(got[c] - value) <= format->within + 1e-6))
-                fail_msg("format %d, texel %d, channel %d: %g is not %g", format->ours, i, c, got[c], value);
+                fail_msg("format %#x, texel %d, channel %d: %g is not %g", format->drivers, i, c, got[c], value);
         }
     }
+    image_finish(&drivers);
+}
+
+static void assert_agree(const struct format *format)
+{
+    struct size size = {WIDTH, HEIGHT};
+    struct image ours = {0};
+    struct error err;
+    size_t bytes = blocks_size(format->ours, size);
+    uint8_t *blocks = random_blocks(format->ours, bytes);
+    assert_true(blocks_decode(format->ours, blocks, size, &ours, &err));
+    assert_driver_gives(format, blocks, bytes, &ours);
     free(blocks);
     image_finish(&ours);
-    image_finish(&drivers);
 }
 
 TEST(random_blocks_decode_as_the_driver_decodes_them)
@@ -116,5 +125,44 @@ TEST(random_blocks_decode_as_the_driver_decodes_them)
     prepare_copying();
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         assert_agree(&formats[i]);
+    end_own_context();
+}
+
+/* Most random blocks are illegal, so each is drawn until it is not, but for a few. */
+static uint8_t *random_astc_blocks(const struct astc_format *format, size_t size)
+{
+    uint8_t *blocks = memory_zeroed(size, 1), first[4];
+    for (uint8_t *block = blocks; block < blocks + size; block += 16) {
+        do {
+            for (int i = 0; i < 16; i++)
+                block[i] = (uint8_t)unit_random(256);
+            astc_decode(format, block, &(struct image){1, 1, .pixels = first});
+        } while (first[0] == 255 && first[1] == 0 && first[2] == 255 && unit_random(100));
+    }
+    return blocks;
+}
+
+TEST(random_astc_blocks_decode_as_the_driver_decodes_them)
+{
+    static const struct {
+        struct astc_format ours;
+        GLenum drivers;
+    } footprints[] = {{{{4, 4}}, GL_COMPRESSED_RGBA_ASTC_4x4_KHR},
+                      {{{6, 5}}, GL_COMPRESSED_RGBA_ASTC_6x5_KHR},
+                      {{{8, 6}}, GL_COMPRESSED_RGBA_ASTC_8x6_KHR},
+                      {{{12, 12}}, GL_COMPRESSED_RGBA_ASTC_12x12_KHR}};
+    struct image ours = {0};
+    struct error err;
+    begin_own_context();
+    prepare_copying();
+    assert_true(image_resize(&ours, WIDTH, HEIGHT, &err));
+    for (size_t i = 0; i < COUNT_OF(footprints); i++) {
+        size_t bytes = astc_size(&footprints[i].ours, (struct size){WIDTH, HEIGHT});
+        uint8_t *blocks = random_astc_blocks(&footprints[i].ours, bytes);
+        astc_decode(&footprints[i].ours, blocks, &ours);
+        assert_driver_gives(&(struct format){.drivers = footprints[i].drivers, LEVEL}, blocks, bytes, &ours);
+        free(blocks);
+    }
+    image_finish(&ours);
     end_own_context();
 }

@@ -4,6 +4,7 @@
 struct gltf_image {
     bool tried;
     const struct bitmap *bitmap; /* NULL if it cannot be drawn */
+    bool passed_over;            /* for a fallback */
 };
 
 static struct sampling read_sampler(struct gltf_reader *reader, struct gltf_item sampler)
@@ -32,34 +33,65 @@ static struct sampling read_sampler(struct gltf_reader *reader, struct gltf_item
     return sampling;
 }
 
+/* The file that holds it; NULL if the model does. */
+static const char *file_of(struct gltf_reader *reader, struct gltf_item image)
+{
+    const char *uri = json_text_at(image.json, "uri");
+    return *uri && !text_starts_with(uri, "data:") ? gltf_uri_file(reader, uri) : NULL;
+}
+
 void gltf_prepare_images(struct gltf_reader *reader)
 {
     size_t count = gltf_count(reader, reader->document, "images");
     reader->images = arena_zeroed(reader->scratch, count, sizeof *reader->images);
     for (size_t i = 0; i < count; i++) {
-        const char *uri = json_text_at(gltf_element(reader->document, "images", i).json, "uri");
-        if (*uri && !text_starts_with(uri, "data:"))
-            import_note_file(reader->importer, gltf_uri_file(reader, uri));
+        const char *file = file_of(reader, gltf_element(reader->document, "images", i));
+        if (file)
+            import_note_file(reader->importer, file);
     }
+}
+
+static bool read_embedded(struct gltf_reader *reader, struct gltf_item image, struct bitmap *out)
+{
+    const char *uri = json_text_at(image.json, "uri");
+    struct gltf_bytes bytes;
+    if (*uri) {
+        bytes = gltf_decode_uri(uri, reader->arena);
+    } else {
+        if (!gltf_view_bytes(reader, gltf_require(reader, image, "bufferView", "bufferViews"), &bytes) ||
+            !gltf_afford(reader, image, bytes.size, 1))
+            return false;
+        bytes.data = arena_copy(reader->arena, bytes.data, bytes.size, 1);
+    }
+    const char *name = text_format(reader->arena, "image %zu", image.index);
+    *out = bitmap_from_bytes(bytes.data ? (const void *)bytes.data : "", bytes.size, name);
+    return true;
 }
 
 static const struct texture *decode_image(struct gltf_reader *reader, struct gltf_item image)
 {
-    const char *uri = json_text_at(image.json, "uri");
-    struct gltf_bytes bytes;
-    if (text_starts_with(uri, "data:")) {
-        bytes = gltf_decode_uri(uri, reader->arena);
-    } else if (*uri) {
-        return import_texture_file(reader->importer, gltf_uri_file(reader, uri));
-    } else {
-        if (!gltf_view_bytes(reader, gltf_require(reader, image, "bufferView", "bufferViews"), &bytes) ||
-            !gltf_afford(reader, image, bytes.size, 1))
-            return NULL;
-        bytes.data = arena_copy(reader->arena, bytes.data, bytes.size, 1);
+    const char *file = file_of(reader, image);
+    struct bitmap bitmap;
+    if (file)
+        return import_texture_file(reader->importer, file);
+    return read_embedded(reader, image, &bitmap) ? import_texture(reader->importer, bitmap) : NULL;
+}
+
+/* Loads an image that has a fallback. If it cannot be drawn, nothing is lost, so nothing is said. */
+static bool try_image(struct gltf_reader *reader, struct gltf_item item)
+{
+    struct gltf_image *image = &reader->images[item.index];
+    if (!image->tried && !image->passed_over) {
+        const char *file = file_of(reader, item);
+        struct bitmap bitmap = {0};
+        bool found =
+            file ? import_find_file(reader->importer, file, &bitmap.path) : read_embedded(reader, item, &bitmap);
+        const struct bitmap_facts *facts =
+            found ? assets_header(reader->importer->assets, &bitmap, &(struct error){0}) : NULL;
+        *image = facts && facts->stack.count <= 1 ? (struct gltf_image){true, ARENA_CLONE(reader->arena, bitmap)}
+                                                  : (struct gltf_image){.passed_over = true};
     }
-    const char *name = text_format(reader->arena, "image %zu", image.index);
-    return import_texture(reader->importer,
-                          bitmap_from_bytes(bytes.data ? (const void *)bytes.data : "", bytes.size, name));
+    return image->bitmap;
 }
 
 static const char *lack(struct gltf_reader *reader, struct gltf_item texture, const char *extension)
@@ -73,8 +105,9 @@ static struct gltf_item choose_image(struct gltf_reader *reader, struct gltf_ite
 {
     struct gltf_item webp = gltf_extension(texture, "EXT_texture_webp");
     struct gltf_item image = gltf_follow(reader, gltf_member(webp, "source").json ? webp : texture, "source", "images");
-    /* A fallback comes first, since it has not been through the lossier compression. */
-    image = image.json ? image : gltf_follow(reader, gltf_extension(texture, "KHR_texture_basisu"), "source", "images");
+    struct gltf_item basis = gltf_follow(reader, gltf_extension(texture, "KHR_texture_basisu"), "source", "images");
+    if (basis.json && (!image.json || try_image(reader, basis)))
+        return basis;
     if (image.json)
         return image;
     if (gltf_extension(texture, "EXT_texture_avif").json)
