@@ -104,8 +104,10 @@ void maps_heed_files(struct material *material, struct assets *assets, struct ar
             continue;
         struct stack stack = assets_stack(assets, texture->bitmaps);
         enum photo_heed heed = photo_tags_changing(&stack, colours ? PHOTO_PROFILE | PHOTO_TRANSFER : PHOTO_NORMALS);
-        if (heed)
-            material->maps[i].texture = texture_heeding(arena, texture, heed);
+        const struct texture *heeding = heed ? texture_heeding(arena, texture, heed) : NULL;
+        /* Damage is left to be found in the bitmap that was named, which has a substitute. */
+        if (heeding && assets_facts(assets, heeding->bitmaps, NOWHERE, &(struct error){0}))
+            material->maps[i].texture = heeding;
     }
 }
 
