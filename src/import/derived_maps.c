@@ -210,12 +210,27 @@ static void fill_normals(const struct layers *layers, struct image *out)
     }
 }
 
+/* A GPU texture may hold only x and y, and then looks like normals only once it has z. */
+static void complete_normals(struct importer *importer, struct map_source *source)
+{
+    if (!source->use.texture || source->channel || !assets_stack(importer->assets, source->use.texture->bitmaps).pair)
+        return;
+    const struct texture *whole = texture_heeding(importer->arena, source->use.texture, PHOTO_NORMALS);
+    if (!source->normals) {
+        const struct image *image = assets_image(importer->assets, whole->bitmaps, NOWHERE, &(struct error){0});
+        source->normals = image && looks_like_normals(image);
+    }
+    if (source->normals)
+        source->use.texture = whole;
+}
+
 bool derived_maps_set_bumps(struct derived_maps *maps, struct map_source sources[MOST_BUMP_MAPS],
                             struct material *material)
 {
     size_t count = 0;
     const struct map_source *last = NULL;
     for (size_t i = 0; i < MOST_BUMP_MAPS; i++) {
+        complete_normals(maps->importer, &sources[i]);
         count += sources[i].use.texture != NULL;
         last = sources[i].use.texture ? &sources[i] : last;
     }

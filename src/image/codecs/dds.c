@@ -1,18 +1,12 @@
 /* DirectDraw Surface. Each face or layer has all its levels together; a volume has each level's slices together. */
+#include <math.h>
+
 #include "base/bytes.h"
 #include "base/graphics/drawing.h"
 #include "image/codec.h"
 #include "image/dds/format.h"
 
-enum {
-    HEIGHT_AT = 12,
-    WIDTH_AT = 16,
-    PITCH_AT = 20,
-    DEPTH_AT = 24,
-    LEVELS_AT = 28,
-    PIXEL_FLAGS_AT = 80,
-    CAPS2_AT = 112
-};
+enum { HEIGHT_AT = 12, WIDTH_AT = 16, PITCH_AT = 20, DEPTH_AT = 24, LEVELS_AT = 28, CAPS2_AT = 112 };
 enum { DIMENSION_AT = 132, MISC_FLAG_AT = 136, ARRAY_SIZE_AT = 140 };
 enum { CAPS2_CUBEMAP = 0x200, CAPS2_FACES = 0xfc00, CAPS2_VOLUME = 0x200000, TEXTURE3D = 4, MISC_TEXTURECUBE = 4 };
 
@@ -68,23 +62,35 @@ static bool read_sizes(const uint8_t *header, struct stack *stack, struct error 
     }
     if (stack->volume)
         count = bytes_u32(header + DEPTH_AT);
-    return stack_set_sizes(stack, bytes_u32(header + WIDTH_AT), bytes_u32(header + HEIGHT_AT), count ? count : 1,
-                           levels ? levels : 1, err);
+    uint32_t width = bytes_u32(header + WIDTH_AT), height = bytes_u32(header + HEIGHT_AT);
+    if (count <= 1 && levels > 1) /* some writers count past the last texel */
+        levels = (uint32_t)fmin(levels, 32 - __builtin_clz(width | height | 1));
+    return stack_set_sizes(stack, width, height, count ? count : 1, levels ? levels : 1, err);
 }
 
-/* Allows for two habits of old writers: rows padded to four bytes, and too few bytes in the levels below a block. */
+/* Writers may count levels that they leave out, or give too few bytes to those that are smaller than a block. */
+static void drop_absent_levels(struct dds *dds)
+{
+    int whole = 0;
+    while (whole < dds->stack.levels && size_before(dds, whole + 1) <= dds->size)
+        whole++;
+    struct size next = stack_size_at(&dds->stack, whole);
+    if (whole && (size_before(dds, whole) == dds->size || (dds->format.blocks && (next.width < 4 || next.height < 4))))
+        dds->stack.levels = whole;
+}
+
+/* The file's size shows where its writer strayed: by padding rows to four bytes, or counting faces as cubes. */
 static bool fit_to_file(struct dds *dds, size_t pitch)
 {
+    struct stack *stack = &dds->stack;
     dds->alignment = 4;
-    if (pitch != row_size(dds, dds->stack.shape.width) ||
-        pitch == (size_t)dds->stack.shape.width * dds->format.packed.bytes || !is_all_there(dds))
+    if (pitch != row_size(dds, stack->shape.width) || pitch == (size_t)stack->shape.width * dds->format.packed.bytes ||
+        !is_all_there(dds))
         dds->alignment = 1;
-    while (!is_all_there(dds) && dds->format.blocks && dds->stack.count == 1 && dds->stack.levels > 1) {
-        struct size last = stack_size_at(&dds->stack, dds->stack.levels - 1);
-        if (last.width >= 4 && last.height >= 4)
-            break;
-        dds->stack.levels--;
-    }
+    if (stack->cube && stack->count == CUBE_FACES * CUBE_FACES && layer_size(dds) * CUBE_FACES == dds->size)
+        stack->count = CUBE_FACES;
+    if (stack->count == 1)
+        drop_absent_levels(dds);
     return is_all_there(dds);
 }
 
@@ -100,30 +106,34 @@ static bool parse(const struct buffer *file, struct dds *out, struct error *err)
     return fit_to_file(out, bytes_u32(header + PITCH_AT)) || codec_damaged(codec_dds.name, "the file ends early", err);
 }
 
-/* Whether these bits of each BC1 or BC3 endpoint have this value. */
-static bool endpoints_have(const struct dds *dds, uint32_t mask, uint32_t value)
+/* Normals are also kept in two channels of BC1, or in the alpha and green of BC3 ("DXT5nm"). Few headers say so. But
+ * then a channel is at an end of its range throughout, or red is blue's copy, as in no true normal map. */
+static enum channel_pair find_pair_in_colours(const struct dds *dds)
 {
+    const uint32_t fields = 0x001f001f; /* of both endpoints */
     size_t step = blocks_size(dds->format.blocks, (struct size){1, 1}), size = image_size(dds, 0);
-    for (size_t at = step - 8; at < size; at += step)
-        if ((bytes_u32(dds->texels + at) & mask) != value)
-            return false;
-    return true;
+    bool no_blue = true, no_red = dds->format.blocks == BLOCK_BC3, full_red = no_red, grey = no_red;
+    for (size_t at = step - 8; at < size && (no_blue || no_red || full_red || grey); at += step) {
+        uint32_t endpoints = bytes_u32(dds->texels + at), reds = endpoints >> 11 & fields, blues = endpoints & fields;
+        no_blue &= !blues;
+        no_red &= !reds;
+        full_red &= reds == fields;
+        grey &= reds == blues;
+    }
+    return no_red || full_red || grey ? PAIR_AG : no_blue ? PAIR_RG : PAIR_NONE;
 }
 
-/* Normals are also kept in two channels of BC3 ("DXT5nm") or BC1. Few headers say so, but then the red or the blue
- * is at an end of its range throughout, as no true normal map's is. */
-static enum channel_pair find_pair(const struct dds *dds, bool says_normals)
+static enum channel_pair find_pair(const struct dds *dds)
 {
-    const uint32_t reds = 0xf800f800, blues = 0x001f001f;
-    const struct packed *packed = &dds->format.packed;
-    enum block_format blocks = dds->format.red_in_alpha ? BLOCK_NONE : dds->format.blocks;
-    if (blocks == BLOCK_BC3 && (says_normals || endpoints_have(dds, reds, reds) || endpoints_have(dds, reds, 0)))
-        return PAIR_AG;
-    if (blocks == BLOCK_BC5 || ((blocks == BLOCK_BC1 || blocks == BLOCK_BC3) && endpoints_have(dds, blues, 0)))
-        return PAIR_RG;
-    if (blocks == BLOCK_BC5_SIGNED || (packed->kind == PACKED_SIGNED && packed->rgba[1].first_bit))
+    const struct packed_field *rgba = dds->format.packed.rgba;
+    enum block_format blocks = dds->format.blocks;
+    if (blocks == BLOCK_BC1 || (blocks == BLOCK_BC3 && !dds->format.red_in_alpha))
+        return find_pair_in_colours(dds);
+    if (blocks == BLOCK_BC5_SIGNED || (dds->format.packed.kind == PACKED_SIGNED && rgba[1].first_bit))
         return PAIR_RG_SIGNED;
-    return packed->rgba[1].bits && !packed->rgba[2].bits ? PAIR_RG : PAIR_NONE;
+    if (blocks == BLOCK_BC5 || (rgba[1].bits && !rgba[2].bits))
+        return PAIR_RG;
+    return rgba[0].bits && rgba[3].bits && rgba[0].first_bit == rgba[1].first_bit ? PAIR_RA : PAIR_NONE;
 }
 
 static bool read_stack(const struct buffer *file, struct stack *stack, struct error *err)
@@ -140,7 +150,7 @@ static bool read_stack(const struct buffer *file, struct stack *stack, struct er
     stack->shape.opaque |= format->opaque;
     /* UNORM does not mean linear: most such files hold sRGB colours. */
     stack->transfer = format->srgb ? TRANSFER_SRGB : TRANSFER_UNKNOWN;
-    stack->pair = find_pair(&dds, bytes_u32(file->data + PIXEL_FLAGS_AT) >> 31); /* NVIDIA's DDPF_NORMAL */
+    stack->pair = find_pair(&dds);
     return true;
 }
 

@@ -6,7 +6,15 @@
 #include "base/bytes.h"
 #include "image/codec.h"
 
-enum { WRITER_AT = 68, FLAGS_AT = 80, FOUR_CC_AT = 84, BIT_COUNT_AT = 88, MASKS_AT = 92, ALPHA_MODE_AT = 144 };
+enum {
+    RESERVED_AT = 32,
+    RESERVED_SIZE = 44,
+    FLAGS_AT = 80,
+    FOUR_CC_AT = 84,
+    BIT_COUNT_AT = 88,
+    MASKS_AT = 92,
+    ALPHA_MODE_AT = 144
+};
 enum {
     DDPF_ALPHAPIXELS = 1,
     DDPF_ALPHA = 2,
@@ -156,8 +164,9 @@ static void read_masks(const uint8_t *header, uint32_t flags, uint32_t bit_count
     }
     if (flags & DDPF_LUMINANCE || !(masks[1] | masks[2]))
         masks[1] = masks[2] = masks[0];
-    /* Direct3D's own tools exchange red and blue in the masks of 10 bits. NVIDIA's do not. */
-    if (flags & DDPF_RGB && masks[1] == 0xffc00 && memcmp(header + WRITER_AT, "NVTT", 4) != 0) {
+    /* Direct3D's own tools exchange red and blue in the masks of 10 bits. Those that sign the header do not. */
+    if (flags & DDPF_RGB && masks[1] == 0xffc00 &&
+        memcmp(header + RESERVED_AT, (char[RESERVED_SIZE]){0}, RESERVED_SIZE) == 0) {
         uint32_t red = masks[2];
         masks[2] = masks[0];
         masks[0] = red;
@@ -169,7 +178,7 @@ bool dds_find_format(const uint8_t *header, struct dds_format *out, struct error
     uint32_t flags = bytes_u32(header + FLAGS_AT), bit_count = bytes_u32(header + BIT_COUNT_AT), masks[4];
     if (dds_has_dx10(header))
         return find_dxgi(header, out, err);
-    if (flags & DDPF_FOURCC)
+    if (flags & DDPF_FOURCC || (!flags && header[FOUR_CC_AT]))
         return find_four_cc(header, out, err);
     if (!(flags & (DDPF_ALPHA | DDPF_RGB | DDPF_LUMINANCE | DDPF_BUMPDUDV))) {
         error_at(err, NOWHERE, "a DDS texture with the pixel format flags 0x%x is not read", flags);

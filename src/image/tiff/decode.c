@@ -90,6 +90,16 @@ static bool read_by_libtiff(struct tiff_file *file, struct image *out)
            !*file->fault;
 }
 
+/* A lone channel of 32 bits that never leaves the lowest 24 holds ids or counts. As levels they would all be black. */
+static void restore_numbers(struct image *image)
+{
+    for (size_t i = 0; i < image_area(image); i++)
+        if (image->floats[4 * i] >= 0x1p-8F)
+            return;
+    for (size_t i = 0; i < 4 * image_area(image); i++)
+        image->floats[i] *= i % 4 < 3 ? 0x1p32F : 1;
+}
+
 bool tiff_page_decode(struct tiff_file *file, const struct tiff_page *page, struct image *out, struct error *err)
 {
     struct pieces pieces;
@@ -105,6 +115,8 @@ bool tiff_page_decode(struct tiff_file *file, const struct tiff_page *page, stru
         return error_machine(err, ERROR_OUT_OF_MEMORY " for a TIFF image of %dx%d", out->width, out->height);
     bool ok = read_pieces(file, page, &pieces, out);
     free(pieces.room);
+    if (ok && page->samples == 1 && page->bits == 32 && page->sample_format == SAMPLEFORMAT_UINT)
+        restore_numbers(out);
     if (ok && page->associated)
         image_unpremultiply(out, (struct rect){0, 0, out->width, out->height});
     return ok || tiff_damaged(file, err);

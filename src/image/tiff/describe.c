@@ -93,7 +93,7 @@ bool tiff_page_describe(struct tiff_file *file, struct tiff_page *out, struct er
     out->sample_format = tiff_short(file, TIFFTAG_SAMPLEFORMAT);
     out->sample_format = out->sample_format == SAMPLEFORMAT_VOID ? SAMPLEFORMAT_UINT : out->sample_format;
     out->colours = count_colours(file, out->photometric);
-    out->by_libtiff = out->photometric == PHOTOMETRIC_YCBCR || out->photometric == PHOTOMETRIC_CIELAB;
+    out->by_libtiff = out->photometric == PHOTOMETRIC_YCBCR;
     if (!out->colours)
         return not_read("PhotometricInterpretation", out->photometric, err);
     if (out->samples < out->colours)

@@ -1,6 +1,5 @@
 /* From a page's samples, in this machine's byte order, to RGBA. */
-#include <string.h>
-
+#include "image/colour.h"
 #include "image/half.h"
 #include "image/packed.h"
 #include "image/tiff/page.h"
@@ -26,14 +25,19 @@ static uint64_t sample_at(const struct tiff_page *page, const uint8_t *const *ro
     return page->planar ? bits_at(rows[used], x, page->bits) : bits_at(*rows, x * page->samples + sample, page->bits);
 }
 
-/* Signed integers, and a lone channel of 32 bits, hold heights, counts or ids: numbers, not levels. */
-static float value_of(const struct tiff_page *page, uint64_t bits)
+static int64_t signed_value(const struct tiff_page *page, uint64_t bits)
 {
     uint64_t sign = UINT64_C(1) << (page->bits - 1);
+    return (int64_t)((bits ^ sign) - sign);
+}
+
+/* Signed integers hold heights, counts or ids: numbers, not levels. */
+static float value_of(const struct tiff_page *page, uint64_t bits)
+{
     if (page->sample_format == SAMPLEFORMAT_INT)
-        return (float)((int64_t)(bits ^ sign) - (int64_t)sign);
+        return (float)signed_value(page, bits);
     if (page->sample_format != SAMPLEFORMAT_IEEEFP)
-        return page->bits == 32 && page->samples == 1 ? (float)bits : (float)bits / (float)(2 * sign - 1);
+        return (float)bits / (float)((UINT64_C(1) << page->bits) - 1);
     union {
         uint64_t long_bits;
         double wide;
@@ -41,6 +45,22 @@ static float value_of(const struct tiff_page *page, uint64_t bits)
         float single;
     } number = {bits};
     return page->bits == 16 ? half_to_float((uint16_t)bits) : page->bits == 32 ? number.single : (float)number.wide;
+}
+
+/* Its a* and b* are signed, with 8 bits before the point. Its white is D50, which this matrix adapts to sRGB's. */
+static void convert_lab(const struct tiff_page *page, const uint8_t *const *rows, size_t x, float rgb[3])
+{
+    static const float from_xyz[3][3] = {
+        {3.021898F, -1.616866F, -0.404859F}, {-0.943748F, 1.916141F, 0.027606F}, {0.069371F, -0.228991F, 1.159618F}};
+    float lightness = (100 * value_of(page, sample_at(page, rows, x, 0)) + 16) / 116, xyz[3];
+    const float steps[] = {(float)signed_value(page, sample_at(page, rows, x, 1)) / 500, 0,
+                           (float)signed_value(page, sample_at(page, rows, x, 2)) / -200};
+    for (size_t c = 0; c < 3; c++) {
+        float root = lightness + ldexpf(steps[c], 8 - page->bits);
+        xyz[c] = root > 6.0F / 29 ? root * root * root : (root - 4.0F / 29) * (108.0F / 841);
+    }
+    for (size_t c = 0; c < 3; c++)
+        rgb[c] = colour_from_linear(from_xyz[c][0] * xyz[0] + from_xyz[c][1] * xyz[1] + from_xyz[c][2] * xyz[2]);
 }
 
 static void find_colour(const struct tiff_page *page, const uint8_t *const *rows, size_t x, float rgba[4])
@@ -52,6 +72,10 @@ static void find_colour(const struct tiff_page *page, const uint8_t *const *rows
     for (size_t i = 0; i < page->colours; i++)
         values[i] = value_of(page, sample_at(page, rows, x, i));
     rgba[3] = page->inks ? 1 - values[3] : page->alpha ? value_of(page, sample_at(page, rows, x, page->colours)) : 1;
+    if (page->photometric == PHOTOMETRIC_CIELAB) {
+        convert_lab(page, rows, x, rgba);
+        return;
+    }
     float paper = page->associated ? rgba[3] : 1;
     for (size_t c = 0; c < 3; c++) {
         switch (page->photometric) {

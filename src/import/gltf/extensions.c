@@ -8,13 +8,13 @@ static const char *const known[] = {
     /* Drawn as they ask. Where only a part can be, the code that reads them warns. */
     GLTF_DRACO, "KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_meshopt_compression",
     "EXT_mesh_gpu_instancing", "KHR_node_visibility", "KHR_animation_pointer", "KHR_lights_punctual",
-    "KHR_texture_transform", "KHR_texture_basisu", "EXT_texture_webp", "KHR_materials_anisotropy",
+    "KHR_texture_transform", "KHR_texture_basisu", "EXT_texture_webp", "MSFT_texture_dds", "KHR_materials_anisotropy",
     "KHR_materials_clearcoat", "KHR_materials_diffuse_transmission", "KHR_materials_dispersion",
     "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_iridescence",
     "KHR_materials_pbrSpecularGlossiness", "KHR_materials_sheen", "KHR_materials_specular",
     "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_variants", "KHR_materials_volume",
-    /* Other encodings of a texture, whose fallback is drawn. */
-    "EXT_texture_avif", "MSFT_texture_dds",
+    /* Another encoding of a texture, whose fallback is drawn. */
+    "EXT_texture_avif",
     /* These ask nothing of the model's look. The core's nodes are the finest level of MSFT_lod. */
     "KHR_xmp*", "VRM", "VRMC_vrm", "VRMC_springBone*", "MSFT_lod", "MSFT_packing_*", "EXT_mesh_features",
     "EXT_instance_features", "EXT_structural_metadata", "EXT_mesh_manifold", "KHR_node_hoverability",

@@ -108,14 +108,12 @@ static struct gltf_item choose_image(struct gltf_reader *reader, struct gltf_ite
     struct gltf_item basis = gltf_follow(reader, gltf_extension(texture, "KHR_texture_basisu"), "source", "images");
     if (basis.json && (!image.json || try_image(reader, basis)))
         return basis;
+    image = image.json ? image : gltf_follow(reader, gltf_extension(texture, "MSFT_texture_dds"), "source", "images");
     if (image.json)
         return image;
     if (gltf_extension(texture, "EXT_texture_avif").json)
         gltf_refuse_until_converted(reader, lack(reader, texture, "EXT_texture_avif"), "@gltf-transform/cli png",
                                     "converted.glb --formats avif");
-    else if (gltf_extension(texture, "MSFT_texture_dds").json)
-        gltf_fill_refusal(reader, "export it with PNG, JPEG or WebP textures",
-                          lack(reader, texture, "MSFT_texture_dds"));
     else if (!reader->failed)
         gltf_warn(reader, WARNING_MAP_LEFT_OUT, NULL, "textures[%zu] has no image, and is left out", texture.index);
     return (struct gltf_item){0};
