@@ -34,6 +34,13 @@ frag() {
     put "$1" '#version 300 es' 'precision highp float;' "${3:-}" 'out vec4 colour;' "void main() { colour = $2; }"
 }
 
+# NAME LINE...: a square that faces the camera, with a material of these lines.
+square() {
+    put "$1.obj" "mtllib $1.mtl" 'usemtl m' 'v -1 -1 0' 'v 1 -1 0' 'v 1 1 0' 'v -1 1 0' 'vt 0 0' 'vt 1 0' 'vt 1 1' 'vt 0 1' \
+        'f 1/1 2/2 3/3 4/4'
+    put "$1.mtl" "${HEADER:-}" 'newmtl m' "${@:2}"
+}
+
 # Renders to out.png, and fails on any warning.
 draw() {
     glshot render -q --strict -o out.png "$@"

@@ -1,5 +1,6 @@
 """Photos with EXIF tags and ICC profiles, and what each should look like."""
 import random
+import shutil
 import struct
 
 import numpy as np
@@ -72,7 +73,14 @@ for kind in ["jpg", "png", "webp"]:
     Image.fromarray(to_srgb(np.array(stored.convert("RGB")), SRGB, 1.8)).save(f"wanted/{kind}-grey.png")
 
 save(Image.new("CMYK", (8, 8), (255, 0, 0, 0)), "near/cyan.jpg", icc_profile=ink_profile())
-Image.new("RGB", (8, 8), (119, 119, 119)).save("wanted/cyan.png")
+Image.new("CMYK", (8, 8), (255, 0, 0, 0)).save("near/cyan-page.tif", icc_profile=ink_profile())
+for name in "cyan", "cyan-page":
+    Image.new("RGB", (8, 8), (119, 119, 119)).save(f"wanted/{name}.png")
+for number in range(1, 9):
+    noise.save(f"exact/tif{number}.tif", tiffinfo={0x112: number})
+    shutil.copy(f"wanted/png{number}.png", f"wanted/tif{number}.png")
+noise.save("near/tif-p3.tif", icc_profile=rgb_profile(P3))
+shutil.copy("wanted/png-p3.png", "wanted/tif-p3.png")
 save(Image.new("RGBA", (4, 4), (128, 128, 128, 77)), "clear.png", icc_profile=rgb_profile(SRGB, 1))
 save(Image.fromarray(np.full((4, 4), 0x8080, np.uint16)), "wide-grey.png", icc_profile=profile(b"GRAY", {b"kTRC": curve(1)}))
 save(Image.fromarray(np.full((4, 4), 0x8080, np.uint16)), "wide.png", icc_profile=rgb_profile(SRGB, 1))

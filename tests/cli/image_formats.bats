@@ -49,15 +49,15 @@ film() {
 
 @test "folders compare every kind of image, and name one that cannot be read" {
     mkdir a b
-    for kind in ppm webp hdr tif; do
+    for kind in ppm webp hdr tif dds pcx; do
         convert rose: a/x.$kind
     done
     cp a/* b/
-    gives 0 '4 passed, 0 failed' glshot compare a b
-    for kind in ppm webp hdr tif; do
+    gives 0 '6 passed, 0 failed' glshot compare a b
+    for kind in ppm webp hdr tif dds pcx; do
         convert rose: -flop b/x.$kind
     done
-    gives 2 'x.tif: not a PNG*0 passed, 4 failed' glshot compare a b
+    gives 2 'x.pcx: not a PNG*0 passed, 6 failed' glshot compare a b
 }
 
 @test "a JPEG that lacks pixels is an error, and one with harmless oddities is read" {

@@ -15,13 +15,6 @@ setup() {
     cd "$BATS_TEST_TMPDIR" && cp "$BATS_FILE_TMPDIR"/* .
 }
 
-# NAME LINE...: a square that faces the camera, with a material of these lines.
-square() {
-    put "$1.obj" "mtllib $1.mtl" 'usemtl m' 'v -1 -1 0' 'v 1 -1 0' 'v 1 1 0' 'v -1 1 0' 'vt 0 0' 'vt 1 0' 'vt 1 1' 'vt 0 1' \
-        'f 1/1 2/2 3/3 4/4'
-    put "$1.mtl" "${HEADER:-}" 'newmtl m' "${@:2}"
-}
-
 face_on() {
     glshot render -q -r 32 -e 0 --fit view -o out/ "$@"
 }

@@ -56,20 +56,20 @@ picture() {
     convert -size 8x8 xc:red xc:blue out/moving.gif
     convert -size 8x8 'xc:#800080008000' PNG48:golden/deep.png
     convert -size 8x8 'xc:#800180008000' PNG48:out/deep.png
-    picture golden/deep.tif red
-    picture out/deep.tif blue
+    picture golden/deep.sgi red
+    picture out/deep.sgi blue
     picture golden/cut.png red
     head -c 100 golden/cut.png >out/cut.png
     picture out/pointer.png red
     put golden/pointer.png 'version https://git-lfs.github.com/spec/v1' 'oid sha256:00' 'size 1'
-    gives 1 'cut.png: damaged*FAIL    deep.png*FAIL    deep.tif*bytes differ*frame 1: *git lfs pull*--only deep.png --only deep.tif --only moving?0 passed, 5 failed' \
+    gives 1 'cut.png: damaged*FAIL    deep.png*FAIL    deep.sgi*bytes differ*frame 1: *git lfs pull*--only deep.png --only deep.sgi --only moving?0 passed, 5 failed' \
         glshot test --images out --exact
     gives 2 'replaced unseen*Git LFS' glshot accept glshot-report --only pointer --strict
     gives 1 '3 passed, 2 failed' glshot test --images out --exact --update
     pngcheck -q golden/cut.png
     grep -q sha256 golden/pointer.png
     cmp {out,golden}/moving.gif
-    cmp {out,golden}/deep.tif
+    cmp {out,golden}/deep.sgi
     json_holds '.tests[] | select(.name == "moving") | .status == "updated" and .images.expected and .images.actual' <glshot-report/results.json
 }
 

@@ -33,6 +33,40 @@ static bool decode_inks(const struct buffer *bytes, struct image *out)
     return ok;
 }
 
+static bool read_header(const struct buffer *bytes, struct image *shape)
+{
+    struct tiff_file file;
+    struct tiff_page page;
+    struct error ignored;
+    bool ok = tiff_open(&file, bytes, &ignored) && tiff_page_describe(&file, &page, &ignored);
+    if (ok)
+        *shape = page.shape;
+    tiff_close(&file);
+    return ok;
+}
+
+static bool holds_page(const struct tiff_file *file)
+{
+    const struct tiff_functions *lib = file->lib;
+    uint32_t count = (lib->TIFFIsTiled(file->tiff) ? lib->TIFFNumberOfTiles : lib->TIFFNumberOfStrips)(file->tiff);
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t start = lib->TIFFGetStrileOffset(file->tiff, i), size = lib->TIFFGetStrileByteCount(file->tiff, i);
+        if (!size || size > file->bytes.size || start > file->bytes.size - size)
+            return false;
+    }
+    return true;
+}
+
+static bool is_whole(const struct buffer *bytes)
+{
+    struct tiff_file file;
+    bool whole = tiff_open(&file, bytes, &(struct error){0}) && holds_page(&file);
+    while (whole && tiff_next_page(&file) == TIFF_AT_PAGE)
+        whole = holds_page(&file);
+    tiff_close(&file);
+    return whole && !file.broken;
+}
+
 void codec_tiff_read_metadata(const struct buffer *bytes, struct metadata *out)
 {
     struct tiff_file file;
@@ -55,7 +89,7 @@ static const char *left_unread(const struct buffer *bytes)
     for (bool more = tiff_open(&file, bytes, &ignored); more && !unread; more = tiff_next_page(&file) == TIFF_AT_PAGE)
         unread = tiff_page_describe(&file, &page, &ignored) ? tiff_page_left_unread(&file, &page) : NULL;
     tiff_close(&file);
-    return unread ? unread : file.has_mask ? "masks" : NULL;
+    return unread ? unread : file.passed_over ? "reduced copies or masks" : NULL;
 }
 
 /* A directory that cannot be read counts as a page, so that reading the frames fails there. */
@@ -95,6 +129,8 @@ const struct codec codec_tiff = {
     .extensions = ".tif .tiff",
     .decode = decode,
     .decode_inks = decode_inks,
+    .read_header = read_header,
+    .is_whole = is_whole,
     .left_unread = left_unread,
     .count_frames = count_frames,
     .next_frame = next_frame,

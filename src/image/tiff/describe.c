@@ -75,6 +75,16 @@ static bool has_known_samples(const struct tiff_page *page)
     return page->bits >= 1 && page->bits <= 32;
 }
 
+/* Floats stand for linear light or for numbers, so colours' levels of more than 16 bits are cut to that. */
+static enum image_format choose_format(const struct tiff_page *page)
+{
+    if (page->by_libtiff || page->palette_top)
+        return IMAGE_8_BIT;
+    if (page->sample_format != SAMPLEFORMAT_UINT || (page->bits == 32 && page->samples == 1))
+        return IMAGE_FLOAT;
+    return page->bits > 8 ? IMAGE_16_BIT : IMAGE_8_BIT;
+}
+
 bool tiff_page_describe(struct tiff_file *file, struct tiff_page *out, struct error *err)
 {
     uint32_t width = tiff_long(file, TIFFTAG_IMAGEWIDTH), height = tiff_long(file, TIFFTAG_IMAGELENGTH);
@@ -107,10 +117,7 @@ bool tiff_page_describe(struct tiff_file *file, struct tiff_page *out, struct er
     if (!out->by_libtiff)
         find_alpha(file, out);
     out->shape.opaque = !out->alpha;
-    out->shape.format = out->by_libtiff || out->palette_top                         ? IMAGE_8_BIT
-                        : out->sample_format != SAMPLEFORMAT_UINT || out->bits > 16 ? IMAGE_FLOAT
-                        : out->bits > 8                                             ? IMAGE_16_BIT
-                                                                                    : IMAGE_8_BIT;
+    out->shape.format = choose_format(out);
     return true;
 }
 
@@ -121,5 +128,5 @@ const char *tiff_page_left_unread(const struct tiff_file *file, const struct tif
     if (tiff_long(file, TIFFTAG_IMAGEDEPTH) > 1)
         return "other slices";
     bool floats = page->sample_format == SAMPLEFORMAT_IEEEFP;
-    return page->bits > (page->by_libtiff ? 8 : floats ? 32 : 24) ? "finer values" : NULL;
+    return page->bits > (floats ? 32 : page->shape.format == IMAGE_FLOAT ? 24 : 16) ? "finer values" : NULL;
 }

@@ -69,9 +69,9 @@ __attribute__((format(printf, 4, 0))) static int on_warning(TIFF *tiff, void *us
 
 static bool is_page(struct tiff_file *file)
 {
-    uint32_t type = tiff_long(file, TIFFTAG_SUBFILETYPE);
-    file->has_mask |= type & FILETYPE_MASK;
-    return !(type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
+    bool is = !(tiff_long(file, TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
+    file->passed_over |= !is;
+    return is;
 }
 
 static void open_first_directory(struct tiff_file *file)

@@ -6,13 +6,15 @@
 #include "base/error.h"
 #include "base/system/library.h"
 
-#define TIFF_FUNCTIONS(X)                                                                                          \
-    X(TIFFOpenOptionsAlloc)                                                                                        \
-    X(TIFFOpenOptionsFree) X(TIFFOpenOptionsSetMaxSingleMemAlloc) X(TIFFOpenOptionsSetErrorHandlerExtR)            \
-        X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFClientOpenExt) X(TIFFClose) X(TIFFReadDirectory)             \
-            X(TIFFLastDirectory) X(TIFFGetField) X(TIFFGetFieldDefaulted) X(TIFFSetField) X(TIFFIsCODECConfigured) \
-                X(TIFFIsTiled) X(TIFFScanlineSize64) X(TIFFTileRowSize64) X(TIFFComputeStrip) X(TIFFComputeTile)   \
-                    X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented)
+#define TIFF_FUNCTIONS(X)                                                                                             \
+    X(TIFFOpenOptionsAlloc)                                                                                           \
+    X(TIFFOpenOptionsFree)                                                                                            \
+    X(TIFFOpenOptionsSetMaxSingleMemAlloc)                                                                            \
+    X(TIFFOpenOptionsSetErrorHandlerExtR) X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFClientOpenExt) X(TIFFClose)   \
+        X(TIFFReadDirectory) X(TIFFLastDirectory) X(TIFFGetField) X(TIFFGetFieldDefaulted) X(TIFFSetField)            \
+            X(TIFFIsCODECConfigured) X(TIFFIsTiled) X(TIFFNumberOfStrips) X(TIFFNumberOfTiles) X(TIFFGetStrileOffset) \
+                X(TIFFGetStrileByteCount) X(TIFFScanlineSize64) X(TIFFTileRowSize64) X(TIFFComputeStrip)              \
+                    X(TIFFComputeTile) X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented)
 
 struct tiff_functions {
     TIFF_FUNCTIONS(LIBRARY_POINTER)
@@ -26,7 +28,7 @@ struct tiff_file {
     uint64_t at;
     uint64_t allowance; /* of bytes yet to be read, since any number of pages and strips may name the same ones */
     char fault[256];    /* libtiff's first complaint since this was emptied */
-    bool has_mask;      /* among the directories that were passed over */
+    bool passed_over;   /* some directory is no page */
     bool broken;        /* a directory could not be read */
 };
 

@@ -151,6 +151,7 @@ static struct entry media_input(struct package *package, const char *name, const
               : package_stand_in(package, name, channel->place, STAND_IN_BLACK, reason);
     struct texture *texture = (struct texture *)entry.texture;
     texture->cube = found && channel->cube;
+    texture->top_down = path_has_extension(path, ".dds"); /* the host turns only other images over */
     texture->sampling = channel->sampling;
     return entry;
 }
