@@ -5,10 +5,12 @@
 #include "image/tiff/page.h"
 
 /* Samples that are no whole bytes are packed from the highest bit down. */
-static uint64_t bits_at(const uint8_t *row, size_t index, size_t bits)
+static inline uint64_t bits_at(const uint8_t *row, size_t index, size_t bits)
 {
     uint64_t value = 0;
     size_t first = index * bits, end = first + bits;
+    if (bits == 8)
+        return row[index];
     if (bits % 8 == 0) {
         for (size_t i = end / 8; i-- > first / 8;)
             value = value << 8 | row[i];
@@ -19,7 +21,7 @@ static uint64_t bits_at(const uint8_t *row, size_t index, size_t bits)
     return value >> (7 - (end + 7) % 8) & ((UINT64_C(1) << bits) - 1);
 }
 
-static uint64_t sample_at(const struct tiff_page *page, const uint8_t *const *rows, size_t x, size_t used)
+static inline uint64_t sample_at(const struct tiff_page *page, const uint8_t *const *rows, size_t x, size_t used)
 {
     size_t sample = used < page->colours ? used : page->alpha;
     return page->planar ? bits_at(rows[used], x, page->bits) : bits_at(*rows, x * page->samples + sample, page->bits);
@@ -32,7 +34,7 @@ static int64_t signed_value(const struct tiff_page *page, uint64_t bits)
 }
 
 /* Signed integers hold heights, counts or ids: numbers, not levels. */
-static float value_of(const struct tiff_page *page, uint64_t bits)
+static inline float value_of(const struct tiff_page *page, uint64_t bits)
 {
     if (page->sample_format == SAMPLEFORMAT_INT)
         return (float)signed_value(page, bits);
