@@ -128,7 +128,7 @@ bool codec_tga_fits(const struct buffer *file);
 /* As metadata_read. */
 struct metadata;
 void codec_bmp_read_metadata(const struct buffer *file, struct metadata *out);
-void codec_tiff_read_metadata(const struct buffer *file, struct metadata *out);
+void codec_tiff_read_metadata(const struct buffer *bytes, struct metadata *out);
 
 /* Whether it is an NPY file that glshot wrote. */
 bool codec_npy_is_own(const struct buffer *file);

@@ -138,7 +138,7 @@ static enum channel_pair find_pair(const struct dds *dds)
 
 static bool read_stack(const struct buffer *file, struct stack *stack, struct error *err)
 {
-    struct dds dds;
+    struct dds dds = {0};
     if (!parse(file, &dds, err))
         return false;
     const struct dds_format *format = &dds.format;
@@ -172,7 +172,7 @@ static bool decode_image(const struct dds *dds, const uint8_t *from, struct imag
 
 static bool decode_level(const struct buffer *file, int level, struct image *out, int count, struct error *err)
 {
-    struct dds dds;
+    struct dds dds = {0};
     if (!parse(file, &dds, err))
         return false;
     const uint8_t *first = dds.texels + size_before(&dds, level);

@@ -139,6 +139,7 @@ bool tiff_damaged(const struct tiff_file *file, struct error *err)
     char reason[sizeof file->fault];
     snprintf(reason, sizeof reason, "%s", *file->fault ? file->fault : "its data is cut short or invalid");
     for (char *c = reason; *c; c++) /* some quote the file, or have several lines */
-        *c = *c >= ' ' && *c <= '~' ? *c : ' ';
+        if (*c < ' ' || *c > '~')
+            *c = ' ';
     return codec_damaged(codec_tiff.name, reason, err);
 }
