@@ -1,5 +1,5 @@
-/* The fuzzer's seeds. basisu 1.16 encoded small drawings of our own; uastc-modes and astc-hdr are random blocks, of
- * each mode and partition, and of each HDR endpoint mode. */
+/* Some of the fuzzer's seeds. basisu 1.16 encoded small drawings of our own; uastc-modes and astc-hdr are random
+ * blocks, of each mode and partition, and of each HDR endpoint mode. */
 #include <isa-l/crc.h>
 #include <stdlib.h>
 

@@ -136,7 +136,7 @@ INLINED struct texel mix(const struct astc_endpoints *ends, int4 weights)
 static void interpolate(const struct target *target, const struct astc_layout *layout)
 {
     struct size footprint = target->format->footprint;
-    struct astc_endpoints ends[ASTC_MOST_PARTITIONS];
+    struct astc_endpoints ends[ASTC_MOST_PARTITIONS] = {0};
     for (int i = 0, used = 0; i < layout->partitions; used += astc_value_count(layout->modes[i++]))
         ends[i] = astc_endpoints_decode(layout->modes[i], &layout->values[used], target->format->srgb);
     struct sawteeth teeth = find_sawteeth(layout, footprint);

@@ -30,7 +30,7 @@ static const pattern three_subsets[] = {
     "2012201220122012", "1111000022221111", "0022001100110022",
 };
 
-#define PATTERNS(table) table, sizeof(table) / sizeof(pattern)
+#define PATTERNS(table) sizeof(table) / sizeof(pattern), table
 
 enum { MODE_SOLID = 8, MODE_COUNT = 19, MOST_SUBSETS = 3, MOST_ENDPOINTS = 18 };
 
@@ -41,8 +41,8 @@ static const struct mode {
     int channels;  /* 2 is luminance and alpha */
     struct range endpoints;
     int weight_bits, planes, subsets;
-    const pattern *patterns;
     unsigned pattern_count;
+    const pattern *patterns;
 } modes[MODE_COUNT] = {
     {0x01, 4, 15, 3, {3, 6}, 4, 1, 1},
     {0x35, 6, 15, 3, {1, 8}, 2, 1, 1},
@@ -118,8 +118,8 @@ INLINED void decode_interpolated(const struct mode *mode, bits128 bits, union te
         fill_with_error(out);
         return;
     }
-    unsigned values[MOST_ENDPOINTS], seen = 0;
-    uint64_t ends[MOST_SUBSETS][2], sums[BLOCK_TEXELS], second_lane = 0xffffULL << 16 * second_plane;
+    unsigned values[MOST_ENDPOINTS] = {0}, seen = 0;
+    uint64_t ends[MOST_SUBSETS][2] = {0}, sums[BLOCK_TEXELS], second_lane = 0xffffULL << 16 * second_plane;
     read_endpoints(mode, &bits, values);
     for (int i = 0; i < 2 * mode->subsets; i++)
         ends[i / 2][i % 2] = colour_of(&values[i / 2 * 2 * mode->channels + i % 2], mode->channels);

@@ -19,11 +19,11 @@ struct level_entry {
     uint64_t offset, length, uncompressed_length;
 };
 
-bool ktx2_damaged(const struct ktx2 *ktx, const void *at, const char *reason, struct error *err)
+void ktx2_fill_damage(const struct ktx2 *ktx, const void *at, const char *reason, struct error *err)
 {
     char text[256];
     snprintf(text, sizeof text, "%s, at byte %td", reason, (const char *)at - ktx->file->data);
-    return codec_damaged("KTX2", text, err);
+    codec_damaged("KTX2", text, err);
 }
 
 static struct ktx2_bytes whole_of(const struct ktx2 *ktx)

@@ -27,7 +27,8 @@ bool ktx2_open(const struct buffer *file, struct ktx2 *ktx, struct error *err);
 size_t ktx2_level_size(const struct ktx2 *ktx, int level);
 
 /* `at` points into the file. */
-bool ktx2_damaged(const struct ktx2 *ktx, const void *at, const char *reason, struct error *err);
+void ktx2_fill_damage(const struct ktx2 *ktx, const void *at, const char *reason, struct error *err);
+#define ktx2_damaged(...) (ktx2_fill_damage(__VA_ARGS__), error_failed())
 
 /* False if they do not lie within `whole`. */
 static inline bool ktx2_part(struct ktx2_bytes whole, uint64_t offset, uint64_t size, struct ktx2_bytes *out)

@@ -160,7 +160,7 @@ static bool decode_image(const struct ktx2 *ktx, const struct codebooks *books, 
 bool etc1s_decode_level(const struct ktx2 *ktx, int level, struct image *images, int count, struct error *err)
 {
     struct arena arena = {0};
-    struct codebooks books;
+    struct codebooks books = {0};
     struct canvas canvas = {{(images->width + SIDE - 1) / SIDE, (images->height + SIDE - 1) / SIDE},
                             strchr(ktx->format.channels, 'a') ? 2 : 1};
     bool ok = read_codebooks(ktx, &books, &arena, err);

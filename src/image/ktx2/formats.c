@@ -14,7 +14,7 @@ enum { UASTC_RGBA = 3, UASTC_RRRG = 5, UASTC_RG = 6 };
 #define OF_16_BITS "ns--n-f"
 
 static const struct family {
-    uint32_t first;
+    size_t first;
     const char *variants, *channels; /* a plain texel's are from its lowest bits up */
     int bits[4];
     enum block_format blocks;
@@ -157,7 +157,7 @@ bool ktx2_find_format(uint32_t vk_format, const struct ktx2_description *descrip
     if (find_astc_format(vk_format, out))
         return true;
     for (const struct family *family = families; family < families + COUNT_OF(families); family++) {
-        uint32_t index = vk_format - family->first;
+        size_t index = vk_format - family->first;
         int variant = index < strlen(family->variants) ? family->variants[index] : '-';
         if (variant == '-')
             continue;
