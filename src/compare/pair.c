@@ -143,7 +143,7 @@ static bool check_unread(struct pair *pair, const struct tolerance *tolerance, s
             continue;
         error_at(&pair->err, IN_FILE(side->path),
                  "the pictures match, but the files differ, and this one has %s, which are not compared", unread);
-        error_hint(&pair->err, "save each layer as a file of its own, with up to 32 bits");
+        error_hint(&pair->err, "save each layer or level as a file of its own, with up to 32 bits");
         if (tolerance->mode == TOLERANCE_EXACT)
             return false;
         pair->err.kind = ERROR_WARNING;
