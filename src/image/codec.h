@@ -79,6 +79,8 @@ struct row_sink {
     void *user;
 };
 
+struct stack;
+
 /* Errors name no file; the caller adds it. A function that a kind has no use for is NULL. */
 struct codec {
     const char *name;       /* for messages */
@@ -88,6 +90,8 @@ struct codec {
     int max_side; /* if it is less than IMAGE_MAX_SIDE */
 
     bool (*decode)(const struct buffer *file, struct image *out, struct error *err);
+    /* Gives 8-bit C, M, Y and K in place of RGBA, with 255 for no ink. False for other pixels, or damage. */
+    bool (*decode_inks)(const struct buffer *file, struct image *out);
 
     /* The size and format, with no pixels. False if the header is amiss. */
     bool (*read_header)(const struct buffer *file, struct image *shape);
@@ -105,12 +109,26 @@ struct codec {
     size_t (*count_frames)(const struct buffer *file); /* 0 for a still */
     bool (*next_frame)(struct animation *animation, struct error *err);
     void (*free_state)(void *state);
+
+    /* Of a GPU texture: see image/stack.h. `stack` starts zeroed. A file that is cut short is refused here. */
+    bool (*read_stack)(const struct buffer *file, struct stack *stack, struct error *err);
+    /* Fills the first `count` images of a level, which have their size and format. The file has passed read_stack. */
+    bool (*decode_level)(const struct buffer *file, int level, struct image *images, int count, struct error *err);
 };
 
 extern const struct codec codec_png, codec_jpeg, codec_webp, codec_exr, codec_npy, codec_pnm, codec_stb;
+extern const struct codec codec_ktx2, codec_bmp, codec_tga, codec_dds, codec_tiff;
 
 /* The one that reads a file, by its first bytes. */
 const struct codec *codec_of(const struct buffer *file);
+
+/* Whether it begins with a TGA's header, which has no signature. */
+bool codec_tga_fits(const struct buffer *file);
+
+/* As metadata_read. */
+struct metadata;
+void codec_bmp_read_metadata(const struct buffer *file, struct metadata *out);
+void codec_tiff_read_metadata(const struct buffer *bytes, struct metadata *out);
 
 /* Whether it is an NPY file that glshot wrote. */
 bool codec_npy_is_own(const struct buffer *file);
@@ -123,9 +141,6 @@ struct jpeg_segment {
 
 /* Steps through the whole segments before the first scan, from a zeroed one. */
 bool codec_jpeg_next_segment(const struct buffer *file, struct jpeg_segment *segment);
-
-/* Gives C, M, Y and K in place of RGBA, with 255 for no ink. False if the file holds other pixels, or is damaged. */
-bool codec_jpeg_decode_inks(const struct buffer *file, struct image *out);
 
 /* Steps to the next whole chunk of a type. `at` starts as 0, and is left at the chunk's contents. */
 bool codec_webp_next_chunk(const struct buffer *file, const char *type, size_t *at, size_t *size);
@@ -143,6 +158,10 @@ static inline uint8_t *codec_row(const struct image *out, int y)
 }
 
 bool codec_has_bytes(const struct buffer *file, size_t offset, const char *bytes);
+
+/* For an image of 8 bits, whose fourth values may be no alpha at all. */
+bool codec_has_any_alpha(const struct image *image);
+void codec_make_opaque(struct image *image);
 
 /* A note as "KEY=TEXT", for kinds that have only plain comments; and the text of such a comment, if it has the key. */
 void note_append(struct buffer *out, struct note note);

@@ -39,7 +39,8 @@ static bool turn_upright(struct image *image, struct orientation way, struct err
 static bool decode_to_srgb(const char *name, const struct buffer *file, const struct buffer *icc, struct image *out,
                            struct error *err)
 {
-    if (profile_is_for_inks(icc) && codec_of(file) == &codec_jpeg && codec_jpeg_decode_inks(file, out)) {
+    const struct codec *codec = codec_of(file);
+    if (profile_is_for_inks(icc) && codec->decode_inks && codec->decode_inks(file, out)) {
         bool converted;
         if (!profile_convert_inks(icc, out, &converted, err))
             return false;
@@ -59,6 +60,8 @@ bool photo_decode(const char *name, const struct buffer *file, enum photo_heed h
                                    : image_decode(name, file->data, file->size, out, err);
     if (ok && heed & PHOTO_ORIENTATION && metadata.orientation > 1 && metadata.orientation < COUNT_OF(orientations))
         ok = turn_upright(out, orientations[metadata.orientation], err);
+    if (ok && heed)
+        photo_tags_apply((struct stack[]){stack_of(file)}, heed, out);
     buffer_finish(&metadata.profile);
     if (!ok)
         image_finish(out);

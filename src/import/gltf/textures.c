@@ -1,10 +1,10 @@
 /* Images, samplers, and a material's references to textures. */
-#include "base/files/path.h"
 #include "import/gltf/reader.h"
 
 struct gltf_image {
     bool tried;
     const struct bitmap *bitmap; /* NULL if it cannot be drawn */
+    bool passed_over;            /* for a fallback */
 };
 
 static struct sampling read_sampler(struct gltf_reader *reader, struct gltf_item sampler)
@@ -33,42 +33,65 @@ static struct sampling read_sampler(struct gltf_reader *reader, struct gltf_item
     return sampling;
 }
 
+/* The file that holds it; NULL if the model does. */
+static const char *file_of(struct gltf_reader *reader, struct gltf_item image)
+{
+    const char *uri = json_text_at(image.json, "uri");
+    return *uri && !text_starts_with(uri, "data:") ? gltf_uri_file(reader, uri) : NULL;
+}
+
 void gltf_prepare_images(struct gltf_reader *reader)
 {
     size_t count = gltf_count(reader, reader->document, "images");
     reader->images = arena_zeroed(reader->scratch, count, sizeof *reader->images);
     for (size_t i = 0; i < count; i++) {
-        const char *uri = json_text_at(gltf_element(reader->document, "images", i).json, "uri");
-        if (*uri && !text_starts_with(uri, "data:"))
-            import_note_file(reader->importer, gltf_uri_file(reader, uri));
+        const char *file = file_of(reader, gltf_element(reader->document, "images", i));
+        if (file)
+            import_note_file(reader->importer, file);
     }
+}
+
+static bool read_embedded(struct gltf_reader *reader, struct gltf_item image, struct bitmap *out)
+{
+    const char *uri = json_text_at(image.json, "uri");
+    struct gltf_bytes bytes;
+    if (*uri) {
+        bytes = gltf_decode_uri(uri, reader->arena);
+    } else {
+        if (!gltf_view_bytes(reader, gltf_require(reader, image, "bufferView", "bufferViews"), &bytes) ||
+            !gltf_afford(reader, image, bytes.size, 1))
+            return false;
+        bytes.data = arena_copy(reader->arena, bytes.data, bytes.size, 1);
+    }
+    const char *name = text_format(reader->arena, "image %zu", image.index);
+    *out = bitmap_from_bytes(bytes.data ? (const void *)bytes.data : "", bytes.size, name);
+    return true;
 }
 
 static const struct texture *decode_image(struct gltf_reader *reader, struct gltf_item image)
 {
-    const char *uri = json_text_at(image.json, "uri");
-    struct gltf_bytes bytes;
-    if (text_starts_with(uri, "data:")) {
-        bytes = gltf_decode_uri(uri, reader->arena);
-    } else if (*uri) {
-        return import_texture_file(reader->importer, gltf_uri_file(reader, uri));
-    } else {
-        if (!gltf_view_bytes(reader, gltf_require(reader, image, "bufferView", "bufferViews"), &bytes) ||
-            !gltf_afford(reader, image, bytes.size, 1))
-            return NULL;
-        bytes.data = arena_copy(reader->arena, bytes.data, bytes.size, 1);
-    }
-    const char *name = text_format(reader->arena, "image %zu", image.index);
-    return import_texture(reader->importer,
-                          bitmap_from_bytes(bytes.data ? (const void *)bytes.data : "", bytes.size, name));
+    const char *file = file_of(reader, image);
+    struct bitmap bitmap;
+    if (file)
+        return import_texture_file(reader->importer, file);
+    return read_embedded(reader, image, &bitmap) ? import_texture(reader->importer, bitmap) : NULL;
 }
 
-/* Some files name a Basis image where the fallback should be. */
-static bool is_basis(struct gltf_item image)
+/* Loads an image that has a fallback. If it cannot be drawn, nothing is lost, so nothing is said. */
+static bool try_image(struct gltf_reader *reader, struct gltf_item item)
 {
-    const char *uri = json_text_at(image.json, "uri");
-    return text_equal(json_text_at(image.json, "mimeType"), "image/ktx2") ||
-           (!text_starts_with(uri, "data:") && path_has_extension(uri, ".ktx2"));
+    struct gltf_image *image = &reader->images[item.index];
+    if (!image->tried && !image->passed_over) {
+        const char *file = file_of(reader, item);
+        struct bitmap bitmap = {0};
+        bool found =
+            file ? import_find_file(reader->importer, file, &bitmap.path) : read_embedded(reader, item, &bitmap);
+        const struct bitmap_facts *facts =
+            found ? assets_header(reader->importer->assets, &bitmap, &(struct error){0}) : NULL;
+        *image = facts && facts->stack.count <= 1 ? (struct gltf_image){true, ARENA_CLONE(reader->arena, bitmap)}
+                                                  : (struct gltf_image){.passed_over = true};
+    }
+    return image->bitmap;
 }
 
 static const char *lack(struct gltf_reader *reader, struct gltf_item texture, const char *extension)
@@ -82,17 +105,15 @@ static struct gltf_item choose_image(struct gltf_reader *reader, struct gltf_ite
 {
     struct gltf_item webp = gltf_extension(texture, "EXT_texture_webp");
     struct gltf_item image = gltf_follow(reader, gltf_member(webp, "source").json ? webp : texture, "source", "images");
-    if (image.json && !is_basis(image))
+    struct gltf_item basis = gltf_follow(reader, gltf_extension(texture, "KHR_texture_basisu"), "source", "images");
+    if (basis.json && (!image.json || try_image(reader, basis)))
+        return basis;
+    image = image.json ? image : gltf_follow(reader, gltf_extension(texture, "MSFT_texture_dds"), "source", "images");
+    if (image.json)
         return image;
-    if (image.json || gltf_extension(texture, "KHR_texture_basisu").json)
-        gltf_refuse_until_converted(reader, lack(reader, texture, "KHR_texture_basisu"),
-                                    "@gltf-transform/cli ktxdecompress", "converted.glb");
-    else if (gltf_extension(texture, "EXT_texture_avif").json)
+    if (gltf_extension(texture, "EXT_texture_avif").json)
         gltf_refuse_until_converted(reader, lack(reader, texture, "EXT_texture_avif"), "@gltf-transform/cli png",
                                     "converted.glb --formats avif");
-    else if (gltf_extension(texture, "MSFT_texture_dds").json)
-        gltf_fill_refusal(reader, "export it with PNG, JPEG or WebP textures",
-                          lack(reader, texture, "MSFT_texture_dds"));
     else if (!reader->failed)
         gltf_warn(reader, WARNING_MAP_LEFT_OUT, NULL, "textures[%zu] has no image, and is left out", texture.index);
     return (struct gltf_item){0};
@@ -128,6 +149,7 @@ struct map_use gltf_read_map(struct gltf_reader *reader, struct gltf_item info)
     struct texture *texture = &reader->textures[given.index];
     *texture = (struct texture){.place = IN_FILE(reader->importer->path),
                                 .top_down = true,
+                                .untagged = true,
                                 .sampling = read_sampler(reader, gltf_follow(reader, given, "sampler", "samplers"))};
     struct gltf_item transform = gltf_extension(info, "KHR_texture_transform");
     float offset[2] = {0, 0}, scale[2] = {1, 1}, angle = (float)gltf_real(reader, transform, "rotation", 0);
