@@ -15,12 +15,12 @@ struct dds {
     struct dds_format format;
     const uint8_t *texels;
     size_t size;      /* from there to the file's end */
-    size_t alignment; /* of uncompressed rows */
+    size_t alignment; /* of uncompressed rows: 1 or 4 */
 };
 
 static size_t row_size(const struct dds *dds, int width)
 {
-    return ((size_t)width * dds->format.packed.bytes + dds->alignment - 1) / dds->alignment * dds->alignment;
+    return ((size_t)width * dds->format.packed.bytes + dds->alignment - 1) & ~(dds->alignment - 1);
 }
 
 static size_t image_size(const struct dds *dds, int level)
