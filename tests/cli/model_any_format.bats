@@ -97,6 +97,26 @@ hue() {
     done
 }
 
+@test "a text model may end in zeros, with blanks or lines after them" {
+    put a.mtl 'newmtl m' 'Kd 1 0 0'
+    put a.obj 'mtllib a.mtl' 'usemtl m' 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'f 1 2 3'
+    put a.ply ply 'format ascii 1.0' 'element vertex 3' 'property float '{x,y,z} 'element face 1' \
+        'property list uchar int vertex_indices' end_header '0 0 0' '1 0 0' '0 1 0' '3 0 1 2'
+    put a.stl solid 'facet normal 0 0 1' 'outer loop' 'vertex '{'0 0 0','1 0 0','0 1 0'} endloop endfacet endsolid
+    for ending in '\0' '\0\r\n' '\0\0\0 \n\0\n' '\0\n\x1a' '\0\n# a note\n'; do
+        mkdir -p narrow wide
+        for file in a.*; do
+            { cat "$file" && printf '%b' "$ending"; } | tee "narrow/$file" | iconv -t utf-16 >"wide/$file"
+        done
+        for model in {narrow,wide}/a.{obj,ply,stl}; do
+            [ "$(glshot info --json "$model" 2>&1 | sed 's,narrow/\|wide/,,')" = "$(glshot info --json "${model#*/}")" ]
+        done
+    done
+    # A hole in a file is damage.
+    printf '\0\0\nf 3 2 1\n' >>a.obj
+    gives 2 'byte 55 is zero' glshot info a.obj
+}
+
 @test "quantised, mirrored and point models fill their picture" {
     for case in 'quantised.gltf 255,255,255' 'mirrored.glb 255,0,0' 'cloud.ply 255,128,0'; do
         draw "${case% *}" -r 40 -e 0 --fit view

@@ -9,6 +9,29 @@ bool textfile_is_utf16(const struct buffer *file)
     return text_starts_with(buffer_text(file), "\xff\xfe") || text_starts_with(buffer_text(file), "\xfe\xff");
 }
 
+static bool ends_line(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+/* ZBrush closes a file with a zero, others pad theirs, and an editor or a script may add lines after that. Any other
+ * zero is damage, or means that the file is no text: the result is its place, counted from 1, or else 0. */
+static size_t drop_zeros(struct buffer *file)
+{
+    size_t length = strlen(buffer_text(file)), end = file->size;
+    while (end > length && strchr(" \t\r\n\x1a", file->data[end - 1]))
+        end--;
+    char *text = file->data;
+    for (size_t i = length; i < end; i++) {
+        bool alone = i && ends_line(text[i - 1]) && (ends_line(text[i + 1]) || text[i + 1] == '#');
+        if (!text[i] && !alone)
+            return i + 1;
+        text[i] = (char)(text[i] ? text[i] : ' ');
+    }
+    buffer_truncate(file, end + strlen(buffer_text(file) + end));
+    return 0;
+}
+
 static bool convert_utf16(struct buffer *file, const char *path, struct error *err)
 {
     struct buffer text = {0};
@@ -21,7 +44,7 @@ static bool convert_utf16(struct buffer *file, const char *path, struct error *e
     buffer_truncate(&text, text.size - room);
     buffer_finish(file);
     *file = text;
-    if (ok && strlen(text.data) == text.size)
+    if (ok && !drop_zeros(file))
         return true;
     error_at(err, IN_FILE(path), "the file is saved as UTF-16, and cannot be read as text");
     return error_hint(err, "save it as UTF-8; if it is no text, copy or download it again");
@@ -46,15 +69,12 @@ bool textfile_decode(struct buffer *file, const char *path, struct error *err)
 {
     if (textfile_is_utf16(file) && !convert_utf16(file, path, err))
         return false;
-    size_t length = strlen(buffer_text(file));
-    for (size_t i = length; i < file->size; i++) {
-        if (file->data[i]) {
-            error_at(err, IN_FILE(path), "the file is not plain text: byte %zu is zero", length + 1);
-            return error_hint(err, "it may be binary, or UTF-16 with no byte-order mark; save it as UTF-8");
-        }
+    size_t zero = drop_zeros(file);
+    if (zero) {
+        error_at(err, IN_FILE(path), "the file is not plain text: byte %zu is zero", zero);
+        return error_hint(err, "it may be binary, or UTF-16 with no byte-order mark; save it as UTF-8");
     }
-    buffer_truncate(file, length);
-    if (length)
+    if (file->size)
         drop_marks(file);
     return true;
 }
