@@ -179,17 +179,50 @@ static bool depths_differ(const struct image *a, const struct image *b)
     return false;
 }
 
+static bool has_channel(struct pair *pair, const char *channel)
+{
+    return origin_has_channel(side_note(&pair->sides[0], NOTE_ORIGIN, &pair->arena), channel) ||
+           origin_has_channel(side_note(&pair->sides[1], NOTE_ORIGIN, &pair->arena), channel);
+}
+
+/* An NPY file has no origin to name its channel. With one value for each pixel it holds data, and not colours: ids or
+ * a mask if those are whole numbers, and otherwise depths. */
+static bool has_array(const struct pair *pair, bool of_floats)
+{
+    bool found = false;
+    for (const struct side *side = pair->sides; side < pair->sides + 2; side++)
+        found |= !side->drawn && codec_npy_has_one_value(&side->file) &&
+                 (side_image(side)->format == IMAGE_FLOAT) == of_floats;
+    return found;
+}
+
 static enum tolerance_mode default_mode(struct pair *pair)
 {
     const struct side *sides = pair->sides;
-    const char *first = side_note(&sides[0], NOTE_ORIGIN, &pair->arena),
-               *second = side_note(&sides[1], NOTE_ORIGIN, &pair->arena);
-    if (origin_has_channel(first, ORIGIN_ID) || origin_has_channel(second, ORIGIN_ID))
+    if (has_channel(pair, ORIGIN_ID) || has_array(pair, false))
         return TOLERANCE_EXACT;
-    if (!pair->allows_no_drift && origin_compare(first, second))
+    if (!pair->allows_no_drift && !has_array(pair, true) && pair_origins(pair))
         return TOLERANCE_DRIFT;
-    bool depths = origin_has_channel(first, ORIGIN_DEPTH) || origin_has_channel(second, ORIGIN_DEPTH);
+    bool depths = has_channel(pair, ORIGIN_DEPTH) || has_array(pair, true);
     return depths && depths_differ(side_image(&sides[0]), side_image(&sides[1])) ? TOLERANCE_EXACT : TOLERANCE_ROUNDING;
+}
+
+/* Floats hold an id as its number, where a level would count as a share of the highest. */
+static void compare_frames(struct pair *pair, const struct tolerance *tolerance, struct comparison *out)
+{
+    const struct image *images[] = {side_image(&pair->sides[0]), side_image(&pair->sides[1])};
+    int whole = images[0]->format == IMAGE_FLOAT;
+    struct image numbers = {0};
+    if (images[whole]->format == IMAGE_16_BIT && images[!whole]->format == IMAGE_FLOAT &&
+        has_channel(pair, ORIGIN_ID)) {
+        numbers = (struct image){images[whole]->width, images[whole]->height, true, IMAGE_FLOAT,
+                                 .floats = memory_resize(NULL, image_area(images[whole]), 4 * sizeof(float))};
+        for (size_t i = 0; i < 4 * image_area(&numbers); i++)
+            numbers.floats[i] = i % 4 == 3 ? 1 : (float)images[whole]->shorts[i];
+        images[whole] = &numbers;
+    }
+    compare_images(images[0], images[1], tolerance, out);
+    image_finish(&numbers);
 }
 
 /* Of frames that match, the one nearest its limit is reported. */
@@ -208,7 +241,7 @@ const struct error *pair_compare(struct pair *pair, const struct tolerance *tole
         if (!frame && settled.mode == TOLERANCE_ROUNDING)
             settled.mode = default_mode(pair);
         struct comparison next;
-        compare_images(side_image(&sides[0]), side_image(&sides[1]), &settled, &next);
+        compare_frames(pair, &settled, &next);
         if (frame && next.match && next.score <= worst->score && (worst->differing || !next.differing)) {
             comparison_finish(&next);
             continue;

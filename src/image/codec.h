@@ -115,6 +115,9 @@ const struct codec *codec_of(const struct buffer *file);
 /* Whether it is an NPY file that glshot wrote. */
 bool codec_npy_is_own(const struct buffer *file);
 
+/* Whether it is an NPY file, from any program, with one value for each pixel. */
+bool codec_npy_has_one_value(const struct buffer *file);
+
 struct jpeg_segment {
     int marker;
     const char *data;

@@ -76,16 +76,28 @@ holds() {
     [ -z "$(ls strict)" ]
 }
 
-@test "compare takes no change of an id or a depth for rounding" {
+@test "compare takes no change of an id, a depth or a mask for rounding or drift" {
     camera='camera: {position: [0, 0, 9], target: [0, 0, 0], ortho: 5}'
     left='{mesh: plane, translate: [-1, 0, 0]}' right='{mesh: plane, translate: [1, 0, 0]}'
     put a/s.yaml "$camera" "objects: [$left, $right]"
     put b/s.yaml "${camera/9/9.004}" "objects: [$right, $left]"
-    for each in a b; do draw $each/s.yaml -r 32 --channels color,depth:exr,id:png -o $each/s.png; done
+    for each in a b; do
+        draw $each/s.yaml -r 32 --channels color,depth:exr,id:png -o $each/s.png
+        draw $each/s.yaml -r 32 --channels depth:npy,id:npy,mask:npy -o $each/s.png
+    done
     glshot compare a/s.png b/s.png
-    for file in s.id.png s.depth.exr; do
-        glshot compare a/$file a/$file
-        glshot compare a/$file b/$file --leniency 1
-        gives 1 'differ' glshot compare a/$file b/$file
+    # One pixel of the mask's edge flips.
+    /usr/bin/python3 -c 'import numpy; a = numpy.load("a/s.mask.npy"); a[16, a[16].argmax()] = 0; numpy.save("b/s.mask.npy", a)'
+    for file in s.id.{png,npy} s.depth.{exr,npy} s.mask.npy; do
+        glshot compare "a/$file" "a/$file"
+        glshot compare "a/$file" "b/$file" --leniency 1
+        gives 1 'differ' glshot compare "a/$file" "b/$file"
+    done
+    /usr/bin/python3 -c 'import numpy; numpy.save("rounded.npy", numpy.load("a/s.depth.npy") * 1.00001)'
+    glshot compare a/s.depth.npy rounded.npy
+    draw a/s.yaml -r 32 --channels id:exr,mask:exr -o a/s.png
+    for file in s.id.{png,npy} s.mask.npy s.depth.npy; do
+        glshot compare "a/$file" "a/${file%.*}.exr"
+        gives 1 'differ' glshot compare "a/${file%.*}.exr" "b/$file"
     done
 }

@@ -166,6 +166,13 @@ bool codec_npy_is_own(const struct buffer *file)
            memchr(file->data + HEADER_AT, '\n', OWN_VALUES_AT - HEADER_AT) == file->data + OWN_VALUES_AT - 1;
 }
 
+bool codec_npy_has_one_value(const struct buffer *file)
+{
+    struct array array;
+    struct error ignored;
+    return codec_has_bytes(file, 0, MAGIC) && read_array(file, &array, &ignored) && array.shape[2] == 1;
+}
+
 static bool is_whole(const struct buffer *file)
 {
     struct array array;
