@@ -104,8 +104,8 @@ static bool check_whole(struct renderer *renderer, struct drawing *drawing, cons
                         struct error *err)
 {
     scene_add_warnings(drawing->scene, &drawing->warnings);
-    if (renderer_is_blank(renderer, &drawing->request, frame))
-        renderer_warn_blank(drawing->request.scene, "the picture", &drawing->warnings);
+    renderer_warn_blank(drawing->request.scene, renderer_find_blank(renderer, &drawing->request, frame), "the picture",
+                        &drawing->warnings);
     if (drawing->allow_incomplete)
         return true;
     for (const struct error *each = drawing->warnings.items;

@@ -316,30 +316,45 @@ bool renderer_list_shaders(struct renderer *renderer, const struct request *requ
     return graph != NULL;
 }
 
-bool renderer_is_blank(struct renderer *renderer, const struct request *request, const struct frame *drawn)
+static bool passes(struct renderer *renderer, const struct request *test)
 {
     struct frame_desc desc;
-    struct error ignored;
-    if (!resolve(renderer, request, &desc, &ignored))
-        return false;
-    const struct graph *graph = is_last_drawn(renderer, &desc) ? &last_driver(renderer)->graph : NULL;
-    if (drawn && blank_ruled_out(&desc, drawn, graph))
-        return false;
-    struct request test;
     struct frame frame = {0};
-    blank_make_test(request, &desc.view, &test);
-    bool blank =
-        serve_quietly(renderer, &test, &desc, &(struct tile_output){&frame, test.on_strip, test.user}, &ignored);
+    bool ok = serve_quietly(renderer, test, &desc, &(struct tile_output){&frame, test->on_strip, test->user},
+                            &(struct error){0});
     frame_finish(&frame);
-    return blank;
+    return ok;
 }
 
-void renderer_warn_blank(const struct scene *scene, const char *what, struct warnings *warnings)
+enum blankness renderer_find_blank(struct renderer *renderer, const struct request *request, const struct frame *drawn)
 {
-    warnings_note(warnings, WARNING_NOTHING_SHOWS, IN_FILE(scene->path),
-                  scene->is_model ? "a flat model may be seen edge-on or from behind: try another --angle"
-                  : scene->is_shader
-                      ? "see that the shader gives an alpha above 0, and does not discard every pixel"
-                      : "see that the camera looks at the objects, and that they are not culled or clear",
-                  "%s is blank: nothing shows in it", what);
+    struct frame_desc desc;
+    if (!resolve(renderer, request, &desc, &(struct error){0}))
+        return NOT_BLANK;
+    const struct graph *graph = is_last_drawn(renderer, &desc) ? &last_driver(renderer)->graph : NULL;
+    bool may_be_bare = !drawn || !blank_ruled_out(&desc, drawn, graph), may_be_nan = blank_may_be_nan(&desc, drawn);
+    struct request bare;
+    struct nan_test nan;
+    blank_make_test(request, &desc.view, &bare);
+    blank_make_nan_test(request, &desc.view, &nan);
+    if (may_be_bare && passes(renderer, &bare))
+        return BLANK_BARE;
+    return may_be_nan && passes(renderer, &nan.request) && nan.found ? BLANK_NAN : NOT_BLANK;
+}
+
+void renderer_warn_blank(const struct scene *scene, enum blankness blankness, const char *what,
+                         struct warnings *warnings)
+{
+    if (blankness == BLANK_NAN)
+        warnings_note(warnings, WARNING_NOTHING_SHOWS, IN_FILE(scene->path),
+                      "look for 0 / 0, a uniform left at zero, or sqrt, pow or log of a negative number; --show-nan "
+                      "paints NaN",
+                      "%s is blank: all that its shaders draw is NaN, which shows as black", what);
+    else if (blankness == BLANK_BARE)
+        warnings_note(warnings, WARNING_NOTHING_SHOWS, IN_FILE(scene->path),
+                      scene->is_model ? "a flat model may be seen edge-on or from behind: try another --angle"
+                      : scene->is_shader
+                          ? "see that the shader gives an alpha above 0, and does not discard every pixel"
+                          : "see that the camera looks at the objects, and that they are not culled or clear",
+                      "%s is blank: nothing shows in it", what);
 }

@@ -60,10 +60,13 @@ bool renderer_check_finite(struct renderer *renderer, const struct request *requ
 bool renderer_list_shaders(struct renderer *renderer, const struct request *request, bool desktop,
                            struct strings *paths, struct error *err);
 
+enum blankness { NOT_BLANK, BLANK_BARE, BLANK_NAN };
+
 /* Whether nothing shows in the picture; see render/inspect/blank.h. `drawn` is optional: the request's frame, which
  * mostly settles it. If not, the request is drawn over another background, and a failure of that counts as not blank.
  */
-bool renderer_is_blank(struct renderer *renderer, const struct request *request, const struct frame *drawn);
+enum blankness renderer_find_blank(struct renderer *renderer, const struct request *request, const struct frame *drawn);
 
-/* Gives the warning for that. `what` is such as "the picture". */
-void renderer_warn_blank(const struct scene *scene, const char *what, struct warnings *warnings);
+/* Gives the warning for that, if there is one. `what` is such as "the picture". */
+void renderer_warn_blank(const struct scene *scene, enum blankness blankness, const char *what,
+                         struct warnings *warnings);

@@ -93,6 +93,19 @@ looking_away() {
     gives 1 'every frame is blank' "${film[@]}" --duration 0.4 --shard 2/2 -o short/
 }
 
+@test "a picture of nothing but NaN is blank, and one of true black is not" {
+    frag a.frag 'vec4(vec3(sqrt(min(u_time * 10. + gl_FragCoord.x - u_edge, 0.))), 1)' 'uniform float u_time, u_edge;'
+    gives 1 'incomplete*draw is NaN*--show-nan' glshot render a.frag -r 8 --set u_edge=9
+    draw a.frag -r 8 --set u_edge=4
+    draw a.frag -r 8 --set u_edge=0
+    film=(glshot animate a.frag -r 8 --fps 2 --duration 1 -j 1 -q)
+    "${film[@]}" --set u_edge=9 -o late/
+    gives 1 'every frame is blank*NaN' "${film[@]}" --set u_edge=99 -o never/
+    put scenes/a.yaml 'resolution: 32' 'objects: [{mesh: sphere, shader: ../a.frag, uniforms: {u_edge: 99}}]'
+    gives 1 'draw is NaN' glshot render scenes/a.yaml --background transparent
+    gives 1 'draw is NaN' glshot test --update
+}
+
 @test "a folder's models of kinds that are not read fail as if typed, and other files are passed over" {
     put parts/a.obj 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'f 1 2 3'
     for file in a.STEP b.blend notes.txt boot.asm; do

@@ -136,7 +136,7 @@ TEST(a_product_picture_builds_one_plan_and_decodes_its_map_once)
     prepare(&fixture, &request);
     const uint8_t *pixel = draw(&fixture, &request);
     assert_true(pixel[0] > pixel[1] + 50);
-    assert_false(renderer_is_blank(fixture.renderer, &request, &fixture.frame));
+    assert_int_equal(renderer_find_blank(fixture.renderer, &request, &fixture.frame), NOT_BLANK);
     assert_int_equal(fixture.scene.assets.decodes, 1);
     draw(&fixture, &request);
     assert_int_equal(fixture.frame.stats.plans_built, 1);
@@ -167,7 +167,7 @@ TEST(a_scene_may_end_before_its_renderer_even_while_its_map_is_decoded)
     prepare(&fixture, &request);
     request = load(&fixture, green);
     assert_memory_equal(draw(&fixture, &request), "\x00\xff\x00\xff", 4);
-    assert_true(renderer_is_blank(fixture.renderer, &request, &fixture.frame));
+    assert_int_equal(renderer_find_blank(fixture.renderer, &request, &fixture.frame), BLANK_BARE);
     scene_finish(&fixture.scene);
     end(&fixture);
 }

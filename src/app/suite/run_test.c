@@ -44,8 +44,8 @@ static void run_files(const struct suite *suite, const struct test *test, struct
 static bool check_blank(struct render_worker *worker, const struct test_shot *open, const char *path,
                         struct job_result *out)
 {
-    if (renderer_is_blank(worker->renderer, &open->request, &worker->frame))
-        renderer_warn_blank(&worker->scene, "the picture", &out->warnings);
+    renderer_warn_blank(&worker->scene, renderer_find_blank(worker->renderer, &open->request, &worker->frame),
+                        "the picture", &out->warnings);
     if (!warnings_have_omission(&out->warnings) && image_is_blank(&worker->frame.images[CHANNEL_COLOR]))
         warnings_note(&out->warnings, WARNING_WEAK_TEST, IN_FILE(path), "check the camera and the shader",
                       "the picture is blank, all one colour, so as a golden it proves little");

@@ -139,3 +139,59 @@ void blank_make_test(const struct request *request, const struct view *view, str
     test->settings.shadow_strength = 0; /* the shadow stays on, since a fitted camera may leave room for it */
     test->settings.given |= VIEW_BIT(background) | VIEW_BIT(shadow_strength);
 }
+
+static bool has_own_shader(const struct scene *scene)
+{
+    bool any = false;
+    for (size_t i = 0; i < scene->objects.count; i++)
+        any |= object_has_own_shader(&scene->objects.items[i]);
+    return any;
+}
+
+bool blank_may_be_nan(const struct frame_desc *desc, const struct frame *frame)
+{
+    const struct image *image = frame ? &frame->images[CHANNEL_COLOR] : NULL;
+    if (desc->view.pass || !(desc->outputs.channels & CHANNEL_BIT(CHANNEL_COLOR)) ||
+        desc->outputs.colour_format == IMAGE_FLOAT || !has_own_shader(desc->setup->scene))
+        return false;
+    const float *background = desc->view.background.colour, rounding = LEVELS_OF_ROUNDING / UINT8_MAX;
+    size_t black = 0, bare = 0, edges = 0;
+    for (int y = 0; image && y < image->height; y++) {
+        for (int x = 0; x < image->width; x++) {
+            vec4s pixel;
+            image_get(image, x, y, pixel.raw);
+            vec3s over = glms_vec3_sub(glms_vec3(pixel), vec3_at(background, 0));
+            if (glms_vec3_max(over) > rounding)
+                return false;
+            ++*(glms_vec3_eq(glms_vec3(pixel), 0) ? &black : glms_vec3_min(over) >= -rounding ? &bare : &edges);
+        }
+        if (edges > bare) /* an outline is thinner than what lies round it */
+            return false;
+    }
+    return !image || black > edges;
+}
+
+static bool is_bare_or_nan(void *user, const struct frame *strip, struct error *err)
+{
+    (void)err;
+    struct nan_test *test = user;
+    const struct image *image = &strip->images[CHANNEL_COLOR];
+    vec4s background = view_linear_background(&test->request.settings);
+    for (const float *pixel = image->floats; pixel < image->floats + 4 * image_area(image); pixel += 4) {
+        bool nan = isnan(pixel[0]) || isnan(pixel[1]) || isnan(pixel[2]) || isnan(pixel[3]);
+        test->found |= nan;
+        for (int c = 0; c < 3; c++)
+            if (nan ? pixel[c] > 0 : fabsf(pixel[c] - background.raw[c]) * UINT8_MAX > LEVELS_OF_ROUNDING)
+                return false;
+    }
+    return true;
+}
+
+void blank_make_nan_test(const struct request *request, const struct view *view, struct nan_test *test)
+{
+    blank_make_test(request, view, &test->request);
+    test->request.outputs.colour_format = IMAGE_FLOAT;
+    test->request.on_strip = is_bare_or_nan;
+    test->request.user = test;
+    test->found = false;
+}

@@ -30,7 +30,7 @@ static bool is_every_frame_blank(struct render_worker *worker, const struct item
         for (size_t frame = step % widest; blank && frame < count; frame += 2 * step) {
             struct request request;
             blank = open_frame(worker, item, frame, &request, &(struct error){0}) &&
-                    renderer_is_blank(worker->renderer, &request, NULL);
+                    renderer_find_blank(worker->renderer, &request, NULL) != NOT_BLANK;
         }
     }
     arena_finish(&worker->arena);
@@ -41,12 +41,14 @@ static bool is_every_frame_blank(struct render_worker *worker, const struct item
 static void check_blank(struct export_worker *worker, const struct item *item, const struct request *request,
                         struct warnings *warnings)
 {
-    if (worker->judged != item)
-        worker->empty = renderer_is_blank(worker->render.renderer, request, &worker->render.frame) &&
-                        (item->timeline.count == 1 || is_every_frame_blank(&worker->render, item));
+    if (worker->judged != item) {
+        worker->blankness = renderer_find_blank(worker->render.renderer, request, &worker->render.frame);
+        if (worker->blankness != NOT_BLANK && item->timeline.count > 1 && !is_every_frame_blank(&worker->render, item))
+            worker->blankness = NOT_BLANK;
+    }
     worker->judged = item;
-    if (worker->empty)
-        renderer_warn_blank(request->scene, item->timeline.count > 1 ? "every frame" : "the picture", warnings);
+    renderer_warn_blank(request->scene, worker->blankness, item->timeline.count > 1 ? "every frame" : "the picture",
+                        warnings);
 }
 
 static bool draw(struct export_worker *worker, struct request *request, struct frame_files *files,

@@ -11,7 +11,7 @@ struct export_worker {
     const struct source *loaded;
     struct item_list list;     /* of that source */
     const struct item *judged; /* optional: one of the list, of which it is known whether every frame is blank */
-    bool empty;
+    enum blankness blankness;
     struct image converted[CHANNEL_COUNT];
 };
 
