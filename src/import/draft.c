@@ -101,6 +101,12 @@ void draft_scale_colours(struct draft *draft, bool whole)
     import_scale_colours((vec4s *)draft->colours.data, draft->colours.size / sizeof(vec4s), whole);
 }
 
+bool draft_colours_vary(const struct draft *draft)
+{
+    size_t row = 4 * sizeof(float), size = draft->colours.size;
+    return size > row && memcmp(draft->colours.data, draft->colours.data + row, size - row) != 0;
+}
+
 struct extent {
     double low[3], high[3], largest_remainder;
 };

@@ -46,6 +46,8 @@ void draft_add_polygon(struct draft *draft, const uint32_t *corners, size_t coun
 /* import_scale_colours, for all that the draft has. */
 void draft_scale_colours(struct draft *draft, bool whole);
 
+bool draft_colours_vary(const struct draft *draft);
+
 /* If the points lie so far out that floats would lose their shape, moves them, and sets the model's origin. */
 void drafts_recentre(struct draft *drafts, size_t count, struct importer *importer);
 

@@ -14,7 +14,10 @@ static const struct format {
     {".ply", ply_import, AXIS_Y},
     {".3mf", threemf_import, AXIS_Z},
     {".fbx", fbx_import, AXIS_Y},
-    {".dae .3ds .off .dxf .x3d .amf .ifc .ms3d", assimp_import, AXIS_Y},
+    {".off", off_import, AXIS_Y},
+    {".dxf", dxf_import, AXIS_Z},
+    {".3ds .amf .ifc", assimp_import, AXIS_Z},
+    {".x3d .ms3d", assimp_import, AXIS_Y},
 };
 
 static const struct format *format_of(const char *path)

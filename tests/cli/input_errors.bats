@@ -141,16 +141,13 @@ END
     put scenes/a.yaml 'objects: [{mesh: ../big.stl}]'
     put b.yaml 'objects: [{mesh: {sphere: {slices: 4096}}}]'
     { printf '{"asset": {"version": "2.0"}, "nodes": [{}' && yes ',{}' | head -n 1000000 && echo ']}'; } >big.gltf
-    # Draco's header for 300 million points; and 90 million vertices, which Assimp holds as floats.
+    # Draco's header for 300 million points.
     draco=$(printf 'DRACO\2\3\0\0\0\0\0\xa3\xe1\x11\1\1\0\x09\3\0\0\0' | base64)
     put draco.gltf '{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "bufferViews": [{"buffer": 0, "byteLength": 23}],' \
         '"meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "extensions": {"KHR_draco_mesh_compression": {"bufferView": 0}}}]}],' \
         "\"buffers\": [{\"uri\": \"data:;base64,$draco\"}]}"
-    printf 'OFF\n90000000 1 0\n' >big.off
-    truncate -s 90000000 big.off
     ulimit -v 900000
     gives 3 'draco.gltf: out of memory while loading it*ulimit -v' glshot info draco.gltf
-    gives 3 'big.off: out of memory while loading it*ulimit -v' glshot info big.off
     gives 3 'big.stl: out of memory while loading it*ulimit -v*878 MiB' glshot render big.stl
     gives 3 'big.stl: out of memory*a.yaml: out of memory*1 drawn*2 failed' glshot render big.stl globe a -r 8 -j 1 -o out/
     [ "$(ls out)" = globe.png ]

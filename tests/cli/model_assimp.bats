@@ -21,78 +21,79 @@ is_blue() {
 
 @test "the rarer formats stand upright, in light grey if they give no colour" {
     front sail.stl wanted.png
-    for model in sail.{3ds,off,dxf,x3d,amf,ifc} z-up.fbx; do
-        front "$model" out.png --strict
-        glshot compare wanted.png out.png
+    front sail.3ds '{name}.{ext}.png' sail.{x3d,amf,ifc} pair.3ds bare.x3d --strict -j 1
+    for picture in sail.{3ds,x3d,amf,ifc}.png pair.3ds.png bare.x3d.png; do
+        glshot compare wanted.png "$picture"
     done
 }
 
-@test "sizes and --up speak of the file's own axes and unit" {
-    for model in z-up.fbx sail.{3ds,dxf,ifc}; do
-        gives 0 'size: 1 x * x 3' glshot info "$model"
+@test "a file with Z up keeps its own coordinates" {
+    for model in sail.{3ds,amf,ifc}; do
+        gives 0 'bounds: 0, 0, 0 to 1, 0, 3' glshot info "$model"
     done
-    front z-up.fbx wanted.png
-    front z-up.fbx out.png --up z
+    front sail.3ds wanted.png
+    front sail.3ds out.png --up z
     same wanted.png out.png
 }
 
-@test "a skinned FBX stays where its node puts it" {
-    gives 0 'bounds: 10, 20, 0 to 11, 20, 3' glshot info skin.fbx
-}
-
-@test "an FBX's keys turn a node once, after its pre-rotation" {
-    front turned.fbx wanted.png --up z
-    front turning.fbx out.png --up z --time 0.5
-    glshot compare wanted.png out.png
-}
-
-@test "an FBX's morph target moves its mesh by its weight" {
-    put a.yaml 'camera: {position: [0, 0, 5], ortho: 2}' 'objects: [{mesh: morph.fbx}]'
+@test "a 3DS moves by its keys, and tiles its map about the middle" {
+    put a.yaml 'camera: {position: [0, 0, 5], ortho: 2}' 'objects: [{mesh: moving.3ds}]'
     # At 8 pixels a unit, the sail starts 48 from the left, and moves 4 units in a second.
-    # Assimp loses some of the blend shape, with a stack too short for leaks.txt to match.
-    ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 draw a.yaml -r 96x16 --background transparent -t 0.5
+    draw a.yaml -r 96x16 --background transparent -t 0.5
     [[ $(bounds out.png) == '64 '* ]]
-}
-
-@test "an FBX's texture is scaled and moved, and its specular map is drawn" {
-    front maps.fbx out.png --strict
-    glshot info --json maps.fbx | json_holds 'tostring | contains("specular_color")'
+    front tiled.3ds out.png --strict
     is_blue out.png 21 40
 }
 
-@test "a COLLADA polygon has its holes, and a texture on UV set 1" {
-    front holes.dae out.png --strict
-    pixel_is out.png 16 34 0,0,0,0
-    pixel_is out.png 34 16 0,0,0,0
-    for place in '25 25' '16 16' '34 34' '6 44' '44 6'; do
-        is_blue out.png "${place% *}" "${place#* }"
+@test "an X3D has upright cones, and faces that share points have their own colours and places in a map" {
+    mv halves.png 'two halves.png'
+    front cone.x3d out/ blue-*.x3d --strict -j 1
+    pixel_is out/cone.png 14 12 0,0,0,0
+    for name in seam clamped moved corners faces; do
+        is_blue "out/blue-$name.png" 26 25
+        run ! is_blue "out/blue-$name.png" 23 25
     done
 }
 
-@test "an X3D has upright cones, its textures, and vertex colours in place of the material's" {
-    front cone.x3d out.png --strict
-    pixel_is out.png 14 12 0,0,0,0
-    mv halves.png 'two halves.png'
-    front texture.x3d out.png --strict
-    is_blue out.png 38 25
-    front colours.x3d out.png --strict
-    is_blue out.png 25 25
+@test "what Assimp would lose is kept, or makes the picture incomplete" {
+    cp halves.png 'two halves.png'
+    gives 0 'triangles: 3*size: 21 x 3 x 0' glshot info again.x3d
+    gives 0 'bounds: 7, 0, 0' glshot info placed.amf
+    glshot check --strict whole.gltf
+    while read -r model lost; do
+        gives 1 "incomplete: *$lost" glshot check "$model"
+    done <<'EOF'
+unlisted.3ds keyframer does not list
+scattered.3ds may be out of place
+offset.3ds textures' offsets
+text.x3d Text nodes
+moving.x3d PositionInterpolator nodes
+centred.x3d textures' centres
+placed.amf instances' rotations
+textured.amf its textures
+opening.ifc openings' true shapes
+sphere.ifc IfcSphere entities
+moving.gltf its animations
+mapped.gltf `bump` maps
+EOF
 }
 
-@test "what Assimp would lose is kept, named or refused" {
-    gives 0 'triangles: 3*size: 21 x 3 x 0' glshot info again.x3d
-    gives 0 "without its instances' rotations*bounds: 7, 0, 0" glshot info placed.amf
-    gives 0 'without its Text nodes' glshot info text.x3d
-    gives 0 'without its CIRCLE entities' glshot info circle.dxf
-    gives 0 "without its layers' colours*layers that are off" glshot info layer-{red,off}.dxf
-    glshot render -q --strict -r 8 layer-{white,overruled}.dxf -o out/
-    gives 0 'without its NURBS' glshot info nurbs.fbx
-    gives 0 'without its face colours' glshot info coloured.off
-    gives 2 'Vertex index is out of range' glshot info damaged.off
+@test "a file that is cut short, too large or of another format is refused" {
     gives 2 'past the limit of 64 MiB' glshot info doubling.x3d
-    for kind in dxf ifc x3d; do
+    gives 2 'missing: looked for lost.bin' glshot info parted.gltf
+    for kind in ifc x3d; do
         head -c -12 "sail.$kind" >"cut.$kind"
         gives 2 'damaged: it ends before its' glshot info "cut.$kind"
+    done
+    make_models
+    for kind in 3ds x3d amf ifc ms3d; do
+        for other in fbx dae; do
+            cp "cone.$other" "a.$kind"
+            gives 2 "another format*rename it to end in .$other" glshot info "a.$kind"
+        done
+        # Past the part that glshot looks at, Assimp must not go by the contents either.
+        sed "1a <!-- $(printf '%2000s' '') -->" cone.dae >"a.$kind"
+        gives 2 "a.$kind: " glshot info "a.$kind"
     done
 }
 
@@ -100,5 +101,5 @@ is_blue() {
     soname=$(grep -aom1 'libassimp\.so\.[0-9]*' "$GLSHOT" | head -1)
     grep -oE 'X\(ai[A-Za-z]+' "$ROOT/src/import/assimp/library.c" | sed 's/X(\(.*\)/int \1(void) { return 99; }/' >later.c
     cc -shared -fPIC -o "$soname" later.c
-    LD_LIBRARY_PATH=$PWD gives 3 'cannot use the 99.99 that is installed*build glshot again' glshot info sail.off
+    LD_LIBRARY_PATH=$PWD gives 3 'cannot use the 99.99 that is installed*build glshot again' glshot info sail.3ds
 }

@@ -92,11 +92,13 @@ static void *draw_often(void *user)
 
 static void *import_often(void *user)
 {
-    static const char *const files[] = {"OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
-                                        "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 7\n"};
+#define X3D(corners)                                                                                      \
+    "<X3D><Scene><Shape><IndexedFaceSet coordIndex='" corners "'><Coordinate point='0 0 0 1 0 0 0 1 0'/>" \
+    "</IndexedFaceSet></Shape></Scene></X3D>"
+    static const char *const files[] = {X3D("0 1 2"), X3D("")};
     struct crowd *crowd = user;
     for (int i = 0; i < 200; i++) {
-        struct glshot_scene *scene = glshot_scene_load_memory("a.off", files[i % 2], strlen(files[i % 2]), NULL, NULL);
+        struct glshot_scene *scene = glshot_scene_load_memory("a.x3d", files[i % 2], strlen(files[i % 2]), NULL, NULL);
         crowd->faults += (scene == NULL) != i % 2;
         glshot_scene_destroy(scene);
     }

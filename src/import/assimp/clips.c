@@ -18,7 +18,7 @@ static void add_track(struct clip_builder *builder, int node, enum track_path pa
 {
     builder->times = arena_zeroed(builder->reader->importer->arena, keys, sizeof(float));
     builder->values = arena_zeroed(builder->reader->importer->arena, keys * size, sizeof(float));
-    if (node >= 0 && keys && size)
+    if (node >= 0 && keys)
         *ARRAY_PUSH(builder->tracks, builder->count) =
             (struct track){node, path, INTERPOLATE_LINEAR, size, keys, builder->times, builder->values};
 }
@@ -33,28 +33,9 @@ static void add_vectors(struct clip_builder *builder, int node, enum track_path 
     }
 }
 
-/* Before 6.0, Assimp puts an FBX node's whole transform in its keys, and also in the nodes that it adds above it for a
- * pre-rotation. While those keys play, the added nodes must move nothing. */
-static void clear_pivots(struct clip_builder *builder, int node)
-{
-    static const float zero[] = {0, 0, 0, 1}, one[] = {1, 1, 1};
-    const struct model_node *nodes = builder->reader->nodes;
-    for (int above = nodes[node].parent; above >= 0 && fbx_is_pivot(nodes[above].name, nodes[node].name);
-         above = nodes[above].parent) {
-        *ARRAY_PUSH(builder->tracks, builder->count) =
-            (struct track){above, TRACK_TRANSLATION, INTERPOLATE_STEP, 3, 1, zero, zero};
-        *ARRAY_PUSH(builder->tracks, builder->count) =
-            (struct track){above, TRACK_ROTATION, INTERPOLATE_STEP, 4, 1, zero, zero};
-        *ARRAY_PUSH(builder->tracks, builder->count) =
-            (struct track){above, TRACK_SCALE, INTERPOLATE_STEP, 3, 1, zero, one};
-    }
-}
-
 static void add_channel(struct clip_builder *builder, const struct aiNodeAnim *channel)
 {
     int node = find_node(builder->reader, channel->mNodeName.data);
-    if (node >= 0 && builder->reader->fbx)
-        clear_pivots(builder, node);
     add_vectors(builder, node, TRACK_TRANSLATION, channel->mPositionKeys, channel->mNumPositionKeys);
     add_vectors(builder, node, TRACK_SCALE, channel->mScalingKeys, channel->mNumScalingKeys);
     add_track(builder, node, TRACK_ROTATION, 4, channel->mNumRotationKeys);
@@ -63,27 +44,6 @@ static void add_channel(struct clip_builder *builder, const struct aiNodeAnim *c
         const struct aiQuaternion *turn = &key->mValue;
         builder->times[i] = (float)(key->mTime / builder->rate);
         memcpy(builder->values + i * 4, (float[]){turn->x, turn->y, turn->z, turn->w}, 4 * sizeof(float));
-    }
-}
-
-static void add_morphs(struct clip_builder *builder, const struct aiMeshMorphAnim *channel)
-{
-    struct assimp_reader *reader = builder->reader;
-    /* An FBX's channel is named after its node, a star and a number. */
-    const char *name = channel->mName.data;
-    int node = find_node(reader, arena_strndup(&reader->importer->scratch, name, strcspn(name, "*")));
-    size_t size = 0;
-    for (size_t i = 0; i < reader->importer->model->part_count; i++)
-        if (reader->importer->model->parts[i].node == node &&
-            reader->importer->model->parts[i].surface->target_count > size)
-            size = reader->importer->model->parts[i].surface->target_count;
-    add_track(builder, node, TRACK_WEIGHTS, size, channel->mNumKeys);
-    for (size_t i = 0; i < channel->mNumKeys; i++) {
-        const struct aiMeshMorphKey *key = &channel->mKeys[i];
-        builder->times[i] = (float)(key->mTime / builder->rate);
-        for (size_t k = 0; k < key->mNumValuesAndWeights; k++)
-            if (key->mValues[k] < size)
-                builder->values[i * size + key->mValues[k]] = (float)key->mWeights[k];
     }
 }
 
@@ -97,8 +57,6 @@ void import_clips(struct assimp_reader *reader)
                                        source->mTicksPerSecond > 0 ? source->mTicksPerSecond : DEFAULT_TICKS_A_SECOND};
         for (unsigned c = 0; c < source->mNumChannels; c++)
             add_channel(&builder, source->mChannels[c]);
-        for (unsigned c = 0; c < source->mNumMorphMeshChannels; c++)
-            add_morphs(&builder, source->mMorphMeshChannels[c]);
         double duration = source->mDuration / builder.rate;
         clips[i] = (struct clip){arena_strdup(reader->importer->arena, source->mName.data),
                                  isfinite(duration) ? fmax(duration, 0) : 0,

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/files/path.h"
 #include "base/system/library.h"
 #include "import/assimp/reader.h"
 
@@ -101,14 +100,17 @@ static enum aiReturn on_seek(struct aiFile *file, size_t offset, enum aiOrigin o
     return aiReturn_SUCCESS;
 }
 
-static const struct buffer *find(struct importer *importer, const char *name)
+static const struct buffer *find(struct assimp_reader *reader, const char *name)
 {
+    struct importer *importer = reader->importer;
     if (text_equal(path_name(importer->path), name + (text_starts_with(name, "./") ? 2 : 0)))
         return &importer->file;
     const char *path;
     struct error err;
-    if (!import_find_file(importer, name, &path))
+    if (!import_find_file(importer, name, &path)) {
+        reader->missing = path;
         return NULL;
+    }
     const struct buffer *file = inputs_read(&importer->assets->inputs, path, IMPORT_MAX_FILE_SIZE, NOWHERE, &err);
     if (!file)
         importer_warn(importer, WARNING_PART_LEFT_OUT, *err.hint ? err.hint : NULL, "a file is left out: %s: %s", path,
@@ -119,7 +121,7 @@ static const struct buffer *find(struct importer *importer, const char *name)
 static struct aiFile *on_open(struct aiFileIO *io, const char *name, const char *mode)
 {
     struct disk *disk = (struct disk *)io;
-    const struct buffer *source = *mode == 'r' ? find(disk->reader->importer, name) : NULL;
+    const struct buffer *source = *mode == 'r' ? find(disk->reader, name) : NULL;
     if (!source)
         return NULL;
     struct stream stream = {
@@ -152,7 +154,7 @@ static void on_log(const char *message, char *reader)
 
 bool assimp_read(struct assimp_reader *reader)
 {
-    if (!load(reader->importer->err) || !repair_file(reader) || !losses_check_text(reader, reader->importer->file.data))
+    if (!load(reader->importer->err) || !losses_check_file(reader))
         return false;
     struct disk disk = {{.OpenProc = on_open, .CloseProc = on_close}, reader};
     assimp.aiAttachLogStream(&(struct aiLogStream){on_log, (char *)reader});
@@ -162,10 +164,12 @@ bool assimp_read(struct assimp_reader *reader)
         reader->source = assimp.aiApplyPostProcessing(reader->source, steps_needed(reader->source));
     if (!reader->source && strstr(assimp.aiGetErrorString(), "bad_alloc"))
         return importer_out_of_memory(reader->importer);
-    if (!reader->source || !reader->source->mRootNode || reader->complaint)
+    if (!reader->source && reader->missing)
+        return importer_refuse(reader->importer, "put the file there, or beside the model",
+                               "a file that the model names is missing: looked for %s", reader->missing);
+    if (!reader->source || !reader->source->mRootNode)
         return importer_refuse(reader->importer, "check that the file is whole, or export it again",
-                               "cannot import the model: %s",
-                               reader->complaint ? reader->complaint : assimp.aiGetErrorString());
+                               "cannot import the model: %s", assimp.aiGetErrorString());
     return true;
 }
 

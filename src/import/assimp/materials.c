@@ -1,170 +1,119 @@
-/* From the materials of FBX, COLLADA and the rest to the nearest metallic-roughness one. */
+/* From Assimp's materials, which are Phong's, to the nearest metallic-roughness one. */
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "base/files/path.h"
 #include "image/colour.h"
 #include "import/assimp/reader.h"
 
-static const char *last_part(const char *name)
-{
-    const char *backslash = strrchr(path_name(name), '\\');
-    return backslash ? backslash + 1 : path_name(name);
-}
-
-static struct texture *embedded_texture(struct assimp_reader *reader, const struct aiTexture *given, const char *name)
-{
-    if (!given->mHeight)
-        return import_texture(reader->importer,
-                              bitmap_from_bytes(arena_copy(reader->importer->arena, given->pcData, given->mWidth, 1),
-                                                given->mWidth, name));
-    struct image *image = &(struct image){.width = (int)given->mWidth, .height = (int)given->mHeight};
-    image->pixels = arena_zeroed(reader->importer->arena, image_area(image), 4);
-    for (size_t i = 0; i < image_area(image); i++)
-        memcpy(image->pixels + i * 4,
-               (uint8_t[]){given->pcData[i].r, given->pcData[i].g, given->pcData[i].b, given->pcData[i].a}, 4);
-    return import_texture(reader->importer, bitmap_from_pixels(*image));
-}
-
+/* One that a glTF holds is named by a star and a number. Each use has its own sampling, and all share the bitmap. */
 static struct texture *texture_named(struct assimp_reader *reader, const char *name)
 {
-    for (unsigned i = 0; i < reader->source->mNumTextures; i++) {
-        const struct aiTexture *given = reader->source->mTextures[i];
-        if (!text_equal(name, text_format(&reader->importer->scratch, "*%u", i)) &&
-            strcasecmp(last_part(given->mFilename.data), last_part(name)) != 0)
-            continue;
-        /* Each use has its own sampling, and all share the bitmap. */
-        const struct texture **first = &reader->embedded[i];
-        *first = *first ? *first : embedded_texture(reader, given, name);
-        return *first ? arena_copy(reader->importer->arena, *first, 1, sizeof **first) : NULL;
-    }
-    bool x3d = path_has_extension(reader->importer->path, ".x3d");
-    return import_texture_file(reader->importer, x3d ? x3d_texture_name(&reader->importer->scratch, name) : name);
+    struct importer *importer = reader->importer;
+    size_t index = *name == '*' ? strtoul(name + 1, NULL, 10) : SIZE_MAX;
+    if (index >= reader->source->mNumTextures || reader->source->mTextures[index]->mHeight)
+        return import_texture_file(importer,
+                                   assimp_reads(reader, ".x3d") ? x3d_texture_name(&importer->scratch, name) : name);
+    const struct aiTexture *given = reader->source->mTextures[index];
+    const struct texture **first = &reader->embedded[index];
+    if (!*first)
+        *first =
+            import_texture(importer, bitmap_from_bytes(arena_copy(importer->arena, given->pcData, given->mWidth, 1),
+                                                       given->mWidth, name));
+    return *first ? arena_copy(importer->arena, *first, 1, sizeof **first) : NULL;
 }
 
+/* An X3D moves its coordinates, turns them, and scales them. A 3DS tiles about the middle; programs differ on the rest.
+ */
 static void read_transform(struct assimp_reader *reader, const struct aiMaterial *source, unsigned type,
                            struct map_use *use)
 {
-    float given[5] = {0, 0, 1, 1, 0}, *offset = given, *scale = given + 2, *rotation = given + 4;
+    float given[5] = {0, 0, 1, 1, 0}, *offset = given, *scale = given + 2, *angle = given + 4;
     assimp_floats(source, "$tex.uvtrafo", type, given, COUNT_OF(given));
-    bool moved = offset[0] != 0 || offset[1] != 0 || scale[0] != 1 || scale[1] != 1;
-    /* Each format turns about another point, and the rarer ones also scale and move in other ways. */
-    use->transformed =
-        moved && path_has_extension(reader->importer->path, ".fbx .dae") && isnormal(scale[0] * scale[1]);
-    use->transform = (mat3s){{{scale[0], 0, 0}, {0, scale[1], 0}, {offset[0], offset[1], 1}}};
-    if (*rotation != 0 || moved != use->transformed)
-        losses_warn(reader, WARNING_APPROXIMATED, "texture transforms");
-}
-
-static void read_use(struct assimp_reader *reader, const struct aiMaterial *source, unsigned type, const char *name,
-                     struct map_use *use)
-{
-    struct texture *texture = texture_named(reader, name);
-    use->texture = texture;
-    if (!texture)
-        return;
-    for (int i = 0; i < 2; i++) {
-        float mode = aiTextureMapMode_Wrap;
-        assimp_floats(source, i ? "$tex.mapmodev" : "$tex.mapmodeu", type, &mode, 1);
-        texture->sampling.wrap[i] = mode == aiTextureMapMode_Wrap     ? WRAP_REPEAT
-                                    : mode == aiTextureMapMode_Mirror ? WRAP_MIRROR
-                                                                      : WRAP_CLAMP;
+    bool moved = offset[0] != 0 || offset[1] != 0 || *angle != 0, x3d = assimp_reads(reader, ".x3d");
+    use->transformed = moved || scale[0] != 1 || scale[1] != 1;
+    if (!isnormal(scale[0] * scale[1]) || !isfinite(offset[0] + offset[1] + *angle) || (moved && !x3d)) {
+        losses_warn(reader, "textures' offsets and rotations");
+        use->transformed = false;
     }
-    /* For COLLADA, Assimp guesses the set from a digit in its name. */
-    float set = 0;
-    if (reader->fbx && assimp_floats(source, "$tex.uvwsrc", type, &set, 1) && set > 0 && set < MESH_MAX_UV_SETS)
-        use->uv_set = (int)set;
-    read_transform(reader, source, type, use);
+    float c = cosf(*angle), s = sinf(*angle);
+    use->transform = (mat3s){{{scale[0] * c, scale[1] * s, 0}, {-scale[0] * s, scale[1] * c, 0}, {0, 0, 1}}};
+    /* Assimp has doubled the scale of a mirrored tile. */
+    float middle = use->texture->sampling.wrap[0] == WRAP_MIRROR ? 1 : 0.5F;
+    use->transform.col[2] = x3d ? glms_mat3_mulv(use->transform, (vec3s){{offset[0], offset[1], 1}})
+                                : (vec3s){{middle - scale[0] / 2, middle - scale[1] / 2, 1}};
 }
 
-static void note_other_maps(struct assimp_reader *reader, const struct aiMaterial *source)
+/* For an X3D, Assimp gives one byte that says whether the map repeats. */
+static enum wrap read_wrap(const struct aiMaterial *source, const char *key, unsigned type)
 {
-    static const char *const undrawn[aiTextureType_UNKNOWN + 1] = {
-        [aiTextureType_AMBIENT] = "ambient maps",
-        [aiTextureType_LIGHTMAP] = "light maps",
-        [aiTextureType_REFLECTION] = "reflection maps",
-    };
-    for (unsigned type = aiTextureType_DIFFUSE; type < COUNT_OF(undrawn); type++) {
-        const char *name = assimp_text(reader, source, "$tex.file", type);
-        import_note_file(reader->importer, name);
-        /* Assimp gives a COLLADA's ambient map, which is mostly the colour map again, as a light map. */
-        if (*name && undrawn[type] &&
-            !text_equal(name, assimp_text(reader, source, "$tex.file", aiTextureType_DIFFUSE)))
-            losses_warn(reader, WARNING_APPROXIMATED, undrawn[type]);
-    }
-}
-
-static void read_maps(struct assimp_reader *reader, const struct aiMaterial *source, struct material *material)
-{
-    static const struct {
-        enum material_map map;
-        enum aiTextureType type;
-    } kinds[] = {
-        {MAP_COLOR, aiTextureType_BASE_COLOR},
-        {MAP_COLOR, aiTextureType_DIFFUSE},
-        {MAP_EMISSIVE, aiTextureType_EMISSION_COLOR},
-        {MAP_EMISSIVE, aiTextureType_EMISSIVE},
-        {MAP_OCCLUSION, aiTextureType_AMBIENT_OCCLUSION},
-        {MAP_OPACITY, aiTextureType_OPACITY},
-        {MAP_SPECULAR_COLOR, aiTextureType_SPECULAR},
-    };
-    note_other_maps(reader, source);
-    const char *names[MAP_COUNT] = {0};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const char *name = assimp_text(reader, source, "$tex.file", kinds[i].type);
-        enum material_map map = kinds[i].map;
-        /* An opacity map that is the colour map means that one's alpha. */
-        if (!*name || names[map] || (map == MAP_OPACITY && names[MAP_COLOR] && text_equal(name, names[MAP_COLOR])))
+    for (unsigned i = 0; i < source->mNumProperties; i++) {
+        const struct aiMaterialProperty *property = source->mProperties[i];
+        if (property->mSemantic != type || !property->mDataLength || !text_equal(property->mKey.data, key))
             continue;
-        names[map] = name;
-        read_use(reader, source, kinds[i].type, name, &material->maps[map]);
+        int mode = (unsigned char)*property->mData;
+        if (property->mDataLength == 1)
+            return mode ? WRAP_REPEAT : WRAP_CLAMP;
+        return mode == aiTextureMapMode_Wrap ? WRAP_REPEAT : mode == aiTextureMapMode_Mirror ? WRAP_MIRROR : WRAP_CLAMP;
     }
+    return WRAP_REPEAT;
 }
 
-static struct map_source source_of(struct assimp_reader *reader, const struct aiMaterial *source, unsigned type)
+static const char *map_name(struct assimp_reader *reader, const struct aiMaterial *source, unsigned type)
 {
-    struct map_source map = {.gain = 1};
-    const char *name = assimp_text(reader, source, "$tex.file", type);
-    if (*name)
-        read_use(reader, source, type, name, &map.use);
+    return assimp_text(reader, source, "$tex.file", type);
+}
+
+static struct map_source read_map(struct assimp_reader *reader, const struct aiMaterial *source, unsigned type)
+{
+    const char *name = map_name(reader, source, type);
+    struct texture *texture = *name ? texture_named(reader, name) : NULL;
+    struct map_source map = {.use.texture = texture, .gain = 1};
+    if (texture) {
+        texture->sampling.wrap[0] = read_wrap(source, "$tex.mapmodeu", type);
+        texture->sampling.wrap[1] = read_wrap(source, "$tex.mapmodev", type);
+        read_transform(reader, source, type, &map.use);
+    }
     return map;
 }
 
-static void read_bump_maps(struct assimp_reader *reader, const struct aiMaterial *source, struct material *material)
+/* The environment stands in for ambient and reflection maps, as it does for an OBJ's. */
+static void note_other_maps(struct assimp_reader *reader, const struct aiMaterial *source)
 {
-    static const enum aiTextureType types[MOST_BUMP_MAPS] = {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA,
-                                                             aiTextureType_HEIGHT, aiTextureType_DISPLACEMENT};
-    struct map_source maps[MOST_BUMP_MAPS] = {0};
-    const char *names[MOST_BUMP_MAPS];
-    for (size_t i = 0; i < MOST_BUMP_MAPS; i++) {
-        names[i] = assimp_text(reader, source, "$tex.file", types[i]);
-        bool repeats = false;
-        for (size_t earlier = 0; earlier < i; earlier++)
-            repeats |= text_equal(names[i], names[earlier]);
-        if (!repeats)
-            maps[i] = source_of(reader, source, types[i]);
-        /* Assimp gives a COLLADA's bump map as a normal map. */
-        maps[i].normals = reader->fbx && types[i] != aiTextureType_HEIGHT && types[i] != aiTextureType_DISPLACEMENT;
+    static const enum aiTextureType types[] = {aiTextureType_AMBIENT, aiTextureType_REFLECTION};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        const char *name = map_name(reader, source, types[i]);
+        import_note_file(reader->importer, name);
+        if (*name && !text_equal(name, map_name(reader, source, aiTextureType_DIFFUSE)))
+            importer_warn(reader->importer, WARNING_APPROXIMATED, NULL,
+                          "the environment stands in for ambient and reflection maps");
     }
-    if (derived_maps_set_bumps(&reader->derived, maps, material) && maps[MOST_BUMP_MAPS - 1].use.texture)
-        losses_warn(reader, WARNING_APPROXIMATED, "displacement, which is shaded as bumps");
 }
 
-static void read_finish_maps(struct assimp_reader *reader, const struct aiMaterial *source, float shininess,
-                             struct material *material)
+static void read_finish(struct assimp_reader *reader, const struct aiMaterial *source, struct material *material)
 {
-    enum { ROUGHNESS = 1, METALNESS = 2 }; /* glTF's channels */
-    struct map_source maps[4] = {0};
-    maps[ROUGHNESS] = source_of(reader, source, aiTextureType_DIFFUSE_ROUGHNESS);
-    maps[METALNESS] = source_of(reader, source, aiTextureType_METALNESS);
-    const char *name = assimp_text(reader, source, "$tex.file", aiTextureType_SHININESS);
-    if (!maps[ROUGHNESS].use.texture) {
-        struct map_source shiny = source_of(reader, source, aiTextureType_SHININESS);
-        maps[ROUGHNESS] = reader->by_blender ? shiny : derived_maps_shininess(shiny, name, shininess);
-    }
-    material->maps[MAP_METALLIC_ROUGHNESS] = derived_maps_pack(&reader->derived, maps);
-    material->roughness = maps[ROUGHNESS].use.texture ? 1 : material->roughness;
-    material->metallic = maps[METALNESS].use.texture ? 1 : material->metallic;
+    enum { ROUGHNESS = 1, X3D_SHININESS = 128 }; /* glTF's channel; the exponent that 1 stands for */
+    float shininess = 0;
+    if (assimp_floats(source, "$mat.shininess", 0, &shininess, 1) && shininess > 0)
+        material->roughness = import_roughness((double)shininess * (assimp_reads(reader, ".x3d") ? X3D_SHININESS : 1));
+    struct map_source packed[4] = {0}, bumps[MOST_BUMP_MAPS] = {read_map(reader, source, aiTextureType_HEIGHT)};
+    packed[ROUGHNESS] = derived_maps_shininess(read_map(reader, source, aiTextureType_SHININESS),
+                                               map_name(reader, source, aiTextureType_SHININESS), shininess);
+    material->maps[MAP_METALLIC_ROUGHNESS] = derived_maps_pack(&reader->derived, packed);
+    material->roughness = packed[ROUGHNESS].use.texture ? 1 : material->roughness;
+    derived_maps_set_bumps(&reader->derived, bumps, material);
+    derived_maps_set_specular(read_map(reader, source, aiTextureType_SPECULAR).use, material);
+}
+
+static void read_opacity(struct assimp_reader *reader, const struct aiMaterial *source, struct material *material)
+{
+    /* An opacity map that is the colour map means that one's alpha. */
+    if (!text_equal(map_name(reader, source, aiTextureType_OPACITY), map_name(reader, source, aiTextureType_DIFFUSE)))
+        material->maps[MAP_OPACITY] =
+            derived_maps_opacity(&reader->derived, read_map(reader, source, aiTextureType_OPACITY));
+    float value = 0;
+    if (assimp_floats(source, "$mat.opacity", 0, &value, 1) && value >= 0 && value < 1)
+        material->color[3] = value > 0 || material->color[3] == 1 ? value : material->color[3];
+    material->alpha = import_alpha_mode(reader->importer, material);
 }
 
 static void read_colour(const struct aiMaterial *source, const char *key, const struct map_use *map, float *out)
@@ -178,38 +127,43 @@ static void read_colour(const struct aiMaterial *source, const char *key, const 
 }
 
 /* Assimp makes a material up for meshes that have none. */
-static bool is_made_up(const struct assimp_reader *reader, const char *name)
+static bool is_made_up(const struct aiMaterial *source, const char *name)
 {
+    if (!assimp_floats(source, "$clr.diffuse", 0, (float[4]){0}, 4))
+        return true;
     return text_equal(name, AI_DEFAULT_MATERIAL_NAME) || text_equal(name, "%%%DEFAULT") ||
-           text_equal(name, "<IFCDefault>") || path_has_extension(reader->importer->path, ".off");
+           text_equal(name, "<IFCDefault>");
 }
 
 static void read_material(struct assimp_reader *reader, const struct aiMaterial *source, struct material *material)
 {
+    struct map_use *maps = material->maps;
     *material = material_default(false);
     material->name = assimp_text(reader, source, "?mat.name", 0);
-    read_maps(reader, source, material);
-    if (!material->maps[MAP_COLOR].texture && is_made_up(reader, material->name)) {
+    maps[MAP_COLOR] = read_map(reader, source, aiTextureType_DIFFUSE).use;
+    if (!maps[MAP_COLOR].texture && is_made_up(source, material->name)) {
         material->name = NULL;
         return;
     }
     material->stand_in = false;
-    read_colour(source, "$clr.diffuse", &material->maps[MAP_COLOR], material->color);
-    read_colour(source, "$clr.emissive", &material->maps[MAP_EMISSIVE], material->emissive);
-    float value = 0;
-    if (assimp_floats(source, "$mat.metallicFactor", 0, &value, 1))
-        material->metallic = glm_clamp_zo(value);
-    float shininess = 0;
-    if (assimp_floats(source, "$mat.shininess", 0, &shininess, 1) && shininess > 0)
-        material->roughness = import_roughness(shininess);
-    read_finish_maps(reader, source, shininess, material);
-    read_bump_maps(reader, source, material);
-    derived_maps_set_specular(material->maps[MAP_SPECULAR_COLOR], material);
-    material->maps[MAP_OPACITY] =
-        derived_maps_opacity(&reader->derived, (struct map_source){material->maps[MAP_OPACITY], .gain = 1});
-    if (assimp_floats(source, "$mat.opacity", 0, &value, 1) && value >= 0 && value < 1)
-        material->color[3] = value > 0 || material->color[3] == 1 ? value : material->color[3];
-    material->alpha = import_alpha_mode(reader->importer, material);
+    maps[MAP_EMISSIVE] = read_map(reader, source, aiTextureType_EMISSIVE).use;
+    read_colour(source, "$clr.diffuse", &maps[MAP_COLOR], material->color);
+    read_colour(source, "$clr.emissive", &maps[MAP_EMISSIVE], material->emissive);
+    /* In these, a surface glows in the colours of its map. */
+    if (assimp_reads(reader, ".3ds .ms3d") && !maps[MAP_EMISSIVE].texture &&
+        glms_vec3_max(vec3_at(material->emissive, 0)) > 0)
+        maps[MAP_EMISSIVE] = maps[MAP_COLOR];
+    note_other_maps(reader, source);
+    read_finish(reader, source, material);
+    read_opacity(reader, source, material);
+}
+
+/* An X3D's vertex colours stand in for the material's. */
+static void yield_to_colours(const struct aiMesh *mesh, struct material *material)
+{
+    vec3_store(material->color, 0, GLMS_VEC3_ONE);
+    for (size_t i = 0; i < mesh->mNumVertices; i++)
+        material->alpha = mesh->mColors[0][i].a < 1 ? ALPHA_BLEND : material->alpha;
 }
 
 void import_materials(struct assimp_reader *reader)
@@ -226,10 +180,8 @@ void import_materials(struct assimp_reader *reader)
             read_material(reader, reader->source->mMaterials[index], &reader->materials[index]);
         if (index < count)
             used[index] = true;
-        /* An X3D's vertex colours stand in for the diffuse colour. */
-        if (index < count && reader->source->mMeshes[i]->mColors[0] &&
-            path_has_extension(reader->importer->path, ".x3d"))
-            vec3_store(reader->materials[index].color, 0, GLMS_VEC3_ONE);
+        if (index < count && reader->source->mMeshes[i]->mColors[0] && assimp_reads(reader, ".x3d"))
+            yield_to_colours(reader->source->mMeshes[i], &reader->materials[index]);
     }
     derived_maps_finish(&reader->derived);
 }

@@ -1,7 +1,6 @@
 /* From Assimp's scene to a model: the tree of nodes, and the parts on it. */
 #include <string.h>
 
-#include "base/files/path.h"
 #include "import/assimp/reader.h"
 #include "import/formats.h"
 
@@ -11,18 +10,14 @@ int find_node(struct assimp_reader *reader, const char *name)
     return node ? (int)(node - reader->nodes) : -1;
 }
 
-/* Sets the model's up axis too. */
+/* Assimp turns these from Z up to Y, and divides a 3DS by its unit. That is undone, so that the file keeps its own
+ * coordinates. */
 static mat4s root_matrix(struct assimp_reader *reader)
 {
-    if (reader->fbx)
-        return fbx_root(reader);
     mat4s matrix = assimp_matrix(&reader->source->mRootNode->mTransformation);
-    reader->importer->model->turned_from_z = path_has_extension(reader->importer->path, ".dae") && matrix.m21 > 0;
-    /* These have Z up. Assimp turns the first list to Y, and that is undone, so that --up speaks of the file's axes. */
-    bool turned = path_has_extension(reader->importer->path, ".3ds .dxf .ifc");
-    if (turned || path_has_extension(reader->importer->path, ".amf"))
-        reader->importer->model->up = AXIS_Z;
-    return turned ? glms_mat4_mul((mat4s){{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}, {0, 0, 0, 1}}}, matrix) : matrix;
+    if (assimp_reads(reader, ".ifc"))
+        return glms_mat4_mul(glms_rotate_x(glms_mat4_identity(), GLM_PI_2f), matrix);
+    return assimp_reads(reader, ".3ds") ? glms_mat4_identity() : matrix;
 }
 
 static struct model_node make_node(struct assimp_reader *reader, const struct aiNode *given, int parent)
@@ -77,16 +72,15 @@ static bool add_parts(struct assimp_reader *reader, const struct visit *nodes)
             if (mesh >= source->mNumMeshes || !source->mMeshes[mesh]->mNumVertices)
                 continue;
             if (!surfaces[mesh].mesh.range_count &&
-                !import_surface(reader, source->mMeshes[mesh], nodes[node].node, &surfaces[mesh], &skins[mesh]))
+                !import_surface(reader, source->mMeshes[mesh], &surfaces[mesh], &skins[mesh]))
                 return false;
             if (surfaces[mesh].mesh.ranges[0].count)
                 parts[model->part_count++] = (struct part){(int)node, &surfaces[mesh], skins[mesh]};
         }
     }
-    /* For a file with bones alone, Assimp makes a mesh up. */
-    if (source->mNumMaterials &&
-        text_equal(assimp_text(reader, source->mMaterials[0], "?mat.name", 0), "SkeletonMaterial"))
-        model->part_count = 0;
+    for (unsigned mesh = 0; assimp_reads(reader, ".3ds") && mesh < source->mNumMeshes; mesh++)
+        if (!surfaces[mesh].mesh.range_count)
+            losses_warn(reader, "meshes that its keyframer does not list");
     return true;
 }
 
@@ -100,12 +94,14 @@ static bool import(struct assimp_reader *reader)
     if (!add_parts(reader, nodes))
         return false;
     import_clips(reader);
+    if (assimp_reads(reader, ".3ds"))
+        keyframer_check(reader);
     return true;
 }
 
 bool assimp_import(struct importer *importer)
 {
-    struct assimp_reader reader = {.importer = importer, .fbx = path_has_extension(importer->path, ".fbx")};
+    struct assimp_reader reader = {importer};
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* Assimp has one log and one last error for all threads */
     pthread_mutex_lock(&lock);
     bool ok = import(&reader);

@@ -3,8 +3,8 @@
 
 #include <assimp/scene.h>
 
+#include "base/files/path.h"
 #include "import/derived_maps.h"
-#include "import/polygon.h"
 
 #define ASSIMP_VERSION(major, minor, patch) ((major)*10000 + (minor)*100 + (patch))
 
@@ -15,13 +15,15 @@ struct assimp_reader {
     const struct texture **embedded; /* for each of Assimp's textures; NULL until it is used */
     struct derived_maps derived;
     struct map nodes_by_name; /* to the node, under the name that Assimp knows it by */
-
     const struct aiScene *source;
-    const char *complaint; /* from Assimp's log: why what it gave is not the whole model */
-    bool fbx;
-    bool by_blender; /* whose FBX has its roughness map in place of shininess */
-    bool has_holes;  /* see holes_mark */
+    const char *missing; /* where the last file that Assimp did not find should have been */
 };
+
+/* Whether the file has one of a list of extensions. */
+static inline bool assimp_reads(const struct assimp_reader *reader, const char *extensions)
+{
+    return path_has_extension(reader->importer->path, extensions);
+}
 
 /* Fills `source` from the importer's file, and from others beside it. */
 bool assimp_read(struct assimp_reader *reader);
@@ -40,39 +42,25 @@ const struct aiQuatKey *assimp_rotation_key(const struct aiNodeAnim *channel, si
 
 mat4s assimp_matrix(const struct aiMatrix4x4 *matrix);
 
-/* Sets the model's up axis, and gives the root's matrix. */
-mat4s fbx_root(struct assimp_reader *reader);
+/* Warns that the file holds this, and that it is not drawn. The picture is then incomplete. */
+void losses_warn(struct assimp_reader *reader, const char *what);
 
-/* Whether a node is one of those that Assimp adds to hold a step of another's transform. */
-bool fbx_is_pivot(const char *name, const char *owner);
-
-/* What each bone's offset is to be multiplied by, for a mesh on this node. */
-mat4s fbx_bind_correction(const struct aiNode *carrier);
-
-/* Warns that the file holds this, and that it is not drawn. */
-void losses_warn(struct assimp_reader *reader, enum warning kind, const char *what);
-bool losses_check_text(struct assimp_reader *reader, const char *text);
+/* Before Assimp reads the file. It may change the file, so that Assimp does not misread it. */
+bool losses_check_file(struct assimp_reader *reader);
 void losses_take_log(struct assimp_reader *reader, const char *message);
 
-/* Makes the importer's file one that Assimp reads rightly. */
-bool repair_file(struct assimp_reader *reader);
-bool x3d_repair(struct importer *importer);
+/* Parts of those checks. The last is for when the model is made. */
+bool x3d_repair(struct assimp_reader *reader);
+void gltf1_check(struct assimp_reader *reader);
+void keyframer_check(struct assimp_reader *reader);
 
 /* The file that Assimp means by a texture's name, after x3d_repair. */
 const char *x3d_texture_name(struct arena *arena, const char *given);
 
-enum { HOLE_MARK = 4 };
-
-/* Replaces a COLLADA file that has polygons with holes, and says whether it had any. holes_find takes the marks out of
- * a polygon that Assimp then gives. */
-bool holes_mark(struct buffer *file);
-void holes_find(struct polygon *polygon, struct arena *arena);
-
 /* -1 if there is none. */
 int find_node(struct assimp_reader *reader, const char *name);
 
-/* `carrier` is the first node that has the mesh. */
-bool import_surface(struct assimp_reader *reader, const struct aiMesh *source, const struct aiNode *carrier,
-                    struct surface *surface, const struct skin **skin);
+bool import_surface(struct assimp_reader *reader, const struct aiMesh *source, struct surface *surface,
+                    const struct skin **skin);
 void import_materials(struct assimp_reader *reader);
 void import_clips(struct assimp_reader *reader);

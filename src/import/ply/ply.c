@@ -213,12 +213,6 @@ static bool add_edge(struct ply_reader *reader)
     return true;
 }
 
-static bool colours_vary(const struct draft *draft)
-{
-    size_t row = 4 * sizeof(float), size = draft->colours.size;
-    return size > row && memcmp(draft->colours.data, draft->colours.data + row, size - row) != 0;
-}
-
 /* Editors fill in a plain colour for whichever of faces and vertices was not painted. */
 static bool draws_own_colours(struct ply_reader *reader, const struct ply_element *element)
 {
@@ -227,7 +221,7 @@ static bool draws_own_colours(struct ply_reader *reader, const struct ply_elemen
     if (!element->has[PLY_RED] && !element->has[PLY_CORNER_COLOURS] &&
         !(element->has[PLY_MATERIAL_INDEX] && reader->palette.rows && !shared->colours.size))
         return false;
-    reader->hidden_colours = element->kind != PLY_EDGE && (textured || colours_vary(shared));
+    reader->hidden_colours = element->kind != PLY_EDGE && (textured || draft_colours_vary(shared));
     return !reader->hidden_colours;
 }
 
