@@ -133,6 +133,9 @@ void codec_tiff_read_metadata(const struct buffer *bytes, struct metadata *out);
 /* Whether it is an NPY file that glshot wrote. */
 bool codec_npy_is_own(const struct buffer *file);
 
+/* Whether it is an NPY file, from any program, with one value for each pixel. */
+bool codec_npy_has_one_value(const struct buffer *file);
+
 struct jpeg_segment {
     int marker;
     const char *data;
