@@ -8,6 +8,7 @@
 #include "base/files/path.h"
 #include "compare/mask.h"
 #include "image/origin.h"
+#include "image/stack.h"
 
 void side_use(struct side *side, const char *path, file_reader *read)
 {
@@ -111,6 +112,7 @@ static void start(struct pair *pair)
     comparison_finish(&pair->comparison);
     arena_finish(&pair->arena);
     pair->compared = pair->match = false;
+    pair->level = 0;
     pair->frame = pair->sides[0].frames.done = pair->sides[1].frames.done = 0;
 }
 
@@ -132,6 +134,60 @@ static bool have_same_bytes(const struct side sides[2])
 {
     return sides[0].file.size == sides[1].file.size &&
            memcmp(sides[0].file.data, sides[1].file.data, sides[0].file.size) == 0;
+}
+
+/* 0 for a side that is no GPU texture. */
+static int level_count(const struct side *side)
+{
+    return side->drawn ? 0 : stack_of(&side->file).levels;
+}
+
+static struct tolerance tolerance_at(struct tolerance tolerance, int level, struct arena *arena)
+{
+    struct rect *areas = arena_copy(arena, tolerance.ignore.items, tolerance.ignore.count, sizeof *areas);
+    for (struct rect *area = areas; area < areas + tolerance.ignore.count; area++) {
+        int64_t right = ((int64_t)area->x + area->width - 1) >> level,
+                bottom = ((int64_t)area->y + area->height - 1) >> level;
+        area->x >>= level;
+        area->y >>= level;
+        area->width = (int)(right - area->x + 1);
+        area->height = (int)(bottom - area->y + 1);
+    }
+    tolerance.ignore.items = areas;
+    return tolerance;
+}
+
+/* The first two images that do not match become the sides' own, so that they are the ones shown. */
+static const struct error *compare_level(struct pair *pair, int level, const struct tolerance *tolerance)
+{
+    struct side *sides = pair->sides;
+    struct stack stack = stack_of(&sides->file);
+    size_t count = (size_t)stack_count_at(&stack, level);
+    struct image *images = memory_zeroed(2 * (size_t)stack.count, sizeof *images), *others = images + stack.count;
+    struct tolerance smaller = tolerance_at(*tolerance, level, &pair->arena);
+    bool ok = stack_decode(sides[0].path, &sides[0].file, level, images, &sides[0].err) &&
+              stack_decode(sides[1].path, &sides[1].file, level, others, &sides[1].err);
+    for (size_t i = 0; ok && pair->comparison.match && i < count; i++) {
+        struct comparison next;
+        compare_images(&images[i], &others[i], &smaller, &next);
+        if (next.match) {
+            comparison_finish(&next);
+            continue;
+        }
+        comparison_finish(&pair->comparison);
+        pair->comparison = next;
+        pair->frame = i;
+        pair->level = level;
+        for (size_t s = 0; s < 2; s++) {
+            struct image *image = s ? &others[i] : &images[i], last = sides[s].frames.canvas;
+            sides[s].frames.canvas = *image;
+            *image = last;
+        }
+    }
+    for (size_t i = 0; i < 2 * (size_t)stack.count; i++)
+        image_finish(&images[i]);
+    free(images);
+    return first_error(sides);
 }
 
 /* Images that match may come from files that differ in what is not read. */
@@ -252,7 +308,12 @@ const struct error *pair_compare(struct pair *pair, const struct tolerance *tole
     } while (worst->match && side_frame_count(&sides[0]) == side_frame_count(&sides[1]) &&
              ++frame < side_frame_count(&sides[0]));
     worst->match &= side_frame_count(&sides[0]) == side_frame_count(&sides[1]);
-    if (worst->match && !check_unread(pair, tolerance, warnings))
+    int levels = level_count(&sides[1]) ? level_count(&sides[0]) : 0;
+    worst->match &= !levels || levels == level_count(&sides[1]);
+    for (int level = 1; worst->match && level < levels && !have_same_bytes(sides); level++)
+        if (compare_level(pair, level, &settled))
+            return first_error(sides);
+    if (worst->match && !levels && !check_unread(pair, tolerance, warnings))
         return &pair->err;
     pair->match = worst->match;
     pair->compared = true;
@@ -272,12 +333,17 @@ const struct error *pair_compare_bytes(struct pair *pair)
 void pair_describe(const struct pair *pair, struct buffer *out)
 {
     size_t expected = side_frame_count(&pair->sides[0]), actual = side_frame_count(&pair->sides[1]);
+    const int levels[] = {level_count(&pair->sides[0]), level_count(&pair->sides[1])};
     if (!pair->compared) {
         buffer_puts(out, pair->match ? "the files have the same bytes"
                                      : "the files' bytes differ, and glshot cannot read this kind of image");
     } else if (expected != actual) {
         buffer_printf(out, "expected %zu frame%s, got %zu", expected, text_plural(expected), actual);
+    } else if (levels[0] && levels[1] && levels[0] != levels[1]) {
+        buffer_printf(out, "expected %d mip level%s, got %d", levels[0], text_plural((size_t)levels[0]), levels[1]);
     } else {
+        if (pair->level)
+            buffer_printf(out, "mip level %d: ", pair->level);
         if (expected > 1 && (pair->comparison.differing || !pair->match))
             buffer_printf(out, "frame %zu: ", pair->frame);
         comparison_describe(&pair->comparison, out);

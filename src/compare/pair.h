@@ -29,6 +29,7 @@ struct pair {
     bool match;
     struct comparison comparison;
     size_t frame; /* of two animations, the one that the comparison is of */
+    int level;    /* and of two GPU textures, the mip level */
     struct error err;
     struct arena arena;
 };

@@ -77,9 +77,12 @@ samples() {
     same out.png strip.png
 }
 
-@test "compare looks at every face" {
+@test "compare looks at every face and level" {
     glshot compare cube.ktx2 cube.ktx2
     gives 1 '' glshot compare cube.ktx2 other-cube.ktx2
+    glshot compare --strict --exact levels.ktx2 same-levels.ktx2
+    gives 1 'mip level 2' glshot compare levels.ktx2 other-levels.ktx2 --diff diff.png --report report
+    gives 1 'expected 3 mip levels, got 2' glshot compare levels.ktx2 fewer-levels.ktx2
 }
 
 @test "what cannot be decoded is named, with what to do" {

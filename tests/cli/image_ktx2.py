@@ -75,6 +75,8 @@ def flat(side, *colours):
 def stacks():
     save("levels", RGBA8, (8, 8), [flat(8 >> level, COLOURS[level]) for level in range(3)], scheme=ktx2.ZLIB)
     save("cube", RGBA8_SRGB, (2, 2), [flat(2, *COLOURS), flat(1, *COLOURS[::-1])], faces=6)
+    for name, colours in ("same", COLOURS[:3]), ("other", [*COLOURS[:2], (0, 0, 0)]), ("fewer", COLOURS[:2]):
+        save(name + "-levels", RGBA8, (8, 8), [flat(8 >> level, colour) for level, colour in enumerate(colours)])
     save("other-cube", RGBA8_SRGB, (2, 2), [flat(2, *COLOURS[:5], (0, 0, 0)), flat(1, *COLOURS[::-1])], faces=6)
     save("layers", RGBA8, (2, 2), [flat(2, *COLOURS[:3]), flat(1, *COLOURS[3:])], layers=3, scheme=ktx2.ZSTD)
     save("volume", RGBA8, (2, 2), [flat(2, *COLOURS[:4]), flat(1, *COLOURS[4:]), flat(1, (9, 9, 9))], depth=4)
