@@ -71,7 +71,7 @@ static void load(struct block *block, const struct surfel *surfels, size_t count
 }
 
 /* Of the points `lift` cells off the surface. */
-VECTORISED static void project(struct block *restrict block, const struct depth_map *restrict map, float lift)
+VECTORISED static void project_block(struct block *restrict block, const struct depth_map *restrict map, float lift)
 {
     for (size_t i = 0; i < BLOCK; i++) {
         float x = block->position[0][i] + lift * block->plane[0][i],
@@ -86,7 +86,7 @@ VECTORISED static void project(struct block *restrict block, const struct depth_
 
 static void splat(struct block *block, const struct surfel *surfels, size_t count, const struct depth_map *map)
 {
-    project(block, map, 0);
+    project_block(block, map, 0);
     for (size_t i = 0; i < count; i++) {
         float *furthest = map->furthest + block->pixels[i], depth = block->depths[i];
         bool away = glms_vec3_dot(surfels[i].plane, map->axis) < 0;
@@ -118,7 +118,7 @@ static void gather_block(struct block *block, const struct depth_map *maps, int 
     memset(block->all, 0, sizeof block->all);
     memset(block->blocked, 0, sizeof block->blocked);
     for (int i = 0; i < 2 * map_count; i++) {
-        project(block, &maps[i / 2], i % 2 ? -1 : 1);
+        project_block(block, &maps[i / 2], i % 2 ? -1 : 1);
         gather(block, &maps[i / 2], maps[i / 2].furthest, i % 2);
     }
     for (size_t i = 0; i < count * 2; i++) {
