@@ -84,9 +84,10 @@ static bool is_printable(uint32_t c)
     return c != 0xfffe && c != 0xffff;
 }
 
-/* The length of the character that UTF-8 text starts with, or 0 if it is not valid. libc would need a locale. */
-static size_t decode_character(const unsigned char *text, uint32_t *out)
+/* libc would need a locale. */
+size_t text_character(const char *start, uint32_t *out)
 {
+    const unsigned char *text = (const unsigned char *)start;
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     size_t length = *text < 0x80 ? 1 : *text < 0xc0 ? 0 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : *text < 0xf8 ? 4 : 0;
     *out = *text & (0xffU >> length);
@@ -102,7 +103,7 @@ void text_append_printable(struct buffer *out, const char *text)
 {
     while (*text) {
         uint32_t c;
-        size_t length = decode_character((const unsigned char *)text, &c);
+        size_t length = text_character(text, &c);
         if (length && is_printable(c))
             buffer_append(out, text, length);
         else

@@ -1,6 +1,8 @@
 /* Strings: formatting, numbers, spelling suggestions and quoting. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/buffer.h"
 #include "base/memory.h"
 
@@ -21,6 +23,9 @@ void text_append_number(struct buffer *out, double number);
 
 /* Appends text so that a POSIX shell reads it as one word. */
 void text_append_shell_word(struct buffer *out, const char *text);
+
+/* Reads the character that UTF-8 text starts with. Returns its length, or 0 if it is not valid. */
+size_t text_character(const char *start, uint32_t *out);
 
 /* Appends text as valid UTF-8 with no control characters but tab and newline. Anything else becomes U+FFFD. */
 void text_append_printable(struct buffer *out, const char *text);

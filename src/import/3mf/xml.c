@@ -1,32 +1,16 @@
 #include "import/3mf/xml.h"
 
 #include <ctype.h>
-#include <expat.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/system/library.h"
-
-// clang-format off
-#define EXPAT_FUNCTIONS(X) \
-    X(XML_ErrorString) X(XML_GetCurrentByteIndex) X(XML_GetCurrentLineNumber) X(XML_GetErrorCode) X(XML_Parse) \
-    X(XML_ParserCreate) X(XML_ParserFree) X(XML_SetCharacterDataHandler) X(XML_SetElementHandler) \
-    X(XML_SetEntityDeclHandler) X(XML_SetUserData) X(XML_StopParser)
-// clang-format on
-
-/* Expat 2.9 deprecates the functions that give the place, for some that earlier releases of its soname lack. */
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-
-LIBRARY_DEFINE(expat, EXPAT_FUNCTIONS);
+#include "import/markup.h"
 
 #define SPACES " \t\r\n"
 
-/* No table nests deeper. Expat keeps each open element, and reads an unfinished tag again with each piece. */
-enum { MAX_KNOWN_DEPTH = 8, MAX_DEPTH = 1000, MAX_TAG_MEBIBYTES = 32 };
+/* No table nests deeper. */
+enum { MAX_KNOWN_DEPTH = 8 };
 
-/* Expat's own handling of namespaces is not used, since it refuses a prefix that is not declared. Slicers write those,
- * and so do the 3MF Consortium's samples. */
 struct declaration {
     void **slot; /* of the prefix */
     void *before;
@@ -35,28 +19,19 @@ struct declaration {
 
 struct parse {
     struct xml xml;
-    XML_Parser parser;
     const struct xml_grammar *grammar;
+    struct markup markup;
     const char *root_namespace;
     struct map prefixes;              /* to their namespaces */
     struct declaration *declarations; /* those in force */
     size_t declaration_count;
     const struct xml_element *open[MAX_KNOWN_DEPTH];
     size_t known, depth; /* open elements: those in `open`, and all */
-    size_t given;        /* bytes */
-    bool failed, finished;
 };
 
 int xml_line(const struct xml *xml)
 {
-    XML_Size line = expat.XML_GetCurrentLineNumber(((const struct parse *)xml)->parser);
-    return line < INT_MAX ? (int)line : INT_MAX;
-}
-
-static const char *local_name(const char *name)
-{
-    const char *separator = strrchr(name, ':');
-    return separator ? separator + 1 : name;
+    return markup_line(&((const struct parse *)xml)->markup);
 }
 
 const char *xml_namespace(const struct xml *xml, const char *prefix, size_t length)
@@ -107,19 +82,11 @@ static const struct xml_element *find_element(const struct parse *parse, const c
     return other;
 }
 
-static void stop_unless(struct parse *parse, bool ok)
-{
-    if (!ok) {
-        parse->failed = true;
-        expat.XML_StopParser(parse->parser, XML_FALSE);
-    }
-}
-
-static void on_start(void *data, const char *name, const char **attributes)
+static bool on_start(void *data, const char *name, const char **attributes)
 {
     struct parse *parse = data;
     struct xml *xml = &parse->xml;
-    xml->name = local_name(name);
+    xml->name = markup_local_name(name);
     xml->attributes = attributes;
     *xml->text = '\0';
     declare_prefixes(parse);
@@ -129,77 +96,45 @@ static void on_start(void *data, const char *name, const char **attributes)
     const struct xml_element *row = wanted ? find_element(parse, name, xml->name) : NULL;
     if (row)
         parse->open[parse->known++] = row;
-    if (parse->depth > MAX_DEPTH)
-        stop_unless(parse, xml_damaged(xml, "elements nest more than %d deep", MAX_DEPTH));
-    else if (row && row->start)
-        stop_unless(parse, row->start(xml));
+    return !row || !row->start || row->start(xml);
 }
 
-static void on_end(void *data, const char *name)
+static bool on_end(void *data)
 {
-    (void)name;
     struct parse *parse = data;
     const struct xml_element *row = parse->depth-- == parse->known ? parse->open[--parse->known] : NULL;
-    if (row && row->end && !parse->failed)
-        stop_unless(parse, row->end(&parse->xml));
+    bool ok = !row || !row->end || row->end(&parse->xml);
     while (parse->declaration_count && parse->declarations[parse->declaration_count - 1].depth == parse->depth) {
         const struct declaration *last = &parse->declarations[--parse->declaration_count];
         *last->slot = last->before;
     }
-    parse->finished = !parse->depth;
+    return ok;
 }
 
-static void on_text(void *data, const char *text, int size)
+static void on_text(void *data, const char *text, size_t size)
 {
     struct xml *xml = data;
     size_t length = strlen(xml->text);
-    for (int i = 0; i < size && length + 1 < sizeof xml->text; i++)
+    for (size_t i = 0; i < size && length + 1 < sizeof xml->text; i++)
         if (!isspace((unsigned char)text[i]))
             xml->text[length++] = text[i];
     xml->text[length] = '\0';
 }
 
-/* An entity could expand without bound. */
-static void on_entity(void *data, const char *name, int parameter, const char *value, int size, const char *base,
-                      const char *system, const char *public, const char *notation)
-{
-    (void)parameter, (void)value, (void)size, (void)base, (void)system, (void)public, (void)notation;
-    struct parse *parse = data;
-    stop_unless(parse, xml_damaged(&parse->xml, "it declares the entity %s, and 3MF allows none", name));
-}
-
 static bool take_piece(void *context, const char *data, size_t size)
 {
     struct parse *parse = context;
-    /* What follows the root, such as padding, does not matter. */
-    if (parse->finished)
-        return true;
-    parse->given += size;
-    bool ok = expat.XML_Parse(parse->parser, data, (int)size, !size) == XML_STATUS_OK;
-    if (parse->failed || parse->finished)
-        return !parse->failed;
-    if (!ok)
-        return xml_damaged(&parse->xml, "%s", expat.XML_ErrorString(expat.XML_GetErrorCode(parse->parser)));
-    XML_Index reached = expat.XML_GetCurrentByteIndex(parse->parser);
-    return reached < 0 || parse->given - (size_t)reached <= MAX_TAG_MEBIBYTES * MEBIBYTE ||
-           xml_damaged(&parse->xml, "a tag is longer than %d MiB", MAX_TAG_MEBIBYTES);
+    return markup_feed(&parse->markup, data, size) ||
+           (*parse->markup.problem && xml_damaged(&parse->xml, "%s", parse->markup.problem));
 }
 
 bool xml_read(struct package *package, const struct entry *entry, const struct xml_grammar *grammar, void *context)
 {
-    if (!library_open(&(struct library){SONAME_expat, "3MF files", "libexpat1", expat_names, &expat},
-                      package->importer->err))
+    struct parse parse = {{package, entry, context}, grammar, {&parse, NULL, on_start, on_end, on_text}};
+    if (!markup_start(&parse.markup, package->importer->err))
         return false;
-    XML_Parser parser = expat.XML_ParserCreate(NULL);
-    if (!parser)
-        memory_exhausted();
-    struct parse parse = {{package, entry, context}, parser, grammar};
-    expat.XML_SetUserData(parser, &parse);
-    expat.XML_SetElementHandler(parser, on_start, on_end);
-    expat.XML_SetCharacterDataHandler(parser, on_text);
-    expat.XML_SetEntityDeclHandler(parser, on_entity);
     bool ok = package_stream(package, entry, take_piece, &parse);
-    expat.XML_ParserFree(parser);
+    markup_finish(&parse.markup);
     map_finish(&parse.prefixes, NULL);
     free(parse.declarations);
     return ok;
@@ -211,7 +146,7 @@ const char *xml_text(const struct xml *xml, const char *name)
         if (**pair == *name && text_equal(*pair, name))
             return pair[1];
     for (const char **pair = xml->attributes; *pair; pair += 2) {
-        const char *local = local_name(*pair);
+        const char *local = markup_local_name(*pair);
         if (text_equal(local, name) && !text_starts_with(*pair, "xmlns:") &&
             namespace_counts((const struct parse *)xml, *pair, local))
             return pair[1];

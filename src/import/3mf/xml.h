@@ -1,7 +1,7 @@
 /* Reads a part's XML by a table of the elements that matter. Others are passed over, with all that is in them. */
 #pragma once
 
-#include "import/3mf/package.h"
+#include "import/package.h"
 
 /* In place of an index or id that is not given. */
 #define XML_ABSENT UINT32_MAX

@@ -66,7 +66,7 @@ static bool locate(struct gltf_reader *reader, struct gltf_item item, struct glt
     struct gltf_item view = gltf_require(reader, item, "bufferView", "bufferViews");
     size_t length = rows->size * width_of(rows->component), offset = gltf_whole(reader, item, "byteOffset", 0);
     size_t stride = gltf_whole(reader, view, "byteStride", 0);
-    struct gltf_bytes bytes;
+    struct bytes bytes;
     if (!gltf_view_bytes(reader, view, &bytes))
         return false;
     rows->stride = stride ? stride : length;

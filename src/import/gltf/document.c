@@ -25,7 +25,7 @@ static bool find_chunks(struct gltf_reader *reader, struct text *json)
         if (!json->at && memcmp(kind, "JSON", 4) == 0)
             *json = (struct text){data, data + size};
         else if (memcmp(kind, "BIN", 4) == 0)
-            reader->chunk = (struct gltf_bytes){(const uint8_t *)data, size};
+            reader->chunk = (struct bytes){(const uint8_t *)data, size};
         at += GLB_CHUNK_HEADER + size;
     }
     return json->at || gltf_damaged(reader, reader->document, "it has no JSON chunk");

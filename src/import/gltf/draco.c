@@ -59,7 +59,7 @@ static bool ran_out(struct gltf_reader *reader)
 
 struct draco_geometry *gltf_draco_decode(struct gltf_reader *reader, struct gltf_item packed, struct mesh *mesh)
 {
-    struct gltf_bytes bytes;
+    struct bytes bytes;
     if (!gltf_view_bytes(reader, gltf_require(reader, packed, "bufferView", "bufferViews"), &bytes) ||
         (reader->failed = !open_module(reader->importer->err)))
         return NULL;

@@ -60,7 +60,7 @@ static bool unfilter(struct gltf_reader *reader, struct gltf_item packed, void *
            gltf_damaged(reader, packed, "meshopt has no filter \"%s\" for a stride of %zu", name, stride);
 }
 
-static bool use_fallback(struct gltf_reader *reader, struct gltf_item view, int version, struct gltf_bytes *out)
+static bool use_fallback(struct gltf_reader *reader, struct gltf_item view, int version, struct bytes *out)
 {
     struct gltf_item buffer = gltf_require(reader, view, "buffer", "buffers");
     if (gltf_member(buffer, "uri").json || (buffer.index == 0 && reader->chunk.data))
@@ -74,13 +74,12 @@ static bool use_fallback(struct gltf_reader *reader, struct gltf_item view, int 
         "gltfpack -noq -kn -km -i", "-o converted.glb");
 }
 
-bool gltf_meshopt_decode(struct gltf_reader *reader, struct gltf_item view, struct gltf_item packed,
-                         struct gltf_bytes *out)
+bool gltf_meshopt_decode(struct gltf_reader *reader, struct gltf_item view, struct gltf_item packed, struct bytes *out)
 {
     const struct library library = {SONAME_meshoptimizer, "models compressed with meshopt", "libmeshoptimizer-dev",
                                     meshopt_names, &meshopt};
     size_t count = gltf_whole(reader, packed, "count", 0), stride = gltf_whole(reader, packed, "byteStride", 0);
-    struct gltf_bytes source;
+    struct bytes source;
     if (!gltf_buffer_range(reader, packed, &source) ||
         (reader->failed = !library_open(&library, reader->importer->err)))
         return false;
@@ -106,6 +105,6 @@ bool gltf_meshopt_decode(struct gltf_reader *reader, struct gltf_item view, stru
         return use_fallback(reader, view, *source.data & 0xf, out);
     if (status != 0)
         return gltf_damaged(reader, view, "its meshopt data cannot be decoded");
-    *out = (struct gltf_bytes){data, count * stride};
+    *out = (struct bytes){data, count * stride};
     return unfilter(reader, packed, data, count, stride);
 }

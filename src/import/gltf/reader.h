@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "import/importer.h"
+#include "import/uri.h"
 
 #define GLTF_DRACO "KHR_draco_mesh_compression"
 
@@ -14,11 +14,6 @@ struct gltf_item {
     const json_t *json; /* NULL if the file has none */
     const char *list;   /* NULL for the document itself */
     size_t index;
-};
-
-struct gltf_bytes {
-    const uint8_t *data;
-    size_t size;
 };
 
 enum gltf_component {
@@ -70,11 +65,11 @@ struct gltf_reader {
     struct arena *arena, *scratch; /* the importer's */
     bool failed;
     struct gltf_item document;
-    struct gltf_bytes chunk; /* a GLB's own buffer */
+    struct bytes chunk; /* a GLB's own buffer */
     size_t bytes_read, bytes_made;
 
     /* One for each entry of the document's list. Most are filled when first needed. */
-    struct gltf_bytes *buffers, *views;
+    struct bytes *buffers, *views;
     struct gltf_image *images;
     struct texture *textures;
     struct material *materials;
@@ -138,19 +133,12 @@ bool gltf_refuse_until_converted(struct gltf_reader *reader, const char *message
 
 /* buffers.c. Bytes last until the import ends. */
 
-/* The bytes of a data: URI. They are NULL if it is malformed. */
-struct gltf_bytes gltf_decode_uri(const char *uri, struct arena *arena);
-
-/* The name of the file that any other URI means. */
-const char *gltf_uri_file(struct gltf_reader *reader, const char *uri);
-
 /* The bytes that `buffer`, `byteOffset` and `byteLength` name. */
-bool gltf_buffer_range(struct gltf_reader *reader, struct gltf_item range, struct gltf_bytes *out);
-bool gltf_view_bytes(struct gltf_reader *reader, struct gltf_item view, struct gltf_bytes *out);
+bool gltf_buffer_range(struct gltf_reader *reader, struct gltf_item range, struct bytes *out);
+bool gltf_view_bytes(struct gltf_reader *reader, struct gltf_item view, struct bytes *out);
 
 /* meshopt.c */
-bool gltf_meshopt_decode(struct gltf_reader *reader, struct gltf_item view, struct gltf_item packed,
-                         struct gltf_bytes *out);
+bool gltf_meshopt_decode(struct gltf_reader *reader, struct gltf_item view, struct gltf_item packed, struct bytes *out);
 
 /* accessors.c. Each row must have from `least` to `most` numbers. `decoded`, if it has data, stands in for the
  * accessor's buffer view. */

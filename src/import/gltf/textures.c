@@ -37,7 +37,7 @@ static struct sampling read_sampler(struct gltf_reader *reader, struct gltf_item
 static const char *file_of(struct gltf_reader *reader, struct gltf_item image)
 {
     const char *uri = json_text_at(image.json, "uri");
-    return *uri && !text_starts_with(uri, "data:") ? gltf_uri_file(reader, uri) : NULL;
+    return *uri && !text_starts_with(uri, "data:") ? uri_file(reader->importer, uri) : NULL;
 }
 
 void gltf_prepare_images(struct gltf_reader *reader)
@@ -54,9 +54,9 @@ void gltf_prepare_images(struct gltf_reader *reader)
 static bool read_embedded(struct gltf_reader *reader, struct gltf_item image, struct bitmap *out)
 {
     const char *uri = json_text_at(image.json, "uri");
-    struct gltf_bytes bytes;
+    struct bytes bytes;
     if (*uri) {
-        bytes = gltf_decode_uri(uri, reader->arena);
+        bytes = uri_decode_data(uri, reader->arena);
     } else {
         if (!gltf_view_bytes(reader, gltf_require(reader, image, "bufferView", "bufferViews"), &bytes) ||
             !gltf_afford(reader, image, bytes.size, 1))

@@ -1,4 +1,4 @@
-#include "import/3mf/package.h"
+#include "import/package.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -50,7 +50,7 @@ static bool list_entries(struct package *package)
 bool package_open(struct package *package)
 {
     struct importer *importer = package->importer;
-    if (!library_open(&(struct library){SONAME_zip, "3MF files", "libzip-dev", zip_names, &zip}, importer->err))
+    if (!library_open(&(struct library){SONAME_zip, "3MF and ZAE files", "libzip-dev", zip_names, &zip}, importer->err))
         return false;
     zip_error_t problem = {0};
     zip_source_t *source = zip.zip_source_buffer_create(importer->file.data, importer->file.size, 0, &problem);

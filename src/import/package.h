@@ -1,4 +1,4 @@
-/* A 3MF file as a zip archive of parts. */
+/* A model as a zip archive of parts: 3MF or ZAE. */
 #pragma once
 
 #include <stdint.h>
