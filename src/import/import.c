@@ -14,6 +14,7 @@ static const struct format {
     {".ply", ply_import, AXIS_Y},
     {".3mf", threemf_import, AXIS_Z},
     {".fbx", fbx_import, AXIS_Y},
+    {".dae .zae", collada_import, AXIS_Y},
     {".off", off_import, AXIS_Y},
     {".dxf", dxf_import, AXIS_Z},
     {".3ds .amf .ifc", assimp_import, AXIS_Z},

@@ -79,6 +79,16 @@ struct entry *package_find(struct package *package, const char *name)
     return entry;
 }
 
+const char *package_first(struct package *package, const char *extensions)
+{
+    zip_stat_t facts;
+    /* The Finder adds a hidden twin of each file. */
+    for (zip_uint64_t i = 0; zip.zip_stat_index(package->archive, i, 0, &facts) == 0; i++)
+        if (path_has_extension(facts.name, extensions) && *path_name(facts.name) != '.')
+            return facts.name;
+    return NULL;
+}
+
 bool package_stream(struct package *package, const struct entry *entry,
                     bool (*take)(void *context, const char *data, size_t size), void *context)
 {

@@ -25,6 +25,9 @@ void package_close(struct package *package);
 /* NULL if there is no such part. Letter case and percent escapes do not count. */
 struct entry *package_find(struct package *package, const char *name);
 
+/* The name of the first part that has one of these extensions, or NULL. */
+const char *package_first(struct package *package, const char *extensions);
+
 /* Gives a part to `take` piece by piece. The last piece is empty. */
 bool package_stream(struct package *package, const struct entry *entry,
                     bool (*take)(void *context, const char *data, size_t size), void *context);

@@ -101,7 +101,6 @@ struct extension_list {
 struct model {
     const char *path; /* NULL unless it came from a model file */
     enum axis up;
-    bool turned_from_z; /* its file has Z up, and its root node has already turned that to `up` */
     const mat4s *turn; /* optional: what makes it face as others with that axis do, if its file says that it does not */
     /* Where the model's origin lies in the file's own coordinates. It is zero unless they are too large for floats. */
     double origin[3];

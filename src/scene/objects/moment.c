@@ -7,7 +7,7 @@ bool moment_start(const struct object *object, const struct view *view, enum axi
                   struct error *err)
 {
     const struct model *model = object->model;
-    bool overridden = VIEW_GIVES(view, model_up) && !(model->turned_from_z && view->model_up == AXIS_Z);
+    bool overridden = VIEW_GIVES(view, model_up);
     enum axis up = overridden ? view->model_up : object->matrix ? scene_up : model->up;
     *moment = (struct moment){.up = model->path ? up : scene_up, .scene_up = scene_up};
     moment->turn = overridden || object->matrix ? NULL : model->turn;
