@@ -80,9 +80,12 @@ static void read_lit(struct reading reading)
 {
     static const char *const undrawn[] = {"ambient", "reflective"};
     struct material *material = reading.material;
+    /* With no diffuse colour, what glows shows only that. But Blender leaves out one whose texture it cannot write. */
     if (read_colour(reading, "emission", &material->maps[MAP_EMISSIVE], material->emissive) &&
-        !slot(reading.effect, "diffuse"))
+        !slot(reading.effect, "diffuse") && !collada_tool(reading.effect->shader, "Blender"))
         vec3_store(material->color, 0, GLMS_VEC3_ZERO);
+    if (element_child(slot(reading.effect, "diffuse"), "texture"))
+        vec3_store(material->color, 0, GLMS_VEC3_ONE);
     read_colour(reading, "diffuse", &material->maps[MAP_COLOR], material->color);
     float shininess = MATTE_SHININESS;
     effect_floats(reading.effect, slot(reading.effect, "shininess"), &shininess, 1);

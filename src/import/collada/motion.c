@@ -45,17 +45,14 @@ static mat4s lookat(const float *values)
     return glms_mat4_mul(glms_translate_make(eye), axes(glms_vec3_sub(eye, vec3_at(values, 1)), vec3_at(values, 2)));
 }
 
-/* RenderMan's: points slide along the second axis, so far that the first axis turns towards it by the angle. */
+/* Points slide along the first axis, by how far they lie along the second. The specification has the axes the other
+ * way round, but this is what Maya's exporters write, and what Khronos's conformance pictures show. */
 static mat4s skew(const float *values)
 {
-    vec3s turned = vec3_unit(vec3_at(values + 1, 0)), along = vec3_unit(vec3_at(values + 1, 1));
-    float rise = glms_vec3_dot(turned, along);
-    vec3s across = glms_vec3_sub(turned, glms_vec3_scale(along, rise));
-    double run = glms_vec3_norm(across), before = atan2(rise, run);
-    double slide = run > 1e-6 ? (tan(before + radians(values[0])) - tan(before)) / run : 0;
+    vec3s along = vec3_unit(vec3_at(values + 1, 0)), by = vec3_unit(vec3_at(values + 1, 1));
     mat4s matrix = glms_mat4_identity();
     for (int i = 0; i < 9; i++)
-        matrix.raw[i / 3][i % 3] += (float)(slide * across.raw[i / 3] * along.raw[i % 3]);
+        matrix.raw[i / 3][i % 3] += (float)(tan(radians(values[0])) * along.raw[i % 3] * by.raw[i / 3]);
     return matrix;
 }
 

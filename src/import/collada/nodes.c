@@ -33,6 +33,14 @@ struct frame collada_frame(const struct element *element)
     return frame_within(element, collada_frame(element->parent));
 }
 
+struct frame collada_instance_frame(const struct element *target, const struct element *instance, struct frame outer)
+{
+    if (!target->parent)
+        return target->document == instance->document ? outer : collada_frame(target);
+    ++*target->document->effort;
+    return frame_within(target, collada_instance_frame(target->parent, instance, outer));
+}
+
 int collada_add_node(struct collada_reader *reader, struct model_node node)
 {
     if (reader->node_count >= MAX_NODES && !reader->failed)
@@ -117,7 +125,8 @@ struct level {
 
 static void add_children(struct collada_reader *reader, const struct element *element, struct level level);
 
-static void add_node(struct collada_reader *reader, struct element *element, struct level level, bool instanced)
+static void add_node(struct collada_reader *reader, struct element *element, struct level level,
+                     const struct element *instance)
 {
     struct node_facts *facts = facts_of(reader, element);
     if (facts->open || level.depth >= MAX_DEPTH) {
@@ -125,11 +134,12 @@ static void add_node(struct collada_reader *reader, struct element *element, str
                         facts->open ? "holds an instance of itself" : "lies more than 1000 deep");
         return;
     }
-    struct frame frame = instanced ? collada_frame(element) : frame_within(element, level.frame);
+    struct frame frame =
+        instance ? collada_instance_frame(element, instance, level.frame) : frame_within(element, level.frame);
     facts->node.parent = collada_convert(reader, level.parent, level.frame, frame);
     int index = collada_add_node(reader, facts->node);
     reader->placed[index].element = element;
-    reader->placed[index].scope = instanced ? index : reader->placed[index].scope;
+    reader->placed[index].scope = instance ? index : reader->placed[index].scope;
     *ARENA_PUSH(reader->arena, facts->transforms->nodes) = index;
     if (facts->visibility)
         *ARENA_PUSH(reader->arena, facts->visibility->nodes) = index;
@@ -143,7 +153,7 @@ static void add_instance(struct collada_reader *reader, const struct element *in
 {
     struct element *node = collada_follow(reader, instance, "url", "node");
     if (node)
-        add_node(reader, node, level, true);
+        add_node(reader, node, level, instance);
     else
         collada_warn(reader, instance, WARNING_PART_LEFT_OUT, "export it again",
                      "the node `%.80s` is left out, since it is not there", element_attribute(instance, "url"));
@@ -153,7 +163,7 @@ static void add_children(struct collada_reader *reader, const struct element *el
 {
     for (struct element *child = element->child; child && collada_afford(reader, 1); child = child->next) {
         if (element_is(child, "node"))
-            add_node(reader, child, level, false);
+            add_node(reader, child, level, NULL);
         else if (element_is(child, "instance_node"))
             add_instance(reader, child, level);
         else if (text_starts_with(child->name, "instance_") && collada_afford(reader, sizeof(struct use)))

@@ -41,7 +41,9 @@ struct element *effect_image(struct collada_reader *reader, const struct effect 
     if (instance || !texture)
         return collada_follow(reader, instance, "url", "image");
     name = sampler ? element_text(element_child(sampler, "source")) : name;
-    const struct element *from = element_child(parameter(effect, name, "surface"), "init_from");
+    const struct element *surface = parameter(effect, name, "surface"), *from = element_child(surface, "init_from");
+    if (surface && !from)
+        return collada_follow(reader, element_child(surface, "init_planar/all"), "ref", "image");
     return collada_resolve(reader, from ? from : texture, from ? element_text(from) : name, "image");
 }
 

@@ -123,7 +123,8 @@ static void add_parts(struct collada_reader *reader, struct use use)
     if (!shape || !shape->pieces.count || reader->failed)
         return;
     const struct skin *skin = shape->joints ? collada_bind_skin(reader, shape, use) : NULL;
-    int node = collada_convert(reader, use.node, collada_frame(use.instance), collada_frame(target));
+    struct frame frame = collada_frame(use.instance);
+    int node = collada_convert(reader, use.node, frame, collada_instance_frame(target, use.instance, frame));
     node = shape->weights ? morphing_node(reader, node, shape->weights) : node;
     if (reader->part_count + shape->pieces.count > MAX_PARTS && !reader->failed)
         reader->failed = !importer_refuse(reader->importer, "export it again, with fewer instances",

@@ -99,6 +99,7 @@ struct source {
     const double *numbers;
     const char *const *names; /* in place of numbers */
     size_t count, stride;
+    size_t length;          /* of its array, from where it starts */
     size_t width;           /* of a row */
     const size_t *columns;  /* optional: where each of a row's values is, if some are passed over */
     const float *floats[5]; /* what source_floats has made, by size */
@@ -146,6 +147,9 @@ double collada_real(const struct element *element, const char *name, double fall
 
 /* That of the nearest <asset>s. */
 struct frame collada_frame(const struct element *element);
+
+/* That of what an instance names. Within one file, it is `outer` unless the target has an <asset> of its own. */
+struct frame collada_instance_frame(const struct element *target, const struct element *instance, struct frame outer);
 
 /* Returns its number. After a fault, that of the root. */
 int collada_add_node(struct collada_reader *reader, struct model_node node);

@@ -157,6 +157,26 @@ static int find_joint(struct collada_reader *reader, const char *name, bool ids,
     return found;
 }
 
+/* Autodesk's exporter leaves the spaces in names such as "Bip01 L Hand". So where there are more words than joints,
+ * each name is the longest run of words that a node has. */
+static const char *next_name(struct collada_reader *reader, const struct source *joints, size_t joint, size_t *word)
+{
+    enum { MOST_WORDS = 8 };
+    if (!joints->names || joints->stride != 1 || joints->length == joints->count)
+        return source_name(joints, joint);
+    size_t first = (*word)++, spare = joints->length - first - (joints->count - joint);
+    const char *name = joints->names[first], *run = name;
+    for (size_t more = 1; more <= spare && more < MOST_WORDS && collada_afford(reader, strlen(run) + 32); more++) {
+        run = text_format(reader->scratch, "%s %s", run, joints->names[first + more]);
+        const struct node_list *lists = map_get(&reader->joints, run, strlen(run));
+        if (lists && (lists[BY_SID].count || lists[BY_ID].count || lists[BY_NAME].count)) {
+            name = run;
+            *word = first + more + 1;
+        }
+    }
+    return name;
+}
+
 const struct skin *collada_bind_skin(struct collada_reader *reader, const struct shape *shape, struct use use)
 {
     size_t count = shape->joints->count;
@@ -165,8 +185,8 @@ const struct skin *collada_bind_skin(struct collada_reader *reader, const struct
     struct node_list roots = search_roots(reader, use);
     struct joint *joints = arena_zeroed(reader->arena, count + 1, sizeof *joints);
     joints[count] = (struct joint){0, shape->inverse_binds[count]};
-    for (size_t i = 0; i < count && collada_afford(reader, sizeof *joints); i++) {
-        const char *name = source_name(shape->joints, i);
+    for (size_t i = 0, word = 0; i < count && collada_afford(reader, sizeof *joints); i++) {
+        const char *name = next_name(reader, shape->joints, i, &word);
         int node = find_joint(reader, name, element_is(shape->joints->array, "IDREF_array"), roots);
         joints[i] = node >= 0 && shape->weighted[i] ? (struct joint){node, shape->inverse_binds[i]} : joints[count];
         if (node < 0 && shape->weighted[i])

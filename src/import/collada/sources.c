@@ -143,8 +143,9 @@ static void read_columns(struct collada_reader *reader, const struct element *ac
          param = element_next(param), count++)
         if (*element_attribute(param, "name"))
             columns[named++] = count;
-    source->stride = collada_count(reader, accessor, "stride", count ? count : 1);
-    if (!source->stride || source->stride > MAX_STRIDE) {
+    source->stride = collada_count(reader, accessor, "stride", 0);
+    source->stride = source->stride ? source->stride : count ? count : 1;
+    if (source->stride > MAX_STRIDE) {
         collada_damaged(reader, accessor, "an <accessor> has a stride of %zu", source->stride);
         source->stride = 1;
     }
@@ -180,6 +181,7 @@ static void read_source(struct collada_reader *reader, struct element *element, 
     if (reader->failed || offset + used > all->count)
         return;
     size_t rows = (all->count - offset - used) / source->stride + 1;
+    source->length = all->count - offset;
     source->count = count < rows ? count : rows;
     source->numbers = all->numbers ? all->numbers + offset : NULL;
     source->names = all->names ? all->names + offset : NULL;
