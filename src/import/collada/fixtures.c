@@ -119,6 +119,9 @@ void collada_read_fixtures(struct collada_reader *reader)
                          kind, element_attribute(use.instance, "url"),
                          element ? "has no valid projection" : "is not there");
         } else if (is_camera) {
+            struct frame frame = collada_frame(use.instance);
+            camera.node =
+                collada_convert(reader, use.node, frame, collada_instance_frame(element, use.instance, frame));
             *ARRAY_PUSH(cameras, model->camera_count) = camera;
         } else {
             layout = layout.matrices ? layout : lay_out(reader);

@@ -170,6 +170,9 @@ static void read_opacity(struct reading reading)
         reading.material->color[3] = opacity;
         reading.material->alpha = opacity > 0 && opacity < 1 ? ALPHA_BLEND : ALPHA_OPAQUE;
     }
+    /* SketchUp always draws an image with its alpha. */
+    if (collada_tool(reading.effect->shader, "SketchUp"))
+        reading.material->alpha = import_alpha_mode(reading.reader->importer, reading.material);
 }
 
 static bool find_shader(struct collada_reader *reader, struct element *material, struct effect *effect)
