@@ -10,7 +10,8 @@
 
 // clang-format off
 #define EXPAT_FUNCTIONS(X) \
-    X(XML_ErrorString) X(XML_GetCurrentByteIndex) X(XML_GetCurrentLineNumber) X(XML_GetErrorCode) X(XML_Parse) \
+    X(XML_ErrorString) X(XML_GetCurrentByteCount) X(XML_GetCurrentByteIndex) X(XML_GetCurrentLineNumber) \
+    X(XML_GetErrorCode) X(XML_Parse) \
     X(XML_ParserCreate) X(XML_ParserFree) X(XML_SetAttlistDeclHandler) X(XML_SetCharacterDataHandler) \
     X(XML_SetElementHandler) X(XML_SetEntityDeclHandler) X(XML_SetUserData) X(XML_StopParser)
 // clang-format on
@@ -36,6 +37,8 @@ static void stop_unless(struct markup *markup, bool ok)
 static void on_start(void *data, const char *name, const char **attributes)
 {
     struct markup *markup = data;
+    markup->tag_end =
+        (size_t)(expat.XML_GetCurrentByteIndex(markup->parser) + expat.XML_GetCurrentByteCount(markup->parser));
     stop_unless(markup, ++markup->depth > MAX_DEPTH ? complain(markup, "elements nest more than %d deep", MAX_DEPTH)
                                                     : markup->start(markup->context, name, attributes));
 }
@@ -103,9 +106,46 @@ bool markup_feed(struct markup *markup, const char *data, size_t size)
            complain(markup, "a tag is longer than %d MiB", MAX_TAG_MEBIBYTES);
 }
 
+static bool feed_pieces(struct markup *markup, const char *text, const char *end)
+{
+    enum { PIECE = 256 << 10 };
+    bool ok = true;
+    for (size_t size; ok && text < end; text += size)
+        ok = markup_feed(markup, text, size = end - text < PIECE ? (size_t)(end - text) : PIECE);
+    return ok;
+}
+
+/* Expat would look at each byte twice. */
+static void pass_round(struct markup *markup, const char *text, const char *end)
+{
+    markup->text(markup->context, text, (size_t)(end - text));
+    for (; (text = memchr(text, '\n', (size_t)(end - text))); text++)
+        markup->lines_passed++;
+}
+
+bool markup_read(struct markup *markup, const char *text, size_t size)
+{
+    enum { LONG_TEXT = 100 };
+    const char *end = text + size;
+    for (const char *tag = text, *next; tag < end && (next = memchr(tag + 1, '<', (size_t)(end - tag - 1)));
+         tag = next) {
+        const char *close = next - tag > LONG_TEXT && tag[1] != '/' ? memchr(tag, '>', (size_t)(next - tag)) : NULL;
+        if (!close || next - close <= LONG_TEXT || memchr(close, '&', (size_t)(next - close)))
+            continue;
+        if (!feed_pieces(markup, text, close + 1))
+            return false;
+        text = close + 1;
+        if (markup->tag_end == markup->given && !markup->finished) {
+            pass_round(markup, text, next);
+            text = next;
+        }
+    }
+    return feed_pieces(markup, text, end) && markup_feed(markup, end, 0);
+}
+
 int markup_line(const struct markup *markup)
 {
-    XML_Size line = expat.XML_GetCurrentLineNumber(markup->parser);
+    XML_Size line = expat.XML_GetCurrentLineNumber(markup->parser) + markup->lines_passed;
     return line < INT_MAX ? (int)line : INT_MAX;
 }
 

@@ -13,7 +13,8 @@ struct markup {
 
     char problem[160]; /* what is wrong with the XML itself, if anything */
     struct XML_ParserStruct *parser;
-    size_t depth, given;
+    size_t depth, lines_passed;
+    size_t given, tag_end; /* bytes that expat has had, and where the last start tag ends in them */
     bool failed, finished;
 };
 
@@ -22,6 +23,9 @@ bool markup_start(struct markup *markup, struct error *err);
 
 /* Takes the next piece, of a few MiB at most. The last is empty. */
 bool markup_feed(struct markup *markup, const char *data, size_t size);
+
+/* In place of that, takes all of a UTF-8 text. Long lists of numbers are much quicker so, and are not checked. */
+bool markup_read(struct markup *markup, const char *text, size_t size);
 int markup_line(const struct markup *markup);
 void markup_finish(struct markup *markup);
 

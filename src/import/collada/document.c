@@ -4,31 +4,55 @@
 
 #include "import/markup.h"
 
-static const struct buffer *key_of(struct document *document, const struct element *scope, const char *kind,
-                                   const char *name)
+/* A file may have a million ids, for which a map's tree is too slow. */
+struct key {
+    struct digest digest;
+    struct element *element; /* NULL in a free place */
+};
+
+static struct key *place_of(const struct document *document, struct digest digest)
 {
-    buffer_truncate(&document->key, 0);
-    buffer_append(&document->key, kind, strlen(kind) + 1);
-    buffer_append(&document->key, &(uintptr_t){(uintptr_t)scope}, sizeof(uintptr_t));
-    buffer_puts(&document->key, name);
-    *document->effort += document->key.size / 4;
-    return &document->key;
+    size_t at = digest.hash % document->key_room;
+    for (; document->keys[at].element && !digest_equal(document->keys[at].digest, digest); ++*document->effort)
+        at = (at + 1) % document->key_room;
+    return &document->keys[at];
+}
+
+static struct digest digest_key(const struct document *document, const struct element *scope, const char *kind,
+                                const char *name)
+{
+    *document->effort += 1 + strlen(name) / 8;
+    struct digest start = {(uintptr_t)scope};
+    return digest_add_text(*kind ? digest_add_text(start, kind) : start, name);
+}
+
+static void grow_keys(struct document *document)
+{
+    struct key *before = document->keys;
+    size_t room = document->key_room;
+    document->keys = memory_zeroed(document->key_room = room * 4 + 61, sizeof *before);
+    for (size_t i = 0; i < room; i++)
+        if (before[i].element)
+            *place_of(document, before[i].digest) = before[i];
+    free(before);
 }
 
 /* Returns false if an earlier element has the key. */
 static bool add_key(struct element *element, const struct element *scope, const char *kind, const char *name)
 {
-    const struct buffer *key = key_of(element->document, scope, kind, name);
-    void **slot = map_slot(&element->document->keys, key->data, key->size);
-    *slot = *slot ? *slot : element;
-    return *slot == element;
+    struct document *document = element->document;
+    if (document->key_count++ * 3 >= document->key_room * 2)
+        grow_keys(document);
+    struct digest digest = digest_key(document, scope, kind, name);
+    struct key *key = place_of(document, digest);
+    *key = key->element ? *key : (struct key){digest, element};
+    return key->element == element;
 }
 
-static struct element *find_key(struct document *document, const struct element *scope, const char *kind,
+static struct element *find_key(const struct document *document, const struct element *scope, const char *kind,
                                 const char *name)
 {
-    const struct buffer *key = key_of(document, scope, kind, name);
-    return map_get(&document->keys, key->data, key->size);
+    return document->keys ? place_of(document, digest_key(document, scope, kind, name))->element : NULL;
 }
 
 /* Exporters give one id to a material and its geometry, and the same ids to the sources of every mesh. */
@@ -70,15 +94,28 @@ struct parse {
     struct document *document;
     struct element *open, *closed; /* `closed` is the open element's last child */
     struct buffer text;
+    char *spare; /* in the arena's latest block */
+    size_t room;
 };
 
-/* One block holds the element and its strings. */
-static struct element *make_element(struct arena *arena, const char *name, const char **attributes)
+/* A file may have millions of elements, so they and their short texts share blocks. The memory is zeroed. */
+static void *allocate(struct parse *parse, size_t size)
+{
+    enum { BLOCK = 64 << 10 };
+    size += -size % sizeof(void *);
+    if (size > parse->room)
+        parse->spare = arena_zeroed(&parse->document->arena, parse->room = size > BLOCK ? size : BLOCK, 1);
+    parse->room -= size;
+    parse->spare += size;
+    return parse->spare - size;
+}
+
+static struct element *make_element(struct parse *parse, const char *name, const char **attributes)
 {
     size_t count = 0, size = strlen(name) + 1;
     while (attributes[count])
         size += strlen(attributes[count++]) + 1;
-    struct element *element = arena_zeroed(arena, 1, sizeof *element + (count + 1) * sizeof(char *) + size);
+    struct element *element = allocate(parse, sizeof *element + (count + 1) * sizeof(char *) + size);
     element->attributes = (const char **)(element + 1);
     char *at = (char *)(element->attributes + count + 1);
     element->name = at;
@@ -94,7 +131,7 @@ static bool on_start(void *context, const char *name, const char **attributes)
 {
     struct parse *parse = context;
     struct document *document = parse->document;
-    struct element *element = make_element(&document->arena, markup_local_name(name), attributes);
+    struct element *element = make_element(parse, markup_local_name(name), attributes);
     element->parent = parse->open;
     element->document = document;
     element->line = markup_line(&parse->markup);
@@ -117,13 +154,21 @@ static void on_text(void *context, const char *text, size_t size)
 
 static bool on_end(void *context)
 {
+    enum { LONG_TEXT = 2048 };
     struct parse *parse = context;
     size_t size = parse->text.size;
     while (size && (unsigned char)parse->text.data[size - 1] <= ' ')
         size--;
     buffer_truncate(&parse->text, size);
-    if (size)
-        parse->open->text = memory_resize(buffer_take(&parse->text), size + 1, 1);
+    struct element *element = parse->open;
+    element->owns_text = size > LONG_TEXT;
+    if (element->owns_text) {
+        element->text = memory_resize(buffer_take(&parse->text), size + 1, 1);
+        POINTER_PUSH(parse->document->owners, parse->document->owner_count) = element;
+    } else if (size) {
+        element->text = memcpy(allocate(parse, size + 1), parse->text.data, size);
+    }
+    buffer_truncate(&parse->text, 0);
     parse->closed = parse->open;
     parse->open = parse->open->parent;
     return true;
@@ -131,12 +176,12 @@ static bool on_end(void *context)
 
 void document_finish(struct document *document)
 {
-    for (size_t i = 0; i < document->arena.count; i++)
-        element_drop_text(document->arena.blocks[i]);
+    for (size_t i = 0; i < document->owner_count; i++)
+        element_drop_text(document->owners[i]);
+    free(document->owners);
     arena_finish(&document->arena);
-    map_finish(&document->keys, NULL);
-    buffer_finish(&document->key);
-    document->root = NULL;
+    free(document->keys);
+    *document = (struct document){document->path, document->folder, document->effort};
 }
 
 bool document_damaged(const struct document *document, int line, const char *message, struct error *err)
@@ -147,17 +192,12 @@ bool document_damaged(const struct document *document, int line, const char *mes
 
 static bool parse_text(struct document *document, const struct buffer *file, struct error *err)
 {
-    enum { PIECE = 256 << 10 };
     struct parse parse = {{&parse, "UTF-8", on_start, on_end, on_text}, document};
     if (!markup_start(&parse.markup, err))
         return false;
-    bool ok = true;
-    for (size_t at = 0, size = 1; ok && size; at += size) {
-        size = file->size - at < PIECE ? file->size - at : PIECE;
-        ok = markup_feed(&parse.markup, buffer_text(file) + at, size);
-    }
+    bool ok = markup_read(&parse.markup, buffer_text(file), file->size);
     if (!ok) {
-        bool cut_short = parse.open && parse.markup.given == file->size && !strstr(file->data, "COLLADA>");
+        bool cut_short = element_is(document->root, "COLLADA") && !strstr(file->data, "/COLLADA");
         document_damaged(document, markup_line(&parse.markup),
                          cut_short && !parse.markup.failed ? "it ends before its </COLLADA>" : parse.markup.problem,
                          err);
@@ -225,7 +265,7 @@ const char *element_attribute(const struct element *element, const char *name)
 {
     for (const char **pair = element ? element->attributes : NULL; pair && *pair; pair += 2) {
         ++*element->document->effort;
-        if (strcmp(*pair, name) == 0)
+        if (**pair == *name && strcmp(*pair, name) == 0)
             return pair[1];
     }
     return "";
@@ -244,6 +284,7 @@ const char *element_label(const struct element *element)
 
 void element_drop_text(struct element *element)
 {
-    free(element->text);
+    if (element->owns_text)
+        free(element->text);
     element->text = NULL;
 }

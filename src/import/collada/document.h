@@ -12,6 +12,7 @@ struct element {
     struct element *parent, *child, *next;
     struct document *document;
     int line;
+    bool owns_text;
     void *made;            /* the reader's, so that it is read once */
     struct member *member; /* what a channel that targets it would drive */
 };
@@ -23,10 +24,12 @@ struct document {
     size_t *effort;     /* each search adds its steps */
 
     struct element *root;
-    struct map keys;
+    struct key *keys;
+    size_t key_count, key_room;
     bool repeats_ids;
     struct arena arena;
-    struct buffer key;
+    struct element **owners; /* of their texts */
+    size_t owner_count;
 };
 
 /* It frees the file. Finish the document whatever the result. */
@@ -74,5 +77,5 @@ void element_drop_text(struct element *element);
 
 static inline bool element_is(const struct element *element, const char *name)
 {
-    return element && strcmp(element->name, name) == 0;
+    return element && *element->name == *name && strcmp(element->name, name) == 0;
 }

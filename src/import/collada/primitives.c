@@ -170,8 +170,7 @@ static void add_attribute(struct primitive *primitive, const struct element *inp
     size_t sets = piece->set_count;
     const char *name = attribute_name(primitive, input, piece);
     /* Exporters list inputs that they have no data for. */
-    struct source *source =
-        name && collada_follow(reader, input, "source", "source") ? collada_source(reader, input) : NULL;
+    struct source *source = name ? collada_optional_source(reader, input) : NULL;
     if (!source || !source->count) {
         piece->set_count = name ? sets : piece->set_count;
         return;
@@ -231,7 +230,7 @@ static void read_primitive(struct primitive *primitive, struct shape *shape)
     arena_finish(&primitive->arena);
 }
 
-struct source *collada_positions(struct collada_reader *reader, const struct element *mesh)
+const struct source *collada_positions(struct collada_reader *reader, const struct element *mesh)
 {
     return collada_source(reader, element_input(element_child(mesh, "vertices"), "POSITION"));
 }

@@ -107,7 +107,10 @@ struct source {
 };
 
 /* The source of an <input>. It is empty for NULL, and after a fault. */
-struct source *collada_source(struct collada_reader *reader, const struct element *input);
+const struct source *collada_source(struct collada_reader *reader, const struct element *input);
+
+/* The same, but NULL if it names none that is there. */
+struct source *collada_optional_source(struct collada_reader *reader, const struct element *input);
 
 /* 0 for a value that the row does not have. */
 static inline double source_at(const struct source *source, size_t row, size_t column)
@@ -182,7 +185,7 @@ struct shape {
 };
 
 /* The source of a <mesh>'s positions. */
-struct source *collada_positions(struct collada_reader *reader, const struct element *mesh);
+const struct source *collada_positions(struct collada_reader *reader, const struct element *mesh);
 void collada_read_primitives(struct collada_reader *reader, const struct element *mesh, struct control_points *points,
                              struct shape *shape);
 

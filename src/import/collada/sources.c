@@ -162,8 +162,8 @@ static void read_source(struct collada_reader *reader, struct element *element, 
     struct element *array = element->child;
     while (array && !is_array(array))
         array = array->next;
-    if (!array || !text_equal(element_attribute(accessor, "source") + (*element_attribute(accessor, "source") == '#'),
-                              element_attribute(array, "id"))) {
+    const char *url = element_attribute(accessor, "source");
+    if (!array || !text_equal(url + (*url == '#'), element_attribute(array, "id"))) {
         struct element *named = collada_follow(reader, accessor, "source", "");
         array = is_array(named) ? named : array;
     }
@@ -187,18 +187,22 @@ static void read_source(struct collada_reader *reader, struct element *element, 
     source->names = all->names ? all->names + offset : NULL;
 }
 
-struct source *collada_source(struct collada_reader *reader, const struct element *input)
+struct source *collada_optional_source(struct collada_reader *reader, const struct element *input)
 {
     struct element *element = collada_follow(reader, input, "source", "source");
-    if (element && element->made)
-        return element->made;
-    struct source *source = arena_zeroed(reader->scratch, 1, sizeof *source);
-    if (element)
-        read_source(reader, element, element->made = source);
-    else if (input)
+    if (element && !element->made)
+        read_source(reader, element, element->made = arena_zeroed(reader->scratch, 1, sizeof(struct source)));
+    return element ? element->made : NULL;
+}
+
+const struct source *collada_source(struct collada_reader *reader, const struct element *input)
+{
+    static const struct source empty;
+    const struct source *source = collada_optional_source(reader, input);
+    if (input && !source)
         collada_damaged(reader, input, "an <input> names the source `%.80s`, which is not there",
                         element_attribute(input, "source"));
-    return source;
+    return source ? source : &empty;
 }
 
 const char *source_name(const struct source *source, size_t row)
