@@ -91,7 +91,7 @@ static void finish(struct collada_reader *reader)
     model->part_count = reader->part_count;
     free(reader->placed);
     free(reader->uses);
-    free(reader->materials);
+    free(reader->surfaces);
     map_finish(&reader->joints, NULL);
     map_finish(&reader->morphs, NULL);
     map_finish(&reader->bound_materials, NULL);

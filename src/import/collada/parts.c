@@ -5,6 +5,14 @@
 
 enum { MAX_PARTS = 2000000 };
 
+/* While their list still grows, materials go by numbers. Its first has FIRST_MATERIAL. */
+enum { NO_MATERIAL = 1, FIRST_MATERIAL };
+
+struct bound_surface {
+    struct surface *surface;
+    size_t material;
+};
+
 /* The file's number for the UV set that a texture's coordinates are bound to, or SIZE_MAX. */
 static size_t bound_set(struct collada_reader *reader, const struct element *binding, const char *texcoord)
 {
@@ -30,17 +38,20 @@ static int uv_set(const struct piece *piece, size_t number)
                : 0;
 }
 
-static struct bound_material *bind_material(struct collada_reader *reader, const struct unbound_material *unbound,
-                                            const struct element *binding, const struct piece *piece)
+static size_t bind_material(struct collada_reader *reader, const struct unbound_material *unbound,
+                            const struct element *binding, const struct piece *piece)
 {
     uintptr_t key[1 + MAP_COUNT] = {(uintptr_t)unbound}, *sets = key + 1;
     for (int i = 0; i < unbound->effect.texcoord_count; i++)
         sets[i] = (uintptr_t)uv_set(piece, bound_set(reader, binding, unbound->effect.texcoords[i]));
     void **slot = map_slot(&reader->bound_materials, key, (1 + (size_t)unbound->effect.texcoord_count) * sizeof *key);
     if (*slot)
-        return *slot;
-    struct bound_material bound = {unbound->material, reader->material_count};
-    for (struct map_use *map = bound.material.maps; map < bound.material.maps + MAP_COUNT; map++) {
+        return *(const size_t *)*slot;
+    size_t number = FIRST_MATERIAL + reader->material_count;
+    *slot = ARENA_CLONE(reader->scratch, number);
+    struct material *material = ARRAY_PUSH(reader->materials, reader->material_count);
+    *material = unbound->material;
+    for (struct map_use *map = material->maps; map < material->maps + MAP_COUNT; map++) {
         map->uv_set = map->texture ? (int)sets[map->uv_set] : 0;
         if (map->uv_set < MESH_MAX_UV_SETS)
             continue;
@@ -49,13 +60,12 @@ static struct bound_material *bind_material(struct collada_reader *reader, const
                      MESH_MAX_UV_SETS);
         *map = (struct map_use){0};
     }
-    collada_afford(reader, sizeof bound);
-    return POINTER_PUSH(reader->materials, reader->material_count) = *slot = ARENA_CLONE(reader->scratch, bound);
+    collada_afford(reader, sizeof *material);
+    return number;
 }
 
 /* Exporters that bind nothing use the material's id as the symbol, and some that bind one material misname it. */
-static struct bound_material *material_of(struct collada_reader *reader, const struct element *instance,
-                                          const struct piece *piece)
+static size_t material_of(struct collada_reader *reader, const struct element *instance, const struct piece *piece)
 {
     const struct element *bindings = element_child(instance, "bind_material/technique_common");
     const struct element *binding = element_by_key(bindings, "instance_material", piece->symbol);
@@ -66,20 +76,26 @@ static struct bound_material *material_of(struct collada_reader *reader, const s
         collada_warn(reader, binding, WARNING_MATERIAL_LEFT_OUT, "export it with its materials",
                      "the material `%.80s` is not there", element_attribute(binding, "target"));
     const struct unbound_material *unbound = material ? collada_material(reader, material) : NULL;
-    return unbound ? bind_material(reader, unbound, binding, piece) : NULL;
+    return unbound ? bind_material(reader, unbound, binding, piece) : NO_MATERIAL;
 }
 
 /* Instances that bind a piece alike share a surface. */
-static const struct surface *surface_of(struct collada_reader *reader, const struct piece *piece,
-                                        const struct bound_material *bound)
+static const struct surface *surface_of(struct collada_reader *reader, struct piece *piece, size_t material)
 {
-    const uintptr_t key[] = {(uintptr_t)piece, (uintptr_t)bound};
-    void **slot = map_slot(&reader->bound_surfaces, key, sizeof key);
-    if (!*slot && collada_afford(reader, sizeof *piece->surface)) {
-        struct surface *surface = *slot = ARENA_CLONE(reader->arena, *piece->surface);
-        surface->material = bound ? &bound->material : NULL;
+    if (piece->material == material)
+        return piece->surface;
+    struct surface *surface = piece->surface;
+    if (piece->material) {
+        const uintptr_t key[] = {(uintptr_t)piece, material};
+        void **slot = map_slot(&reader->bound_surfaces, key, sizeof key);
+        if (*slot || !collada_afford(reader, sizeof *surface))
+            return *slot;
+        surface = *slot = ARENA_CLONE(reader->arena, *surface);
+    } else {
+        piece->material = material;
     }
-    return *slot;
+    *ARRAY_PUSH(reader->surfaces, reader->surface_count) = (struct bound_surface){surface, material};
+    return surface;
 }
 
 /* Blender writes a mesh's shape keys as a morph, and unless it is skinned, instances the geometry all the same. */
@@ -97,11 +113,7 @@ static void find_implied_morphs(struct collada_reader *reader)
 
 static struct element *target_of(struct collada_reader *reader, const struct element *instance)
 {
-    const char *kind = instance->name + strlen("instance_");
-    struct element *target = collada_follow(reader, instance, "url", kind);
-    if (!target)
-        collada_warn(reader, instance, WARNING_PART_LEFT_OUT, "export it again",
-                     "the %s `%.80s` is left out, since it is not there", kind, element_attribute(instance, "url"));
+    struct element *target = collada_find_shape(reader, instance, "url");
     struct element *morph = map_get(&reader->morphs, &(uintptr_t){(uintptr_t)target}, sizeof(uintptr_t));
     return morph ? morph : target;
 }
@@ -130,25 +142,19 @@ static void add_parts(struct collada_reader *reader, struct use use)
         reader->failed = !importer_refuse(reader->importer, "export it again, with fewer instances",
                                           "the scene's instances are past the limit of %d meshes", MAX_PARTS);
     for (size_t i = 0; i < shape->pieces.count && collada_afford(reader, 1); i++) {
-        const struct piece *piece = &shape->pieces.items[i];
+        struct piece *piece = &shape->pieces.items[i];
         const struct surface *surface = surface_of(reader, piece, material_of(reader, use.instance, piece));
         if (surface)
             *ARRAY_PUSH(reader->parts, reader->part_count) = (struct part){node, surface, skin, shape->instance};
     }
 }
 
-/* A model's materials are one list, whose length is known only now. */
-static void gather_materials(struct collada_reader *reader)
+static void give_materials(struct collada_reader *reader)
 {
-    struct material *materials = arena_zeroed(reader->arena, reader->material_count, sizeof *materials);
-    for (size_t i = 0; i < reader->material_count; i++)
-        materials[i] = reader->materials[i]->material;
-    for (size_t i = 0; i < reader->part_count; i++) {
-        struct surface *surface = (struct surface *)reader->parts[i].surface;
-        if (surface->material &&
-            (uintptr_t)surface->material - (uintptr_t)materials >= reader->material_count * sizeof *materials)
-            surface->material = &materials[((const struct bound_material *)surface->material)->index];
-    }
+    struct material *materials = arena_adopt(reader->arena, reader->materials);
+    for (size_t i = 0; i < reader->surface_count; i++)
+        if (reader->surfaces[i].material != NO_MATERIAL)
+            reader->surfaces[i].surface->material = &materials[reader->surfaces[i].material - FIRST_MATERIAL];
     reader->importer->model->materials = reader->importer->unsettled = materials;
     reader->importer->model->material_count = reader->material_count;
 }
@@ -163,5 +169,5 @@ void collada_read_parts(struct collada_reader *reader)
             (animated || !reader->nodes[use.node].hidden))
             add_parts(reader, use);
     }
-    gather_materials(reader);
+    give_materials(reader);
 }

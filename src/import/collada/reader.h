@@ -51,8 +51,10 @@ struct collada_reader {
 
     struct part *parts;
     size_t part_count;
-    struct bound_material **materials;
+    struct material *materials; /* each with the UV sets that an instance binds its maps to */
     size_t material_count;
+    struct bound_surface *surfaces;
+    size_t surface_count;
     struct map bound_materials, bound_surfaces;
     struct derived_maps derived;
 };
@@ -168,6 +170,7 @@ void collada_read_nodes(struct collada_reader *reader);
 struct piece {
     struct surface *surface;
     const char *symbol;
+    size_t material; /* that its first instance gives it, as parts.c numbers them; 0 until then */
     size_t sets[MESH_MAX_UV_SETS + 1], set_count; /* the file's number for each UV set, and for the first left out */
 };
 
@@ -191,6 +194,9 @@ void collada_read_primitives(struct collada_reader *reader, const struct element
 
 /* shapes.c */
 
+/* The <geometry> or <controller> that an attribute names. NULL, with a warning, if it is not there. */
+struct element *collada_find_shape(struct collada_reader *reader, const struct element *from, const char *attribute);
+
 /* Of a <geometry> or a <controller>. */
 const struct shape *collada_shape(struct collada_reader *reader, struct element *element);
 
@@ -202,12 +208,6 @@ void collada_read_skin(struct collada_reader *reader, const struct element *skin
 const struct skin *collada_bind_skin(struct collada_reader *reader, const struct shape *shape, struct use use);
 
 /* parts.c */
-
-/* A material, with the UV sets that an instance binds its maps to. */
-struct bound_material {
-    struct material material;
-    size_t index; /* in the model's list */
-};
 
 void collada_read_parts(struct collada_reader *reader);
 

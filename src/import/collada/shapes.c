@@ -8,13 +8,16 @@ struct stack {
     struct element *skin, *morph, *mesh;
 };
 
-static struct element *source_of(struct collada_reader *reader, const struct element *deformer)
+struct element *collada_find_shape(struct collada_reader *reader, const struct element *from, const char *attribute)
 {
-    struct element *geometry = collada_follow(reader, deformer, "source", "geometry");
-    struct element *found = geometry ? geometry : collada_follow(reader, deformer, "source", "controller");
+    static const char *const kinds[] = {"geometry", "controller"};
+    bool controls = element_is(from, "instance_controller");
+    struct element *found = collada_follow(reader, from, attribute, kinds[controls]);
+    found = found ? found : collada_follow(reader, from, attribute, kinds[!controls]);
     if (!found)
-        collada_warn(reader, deformer, WARNING_PART_LEFT_OUT, "export it again",
-                     "the geometry `%.80s` is left out, since it is not there", element_attribute(deformer, "source"));
+        collada_warn(reader, from, WARNING_PART_LEFT_OUT, "export it again",
+                     "the %s `%.80s` is left out, since it is not there", kinds[controls],
+                     element_attribute(from, attribute));
     return found;
 }
 
@@ -34,7 +37,7 @@ static struct stack stack_of(struct collada_reader *reader, struct element *elem
                          "a <%s> is left out, since it lies under another controller", deformer->name);
         else
             *(skin ? &stack.skin : &stack.morph) = deformer;
-        element = source_of(reader, deformer);
+        element = collada_find_shape(reader, deformer, "source");
     }
     stack.mesh = element_child(element, "mesh");
     if (element && !stack.mesh)

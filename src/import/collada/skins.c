@@ -19,8 +19,11 @@ static void read_binds(struct collada_reader *reader, const struct element *skin
     if (count && (binds->width < 16 || binds->count < count))
         collada_damaged(reader, skin, "a <skin> has fewer inverse bind matrices than joints");
     for (size_t i = 0; i < count && !reader->failed; i++) {
-        for (size_t k = 0; k < 16; k++)
+        for (size_t k = 0; k < 16; k++) {
             values[k] = (float)source_at(binds, i, k);
+            if (shape->weighted[i] && !(fabsf(values[k]) <= MAX_COORDINATE))
+                collada_damaged(reader, binds->element, "an inverse bind matrix holds NaN, or a number past 1e15");
+        }
         shape->inverse_binds[i] = glms_mat4_mul(transform_matrix(values), bind_shape);
     }
 }
@@ -67,7 +70,6 @@ void collada_read_skin(struct collada_reader *reader, const struct element *skin
     shape->joints = joints;
     shape->inverse_binds = arena_zeroed(reader->scratch, joints->count + 1, sizeof *shape->inverse_binds);
     shape->weighted = arena_zeroed(reader->scratch, joints->count + 1, sizeof *shape->weighted);
-    read_binds(reader, skin, shape);
     struct weights weights = {element, collada_source(reader, weight), collada_stride(reader, element),
                               collada_count(reader, element_input(element, "JOINT"), "offset", 0),
                               collada_count(reader, weight, "offset", 0)};
@@ -82,6 +84,7 @@ void collada_read_skin(struct collada_reader *reader, const struct element *skin
             weigh_point(reader, &weights, (uint32_t)point, (const uint32_t *)pairs.data + at * weights.stride, size,
                         shape);
     }
+    read_binds(reader, skin, shape);
     points->influences = weights.influences;
     points->influence_count = weights.count;
     buffer_finish(&sizes);
