@@ -97,8 +97,10 @@ static void read_placement(const struct element *texture, struct map_use *use)
 struct map_use effect_map(struct collada_reader *reader, struct effect *effect, const struct element *holder)
 {
     const struct element *element = element_child(holder, "texture");
+    if (!element)
+        return (struct map_use){0};
     struct element *image = effect_image(reader, effect, holder);
-    if (element && !image)
+    if (!image)
         collada_warn(reader, element, WARNING_MAP_LEFT_OUT, "export it with its textures",
                      "a texture is missing: `%.80s` leads to no <image>", element_attribute(element, "texture"));
     const struct texture *shared = image ? collada_image(reader, image) : NULL;

@@ -94,7 +94,7 @@ static struct curve_end read_end(const struct element *element, const struct sou
 
 static const char *fault_of(const struct sampler *sampler)
 {
-    if (!sampler->width || !sampler->values->numbers || !sampler->times->numbers)
+    if (!sampler->width || !sampler->values->width || !sampler->values->numbers || !sampler->times->numbers)
         return "has fewer values than times";
     for (size_t key = 0; key < sampler->count; key++) {
         double time = source_at(sampler->times, key, 0);
