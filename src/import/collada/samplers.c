@@ -11,7 +11,7 @@ struct sampler {
 static double value_at(const struct sampler *sampler, size_t key, size_t column)
 {
     size_t at = key * sampler->width + column, width = sampler->values->width;
-    return source_at(sampler->values, at / width, at % width);
+    return width > 1 ? source_at(sampler->values, at / width, at % width) : source_at(sampler->values, at, 0);
 }
 
 /* The handle on one side of a key, where `side` is -1 or 1. A tangent has a time and a value; in older files only the
@@ -94,7 +94,7 @@ static struct curve_end read_end(const struct element *element, const struct sou
 
 static const char *fault_of(const struct sampler *sampler)
 {
-    if (!sampler->width || !sampler->values->width || !sampler->values->numbers || !sampler->times->numbers)
+    if (!sampler->width || !sampler->values->numbers || !sampler->times->numbers)
         return "has fewer values than times";
     for (size_t key = 0; key < sampler->count; key++) {
         double time = source_at(sampler->times, key, 0);
