@@ -109,6 +109,7 @@ word :2:*`x`, which is not an index
 cycle :3:*the node `n` holds an instance of itself
 doubling :*past the limit of 1000000 nodes
 controllers :2:*leads to no geometry
+only-brep :2:*nothing to draw: a geometry that is a <brep>*convert it to polygons
 cut :2:*it ends before its </COLLADA>
 entity :1:*declares the entity a
 default :1:*declares a default for name

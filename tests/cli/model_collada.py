@@ -309,6 +309,7 @@ def faults():
     document("controllers.dae", node(CONTROLLED), controllers=skin("c", "#c"))
     for name, url in ("no-geometry", "#h"), ("no-document", "lost.dae#g"), ("spline", "#curve"), ("parts/outside", "../matrix.dae#g"):
         document(f"{name}.dae", node(instance(), instance(url)), geometries=geometry("g") + tag("geometry", "<spline/>", id="curve"))
+    document("only-brep.dae", node(instance()), geometries=tag("geometry", "<brep/>", id="g"))
     document("no-material.dae", node(instance(material="#m")))
     document("no-joint.dae", node(CONTROLLED), controllers=skin("c"))
 

@@ -101,6 +101,20 @@ static void finish(struct collada_reader *reader)
     package_close(&reader->package);
 }
 
+/* If nothing is left to draw, what was left out is the error. `first` is the model's first warning. */
+static void explain_emptiness(struct collada_reader *reader, size_t first)
+{
+    const struct warnings *warnings = reader->importer->warnings;
+    for (size_t i = first; i < warnings->count && !reader->part_count && !reader->failed; i++) {
+        const struct error *cause = &warnings->items[i];
+        if (cause->warning == WARNING_PART_LEFT_OUT) {
+            reader->failed = !error_at(reader->importer->err, ((struct place){cause->file, cause->line}),
+                                       "the model has nothing to draw: %.900s", cause->message);
+            error_hint(reader->importer->err, "%s", cause->hint);
+        }
+    }
+}
+
 bool collada_import(struct importer *importer)
 {
     static void (*const stages[])(struct collada_reader *) = {
@@ -111,11 +125,13 @@ bool collada_import(struct importer *importer)
                                     .allowance = LEAST_ALLOWANCE,
                                     .package = {importer},
                                     .derived = {importer}};
+    size_t earlier_warnings = importer->warnings->count;
     reader.root = text_starts_with(importer->file.data, "PK")
                       ? open_archive(&reader)
                       : collada_open(&reader, path_name(importer->path), importer->path, &importer->file);
     for (size_t i = 0; i < COUNT_OF(stages) && collada_afford(&reader, 0); i++)
         stages[i](&reader);
+    explain_emptiness(&reader, earlier_warnings);
     finish(&reader);
     return !reader.failed;
 }
