@@ -4,7 +4,7 @@
 #include "import/collada/reader.h"
 
 /* From a controller down to its geometry. */
-struct stack {
+struct chain {
     struct element *skin, *morph, *mesh;
 };
 
@@ -21,32 +21,32 @@ struct element *collada_find_shape(struct collada_reader *reader, const struct e
     return found;
 }
 
-static struct stack stack_of(struct collada_reader *reader, struct element *element)
+static struct chain chain_of(struct collada_reader *reader, struct element *element)
 {
     enum { DEEPEST = 16 };
-    struct stack stack = {0};
+    struct chain chain = {0};
     for (int depth = 0; element_is(element, "controller"); depth++) {
         struct element *skin = element_child(element, "skin"),
                        *deformer = skin ? skin : element_child(element, "morph");
         if (!deformer || depth == DEEPEST) {
             collada_damaged(reader, element, "a <controller> leads to no geometry");
-            return stack;
+            return chain;
         }
-        if (stack.morph || (skin && stack.skin))
+        if (chain.morph || (skin && chain.skin))
             collada_warn(reader, deformer, WARNING_PART_LEFT_OUT, "export it with one morph, under one skin",
                          "a <%s> is left out, since it lies under another controller", deformer->name);
         else
-            *(skin ? &stack.skin : &stack.morph) = deformer;
+            *(skin ? &chain.skin : &chain.morph) = deformer;
         element = collada_find_shape(reader, deformer, "source");
     }
-    stack.mesh = element_child(element, "mesh");
-    if (element && !stack.mesh)
+    chain.mesh = element_child(element, "mesh");
+    if (element && !chain.mesh)
         collada_warn(reader, element, WARNING_PART_LEFT_OUT, "convert it to polygons before exporting",
                      "a geometry that is %s is left out",
                      element_child(element, "spline") ? "a <spline>"
                      : element_child(element, "brep") ? "a <brep>"
                                                       : "no <mesh>");
-    return stack;
+    return chain;
 }
 
 /* Whether a target would change more than positions and normals. */
@@ -68,21 +68,21 @@ static bool morphs_more(struct collada_reader *reader, const struct element *bas
     return differs;
 }
 
-static void read_target(struct collada_reader *reader, struct stack stack, const char *id,
+static void read_target(struct collada_reader *reader, struct chain chain, const char *id,
                         const struct control_points *points, struct morph_target *target)
 {
-    const struct element *mesh = element_child(collada_resolve(reader, stack.morph, id, "geometry"), "mesh");
+    const struct element *mesh = element_child(collada_resolve(reader, chain.morph, id, "geometry"), "mesh");
     const struct source *given = collada_positions(reader, mesh);
     if (!mesh || given->count != points->count) {
-        collada_warn(reader, stack.morph, WARNING_PART_LEFT_OUT, "export it again",
+        collada_warn(reader, chain.morph, WARNING_PART_LEFT_OUT, "export it again",
                      "the morph target `%.80s` is left out, since it %s", id,
                      mesh ? "does not fit its mesh" : "is not there");
         return;
     }
-    if (morphs_more(reader, stack.mesh, mesh))
-        collada_warn(reader, stack.morph, WARNING_APPROXIMATED, NULL,
+    if (morphs_more(reader, chain.mesh, mesh))
+        collada_warn(reader, chain.morph, WARNING_APPROXIMATED, NULL,
                      "a morph changes colours or texture coordinates, and is drawn without that");
-    bool relative = text_equal(element_attribute(stack.morph, "method"), "RELATIVE");
+    bool relative = text_equal(element_attribute(chain.morph, "method"), "RELATIVE");
     struct displacement *list = NULL;
     for (size_t i = 0; i < points->count; i++) {
         vec3s offset;
@@ -96,10 +96,10 @@ static void read_target(struct collada_reader *reader, struct stack stack, const
     collada_afford(reader, points->count + target->displacement_count * sizeof *list);
 }
 
-static void read_morph(struct collada_reader *reader, struct stack stack, struct control_points *points,
+static void read_morph(struct collada_reader *reader, struct chain chain, struct control_points *points,
                        struct shape *shape)
 {
-    const struct element *inputs = element_child(stack.morph, "targets");
+    const struct element *inputs = element_child(chain.morph, "targets");
     const struct source *names = collada_source(reader, element_input(inputs, "MORPH_TARGET"));
     const struct source *given = collada_source(reader, element_input(inputs, "MORPH_WEIGHT"));
     if (!collada_afford(reader, names->count * sizeof(struct morph_target)))
@@ -109,7 +109,7 @@ static void read_morph(struct collada_reader *reader, struct stack stack, struct
     for (size_t i = 0; i < names->count && !reader->failed; i++) {
         double weight = i < given->count ? source_at(given, i, 0) : 0;
         targets[i].weight = weights[i] = fabs(weight) <= MAX_COORDINATE ? (float)weight : 0;
-        read_target(reader, stack, source_name(names, i), points, &targets[i]);
+        read_target(reader, chain, source_name(names, i), points, &targets[i]);
     }
     points->targets = targets;
     points->target_count = names->count;
@@ -125,9 +125,9 @@ static void read_morph(struct collada_reader *reader, struct stack stack, struct
     shape->weights = given->element->member->variable;
 }
 
-static void read_shape(struct collada_reader *reader, struct stack stack, struct shape *shape)
+static void read_shape(struct collada_reader *reader, struct chain chain, struct shape *shape)
 {
-    const struct source *positions = collada_positions(reader, stack.mesh);
+    const struct source *positions = collada_positions(reader, chain.mesh);
     struct control_points points = {reader->importer, positions->numbers, positions->count};
     if (!collada_afford(reader, points.count * sizeof(vec3s)))
         return;
@@ -137,12 +137,12 @@ static void read_shape(struct collada_reader *reader, struct stack stack, struct
         for (size_t i = 0; i < points.count * 3; i++)
             packed[i] = source_at(positions, i / 3, i % 3);
     }
-    if (stack.morph)
-        read_morph(reader, stack, &points, shape);
-    if (stack.skin)
-        collada_read_skin(reader, stack.skin, &points, shape);
+    if (chain.morph)
+        read_morph(reader, chain, &points, shape);
+    if (chain.skin)
+        collada_read_skin(reader, chain.skin, &points, shape);
     reader->failed = reader->failed || !control_points_start(&points);
-    collada_read_primitives(reader, stack.mesh, &points, shape);
+    collada_read_primitives(reader, chain.mesh, &points, shape);
     shape->instance = points.instance;
     control_points_finish(&points);
     free((void *)points.influences);
@@ -154,8 +154,8 @@ const struct shape *collada_shape(struct collada_reader *reader, struct element 
     if (element->made)
         return element->made;
     struct shape *shape = element->made = arena_zeroed(reader->scratch, 1, sizeof *shape);
-    struct stack stack = stack_of(reader, element);
-    if (stack.mesh)
-        read_shape(reader, stack, shape);
+    struct chain chain = chain_of(reader, element);
+    if (chain.mesh)
+        read_shape(reader, chain, shape);
     return shape;
 }
