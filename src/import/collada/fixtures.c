@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "import/collada/reader.h"
+#include "import/layout.h"
 
 static double number_in(const struct element *parent, const char *name, double fallback)
 {
@@ -34,33 +35,8 @@ static bool read_camera(const struct element *element, struct model_camera *came
     return height > 0 && camera->fov < 180 && (camera->far == 0 || camera->far > camera->near);
 }
 
-/* Each node's way to the model's space, and a point amid the parts. */
-struct layout {
-    mat4s *matrices;
-    vec3s middle;
-};
-
-static struct layout lay_out(struct collada_reader *reader)
-{
-    enum { SAMPLES = 8 };
-    struct layout layout = {arena_zeroed(reader->scratch, reader->node_count, sizeof *layout.matrices)};
-    for (size_t i = 0; i < reader->node_count; i++) {
-        const struct model_node *node = &reader->nodes[i];
-        layout.matrices[i] = i ? glms_mat4_mul(layout.matrices[node->parent], node->matrix) : node->matrix;
-    }
-    for (size_t i = 0; i < reader->part_count * SAMPLES; i++) {
-        const struct part *part = &reader->parts[i / SAMPLES];
-        const struct mesh *mesh = &part->surface->mesh;
-        vec3s point = vec3_at(mesh->points, mesh->vertices.rows * (i % SAMPLES) / SAMPLES);
-        point = part->instance ? glms_mat4_mulv3(*part->instance, point, 1) : point;
-        point = glms_mat4_mulv3(layout.matrices[part->node], point, 1);
-        layout.middle = glms_vec3_muladds(point, 1 / (float)(reader->part_count * SAMPLES), layout.middle);
-    }
-    return layout;
-}
-
-/* Lights here fade with the square of the distance. This is the factor that makes one as bright as the file's own, at
- * the middle of the model. From 2.80, Blender multiplies the colour by watts instead. */
+/* The factor for a light at that distance: see import/layout.h. From 2.80, Blender multiplies the colour by watts
+ * instead. */
 static double brightness(const struct element *kind, double metres)
 {
     const char *blender = collada_tool(kind, "Blender ");
@@ -124,9 +100,11 @@ void collada_read_fixtures(struct collada_reader *reader)
                 collada_convert(reader, use.node, frame, collada_instance_frame(element, use.instance, frame));
             *ARRAY_PUSH(cameras, model->camera_count) = camera;
         } else {
-            layout = layout.matrices ? layout : lay_out(reader);
-            if (read_light(element, glms_vec3_distance(glms_vec3(layout.matrices[use.node].col[3]), layout.middle),
-                           &light.light))
+            if (!layout.matrices)
+                layout = layout_find(
+                    &(struct model){.nodes = reader->nodes, reader->node_count, reader->parts, reader->part_count},
+                    reader->scratch);
+            if (read_light(element, layout_distance(&layout, use.node), &light.light))
                 *ARRAY_PUSH(lights, model->light_count) = light;
         }
     }

@@ -82,8 +82,7 @@ void transform_mix(const float *from, const float *to, float share, float *out)
 {
     mat4s first, second;
     versors turns[] = {split(from, &first), split(to, &second)}, turn;
-    struct track track = {.path = TRACK_ROTATION, .size = 4, 2, (float[]){0, 1}, (const float *)turns};
-    track_sample(&track, share, turn.raw);
+    rotation_slerp(turns[0].raw, turns[1].raw, share, turn.raw);
     for (int c = 0; c < 3; c++)
         first.col[c] = glms_vec4_lerp(first.col[c], second.col[c], share);
     mat4s matrix = glms_mat4_mul(glms_quat_mat4(turn), first);

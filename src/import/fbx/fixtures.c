@@ -1,6 +1,6 @@
 /* Cameras and lights. Each stands on a node of its own, under its Model's. */
 #include "import/fbx/reader.h"
-#include "model/pose.h"
+#include "import/layout.h"
 
 #define MILLIMETRES_PER_INCH 25.4
 
@@ -76,26 +76,8 @@ static struct light read_light(struct fbx_reader *reader, struct fbx_object *giv
     return light;
 }
 
-struct bounds {
-    vec3s low, high;
-};
-
-static struct bounds bounds_of(struct pose pose, size_t count)
-{
-    struct bounds bounds = {glms_vec3_fill(INFINITY), glms_vec3_fill(-INFINITY)};
-    for (const struct posed_part *part = pose.parts; part < pose.parts + count; part++) {
-        vec3s first = vec3_at(part->mesh->points, 0), corners[] = {first, first};
-        mesh_widen_bounds(part->mesh, &corners[0], &corners[1]);
-        for (size_t i = 0; i < COUNT_OF(corners); i++) {
-            bounds.low = glms_vec3_minv(bounds.low, glms_mat4_mulv3(part->transform, corners[i], 1));
-            bounds.high = glms_vec3_maxv(bounds.high, glms_mat4_mulv3(part->transform, corners[i], 1));
-        }
-    }
-    return bounds;
-}
-
-/* A model's lights fade with the square of the distance, and most of an FBX's do not fade at all. So each is made as
- * bright as the file says at the middle of the model. From 2.8, Blender has watts. */
+/* For a light at that distance: see import/layout.h. Most of an FBX's do not fade at all. From 2.8, Blender has watts.
+ */
 static double intensity_factor(struct fbx_reader *reader, struct fbx_object *given, enum light_kind kind,
                                double distance)
 {
@@ -105,24 +87,6 @@ static double intensity_factor(struct fbx_reader *reader, struct fbx_object *giv
         return kind == LIGHT_DIRECTIONAL ? 1 / M_PI : metre * metre / (4 * M_PI * M_PI);
     int decay = reader->writer == FBX_BY_BLENDER ? 0 : fbx_enum(scene, given, "DecayType", 4, 0);
     return kind == LIGHT_DIRECTIONAL ? 1 : distance * distance * pow(start / fmax(distance, start), decay);
-}
-
-static void scale_lights(struct fbx_reader *reader, struct model_light *lights)
-{
-    const struct model *model = reader->importer->model;
-    struct arena scratch = {0};
-    struct pose pose = pose_points(model, NULL, 0, glms_mat4_identity(), &scratch);
-    struct bounds bounds = bounds_of(pose, model->part_count);
-    for (struct model_light *light = lights; light < lights + model->light_count; light++) {
-        vec3s place = glms_vec3(pose.nodes[light->node].matrix.col[3]);
-        double distance = fmax(glms_vec3_distance(place, glms_vec3_center(bounds.low, bounds.high)),
-                               glms_vec3_distance(bounds.low, bounds.high) / 4);
-        double intensity = light->light.intensity *
-                           intensity_factor(reader, fbx_attribute_of(reader->models[reader->nodes[light->node].parent]),
-                                            light->light.kind, distance);
-        light->light.intensity = fmin(fmax(intensity, 0), 1e30);
-    }
-    arena_finish(&scratch);
 }
 
 void fbx_read_fixtures(struct fbx_reader *reader, const bool *shown)
@@ -148,6 +112,11 @@ void fbx_read_fixtures(struct fbx_reader *reader, const bool *shown)
     }
     model->cameras = arena_adopt(reader->importer->arena, cameras);
     model->lights = arena_adopt(reader->importer->arena, lights);
-    if (lights && model->part_count)
-        scale_lights(reader, lights);
+    struct layout layout = lights ? layout_find(model, &reader->scene.arena) : (struct layout){0};
+    for (size_t i = 0; lights && i < model->light_count; i++) {
+        struct light *light = &lights[i].light;
+        struct fbx_object *given = fbx_attribute_of(reader->models[reader->nodes[lights[i].node].parent]);
+        double factor = intensity_factor(reader, given, light->kind, layout_distance(&layout, lights[i].node));
+        light->intensity = fmin(fmax(light->intensity * factor, 0), 1e30);
+    }
 }
