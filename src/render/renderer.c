@@ -352,7 +352,8 @@ void renderer_warn_blank(const struct scene *scene, enum blankness blankness, co
                       "%s is blank: all that its shaders draw is NaN, which shows as black", what);
     else if (blankness == BLANK_BARE)
         warnings_note(warnings, WARNING_NOTHING_SHOWS, IN_FILE(scene->path),
-                      scene->is_model ? "a flat model may be seen edge-on or from behind: try another --angle"
+                      scene->is_model ? "a flat model may be seen edge-on or from behind: try another --angle; or if "
+                                        "its parts come and go, another --time"
                       : scene->is_shader
                           ? "see that the shader gives an alpha above 0, and does not discard every pixel"
                           : "see that the camera looks at the objects, and that they are not culled or clear",

@@ -46,7 +46,7 @@ albedo() {
 
 @test "an FBX's hidden nodes, coarser levels and holes are not drawn" {
     gives 0 'triangles: 5*bounds: 0, 0, 0 to 3, 1, 0' glshot info --strict hiding.fbx
-    gives 2 'all its meshes are hidden' glshot info hidden.fbx
+    gives 1 'every mesh in the file is hidden' glshot render -r 8 hidden.fbx -o out.png
 }
 
 @test "each program's shader gives its own values and maps" {

@@ -213,6 +213,18 @@ TEST(an_fbx_curve_follows_its_keys_flags)
               0);
 }
 
+TEST(an_fbx_stack_of_single_keys_is_a_pose)
+{
+    struct posed posed = {0};
+    pose_sample(&posed, (struct sample){MODEL(2, ) OBJECT(AnimationStack, 20, "", WITH(P("LocalStop", 46186158000)))
+                                            OBJECT(AnimationLayer, 21, "", ) OBJECT(AnimationCurveNode, 22, "", )
+                                                OBJECT(AnimationCurve, 23, "", "KeyTime: 0\nKeyValueFloat: 3\n"),
+                                        KEYED(2, "Lcl Translation", "d|Y")});
+    assert_vector(corner_of(&posed, 0), (vec3s){{1, 3, 0}});
+    assert_float_equal(posed.model.clips->duration, 0, 0);
+    arena_finish(&posed.arena);
+}
+
 TEST(an_fbx_layer_adds_to_or_overrides_those_under_it)
 {
 #define LAYERED(property, from, to, properties)                                                              \
@@ -271,11 +283,11 @@ TEST(an_fbx_channel_passes_through_its_shapes_and_turns_the_normals)
            "Indexes: 0\nWeights: " #weight "\nTransform: " IDENTITY "\nTransformLink: " IDENTITY "\n")
 
 /* Half of the first corner follows a bone that has made a quarter turn. */
-#define SKINNED(node, skin)                                                                              \
-    MODEL(2, node)                                                                                       \
-    MODEL(3, )                                                                                           \
-    MODEL(4, P("Lcl Rotation", 0, 0, 90)) OBJECT(Deformer, 5, "Skin", skin) CLUSTER(6, 2) CLUSTER(7, 2), \
-        C(5, 1) C(6, 5) C(7, 5) C(3, 6) C(4, 7)
+#define SKINNED(node, skin)               \
+    MODEL(2, node)                        \
+    MODEL(3, )                            \
+    MODEL(4, P("Lcl Rotation", 0, 0, 90)) \
+    OBJECT(Deformer, 5, "Skin", skin) CLUSTER(6, 2) CLUSTER(7, 2), C(5, 1) C(6, 5) C(7, 5) C(3, 6) C(4, 7)
 
 TEST(an_fbx_skin_is_linear_or_keeps_its_volume)
 {

@@ -152,17 +152,20 @@ struct clips {
     size_t count;
 };
 
-/* The times are in ticks. Where they span nothing, the keys' own count. A stack with no keys is no clip. */
+/* The times are in ticks. Where they span nothing, the keys' own count. A stack with no keys is no clip, and one with a
+ * single key on each curve is a pose. */
 static void add_clip(struct fbx_reader *reader, struct clips *clips, struct word name, struct fbx_stack stack,
                      double start, double stop)
 {
     double first = INFINITY, last = -INFINITY;
+    bool moves = false;
     for (size_t l = 0; l < stack.count; l++) {
         if (!fbx_afford(&reader->scene.file, reader->importer->file.data,
                         stack.items[l].count * sizeof(struct fbx_curve_node)))
             return;
         for (size_t i = 0; i < stack.items[l].count * 3; i++) {
             const struct curve *curve = stack.items[l].items[i / 3].curves[i % 3];
+            moves |= curve && curve->key_count > 1;
             first = curve ? fmin(first, curve->keys->time) : first;
             last = curve ? fmax(last, curve->keys[curve->key_count - 1].time) : last;
         }
@@ -172,7 +175,7 @@ static void add_clip(struct fbx_reader *reader, struct clips *clips, struct word
     struct arena *arena = reader->importer->arena;
     stack.rest = reader->rest;
     stack.start = stop > start ? start / reader->ticks_per_second : first;
-    double duration = (stop > start ? stop / reader->ticks_per_second : last) - stack.start;
+    double duration = moves ? (stop > start ? stop / reader->ticks_per_second : last) - stack.start : 0;
     *ARENA_PUSH(arena, *clips) = (struct clip){fbx_copy_string(&reader->scene.file, name, arena), duration,
                                                .evaluate = fbx_evaluate, ARENA_CLONE(arena, stack)};
 }

@@ -32,13 +32,14 @@ static void add_cluster(struct fbx_reader *reader, struct fbx_object *cluster, s
     struct fbx_array points = fbx_array(file, cluster->record, "Indexes", FBX_INT32, &scratch);
     struct fbx_array weights = fbx_array(file, cluster->record, "Weights", FBX_FLOAT, &scratch);
     const struct fbx_object *bone = fbx_source(cluster, "Model");
+    bool bound = bone && fbx_child(cluster->record, "Transform");
     if (points.count != weights.count)
         fbx_damaged(file, cluster->record->name.text, "a bone has %zu weights for %zu vertices", weights.count,
                     points.count);
-    else if (points.count && !bone)
+    else if (points.count && !bound)
         importer_warn(reader->importer, WARNING_PART_LEFT_OUT, "export it with its skeleton",
-                      "a skin names a bone that is not in the file");
-    if (points.count && bone && !file->failed) {
+                      "a skin names a bone that is not in the file, or that has no bind matrix");
+    if (points.count && bound && !file->failed) {
         for (size_t i = 0; i < points.count; i++) {
             uint32_t point = (uint32_t)points.int32s[i];
             if (point >= point_count || !(weights.floats[i] > 0 && isfinite(weights.floats[i])))

@@ -48,7 +48,8 @@ static double read_height(struct fbx_reader *reader, struct fbx_object *given, c
 static bool read_camera(struct fbx_reader *reader, struct fbx_object *given, struct model_camera *camera)
 {
     struct fbx_scene *scene = &reader->scene;
-    double aspect = fbx_scalar(scene, given, "AspectWidth", 0) / fbx_scalar(scene, given, "AspectHeight", 1);
+    double aspect = fbx_scalar(scene, given, "AspectWidth", fbx_scalar(scene, given, "AspectW", 0)) /
+                    fbx_scalar(scene, given, "AspectHeight", fbx_scalar(scene, given, "AspectH", 1));
     camera->aspect = aspect > 1e-3 && aspect < 1e3 ? aspect : 0;
     camera->orthographic = fbx_scalar(scene, given, "CameraProjectionType", 0) == 1;
     double height = read_height(reader, given, camera);

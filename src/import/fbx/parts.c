@@ -194,12 +194,10 @@ void fbx_read_parts(struct fbx_reader *reader, const bool *shown)
     struct parts parts = {reader};
     for (size_t i = 1; i < model->node_count && reader->models[i]; i++)
         parts.has_meshes |= word_is(reader->models[i]->subclass, "Mesh");
-    bool hides = false;
     for (size_t i = 1; i < model->node_count && reader->models[i] && !reader->scene.file.failed; i++) {
         struct fbx_object *object = shown[i] ? geometry_of(&parts, reader->models[i]) : NULL;
         if (object)
             add_parts(&parts, reader->models[i], fbx_read_geometry(reader, object));
-        hides |= !shown[i] && word_is(reader->models[i]->subclass, "Mesh");
     }
     model->parts = arena_adopt(importer->arena, parts.items);
     model->materials = importer->unsettled = arena_adopt(importer->arena, reader->materials);
@@ -207,9 +205,9 @@ void fbx_read_parts(struct fbx_reader *reader, const bool *shown)
         parts.bound[i]->surface.material = &reader->materials[parts.bound[i]->material];
     free((void *)parts.bound);
     map_finish(&parts.skinned, NULL);
-    if (model->part_count || reader->scene.file.failed || !(hides || parts.has_nurbs))
+    if (model->part_count || reader->scene.file.failed || !(parts.has_nurbs || model->clip_count))
         return;
     reader->scene.file.failed = !importer_refuse(
-        importer, hides ? "show them in the program that wrote it, and export it again" : NURBS_HINT,
-        "the model has nothing to draw: %s", hides ? "all its meshes are hidden" : "it has only NURBS");
+        importer, parts.has_nurbs ? NURBS_HINT : "export it again with its meshes, which Mixamo calls its skin",
+        "the model has nothing to draw: it has only %s", parts.has_nurbs ? "NURBS" : "nodes and their animation");
 }

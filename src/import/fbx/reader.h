@@ -48,7 +48,7 @@ mat4s fbx_geometric_transform(struct fbx_reader *reader, struct fbx_object *mode
 /* visibility.c */
 void fbx_read_visibility(struct fbx_reader *reader);
 
-/* For each node, whether it shows at rest or might in a clip. */
+/* For each node, whether it shows at rest or might in a clip. If no mesh would, all are made to. */
 const bool *fbx_find_shown(struct fbx_reader *reader);
 
 /* fixtures.c */

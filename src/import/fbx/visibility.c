@@ -103,7 +103,18 @@ const bool *fbx_find_shown(struct fbx_reader *reader)
         visible[i] = (rest->values[value].x > 0 || reader->keyed[value] || rest->nodes[i].always_visible) &&
                      (!i || !rest->nodes[i].inherits_visibility || visible[reader->nodes[i].parent]);
     }
-    for (size_t i = 0; i < rest->node_count; i++)
+    bool meshes[2] = {0}; /* whether any is hidden, and any shows */
+    for (size_t i = 0; i < rest->node_count; i++) {
         visible[i] &= !rest->nodes[i].never_shown;
+        meshes[visible[i]] |= reader->models[i] && word_is(reader->models[i]->subclass, "Mesh");
+    }
+    if (!meshes[false] || meshes[true])
+        return visible;
+    importer_warn(reader->importer, WARNING_PART_LEFT_OUT, "show those that you want, and export it again",
+                  "every mesh in the file is hidden, so all are drawn");
+    for (size_t i = 0; i < rest->node_count; i++) {
+        rest->nodes[i].never_shown = false;
+        rest->nodes[i].always_visible = visible[i] = true;
+    }
     return visible;
 }
