@@ -51,13 +51,20 @@ struct morph_target {
     size_t displacement_count;
 };
 
+/* The edges between a solid's faces, as its file has them. Each piece of one is a side of a triangle. */
+struct model_edges {
+    const uint32_t (*ends)[2]; /* vertices of the mesh */
+    size_t count;
+};
+
 /* A mesh with all that deforms and colours it. Several nodes may carry one. */
 struct surface {
     struct mesh mesh;
     const struct material *material; /* NULL for the default */
     /* Optional: one for each of the model's variants, NULL where that keeps `material`. */
     const struct material *const *variant_materials;
-    bool flat; /* shade each triangle by its own plane */
+    bool flat;                       /* shade each triangle by its own plane */
+    const struct model_edges *edges; /* optional: in place of its creases and borders */
     const struct influence *influences;
     size_t influence_count;
     const float *dual_quaternion; /* optional: for each vertex, from 0 for linear skinning to 1 for that kind */
