@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/maths.h"
+#include "model/topology/weld.h"
 
 #define COS_CREASE 0.766F
 #define COS_HALF_CREASE 0.9397
@@ -12,8 +13,6 @@
 
 /* Bounds the work at the hub of a great fan. */
 enum { MOST_NEIGHBOURS = 64 };
-
-enum { LOOK_AHEAD = 16 };
 
 /* A vertex of the result. */
 struct split {
@@ -29,45 +28,13 @@ struct splitter {
     uint32_t split_count;
 };
 
-static uint64_t hash_of(vec3s place)
-{
-    uint64_t hash = 0;
-    for (int c = 0; c < 3; c++) {
-        uint32_t bits;
-        memcpy(&bits, &(float){place.raw[c] + 0.0F}, sizeof bits); /* -0 becomes 0 */
-        hash = (hash ^ hash >> 29 ^ bits) * 0x9e3779b97f4a7c15U;
-    }
-    return hash >> 32;
-}
-
-/* For each vertex, the next that lies in the same place, or NONE. */
-static uint32_t *chain_vertices(const struct mesh *mesh)
-{
-    size_t rows = mesh->vertices.rows, slots = rows * 2 + 1;
-    uint32_t *next = memory_resize(NULL, rows, sizeof *next), *table = memory_zeroed(slots, sizeof *table);
-    memory_prefer_huge_pages(table, slots * sizeof *table);
-    for (size_t row = rows; row-- > 0;) {
-        vec3s place = vec3_at(mesh->points, row);
-        size_t slot = hash_of(place) * slots >> 32;
-        if (row >= LOOK_AHEAD)
-            __builtin_prefetch(&table[hash_of(vec3_at(mesh->points, row - LOOK_AHEAD)) * slots >> 32]);
-        while (table[slot] && !glms_vec3_eqv(vec3_at(mesh->points, table[slot] - 1), place))
-            slot = slot + 1 < slots ? slot + 1 : 0;
-        next[row] = table[slot] ? table[slot] - 1 : NONE;
-        table[slot] = (uint32_t)row + 1;
-    }
-    free(table);
-    return next;
-}
-
 /* Chains the corners of each place, in rising order. Returns the head of a chain, or NONE, for each vertex. */
 static uint32_t *chain_corners(const struct mesh *mesh, uint32_t *next)
 {
-    uint32_t *lasts = chain_vertices(mesh), *heads = memory_resize(NULL, mesh->vertices.rows, sizeof *heads);
-    for (size_t row = mesh->vertices.rows; row-- > 0;) {
-        lasts[row] = lasts[row] == NONE ? (uint32_t)row : lasts[lasts[row]];
+    uint32_t *lasts = weld_find_last(mesh->points, mesh->vertices.rows);
+    uint32_t *heads = memory_resize(NULL, mesh->vertices.rows, sizeof *heads);
+    for (size_t row = 0; row < mesh->vertices.rows; row++)
         heads[row] = NONE;
-    }
     for (size_t corner = mesh->index_count; corner-- > 0;) {
         uint32_t *head = &heads[lasts[mesh->indices[corner]]];
         next[corner] = *head;
@@ -169,7 +136,7 @@ static void split_hub(struct splitter *splitter, const struct hub *hub)
 /* With no indices, each corner has its own vertex already. */
 static void smooth_unshared(struct mesh *mesh, const float *groups, struct arena *arena)
 {
-    uint32_t *next = chain_vertices(mesh);
+    uint32_t *next = weld_find_next(mesh->points, mesh->vertices.rows);
     float *normals = arena_zeroed(arena, mesh->vertices.rows, 3 * sizeof *normals);
     memory_prefer_huge_pages(normals, mesh->vertices.rows * 3 * sizeof *normals);
     struct hub hub = {groups};

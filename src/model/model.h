@@ -64,7 +64,8 @@ struct surface {
     /* Optional: one for each of the model's variants, NULL where that keeps `material`. */
     const struct material *const *variant_materials;
     bool flat;                       /* shade each triangle by its own plane */
-    const struct model_edges *edges; /* optional: in place of its creases and borders */
+    const struct model_edges *edges; /* optional: in place of its creases */
+    bool cap;                        /* it closes a section, and has that colour whatever the object's */
     const struct influence *influences;
     size_t influence_count;
     const float *dual_quaternion; /* optional: for each vertex, from 0 for linear skinning to 1 for that kind */

@@ -85,6 +85,7 @@ void graph_finish(struct graph *graph)
         gpu_buffer_destroy(graph->storages[i].saved);
     }
     warnings_finish(&graph->warnings);
+    edges_destroy(graph->edges);
     posing_finish(&graph->posing);
     arena_finish(&graph->arena);
     *graph = (struct graph){0};

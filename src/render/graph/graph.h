@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/back_end.h"
-#include "render/plan/posing.h"
+#include "render/edges/edges.h"
 
 struct texture_use {
     const struct texture *texture; /* NULL for none */
@@ -149,6 +149,7 @@ struct graph { /* NOLINT(clang-analyzer-optin.performance.Padding): a renderer h
 
     /* Kept from one run to the next. */
     struct posing posing;
+    struct edges *edges;
     uint64_t clock, changed_at[CHANGE_COUNT];
     struct replay replay;
     struct arena arena;

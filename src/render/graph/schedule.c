@@ -34,12 +34,17 @@ static bool run_steps(struct graph *graph, const struct view *view, struct windo
     for (int change = 0; change < CHANGE_COUNT; change++)
         graph->changed_at[change] = changes & AFTER(change) ? graph->clock : graph->changed_at[change];
 
+    bool has_edges = frame && graph->plan->edges_step;
+    if (has_edges)
+        edges_start(&graph->edges, &graph->posing, graph->threads > 1);
     bool ok = !frame || !graph->back_end->begin_frame || graph->back_end->begin_frame(graph, err);
     for (struct graph_step *step = graph->steps; ok && step < graph->steps + graph->step_count; step++) {
         bool constant = !step->desc.reruns && !step->input_count && !step->desc.output;
         if (step->replayed ? !frame : (frame || constant) && is_stale(graph, step))
             ok = run_step(graph, step, frame, err);
     }
+    if (has_edges)
+        edges_draw(graph->edges, ok ? &frame->images[CHANNEL_COLOR] : NULL);
     posing_end(&graph->posing);
     return ok;
 }

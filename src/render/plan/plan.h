@@ -15,7 +15,8 @@ struct plan {
     const struct instances *instances; /* of the picture's objects */
     struct step **steps;               /* in the order of running */
     size_t step_count;
-    struct builtin *builtins; /* those that its steps bring */
+    const struct step *edges_step; /* optional: the one whose objects get lines on their edges */
+    struct builtin *builtins;      /* those that its steps bring */
     size_t builtin_count;
     bool holds_poses; /* it was made from where the objects stand, and so cannot draw them elsewhere */
     struct warnings warnings;

@@ -90,6 +90,15 @@ static inline bool object_gives(const struct object *object, enum object_key key
 /* Whether its model, its pose, its material and its culling say all about how it is drawn. */
 bool object_is_plain(const struct object *object);
 
+/* Whether its mesh may not be where it is drawn. */
+static inline bool object_places_vertices(const struct object *object)
+{
+    bool places = object->vertex_buffers.count || object->instance_buffers.count || object->instances.rows;
+    for (int stage = 0; stage < STAGE_FRAGMENT; stage++)
+        places |= object->shader.stages[stage] != NULL;
+    return places;
+}
+
 /* Whether patches or buffers go by the order and number of its vertices, so that none may be split. */
 static inline bool object_counts_vertices(const struct object *object)
 {
