@@ -61,9 +61,12 @@ strict:
 # -g1 is all that a stack trace needs. At a fixed address, megabytes of the sanitisers' tables need no relocating at each start.
 # As shared libraries, GCC's UBSan and ASan cannot both write their reports to files.
 STATIC_SANITISERS := $(if $(findstring clang,$(CC)),,-static-libasan -static-libubsan)
+# libstdc++'s operator new would end a leak's stack trace before the library that leaks.txt names, so ASan's are exported.
+NEW_AND_DELETE := -Wl,--export-dynamic-symbol=_Zn[wa]m*,--export-dynamic-symbol=_Zd[la]Pv*
 sanitised: $(DRACO_MODULE)
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised DRACO_MODULE=$< CFLAGS='-O1 -g1 -fno-pie $(SANITISE)' KERNEL_CFLAGS=-O3 \
-		LIBRARIES= LDFLAGS='-no-pie $(STATIC_SANITISERS) tests/sanitiser/keep_loaded.c' SKIP='manual release_1_0_0 random_edits scene_goldens' test
+		LIBRARIES= LDFLAGS='-no-pie $(STATIC_SANITISERS) $(NEW_AND_DELETE) tests/sanitiser/keep_loaded.c' \
+		SKIP='manual release_1_0_0 random_edits scene_goldens' test
 
 # Under the sanitisers, these folders' loops take seconds for each picture, so they repay the slower compiling.
 $(patsubst %,$(BUILD)/src/%/%.o,compare render/ibl render/occlusion): ALL_CFLAGS += $(KERNEL_CFLAGS)
