@@ -224,7 +224,7 @@ static void add_lines(struct edges *edges, const struct placed *placed)
         const struct listed_edge *edge = &placed->list.edges[i];
         struct screen_point ends[PROJECTION_MOST_CORNERS];
         if (gets_line(edges, edge, placed->shown) && project(edges, edge->ends, 2, ends) == 2)
-            lines_add(&edges->lines, &(struct line){{ends[0], ends[1]}, placed->number, light}, &edges->occluders,
+            lines_add(&edges->lines, &(struct line){{ends[0], ends[1]}, placed->number, !edge->winding[1], light}, &edges->occluders,
                       &edges->projection);
     }
 }

@@ -10,6 +10,8 @@
 #define OWN_MARGIN 0.05F
 #define OTHERS_MARGIN 0.5F
 
+#define ROUNDING 2e-6F /* of a nearness */
+
 /* In pixels. A point on a triangle's very side is not under it. */
 #define INSET 0.02
 
@@ -133,32 +135,77 @@ static bool covers(const struct screen_point *at, double area, struct screen_poi
     return inside;
 }
 
-/* A triangle that covers the point settles it. Those that do not, since they are small or the point is on their side,
- * stand for the surface about it, which hides it only if all their planes pass in front. */
-bool occluders_hide(const struct occluders *occluders, struct screen_point point, uint32_t instance, float pixel_depth)
+/* A triangle near a point of a line. */
+struct neighbour {
+    const struct occluder *triangle;
+    struct slope slope;
+    float lead; /* how far its plane passes in front of the point, in margins */
+};
+
+/* Of the pixels about a point, those in a square of this side. Returns how many triangles they have. */
+static int find_neighbours(const struct occluders *occluders, const struct line_point *point, int side,
+                           struct neighbour *out, bool *bare)
 {
     const struct rect area = occluders->area;
-    const uint32_t *row = occluders->numbers + (size_t)(first_centre(point.y) - 1 - area.y) * (size_t)area.width +
-                          (first_centre(point.x) - 1 - area.x);
-    const uint32_t numbers[] = {row[0], row[1], row[area.width], row[area.width + 1]};
-    const float rounding = fabsf(point.nearness) * 2e-6F;
-    bool all_in_front = true;
-    for (int i = 0; i < 4; i++) {
-        all_in_front &= numbers[i] != 0;
-        if (!numbers[i] || (i && numbers[i] == numbers[i - 1]) || (i > 1 && numbers[i] == numbers[i - 2]))
+    const struct screen_point at = point->at;
+    const uint32_t *first = occluders->numbers +
+                            (size_t)(first_centre(at.y) - side / 2 - area.y) * (size_t)area.width +
+                            (first_centre(at.x) - side / 2 - area.x);
+    int count = 0;
+    for (int i = 0; i < side * side; i++) {
+        uint32_t number = first[i / side * area.width + i % side];
+        *bare |= !number;
+        bool known = !number;
+        for (int k = 0; k < count; k++)
+            known |= out[k].triangle == &occluders->items[number - !!number];
+        if (known)
             continue;
-        const struct occluder *triangle = &occluders->items[numbers[i] - 1];
-        const struct screen_point *at = triangle->corners;
-        const struct slope slope = slope_of(at);
-        float nearness = at->nearness + slope.x * (point.x - at->x) + slope.y * (point.y - at->y);
-        nearness = least(most(nearness, slope.low - 2 * pixel_depth), slope.high);
-        float margin = triangle->instance == instance ? OWN_MARGIN : OTHERS_MARGIN;
-        bool in_front = nearness > point.nearness + margin * pixel_depth + rounding;
-        if (in_front && covers(at, slope.area, point))
-            return true;
-        all_in_front &= in_front;
+        const struct occluder *triangle = &occluders->items[number - 1];
+        const struct screen_point origin = triangle->corners[0];
+        const struct slope slope = slope_of(triangle->corners);
+        float nearness = origin.nearness + slope.x * (at.x - origin.x) + slope.y * (at.y - origin.y);
+        nearness = least(most(nearness, slope.low - 2 * point->pixel_depth), slope.high);
+        float margin = (triangle->instance == point->instance ? OWN_MARGIN : OTHERS_MARGIN) * point->pixel_depth +
+                       fabsf(at.nearness) * ROUNDING;
+        out[count++] = (struct neighbour){triangle, slope, (nearness - at.nearness) / margin};
     }
-    return all_in_front;
+    return count;
+}
+
+static bool is_covered(const struct neighbour *neighbours, int count, struct screen_point point)
+{
+    for (const struct neighbour *each = neighbours; each < neighbours + count; each++)
+        if (each->lead > 1 && covers(each->triangle->corners, each->slope.area, point))
+            return true;
+    return false;
+}
+
+/* As where triangles overlap, or have a crack between them that no vertex joins. */
+static bool is_amid_one_face(const struct neighbour *neighbours, int count, const struct line_point *point)
+{
+    const struct slope first = neighbours->slope;
+    const float allowed = 0.05F * (point->pixel_depth + fabsf(first.x) + fabsf(first.y));
+    bool flat = true;
+    for (const struct neighbour *each = neighbours; each < neighbours + count; each++)
+        flat &= each->triangle->instance == point->instance && fabsf(each->lead) <= 1 &&
+                fabsf(each->slope.x - first.x) + fabsf(each->slope.y - first.y) <= allowed;
+    return flat;
+}
+
+/* A triangle that covers the point settles it. Those that do not, since they are small or the point is on their side,
+ * stand for the surface about it, which hides it only if all their planes pass in front. */
+bool occluders_hide(const struct occluders *occluders, const struct line_point *point)
+{
+    enum { NEAR = 2, WIDE = 4 };
+    struct neighbour neighbours[WIDE * WIDE];
+    bool bare = false;
+    int count = find_neighbours(occluders, point, NEAR, neighbours, &bare), in_front = 0;
+    for (int i = 0; i < count; i++)
+        in_front += neighbours[i].lead > 1;
+    if (!in_front)
+        return count && !bare && point->on_border && is_amid_one_face(neighbours, count, point);
+    return (in_front == count && !bare) || is_covered(neighbours, count, point->at) ||
+           is_covered(neighbours, find_neighbours(occluders, point, WIDE, neighbours, &bare), point->at);
 }
 
 void occluders_finish(struct occluders *occluders)

@@ -21,7 +21,13 @@ struct occluders {
 void occluders_begin(struct occluders *occluders, struct rect area);
 void occluders_add(struct occluders *occluders, const struct occluder *triangle);
 
-/* The point is on that instance, and at least a pixel inside the area. `pixel_depth` is as the projection gives it. */
-bool occluders_hide(const struct occluders *occluders, struct screen_point point, uint32_t instance, float pixel_depth);
+struct line_point {
+    struct screen_point at; /* at least two pixels inside the area */
+    float pixel_depth;      /* as the projection gives it */
+    uint32_t instance;
+    bool on_border; /* so a flat face of its own instance that goes on all round it hides it too */
+};
+
+bool occluders_hide(const struct occluders *occluders, const struct line_point *point);
 
 void occluders_finish(struct occluders *occluders);
