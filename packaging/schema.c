@@ -43,6 +43,8 @@ static json_t *schema_of(const struct field *field)
         return json_pack("{s:s}", "type", "boolean");
     if (field->read == field_text) /* a name, or an index */
         return json_pack("{s:[ss]}", "type", "string", "integer");
+    if (field->read == field_patterns)
+        return reference("patterns");
     if (field->read == field_choice)
         return choices(field);
     if (field->read == field_colour || field->read == field_linear_colour)

@@ -103,7 +103,10 @@ static bool make_request(struct drawing *drawing, struct error *err)
 static bool check_whole(struct renderer *renderer, struct drawing *drawing, const struct frame *frame,
                         struct error *err)
 {
-    scene_add_warnings(drawing->scene, &drawing->warnings);
+    const struct setup *setup = renderer_setup(renderer, &drawing->request, err);
+    if (!setup)
+        return false;
+    scene_add_warnings(drawing->scene, setup, &drawing->warnings);
     renderer_warn_blank(drawing->request.scene, renderer_find_blank(renderer, &drawing->request, frame), "the picture",
                         &drawing->warnings);
     if (drawing->allow_incomplete)

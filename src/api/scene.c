@@ -7,6 +7,7 @@
 #include "base/files/path.h"
 #include "base/system/machine.h"
 #include "import/importer.h"
+#include "scene/nodes/selection.h"
 
 static bool read_folders(struct reader *reader, const struct field *field, const struct node *node, void *out)
 {
@@ -175,9 +176,9 @@ bool scene_use_lights(struct glshot_scene *scene, const struct node *lights, str
     return true;
 }
 
-void scene_add_warnings(const struct glshot_scene *scene, struct warnings *warnings)
+void scene_add_warnings(const struct glshot_scene *scene, const struct setup *setup, struct warnings *warnings)
 {
     for (struct glshot_object *object = TAILQ_FIRST(&scene->objects); object; object = TAILQ_NEXT(object, link))
         if (object->mesh)
-            warnings_add_all(warnings, &object->mesh->warnings);
+            selection_add_warnings(setup, &object->mesh->warnings, warnings);
 }

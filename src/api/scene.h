@@ -4,7 +4,7 @@
 #include <sys/queue.h>
 
 #include "api/mesh.h"
-#include "scene/scene.h"
+#include "scene/setup.h"
 
 struct glshot_object {
     struct glshot_scene *scene;
@@ -41,7 +41,7 @@ void scene_end_drawing(struct glshot_scene *scene);
 bool scene_use_lights(struct glshot_scene *scene, const struct node *lights, struct reader *reader);
 
 /* Those of the models that have been added. */
-void scene_add_warnings(const struct glshot_scene *scene, struct warnings *warnings);
+void scene_add_warnings(const struct glshot_scene *scene, const struct setup *setup, struct warnings *warnings);
 
 /* A new one at the end of the list, with an id of its own. It takes the arena over. */
 struct glshot_object *scene_append(struct glshot_scene *scene, const struct object *object, struct arena *arena);

@@ -7,8 +7,6 @@
 
 #include "base/text.h"
 
-enum { MOST_WARNINGS = 1000 };
-
 /* Arguments may point into *err, so it is replaced only at the end. */
 __attribute__((format(printf, 4, 0))) static void fill(struct error *err, enum error_kind kind, struct place place,
                                                        const char *format, va_list args)

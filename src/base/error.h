@@ -63,6 +63,8 @@ bool error_relocate(struct error *err, struct place place);
 /* Appends "FILE:LINE:COLUMN: message", then any detail and hint on indented lines, with no final newline. */
 void error_describe(const struct error *err, struct buffer *out);
 
+enum { MOST_WARNINGS = 1000 };
+
 /* Distinct warnings, in the order first seen. A zeroed list is empty and ready. */
 struct warnings {
     struct error *items;

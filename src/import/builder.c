@@ -17,9 +17,14 @@ static void add_root(struct builder *builder)
 
 int builder_add_node(struct builder *builder, struct word name)
 {
+    return builder_add_child(builder, name, 0);
+}
+
+int builder_add_child(struct builder *builder, struct word name, int parent)
+{
     add_root(builder);
     *ARRAY_PUSH(builder->nodes, builder->node_count) =
-        model_node_identity(arena_strndup(builder->importer->arena, name.text, name.length), 0);
+        model_node_identity(arena_strndup(builder->importer->arena, name.text, name.length), parent);
     return (int)builder->node_count - 1;
 }
 

@@ -17,6 +17,9 @@ struct builder {
 /* Returns the new node's number. */
 int builder_add_node(struct builder *builder, struct word name);
 
+/* The same, under that node in place of the root. */
+int builder_add_child(struct builder *builder, struct word name, int parent);
+
 /* The draft's address holds until the next is added. */
 struct draft *builder_add_draft(struct builder *builder, struct draft draft);
 

@@ -6,15 +6,16 @@
 static const struct format {
     const char *extensions;
     format_reader *read;
-    enum axis up; /* unless the file says */
+    enum axis up;     /* unless the file says */
+    const char *unit; /* optional: that of the lengths which its reader gives */
 } formats[] = {
-    {".gltf .glb .vrm", gltf_import, AXIS_Y},
+    {".gltf .glb .vrm", gltf_import, AXIS_Y, "m"},
     {".obj", obj_import, AXIS_Y},
     {".stl", stl_import, AXIS_Z},
     {".ply", ply_import, AXIS_Y},
-    {".3mf", threemf_import, AXIS_Z},
+    {".3mf", threemf_import, AXIS_Z, "mm"},
     {".fbx", fbx_import, AXIS_Y},
-    {".dae .zae", collada_import, AXIS_Y},
+    {".dae .zae", collada_import, AXIS_Y, "m"},
     {".off", off_import, AXIS_Y},
     {".dxf", dxf_import, AXIS_Z},
     {".3ds .amf .ifc", assimp_import, AXIS_Z},
@@ -95,7 +96,7 @@ const struct model *import_model(const struct import_context *context, const cha
         error_hint(err, "export it as one of: %s", import_extensions(context->arena));
         return NULL;
     }
-    struct model blank = {.path = path, .up = format->up};
+    struct model blank = {.path = path, .up = format->up, .unit = format->unit};
     struct inputs *inputs = &context->assets->inputs;
     struct importer importer = {.path = path,
                                 .reach.options = inputs->reach.options,

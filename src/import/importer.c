@@ -53,7 +53,8 @@ struct texture *import_texture(struct importer *importer, struct bitmap bitmap)
         error_fill_hint(&err, "save the map as a 2D texture");
     }
     if (!facts || facts->stack.count > 1) {
-        importer_warn(importer, WARNING_MAP_LEFT_OUT, *err.hint ? err.hint : NULL, "a texture is left out: %s: %s",
+        importer->missing_textures++;
+        importer_warn(importer, WARNING_TEXTURE_MISSING, *err.hint ? err.hint : NULL, "a texture is left out: %s: %s",
                       bitmap.path, err.message);
         return NULL;
     }
@@ -65,7 +66,8 @@ struct texture *import_texture_file(struct importer *importer, const char *name)
     const char *path;
     if (import_find_file(importer, name, &path))
         return import_texture(importer, (struct bitmap){.path = path});
-    importer_warn(importer, WARNING_MAP_LEFT_OUT, "put the image there, or beside the model",
+    importer->missing_textures++;
+    importer_warn(importer, WARNING_TEXTURE_MISSING, "put the image there, or beside the model",
                   "a texture is missing: looked for %s", path);
     return NULL;
 }

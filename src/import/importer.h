@@ -21,6 +21,7 @@ struct importer {
     struct warnings *warnings;
     struct error *err;
     bool keep_coordinates;      /* the model's origin must stay zero */
+    size_t missing_textures;    /* how often one was asked for and not given; a reader's own cache counts too */
     struct material *unsettled; /* optional: the model's materials, for import_settle_opacity */
 };
 

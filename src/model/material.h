@@ -62,6 +62,7 @@ struct material {
     bool unlit, double_sided;
     bool linear_vertex_colours; /* otherwise they are sRGB */
     bool stand_in;              /* the file gives the mesh no material */
+    bool lacks_texture;         /* the file gives it one that is missing, or cannot be read */
 
     /* With `specular_glossiness`, `color` is the diffuse colour, `specular_color` the reflectance head-on, and
      * `glossiness` stands in for `roughness`. */

@@ -111,6 +111,7 @@ struct model {
     const mat4s *turn; /* optional: what makes it face as others with that axis do, if its file says that it does not */
     /* Where the model's origin lies in the file's own coordinates. It is zero unless they are too large for floats. */
     double origin[3];
+    const char *unit; /* optional: the symbol of its unit of length, such as "mm" */
     const struct model_node *nodes;
     size_t node_count;
     const struct part *parts;

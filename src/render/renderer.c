@@ -8,6 +8,7 @@
 #include "render/inspect/blank.h"
 #include "render/inspect/inspect.h"
 #include "render/tiles.h"
+#include "scene/nodes/selection.h"
 #include "scene/settings/shader_settings.h"
 
 struct renderer {
@@ -35,8 +36,18 @@ struct renderer *renderer_create(const struct render_options *options)
     return renderer;
 }
 
+/* What is cached of a model goes by its address, and by which of its parts there are. */
+static void drop_meshes_for_own_models(struct renderer *renderer)
+{
+    if (!renderer->setup.has_own_models)
+        return;
+    driver_drop_meshes(&renderer->softpipe);
+    driver_drop_meshes(&renderer->chosen);
+}
+
 static void drop_setup(struct renderer *renderer)
 {
+    drop_meshes_for_own_models(renderer);
     driver_drop_plan(&renderer->softpipe);
     driver_drop_plan(&renderer->chosen);
     setup_finish(&renderer->setup);
@@ -108,8 +119,10 @@ const struct setup *renderer_setup(struct renderer *renderer, const struct reque
     renderer->settings = settings;
     renderer->settings_with_places = places;
     renderer->warned = false;
-    if (setup_make(setup, request->scene, &request->settings, err))
+    if (setup_make(setup, request->scene, &request->settings, err)) {
+        drop_meshes_for_own_models(renderer);
         return setup;
+    }
     setup_finish(setup);
     return NULL;
 }
@@ -197,7 +210,7 @@ static bool serve(struct renderer *renderer, const struct request *request, stru
                   struct tile_output *output, struct warnings *warnings, struct error *err)
 {
     bool resolved = resolve(renderer, request, desc, err);
-    warnings_add_all(warnings, &request->scene->warnings);
+    selection_add_warnings(&renderer->setup, &request->scene->warnings, warnings);
     if (!resolved)
         return false;
     size_t of_scene = warnings->count;
@@ -246,6 +259,16 @@ bool renderer_measure(struct renderer *renderer, const struct request *request, 
     if (!serve_quietly(renderer, request, &desc, NULL, err))
         return false;
     *out = inspect_bounds(&renderer->chosen.graph, &desc.view);
+    return true;
+}
+
+bool renderer_measure_reaches(struct renderer *renderer, const struct request *request, struct world_reach *reaches,
+                              size_t count, struct error *err)
+{
+    struct frame_desc desc;
+    if (!serve_quietly(renderer, request, &desc, NULL, err))
+        return false;
+    inspect_reaches(&renderer->chosen.graph, &desc.view, reaches, count);
     return true;
 }
 

@@ -42,6 +42,10 @@ bool renderer_prepare(struct renderer *renderer, const struct request *request, 
 bool renderer_measure(struct renderer *renderer, const struct request *request, struct world_bounds *out,
                       struct error *err);
 
+/* How far they reach from the centre of those bounds, as the greatest dot product with each of some vectors. */
+bool renderer_measure_reaches(struct renderer *renderer, const struct request *request, struct world_reach *reaches,
+                              size_t count, struct error *err);
+
 /* Fails if drawing would refuse the request at that time, in seconds. */
 bool renderer_check_time(struct renderer *renderer, const struct request *request, double time, struct error *err);
 

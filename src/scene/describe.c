@@ -131,6 +131,11 @@ json_t *describe_scene(const struct scene *scene, struct buffer *text)
     json_t *facts = json_object();
     add_counts(counts, facts, text);
     add_bounds(scene->objects, facts, text);
+    const char *unit = scene->is_model ? scene->objects.items->model->unit : NULL;
+    if (unit) {
+        json_object_set_new(facts, "unit", json_string(unit));
+        buffer_printf(text, "\n  unit: %s", unit);
+    }
     json_object_update_new(
         facts, json_pack("{s:[], s:[], s:[], s:[], s:[]}", "materials", "clips", "cameras", "lights", "variants"));
     for (size_t i = 0; i < scene->objects.count; i++)

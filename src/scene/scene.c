@@ -127,9 +127,11 @@ static bool read_objects(struct reader *reader, const struct node *root, const s
     if (list->kind != NODE_LIST || !list->count || list->count > NODE_MAX_KEYS)
         return reader_expected(reader, list, "a list of 1 to %d objects, each beginning `- mesh:`", NODE_MAX_KEYS);
     struct object *objects = arena_zeroed(reader->arena, list->count, sizeof *objects);
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; i < list->count; i++) {
         if (!object_read(reader, list->items[i], &objects[i]))
             return false;
+        objects[i].id = (uint32_t)i + 1; /* so that its copies in passes have it too */
+    }
     scene->objects = (struct objects){objects, list->count};
     return true;
 }
@@ -230,6 +232,7 @@ static struct object *add_only_object(struct scene *scene)
 {
     struct object blank = object_blank(IN_FILE(scene->path));
     struct object *object = ARENA_CLONE(&scene->arena, blank);
+    object->id = 1;
     scene->objects = (struct objects){object, 1};
     return object;
 }

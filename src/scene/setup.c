@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "scene/nodes/selection.h"
 #include "scene/settings/shader_settings.h"
 
 static int find_variant(const struct model *model, const char *name)
@@ -18,7 +19,7 @@ static void choose_origin(struct setup *setup, struct setup_object *items, size_
 {
     bool far = false;
     for (size_t i = 0; !far && i < count; i++)
-        far = moment_far_origin(items[i].object, &items[i].moment, setup->origin);
+        far = items[i].object->model->part_count && moment_far_origin(items[i].object, &items[i].moment, setup->origin);
     setup->recentred |= far;
     for (int c = 0; far && camera_gives(&setup->view.camera, CAMERA_POSITION) && c < 3; c++)
         setup->origin[c] = setup->view.camera.position.raw[c];
@@ -61,7 +62,10 @@ static bool set_up_objects(struct setup *setup, struct scene *scene, struct obje
         if (!object)
             return false;
         shader_settings_choose_textures(scene, object, &view, &setup->arena);
-        items[i] = (struct setup_object){object, view};
+        const struct object *whole = object;
+        object = selection_apply(scene, object, &view, &setup->arena);
+        setup->has_own_models |= object->model != whole->model;
+        items[i] = (struct setup_object){object, view, .whole = whole};
         items[i].variant = find_variant(object->model, items[i].view.variant);
         if (!moment_start(object, &items[i].view, scene->up, &items[i].moment, err))
             return false;
@@ -158,7 +162,7 @@ static void warn_of_mesh(struct setup *setup)
 {
     bool taken = !setup->view.mesh;
     for (size_t i = 0; i < setup->objects.count; i++)
-        taken |= setup->objects.items[i].object->model != setup->scene->objects.items[i].model;
+        taken |= setup->objects.items[i].whole->model != setup->scene->objects.items[i].model;
     if (!taken)
         warnings_note(&setup->warnings, WARNING_SETTING_UNUSED, IN_FILE(setup->scene->path), "leave it out",
                       "the setting `mesh` is for a shader that covers the picture, and there is none");
@@ -166,7 +170,8 @@ static void warn_of_mesh(struct setup *setup)
 
 static bool can_place_maps(const struct object *object)
 {
-    bool can = object_has_own_shader(object) || entries_find(&object->attributes, ATTRIBUTE_TEXCOORD) ||
+    bool can = !object->model->part_count || object_has_own_shader(object) ||
+               entries_find(&object->attributes, ATTRIBUTE_TEXCOORD) ||
                attributes_find(&object->instances, ATTRIBUTE_TEXCOORD) || object->vertex_buffers.count ||
                object->instance_buffers.count;
     for (size_t i = 0; !can && i < object->model->part_count; i++)
@@ -210,6 +215,7 @@ bool setup_make(struct setup *setup, struct scene *scene, const struct view *set
         if (!set_up_objects(setup, scene, scene->passes.items[i].objects, &own, &lists[i], err))
             return false;
     if (!set_up_objects(setup, scene, scene->objects, &own, &setup->objects, err) || !check_variants(setup, err) ||
+        !selection_check(setup, err) ||
         (setup->view.model_camera && !find_camera(setup, setup->view.model_camera, err)))
         return false;
     if (setup->view.pass &&

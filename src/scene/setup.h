@@ -6,9 +6,10 @@
 
 struct setup_object {
     const struct object *object;
-    struct view view;     /* every setting, with the object's own among them */
-    struct moment moment; /* at time 0 */
-    int variant;          /* the index of one of its model's, or -1 */
+    struct view view;           /* every setting, with the object's own among them */
+    struct moment moment;       /* at time 0 */
+    int variant;                /* the index of one of its model's, or -1 */
+    const struct object *whole; /* before any of its parts were left out */
 };
 
 struct setup_objects {
@@ -37,6 +38,11 @@ struct setup {
     size_t light_count;
     const struct model_camera *model_camera; /* optional */
     const struct setup_object *camera_carrier;
+    bool has_own_models; /* made from the scene's. They end with the setup, so what is cached of them must too. */
+    struct {
+        const char **items;
+        size_t count;
+    } unmatched; /* optional patterns */
     struct warnings warnings;
     struct arena arena;
 };

@@ -17,6 +17,7 @@ struct run {
     bool listed; /* the JSON is {results}, not one result */
     enum status status;
     size_t drawn, skipped, failed, incomplete; /* items */
+    uint64_t unmatched, matched;               /* optional patterns of --hide, by what some item did with each */
     double start, last_shown;
 };
 
@@ -76,6 +77,15 @@ static void describe_still(const struct writer *writer, json_t *entry, struct ar
     json_object_set_new(entry, "camera", camera);
 }
 
+static void describe_drawing(const struct drawing *drawing, json_t *entry)
+{
+    json_object_set_new(entry, "size", json_pack("[fff]", drawing->size[0], drawing->size[1], drawing->size[2]));
+    if (*drawing->unit)
+        json_object_set_new(entry, "unit", json_string(drawing->unit));
+    if (drawing->pixels_per_unit)
+        json_object_set_new(entry, "pixels_per_unit", json_real(drawing->pixels_per_unit));
+}
+
 static const char *renderer_of(const struct writer *writer)
 {
     return writer->drawn ? writer->last.renderer : writer->item->texts[ITEM_RENDERER];
@@ -110,6 +120,8 @@ static json_t *describe(const struct writer *writer, struct arena *arena)
     double scale = item->depth_scale ? item->depth_scale : writer->scale_varies ? 0 : writer->last.depth_scale;
     if (scale)
         json_object_set_new(entry, "depth_scale", json_real(scale));
+    if (motion_is_drawing(&item->destination->options->motion))
+        describe_drawing(&item->drawing, entry);
     if (*item->texts[ITEM_IDS])
         json_object_set_new(entry, "ids", json_loads(item->texts[ITEM_IDS], 0, NULL));
     return entry;
@@ -146,6 +158,8 @@ static void report(void *user, const struct writer *writer)
         run->status = status_worse(run->status, console_fail(err));
     else
         show_success(run->options, writer, &arena);
+    run->unmatched |= err->kind ? 0 : writer->item->unmatched;
+    run->matched |= err->kind ? 0 : ~writer->item->unmatched;
     ++*(err->kind ? &run->failed : writer->drawn ? &run->drawn : &run->skipped);
     json_t *entry = run->options->json && (run->listed || !err->kind) ? describe(writer, &arena) : NULL;
     enum status status = err->kind ? STATUS_DONE : console_judge(&writer->warnings, entry);
@@ -167,15 +181,38 @@ static void note_inputs(const struct run *run)
             access_note_input(source->image ? source->image : source->path);
 }
 
+/* Of many models, only some need have what --hide names. An item has a bit for each such pattern. */
+static void make_patterns_optional(struct entries *patterns, struct arena *arena)
+{
+    *patterns = entries_copy(patterns, arena);
+    for (size_t i = 0; i < patterns->count && i < 64; i++)
+        ((struct entry *)patterns->items)[i].is_optional = true;
+}
+
+/* A shard cannot tell what the others' models have. */
+static void refuse_unmatched(struct run *run)
+{
+    uint64_t unmatched = run->unmatched & ~run->matched;
+    if (!unmatched || run->batch.count < run->sources->count || interrupt_pending())
+        return;
+    struct error err;
+    error_fill(&err, ERROR_INPUT, NOWHERE, "none of the models has a node `%.200s` to hide",
+               run->options->export.view.hide.items[__builtin_ctzll(unmatched)].name);
+    error_fill_hint(&err, "`glshot info` lists every name; correct the pattern, and draw the pictures again");
+    run->status = status_worse(run->status, console_fail(&err));
+}
+
 static void draw(struct run *run)
 {
     run->status = STATUS_DONE;
+    run->unmatched = run->matched = 0;
     run->incomplete = 0;
     run->start = run->last_shown = machine_seconds();
     note_inputs(run);
     batch_run(&run->batch);
     if (run->listed)
         console_json_end_results();
+    refuse_unmatched(run);
     if (run->batch.count > 1 && !run->options->watch && (run->failed || run->skipped) && !interrupt_pending())
         console_note("%zu drawn, %zu skipped, %zu failed", run->drawn, run->skipped, run->failed);
     if (run->incomplete && !interrupt_pending())
@@ -253,6 +290,8 @@ enum status export_run(struct options *options, struct warnings *warnings)
               destination_plan(&destination, wanted, &sources, &options->arena, warnings, &err) &&
               console_check_output(destination.text, false, &err) &&
               (!wanted->worker.strict || warnings_refuse(warnings, ERROR_WARNING, &err));
+    if (ok && sources.count > 1)
+        make_patterns_optional(&wanted->view.hide, &options->arena);
     wanted->motion.played = ok && (destination.sink == &sink_video || destination.sink == &sink_apng);
     console_warn(warnings);
     warnings_finish(warnings);

@@ -4,6 +4,7 @@
 #include "app/files/catalogue.h"
 #include "app/process/oom.h"
 #include "scene/describe.h"
+#include "scene/nodes/tree.h"
 
 struct run {
     struct options *options;
@@ -86,6 +87,10 @@ static void inspect_scene(void *user, size_t job, struct job_result *result)
     oom_note(OOM_LOADING, path ? path : "");
     if (path && scene_load(&scene, path, &result->error)) {
         json_t *facts = describe_scene(&scene, &result->data);
+        if (options->json)
+            json_object_set_new(facts, "tree", tree_to_json(&scene));
+        else
+            tree_append_text(&scene, options->export.worker.pool.verbose, &result->data);
         json_append_to(&result->info, facts, JSON_COMPACT);
         json_decref(facts);
         warnings_add_all(&result->warnings, &scene.warnings);

@@ -131,6 +131,8 @@ const char *fingerprint_item(const struct item *item, struct arena *arena)
     for (const struct variation *varied = motion->vary.items; varied < motion->vary.items + motion->vary.count;
          varied++)
         more = digest_add(digest_add(more, varied->to, sizeof varied->to), &varied->steps, sizeof varied->steps);
+    if (motion->kind == MOTION_VIEWS)
+        more = digest_add(more, (uint64_t[]){motion->views.layout, fingerprint_points(item)}, 2 * sizeof(uint64_t));
     struct encode_options notes = item_encode_options(item);
     return resume_note(item, &notes, more, arena);
 }

@@ -23,12 +23,14 @@ struct item {
     struct timeline timeline;
     size_t first, count; /* the frames that this run is to draw */
     struct frames_desc frames;
-    double depth_scale;    /* of a set of views, if their depth is in 16 bits or in millimetres; otherwise 0 */
-    bool own_camera;       /* its shot gives one */
-    uint64_t contents;     /* a digest of its source's inputs */
-    uint64_t subject;      /* see fingerprint_subject */
-    struct error omission; /* optional: the first that is known before it is drawn */
-    bool done;             /* its one file is there already, and the run resumes */
+    double depth_scale;     /* of a set of views, if their depth is in 16 bits or in millimetres; otherwise 0 */
+    bool own_camera;        /* its shot gives one */
+    uint64_t contents;      /* a digest of its source's inputs */
+    uint64_t subject;       /* see fingerprint_subject */
+    struct error omission;  /* optional: the first that is known before it is drawn */
+    uint64_t unmatched;     /* a bit for each optional pattern of --hide that matches nothing in it */
+    struct drawing drawing; /* for a sheet of the six views */
+    bool done;              /* its one file is there already, and the run resumes */
 
     const char *texts[ITEM_TEXTS]; /* "" for what it lacks */
     const struct destination *destination;

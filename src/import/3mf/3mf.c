@@ -92,17 +92,18 @@ struct tree {
     size_t node_count, part_count;
 };
 
-static void place(struct tree *tree, const struct object *object, mat4s matrix, int parent)
+static void place(struct tree *tree, const struct component *component, int parent)
 {
+    const struct object *object = component->object;
     int index = (int)tree->node_count;
     struct model_node *node = ARRAY_PUSH(tree->nodes, tree->node_count);
-    *node = model_node_identity(object->name, parent);
-    node->matrix = matrix;
+    *node = model_node_identity(component->name ? component->name : object->name, parent);
+    node->matrix = component->matrix;
     for (size_t i = 0; i < object->surface_count; i++)
         *ARRAY_PUSH(tree->parts, tree->part_count) = (struct part){index, &tree->surfaces[object->first_surface + i]};
     for (size_t i = 0; i < object->component_count; i++)
         if (!object->components[i].hidden)
-            place(tree, object->components[i].object, object->components[i].matrix, index);
+            place(tree, &object->components[i], index);
 }
 
 static bool read_build(struct threemf *reader)
@@ -117,7 +118,7 @@ static bool read_build(struct threemf *reader)
         if (reader->surface_materials[i] != THREEMF_NO_MATERIAL)
             reader->surfaces[i].material = &reader->materials[reader->surface_materials[i]];
     struct tree tree = {reader->surfaces};
-    place(&tree, &root->build, glms_mat4_identity(), -1);
+    place(&tree, &(struct component){.matrix = glms_mat4_identity(), .object = &root->build}, -1);
     struct model *model = reader->importer->model;
     model->nodes = arena_adopt(reader->importer->arena, tree.nodes);
     model->node_count = tree.node_count;

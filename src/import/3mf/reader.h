@@ -84,6 +84,7 @@ struct component {
     uint32_t id;
     int line;
     const char *path; /* of the object's part; NULL for the same one */
+    const char *name; /* optional: a slicer's, in place of the object's */
     mat4s matrix;
     bool hidden;
     struct object *object; /* once it is looked up */

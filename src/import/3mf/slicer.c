@@ -31,9 +31,18 @@ static void read_filament(const struct xml *xml, long *out)
     *out = number > 0 ? number : *out;
 }
 
+static void read_name(const struct xml *xml, const char **out)
+{
+    if (text_equal(xml_text(xml, "key"), "name") && *xml_text(xml, "value"))
+        *out = arena_strdup(xml->package->importer->arena, xml_text(xml, "value"));
+}
+
 static bool start_object_setting(struct xml *xml)
 {
-    read_filament(xml, &((struct settings *)xml->context)->object_filament);
+    struct settings *settings = xml->context;
+    read_filament(xml, &settings->object_filament);
+    if (settings->object)
+        read_name(xml, &settings->object->name);
     return true;
 }
 
@@ -83,6 +92,8 @@ static bool start_volume_setting(struct xml *xml)
     struct settings *settings = xml->context;
     const char *key = xml_text(xml, "key"), *value = xml_text(xml, "value");
     read_filament(xml, &settings->volume_filament);
+    if (settings->component)
+        read_name(xml, &settings->component->name);
     settings->hidden |= text_equal(key, "modifier") && text_equal(value, "1");
     if (text_equal(key, "volume_type"))
         take_type(settings, value);

@@ -82,7 +82,9 @@ const struct texture *collada_image(struct collada_reader *reader, struct elemen
         struct image_facts facts = {read_image(reader, image)};
         image->made = ARENA_CLONE(reader->scratch, facts);
     }
-    return ((const struct image_facts *)image->made)->texture;
+    const struct texture *texture = ((const struct image_facts *)image->made)->texture;
+    reader->importer->missing_textures += !texture;
+    return texture;
 }
 
 void collada_note_images(struct collada_reader *reader)

@@ -203,7 +203,9 @@ const struct unbound_material *collada_material(struct collada_reader *reader, s
     made->material = material_default(constant);
     made->material.name = arena_strdup(reader->arena, element_label(material));
     made->material.stand_in = false;
+    size_t missing = reader->importer->missing_textures;
     (constant ? read_constant : read_lit)(reading);
     read_opacity(reading);
+    made->material.lacks_texture = reader->importer->missing_textures > missing;
     return made;
 }

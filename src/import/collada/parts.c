@@ -134,6 +134,8 @@ static void add_parts(struct collada_reader *reader, struct use use)
     const struct shape *shape = target ? collada_shape(reader, target) : NULL;
     if (!shape || !shape->pieces.count || reader->failed)
         return;
+    if (!*reader->nodes[use.node].name)
+        reader->nodes[use.node].name = arena_strdup(reader->arena, element_label(target));
     const struct skin *skin = shape->joints ? collada_bind_skin(reader, shape, use) : NULL;
     struct frame frame = collada_frame(use.instance);
     int node = collada_convert(reader, use.node, frame, collada_instance_frame(target, use.instance, frame));

@@ -222,7 +222,9 @@ struct material fbx_read_material(struct fbx_reader *reader, const struct fbx_ma
     if (!shader.is_physical && fbx_member(&shader, "typeid classida"))
         importer_warn(reader->importer, WARNING_MATERIAL_LEFT_OUT, "give it a standard surface or a Phong shader",
                       "the material `%s` has a shader that glshot does not know", material.name);
+    size_t missing = reader->importer->missing_textures;
     fbx_find_maps(&shader, use);
     (shader.is_physical ? read_physical : read_classic)(&shader, &material);
+    material.lacks_texture = reader->importer->missing_textures > missing;
     return material;
 }

@@ -139,11 +139,26 @@ static vec3s axis_of(struct fbx_scene *scene, const char *name, const char *sign
     return axis;
 }
 
+/* NULL for one that has no common name. */
+static const char *unit_of(struct fbx_scene *scene)
+{
+    static const struct {
+        double centimetres;
+        const char *symbol;
+    } units[] = {{0.1, "mm"}, {1, "cm"}, {2.54, "in"}, {30.48, "ft"}, {100, "m"}, {100000, "km"}};
+    double given = fbx_scalar(scene, &scene->settings, "UnitScaleFactor", 0);
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (fabs(given / units[i].centimetres - 1) < 1e-5)
+            return units[i].symbol;
+    return NULL;
+}
+
 /* Coordinates stay the file's own. Only a left-handed file is mirrored, by its root. */
 static void read_axes(struct fbx_reader *reader)
 {
     struct fbx_scene *scene = &reader->scene;
     struct model *model = reader->importer->model;
+    model->unit = unit_of(scene);
     model->up = reader->rest->up = (enum axis)fbx_enum(scene, &scene->settings, "UpAxis", 3, AXIS_Y);
     vec3s up = axis_of(scene, "UpAxis", "UpAxisSign", AXIS_Y),
           front = axis_of(scene, "FrontAxis", "FrontAxisSign", (int)model->up);

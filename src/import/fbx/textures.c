@@ -142,6 +142,7 @@ static const struct texture *read_image(struct fbx_reader *reader, struct fbx_ob
     struct fbx_object *video = fbx_source(texture, "Video");
     video = has_content(reader, video) ? video : *name ? map_get(&reader->embedded_files, name, strlen(name)) : NULL;
     struct fbx_object *owner = video ? video : texture;
+    reader->importer->missing_textures += owner->read && !owner->made;
     if (owner->read)
         return owner->made;
     owner->read = true;

@@ -208,8 +208,12 @@ static const struct material *use_material(struct gltf_reader *reader, struct gl
     if (gltf_real(reader, user, "material", -1) == -1)
         return NULL;
     struct gltf_item item = gltf_follow(reader, user, "material", "materials");
-    for (size_t i = 0; item.json && i < MAP_COUNT; i++)
-        gltf_load_map(reader, &reader->materials[item.index].maps[i]);
+    for (size_t i = 0; item.json && i < MAP_COUNT; i++) {
+        struct material *material = &reader->materials[item.index];
+        bool named = material->maps[i].texture;
+        gltf_load_map(reader, &material->maps[i]);
+        material->lacks_texture |= named && !material->maps[i].texture;
+    }
     return item.json ? &reader->materials[item.index] : NULL;
 }
 

@@ -23,6 +23,16 @@ static void read_transform(struct gltf_reader *reader, struct gltf_item given, s
     node->matrix = model_compose(node->translation, node->rotation, node->scale);
 }
 
+/* Some exporters name only the mesh. */
+static const char *name_of(struct gltf_reader *reader, struct gltf_item node)
+{
+    const json_t *mesh = json_object_get(node.json, "mesh");
+    if (*json_text_at(node.json, "name") || !json_is_number(mesh) || json_number_value(mesh) < 0 ||
+        json_number_value(mesh) >= (double)gltf_count(reader, reader->document, "meshes"))
+        return gltf_name(reader, node);
+    return gltf_name(reader, gltf_element(reader->document, "meshes", (size_t)json_number_value(mesh)));
+}
+
 /* `given` has no JSON for a node that the file lacks. */
 static void add_node(struct tree *tree, struct gltf_item given, int parent, bool in_scene)
 {
@@ -33,7 +43,7 @@ static void add_node(struct tree *tree, struct gltf_item given, int parent, bool
     if (reader->failed)
         return;
     struct model_node *node = ARRAY_PUSH(tree->nodes, tree->count);
-    *node = model_node_identity(given.json ? gltf_name(reader, given) : "ROOT", parent);
+    *node = model_node_identity(given.json ? name_of(reader, given) : "ROOT", parent);
     read_transform(reader, given, node);
     node->weight_count = gltf_count(reader, given, "weights");
     if (node->weight_count && gltf_afford(reader, given, node->weight_count, sizeof(float))) {

@@ -215,6 +215,7 @@ struct material mtl_material(struct mtl_set *set, const struct mtl_definition *d
     struct conversion work = {set->importer, &set->derived, definition, material_default(false)};
     work.to.name = definition->name;
     work.to.stand_in = !definition->library;
+    size_t missing = set->importer->missing_textures;
     add_plain_maps(&work);
     set_finish(&work);
     add_finish_maps(&work);
@@ -226,5 +227,6 @@ struct material mtl_material(struct mtl_set *set, const struct mtl_definition *d
     set_opacity(&work);
     if (definition->not_drawn.length)
         not_drawn(&work, definition->not_drawn);
+    work.to.lacks_texture = set->importer->missing_textures > missing;
     return work.to;
 }

@@ -23,8 +23,8 @@ struct obj_reader {
     size_t totals[POOL_COUNT], so_far[POOL_COUNT];
     bool has_usemtl, has_polygon, has_stray_line;
 
-    struct word group;
-    int node; /* 0 until the group draws something */
+    struct word object, group; /* a group lies within an object */
+    int object_node, node;     /* each is 0 until it draws something */
     struct mtl_definition *material;
     size_t open[DRAW_POINTS + 1]; /* for each mode, 1 more than the draft being filled */
     const struct mtl_definition **draft_materials;
@@ -130,15 +130,47 @@ static bool warn_of_statement(struct obj_reader *reader)
     return true;
 }
 
-static bool read_group(struct obj_reader *reader)
+static bool same_name(struct word a, struct word b)
 {
-    struct word name = scanner_rest(&reader->scanner);
-    if (name.length == reader->group.length && memcmp(name.text, reader->group.text, name.length) == 0)
-        return true;
+    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
+static void start_group(struct obj_reader *reader, struct word name)
+{
     reader->group = name;
     reader->node = 0;
     memset(reader->open, 0, sizeof reader->open);
+}
+
+static bool read_group(struct obj_reader *reader)
+{
+    struct word name = scanner_rest(&reader->scanner);
+    if (!same_name(name, reader->group))
+        start_group(reader, name);
     return true;
+}
+
+/* A group that has drawn nothing yet was named for this object. */
+static bool read_object(struct obj_reader *reader)
+{
+    struct word name = scanner_rest(&reader->scanner);
+    if (same_name(name, reader->object))
+        return true;
+    reader->object = name;
+    reader->object_node = 0;
+    start_group(reader, reader->node ? (struct word){"", 0} : reader->group);
+    return true;
+}
+
+static int add_node(struct obj_reader *reader)
+{
+    if (!reader->object.length)
+        return builder_add_node(&reader->builder, reader->group);
+    if (!reader->object_node)
+        reader->object_node = builder_add_node(&reader->builder, reader->object);
+    if (!reader->group.length || same_name(reader->group, reader->object))
+        return reader->object_node;
+    return builder_add_child(&reader->builder, reader->group, reader->object_node);
 }
 
 static bool read_smoothing(struct obj_reader *reader)
@@ -204,7 +236,7 @@ static struct draft *draft_for(struct obj_reader *reader, enum draw_mode mode)
 {
     struct builder *builder = &reader->builder;
     if (!reader->open[mode]) {
-        reader->node = reader->node ? reader->node : builder_add_node(builder, reader->group);
+        reader->node = reader->node ? reader->node : add_node(reader);
         size_t count = builder->draft_count;
         POINTER_PUSH(reader->draft_materials, count) = reader->material;
         builder_add_draft(builder, (struct draft){mode, reader->node});
@@ -286,7 +318,8 @@ static const struct statement {
     {"vn", {read_vector}, NORMALS},
     {"l p fo", {NULL, read_primitive}, POOL_COUNT},
     {"s", {NULL, read_smoothing}, POOL_COUNT},
-    {"g o", {NULL, read_group}, POOL_COUNT},
+    {"g", {NULL, read_group}, POOL_COUNT},
+    {"o", {NULL, read_object}, POOL_COUNT},
     {"usemtl", {note_usemtl, read_usemtl}, POOL_COUNT},
     {"mtllib", {read_libraries, read_libraries}, POOL_COUNT},
     {"#mrgb", {read_paint}, POOL_COUNT},
@@ -395,8 +428,12 @@ static bool read_model(struct obj_reader *reader)
 
 bool obj_import(struct importer *importer)
 {
-    struct obj_reader reader = {importer, .builder.importer = importer, .mtl = {importer, .derived.importer = importer},
-                                .group.text = "", .smoothing = NAN};
+    struct obj_reader reader = {importer,
+                                .builder.importer = importer,
+                                .mtl = {importer, .derived.importer = importer},
+                                .object.text = "",
+                                .group.text = "",
+                                .smoothing = NAN};
     bool ok = read_model(&reader);
     draft_finish(&reader.points);
     buffer_finish(&reader.texcoords);

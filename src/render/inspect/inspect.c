@@ -134,13 +134,26 @@ void inspect_describe_pass(const struct graph *graph, const struct view *view, s
     info->pass_channels = format_facts[step_format(&step->desc.target, shown.index)].channels;
 }
 
-struct world_bounds inspect_bounds(const struct graph *graph, const struct view *view)
+static struct framing frame_about_centre(const struct graph *graph, const struct view *view)
 {
     struct framing framing = {0};
     struct view centred = *view;
     centred.camera = camera_default;
     centred.camera.up = view->camera.up;
     framing_update(&framing, graph->plan, &centred);
+    return framing;
+}
+
+void inspect_reaches(const struct graph *graph, const struct view *view, struct world_reach *reaches, size_t count)
+{
+    struct framing framing = frame_about_centre(graph, view);
+    world_reaches(graph->plan->setup, &framing.points, &framing.extent, reaches, count);
+    framing_finish(&framing);
+}
+
+struct world_bounds inspect_bounds(const struct graph *graph, const struct view *view)
+{
+    struct framing framing = frame_about_centre(graph, view);
     struct world_bounds bounds = world_bounds(graph->plan->setup, &framing.points, &framing.extent);
     framing_finish(&framing);
     return bounds;

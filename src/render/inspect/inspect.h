@@ -7,6 +7,7 @@
 void inspect_describe_pass(const struct graph *graph, const struct view *view, struct frame_info *info);
 
 struct world_bounds inspect_bounds(const struct graph *graph, const struct view *view);
+void inspect_reaches(const struct graph *graph, const struct view *view, struct world_reach *reaches, size_t count);
 
 /* Adds the paths of the user's desktop shaders, or else of the others. */
 void inspect_shaders(const struct graph *graph, bool desktop, struct strings *paths);

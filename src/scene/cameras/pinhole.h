@@ -19,3 +19,8 @@ struct world_bounds {
     double centre[3], radius; /* of a sphere that holds it all */
     double up[3], front[3];   /* unit vectors; at angle 0, the camera stands towards `front` */
 };
+
+struct world_reach {
+    double along[3];
+    double reach; /* the greatest dot product of that with a point, from the bounds' centre; 0 with no points */
+};

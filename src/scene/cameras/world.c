@@ -119,3 +119,24 @@ struct world_bounds world_bounds(const struct setup *setup, const struct framing
     to_world(setup, extent->front, false, bounds.front);
     return bounds;
 }
+
+void world_reaches(const struct setup *setup, const struct framing_points *points, const struct extent *extent,
+                   struct world_reach *reaches, size_t count)
+{
+    const mat4s to_scene = glms_mat4_transpose(world_rotation(setup));
+    const vec3s pivot = extent->pivot;
+    for (size_t r = 0; r < count; r++)
+        reaches[r].reach = points->any ? -INFINITY : 0;
+    struct framing_cursor cursor = {0};
+    for (size_t fours; (fours = framing_points_next(points, &cursor));) {
+        for (struct world_reach *each = reaches; each < reaches + count; each++) {
+            vec3s along = {{(float)each->along[0], (float)each->along[1], (float)each->along[2]}};
+            along = glms_mat4_mulv3(to_scene, along, 0);
+            float4 most = float4_splat((float)each->reach);
+            for (const struct point4 *p = cursor.points; p < cursor.points + fours; p++)
+                most = float4_max((p->x - pivot.x) * along.x + (p->y - pivot.y) * along.y + (p->z - pivot.z) * along.z,
+                                  most);
+            each->reach = float4_max_lanes(most);
+        }
+    }
+}

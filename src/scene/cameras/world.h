@@ -19,3 +19,7 @@ struct pinhole world_pinhole(const struct setup *setup, const struct viewpoint *
 
 struct world_bounds world_bounds(const struct setup *setup, const struct framing_points *points,
                                  const struct extent *extent);
+
+/* Fills in each `reach`. */
+void world_reaches(const struct setup *setup, const struct framing_points *points, const struct extent *extent,
+                   struct world_reach *reaches, size_t count);

@@ -182,3 +182,21 @@ bool field_folders(struct reader *reader, const struct field *field, const struc
     *entries = entries_merge(reader->arena, *entries, (struct entries){items, count});
     return true;
 }
+
+bool field_patterns(struct reader *reader, const struct field *field, const struct node *node, void *out)
+{
+    (void)field;
+    struct entries *entries = out;
+    size_t count = node->kind == NODE_EMPTY ? 0 : node_item_count(node);
+    if (entries->count + count > NODE_MAX_KEYS)
+        return reader_expected(reader, node, "up to %d patterns", NODE_MAX_KEYS);
+    struct entry *items = arena_zeroed(reader->arena, count, sizeof *items);
+    for (size_t i = 0; i < count; i++) {
+        const struct node *item = node_item(node, i);
+        if (!*item->text)
+            return reader_expected(reader, item, "a name or a pattern, or a list of them");
+        items[i] = (struct entry){arena_strdup(reader->arena, item->text), item->place};
+    }
+    *entries = entries_merge(reader->arena, *entries, (struct entries){items, count});
+    return true;
+}

@@ -13,6 +13,7 @@ struct entry {
     struct numbers numbers;
     const struct texture *texture;
     bool is_parameter; /* it stands in for an input that a package leaves to its user */
+    bool is_optional;  /* it is a pattern that many models share, so one of them may lack a match */
 };
 
 /* Where a name stands twice, the first counts. */
@@ -46,3 +47,4 @@ field_reader field_uniforms; /* numbers; maps and lists of maps become `light.co
 field_reader field_defines;  /* text */
 field_reader field_names;    /* text */
 field_reader field_folders;  /* names alone, from a path or a list of them */
+field_reader field_patterns; /* names alone, from a text or a list of them */

@@ -3,14 +3,25 @@
 /* In the model's own units. Floats then round its place to a thousandth of one. */
 #define FAR_TRANSLATION 1e4
 
+/* Half a turn, which brings the other end of an axis to the top. It is about X, so right stays right; for X, about Z.
+ */
+static const mat4s *upside_down(enum axis up)
+{
+    static const mat4s about_x = {{{1, 0, 0, 0}, {0, -1, 0, 0}, {0, 0, -1, 0}, {0, 0, 0, 1}}},
+                       about_z = {{{-1, 0, 0, 0}, {0, -1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
+    return up == AXIS_X ? &about_z : &about_x;
+}
+
 bool moment_start(const struct object *object, const struct view *view, enum axis scene_up, struct moment *moment,
                   struct error *err)
 {
     const struct model *model = object->model;
     bool overridden = VIEW_GIVES(view, model_up);
-    enum axis up = overridden ? view->model_up : object->matrix ? scene_up : model->up;
+    enum axis up = overridden ? (enum axis)(view->model_up % UP_MINUS_X) : object->matrix ? scene_up : model->up;
     *moment = (struct moment){.up = model->path ? up : scene_up, .scene_up = scene_up};
     moment->turn = overridden || object->matrix ? NULL : model->turn;
+    if (overridden && model->path && view->model_up >= UP_MINUS_X)
+        moment->turn = upside_down(up);
     return model_find_clip(model, view->animation, &moment->clip, err);
 }
 

@@ -173,7 +173,7 @@ bool object_is_plain(const struct object *object)
 
 bool object_is_fullscreen(const struct object *object)
 {
-    return object->model->parts[0].surface->mesh.kind == MESH_FULLSCREEN;
+    return object->model->part_count && object->model->parts[0].surface->mesh.kind == MESH_FULLSCREEN;
 }
 
 bool object_read(struct reader *reader, const struct node *node, struct object *object)

@@ -134,6 +134,11 @@ field_mask view_rows(enum view_trait trait)
     return rows;
 }
 
+static bool holds_entries(size_t row)
+{
+    return row_traits[row] & VIEW_BY_NAME || view_fields[row].read == field_patterns;
+}
+
 static const void *member_of(const struct view *view, size_t row)
 {
     return (const char *)view + view_fields[row].offset;
@@ -155,7 +160,7 @@ struct view view_copy(const struct view *view, struct arena *arena)
     struct view copy = *view;
     for (size_t row = 0; row < VIEW_ROW_COUNT; row++) {
         void *member = (void *)member_of(&copy, row);
-        if (row_traits[row] & VIEW_BY_NAME)
+        if (holds_entries(row))
             *(struct entries *)member = entries_copy(member, arena);
         else if (holds_text(&view_fields[row]))
             *(const char **)member = arena_strdup_optional(arena, *(const char **)member);
@@ -187,7 +192,7 @@ struct digest view_digest(const struct view *view, bool places)
     field_mask rows = view->given & ~view_rows(VIEW_PER_FRAME);
     struct digest digest = digest_of(&rows, sizeof rows);
     for (size_t row = 0; row < VIEW_ROW_COUNT; row++) {
-        if (row_traits[row] & VIEW_BY_NAME)
+        if (holds_entries(row))
             digest = entries_digest(digest, member_of(view, row), places);
         else if (rows & FIELD_BIT(row))
             digest = add_value(digest, &view_fields[row], member_of(view, row));
@@ -285,7 +290,7 @@ void view_describe(const struct view *view, struct buffer *out)
     for (size_t row = 0; row < VIEW_ROW_COUNT; row++) {
         const struct field *field = &view_fields[row];
         const void *member = member_of(view, row);
-        if (row_traits[row] & VIEW_BY_NAME) {
+        if (holds_entries(row)) {
             const struct entries *entries = member;
             for (size_t i = 0; i < entries->count; i++) {
                 describe_entry(&entries->items[i], &value);

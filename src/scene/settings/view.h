@@ -23,6 +23,7 @@ enum view_row {
 #define VIEW_GIVES(view, name) (((view)->given & VIEW_BIT(name)) != 0)
 
 enum fit { FIT_TURN, FIT_VIEW };
+enum up { UP_X, UP_Y, UP_Z, UP_MINUS_X, UP_MINUS_Y, UP_MINUS_Z };
 enum align { ALIGN_CENTER, ALIGN_BASELINE };
 enum preset { PRESET_NONE, PRESET_PRODUCT, PRESET_DRAFT };
 enum light_frame { LIGHT_FRAME_VIEW, LIGHT_FRAME_WORLD };

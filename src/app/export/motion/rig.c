@@ -86,7 +86,8 @@ struct sized_camera rig_camera(const struct rig *rig, const struct rig_options *
     const double *up = rig->bounds.up, *front = rig->bounds.front, radius = rig->bounds.radius;
     double focal = rig->size.height / 2.0 / tan(rig->fov / 2 * RADIANS);
     double room = fmin(rig->size.width, rig->size.height) * (0.5 - rig->padding); /* the sphere's radius, in pixels */
-    double distance = radius * hypot(focal, room) / room;
+    double distance = rig->radii_away ? radius * rig->radii_away : radius * hypot(focal, room) / room;
+    room = rig->pixels_per_radius ? rig->pixels_per_radius : room;
     focal = (rig->orthographic ? room / radius : focal) * rig->zoom;
     struct pinhole camera = {
         .to_world[3][3] = 1, focal, focal, rig->size.width / 2.0, rig->size.height / 2.0, rig->orthographic};

@@ -12,6 +12,8 @@ struct rig_options {
     int seed;
     bool normalize;
     bool on_black;               /* by default, in place of a clear background */
+    bool on_sheet;               /* in place of files and cameras */
+    bool fills;                  /* the object is as large as these views allow, and need not fit from other sides */
     struct file_cameras cameras; /* if there are any, they stand in place of a layout */
     bool resize;                 /* the view's resolution beats theirs */
 };
@@ -21,6 +23,8 @@ struct rig {
     struct size size;
     double fov, zoom, padding, angle, elevation;
     bool orthographic;
+    /* Optional: in place of those that hold the bounding sphere. An orthographic camera takes only the second. */
+    double radii_away, pixels_per_radius;
     struct world_bounds bounds; /* in the written coordinates */
     double origin[3], scale;
     double side; /* the longest of the bounds, which are then about the origin; 0 if they are as in the world */

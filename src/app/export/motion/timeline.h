@@ -33,6 +33,18 @@ struct timeline {
     struct rig rig;          /* for views. Its bounds are the caller's to give. */
 };
 
+/* Views that are each a file, beside their cameras. */
+static inline bool motion_is_dataset(const struct motion *motion)
+{
+    return motion->kind == MOTION_VIEWS && !motion->views.on_sheet;
+}
+
+/* A sheet of the six views. */
+static inline bool motion_is_drawing(const struct motion *motion)
+{
+    return motion->views.on_sheet && motion->views.layout == RIG_AXES;
+}
+
 /* The number of frames in an item; 0 if that depends on the scene. */
 size_t motion_frames(const struct motion *motion);
 

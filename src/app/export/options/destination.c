@@ -20,8 +20,10 @@ static bool plan_views(struct destination *destination, struct error *err)
 {
     const char *text = destination->text;
     if (!destination->is_folder &&
-        (text_equal(text, OUTPUT_STDOUT) || path_has_extension(text, ENCODE_EXTENSIONS " .apng " VIDEO_EXTENSIONS)))
-        return error_at(err, NOWHERE, "`views` writes a folder for each scene, so -o must be DIR/, not `%s`", text);
+        (text_equal(text, OUTPUT_STDOUT) || path_has_extension(text, ENCODE_EXTENSIONS " .apng " VIDEO_EXTENSIONS))) {
+        error_at(err, NOWHERE, "`views` writes a folder for each scene, so -o must be DIR/, not `%s`", text);
+        return error_hint(err, "for one picture of all the views, add --sheet COLUMNS");
+    }
     destination->is_folder = true;
     return true;
 }
@@ -140,16 +142,17 @@ bool destination_plan(struct destination *destination, const struct export_optio
                                         .encoding = options->encoding};
     const struct codec *named = NULL;
     enum motion_kind kind = options->motion.kind;
-    if (!(kind == MOTION_STILL   ? plan_still(destination, &named, err)
-          : kind == MOTION_VIEWS ? plan_views(destination, err)
-                                 : plan_sequence(destination, &named, arena, err)))
+    bool dataset = motion_is_dataset(&options->motion);
+    if (!(kind == MOTION_STILL ? plan_still(destination, &named, err)
+          : dataset            ? plan_views(destination, err)
+                               : plan_sequence(destination, &named, arena, err)))
         return false;
     destination->is_stream = !destination->is_folder && (output_is_stdout(text) || file_is_special(text));
     bool typed = !destination->is_folder && !destination->pattern.after && !pattern_has_fields(text);
     destination->naming = typed ? OUTPUT_TYPED : OUTPUT_DERIVED;
     struct encoding *encoding = &destination->encoding;
-    if (!(kind == MOTION_VIEWS ? dataset_settle_channels(options->camera_format, encoding, arena, err)
-                               : channels_settle(encoding, named, arena, err)) ||
+    if (!(dataset ? dataset_settle_channels(options->camera_format, encoding, arena, err)
+                  : channels_settle(encoding, named, arena, err)) ||
         !check_files_for_each(destination, err))
         return false;
     note_unused_flags(destination, warnings);

@@ -1,6 +1,7 @@
 #include "app/export/worker/prepare.h"
 
 #include "app/export/fingerprint.h"
+#include "app/export/worker/fit_views.h"
 #include "app/export/worker/place_views.h"
 #include "app/files/notes.h"
 #include "app/process/oom.h"
@@ -98,6 +99,29 @@ static const char *name_ids(const struct setup *setup, struct arena *arena)
     return arena_adopt(arena, buffer_take(&text));
 }
 
+static uint64_t find_unmatched(const struct setup *setup, const struct entries *flags)
+{
+    uint64_t bits = 0;
+    for (size_t i = 0; i < setup->unmatched.count; i++)
+        bits |= UINT64_C(1) << (entries_find(flags, setup->unmatched.items[i]) - flags->items);
+    return bits;
+}
+
+static bool prepare_views(struct item *item, struct render_worker *worker, const struct request *request,
+                          struct error *err)
+{
+    const struct export_options *options = item->destination->options;
+    struct world_bounds bounds;
+    if (!renderer_measure(worker->renderer, request, &bounds, err) ||
+        (options->motion.views.fills && !fit_views(item, &bounds, worker->renderer, request, err)) ||
+        !place_views(item, &bounds, err))
+        return false;
+    if (motion_is_drawing(&options->motion))
+        item->drawing = drawing_plan(&item->timeline, &options->motion,
+                                     worker->scene.is_model ? worker->scene.objects.items->model->unit : NULL);
+    return true;
+}
+
 static bool prepare_item(struct item_list *list, struct item *item, struct render_worker *worker,
                          struct job_result *result)
 {
@@ -127,9 +151,8 @@ static bool prepare_item(struct item_list *list, struct item *item, struct rende
         return false;
     if (destination->encoding.kinds[CHANNEL_ID])
         item->texts[ITEM_IDS] = name_ids(setup, &list->arena);
-    struct world_bounds bounds;
-    if (motion->kind == MOTION_VIEWS &&
-        !(renderer_measure(worker->renderer, &request, &bounds, err) && place_views(item, &bounds, err)))
+    item->unmatched = find_unmatched(setup, &destination->options->view.hide);
+    if (motion->kind == MOTION_VIEWS && !prepare_views(item, worker, &request, err))
         return false;
     struct view last = view;
     if (item->count)

@@ -83,7 +83,7 @@ const struct dataset_file dataset_files[] = {
 bool dataset_file_belongs(const struct dataset_file *file, const struct item *item)
 {
     const struct export_options *options = item->destination->options;
-    return options->motion.kind == MOTION_VIEWS && file->formats >> options->camera_format & 1;
+    return motion_is_dataset(&options->motion) && file->formats >> options->camera_format & 1;
 }
 
 static const char *views_part(const struct item *item, struct arena *arena)

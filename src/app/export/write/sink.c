@@ -73,7 +73,9 @@ static bool open_sheet(struct sink *sink, struct warnings *warnings, struct erro
     const struct frames_desc *frames = &sink->frames;
     int64_t width = (int64_t)frames->size.width * sink->columns;
     int row = frames->size.height + (sink->labels ? fit_labels(sink) : 0);
-    int64_t height = row * (((int64_t)frames->count + sink->columns - 1) / sink->columns);
+    int band = sink->drawing ? drawing_band(frames->size) : 0; /* under each row, and once more at the foot */
+    row += band;
+    int64_t height = row * (((int64_t)frames->count + sink->columns - 1) / sink->columns) + band;
     if (!image_check_size(width, height, err))
         return error_hint(err, "give the sheet other columns, fewer frames or a lower resolution");
     if (!image_resize(&sink->strip, width, row, err))
@@ -87,6 +89,15 @@ static bool open_sheet(struct sink *sink, struct warnings *warnings, struct erro
     return true;
 }
 
+/* The strip's memory serves for the foot, which is less high. */
+static void add_foot(struct sink *sink)
+{
+    struct image foot = sink->strip;
+    foot.height = drawing_band(sink->frames.size);
+    drawing_write_foot(sink->drawing, sink->frames.size, sink->frames.background, &foot);
+    encoder_add(sink->encoder, &foot);
+}
+
 static bool add_to_sheet(struct sink *sink, const struct buffer *pixels, struct error *err)
 {
     struct size size = sink->frames.size;
@@ -95,11 +106,16 @@ static bool add_to_sheet(struct sink *sink, const struct buffer *pixels, struct 
                 column * size.width, 0);
     if (sink->labels)
         add_label(sink, column * size.width, sink->added - 1);
+    if (sink->drawing)
+        drawing_write_view(sink->drawing, sink->first + sink->added - 1, size, sink->frames.background, &sink->strip,
+                           column * size.width);
     if (column + 1 < sink->columns && sink->added < sink->frames.count)
         return true;
     image_fill(&sink->strip, (struct rect){used, 0, sink->strip.width - used, sink->strip.height},
                sink->frames.background);
     encoder_add(sink->encoder, &sink->strip);
+    if (sink->drawing && sink->added == sink->frames.count)
+        add_foot(sink);
     return sink->added == sink->frames.count || flush(sink, err);
 }
 

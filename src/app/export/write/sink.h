@@ -1,6 +1,7 @@
 /* Outputs that hold all of an item's frames. */
 #pragma once
 
+#include "app/export/drawing/drawing.h"
 #include "app/export/motion/vary.h"
 #include "app/files/output.h"
 #include "image/png/apng_write.h"
@@ -33,6 +34,8 @@ struct sink {
     enum output_name naming;
     int columns;                     /* for a sheet */
     const struct variations *labels; /* optional: whose values go under a sheet's frames */
+    const struct drawing *drawing;   /* optional: what is written on a sheet of the six views */
+    size_t first;                    /* the number of the first frame */
     struct frames_desc frames;
     struct encode_options encoding;
 

@@ -89,6 +89,8 @@ void writer_start(struct writer *writer)
                                  .naming = destination->naming,
                                  .columns = options->columns,
                                  .labels = options->motion.kind == MOTION_VALUES ? &options->motion.vary : NULL,
+                                 .drawing = motion_is_drawing(&options->motion) ? &item->drawing : NULL,
+                                 .first = item->first,
                                  .frames = item->frames,
                                  .encoding = item_encode_options(item)};
     if (destination->sink->open(&writer->sink, &writer->warnings, &item->error) && options->worker.strict)

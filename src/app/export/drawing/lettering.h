@@ -1,0 +1,13 @@
+/* Text in single strokes, of any size. It has what the names of views, numbers and units need; `x` is a times sign. */
+#pragma once
+
+#include "app/export/drawing/pen.h"
+
+/* Heights are of the capitals, in pixels. */
+enum { LETTERING_LEAST_HEIGHT = 8 };
+
+int lettering_pen_width(int height);
+int lettering_width(const char *text, int height);
+
+/* An `upright` text reads upwards. */
+void lettering_write(struct pen *pen, const char *text, struct pen_point centre, int height, bool upright);
