@@ -111,7 +111,7 @@ const struct setup *renderer_setup(struct renderer *renderer, const struct reque
     renderer->scene = request->scene->id;
     follow_edits(renderer, request->scene);
     struct digest settings = view_digest(&request->settings, false), places = view_digest(&request->settings, true);
-    if (setup->scene == request->scene && setup_suits_camera(setup, &request->settings) &&
+    if (setup->scene == request->scene && setup_suits_frame(setup, &request->settings) &&
         (renderer->warned ? digest_equal(places, renderer->settings_with_places)
                           : digest_equal(settings, renderer->settings)))
         return setup;

@@ -1,9 +1,12 @@
 #include "scene/setup.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
+#include "scene/cameras/framing_points.h"
 #include "scene/nodes/selection.h"
+#include "scene/section/section.h"
 #include "scene/settings/shader_settings.h"
 
 static int find_variant(const struct model *model, const char *name)
@@ -27,17 +30,19 @@ static void choose_origin(struct setup *setup, struct setup_object *items, size_
         memcpy(items[i].moment.origin, setup->origin, sizeof setup->origin);
 }
 
-bool setup_suits_camera(const struct setup *setup, const struct view *settings)
+bool setup_suits_frame(const struct setup *setup, const struct view *settings)
 {
     const struct camera *own = &setup->view.camera,
                         *wanted = VIEW_GIVES(settings, camera) ? &settings->camera : &setup->scene->view.camera;
+    if (setup->holds_time && setup_frame_view(setup, settings).time != setup->view.time)
+        return false;
     return !setup->recentred || (camera_gives(own, CAMERA_POSITION) == camera_gives(wanted, CAMERA_POSITION) &&
                                  glms_vec3_eqv(own->position, wanted->position));
 }
 
 bool setup_suits_poses(const struct setup *setup)
 {
-    bool far = setup->recentred;
+    bool far = setup->recentred || setup->has_own_models;
     for (size_t i = 0; !far && i < setup->objects.count; i++)
         far = moment_far_origin(setup->objects.items[i].object, &setup->objects.items[i].moment, (double[3]){0});
     return !far;
@@ -48,6 +53,39 @@ vec3s setup_point(const struct setup *setup, vec3s point)
     for (int c = 0; c < 3; c++)
         point.raw[c] = (float)(point.raw[c] - setup->origin[c]);
     return point;
+}
+
+static bool has_section(const struct setup_object *given)
+{
+    return given->view.section.side && given->object->model->part_count && !object_is_fullscreen(given->object);
+}
+
+/* Several models that the scene or the request cuts, in place of each by itself, are cut by one plane. */
+static bool cut_objects(struct setup *setup, struct setup_object *items, size_t count, const struct view *settings,
+                        struct error *err)
+{
+    struct section_target *targets = NULL;
+    size_t target_count = 0, models = 0;
+    for (size_t i = 0; i < count; i++)
+        models += !object_is_fullscreen(items[i].whole);
+    for (size_t i = 0; i < count; i++)
+        if (has_section(&items[i]))
+            *ARRAY_PUSH(targets, target_count) = (struct section_target){
+                items[i].object, items[i].moment, items[i].view.section,
+                models > 1 && (VIEW_GIVES(settings, section) || !VIEW_GIVES(&items[i].object->view, section))};
+    bool ok = !targets || section_apply(targets, target_count, setup->view.time, setup->scene->path, &setup->warnings,
+                                        &setup->arena, err);
+    const struct section_target *next = targets;
+    for (struct setup_object *given = items; ok && next && given < items + count; given++) {
+        if (!has_section(given))
+            continue;
+        given->uncut = object_moves(given->object, &given->moment) ? given->object->model : NULL;
+        given->object = next++->object;
+        setup->holds_time |= given->uncut != NULL;
+        setup->has_own_models = setup->has_section = true;
+    }
+    free(targets);
+    return ok;
 }
 
 static bool set_up_objects(struct setup *setup, struct scene *scene, struct objects objects,
@@ -71,7 +109,7 @@ static bool set_up_objects(struct setup *setup, struct scene *scene, struct obje
             return false;
     }
     choose_origin(setup, items, objects.count);
-    return true;
+    return cut_objects(setup, items, objects.count, settings, err);
 }
 
 /* A variant that is asked for may be missing from some models, but not from all that it is asked of. */
@@ -224,6 +262,9 @@ bool setup_make(struct setup *setup, struct scene *scene, const struct view *set
     gather_lights(setup);
     warn_of_fitting(setup);
     warn_of_mesh(setup);
+    if (setup->view.section.side && !setup->has_section)
+        warnings_note(&setup->warnings, WARNING_SETTING_UNUSED, IN_FILE(scene->path), "leave it out",
+                      "the setting `section` has no mesh to cut");
     warn_of_undrawn(setup);
     for (size_t i = 0; i < setup->objects.count; i++)
         warn_of_maps(setup, setup->objects.items[i].object);

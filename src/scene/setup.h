@@ -10,6 +10,7 @@ struct setup_object {
     struct moment moment;       /* at time 0 */
     int variant;                /* the index of one of its model's, or -1 */
     const struct object *whole; /* before any of its parts were left out */
+    const struct model *uncut;  /* optional: what a camera is fitted to, since what a section leaves of it changes */
 };
 
 struct setup_objects {
@@ -38,6 +39,8 @@ struct setup {
     size_t light_count;
     const struct model_camera *model_camera; /* optional */
     const struct setup_object *camera_carrier;
+    bool has_section;
+    bool holds_time;     /* a section has cut what moves, as it is at the view's time */
     bool has_own_models; /* made from the scene's. They end with the setup, so what is cached of them must too. */
     struct {
         const char **items;
@@ -48,11 +51,11 @@ struct setup {
 };
 
 /* Fills a zeroed setup; setup_finish is due in any case, and may come after the scene's end. It keeps its own copy of
- * the settings, and serves all that have the same view_digest and a camera that it suits. */
+ * the settings, and serves all that have the same view_digest and a camera and a time that it suits. */
 bool setup_make(struct setup *setup, struct scene *scene, const struct view *settings, struct error *err);
 void setup_finish(struct setup *setup);
 
-bool setup_suits_camera(const struct setup *setup, const struct view *settings);
+bool setup_suits_frame(const struct setup *setup, const struct view *settings);
 
 /* After objects have moved. */
 bool setup_suits_poses(const struct setup *setup);

@@ -48,6 +48,10 @@ static void paint(struct material *material, vec4s encoded)
 struct material_use material_use_of(const struct setup_object *given, size_t part)
 {
     struct material_use use = {given->object, &given->view, given->object->model->parts[part].surface};
+    if (use.surface->cap && use.view->shading != SHADING_NORMALS && use.view->shading != SHADING_WIREFRAME) {
+        use.material = *use.surface->material;
+        return use;
+    }
     use.material = material_resolve(setup_material(given, part), &use.object->material,
                                     material_has_attribute(&use, ATTRIBUTE_COLOR));
     if (use.material.stand_in && VIEW_GIVES(use.view, color))

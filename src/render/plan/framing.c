@@ -18,8 +18,8 @@ static void add_points(struct framing_points *points, const struct instances *in
         const struct setup_object *given = &instances->objects.items[i];
         struct moment moment = moment_at(given->moment, view->time);
         struct object object = *given->object;
-        object.model = instances->models[i];
-        framing_points_add(points, &object, &moment, view->fit == FIT_TURN, only_seen ? next : NULL);
+        object.model = given->uncut ? given->uncut : instances->models[i];
+        framing_points_add(points, &object, &moment, view->fit == FIT_TURN, only_seen && !given->uncut ? next : NULL);
     }
     free(seen);
 }

@@ -1,5 +1,6 @@
 #include "render/plan/posing.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,6 +106,12 @@ static void add_instance(struct order *order, const struct draw *draw, const str
                          const vec2s *depth_terms)
 {
     struct posed_instance instance = {draw, part, id, draw->cull, depth_terms};
+    if (draw->phase != PHASE_FIRST) {
+        size_t index = order->sorted_count;
+        float depth = draw->phase == PHASE_WIREFRAME_FACES ? -INFINITY : -FLT_MAX;
+        *ARRAY_PUSH(order->sorted, order->sorted_count) = (struct sorted_instance){instance, depth, index};
+        return;
+    }
     if (!draw->sorted) {
         *ARRAY_PUSH(order->items, order->count) = instance;
         return;

@@ -10,6 +10,9 @@
 struct plan;
 struct step;
 
+/* A wireframe's faces hide only lines, so they come after other opaque draws, and the lines after them. */
+enum draw_phase { PHASE_FIRST, PHASE_WIREFRAME_FACES, PHASE_WIREFRAME_LINES };
+
 /* Every instance of one group, or one of glshot's own quads. */
 struct draw {
     const struct setup_object *given;
@@ -25,6 +28,7 @@ struct draw {
     enum depth depth;
     enum blend blend;
     struct draw_state state;
+    enum draw_phase phase;
     bool translucent;   /* in the picture it is blended, whatever it is here */
     bool by_coverage;   /* a cut-out that is blended by the share of each pixel that it covers */
     bool sorted;        /* its instances are drawn after the others, far to near */

@@ -41,8 +41,21 @@ static void use_material(const struct step *step, struct draw *draw)
     draw->sorted = use->material.alpha == ALPHA_BLEND || layer;
     if (draw->sorted && !object_gives(object, OBJECT_DEPTH))
         draw->depth = DEPTH_TEST;
-    if (use->view->shading == SHADING_WIREFRAME && mesh_has_surface(draw->mesh))
-        draw->mesh = scene_cache_mesh(step->plan->cache, draw->mesh, MESH_WIREFRAME);
+}
+
+/* Its faces are drawn for their depths alone, to hide the lines behind them. */
+static void use_wireframe(struct step *step, struct draw *draw, struct draw_style style)
+{
+    const struct object *object = draw->given->object;
+    if (!style.caster && !style.unordered && !step->desc.bake && !object_gives(object, OBJECT_DEPTH) &&
+        !object_gives(object, OBJECT_POLYGON_OFFSET) && !draw_state_is_selective(&draw->state)) {
+        struct draw *faces = ARRAY_PUSH(step->list.draws, step->list.count);
+        *faces = *draw;
+        faces->state = (struct draw_state){.polygon_offset = {1.5F, 8}, .hidden = ALL_HIDDEN};
+        faces->phase = PHASE_WIREFRAME_FACES;
+        draw->phase = PHASE_WIREFRAME_LINES;
+    }
+    draw->mesh = scene_cache_mesh(step->plan->cache, draw->mesh, MESH_WIREFRAME);
 }
 
 static void apply_style(struct draw *draw, struct draw_style style)
@@ -111,6 +124,8 @@ bool objects_add_group(struct step *step, const struct instances *instances, siz
     else if (!use_own_shader(step, &draw, err))
         return false;
     apply_style(&draw, style);
+    if (!draw.shader && drawn->use.view->shading == SHADING_WIREFRAME && mesh_has_surface(draw.mesh))
+        use_wireframe(step, &draw, style);
     choose_sides(step, &draw, style);
     *ARRAY_PUSH(step->list.draws, step->list.count) = draw;
     return true;

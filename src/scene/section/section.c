@@ -1,204 +1,117 @@
 #include "scene/section/section.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/map.h"
-#include "scene/section/cap.h"
-#include "scene/section/cut.h"
+#include "scene/cameras/framing_points.h"
+#include "scene/section/slice.h"
 
 /* Of the largest coordinate: what floats and a node's matrix may be off by. */
 #define ROUNDING 1e-6
 
-struct span {
-    double low, high;
-};
+static const struct slice_span NO_SPAN = {INFINITY, -INFINITY};
 
-/* What becomes of one of the model's parts. */
-struct outcome {
-    bool kept, crossed; /* any of it is; the plane passes through it */
-    bool settled;       /* it is known whether it is part of a solid */
-    bool open;
-    const struct surface *cap; /* optional: of the solid whose first part it is */
-    struct outcome *next;      /* that is not settled, and has the same transform */
-};
-
-struct slicer {
-    const struct model *model;
-    struct pose pose;
-    struct section_plane plane; /* in the model's space */
-    struct outcome *outcomes;
-    struct section_result result;
-    struct arena *arena;
-};
-
-static struct section_plane plane_for(const struct section_plane *plane, const struct posed_part *part)
+static bool check_object(const struct object *object, struct error *err)
 {
-    struct section_plane own = {.rounding = plane->rounding};
-    for (int c = 0; c < 4; c++)
-        for (int r = 0; r < 4; r++)
-            own.row[c] += plane->row[r] * part->transform.raw[c][r];
-    return own;
+    bool can = !object_counts_vertices(object);
+    for (const struct part *part = object->model->parts; part < object->model->parts + object->model->part_count;
+         part++)
+        can &= part->surface->mesh.points && part->surface->mesh.kind == MESH_ORDINARY;
+    if (can)
+        return true;
+    error_at(err, object->place, "a section cannot cut this object, whose shader works out where its vertices are");
+    return error_hint(err, "give `section` to the other objects, and not to the whole scene");
 }
 
-/* Of the distances beyond the plane. */
-static void widen(struct span *span, const struct section_plane *plane, const struct posed_part *part)
+static struct pose pose_of(const struct section_target *target, double time, struct arena *arena)
 {
-    const struct section_plane own = plane_for(plane, part);
-    for (size_t r = 0; r < part->mesh->range_count; r++) {
-        const struct draw_range *range = &part->mesh->ranges[r];
-        for (size_t i = range->first; i < range->first + range->count; i++) {
-            double distance =
-                section_distance(&own, vec3_at(part->mesh->points, part->mesh->indices ? part->mesh->indices[i] : i));
-            *span = (struct span){distance < span->low ? distance : span->low, distance > span->high ? distance : span->high};
-        }
-    }
+    const struct moment moment = moment_at(target->moment, time);
+    return target->shared
+               ? moment_pose(target->object, &moment, arena)
+               : pose_model(target->object->model, moment.clip, moment.clip_time, glms_mat4_identity(), arena);
 }
 
-static struct span measure(const struct model *model, const struct clip *clip, int axis)
+/* Where the pose's zero lies on the axis. */
+static double origin_of(const struct section_target *target)
+{
+    return (target->shared ? target->moment.origin : target->object->model->origin)[target->section.axis];
+}
+
+/* At time 0, so that the plane stands still. */
+static struct slice_span widened(struct slice_span span, const struct section_target *target)
 {
     struct arena arena = {0};
-    const struct pose pose = pose_points(model, clip, 0, glms_mat4_identity(), &arena);
+    const struct pose pose = pose_of(target, 0, &arena);
     struct section_plane plane = {0};
-    plane.row[axis] = 1;
-    struct span span = {INFINITY, -INFINITY};
-    for (size_t i = 0; i < model->part_count; i++)
-        if (!pose.nodes[model->parts[i].node].hidden)
-            widen(&span, &plane, &pose.parts[i]);
+    plane.row[target->section.axis] = 1;
+    slice_measure(target->object->model, &pose, &plane, &span);
     arena_finish(&arena);
-    return span.low <= span.high ? span : (struct span){0};
+    return span;
 }
 
-/* Takes the parts in the list as one surface. Unless that is the last try, one that is not closed is left unsettled. */
-static void cap_solid(struct slicer *slicer, struct outcome *first, bool last_try)
+static struct section_plane plane_of(const struct section_target *target, struct slice_span span)
 {
-    const struct mesh **meshes = NULL;
-    size_t count = 0;
-    struct outcome *crossed = NULL;
-    for (struct outcome *each = first; each; each = each->next) {
-        POINTER_PUSH(meshes, count) = slicer->pose.parts[each - slicer->outcomes].mesh;
-        crossed = crossed || !each->crossed ? crossed : each;
-    }
-    if (crossed) {
-        const struct section_plane plane = plane_for(&slicer->plane, &slicer->pose.parts[first - slicer->outcomes]);
-        struct contours contours = contours_find(meshes, count, &plane);
-        bool settled = last_try || !contours.open;
-        crossed->cap = settled ? cap_make(&contours, &plane, &slicer->result.intricate, slicer->arena) : NULL;
-        slicer->result.open |= settled && contours.open;
-        for (struct outcome *each = first; each; each = each->next) {
-            each->settled = settled;
-            each->open = contours.open;
-        }
-        contours_finish(&contours);
-    }
-    free((void *)meshes);
+    const struct section *section = &target->section;
+    span = span.low <= span.high ? span : (struct slice_span){0};
+    struct section_plane plane = {.rounding = ROUNDING * fmax(fabs(span.low), fabs(span.high))};
+    plane.row[section->axis] = section->side;
+    plane.row[3] =
+        -section->side * (section->through_middle ? (span.low + span.high) / 2 : section->at - origin_of(target));
+    return plane;
 }
 
-/* A node's parts mostly make a solid, and that gets a cap with the node's id. Where they do not, all that share a
- * transform may, as in a file that has a node for each face. */
-static void cap_solids(struct slicer *slicer, bool by_node)
-{
-    struct map firsts = {0};
-    bool *leads = memory_zeroed(slicer->model->part_count + 1, sizeof *leads);
-    for (size_t i = slicer->model->part_count; i-- > 0;) {
-        struct outcome *outcome = &slicer->outcomes[i];
-        if (outcome->settled)
-            continue;
-        float key[17];
-        memcpy(key, &slicer->pose.parts[i].transform, sizeof(mat4s));
-        memcpy(&key[16], &(int){by_node ? slicer->model->parts[i].node : 0}, sizeof(int));
-        void **slot = map_slot(&firsts, key, sizeof key);
-        outcome->next = *slot;
-        *slot = outcome;
-        leads[i] = true;
-        if (outcome->next)
-            leads[outcome->next - slicer->outcomes] = false;
-    }
-    for (size_t i = 0; i < slicer->model->part_count; i++)
-        if (leads[i])
-            cap_solid(slicer, &slicer->outcomes[i], !by_node);
-    map_finish(&firsts, NULL);
-    free(leads);
-}
-
-static const struct material *two_sided(const struct material *material, struct arena *arena)
-{
-    struct material *copy = material ? ARENA_CLONE(arena, *material) : NULL;
-    if (copy)
-        copy->double_sided = true;
-    return copy;
-}
-
-/* The inside of what is left open now shows. */
-static void show_inside(struct surface *surface, size_t variant_count, struct arena *arena)
-{
-    surface->material = two_sided(surface->material, arena);
-    const struct material **variants =
-        surface->variant_materials ? arena_zeroed(arena, variant_count, sizeof(void *)) : NULL;
-    for (size_t i = 0; variants && i < variant_count; i++)
-        variants[i] = two_sided(surface->variant_materials[i], arena);
-    surface->variant_materials = variants;
-}
-
-/* The part with a surface that has its pose as its shape. */
-static struct part part_with(const struct slicer *slicer, size_t index, const struct surface *surface)
-{
-    const struct part *given = &slicer->model->parts[index];
-    struct part part = {given->node, surface, .instance = given->instance};
-    if (given->skin) {
-        mat4s to_node = glms_mat4_mul(glms_mat4_inv(slicer->pose.nodes[given->node].matrix),
-                                      slicer->pose.parts[index].transform);
-        part.instance = ARENA_CLONE(slicer->arena, to_node);
-    }
-    return part;
-}
-
-static const struct model *assemble(struct slicer *slicer)
-{
-    struct model model = *slicer->model;
-    struct part *parts = NULL;
-    model.part_count = 0;
-    for (size_t i = 0; i < slicer->model->part_count; i++) {
-        const struct outcome *outcome = &slicer->outcomes[i];
-        struct part part = slicer->model->parts[i];
-        if (outcome->crossed) {
-            const struct section_plane plane = plane_for(&slicer->plane, &slicer->pose.parts[i]);
-            struct surface *cut = cut_surface(&slicer->pose.parts[i], &plane, slicer->arena);
-            if (outcome->open)
-                show_inside(cut, model.variant_count, slicer->arena);
-            part = part_with(slicer, i, cut);
-        }
-        if (outcome->kept && part.surface->mesh.range_count)
-            *ARRAY_PUSH(parts, model.part_count) = part;
-        if (outcome->cap)
-            *ARRAY_PUSH(parts, model.part_count) = part_with(slicer, i, outcome->cap);
-    }
-    model.parts = arena_adopt(slicer->arena, parts);
-    return ARENA_CLONE(slicer->arena, model);
-}
-
-struct section_result section_cut(const struct model *model, const struct section *section, const struct clip *clip,
-                                  double time, struct arena *arena)
+static void cut(struct section_target *target, const struct section_plane *plane, double time, const char *path,
+                struct warnings *warnings, struct arena *arena)
 {
     struct arena scratch = {0};
-    const struct span span = measure(model, clip, section->axis);
-    const double origin = model->origin[section->axis];
-    struct slicer slicer = {model,
-                            pose_model(model, clip, time, glms_mat4_identity(), &scratch),
-                            {.rounding = ROUNDING * fmax(fabs(span.low), fabs(span.high))},
-                            arena_zeroed(&scratch, model->part_count, sizeof *slicer.outcomes),
-                            {.low = origin + span.low, .high = origin + span.high},
-                            arena};
-    slicer.plane.row[section->axis] = section->side;
-    slicer.plane.row[3] = -section->side * (section->through_middle ? (span.low + span.high) / 2 : section->at - origin);
-    for (size_t i = 0; i < model->part_count; i++) {
-        struct span own = {INFINITY, -INFINITY};
-        widen(&own, &slicer.plane, &slicer.pose.parts[i]);
-        slicer.outcomes[i] = (struct outcome){own.low < 0, own.low < 0 && own.high >= 0};
-    }
-    cap_solids(&slicer, true);
-    cap_solids(&slicer, false);
-    slicer.result.model = assemble(&slicer);
+    const struct pose pose = pose_of(target, time, &scratch);
+    struct object object = *target->object;
+    const struct slice slice = slice_model(object.model, &pose, plane, arena);
     arena_finish(&scratch);
-    return slicer.result;
+    const struct place place = IN_FILE(object.model->path ? object.model->path : path);
+    if (slice.open)
+        warnings_note(warnings, WARNING_APPROXIMATED, place, "for a cap, fill its holes",
+                      "the section passes through a mesh that is not closed, which is left open");
+    if (slice.intricate)
+        warnings_note(warnings, WARNING_PART_LEFT_OUT, place, "cut at another place, or simplify the mesh",
+                      "the section has too many contours for its cap to be filled rightly");
+    object.model = slice.model;
+    target->object = ARENA_CLONE(arena, object);
+}
+
+static bool refuse_miss(const struct section_target *target, struct slice_span span, const char *path,
+                        struct error *err)
+{
+    const double origin = origin_of(target);
+    const int axis = 'x' + target->section.axis;
+    if (span.low == span.high) {
+        error_at(err, IN_FILE(path), "the section cuts nothing, since all lies flat at %c=%.9g", axis,
+                 origin + span.low);
+        return error_hint(err, "cut along another axis");
+    }
+    error_at(err, IN_FILE(path), "the section at %c=%.9g %s", axis, target->section.at,
+             target->section.side * (target->section.at - origin - span.low) > 0 &&
+                     target->section.side * (target->section.at - origin - span.high) > 0
+                 ? "cuts nothing away"
+                 : "leaves nothing");
+    return error_hint(err, "give a place between %.7g and %.7g, in the %s's own coordinates", origin + span.low,
+                      origin + span.high, target->shared ? "scene" : "model");
+}
+
+bool section_apply(struct section_target *targets, size_t count, double time, const char *path,
+                   struct warnings *warnings, struct arena *arena, struct error *err)
+{
+    struct slice_span shared = NO_SPAN, span = NO_SPAN;
+    for (size_t i = 0; i < count; i++) {
+        if (!check_object(targets[i].object, err))
+            return false;
+        shared = targets[i].shared ? widened(shared, &targets[i]) : shared;
+    }
+    bool meets = false;
+    for (struct section_target *target = targets; target < targets + count; target++) {
+        span = target->shared ? shared : widened(NO_SPAN, target);
+        const struct section_plane plane = plane_of(target, span);
+        vec3s ends[2] = {glms_vec3_fill((float)span.low), glms_vec3_fill((float)span.high)};
+        meets |= object_moves(target->object, &target->moment) || span.low > span.high ||
+                 (section_distance(&plane, ends[0]) < 0) != (section_distance(&plane, ends[1]) < 0);
+        cut(target, &plane, time, path, warnings, arena);
+    }
+    return meets || refuse_miss(&targets[count - 1], span, path, err);
 }

@@ -1,17 +1,15 @@
-/* A model, cut by a plane. */
+/* The setting `section`, applied to a list of objects. */
 #pragma once
 
-#include "model/model.h"
-#include "scene/settings/read_section.h"
+#include "scene/objects/moment.h"
 
-struct section_result {
-    const struct model *model; /* it may have no parts */
-    double low, high;          /* of the whole model along the axis, at the start of its clip */
-    bool open;                 /* the plane meets a mesh that is not closed, which is left open */
-    bool intricate;            /* a cap is not right, since it would have taken too long */
+struct section_target {
+    const struct object *object; /* it is replaced by a copy with what is left */
+    struct moment moment;        /* at time 0 */
+    struct section section;
+    bool shared; /* all such have one plane, in the scene's coordinates */
 };
 
-/* Each of its meshes must have `points`, which are its positions. With a clip, the result holds only for that time in
- * it. It refers to the model, and otherwise belongs to the arena. */
-struct section_result section_cut(const struct model *model, const struct section *section, const struct clip *clip,
-                                  double time, struct arena *arena);
+/* Refuses objects that cannot be cut, and planes that cut none. `path` is the scene's. */
+bool section_apply(struct section_target *targets, size_t count, double time, const char *path,
+                   struct warnings *warnings, struct arena *arena, struct error *err);

@@ -247,6 +247,8 @@ static void describe_value(const struct field *field, const void *value, struct 
         buffer_puts(out, field_choice_name(arena, field->choices, *(const int *)value));
     } else if (holds_text(field)) {
         buffer_puts(out, *(const char *const *)value);
+    } else if (field->read == field_section) {
+        section_describe(value, out);
     } else if (field->read == read_picture_size) {
         const struct size *size = value;
         buffer_puts(out, size->width ? text_format(arena, "%dx%d", size->width, size->height) : "source");

@@ -3,6 +3,7 @@
 
 #include "scene/cameras/read_camera.h"
 #include "scene/objects/read_texture.h"
+#include "scene/settings/read_section.h"
 
 enum view_trait {
     VIEW_PER_FRAME = 1,  /* it can change from one frame to the next at no cost */
