@@ -19,7 +19,7 @@ struct ring {
 
 struct filler {
     const float *points;
-    int x, y; /* the axes that they are seen along */
+    struct section_axes axes;
     struct ring *rings;
     size_t count;
     long steps_left;
@@ -30,7 +30,7 @@ struct filler {
 static vec2s point_of(const struct filler *filler, const struct contour *contour, size_t index)
 {
     const float *point = filler->points + 3 * (contour->first + (index < contour->count ? index : 0));
-    return (vec2s){{point[filler->x], point[filler->y]}};
+    return (vec2s){{point[filler->axes.x], point[filler->axes.y]}};
 }
 
 static struct ring measure(const struct filler *filler, const struct contour *contour)
@@ -39,7 +39,8 @@ static struct ring measure(const struct filler *filler, const struct contour *co
     struct ring ring = {contour, 0, first, first, .next_hole = NONE};
     for (size_t i = 1; i < contour->count; i++) {
         vec2s a = point_of(filler, contour, i), b = point_of(filler, contour, i + 1);
-        ring.area += ((double)a.x - first.x) * ((double)b.y - first.y) - ((double)b.x - first.x) * ((double)a.y - first.y);
+        ring.area +=
+            ((double)a.x - first.x) * ((double)b.y - first.y) - ((double)b.x - first.x) * ((double)a.y - first.y);
         ring.low = (vec2s){{fminf(ring.low.x, a.x), fminf(ring.low.y, a.y)}};
         ring.high = (vec2s){{fmaxf(ring.high.x, a.x), fmaxf(ring.high.y, a.y)}};
     }
@@ -141,9 +142,10 @@ static const struct surface *make_surface(const struct filler *filler, size_t ro
     material.roughness = 0.9;
     material.alpha = ALPHA_OPAQUE;
     material.stand_in = false;
-    struct surface cap = {.mesh = {.vertices.rows = rows, .points = arena_copy(arena, filler->points, rows, sizeof normal)},
-                          .material = ARENA_CLONE(arena, material),
-                          .cap = true};
+    struct surface cap = {
+        .mesh = {.vertices.rows = rows, .points = arena_copy(arena, filler->points, rows, sizeof normal)},
+        .material = ARENA_CLONE(arena, material),
+        .cap = true};
     float *normals = arena_zeroed(arena, rows, sizeof normal);
     for (size_t i = 0; i < rows; i++)
         vec3_store(normals, i, normal);
@@ -157,10 +159,7 @@ const struct surface *cap_make(const struct contours *contours, const struct sec
                                struct arena *arena)
 {
     const vec3s normal = vec3_unit((vec3s){{(float)plane->row[0], (float)plane->row[1], (float)plane->row[2]}});
-    int axis = fabsf(normal.x) > fabsf(normal.y) ? 0 : 1;
-    axis = fabsf(normal.raw[axis]) > fabsf(normal.z) ? axis : 2;
-    bool turned = normal.raw[axis] < 0;
-    struct filler filler = {contours->points, (axis + 1 + turned) % 3, (axis + 2 - turned) % 3,
+    struct filler filler = {contours->points, section_axes_of(plane),
                             memory_zeroed(contours->count + 1, sizeof *filler.rings), .steps_left = MOST_STEPS};
     for (size_t i = 0; i < contours->count; i++) {
         filler.rings[filler.count] = measure(&filler, &contours->items[i]);

@@ -16,6 +16,7 @@ struct shells {
 /* Where a triangle's side passes through the plane. Ends 2N and 2N + 1 are those of one triangle's segment. */
 struct end {
     vec3s point;
+    float angle; /* of the way to the other end, counter-clockwise as seen from the side that is cut away */
     uint32_t shell, number;
 };
 
@@ -84,6 +85,12 @@ static bool find_segment(const struct welded *mesh, uint32_t triangle, const str
     return found && !glms_vec3_eqv(out[0], out[1]);
 }
 
+static float angle_of(const struct section_plane *plane, vec3s from, vec3s to)
+{
+    const struct section_axes axes = section_axes_of(plane);
+    return atan2f(to.raw[axes.y] - from.raw[axes.y], to.raw[axes.x] - from.raw[axes.x]);
+}
+
 static struct end *find_ends(const struct welded *mesh, const struct section_plane *plane, size_t *count, bool *open)
 {
     struct shells shells = {memory_resize(NULL, mesh->triangle_count + 1, sizeof *shells.parents),
@@ -99,7 +106,7 @@ static struct end *find_ends(const struct welded *mesh, const struct section_pla
         uint32_t shell = shell_of(&shells, i);
         *open |= shells.open[shell];
         for (int e = 0; !shells.open[shell] && e < 2; e++) {
-            struct end end = {segment[e], shell, (uint32_t)*count};
+            struct end end = {segment[e], angle_of(plane, segment[e], segment[!e]), shell, (uint32_t)*count};
             *ARRAY_PUSH(ends, *count) = end;
         }
     }
@@ -108,7 +115,7 @@ static struct end *find_ends(const struct welded *mesh, const struct section_pla
     return ends;
 }
 
-/* At one point, starts come before finishes. */
+/* At one point they go by angle, and then starts come before finishes. */
 static int by_shell_and_point(const void *a, const void *b)
 {
     const struct end *first = a, *second = b;
@@ -117,6 +124,8 @@ static int by_shell_and_point(const void *a, const void *b)
     for (int c = 0; c < 3; c++)
         if (first->point.raw[c] != second->point.raw[c])
             return first->point.raw[c] < second->point.raw[c] ? -1 : 1;
+    if (first->angle != second->angle)
+        return first->angle < second->angle ? -1 : 1;
     if (first->number % 2 != second->number % 2)
         return first->number % 2 ? 1 : -1;
     return first->number < second->number ? -1 : 1;
@@ -128,16 +137,30 @@ static void pair_ends(uint32_t *partners, const struct end *a, const struct end 
     partners[b->number] = a->number;
 }
 
-/* Across a crack, two ends differ by rounding. Each shell has an even number of those. */
+/* The solid lies to the left of a segment. Where several meet, each start takes the finish across that solid, so that
+ * contours touch and do not cross. */
+static void pair_round_point(const struct end *ends, size_t count, uint32_t *partners, uint32_t *stack)
+{
+    for (size_t i = 0, waiting = 0; i < 2 * count; i++) {
+        const struct end *end = &ends[i % count];
+        if (i < count && end->number % 2 == 0)
+            stack[waiting++] = (uint32_t)i;
+        else if (end->number % 2 && partners[end->number] == NONE && waiting)
+            pair_ends(partners, &ends[stack[--waiting]], end);
+    }
+}
+
+/* Across a crack two ends differ by rounding, and beside a face that winds wrongly both may be starts. Each shell has
+ * an even number of those. */
 static void pair_nearest(const struct end *ends, size_t count, uint32_t *partners)
 {
     enum { MOST_TRIES = 4096 };
     for (const struct end *end = ends; end < ends + count; end++) {
         const struct end *best = NULL;
         float least = INFINITY;
-        for (const struct end *other = end + 1; partners[end->number] == NONE && other < ends + count &&
-                                                other->shell == end->shell && (!best || other - end < MOST_TRIES) &&
-                                                other->point.x - end->point.x <= least;
+        for (const struct end *other = end + 1;
+             partners[end->number] == NONE && other < ends + count && other->shell == end->shell &&
+             (!best || other - end < MOST_TRIES) && other->point.x - end->point.x <= least;
              other++) {
             float distance = glms_vec3_distance(end->point, other->point);
             if (partners[other->number] == NONE && (!best || distance < least)) {
@@ -153,7 +176,10 @@ static void pair_nearest(const struct end *ends, size_t count, uint32_t *partner
 /* For each end, the one at which its contour goes on. */
 static uint32_t *find_partners(const struct end *ends, size_t count)
 {
-    uint32_t *partners = memory_resize(NULL, count, sizeof *partners);
+    uint32_t *partners = memory_resize(NULL, count, sizeof *partners),
+             *stack = memory_resize(NULL, count, sizeof *stack);
+    for (size_t i = 0; i < count; i++)
+        partners[i] = NONE;
     struct end *sorted = memcpy(memory_resize(NULL, count, sizeof *ends), ends, count * sizeof *ends);
     qsort(sorted, count, sizeof *sorted, by_shell_and_point);
     size_t unpaired = 0;
@@ -161,14 +187,12 @@ static uint32_t *find_partners(const struct end *ends, size_t count)
         while (next < count && sorted[next].shell == sorted[first].shell &&
                glms_vec3_eqv(sorted[next].point, sorted[first].point))
             next++;
-        size_t last = next - 1;
-        for (; first < last; first++, last--)
-            pair_ends(partners, &sorted[first], &sorted[last]);
-        if (first == last) {
-            partners[sorted[first].number] = NONE;
-            sorted[unpaired++] = sorted[first];
-        }
+        pair_round_point(sorted + first, next - first, partners, stack);
+        for (size_t i = first; i < next; i++)
+            if (partners[sorted[i].number] == NONE)
+                sorted[unpaired++] = sorted[i];
     }
+    free(stack);
     pair_nearest(sorted, unpaired, partners);
     free(sorted);
     return partners;

@@ -8,6 +8,19 @@ struct section_plane {
     double rounding; /* a point this near is on it */
 };
 
+/* The two axes that show the plane best, with y counter-clockwise of x as seen from the side that is cut away. */
+struct section_axes {
+    int x, y;
+};
+
+static inline struct section_axes section_axes_of(const struct section_plane *plane)
+{
+    int normal = fabs(plane->row[0]) > fabs(plane->row[1]) ? 0 : 1;
+    normal = fabs(plane->row[normal]) > fabs(plane->row[2]) ? normal : 2;
+    bool turned = plane->row[normal] < 0;
+    return (struct section_axes){(normal + 1 + turned) % 3, (normal + 2 - turned) % 3};
+}
+
 /* A point is kept if this is negative. So a face that lies in the plane goes, and a cap takes its place. */
 static inline double section_distance(const struct section_plane *plane, vec3s point)
 {
