@@ -9,6 +9,7 @@ enum { SIDE = 5, SOLIDS = 150 };
 struct solid {
     bool cells[SIDE][SIDE][SIDE];
     int cell_count;
+    bool plain; /* it has no T-junctions */
     vec3s *corners;
     size_t corner_count;
 };
@@ -39,7 +40,7 @@ static void add_face(struct solid *solid, const int at[3], int axis, int side)
         corners[i].raw[(axis + 1 + side) % 3] += (float)(i >= 2);
     }
     add_triangle(solid, corners[0], corners[2], corners[3]);
-    vec3s junction = unit_random(4) ? corners[2] : glms_vec3_lerp(corners[0], corners[2], 0.37F);
+    vec3s junction = solid->plain || unit_random(4) ? corners[2] : glms_vec3_lerp(corners[0], corners[2], 0.37F);
     add_triangle(solid, corners[0], corners[1], junction);
     add_triangle(solid, junction, corners[1], corners[2]);
 }
@@ -158,5 +159,33 @@ TEST(a_solid_is_capped_however_its_faces_wind_and_not_once_it_has_a_hole)
                            1e-6);
     }
     free(cube.corners);
+    arena_finish(&arena);
+}
+
+static void add_cube(struct solid *solid, vec3s offset, bool backed)
+{
+    size_t first = solid->corner_count;
+    for (int face = 0; face < 6; face++)
+        add_face(solid, (int[3]){0}, face / 2, face % 2);
+    for (size_t i = first, end = solid->corner_count; i < end; i++)
+        solid->corners[i] = glms_vec3_add(solid->corners[i], offset);
+    for (size_t i = first, end = solid->corner_count; backed && i < end; i += 3)
+        add_triangle(solid, solid->corners[i], solid->corners[i + 2], solid->corners[i + 1]);
+}
+
+TEST(a_section_caps_solids_that_overlap_once_and_one_whose_faces_are_back_to_back)
+{
+    struct arena arena = {0};
+    struct solid cubes = {.plain = true};
+    add_cube(&cubes, (vec3s){{0, 0, 0}}, false);
+    add_cube(&cubes, (vec3s){{0.5F, 0.25F, 0}}, false);
+    add_cube(&cubes, (vec3s){{5, 0, 0}}, true);
+    for (size_t i = 0; i < cubes.corner_count; i++) /* so that sides cross between the heights of their ends */
+        cubes.corners[i] = glms_vec3_rotate(cubes.corners[i], 0.4F, (vec3s){{0, 0, 1}});
+    struct measures got = measure_slice(model_of(cubes.corners, cubes.corner_count, &arena),
+                                        &(struct section_plane){{0, 0, 1, -0.5}}, &arena);
+    assert_false(got.open);
+    assert_float_equal(got.cap_area, 3 - 0.5 * 0.75, 1e-4);
+    free(cubes.corners);
     arena_finish(&arena);
 }

@@ -81,6 +81,8 @@ static vec3s plane_of(const struct welded *welded, struct half_edge half)
 static void classify(void *user, const struct edge *edge)
 {
     struct finder *finder = user;
+    if (finder->request->surface->cap && edge->count > 1) /* it is flat, however thin its triangles are */
+        return;
     struct listed_edge made = {{edge->ends[0], edge->ends[1]}};
     struct half_edge firsts[2];
     vec3s planes[2];
@@ -127,7 +129,7 @@ struct edge_list edge_list_make(const struct edge_list_request *request, struct 
     if (surface->edges)
         finder.own_edges = arena_adopt(&scratch, sort_own_edges(surface->edges, list.mesh.of_vertex));
     if (!request->only_occludes)
-        adjacency_visit(&list.mesh, true, classify, &finder);
+        adjacency_visit(&list.mesh, !surface->cap, classify, &finder);
     list.edges = arena_adopt(arena, finder.edges);
     list.edge_count = finder.count;
     arena_finish(&scratch);

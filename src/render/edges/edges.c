@@ -52,7 +52,7 @@ static bool has_alpha_map(const struct material_use *use)
 
 static bool has_lines(const struct instance_group *group)
 {
-    return group->use.view->edges && !group->use.surface->cap && !object_places_vertices(group->use.object);
+    return group->use.view->edges && !object_places_vertices(group->use.object);
 }
 
 /* A map's colours are not looked at. */
@@ -224,8 +224,8 @@ static void add_lines(struct edges *edges, const struct placed *placed)
         const struct listed_edge *edge = &placed->list.edges[i];
         struct screen_point ends[PROJECTION_MOST_CORNERS];
         if (gets_line(edges, edge, placed->shown) && project(edges, edge->ends, 2, ends) == 2)
-            lines_add(&edges->lines, &(struct line){{ends[0], ends[1]}, placed->number, !edge->winding[1], light}, &edges->occluders,
-                      &edges->projection);
+            lines_add(&edges->lines, &(struct line){{ends[0], ends[1]}, placed->number, !edge->winding[1], light},
+                      &edges->occluders, &edges->projection);
     }
 }
 

@@ -108,7 +108,7 @@ static void add_instance(struct order *order, const struct draw *draw, const str
     struct posed_instance instance = {draw, part, id, draw->cull, depth_terms};
     if (draw->phase != PHASE_FIRST) {
         size_t index = order->sorted_count;
-        float depth = draw->phase == PHASE_WIREFRAME_FACES ? -INFINITY : -FLT_MAX;
+        float depth = draw->phase == PHASE_WIREFRAME_FACES ? FLT_MAX : INFINITY;
         *ARRAY_PUSH(order->sorted, order->sorted_count) = (struct sorted_instance){instance, depth, index};
         return;
     }

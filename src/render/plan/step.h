@@ -10,7 +10,7 @@
 struct plan;
 struct step;
 
-/* A wireframe's faces hide only lines, so they come after other opaque draws, and the lines after them. */
+/* A wireframe's faces hide only lines, so they come after all other draws, and the lines after them. */
 enum draw_phase { PHASE_FIRST, PHASE_WIREFRAME_FACES, PHASE_WIREFRAME_LINES };
 
 /* Every instance of one group, or one of glshot's own quads. */

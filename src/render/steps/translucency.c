@@ -90,6 +90,7 @@ void translucency_settle(struct step *step)
         }
         blends_follow |= draws[i].shader && draws[i].translucent;
         settle_draw(step->plan, &draws[i], awaited);
+        draws[i].phase = awaited ? PHASE_FIRST : draws[i].phase;
         awaited |= has_own_state(&draws[i]);
         first = draws[i].layered ? draws[i].group : first;
         last = last ? last : first;

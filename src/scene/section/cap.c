@@ -2,181 +2,109 @@
 
 #include <stdlib.h>
 
-#include "import/polygon.h"
+#include "scene/section/trapezoids.h"
 
-#define NONE SIZE_MAX
-
-enum { MOST_STEPS = 1000000000 };
-
-/* A contour, as seen from the side that is cut away. */
-struct ring {
-    const struct contour *contour;
-    double area; /* positive if it runs counter-clockwise */
-    vec2s low, high;
-    bool is_hole;
-    size_t next_hole; /* an outline's first, or the next of a hole's outline */
-};
-
-struct filler {
-    const float *points;
-    struct section_axes axes;
-    struct ring *rings;
+/* The trapezoids' corners, each once, by y and then by x. */
+struct corners {
+    vec2s *items;
     size_t count;
-    long steps_left;
-    uint32_t *indices;
-    size_t index_count;
 };
 
-static vec2s point_of(const struct filler *filler, const struct contour *contour, size_t index)
+static int by_row(const void *a, const void *b)
 {
-    const float *point = filler->points + 3 * (contour->first + (index < contour->count ? index : 0));
-    return (vec2s){{point[filler->axes.x], point[filler->axes.y]}};
+    const vec2s *first = a, *second = b;
+    if (first->y != second->y)
+        return first->y < second->y ? -1 : 1;
+    return (first->x > second->x) - (first->x < second->x);
 }
 
-static struct ring measure(const struct filler *filler, const struct contour *contour)
+static struct corners list_corners(const struct trapezoids *trapezoids)
 {
-    const vec2s first = point_of(filler, contour, 0);
-    struct ring ring = {contour, 0, first, first, .next_hole = NONE};
-    for (size_t i = 1; i < contour->count; i++) {
-        vec2s a = point_of(filler, contour, i), b = point_of(filler, contour, i + 1);
-        ring.area +=
-            ((double)a.x - first.x) * ((double)b.y - first.y) - ((double)b.x - first.x) * ((double)a.y - first.y);
-        ring.low = (vec2s){{fminf(ring.low.x, a.x), fminf(ring.low.y, a.y)}};
-        ring.high = (vec2s){{fmaxf(ring.high.x, a.x), fmaxf(ring.high.y, a.y)}};
+    size_t total = 4 * trapezoids->count;
+    struct corners corners = {memory_resize(NULL, total, sizeof *corners.items)};
+    for (size_t i = 0; i < total; i++) {
+        const struct trapezoid *each = &trapezoids->items[i / 4];
+        corners.items[i] = (vec2s){{(i & 2 ? each->right : each->left)[i % 2], each->y[i % 2]}};
     }
-    return ring;
+    qsort(corners.items, total, sizeof *corners.items, by_row);
+    for (size_t i = 0; i < total; i++)
+        if (!i || by_row(&corners.items[i], &corners.items[corners.count - 1]))
+            corners.items[corners.count++] = corners.items[i];
+    return corners;
 }
 
-static int larger_first(const void *a, const void *b)
+static uint32_t find_corner(const struct corners *corners, float x, float y)
 {
-    const struct ring *first = a, *second = b;
-    if (fabs(first->area) != fabs(second->area))
-        return fabs(first->area) > fabs(second->area) ? -1 : 1;
-    return first->contour < second->contour ? -1 : 1;
+    const vec2s *found = bsearch(&(vec2s){{x, y}}, corners->items, corners->count, sizeof *found, by_row);
+    return found ? (uint32_t)(found - corners->items) : 0;
 }
 
-static bool encloses(struct filler *filler, const struct contour *contour, vec2s point)
+/* Its bottom and its top take in its neighbours' corners, since a T-junction would let pixels through. */
+static void add_triangles(const struct trapezoid *trapezoid, const struct corners *corners, uint32_t **indices,
+                          size_t *count)
 {
-    bool inside = false;
-    filler->steps_left -= (long)contour->count;
-    for (size_t i = 0; i < contour->count; i++) {
-        vec2s a = point_of(filler, contour, i), b = point_of(filler, contour, i + 1);
-        if ((a.y > point.y) != (b.y > point.y))
-            inside ^= point.x < a.x + ((double)point.y - a.y) / ((double)b.y - a.y) * ((double)b.x - a.x);
+    uint32_t at[2], last[2];
+    for (int row = 0; row < 2; row++) {
+        at[row] = find_corner(corners, trapezoid->left[row], trapezoid->y[row]);
+        last[row] = find_corner(corners, trapezoid->right[row], trapezoid->y[row]);
     }
-    return inside;
-}
-
-/* Two rings may touch, so three of the inner one's sides have a vote. */
-static bool contains(struct filler *filler, const struct ring *outer, const struct ring *inner)
-{
-    filler->steps_left--;
-    if (inner->low.x < outer->low.x || inner->low.y < outer->low.y || inner->high.x > outer->high.x ||
-        inner->high.y > outer->high.y)
-        return false;
-    int votes = 0;
-    for (size_t i = 0; i < 3; i++) {
-        size_t side = i * inner->contour->count / 3;
-        vec2s a = point_of(filler, inner->contour, side), b = point_of(filler, inner->contour, side + 1);
-        votes += encloses(filler, outer->contour, (vec2s){{(a.x + b.x) / 2, (a.y + b.y) / 2}});
+    while (at[0] < last[0] || at[1] < last[1]) {
+        int row = at[0] >= last[0] || (at[1] < last[1] && corners->items[at[1]].x < corners->items[at[0]].x);
+        const uint32_t triangle[] = {at[0], at[row] + 1, at[1]};
+        for (int c = 0; c < 3; c++)
+            *ARRAY_PUSH(*indices, *count) = triangle[c];
+        at[row]++;
     }
-    return votes >= 2;
 }
 
-static bool faces_out(const struct ring *ring)
+static void add_vertices(struct mesh *mesh, const struct corners *corners, const struct section_plane *plane,
+                         struct arena *arena)
 {
-    return (ring->area > 0) == ring->contour->with_winding;
-}
-
-/* The smallest ring that this one bounds a region with: of its own shell, or else of one that faces the other way, as
- * about a cavity. One that faces the same way is a second solid, which overlaps. NULL for none. */
-static struct ring *find_parent(struct filler *filler, struct ring *ring)
-{
-    struct ring *other_shell = NULL;
-    for (struct ring *outer = ring; outer-- > filler->rings && filler->steps_left > 0;) {
-        bool own = outer->contour->shell == ring->contour->shell;
-        if ((own || (!other_shell && faces_out(outer) != faces_out(ring))) && contains(filler, outer, ring)) {
-            if (own)
-                return outer;
-            other_shell = outer;
-        }
-        filler->steps_left--;
+    const double *row = plane->row;
+    const struct section_axes axes = section_axes_of(plane);
+    const int third = 3 - axes.x - axes.y;
+    float *points = arena_zeroed(arena, corners->count, sizeof(vec3s)),
+          *normals = arena_zeroed(arena, corners->count, sizeof(vec3s));
+    for (size_t i = 0; i < corners->count; i++) {
+        const vec2s corner = corners->items[i];
+        float *point = points + 3 * i;
+        point[axes.x] = corner.x;
+        point[axes.y] = corner.y;
+        point[third] = (float)(-(row[3] + row[axes.x] * corner.x + row[axes.y] * corner.y) / row[third]);
+        vec3_store(normals, i, vec3_unit((vec3s){{(float)row[0], (float)row[1], (float)row[2]}}));
     }
-    return other_shell;
+    mesh->vertices.rows = corners->count;
+    mesh->points = points;
+    attributes_put(&mesh->vertices, ATTRIBUTE_POSITION, 3, points);
+    attributes_put(&mesh->vertices, ATTRIBUTE_NORMAL, 3, normals);
 }
 
-static void append_ring(const struct ring *ring, uint32_t **corners, size_t *count)
-{
-    for (size_t i = 0; i < ring->contour->count; i++)
-        *ARRAY_PUSH(*corners, *count) =
-            (uint32_t)(ring->contour->first + (ring->area > 0 ? i : ring->contour->count - 1 - i));
-}
-
-static bool fill(struct filler *filler, const struct ring *outline)
-{
-    uint32_t *corners = NULL;
-    size_t *starts = NULL;
-    struct polygon polygon = {filler->points};
-    append_ring(outline, &corners, &polygon.corner_count);
-    for (size_t hole = outline->next_hole; hole != NONE; hole = filler->rings[hole].next_hole) {
-        *ARRAY_PUSH(starts, polygon.hole_count) = polygon.corner_count;
-        append_ring(&filler->rings[hole], &corners, &polygon.corner_count);
-    }
-    polygon.corners = corners;
-    polygon.hole_starts = starts;
-    size_t count = 3 * polygon_triangle_count(&polygon);
-    uint32_t *triangles = memory_resize(NULL, count, sizeof *triangles);
-    bool right = polygon_triangulate(&polygon, triangles);
-    for (size_t i = 0; corners && i < count; i++)
-        *ARRAY_PUSH(filler->indices, filler->index_count) = corners[triangles[i]];
-    free(triangles);
-    free(starts);
-    free(corners);
-    return right;
-}
-
-static const struct surface *make_surface(const struct filler *filler, size_t rows, vec3s normal, struct arena *arena)
+static const struct material *make_material(struct arena *arena)
 {
     struct material material = material_default(true);
     glm_vec3_copy((vec3){0.72F, 0.13F, 0.05F}, material.color);
     material.roughness = 0.9;
     material.alpha = ALPHA_OPAQUE;
     material.stand_in = false;
-    struct surface cap = {
-        .mesh = {.vertices.rows = rows, .points = arena_copy(arena, filler->points, rows, sizeof normal)},
-        .material = ARENA_CLONE(arena, material),
-        .cap = true};
-    float *normals = arena_zeroed(arena, rows, sizeof normal);
-    for (size_t i = 0; i < rows; i++)
-        vec3_store(normals, i, normal);
-    attributes_put(&cap.mesh.vertices, ATTRIBUTE_POSITION, 3, cap.mesh.points);
-    attributes_put(&cap.mesh.vertices, ATTRIBUTE_NORMAL, 3, normals);
-    mesh_set_triangles(&cap.mesh, arena_adopt(arena, filler->indices), filler->index_count / 3);
-    return ARENA_CLONE(arena, cap);
+    return ARENA_CLONE(arena, material);
 }
 
 const struct surface *cap_make(const struct contours *contours, const struct section_plane *plane, bool *intricate,
                                struct arena *arena)
 {
-    const vec3s normal = vec3_unit((vec3s){{(float)plane->row[0], (float)plane->row[1], (float)plane->row[2]}});
-    struct filler filler = {contours->points, section_axes_of(plane),
-                            memory_zeroed(contours->count + 1, sizeof *filler.rings), .steps_left = MOST_STEPS};
-    for (size_t i = 0; i < contours->count; i++) {
-        filler.rings[filler.count] = measure(&filler, &contours->items[i]);
-        filler.count += filler.rings[filler.count].area != 0;
-    }
-    qsort(filler.rings, filler.count, sizeof *filler.rings, larger_first);
-    for (size_t i = 0; i < filler.count; i++) {
-        struct ring *ring = &filler.rings[i], *parent = find_parent(&filler, ring);
-        if (parent && !parent->is_hole) {
-            ring->is_hole = true;
-            ring->next_hole = parent->next_hole;
-            parent->next_hole = i;
-        }
-    }
-    *intricate |= filler.steps_left <= 0;
-    for (size_t i = 0; i < filler.count; i++)
-        *intricate |= !filler.rings[i].is_hole && !fill(&filler, &filler.rings[i]);
-    free(filler.rings);
-    return filler.indices ? make_surface(&filler, contours->point_count, normal, arena) : NULL;
+    const struct trapezoids trapezoids = trapezoids_fill(contours);
+    *intricate |= trapezoids.cut_short;
+    if (!trapezoids.items)
+        return NULL;
+    const struct corners corners = list_corners(&trapezoids);
+    uint32_t *indices = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < trapezoids.count; i++)
+        add_triangles(&trapezoids.items[i], &corners, &indices, &count);
+    struct surface cap = {.material = make_material(arena), .cap = true};
+    add_vertices(&cap.mesh, &corners, plane, arena);
+    mesh_set_triangles(&cap.mesh, arena_adopt(arena, indices), count / 3);
+    free(corners.items);
+    free(trapezoids.items);
+    return count ? ARENA_CLONE(arena, cap) : NULL;
 }

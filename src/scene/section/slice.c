@@ -77,7 +77,7 @@ static void cap_solid(struct slicer *slicer, struct outcome *first, bool last_tr
             each->settled = settled;
             each->open = contours.open;
         }
-        contours_finish(&contours);
+        free(contours.segments);
     }
     free((void *)meshes);
 }
