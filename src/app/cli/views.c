@@ -103,5 +103,6 @@ const struct command command_views = {
     run,
     set_defaults,
     "Defaults here: -r 512, --background transparent (for colmap, black) and --light-frame world.\n"
-    "--fit view brings the cameras as close as all of the views allow. A sheet has that, and --light-frame view.",
+    "--fit view brings the cameras as close as all of the views allow.\n"
+    "A sheet has that by default, and --light-frame view. A sheet of axes is on white.",
 };

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/files/path.h"
+
 struct named {
     const struct object *object;
     bool has_own_name;
@@ -44,14 +46,21 @@ static void match_exactly(struct named named, const struct entries *patterns, bo
     map_finish(&by_text, NULL);
 }
 
-/* `n*` and `*1` are not meant for an unnamed root, which is printed as "node 1". `node 1?` is meant for such names. */
+/* Some formats' root is named after the file. `wheel*` is not meant for all of a bare wheels.obj. */
+static bool is_named_after_file(struct named named, size_t i)
+{
+    return !named.has_own_name && i == 0 && text_equal(name_at(named, i).own, path_name(named.object->model->path));
+}
+
+/* Nor are `n*` and `*1` meant for an unnamed root, which is printed as "node 1". `node 1?` is meant for such names. */
 static bool match_wildcards(struct named named, const char *pattern, bool *matched)
 {
     struct buffer printed = {0};
     bool any = false, by_number = text_starts_with(pattern, "node ") || text_starts_with(pattern, "object ");
     for (size_t i = 0; i < name_count(named); i++) {
         struct name name = name_at(named, i);
-        if (fnmatch(pattern, *name.own || by_number ? name_as_printed(name, &printed) : "", 0) == 0)
+        bool has_text = *name.own ? !is_named_after_file(named, i) : by_number;
+        if (fnmatch(pattern, has_text ? name_as_printed(name, &printed) : "", 0) == 0)
             any = matched[i] = true;
     }
     buffer_finish(&printed);

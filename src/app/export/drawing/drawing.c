@@ -46,7 +46,7 @@ struct drawing drawing_plan(const struct timeline *timeline, const struct motion
 /* The height of the figures in pixels, which all other lengths follow. */
 static int text_height(struct size view)
 {
-    return MAX(LETTERING_LEAST_HEIGHT, MIN(view.width, view.height) / 36);
+    return MAX(LETTERING_LEAST_HEIGHT, MIN(view.width, view.height) / 32);
 }
 
 /* From the object to a dimension line, and from that to its figures. */
@@ -64,7 +64,7 @@ static int text_gap(int height)
 int drawing_margin(struct size view)
 {
     int height = text_height(view), margin = line_gap(height) + 2 * text_gap(height) + height + 1;
-    return MIN(view.width, view.height) >= 5 * margin ? margin : 0;
+    return MIN(view.width, view.height) >= 4 * margin ? margin : 0;
 }
 
 int drawing_band(struct size view)

@@ -7,8 +7,9 @@
 
 struct pen pen_start(struct image *image, struct rect area, int width, const uint8_t background[4])
 {
+    enum { DARK = 16, MIDDLE = 122, LIGHT = 245 };
     double luma = 0.2126 * background[0] + 0.7152 * background[1] + 0.0722 * background[2];
-    return (struct pen){image, area, width, background[3] > 127 && luma < 120, background[3] < UINT8_MAX};
+    return (struct pen){image, area, width, background[3] < 128 ? MIDDLE : luma < MIDDLE ? LIGHT : DARK};
 }
 
 double pen_snap(const struct pen *pen, double coordinate)
@@ -47,34 +48,28 @@ static void blend(uint8_t pixel[4], uint8_t level, double alpha)
     pixel[3] = (uint8_t)lround((alpha + under) * 255);
 }
 
-/* Coverage is gathered first, so that a pixel where lines meet is blended only once. */
-static void draw_lines(const struct pen *pen, double radius, uint8_t level, uint8_t *coverage)
+/* `coverage` has a byte for each pixel of the area. */
+static void cover(const struct pen *pen, const struct pen_line *line, uint8_t *coverage)
 {
-    for (int blending = 0; blending < 2; blending++) {
-        for (const struct pen_line *line = pen->lines; line < pen->lines + pen->count; line++) {
-            struct rect box = box_of(pen, line, radius + 0.5);
-            for (int y = box.y; y < box.y + box.height; y++) {
-                for (int x = box.x; x < box.x + box.width; x++) {
-                    uint8_t *covered = &coverage[(size_t)y * (size_t)pen->area.width + (size_t)x];
-                    if (blending && *covered)
-                        blend(image_at(pen->image, pen->area.x + x, pen->area.y + y), level, *covered / 255.0);
-                    double share = blending ? 0 : fmin(radius + 0.5 - distance_to(line, x + 0.5, y + 0.5), 1);
-                    *covered = blending ? 0 : (uint8_t)lround(fmax(share * 255, *covered));
-                }
-            }
-        }
+    double reach = pen->width / 2.0 + 0.5;
+    struct rect box = box_of(pen, line, reach);
+    for (int y = box.y; y < box.y + box.height; y++) {
+        uint8_t *row = coverage + (size_t)y * (size_t)pen->area.width;
+        for (int x = box.x; x < box.x + box.width; x++)
+            row[x] = (uint8_t)lround(fmax(fmin(reach - distance_to(line, x + 0.5, y + 0.5), 1) * 255, row[x]));
     }
 }
 
+/* Coverage is gathered first, so that a pixel where lines meet is blended only once. */
 void pen_finish(struct pen *pen)
 {
-    enum { DARK = 16, LIGHT = 245 };
-    if (!pen->count)
-        return;
-    uint8_t *coverage = memory_zeroed((size_t)pen->area.width, (size_t)pen->area.height);
-    if (pen->outlined)
-        draw_lines(pen, pen->width / 2.0 + fmax(1, pen->width * 0.75), pen->light ? DARK : LIGHT, coverage);
-    draw_lines(pen, pen->width / 2.0, pen->light ? LIGHT : DARK, coverage);
+    uint8_t *coverage = memory_zeroed((size_t)pen->area.width, (size_t)pen->area.height), *next = coverage;
+    for (size_t i = 0; i < pen->count; i++)
+        cover(pen, &pen->lines[i], coverage);
+    for (int y = 0; y < pen->area.height; y++)
+        for (int x = 0; x < pen->area.width; x++, next++)
+            if (*next)
+                blend(image_at(pen->image, pen->area.x + x, pen->area.y + y), pen->ink, *next / 255.0);
     free(coverage);
     free(pen->lines);
     *pen = (struct pen){0};

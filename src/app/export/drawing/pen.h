@@ -12,15 +12,14 @@ struct pen {
     struct image *image;
     struct rect area; /* lines are cut off at its edges */
     int width;        /* in pixels */
-    bool light;       /* its ink is, and the outline round that is dark; otherwise the reverse */
-    bool outlined;
+    uint8_t ink;      /* a level of grey */
     struct pen_line {
         struct pen_point from, to;
     } * lines;
     size_t count;
 };
 
-/* Unless the background is opaque, it is not known what the lines will be seen against, so they get an outline. */
+/* A clear background may be shown on a light page or a dark one, so its ink is a middle grey. */
 struct pen pen_start(struct image *image, struct rect area, int width, const uint8_t background[4]);
 
 /* The nearest coordinate at which a level or upright line covers whole pixels. */

@@ -63,7 +63,9 @@ void motion_add_defaults(const struct motion *motion, const struct scene *scene,
     if (motion->kind == MOTION_VIEWS) {
         defaults = for_views;
         defaults.background.colour[3] = motion->views.on_black;
-        /* Views that are seen side by side should be lit alike, the one from below too. */
+        if (motion_is_drawing(motion))
+            defaults.background = (struct background){{1, 1, 1, 1}};
+        /* Views that are seen side by side should not have one in the shade. */
         defaults.light_frame = motion->views.on_sheet ? LIGHT_FRAME_VIEW : LIGHT_FRAME_WORLD;
         said |= view_preset(view.preset)->given;
     } else if (motion->kind != MOTION_STILL && motion->kind != MOTION_VALUES && view.preset != PRESET_NONE) {
