@@ -93,3 +93,26 @@ mean_is() {
         pixel_is out.png 18 18 0,255,0,64 4
     done
 }
+
+@test "an OBJ's colour map holds gloss in its alpha if that would cut away painted triangles of a solid" {
+    convert -size 64x64 -seed 1 xc:gray +noise Random paint.png
+    convert paint.png \( -size 64x64 xc:white -fill black -draw 'rectangle 0,0 31,63' \) -alpha off -compose CopyOpacity -composite halves.png
+    convert paint.png \( -size 64x64 gradient:gray20-gray80 \) -alpha off -compose CopyOpacity -composite uneven.png
+    convert paint.png -alpha set -channel A -evaluate set 40% even.png
+    convert halves.png -background black -alpha background unpainted.png
+    # NAME SECOND_FACE LINE...: each face has one half of the map
+    two_faces() {
+        put "$1.obj" "mtllib $1.mtl" 'usemtl m' 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'v 0 0 -0.1' 'v 1 0 -0.1' 'v 0 1 -0.1' \
+            'vt 0.1 0' 'vt 0.4 0' 'vt 0.1 1' 'vt 0.6 0' 'vt 0.9 0' 'vt 0.6 1' 'f 1/1 2/2 3/3' "f $2"
+        put "$1.mtl" 'newmtl m' "${@:3}"
+    }
+    back='4/4 6/6 5/5'
+    two_faces gloss "$back" 'map_Kd halves.png'
+    two_faces smooth-gloss "$back" 'map_Kd uneven.png'
+    two_faces asked "$back" 'map_Kd halves.png' 'map_d halves.png'
+    two_faces holes "$back" 'map_Kd unpainted.png'
+    two_faces fence '4/4 5/5 6/6' 'map_Kd halves.png'
+    two_faces glass "$back" 'map_Kd even.png'
+    glshot info --json {gloss,smooth-gloss,asked,holes,fence,glass}.obj |
+        json_holds '[.results[].materials[0].alpha] == ["opaque", "opaque", "mask", "mask", "mask", "blend"]'
+}

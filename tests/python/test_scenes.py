@@ -128,3 +128,21 @@ def test_a_model_has_no_id_while_its_nodes_have_them(draw):
         thing.id
     thing.matrix = thing.matrix
     assert set(draw(scene, channels="id").id.ravel()) == {0, thing.id}
+
+
+def test_nodes_and_objects_are_chosen_by_name(draw, tmp_path):
+    path = tmp_path / "two.obj"
+    path.write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\ng low\nf 1 2 3\ng high\nf 2 4 3\n")
+    scene = glshot.Scene(path)
+    for settings, ids in ({"hide": "low"}, {0, 3}), ({"isolate": ["l*", "high"], "hide": ["high"]}, {0, 2}), ({"hide": []}, {0, 2, 3}):
+        assert set(np.unique(draw(scene, channels=["id"], **settings).id)) == ids
+    with pytest.raises(glshot.Error, match="no node `lo`"):
+        draw(scene, hide="lo")
+    scene = glshot.Scene()
+    scene.add(path, hide="high")
+    roof = glshot.Mesh(ROOF, FACES)
+    scene.add(roof, name="roof")
+    draw(scene, isolate="roof")
+    roof.positions = SQUARE
+    assert same(draw(scene, isolate="roof"), draw(glshot.Mesh(SQUARE, FACES)))
+    assert set(np.unique(draw(scene, channels=["id"], hide="roof").id)) == {0, 1}

@@ -6,6 +6,7 @@
 
 #include "import/builder.h"
 #include "import/formats.h"
+#include "import/obj/gloss.h"
 #include "import/obj/mtl.h"
 
 enum pool { POINTS, TEXCOORDS, NORMALS, POOL_COUNT };
@@ -28,6 +29,7 @@ struct obj_reader {
     struct mtl_definition *material;
     size_t open[DRAW_POINTS + 1]; /* for each mode, 1 more than the draft being filled */
     const struct mtl_definition **draft_materials;
+    bool *alpha_in_doubt;  /* for each material; see gloss.h */
     double smoothing;      /* the group: 0 for none, and NaN until the file says */
     struct buffer corners; /* of the line being read, as struct vertex */
     uint32_t (*quads)[4];  /* for each point, hashes of the last quads whose diagonals have it as their lower end */
@@ -395,13 +397,17 @@ static void add_materials(struct obj_reader *reader)
     struct material *materials = arena_zeroed(reader->importer->arena, reader->mtl.count, sizeof *materials);
     model->materials = reader->importer->unsettled = materials;
     model->material_count = reader->mtl.count;
+    reader->alpha_in_doubt = arena_zeroed(&reader->importer->scratch, reader->mtl.count, sizeof(bool));
     for (size_t i = 0; i < reader->builder.draft_count; i++) {
         const struct mtl_definition *definition = reader->draft_materials[i];
         if (!definition || means_none(definition))
             continue;
-        if (!materials[definition->index].name)
-            materials[definition->index] = mtl_material(&reader->mtl, definition);
-        reader->builder.drafts[i].material = &materials[definition->index];
+        struct material *material = &materials[definition->index];
+        if (!material->name)
+            *material = mtl_material(&reader->mtl, definition);
+        reader->builder.drafts[i].material = material;
+        reader->alpha_in_doubt[definition->index] = material->alpha != ALPHA_OPAQUE && material->color[3] == 1 &&
+                                                    !definition->maps[MTL_MAP_D] && !definition->maps[MTL_MAP_TR];
     }
 }
 
@@ -443,6 +449,8 @@ bool obj_import(struct importer *importer)
     free(reader.quads);
     mtl_finish(&reader.mtl);
     ok = ok && builder_make_model(&reader.builder);
+    if (ok)
+        gloss_make_opaque(importer, importer->unsettled, reader.alpha_in_doubt);
     free(reader.draft_materials);
     builder_finish(&reader.builder);
     return ok;

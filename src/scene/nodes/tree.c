@@ -7,7 +7,7 @@
 
 #define NONE SIZE_MAX
 
-enum { LONGEST_WHOLE = 300, MOST_SHOWN = 100, DEEPEST_INDENT = 24 };
+enum { LONGEST_WHOLE = 300, MOST_SHOWN = 100, MOST_SIBLINGS = 60, DEEPEST_INDENT = 24 };
 
 /* An object or a node. The first row stands for the scene, and a parent comes before its children. */
 struct row {
@@ -98,18 +98,16 @@ static size_t next_row(const struct tree *tree, size_t index)
     return tree->rows[index].next;
 }
 
-/* Each row that is shown lets in its first child and its next sibling. So no one long list or deep chain takes all the
- * room, and the top of the tree comes first. */
+/* Level by level from the top. No one long list takes all the room. */
 static void choose_shown(struct tree *tree)
 {
-    size_t queue[2 * MOST_SHOWN + 1] = {tree->rows->first_child}, count = 1;
-    for (size_t i = 0; i < count && i < MOST_SHOWN; i++) {
-        struct row *row = &tree->rows[queue[i]];
-        row->shown = true;
-        if (row->next)
-            queue[count++] = row->next;
-        if (row->first_child)
-            queue[count++] = row->first_child;
+    size_t queue[1 + MOST_SHOWN] = {0}, count = 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t end = MIN(count + MOST_SIBLINGS, COUNT_OF(queue));
+        for (size_t child = tree->rows[queue[i]].first_child; child && count < end; child = tree->rows[child].next) {
+            tree->rows[child].shown = true;
+            queue[count++] = child;
+        }
     }
 }
 
