@@ -7,7 +7,7 @@
 #include "base/files/path.h"
 #include "base/system/machine.h"
 #include "import/importer.h"
-#include "scene/nodes/selection.h"
+#include "scene/nodes/faults.h"
 
 static bool read_folders(struct reader *reader, const struct field *field, const struct node *node, void *out)
 {
@@ -180,5 +180,5 @@ void scene_add_warnings(const struct glshot_scene *scene, const struct setup *se
 {
     for (struct glshot_object *object = TAILQ_FIRST(&scene->objects); object; object = TAILQ_NEXT(object, link))
         if (object->mesh)
-            selection_add_warnings(setup, &object->mesh->warnings, warnings);
+            faults_add_warnings(setup, &object->mesh->warnings, warnings);
 }

@@ -8,7 +8,7 @@
 #include "render/inspect/blank.h"
 #include "render/inspect/inspect.h"
 #include "render/tiles.h"
-#include "scene/nodes/selection.h"
+#include "scene/nodes/faults.h"
 #include "scene/settings/shader_settings.h"
 
 struct renderer {
@@ -119,7 +119,7 @@ const struct setup *renderer_setup(struct renderer *renderer, const struct reque
     renderer->settings = settings;
     renderer->settings_with_places = places;
     renderer->warned = false;
-    if (setup_make(setup, request->scene, &request->settings, err)) {
+    if (setup_make(setup, request->scene, &request->settings, err) && faults_check_patterns(setup, err)) {
         drop_meshes_for_own_models(renderer);
         return setup;
     }
@@ -210,7 +210,7 @@ static bool serve(struct renderer *renderer, const struct request *request, stru
                   struct tile_output *output, struct warnings *warnings, struct error *err)
 {
     bool resolved = resolve(renderer, request, desc, err);
-    selection_add_warnings(&renderer->setup, &request->scene->warnings, warnings);
+    faults_add_warnings(&renderer->setup, &request->scene->warnings, warnings);
     if (!resolved)
         return false;
     size_t of_scene = warnings->count;
