@@ -59,11 +59,11 @@ ids_in() {
 
 @test "a pattern that matches nothing is an error with the nearest names, and so is hiding everything" {
     box box.obj
-    gives 2 $'no node `Flor` to hide; the nearest names are:\n  "floor"' draw box.obj --hide Flor
-    gives 2 'no node `box.o\*` to isolate' draw box.obj --isolate 'box.o*'
+    gives 2 $'no node ?Flor? to hide; the nearest names are:\n  "floor"' draw box.obj --hide Flor
+    gives 2 'no node ?box.o\*? to isolate' draw box.obj --isolate 'box.o*'
     gives 2 'nothing is left to draw' draw box.obj --isolate lid --hide box
     put a.yaml 'objects:' '- {mesh: box.obj}' '- {mesh: cube, hide: lid}'
-    gives 2 'a.yaml:3:22: there is no object or node `lid`' draw a.yaml
+    gives 2 'a.yaml:3:22: there is no object or node ?lid?' draw a.yaml
     put b.yaml 'objects: [{mesh: cube}]' 'hide: [[a]]'
     gives 2 'b.yaml:2:8: *a name or a pattern' draw b.yaml
     [ ! -e out.png ]
@@ -72,9 +72,9 @@ ids_in() {
 @test "in a batch, --hide need match in only one model, and --isolate in each" {
     box box.obj
     square other 'Kd 1 0 0'
-    gives 0 'other.obj: warning: `floor` matches no node' glshot render box.obj other.obj -r 16 --hide floor -o out/
-    gives 2 'none of the models has a node `flor`' glshot render box.obj other.obj -r 16 --hide floor --hide flor -o out/
-    gives 2 'other.obj: there is no node `lid`' glshot render box.obj other.obj -r 16 --isolate lid -o out/
+    gives 0 'other.obj: warning: ?floor? matches no node' glshot render box.obj other.obj -r 16 --hide floor -o out/
+    gives 2 'none of the models has a node ?flor?' glshot render box.obj other.obj -r 16 --hide floor --hide flor -o out/
+    gives 2 'other.obj: there is no node ?lid?' glshot render box.obj other.obj -r 16 --isolate lid -o out/
 }
 
 @test "in a scene, objects' names match, in passes too; hide adds up, and the last isolate counts" {

@@ -98,9 +98,9 @@ static void add_curve(struct pen *pen, struct pen_point from, struct pen_point c
 static void add_glyph(struct pen *pen, const char *at, struct pen_point origin, int height, bool upright)
 {
     struct pen_point last = {0}, control = {0};
-    char before = 0;
+    int before = 0;
     for (const char *first = at; at && *at; at += 2 + (at[2] == ' ')) {
-        char mark = at == first ? '|' : *at == '|' || *at == '~' ? *at++ : ' ';
+        int mark = at == first ? '|' : *at == '|' || *at == '~' ? *at++ : ' ';
         double along = round((at[0] - '0') * grid_step(height)), up = round((at[1] - '0') * grid_step(height));
         struct pen_point point = {origin.x + (upright ? -up : along), origin.y - (upright ? along : up)};
         if (before == '~')
