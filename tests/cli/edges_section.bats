@@ -31,7 +31,7 @@ cap_area() {
         white $name.obj
         draw white.yaml --edges -r 100
         [ "$(ink out.png 70x70+15+15)" = 0 ]
-        [ "$(ink out.png 20x10+0+45)" = 12.5 ]
+        [[ $(ink out.png 20x10+0+45) == 12.[45] ]]
     done
 }
 

@@ -130,6 +130,8 @@ TEST(the_two_sides_of_any_section_have_equal_caps_and_make_up_the_solid)
         }
         for (int c = 0; c < 4; c++)
             planes[1].row[c] = -planes[0].row[c];
+        for (size_t i = 0; round % 3 == 0 && i < solid.corner_count; i++) /* as if each were rounded by itself */
+            solid.corners[i].raw[i / 3 % 3] += 1e-6F * (float)unit_random(3);
         const struct model *model = model_of(solid.corners, solid.corner_count, &arena);
         struct measures a = measure_slice(model, &planes[0], &arena), b = measure_slice(model, &planes[1], &arena);
         assert_true(a.cap_area > 1);

@@ -33,6 +33,9 @@ struct search {
     void (*visit)(void *user, const struct edge *edge);
     void *user;
     float rounding;
+    struct entry *entries;
+    uint32_t *list_ends; /* of each point's entries */
+    bool *unpaired;      /* for each point: an edge there has an odd number of triangles */
     struct half_edge *halves;
     size_t most_halves;
     struct border *borders;
@@ -189,27 +192,57 @@ static void close_cracks(struct search *search)
     free(search->links);
 }
 
+/* Calls the function on each edge's entries. */
+static void for_each_edge(struct search *search, void (*take)(struct search *, uint32_t, const struct entry *, size_t))
+{
+    const struct entry *entries = search->entries;
+    for (uint32_t lower = 0, first = 0; lower < search->mesh->point_count; lower++) {
+        for (uint32_t next = first; first < search->list_ends[lower]; first = next) {
+            while (next < search->list_ends[lower] && entries[next].higher == entries[first].higher)
+                next++;
+            take(search, lower, entries + first, next - first);
+        }
+    }
+}
+
+static void list_entries(struct search *search, bool skip_slivers)
+{
+    free(search->entries);
+    free(search->list_ends);
+    search->list_ends = memory_zeroed(search->mesh->point_count + 1, sizeof *search->list_ends);
+    search->entries = list_by_lower_end(search, skip_slivers, search->list_ends);
+    for (uint32_t lower = 0, first = 0; lower < search->mesh->point_count; first = search->list_ends[lower++])
+        sort_entries(search->entries + first, search->list_ends[lower] - first);
+}
+
+static void mark_unpaired(struct search *search, uint32_t lower, const struct entry *entries, size_t count)
+{
+    if (count % 2)
+        search->unpaired[lower] = search->unpaired[entries->higher] = true;
+}
+
 void adjacency_visit(const struct welded *mesh, bool skip_slivers, void (*visit)(void *user, const struct edge *edge),
                      void *user)
 {
-    struct search search = {mesh, visit, user};
+    struct welded merged = *mesh;
+    struct search search = {&merged, visit, user, .unpaired = memory_zeroed(mesh->point_count + 1, sizeof(bool))};
     float largest = 0;
     for (size_t i = 0; i < mesh->point_count * 3; i++)
         largest = fabsf(mesh->points[i]) > largest ? fabsf(mesh->points[i]) : largest;
     search.rounding = ROUNDING * largest;
 
-    uint32_t *ends = memory_zeroed(mesh->point_count + 1, sizeof *ends);
-    struct entry *entries = list_by_lower_end(&search, skip_slivers, ends);
-    for (uint32_t lower = 0, first = 0; lower < mesh->point_count; lower++) {
-        sort_entries(entries + first, ends[lower] - first);
-        for (uint32_t next = first; first < ends[lower]; first = next) {
-            while (next < ends[lower] && entries[next].higher == entries[first].higher)
-                next++;
-            take_edge(&search, lower, entries + first, next - first);
-        }
+    list_entries(&search, skip_slivers);
+    for_each_edge(&search, mark_unpaired);
+    uint32_t *corners = weld_near_points(mesh, search.unpaired, search.rounding / 2);
+    if (corners) {
+        merged.corners = corners;
+        list_entries(&search, skip_slivers);
     }
-    free(entries);
-    free(ends);
+    for_each_edge(&search, take_edge);
+    free(corners);
+    free(search.unpaired);
+    free(search.entries);
+    free(search.list_ends);
     free(search.halves);
 
     if (search.border_count)

@@ -63,3 +63,47 @@ struct welded weld_triangles(const float *points, size_t point_count, const uint
         renumbered[i] = numbers[corners[i]];
     return (struct welded){kept, count, renumbered, triangle_count, numbers};
 }
+
+/* A point, by how far it lies along a direction that few meshes have rows across. */
+struct sorted_point {
+    float key;
+    uint32_t point;
+};
+
+static int by_key(const void *a, const void *b)
+{
+    const struct sorted_point *first = a, *second = b;
+    if (first->key != second->key)
+        return first->key < second->key ? -1 : 1;
+    return first->point < second->point ? -1 : 1;
+}
+
+uint32_t *weld_near_points(const struct welded *mesh, const bool *chosen, float distance)
+{
+    enum { MOST_TRIES = 64 };
+    const vec3s direction = {{0.457F, 0.613F, 0.644F}};
+    struct sorted_point *sorted = NULL;
+    size_t count = 0;
+    for (uint32_t i = 0; i < mesh->point_count; i++)
+        if (chosen[i])
+            *ARRAY_PUSH(sorted, count) = (struct sorted_point){glms_vec3_dot(vec3_at(mesh->points, i), direction), i};
+    if (!sorted)
+        return NULL;
+    qsort(sorted, count, sizeof *sorted, by_key);
+    uint32_t *stand_ins = memory_zeroed(mesh->point_count, sizeof *stand_ins); /* from 1 */
+    bool any = false;
+    for (size_t i = 1; i < count; i++) {
+        uint32_t *stand_in = &stand_ins[sorted[i].point];
+        for (size_t k = i; !*stand_in && k-- > 0 && i - k < MOST_TRIES && sorted[i].key - sorted[k].key <= distance;)
+            if (!stand_ins[sorted[k].point] && glms_vec3_distance(vec3_at(mesh->points, sorted[i].point),
+                                                                  vec3_at(mesh->points, sorted[k].point)) <= distance)
+                *stand_in = sorted[k].point + 1;
+        any |= *stand_in != 0;
+    }
+    uint32_t *corners = any ? memory_resize(NULL, mesh->triangle_count, 3 * sizeof *corners) : NULL;
+    for (size_t i = 0; any && i < 3 * mesh->triangle_count; i++)
+        corners[i] = stand_ins[mesh->corners[i]] ? stand_ins[mesh->corners[i]] - 1 : mesh->corners[i];
+    free(stand_ins);
+    free(sorted);
+    return corners;
+}

@@ -23,3 +23,7 @@ struct welded {
 /* `corners` is NULL if the points are those of the triangles in turn. The triangles keep their order. */
 struct welded weld_triangles(const float *points, size_t point_count, const uint32_t *corners, size_t triangle_count,
                              struct arena *arena);
+
+/* The triangles' corners once those of the chosen points that are within a distance have become one. The caller frees
+ * them. NULL if no two are so near. */
+uint32_t *weld_near_points(const struct welded *mesh, const bool *chosen, float distance);

@@ -63,8 +63,11 @@ void motion_add_defaults(const struct motion *motion, const struct scene *scene,
     if (motion->kind == MOTION_VIEWS) {
         defaults = for_views;
         defaults.background.colour[3] = motion->views.on_black;
-        if (motion_is_drawing(motion))
+        if (motion_is_drawing(motion)) {
             defaults.background = (struct background){{1, 1, 1, 1}};
+            defaults.edges = scene->is_model; /* without them, a pocket's floor is lit as its rim is */
+            defaults.given |= scene->is_model ? VIEW_BIT(edges) : 0;
+        }
         /* Views that are seen side by side should not have one in the shade. */
         defaults.light_frame = motion->views.on_sheet ? LIGHT_FRAME_VIEW : LIGHT_FRAME_WORLD;
         said |= view_preset(view.preset)->given;
