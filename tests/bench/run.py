@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from load import race_all
+from load import files, race_all
 from race import ROOT, need, race, run, running_f3d
 from real_models import RealModels
 from samples.grid import cube_grid
@@ -99,6 +99,16 @@ def looks() -> None:
         race(f"cost of --occlusion for {Path(model).name}", f"{turn} {model}", f"{turn} {model} --occlusion", 3, names=("plain", "occlusion"))
 
 
+def edges() -> None:
+    """An assembly, and the loading benchmark's million triangles."""
+    Path("torus.stl").write_bytes(next(data for name, data in files() if name == "binary.stl"))
+    for model in (ENGINE, "torus.stl"):
+        for label, draw, rounds in (("a still", f"render {model} -o a.png", 9), ("a turntable", f"turntable {model} -n 24 -r 1920x1080 -o turn/", 3)):
+            race(f"cost of --edges for {label} of {Path(model).name}", f"{GLSHOT} {draw}", f"{GLSHOT} {draw} --edges", rounds, names=("plain", "edges"))
+    draw = f"{GLSHOT} render torus.stl -o a.png"
+    race("cost of --section for torus.stl", draw, f"{draw} --section z", 5, names=("whole", "section"))
+
+
 def instances() -> None:
     """Nodes of one cube, and a scene's equal spheres."""
     for count in (100_000, 1_000_000):
@@ -140,7 +150,7 @@ def steps() -> None:
 
 REAL = RealModels(GLSHOT, BUILD / "tests/bench")
 BENCHMARKS = {work.__name__: work for work in (encode, turntable, still, REAL.model_turntable, REAL.model_views, REAL.model_still,
-                                               REAL.thumbnails, compare, suite, scaling, looks, instances, textures, layers, load, steps)}
+                                               REAL.thumbnails, compare, suite, scaling, looks, edges, instances, textures, layers, load, steps)}
 if unknown := set(sys.argv[2:]) - set(BENCHMARKS):
     sys.exit(f"there is no benchmark {min(unknown)}: choose from {', '.join(BENCHMARKS)}")
 with tempfile.TemporaryDirectory() as scratch:
