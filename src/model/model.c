@@ -12,7 +12,7 @@ mat4s model_compose(vec3s translation, versors rotation, vec3s scale)
 
 struct model_node model_node_identity(const char *name, int parent)
 {
-    return (struct model_node){name, parent, glms_mat4_identity(), .scale = glms_vec3_one(),
+    return (struct model_node){name, parent, .matrix = glms_mat4_identity(), .scale = glms_vec3_one(),
                                .rotation = glms_quat_identity()};
 }
 

@@ -9,14 +9,14 @@
 /* A parent comes before its children. */
 struct model_node {
     const char *name;
-    int parent; /* -1 for a root */
+    int parent;  /* -1 for a root */
+    bool hidden; /* its own parts are not drawn, until a clip shows them; its children have their own say */
     mat4s matrix;
     /* The same in parts, which tracks replace. */
     vec3s translation, scale;
     versors rotation;
     const float *weights; /* optional: morph weights in place of the targets' own */
     size_t weight_count;
-    bool hidden; /* its own parts are not drawn, until a clip shows them; its children have their own say */
 };
 
 struct joint {

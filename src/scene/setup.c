@@ -253,7 +253,6 @@ bool setup_make(struct setup *setup, struct scene *scene, const struct view *set
         if (!set_up_objects(setup, scene, scene->passes.items[i].objects, &own, &lists[i], err))
             return false;
     if (!set_up_objects(setup, scene, scene->objects, &own, &setup->objects, err) || !check_variants(setup, err) ||
-
         (setup->view.model_camera && !find_camera(setup, setup->view.model_camera, err)))
         return false;
     if (setup->view.pass &&
