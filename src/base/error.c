@@ -83,8 +83,11 @@ void error_describe(const struct error *err, struct buffer *out)
 
 bool warnings_add(struct warnings *warnings, const struct error *warning)
 {
-    /* No number of lesser warnings may hide that a picture is incomplete. */
-    if (warnings->count >= MOST_WARNINGS && (warning->kind != ERROR_OMISSION || warnings_have_omission(warnings)))
+    /* No number of other warnings may hide that a picture is incomplete, or in which ways. */
+    bool is_first_such = warning->kind == ERROR_OMISSION;
+    for (size_t i = 0; i < warnings->count; i++)
+        is_first_such &= warnings->items[i].warning != warning->warning;
+    if (warnings->count >= MOST_WARNINGS && !is_first_such)
         return false;
     for (size_t i = 0; i < warnings->count; i++) {
         const struct error *seen = &warnings->items[i];

@@ -161,6 +161,21 @@ const struct option_group options_encoding = {
 const struct option_group options_tolerance = {"Tolerance", tolerance_fields, offsetof(struct options, tolerance),
                                                offsetof(struct options, tolerance.given)};
 
+static bool read_distance(struct reader *reader, const struct field *field, const struct node *node, void *out)
+{
+    double *distance = arena_zeroed(reader->arena, 1, sizeof *distance);
+    *(const double **)out = distance;
+    return field_number(reader, field, node, distance);
+}
+
+const struct option_group options_distance = {
+    "Models", (const struct field[]){
+                  {NULL, read_distance, OPTION(distance), .min = 0, .max = MAX_COORDINATE,
+                   .flag = {"tolerance", 0, "DISTANCE",
+                            "how far two surfaces may be apart, in the old model's units (rounding)"}},
+                  {0},
+              }};
+
 void options_init(struct options *options)
 {
     *options = (struct options){.export.worker.choice = {.device = GPU_DEVICE_AUTO, .set_options = driver_options_set},

@@ -10,6 +10,8 @@ struct options {
     bool json, quiet, help, version;
     struct export_options export;
     struct tolerance_settings tolerance;
+    const double *distance; /* optional */
+    struct size diff_size;  /* zero if none is given */
     struct strings filters, only;
     const char *images, *alternate, *against;
     const char *diff, *golden, *report, *files_from, *cameras;
@@ -38,7 +40,7 @@ struct option_group {
 
 /* A table that only one command has may be in that command's file. */
 extern const struct option_group options_common, options_drawing, options_view, options_batch, options_encoding,
-    options_tolerance;
+    options_tolerance, options_distance;
 
 /* Of every command that exports pictures. */
 #define EXPORT_GROUPS &options_batch, &options_encoding, &options_view, &options_drawing, &options_common

@@ -151,6 +151,7 @@ static enum status run_tests(struct options *options, const struct project *proj
     const struct suite suite = {
         .worker = options->export.worker,
         .tolerance = options->tolerance,
+        .distance = options->distance,
         .project = project,
         .golden = options->against ? baseline->golden : options->golden,
         .report = options->report,
@@ -220,6 +221,10 @@ static bool find(const struct options *options, const struct project *project, s
 static bool check_usage(const struct options *options, struct error *err)
 {
     const char *flag = options->update ? "--update" : options->prune ? "--prune" : options->golden ? "--golden" : NULL;
+    if (options->distance && (!options->against || options->images)) {
+        error_at(err, NOWHERE, "--tolerance is a distance between two models, which only --against compares");
+        return error_hint(err, "for pictures, give --leniency, or --max-delta and --max-pixels");
+    }
     if (!options->against || !flag)
         return true;
     error_at(err, NOWHERE, "--against uses no goldens, so it takes no %s", flag);
@@ -273,6 +278,6 @@ static void set_defaults(struct options *options)
 
 const struct command command_test = {
     "test", "[PATH...]",  "Check each shot or image against its golden",
-    0,      SIZE_MAX,     {&options_test, &options_tolerance, &options_drawing, &options_common},
+    0,      SIZE_MAX,     {&options_test, &options_tolerance, &options_distance, &options_drawing, &options_common},
     test,   set_defaults,
 };

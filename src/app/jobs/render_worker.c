@@ -31,13 +31,18 @@ void render_worker_close(struct render_worker *worker)
     worker->loaded = false;
 }
 
-bool render_worker_load(struct render_worker *worker, const char *path, struct error *err)
+void render_worker_start(struct render_worker *worker)
 {
-    oom_note(OOM_LOADING, path);
     if (!worker->renderer) {
         struct render_options options = cores_render_options(&worker->options.pool, worker->options.choice);
         worker->renderer = renderer_create(&options);
     }
+}
+
+bool render_worker_load(struct render_worker *worker, const char *path, struct error *err)
+{
+    oom_note(OOM_LOADING, path);
+    render_worker_start(worker);
     arena_finish(&worker->arena);
     if (!worker->loaded || !text_equal(worker->scene.path, path)) {
         render_worker_close(worker);

@@ -30,6 +30,9 @@ struct render_worker {
 /* Settles the number of workers for so many tasks. */
 void render_worker_init(struct render_worker *worker, const struct render_worker_options *options, size_t tasks);
 
+/* Makes its renderer, unless it has one. Loading does so too. */
+void render_worker_start(struct render_worker *worker);
+
 /* Starts a task, and loads the scene unless it is the one last opened. */
 bool render_worker_load(struct render_worker *worker, const char *path, struct error *err);
 

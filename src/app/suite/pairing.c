@@ -15,20 +15,52 @@
 #include "base/files/path.h"
 #include "compare/diff.h"
 #include "image/encode.h"
+#include "import/import.h"
 
 const char *pairing_path(const struct pairing *pairing, int side, const char *file, struct arena *arena)
 {
     return pairing->of_folders ? path_join(arena, pairing->paths[side], file) : pairing->paths[side];
 }
 
-static bool list_folders(struct suite *suite, struct strings *files, struct error *err)
+bool pairing_is_of_models(const struct test *test)
+{
+    return import_reads(test->file);
+}
+
+/* Pictures are often kept beside the models that they are of, while their goldens are not. So beside images, models
+ * count only if both folders have some. */
+static bool list_models(const struct image_folders *images, struct strings *files, struct tests *tests,
+                        struct error *err)
+{
+    struct image_folders folders = *images;
+    folders.extensions = import_extensions(&tests->arena);
+    const char *paths[] = {folders.golden, folders.images};
+    struct strings models[2] = {0};
+    bool ok = images_list(&folders, paths[0], &models[0], err) && images_list(&folders, paths[1], &models[1], err);
+    bool wanted = !files->count || (models[0].count && models[1].count);
+    for (int side = 0; side < 2; side++) {
+        for (size_t i = 0; wanted && i < models[side].count; i++)
+            strings_add(files, models[side].items[i]);
+        if (!wanted && models[side].count)
+            warnings_note(&tests->warnings, WARNING_WEAK_TEST, IN_FILE(paths[side]), NULL,
+                          "%s has no models, so only the images are compared, and not the %zu model%s here",
+                          paths[!side], models[side].count, text_plural(models[side].count));
+        strings_finish(&models[side]);
+    }
+    return ok;
+}
+
+static bool list_folders(struct suite *suite, struct strings *files, struct tests *tests, struct error *err)
 {
     const char *const *paths = suite->pairing->paths, *mask = suite->tolerance.values.mask;
     const struct image_folders folders = {
         paths[0], paths[1], suite->report, {(char *[]){(char *)mask}, mask != NULL}, .diffs = suite->pairing->diff};
     suite->golden = paths[0];
-    bool ok = images_list(&folders, paths[0], files, err) && images_list(&folders, paths[1], files, err);
-    return ok && (files->count || error_at(err, NOWHERE, "neither folder holds an image (" IMAGE_EXTENSIONS ")"));
+    bool ok = images_list(&folders, paths[0], files, err) && images_list(&folders, paths[1], files, err) &&
+              list_models(&folders, files, tests, err);
+    return ok && (files->count ||
+                  error_at(err, NOWHERE, "neither folder holds an image (" IMAGE_EXTENSIONS ") or a model (%s)",
+                           import_extensions(&tests->arena)));
 }
 
 /* The test is named by the expected file's path from the current folder, so that many pairs can share a report. */
@@ -40,7 +72,8 @@ static void list_one(struct suite *suite, struct strings *files, struct arena *a
         suite->golden = path_folder(arena, expected);
         file = path_name(expected);
     }
-    strings_add(files, path_has_extension(file, TEST_IMAGE_EXTENSIONS) ? file : text_format(arena, "%s.png", file));
+    bool has_kind = path_has_extension(file, TEST_IMAGE_EXTENSIONS) || import_reads(file);
+    strings_add(files, has_kind ? file : text_format(arena, "%s.png", file));
 }
 
 bool pairing_find_tests(struct suite *suite, struct tests *tests, struct error *err)
@@ -50,7 +83,7 @@ bool pairing_find_tests(struct suite *suite, struct tests *tests, struct error *
     if (!pairing->of_folders)
         list_one(suite, &files, &tests->arena);
     tests->takes_any_name = !suite->report;
-    bool ok = (!pairing->of_folders || list_folders(suite, &files, err)) &&
+    bool ok = (!pairing->of_folders || list_folders(suite, &files, tests, err)) &&
               tests_add_images(tests, pairing->of_folders ? pairing->paths[1] : "", &files, err);
     for (struct test *test = tests->items; test < tests->items + tests->count; test++) {
         test->source = pairing_path(pairing, SIDE_ACTUAL, test->file, &tests->arena);
@@ -81,19 +114,45 @@ bool pairing_remove_diffs(const struct pairing *pairing, struct tests *tests, st
     return ok;
 }
 
-static bool write_diff(const struct pairing *pairing, const char *file, struct arena *arena, struct error *err)
+bool pairing_wants_diff(const struct pairing *pairing, bool match)
 {
+    return pairing->diff && !(pairing->of_folders && match);
+}
+
+const char *pairing_diff_path(const struct pairing *pairing, const char *file, struct arena *arena)
+{
+    return pairing->of_folders ? path_join(arena, pairing->diff, diff_name(arena, file)) : pairing->diff;
+}
+
+bool pairing_encode_diff(const struct pairing *pairing, const char *file, const struct image *diff, struct buffer *png,
+                         struct error *err)
+{
+    struct arena arena = {0};
+    const char *place = pairing->of_folders ? diff_name(&arena, file) : "";
+    bool ok = image_encode(diff, &(struct encode_options){COMPRESSION_FAST, {{NOTE_PLACE, place}}}, png, err);
+    arena_finish(&arena);
+    return ok;
+}
+
+bool pairing_save_diff(const struct pairing *pairing, const char *file, const struct buffer *png, struct error *err)
+{
+    struct arena arena = {0};
+    const char *path = pairing_diff_path(pairing, file, &arena);
     bool derived = pairing->of_folders;
-    if (!pairing->diff || (derived && pairing->pair.match))
+    bool ok = (!derived || replace_check(path, pairing->overwrite, err)) &&
+              output_save(path, derived ? OUTPUT_DERIVED : OUTPUT_TYPED, png->data, png->size, err);
+    arena_finish(&arena);
+    return ok;
+}
+
+static bool write_diff(const struct pairing *pairing, const char *file, struct error *err)
+{
+    if (!pairing_wants_diff(pairing, pairing->pair.match))
         return true;
     struct image diff = {0};
     struct buffer png = {0};
-    const char *place = derived ? diff_name(arena, file) : "",
-               *path = derived ? path_join(arena, pairing->diff, place) : pairing->diff;
-    bool ok = (!derived || replace_check(path, pairing->overwrite, err)) &&
-              diff_draw(side_image(&pairing->pair.sides[SIDE_EXPECTED]), &pairing->pair.comparison, &diff, err) &&
-              image_encode(&diff, &(struct encode_options){COMPRESSION_FAST, {{NOTE_PLACE, place}}}, &png, err) &&
-              output_save(path, derived ? OUTPUT_DERIVED : OUTPUT_TYPED, png.data, png.size, err);
+    bool ok = diff_draw(side_image(&pairing->pair.sides[SIDE_EXPECTED]), &pairing->pair.comparison, &diff, err) &&
+              pairing_encode_diff(pairing, file, &diff, &png, err) && pairing_save_diff(pairing, file, &png, err);
     buffer_finish(&png);
     image_finish(&diff);
     return ok;
@@ -128,9 +187,7 @@ static enum result_status judge(const struct suite *suite, const struct test *te
     if (!pair->match || pair_is_changed(pair))
         cause_explain(pair, (const char *[]){"expected", "actual"}, NULL, result, &message);
     result->message = arena_adopt(result->arena, buffer_take(&message));
-    return !write_diff(pairing, test->file, result->arena, err) ? RESULT_ERROR
-           : pair->match                                        ? RESULT_PASSED
-                                                                : RESULT_FAILED;
+    return !write_diff(pairing, test->file, err) ? RESULT_ERROR : pair->match ? RESULT_PASSED : RESULT_FAILED;
 }
 
 void pairing_run_test(const struct suite *suite, const struct test *test, struct test_result *result,

@@ -3,6 +3,7 @@
 #include "app/files/access.h"
 #include "app/suite/judge/probes.h"
 #include "app/suite/judge/verdict.h"
+#include "app/suite/models/revision.h"
 #include "app/suite/name.h"
 #include "app/suite/repeat.h"
 #include "app/suite/shot.h"
@@ -75,13 +76,15 @@ static void judge_shot(const struct suite *suite, struct render_worker *worker, 
     struct buffer objections = {0};
     size_t failed = 0;
     if (probes_check(&shot->probes, worker, &open->request, &failed, &objections, out) &&
-        (shot->probes_only || check_blank(worker, open, suite->against ? test->source : desc.golden, out))) {
+        (shot->probes_only || check_blank(worker, open, suite->against ? test->source : desc.golden, out)) &&
+        models_check_revision(suite, worker, test, &desc, &objections, result, &out->error)) {
         result->failed_probes = failed;
         if (test->undrawn && test->history != TEST_NEW && !shot->probes_only)
             buffer_printf(&objections, "%s%s", failed ? "\n" : "", test->undrawn);
         desc.objections = buffer_text(&objections);
         verdict_give(&desc, result, &out->warnings, &out->error);
     }
+    evidence_finish(&desc.evidence);
     buffer_finish(&objections);
     strings_finish(&desktop_shaders);
 }

@@ -12,6 +12,7 @@ struct pairing;
 struct suite {
     struct render_worker_options worker;
     struct tolerance_settings tolerance; /* from flags, which beat scenes and shots */
+    const double *distance;              /* optional: how far two models' surfaces may be apart */
     const struct project *project;
     const char *golden, *report; /* folders. With a pairing, the report is optional. */
     const char *images;          /* the folder of another program's pictures, if those are the tests */

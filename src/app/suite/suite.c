@@ -5,6 +5,7 @@
 
 #include "app/jobs/scan.h"
 #include "app/suite/against/baseline.h"
+#include "app/suite/models/compare.h"
 #include "app/suite/pairing.h"
 #include "app/suite/repeat.h"
 #include "app/suite/report/json.h"
@@ -23,11 +24,14 @@ struct suite_state {
 static void run_in_worker(void *user, size_t job, struct job_result *out)
 {
     struct suite_state *state = user;
+    const struct test *test = &state->tests->items[job];
+    if (state->suite->pairing && !pairing_is_of_models(test))
+        return;
     struct arena arena = {0};
     struct test_result result = *state->run->tests.items[job - state->first];
     result.arena = &arena;
     double start = machine_seconds();
-    run_test(state->suite, &state->worker, &state->tests->items[job], &result, out);
+    (state->suite->pairing ? models_compare : run_test)(state->suite, &state->worker, test, &result, out);
     result.seconds = &(double){round((machine_seconds() - start) * 1000) / 1000};
     result_pack(&result, &out->info);
     arena_finish(&arena);
@@ -53,11 +57,27 @@ static void annotate(const struct suite *suite, const struct test *test, const s
         result->command = repeat_command(suite, test, &(struct view){0}, result->arena);
 }
 
+/* Diffs are written by this process, since only one can see that two would have one name. Images are compared here too.
+ */
+static void conclude_pair(const struct suite *suite, const struct test *test, struct test_result *result,
+                          struct job_result *out)
+{
+    if (!pairing_is_of_models(test)) {
+        pairing_run_test(suite, test, result, &out->warnings, &out->error);
+        return;
+    }
+    result_unpack(result, &out->info);
+    if (!out->error.kind && out->data.size && !pairing_save_diff(suite->pairing, test->file, &out->data, &out->error))
+        result->status = RESULT_ERROR;
+}
+
 static void deliver(void *user, size_t job, struct job_result *out)
 {
     struct suite_state *state = user;
     struct test_result *result = state->run->tests.items[job - state->first];
-    if (!state->suite->pairing) {
+    if (state->suite->pairing) {
+        conclude_pair(state->suite, &state->tests->items[job], result, out);
+    } else {
         result_unpack(result, &out->info);
         annotate(state->suite, &state->tests->items[job], &out->warnings, result);
     }
@@ -71,15 +91,18 @@ static void deliver(void *user, size_t job, struct job_result *out)
     }
 }
 
-/* In this process, since only one can see that two diffs would have one name. */
-static void run_pairs(struct suite_state *state)
+/* Returns false, and does nothing, if a pair needs a worker. */
+static bool run_image_pairs(struct suite_state *state)
 {
+    for (size_t i = 0; i < state->tests->count; i++)
+        if (pairing_is_of_models(&state->tests->items[i]))
+            return false;
     for (size_t i = 0; i < state->tests->count; i++) {
         struct job_result out = {0};
-        pairing_run_test(state->suite, &state->tests->items[i], state->run->tests.items[i], &out.warnings, &out.error);
         deliver(state, i, &out);
         job_result_finish(&out);
     }
+    return true;
 }
 
 /* As with orphans, a test whose file still exists, but was not part of this run, is none of its business. */
@@ -148,10 +171,8 @@ bool suite_run(const struct suite *suite, struct tests *tests, struct report *ru
         (suite->against && !baseline_draw(suite->baseline, suite, tests, err)) ||
         (suite->pairing && !pairing_remove_diffs(suite->pairing, tests, err)))
         return false;
-    if (suite->pairing) {
-        run_pairs(&state);
+    if (suite->pairing && run_image_pairs(&state))
         return true;
-    }
     render_worker_init(&state.worker, &suite->worker, count);
     return runner_run(&(struct runner_desc){state.worker.options.pool, state.first, count, &state, run_in_worker,
                                             deliver, render_worker_finish, &state.worker, group});

@@ -27,7 +27,7 @@ bool images_list(const struct image_folders *folders, const char *folder, struct
     struct strings found = {0};
     const char *other = folder == folders->golden ? folders->images : folders->golden;
     bool nested = file_is_inside(folder, other) && !file_same(folder, other);
-    bool ok = walk_folder(folder, TEST_IMAGE_EXTENSIONS, &found, err);
+    bool ok = walk_folder(folder, folders->extensions ? folders->extensions : TEST_IMAGE_EXTENSIONS, &found, err);
     for (size_t i = 0; i < found.count; i++) {
         const char *path = path_join(&arena, folder, found.items[i]);
         bool left_out = (nested && lies_in(other, path_folder(&arena, path))) ||

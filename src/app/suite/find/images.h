@@ -5,10 +5,11 @@
 
 struct image_folders {
     const char *golden, *images;
-    const char *report;   /* optional; its images are no tests */
-    struct strings masks; /* nor are these */
-    bool any_report;      /* nor are those of other reports */
-    const char *diffs;    /* optional; nor are the diffs in this folder */
+    const char *report;     /* optional; its images are no tests */
+    struct strings masks;   /* nor are these */
+    bool any_report;        /* nor are those of other reports */
+    const char *diffs;      /* optional; nor are the diffs in this folder */
+    const char *extensions; /* optional: of the files to list in place of images */
 };
 
 /* Whether `compare` wrote this file, under this name, into the folder of diffs. */

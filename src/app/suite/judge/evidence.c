@@ -1,5 +1,7 @@
 #include "app/suite/judge/evidence.h"
 
+#include <stdlib.h>
+
 #include "app/suite/judge/regions.h"
 #include "app/suite/report/images.h"
 #include "compare/diff.h"
@@ -21,32 +23,56 @@ static bool encode(const struct image *image, const struct encode_options *notes
     return ok;
 }
 
+/* `source` is optional. */
+static bool save(const char *report, const struct image shown[3], const struct buffer *source,
+                 const struct encode_options *notes, struct test_result *result, struct error *err)
+{
+    struct image images[REPORT_DIFF + 1] = {[REPORT_EXPECTED] = shown[0], shown[1], shown[2]};
+    struct buffer files[REPORT_IMAGE_KINDS] = {[REPORT_SOURCE] = source ? *source : (struct buffer){0}};
+    bool ok = !images[REPORT_ACTUAL].data || diff_combine(shown, &images[REPORT_COMBINED], err);
+    for (enum report_image kind = 0; ok && kind <= REPORT_DIFF; kind++)
+        ok = encode(&images[kind], notes, kind, report_image_name(result->arena, result, kind), &files[kind], err);
+    ok = ok && report_save_images(report, result, files, err);
+    for (enum report_image kind = 0; kind <= REPORT_DIFF; kind++)
+        buffer_finish(&files[kind]);
+    image_finish(&images[REPORT_COMBINED]);
+    return ok;
+}
+
 bool evidence_keep(const char *report, const struct pair *pair, const struct encode_options *notes, bool source,
                    struct test_result *result, struct error *err)
 {
     const struct side *sides = pair->sides;
-    struct image images[REPORT_DIFF + 1] = {
-        [REPORT_EXPECTED] = *side_image(&sides[SIDE_EXPECTED]), [REPORT_ACTUAL] = *side_image(&sides[SIDE_ACTUAL])};
-    struct buffer files[REPORT_IMAGE_KINDS] = {0};
-    bool ok = (!pair->compared || diff_draw(&images[REPORT_EXPECTED], &pair->comparison, &images[REPORT_DIFF], err)) &&
-              (!images[REPORT_ACTUAL].data || diff_combine(&images[REPORT_EXPECTED], &images[REPORT_COMBINED], err));
-    for (enum report_image kind = 0; ok && kind <= REPORT_DIFF; kind++)
-        ok = encode(&images[kind], notes, kind, report_image_name(result->arena, result, kind), &files[kind], err);
-    if (source)
-        files[REPORT_SOURCE] = sides[SIDE_ACTUAL].file;
+    struct image images[3] = {*side_image(&sides[SIDE_EXPECTED]), *side_image(&sides[SIDE_ACTUAL])};
     if (source && sides[SIDE_EXPECTED].loaded)
         result->golden_checksum = report_checksum(result->arena, &sides[SIDE_EXPECTED].file);
     if (source)
         result->location = report_location(result->arena, sides[SIDE_ACTUAL].path);
-    result->floats = images[REPORT_EXPECTED].format == IMAGE_FLOAT || images[REPORT_ACTUAL].format == IMAGE_FLOAT;
+    result->floats = images[SIDE_EXPECTED].format == IMAGE_FLOAT || images[SIDE_ACTUAL].format == IMAGE_FLOAT;
     if (pair->compared)
         regions_find(&pair->comparison, result);
-    ok = ok && report_save_images(report, result, files, err);
-    for (enum report_image kind = 0; kind <= REPORT_DIFF; kind++)
-        buffer_finish(&files[kind]);
-    image_finish(&images[REPORT_DIFF]);
-    image_finish(&images[REPORT_COMBINED]);
+    bool ok = (!pair->compared || diff_draw(&images[SIDE_EXPECTED], &pair->comparison, &images[EVIDENCE_DIFF], err)) &&
+              save(report, images, source ? &sides[SIDE_ACTUAL].file : NULL, notes, result, err);
+    image_finish(&images[EVIDENCE_DIFF]);
     return ok;
+}
+
+bool evidence_keep_drawn(const char *report, const struct evidence *evidence, const struct encode_options *notes,
+                         struct test_result *result, struct error *err)
+{
+    const struct image *diff = &evidence->images[EVIDENCE_DIFF];
+    if (evidence->marks)
+        regions_find(&(struct comparison){.sizes = {{diff->width, diff->height}}, .marks = evidence->marks}, result);
+    const struct encode_options only_test = {.notes = {{NOTE_TEST, note_get(notes, NOTE_TEST)}}};
+    return save(report, evidence->images, NULL, &only_test, result, err);
+}
+
+void evidence_finish(struct evidence *evidence)
+{
+    for (size_t i = 0; i < COUNT_OF(evidence->images); i++)
+        image_finish(&evidence->images[i]);
+    free(evidence->marks);
+    evidence->marks = NULL;
 }
 
 /* A pixel's colour over a grey, in levels. */

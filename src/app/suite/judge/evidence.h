@@ -9,6 +9,18 @@
 bool evidence_keep(const char *report, const struct pair *pair, const struct encode_options *notes, bool source,
                    struct test_result *result, struct error *err);
 
+/* Pictures that stand in for a pair's. A zeroed one has none. */
+struct evidence {
+    struct image images[3]; /* by side, and then the diff. Any may be empty. */
+    uint8_t *marks;         /* optional: an enum mark for each pixel of the diff */
+};
+
+enum { EVIDENCE_DIFF = 2 };
+
+bool evidence_keep_drawn(const char *report, const struct evidence *evidence, const struct encode_options *notes,
+                         struct test_result *result, struct error *err);
+void evidence_finish(struct evidence *evidence);
+
 /* Saves only a small copy of the image, if it is not empty. */
 bool evidence_keep_thumbnail(const char *report, const struct image *image, const struct encode_options *notes,
                              struct test_result *result, struct error *err);

@@ -5,7 +5,6 @@
 #include "app/files/pipes.h"
 #include "app/process/oom.h"
 #include "app/suite/judge/cause.h"
-#include "app/suite/judge/evidence.h"
 #include "app/suite/judge/figures.h"
 #include "app/suite/name.h"
 #include "app/suite/record.h"
@@ -133,6 +132,8 @@ static bool is_no_longer_es(struct verdict *verdict)
 static bool keep_evidence(struct verdict *verdict, bool source)
 {
     const struct verdict_desc *desc = verdict->desc;
+    if (desc->evidence.marks)
+        return evidence_keep_drawn(desc->report, &desc->evidence, &desc->notes, verdict->result, verdict->err);
     return evidence_keep(desc->report, &verdict->pair, &desc->notes, source && desc->file, verdict->result,
                          verdict->err);
 }

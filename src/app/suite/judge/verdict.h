@@ -1,8 +1,7 @@
 /* One picture against its golden, whoever drew it: compare, perhaps update, and keep the evidence. */
 #pragma once
 
-#include "app/suite/report/result.h"
-#include "compare/pair.h"
+#include "app/suite/judge/evidence.h"
 
 struct verdict_desc {
     const char *golden;        /* a path */
@@ -16,6 +15,7 @@ struct verdict_desc {
     bool against;                          /* the golden is from a revision, and has no alternates */
     bool is_new;                           /* it passes with no golden */
     const char *report;                    /* a folder */
+    struct evidence evidence;              /* optional: the report keeps this in place of the pictures */
     bool update, strict;
     bool takes_over;  /* an update also replaces another driver's golden that passes */
     bool probes_only; /* it has no golden, so only objections can fail it */

@@ -41,5 +41,7 @@ function drawButtons(id, choices, chosen, choose) {
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 const plural = (count, word) => `${count.toLocaleString("en")} ${word}${count === 1 ? "" : "s"}`;
 const toUrl = (path) => `./${path.split("/").map(encodeURIComponent).join("/")}`;
+// Its pictures show what changed between two models.
+const showsSurfaces = (test) => test?.surfaces?.match === false;
 const goldenFolder = (test) => test.golden ?? results.golden;
 const goldenPath = (test) => `${goldenFolder(test)}/${test.file ?? `${test.name}.png`}`;

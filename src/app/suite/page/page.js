@@ -14,7 +14,8 @@ function summaryOf(test) {
   if (test.status === "updated") sentences.push(test.comparison || test.images?.expected ? "The golden was replaced." : "The golden is new.");
   if (test.changed) sentences.push("It passed, within its tolerance.");
   if (test.new) sentences.push(`It has no picture at ${test.against}.`);
-  if (differing > 0)
+  if (showsSurfaces(test)) sentences.push("The pictures show the surfaces alone, turned towards the change. What lies behind the new surface is paler.");
+  else if (differing > 0)
     sentences.push(`${plural(differing, "pixel")} changed (${shareOf(differing, size[0] * size[1])} of the picture), ` +
       `by up to ${delta} of 255 levels.`);
   if (test.failed_probes) sentences.push("A probe failed, which accepting cannot fix: change the scene, or the probe.");

@@ -63,7 +63,8 @@ function layOut() {
 
 function captionFor(kinds) {
   if (kinds[0] === "diff")
-    return ["diff", ...["fault", "drift", "ignored"].flatMap((mark) => [make("i", { className: mark }), mark])];
+    return ["diff", ...(showsSurfaces(state.test) ? ["added", "removed"] : ["fault", "drift", "ignored"]).flatMap((mark) => [make("i", { className: mark }), mark])];
+  if (showsSurfaces(state.test)) return kinds.map((kind) => make("span", {}, kind === "expected" ? "old" : "new"));
   const sizes = [state.test.comparison?.expected_size, state.test.comparison?.actual_size].map((size) => size?.join("×"));
   const labels = kinds.map((kind) => kindLabel(kind) + (sizes[0] === sizes[1] ? "" : ` ${sizes[Number(kind === "actual")]}`));
   return labels.map((label) => make("span", {}, label));
@@ -86,7 +87,7 @@ function makePane(kinds, sources) {
 // A test with nothing to review has a thumbnail. Its golden is better, if that is still where it was.
 function drawStage(tryGolden = fromDisk) {
   const test = state.test, sources = { ...test?.images }, isPair = Boolean(sources.expected && sources.actual && sources.diff);
-  if (sources.thumbnail && tryGolden && !test.alternate && !test.against) sources.golden = `${place.back}/${goldenPath(test)}`;
+  if (sources.thumbnail && tryGolden && !test.alternate && !test.against && !test.surfaces) sources.golden = `${place.back}/${goldenPath(test)}`;
   const alone = ["golden", "thumbnail", "actual", "expected"].find((kind) => sources[kind]);
   const panes = isPair ? VIEWS[state.view].panes : alone ? [[alone]] : [];
   stage.style = isPair ? state.view : alone;

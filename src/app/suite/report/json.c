@@ -5,6 +5,7 @@
 #include "app/suite/report/mapping.h"
 #include "base/files/path.h"
 #include "base/files/textfile.h"
+#include "import/import.h"
 
 enum { REPORT_VERSION = 1 };
 
@@ -34,6 +35,7 @@ static bool is_animated(const void *object)
 /* clang-format off */
 #define ROW(type, member, ...) {#member, offsetof(struct type, member), __VA_ARGS__}
 #define KEY(...) ROW(test_result, __VA_ARGS__)
+#define SURFACE(...) ROW(surface_figures, __VA_ARGS__)
 #define IMAGE(key, kind) {key, (kind) * sizeof(char *), &text}
 #define STRUCT(type, ...) {MAPPING_STRUCT, sizeof(type), (const struct mapping_member[]){__VA_ARGS__, {0}}}
 #define POINTER(to) &(const struct mapping){MAPPING_POINTER, sizeof(void *), .item = (to)}
@@ -61,6 +63,19 @@ static const struct mapping figures =
            ROW(figures, looks, &text), ROW(figures, frame, &count, is_animated),
            ROW(figures, expected_frames, &count, is_animated), ROW(figures, actual_frames, &count, is_animated));
 
+static const struct mapping conversion =
+    STRUCT(struct conversion_figures, ROW(conversion_figures, scale, &real, always),
+           ROW(conversion_figures, expected_up, &text), ROW(conversion_figures, actual_up, &text),
+           ROW(conversion_figures, moved, LIST(&real)));
+
+static const struct mapping surfaces =
+    STRUCT(struct surface_figures, SURFACE(match, &flag, always), SURFACE(distance, &real, always),
+           SURFACE(at, LIST(&real)), SURFACE(on, &text_or_null, always), SURFACE(tolerance, &real, always),
+           SURFACE(expected_size, LIST(&real)), SURFACE(actual_size, LIST(&real)), SURFACE(size_change, LIST(&real)),
+           SURFACE(expected_volume, POINTER(&real), always), SURFACE(actual_volume, POINTER(&real), always),
+           SURFACE(volume_change, POINTER(&real), always), SURFACE(chordal_error, &real),
+           SURFACE(converted, POINTER(&conversion)), SURFACE(only_difference, POINTER(&conversion)));
+
 static const struct mapping diagnostic =
     STRUCT(struct diagnostic, ROW(diagnostic, message, &text, always), ROW(diagnostic, file, &text),
            ROW(diagnostic, line, &integer), ROW(diagnostic, column, &integer), ROW(diagnostic, detail, &text),
@@ -85,7 +100,7 @@ static const struct mapping test_result =
            KEY(regions, LIST(&region)), KEY(checksum, &text), KEY(images, &images), KEY(message, &text, always),
            KEY(drawn, POINTER(&flag)), KEY(absent, LIST(&text)), KEY(incomplete, &flag), KEY(seconds, POINTER(&real)),
            KEY(error, POINTER(&diagnostic)), KEY(warnings, LIST(&diagnostic)), KEY(command, &text), KEY(golden, &text),
-           KEY(carried, &flag), KEY(namesake, &flag));
+           KEY(carried, &flag), KEY(namesake, &flag), KEY(surfaces, POINTER(&surfaces)));
 
 static const struct mapping shard =
     STRUCT(struct report_shard, ROW(report_shard, index, &integer), ROW(report_shard, count, &integer),
@@ -125,7 +140,8 @@ static bool read_result(struct test_result *result, const json_t *json, const ch
         return error_at(err, IN_FILE(path),
                         "`%s` cannot be a test's name, since it is empty or leads outside the golden folder", name);
     return !file ||
-           (path_has_extension(file, TEST_IMAGE_EXTENSIONS) &&
+           ((path_has_extension(file, TEST_IMAGE_EXTENSIONS) ||
+             (import_reads(file) && !result->images[REPORT_SOURCE])) &&
             (text_equal(file, name) || text_equal(path_without_extension(result->arena, file), name))) ||
            error_at(err, IN_FILE(path), "`%s` cannot be the golden of `%s`", file, name);
 }

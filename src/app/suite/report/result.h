@@ -47,6 +47,30 @@ struct figures {
     size_t frame, expected_frames, actual_frames;
 };
 
+struct reals {
+    const double *items;
+    size_t count;
+};
+
+/* What takes a new model to an old one's coordinates. */
+struct conversion_figures {
+    double scale;
+    const char *expected_up, *actual_up;
+    struct reals moved;
+};
+
+/* Of a comparison of two models. */
+struct surface_figures {
+    bool match;
+    double distance, tolerance;
+    struct reals at;
+    const char *on;
+    struct reals expected_size, actual_size, size_change;
+    const double *expected_volume, *actual_volume, *volume_change;
+    double chordal_error;
+    const struct conversion_figures *converted, *only_difference;
+};
+
 /* A struct error, in far less room. */
 struct diagnostic {
     const char *message, *file, *detail, *hint;
@@ -73,6 +97,7 @@ struct test_result {
     enum result_status status;
     const char *message; /* never NULL */
     const struct figures *comparison;
+    const struct surface_figures *surfaces;
     const char *alternate, *command;
     bool changed, incomplete;
     size_t failed_probes;
