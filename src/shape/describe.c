@@ -70,16 +70,18 @@ static void append_size(const struct difference *difference, double precision, s
 static void append_volume(const struct difference *difference, struct buffer *out)
 {
     double old = difference->shapes[SHAPE_OLD].volume, new = difference->shapes[SHAPE_NEW].volume;
+    bool is_same_part =
+        difference->is_explained || difference->greatest.distance <= fmin(difference->limit, difference->rounding);
+    int digits = fabs(new - old) < old * 1e-4 ? 10 : 6;
     if (old == 0 && new == 0)
         buffer_puts(out, "\nvolume: none, since neither model is closed");
     else if (old == 0 || new == 0)
         buffer_printf(out, "\nvolume: the %s model has %.6g, and the %s one is not closed", side_names[old == 0],
                       old + new, side_names[old != 0]);
-    else if (fabs(new - old) <= old * 1e-10 ||
-             (difference->match && difference->greatest.distance <= difference->rounding))
+    else if (fabs(new - old) <= old * (is_same_part ? 1e-3 : 1e-10))
         buffer_printf(out, "\nvolume: %.6g, unchanged", old);
     else
-        buffer_printf(out, "\nvolume: %.6g to %.6g, a change of %+.4g (%+.3g%%)", old, new, new - old,
+        buffer_printf(out, "\nvolume: %.*g to %.*g, a change of %+.4g (%+.3g%%)", digits, old, digits, new, new - old,
                       (new / old - 1) * 100);
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/system/parallel.h"
+#include "shape/patches.h"
 #include "shape/topology.h"
 
 /* Six significant digits move a point by less than this share of its largest coordinate. */
@@ -48,23 +49,31 @@ static void find_shared(void *user, size_t side)
     difference->shared[side] = shape_find_shared(&difference->shapes[side], &difference->shapes[!side]);
 }
 
+static bool shares_all(const struct difference *difference, int side)
+{
+    return !memchr(difference->shared[side], false, difference->shapes[side].count);
+}
+
 static bool measure(struct difference *difference, struct error *err)
 {
     difference->rounding = default_tolerance(&difference->shapes[SHAPE_OLD], &difference->shapes[SHAPE_NEW]);
     difference->tolerance = difference->wanted_tolerance ? *difference->wanted_tolerance : difference->rounding;
     difference->limit = difference->tolerance + (difference->wanted_tolerance ? noise_of(difference) : 0);
-    difference->identical = true;
     parallel_for(2, difference->threads, find_shared, difference);
-    for (int side = SHAPE_NEW; side >= SHAPE_OLD; side--) {
-        if (!memchr(difference->shared[side], false, difference->shapes[side].count))
-            continue;
+    difference->identical = shares_all(difference, SHAPE_OLD) && shares_all(difference, SHAPE_NEW);
+    patches_share(difference->shapes, difference->shared, fmin(difference->limit, difference->rounding));
+    static void (*const searches[])(const struct distance_desc *, struct spot *) = {distance_sample,
+                                                                                    distance_find_greatest};
+    for (size_t i = 0; i < 2 * COUNT_OF(searches); i++) {
+        int side = i % 2 ? SHAPE_OLD : SHAPE_NEW;
         struct distance_desc search;
+        if (shares_all(difference, side))
+            continue;
         if (!difference_prepare_search(difference, side, &search, err))
             return false;
         double before = difference->greatest.distance;
-        distance_find_greatest(&search, &difference->greatest);
+        searches[i / 2](&search, &difference->greatest);
         difference->greatest_side = difference->greatest.distance > before ? side : difference->greatest_side;
-        difference->identical = false;
     }
     difference->match = difference->greatest.distance <= difference->limit;
     return true;
@@ -76,11 +85,11 @@ static double misfit(const struct difference *difference, const struct conversio
     enum { SAMPLES = 512 };
     const struct shape *new = &difference->shapes[SHAPE_NEW];
     struct nearest nearest = {0};
-    double sum = 0, count = 0;
+    double sum = 0, count = 0, reach = LOCATOR_FAR * box_diagonal(difference->shapes[SHAPE_OLD].box);
     for (size_t i = 0; i < new->point_count; i += new->point_count / SAMPLES + 1, count++) {
         nearest = locator_nearest(&difference->locators[SHAPE_OLD], conversion_apply(conversion, new->points[i]),
-                                  nearest.element, INFINITY);
-        sum += nearest.distance;
+                                  nearest.element, reach);
+        sum += fmin(nearest.distance, reach);
     }
     struct box old = difference->shapes[SHAPE_OLD].box, box = conversion_apply_box(conversion, new->box);
     return sum / count + point_length(point_sub(old.low, box.low)) + point_length(point_sub(old.high, box.high));

@@ -11,6 +11,7 @@
 #include "shape/element.h"
 
 #define RELATIVE_PRECISION 1e-4
+#define GOLDEN_FRACTION 0x9e3779b9U
 
 /* A piece with more corners than this is split first, so that any cut has room. */
 enum { MOST_CORNERS = 8 };
@@ -55,42 +56,74 @@ static struct element probe(struct search *search, struct point point, uint32_t 
     return element_of(search->desc->to->shape, nearest.element);
 }
 
-/* An element that is near enough to the point, or else the nearest. Most are a few neighbours from the guess. */
-static struct element find_near(struct search *search, struct point point, uint32_t guess)
+/* Goes from neighbour to neighbour, towards the element that the point lies over. */
+static struct element walk(const struct shape *shape, struct point point, uint32_t start)
 {
     enum { STEPS = 12 };
-    const struct shape *shape = search->desc->to->shape;
-    for (uint32_t step = 0, last = guess; step < STEPS; step++) {
-        const struct element element = element_of(shape, guess);
-        int side = -1;
-        for (int i = 0; i < 3; i++)
-            if (element_beyond(&element, i, point) > 0 && (side < 0 || shape->neighbours[guess][side] == last))
-                side = i;
-        uint32_t next = side < 0 ? SHAPE_NONE : shape->neighbours[guess][side];
-        if (next == SHAPE_NONE || next == last) {
-            if (element_distance2(&element, point) <= search->bound * search->bound)
-                return element;
+    struct element element = element_of(shape, start);
+    for (uint32_t step = 0, last = start; step < STEPS; step++) {
+        const uint32_t *neighbours = shape->neighbours[element.index];
+        uint32_t next = SHAPE_NONE;
+        for (int side = 0; next == SHAPE_NONE && side < 3; side++)
+            if (neighbours[side] != last && element_beyond(&element, side, point) > 0)
+                next = neighbours[side];
+        if (next == SHAPE_NONE)
             break;
-        }
-        last = guess;
-        guess = next;
+        last = element.index;
+        element = element_of(shape, next);
     }
-    return probe(search, point, guess);
+    return element;
 }
 
-/* Whether all of the piece is within the bound of the element. `furthest` gets the corner that is least so. */
-static bool is_settled(const struct search *search, const struct piece *piece, const struct element *element,
-                       struct point *furthest)
+/* The nearest of some that are spread over the whole list. */
+static struct element nearest_of_some(const struct shape *shape, struct point point)
 {
-    double most = -1;
-    for (int i = 0; i < piece->count; i++) {
-        double distance2 = element_distance2(element, piece->corners[i]);
-        if (distance2 > most) {
-            most = distance2;
-            *furthest = piece->corners[i];
-        }
+    enum { SOME = 512 };
+    uint32_t nearest = 0;
+    double least = INFINITY;
+    for (uint32_t i = 0; i < SOME; i++) {
+        uint32_t index = (uint32_t)((uint64_t)(i * GOLDEN_FRACTION) * shape->count >> 32);
+        double distance2 = point_distance2(point, shape_corner(shape, index, 0));
+        nearest = distance2 < least ? index : nearest;
+        least = distance2 < least ? distance2 : least;
     }
-    return most <= search->bound * search->bound;
+    return element_of(shape, nearest);
+}
+
+/* An element that is within the bound of the point, or else the nearest. The tree is asked last, since from far away,
+ * as in the middle of a ball, it has to visit most of them. */
+static struct element find_near(struct search *search, struct point point, uint32_t guess)
+{
+    enum { MANY = 10000 };
+    const struct locator *to = search->desc->to;
+    double bound2 = search->bound * search->bound;
+    struct element element = walk(to->shape, point, guess);
+    if (element_distance2(&element, point) <= bound2)
+        return element;
+    if (to->shape->count > MANY && search->bound * to->scale > LOCATOR_FAR) {
+        const struct element sampled = nearest_of_some(to->shape, point);
+        if (element_distance2(&sampled, point) <= bound2)
+            return sampled;
+    }
+    return probe(search, point, element.index);
+}
+
+/* Whether all of the piece is within the bound of the element. */
+static bool is_settled(const struct search *search, const struct piece *piece, const struct element *element)
+{
+    for (int i = 0; i < piece->count; i++)
+        if (element_distance2(element, piece->corners[i]) > search->bound * search->bound)
+            return false;
+    return true;
+}
+
+static struct point furthest_corner(const struct piece *piece, const struct element *element)
+{
+    int furthest = 0;
+    for (int i = 1; i < piece->count; i++)
+        if (element_distance2(element, piece->corners[i]) > element_distance2(element, piece->corners[furthest]))
+            furthest = i;
+    return piece->corners[furthest];
 }
 
 static double height(struct plane plane, struct point point)
@@ -137,8 +170,11 @@ static int choose_side(const struct search *search, const struct piece *piece, c
         struct point from = element->corners[side];
         struct point outward =
             element_has_area(element) ? element->outward[side] : point_sub(from, element->corners[(side + 1) % 3]);
-        struct plane plane = {point_unit(outward), from};
         double reach[2];
+        measure(piece, (struct plane){outward, from}, reach);
+        if (reach[0] <= 0 || reach[1] <= 0)
+            continue;
+        struct plane plane = {point_unit(outward), from};
         measure(piece, plane, reach);
         if (reach[0] > least / 4 && reach[1] > most) {
             most = reach[1];
@@ -198,13 +234,13 @@ static bool divide(struct search *search, const struct piece *piece, int depth, 
                    uint32_t guesses[2])
 {
     enum { MANY_CUTS = 48 };
-    struct point points[2] = {piece->corners[0]}, unused;
+    struct point points[2] = {piece->corners[0]};
     for (int i = 1; i < piece->count; i++)
         points[0] = point_mix(points[0], piece->corners[i], 1.0 / (i + 1));
     struct element elements[2];
     elements[0] = find_near(search, points[0], guesses[0]);
     search->guess = guesses[0] = guesses[1] = elements[0].index;
-    if (is_settled(search, piece, &elements[0], &points[1]))
+    if (is_settled(search, piece, &elements[0]))
         return false;
     bool halves = depth > MANY_CUTS && depth % 2;
     struct plane plane;
@@ -213,9 +249,10 @@ static bool divide(struct search *search, const struct piece *piece, int depth, 
         uint32_t next = search->desc->to->shape->neighbours[elements[0].index][side];
         guesses[1] = next == SHAPE_NONE ? guesses[0] : next;
     } else {
+        points[1] = furthest_corner(piece, &elements[0]);
         elements[1] = probe(search, points[1], guesses[0]);
         guesses[1] = elements[1].index;
-        if (is_settled(search, piece, &elements[0], &unused) || is_settled(search, piece, &elements[1], &unused))
+        if (is_settled(search, piece, &elements[0]) || is_settled(search, piece, &elements[1]))
             return false;
         if (halves || !choose_midway(piece, elements, points, &plane))
             plane = choose_half(piece, points[0]);
@@ -246,7 +283,9 @@ static void search_element(struct search *search, size_t element)
     for (int c = 0; c < 3; c++)
         piece.corners[c] = shape_corner(shape, element, c);
     search->element = (uint32_t)element;
-    search_piece(search, &piece, search->guess, 0);
+    const struct element last = element_of(search->desc->to->shape, search->guess);
+    if (!is_settled(search, &piece, &last))
+        search_piece(search, &piece, search->guess, 0);
 }
 
 /* The elements are searched in runs, and the runs in rounds. A run knows only what earlier rounds have found. */
@@ -281,23 +320,23 @@ static struct round first_round(const struct distance_desc *desc)
     return (struct round){desc, .run_length = length < LONGEST_RUN ? length : LONGEST_RUN};
 }
 
-/* A high bound from the start settles most elements at once. */
-static struct spot sample_corners(const struct distance_desc *desc, struct spot greatest)
+void distance_sample(const struct distance_desc *desc, struct spot *greatest)
 {
     enum { SAMPLES = 256 };
-    struct search search = {desc, .greatest = greatest};
+    struct search search = {desc};
+    set_greatest(&search, *greatest);
     for (size_t i = 0; i < desc->from->count; i += desc->from->count / SAMPLES + 1) {
         search.element = (uint32_t)i;
         if (!desc->shared[i])
-            search.guess = probe(&search, shape_corner(desc->from, i, 0), search.guess).index;
+            search.guess = find_near(&search, shape_corner(desc->from, i, 0), search.guess).index;
     }
-    return search.greatest;
+    *greatest = search.greatest;
 }
 
 void distance_find_greatest(const struct distance_desc *desc, struct spot *greatest)
 {
     struct round round = first_round(desc);
-    round.greatest = sample_corners(desc, *greatest);
+    round.greatest = *greatest;
     for (; round.first < desc->from->count; round.first += RUNS_IN_ROUND * round.run_length) {
         parallel_for(RUNS_IN_ROUND, desc->threads, search_run, &round);
         for (size_t i = 0; i < RUNS_IN_ROUND; i++)

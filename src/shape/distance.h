@@ -24,6 +24,9 @@ struct spot {
 /* Replaces `greatest` if a point lies further away. It is right to one part in 10,000. */
 void distance_find_greatest(const struct distance_desc *desc, struct spot *greatest);
 
+/* The same for a few points only. With a high start, that search settles most elements at once. */
+void distance_sample(const struct distance_desc *desc, struct spot *greatest);
+
 /* Gives a spot beyond the limit for each element that has one, in their order. Its distance may be too high. The
  * caller frees the list. */
 struct spot *distance_list_changes(const struct distance_desc *desc, size_t *count);

@@ -53,8 +53,16 @@ struct search {
 static float offer(void *user, uint32_t index)
 {
     struct search *search = user;
-    const struct element element = element_of(search->locator->shape, index);
-    double distance2 = element_distance2(&element, search->point);
+    const struct shape *shape = search->locator->shape;
+    struct point normal = shape_normal(shape, index), offset = point_sub(search->point, shape_corner(shape, index, 0));
+    double height = point_dot(normal, offset), distance2 = point_dot(offset, offset);
+    /* Its plane is too far away, by more than rounding. */
+    if (height * height > search->distance2 * point_dot(normal, normal) * 1.001)
+        return search->radius;
+    if (shape_corner_count(shape, index) > 1) {
+        const struct element element = element_of(shape, index);
+        distance2 = element_distance2(&element, search->point);
+    }
     if (distance2 < search->distance2 || (distance2 == search->distance2 && index < search->element)) {
         search->element = index;
         search->distance2 = distance2;

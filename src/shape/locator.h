@@ -16,6 +16,9 @@ struct locator {
 bool locator_init(struct locator *locator, const struct shape *shape, int threads, struct error *err);
 void locator_finish(struct locator *locator);
 
+/* A search that reaches beyond this share of the shape's diagonal may be slow. */
+#define LOCATOR_FAR 0.05
+
 struct nearest {
     uint32_t element;
     double distance;

@@ -3,20 +3,20 @@
 #include <float.h>
 
 /* Dimensions that a designer typed also lie on a grid, but they end in few different digits. */
-enum { FEWEST_LAST_DIGITS = 5 };
+enum { FEWEST_LAST_DIGITS = 4 };
 
-/* Whether each coordinate of at least this size is a whole number of steps. It gives a bit for each last digit. */
+/* Whether each coordinate of at least this size is a whole number of steps. It gives a bit for each last digit of
+ * any that is. */
 static bool lie_on_grid(const struct point *points, size_t count, double least, double step, unsigned *digits)
 {
     for (size_t i = 0; i < count; i++) {
         const double values[] = {points[i].x, points[i].y, points[i].z};
         for (int c = 0; c < 3; c++) {
             double steps = fabs(values[c]) / step, whole = rint(steps);
-            if (fabs(values[c]) < least)
-                continue;
-            if (fabs(steps - whole) > steps * FLT_EPSILON)
+            if (fabs(steps - whole) <= steps * FLT_EPSILON)
+                *digits |= 1U << (unsigned long)whole % 10;
+            else if (fabs(values[c]) >= least)
                 return false;
-            *digits |= 1U << (unsigned long)whole % 10;
         }
     }
     return true;

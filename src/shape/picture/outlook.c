@@ -27,7 +27,7 @@ static void sample_side(const struct changes *changes, int side, struct samples 
 {
     const struct difference *difference = changes->difference;
     const struct shape *shape = &difference->shapes[side];
-    double area = 0, passed = 0;
+    double area = 0, passed = 0, reach = fmax(LOCATOR_FAR / difference->locators[!side].scale, difference->limit);
     for (size_t i = 0; i < changes->counts[side]; i++)
         area += point_length(shape_normal(shape, changes->spots[side][i].element));
     for (size_t i = 0, taken = 0; i < changes->counts[side]; i++) {
@@ -38,9 +38,9 @@ static void sample_side(const struct changes *changes, int side, struct samples 
                                             fmod(0.5 + (double)taken * 0.7548776662, 1));
             spot.point = point_mix(shape_corner(shape, spot.element, 0), across,
                                    sqrt(fmod(0.5 + (double)taken * 0.5698402910, 1)));
-            double distance = locator_nearest(&difference->locators[!side], spot.point, 0, INFINITY).distance;
+            double distance = locator_nearest(&difference->locators[!side], spot.point, 0, reach).distance;
             if (distance > difference->limit)
-                add_sample(samples, shape, spot, area / SAMPLES * distance);
+                add_sample(samples, shape, spot, area / SAMPLES * fmin(distance, reach));
         }
     }
 }

@@ -8,8 +8,10 @@
 static const double colours[][3] = {[TINT_ADDED] = {20, 175, 70}, [TINT_REMOVED] = {240, 40, 35}};
 
 /* How much of its colour a change has behind the new surface, and removed material in front of it. */
-#define THROUGH_SURFACE 0.42
-#define IN_FRONT 0.72
+#define THROUGH_SURFACE 0.45
+#define IN_FRONT 0.88
+/* The level of a pale face that has a change's colour just as it is. */
+#define LIT_GREY 215
 
 /* What lies along one line of sight. Depths grow towards the camera. */
 struct sight {
@@ -70,7 +72,7 @@ enum tint tint_kind_at(const struct changes *changes, const struct outlook *outl
 struct shown {
     uint8_t change; /* an enum tint */
     uint8_t layer;  /* an enum layer */
-    uint8_t facing; /* how squarely the change faces the camera, up to 255 */
+    uint8_t light;  /* on the change, up to 255 */
 };
 
 enum layer { LAYER_ON_NEW, LAYER_BEFORE_NEW, LAYER_BEHIND_NEW };
@@ -83,6 +85,15 @@ struct tinting {
     struct image *out;
     uint8_t *marks;
 };
+
+/* For a face that no picture shows. It comes from above and the left, as the studio's does. */
+static uint8_t light_on(const struct outlook *outlook, struct point normal)
+{
+    struct point to_light =
+        point_along(point_along(point_scale(outlook->back, 0.6), outlook->up, 0.7), outlook->right, -0.35);
+    double lit = point_dot(normal, to_light) * (point_dot(normal, outlook->back) < 0 ? -1 : 1);
+    return (uint8_t)(fmax(lit, 0) * UINT8_MAX);
+}
 
 static struct shown look(const struct tinting *tinting, double x, double y)
 {
@@ -101,7 +112,7 @@ static struct shown look(const struct tinting *tinting, double x, double y)
         hit.depth < sight.front.depth ? LAYER_BEHIND_NEW
         : hit.side == SHAPE_NEW       ? LAYER_ON_NEW
                                       : LAYER_BEFORE_NEW,
-        (uint8_t)(fabs(point_dot(normal, sight.back)) * UINT8_MAX)};
+        light_on(tinting->outlook, normal)};
 }
 
 /* A change that is in view takes the light of its own shape's picture, with any lines that are drawn there. */
@@ -113,12 +124,12 @@ static void add_colour(const struct tinting *tinting, int x, int y, struct shown
         if (!shown.change)
             sum[c] += under;
         else if (shown.layer == LAYER_BEHIND_NEW)
-            sum[c] += under +
-                      (colour * (0.6 + 0.4 * shown.facing / UINT8_MAX) * (0.5 + under / 510) - under) * THROUGH_SURFACE;
+            sum[c] += under + (colour * (0.35 + 0.65 * shown.light / UINT8_MAX) * (0.5 + under / 510) - under) *
+                                  THROUGH_SURFACE;
         else if (shown.layer == LAYER_ON_NEW)
-            sum[c] += colour * under / UINT8_MAX;
+            sum[c] += fmin(colour * under / LIT_GREY, UINT8_MAX);
         else
-            sum[c] += colour * (old[c] * IN_FRONT + under * (1 - IN_FRONT)) / UINT8_MAX * 0.85 + under * 0.15;
+            sum[c] += fmin(colour * (old[c] + under) / 2 / LIT_GREY, UINT8_MAX) * IN_FRONT + under * (1 - IN_FRONT);
     }
 }
 

@@ -7,7 +7,8 @@
 
 /* How each shape is drawn, before its changes are coloured. */
 static const struct view pale = {
-    .given = VIEW_BIT(resolution) | VIEW_BIT(camera) | VIEW_BIT(background) | VIEW_BIT(color),
+    .given = VIEW_BIT(resolution) | VIEW_BIT(camera) | VIEW_BIT(background) | VIEW_BIT(color) | VIEW_BIT(edges),
+    .edges = true,
     .background = {{1, 1, 1, 1}},
     .color = {{0.86F, 0.86F, 0.88F, 1}},
 };
