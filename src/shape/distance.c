@@ -228,12 +228,12 @@ static void split_corners(const struct piece *piece, struct piece parts[2])
     memcpy(parts[1].corners + 1, piece->corners + half, (size_t)(piece->count - half) * sizeof *piece->corners);
 }
 
-/* Cuts the piece unless it is settled, and gives a guess for each part. A piece that has been cut many times is halved
- * at every other turn, so that it must shrink to the precision. */
+/* Cuts the piece unless it is settled, and gives a guess for each part. So that this ends, a piece that has been cut a
+ * few times is held to the very nearest element, and after many times it is halved at every other turn. */
 static bool divide(struct search *search, const struct piece *piece, int depth, struct piece parts[2],
                    uint32_t guesses[2])
 {
-    enum { MANY_CUTS = 48 };
+    enum { FEW_CUTS = 6, MANY_CUTS = 48 };
     struct point points[2] = {piece->corners[0]};
     for (int i = 1; i < piece->count; i++)
         points[0] = point_mix(points[0], piece->corners[i], 1.0 / (i + 1));
@@ -250,7 +250,7 @@ static bool divide(struct search *search, const struct piece *piece, int depth, 
         guesses[1] = next == SHAPE_NONE ? guesses[0] : next;
     } else {
         points[1] = furthest_corner(piece, &elements[0]);
-        elements[1] = probe(search, points[1], guesses[0]);
+        elements[1] = (depth < FEW_CUTS ? find_near : probe)(search, points[1], guesses[0]);
         guesses[1] = elements[1].index;
         if (is_settled(search, piece, &elements[0]) || is_settled(search, piece, &elements[1]))
             return false;
