@@ -58,10 +58,11 @@ uninstall:
 		'$(SHARE)/doc/glshot/README.md' '$(DESTDIR)$(PREFIX)/include/glshot.h' \
 		$(addprefix '$(DESTDIR)$(LIBDIR)'/,$(SONAME) libglshot.so libglshot.a pkgconfig/glshot.pc)
 
+EMBREE_PACKAGE := $(if $(wildcard /usr/include/embree4),libembree4-4,libembree3-3)
 deb: $(BUILD)/glshot
 	rm -rf $(BUILD)/deb
 	$(MAKE) --no-print-directory install PREFIX=/usr LIBDIR=/usr/lib/$$($(CC) -print-multiarch) DESTDIR=$(BUILD)/deb/root
-	packaging/deb $(BUILD) $(VERSION) $(SONAMES)
+	packaging/deb $(BUILD) $(VERSION) $(EMBREE_PACKAGE) $(SONAMES)
 
 PYTHON ?= python3
 wheel: $(BUILD)/glshot $(BUILD)/$(SONAME)

@@ -55,6 +55,20 @@ def compare() -> None:
          f"{odiff} ours/0016.png ours/0017.png b.png || test $? = 22", 21)
 
 
+def surfaces() -> None:
+    """A ball of a million triangles against others, and against loading both."""
+    sys.path.insert(0, str(ROOT / "tests/cli"))
+    from compare_models import ball, write_stl
+    old = ball(708)
+    write_stl("old.stl", old)
+    dented = old * (1 - 0.002 * (((old - [0, 50, 0]) ** 2).sum(2, keepdims=True) < 4))
+    for label, new, flags in [("in another order", old[::-1], ""), ("rounded", old.round(4), ""), ("dented, with --diff", dented, "--diff diff.png"),
+                              ("meshed anew", ball(700, 0.3), "")]:
+        write_stl("new.stl", new)
+        race(f"compare a million triangles, {label}", f"{GLSHOT} info old.stl; {GLSHOT} info new.stl",
+             f"{GLSHOT} compare old.stl new.stl {flags} || test $? = 1", 3, names=("info", "compare"))
+
+
 def make_suite(folder: str, scenes: int) -> str:
     """Ten shots of each scene, with five shapes and a shader of its own for every second one."""
     shapes = ["cube", "sphere", "torus", "cylinder", "plane"]
@@ -150,7 +164,7 @@ def steps() -> None:
 
 REAL = RealModels(GLSHOT, BUILD / "tests/bench")
 BENCHMARKS = {work.__name__: work for work in (encode, turntable, still, REAL.model_turntable, REAL.model_views, REAL.model_still,
-                                               REAL.thumbnails, compare, suite, scaling, looks, edges, instances, textures, layers, load, steps)}
+                                               REAL.thumbnails, compare, surfaces, suite, scaling, looks, edges, instances, textures, layers, load, steps)}
 if unknown := set(sys.argv[2:]) - set(BENCHMARKS):
     sys.exit(f"there is no benchmark {min(unknown)}: choose from {', '.join(BENCHMARKS)}")
 with tempfile.TemporaryDirectory() as scratch:

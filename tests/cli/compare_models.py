@@ -44,9 +44,9 @@ def write_text_stl(name, triangles, form):
     Path(name).write_text("solid part\n" + facets % tuple(triangles.ravel()) + "endsolid part\n")
 
 
-def write_obj(name, triangles, head=""):
+def write_obj(name, triangles):
     faces = "".join(f"f {i + 1} {i + 2} {i + 3}\n" for i in range(0, len(triangles) * 3, 3))
-    Path(name).write_text(head + "v %.12g %.12g %.12g\n" * (len(triangles) * 3) % tuple(triangles.ravel()) + faces)
+    Path(name).write_text("v %.12g %.12g %.12g\n" * (len(triangles) * 3) % tuple(triangles.ravel()) + faces)
 
 
 def write_3mf(name, triangles, unit):
