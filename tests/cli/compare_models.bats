@@ -76,13 +76,15 @@ tinted() {
     (($(tinted diff.png r) + $(tinted diff.png g) == 0))
 }
 
-@test "a model that lacks a part does not match, but one that lacks a material does" {
+@test "a model that lacks a part does not match, but one that lacks a material or a map does" {
     { cat block.stl; tail -c 50 seat.stl; } >longer.stl
     gives 1 'a part of the new model could not be read' glshot compare block.stl longer.stl
     differs longer.stl longer.stl .incomplete
     glshot compare block.stl longer.stl --allow-incomplete
     { echo 'mtllib lost.mtl'; echo 'usemtl steel'; cat seat.obj; } >lost.obj
     gives 0 'lost.mtl*match' glshot compare seat.obj lost.obj
+    square mapped 'map_Kd lost.png'
+    gives 0 'warning: a texture is missing*match' glshot compare mapped.obj mapped.obj
 }
 
 @test "what cannot be compared is refused" {

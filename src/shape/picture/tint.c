@@ -10,8 +10,6 @@ static const double colours[][3] = {[TINT_ADDED] = {20, 175, 70}, [TINT_REMOVED]
 /* How much of its colour a change has behind the new surface, and removed material in front of it. */
 #define THROUGH_SURFACE 0.45
 #define IN_FRONT 0.88
-/* The level of a pale face that has a change's colour just as it is. */
-#define LIT_GREY 215
 
 /* What lies along one line of sight. Depths grow towards the camera. */
 struct sight {
@@ -91,8 +89,8 @@ static uint8_t light_on(const struct outlook *outlook, struct point normal)
 {
     struct point to_light =
         point_along(point_along(point_scale(outlook->back, 0.6), outlook->up, 0.7), outlook->right, -0.35);
-    double lit = point_dot(normal, to_light) * (point_dot(normal, outlook->back) < 0 ? -1 : 1);
-    return (uint8_t)(fmax(lit, 0) * UINT8_MAX);
+    double cosine = point_dot(normal, to_light) * (point_dot(normal, outlook->back) < 0 ? -1 : 1);
+    return (uint8_t)(fmax(cosine, 0) * UINT8_MAX);
 }
 
 static struct shown look(const struct tinting *tinting, double x, double y)
@@ -115,6 +113,12 @@ static struct shown look(const struct tinting *tinting, double x, double y)
         light_on(tinting->outlook, normal)};
 }
 
+/* A colour under the light that gave this grey. Lines stay coloured, since a thin change may be nothing else. */
+static double lit(double colour, double grey)
+{
+    return fmin(colour * (0.35 + 0.75 * grey / UINT8_MAX), UINT8_MAX);
+}
+
 /* A change that is in view takes the light of its own shape's picture, with any lines that are drawn there. */
 static void add_colour(const struct tinting *tinting, int x, int y, struct shown shown, double sum[3])
 {
@@ -124,12 +128,11 @@ static void add_colour(const struct tinting *tinting, int x, int y, struct shown
         if (!shown.change)
             sum[c] += under;
         else if (shown.layer == LAYER_BEHIND_NEW)
-            sum[c] += under + (colour * (0.35 + 0.65 * shown.light / UINT8_MAX) * (0.5 + under / 510) - under) *
-                                  THROUGH_SURFACE;
+            sum[c] += under + (colour * (0.62 + 0.38 * shown.light / UINT8_MAX) - under) * THROUGH_SURFACE;
         else if (shown.layer == LAYER_ON_NEW)
-            sum[c] += fmin(colour * under / LIT_GREY, UINT8_MAX);
+            sum[c] += lit(colour, under);
         else
-            sum[c] += fmin(colour * (old[c] + under) / 2 / LIT_GREY, UINT8_MAX) * IN_FRONT + under * (1 - IN_FRONT);
+            sum[c] += lit(colour, (old[c] + under) / 2) * IN_FRONT + under * (1 - IN_FRONT);
     }
 }
 

@@ -19,7 +19,8 @@ static bool has_only_surface(const struct model *model)
 
 static bool is_of_looks(const struct error *warning)
 {
-    return warning->warning == WARNING_MAP_LEFT_OUT || warning->warning == WARNING_MATERIAL_LEFT_OUT;
+    return warning->warning == WARNING_MAP_LEFT_OUT || warning->warning == WARNING_TEXTURE_MISSING ||
+           warning->warning == WARNING_MATERIAL_LEFT_OUT;
 }
 
 bool model_pair_take(struct model_pair *pair, int side, const struct scene *scene, struct error *err)
