@@ -89,7 +89,7 @@ static double score(const struct changes *changes, const struct samples *samples
 static struct outlook face(enum axis up, int bearing, double elevation)
 {
     const struct conversion to_shape = {AXIS_Y, up, 1};
-    double angle = radians(28 + 90 * (bearing / 2) + 34 * (bearing % 2)), rise = radians(elevation);
+    double angle = radians(45 * bearing + (bearing % 2 ? 17 : 28)), rise = radians(elevation);
     struct outlook outlook = {
         .right = conversion_apply(&to_shape, (struct point){cos(angle), 0, -sin(angle)}),
         .back = conversion_apply(&to_shape, (struct point){sin(angle) * cos(rise), sin(rise), cos(angle) * cos(rise)}),
