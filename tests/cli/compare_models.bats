@@ -133,7 +133,7 @@ tinted() {
     cp ../cavity.stl block.stl
     cp ../decimals.stl seat.stl
     square painted 'Kd 0 0 1'
-    gives 1 'FAIL    block/default*the surfaces are up to 5 apart*FAIL    painted/default*1 passed, 2 failed' glshot test --against HEAD
+    gives 1 'FAIL    block/default*the surfaces are up to 5 apart*repeat: glshot test block.stl --against*FAIL    painted/default*1 passed, 2 failed' glshot test --against HEAD
     (($(tinted glshot-report/images/block/default.diff.png r) > 20))
     json_holds '[.tests[].surfaces.match] == [false, true, true]' <glshot-report/results.json
     gives 1 '2 passed, 1 failed' glshot test --against HEAD --tolerance 5

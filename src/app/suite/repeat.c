@@ -67,7 +67,8 @@ static void append_choice(const struct suite *suite, const struct test *test, st
     append_option(command, "--only", test->name);
 }
 
-/* `render` reads no rules, so it needs theirs as flags. Those that no flag can give, such as a camera, need `test`. */
+/* `render` reads no rules, so it needs theirs as flags. Those that no flag can give, such as a camera, need `test`.
+ * So does a change of surface. */
 const char *repeat_command(const struct suite *suite, const struct test *test, const struct view *rules,
                            struct arena *arena)
 {
@@ -76,7 +77,7 @@ const char *repeat_command(const struct suite *suite, const struct test *test, c
         buffer_puts(&command, "glshot test");
         append_option(&command, "--images", suite->images);
         append_choice(suite, test, &command);
-    } else if (!has_flags(rules, arena)) {
+    } else if (!rules || !has_flags(rules, arena)) {
         append_scene("glshot test", test, &command, arena);
         append_choice(suite, test, &command);
     } else {

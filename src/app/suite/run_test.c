@@ -100,7 +100,8 @@ static void run_shot(const struct suite *suite, struct render_worker *worker, co
         result->absent = result_copy_texts(result, &open.absent);
     result->incomplete = warnings_have_omission(&out->warnings) || warning_is_omission(out->error.warning);
     if (result_is_failure(result))
-        result->command = repeat_command(suite, test, &open.rules, result->arena);
+        result->command = repeat_command(suite, test, result->surfaces && !result->surfaces->match ? NULL : &open.rules,
+                                         result->arena);
     else if (test->undrawn && test->history == TEST_NEW)
         result->message = test->undrawn;
     test_shot_finish(&open);
