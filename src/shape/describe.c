@@ -91,7 +91,7 @@ static void append_meshing(const struct difference *difference, struct buffer *o
     if (difference->match || old + new <= difference->tolerance)
         return;
     buffer_printf(out, "\ncurved faces were meshed to within about %.2g", old + new);
-    if (difference->greatest.distance <= old + new)
+    if (difference->greatest.distance <= 1.1 * (old + new)) /* it is an estimate */
         buffer_puts(out, ", so this may be no change of the part: --tolerance can allow for it");
     else if (old == 0 || new == 0)
         buffer_printf(out, ", and the %s model's own triangles may be coarser", side_names[old != 0]);

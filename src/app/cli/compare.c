@@ -117,6 +117,7 @@ static bool check_flags(const struct options *options, const struct tests *tests
 static enum status compare(struct options *options)
 {
     static const double no_distance = 0;
+    const double *exact = options->tolerance.exact ? &no_distance : NULL;
     char **paths = options->arguments.items;
     struct run run = {options,
                       {{paths[0], paths[1]},
@@ -127,9 +128,7 @@ static enum status compare(struct options *options)
                       .pairs = json_array()};
     struct suite suite = {options->export.worker,
                           options->tolerance,
-                          options->distance          ? options->distance
-                          : options->tolerance.exact ? &no_distance
-                                                     : NULL,
+                          options->distance ? options->distance : exact,
                           .report = options->report,
                           .pairing = &run.pairing,
                           .tell = tell,
