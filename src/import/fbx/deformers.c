@@ -11,7 +11,7 @@ static mat4s read_matrix(struct fbx_file *file, const struct fbx_record *record,
     for (size_t i = 0; valid && i < 16; i++)
         valid = fabsf(values.floats[i]) <= MAX_COORDINATE;
     for (size_t column = 0; valid && column < 4; column++)
-        matrix.col[column] = glms_vec4(vec3_at(values.floats + column * 4, 0), column == 3);
+        matrix.col[column] = glms_vec4(vec3_at(values.floats + column * 4, 0), (float)(column == 3));
     if (!valid)
         fbx_damaged(file, record->name.text, "a bone has no valid `%s`", name);
     return matrix;

@@ -133,7 +133,7 @@ static struct corner_attribute read_groups(struct fbx_reader *reader, const stru
     for (size_t i = 0; i < groups.count; i++)
         several |= groups.values[i] != 0 && fabsf(frexpf(groups.values[i], &(int){0})) != 0.5F;
     for (size_t i = 0; several && i < groups.count; i++)
-        ((float *)groups.values)[i] = groups.values[i] != 0;
+        ((float *)groups.values)[i] = (float)(groups.values[i] != 0);
     return groups;
 }
 

@@ -54,13 +54,14 @@ void fbx_scene_finish(struct fbx_scene *scene);
 struct fbx_object *fbx_find_object(const struct fbx_scene *scene, struct word class, struct fbx_value id);
 
 /* Each source or destination of one class, which may be NULL for any. */
-#define FBX_EACH_SOURCE(link, object, class)                                                                       \
-    for (const struct fbx_connection *link = fbx_sources((object)->sources, class); /* NOLINT(bugprone-macro-*) */ \
-         (link); (link) = fbx_sources((link)->next_source, class))
-#define FBX_EACH_DESTINATION(link, object, class)                                            \
-    for (const struct fbx_connection *link =                                                 \
-             fbx_destinations((object)->destinations, class); /* NOLINT(bugprone-macro-*) */ \
-         (link); (link) = fbx_destinations((link)->next_destination, class))
+/* NOLINTBEGIN(bugprone-macro-parentheses): `link` is declared */
+#define FBX_EACH_SOURCE(link, object, class)                                                \
+    for (const struct fbx_connection *link = fbx_sources((object)->sources, class); (link); \
+         (link) = fbx_sources((link)->next_source, class))
+#define FBX_EACH_DESTINATION(link, object, class)                                                     \
+    for (const struct fbx_connection *link = fbx_destinations((object)->destinations, class); (link); \
+         (link) = fbx_destinations((link)->next_destination, class))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The first such connection from this one on; or NULL. */
 const struct fbx_connection *fbx_sources(const struct fbx_connection *link, const char *class);
