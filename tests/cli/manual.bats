@@ -11,6 +11,7 @@ manual() {
     make_models
     cp cone.stl part.stl
     cp cone.glb chair.glb
+    put revised.stl solid 'facet normal 0 0 1' 'outer loop' 'vertex '{'0 0','1 0','0 1'}' 0' endloop endfacet endsolid
     cp maps.glb layers.glb models/
     convert -size 64x32 gradient:skyblue-green garden.hdr
     convert rose: photo.jpg

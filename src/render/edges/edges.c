@@ -121,7 +121,8 @@ static struct edge_list list_of(struct edges *edges, const struct posed_instance
 struct placed {
     struct edge_list list;
     uint32_t number;
-    float shown; /* the sign of `facing` for the triangles that are not culled, or 0 if none is */
+    float front; /* the sign of `facing` for a triangle's front */
+    float shown; /* and for those that are not culled, or 0 if none is */
 };
 
 VECTORISED static void place_points(struct edges *edges, const struct welded *mesh, const mat4s *to_eye)
@@ -152,7 +153,7 @@ static bool place_instance(struct edges *edges, size_t number, struct placed *ou
     /* A mesh whose sides were separated is culled, but shows both. */
     enum cull cull = instance->draw->mesh == &group->use.surface->mesh ? instance->cull : CULL_NONE;
     float front = matrix_determinant(to_eye) < 0 ? -1 : 1;
-    *out = (struct placed){list_of(edges, instance, scratch), (uint32_t)number,
+    *out = (struct placed){list_of(edges, instance, scratch), (uint32_t)number, front,
                            cull == CULL_NONE   ? 0
                            : cull == CULL_BACK ? front
                                                : -front};
@@ -205,16 +206,13 @@ static void add_occluders(struct edges *edges, const struct placed *placed)
     }
 }
 
-static bool gets_line(const struct edges *edges, const struct listed_edge *edge, float shown)
+/* Whether one of the triangles at the edge has that sign of `facing`. */
+static bool has_side(const struct listed_edge *edge, const float sides[2], float sign)
 {
-    const float sides[] = {facing(edges, edge->ends[0], edge->ends[1], edge->opposite[0]),
-                           facing(edges, edge->ends[0], edge->ends[1], edge->opposite[1])};
-    if (edge->smooth && (sides[0] == -sides[1]))
-        return false;
-    bool drawn = shown == 0;
+    bool has = false;
     for (int i = 0; i < 2; i++)
-        drawn |= edge->winding[i] & (sides[i] == shown ? WINDS_FORWARD : sides[i] == -shown ? WINDS_BACKWARD : 0);
-    return drawn;
+        has |= edge->winding[i] & (sides[i] == sign ? WINDS_FORWARD : sides[i] == -sign ? WINDS_BACKWARD : 0);
+    return has;
 }
 
 static void add_lines(struct edges *edges, const struct placed *placed)
@@ -222,10 +220,20 @@ static void add_lines(struct edges *edges, const struct placed *placed)
     bool light = edges_of_group(edges, edges->instances[placed->number].draw->group)->light;
     for (size_t i = 0; i < placed->list.edge_count; i++) {
         const struct listed_edge *edge = &placed->list.edges[i];
+        const float sides[] = {facing(edges, edge->ends[0], edge->ends[1], edge->opposite[0]),
+                               facing(edges, edge->ends[0], edge->ends[1], edge->opposite[1])};
         struct screen_point ends[PROJECTION_MOST_CORNERS];
-        if (gets_line(edges, edge, placed->shown) && project(edges, edge->ends, 2, ends) == 2)
-            lines_add(&edges->lines, &(struct line){{ends[0], ends[1]}, placed->number, !edge->winding[1], light},
-                      &edges->occluders, &edges->projection);
+        if ((edge->smooth && sides[0] == -sides[1]) || (placed->shown != 0 && !has_side(edge, sides, placed->shown)) ||
+            project(edges, edge->ends, 2, ends) != 2)
+            continue;
+        bool away = !has_side(edge, sides, placed->front) && sides[0] != 0 && sides[1] != 0;
+        const struct line line = {{ends[0], ends[1]},
+                                  placed->number,
+                                  !edge->winding[1] ? LINE_BORDER
+                                  : away            ? LINE_FACING_AWAY
+                                                    : LINE_OTHER,
+                                  light};
+        lines_add(&edges->lines, &line, &edges->occluders, &edges->projection);
     }
 }
 

@@ -94,7 +94,9 @@ void lines_add(struct lines *lines, const struct line *line, const struct occlud
         if (top >= bottom)
             continue;
         if (along != tested)
-            hidden = occluders_hide(occluders, &(struct line_point){swapped_if(stroke.swapped, point), projection_pixel_depth(projection, point.nearness), line->instance, line->border});
+            hidden = occluders_hide(occluders, &(struct line_point){swapped_if(stroke.swapped, point),
+                                                                    projection_pixel_depth(projection, point.nearness),
+                                                                    line->instance, line->kind});
         tested = along;
         if (!hidden)
             cover_column(lines, &stroke, line->light, x, top, bottom);

@@ -148,8 +148,7 @@ static int find_neighbours(const struct occluders *occluders, const struct line_
 {
     const struct rect area = occluders->area;
     const struct screen_point at = point->at;
-    const uint32_t *first = occluders->numbers +
-                            (size_t)(first_centre(at.y) - side / 2 - area.y) * (size_t)area.width +
+    const uint32_t *first = occluders->numbers + (size_t)(first_centre(at.y) - side / 2 - area.y) * (size_t)area.width +
                             (first_centre(at.x) - side / 2 - area.x);
     int count = 0;
     for (int i = 0; i < side * side; i++) {
@@ -203,8 +202,9 @@ bool occluders_hide(const struct occluders *occluders, const struct line_point *
     for (int i = 0; i < count; i++)
         in_front += neighbours[i].lead > 1;
     if (!in_front)
-        return count && !bare && point->on_border && is_amid_one_face(neighbours, count, point);
-    return (in_front == count && !bare) || is_covered(neighbours, count, point->at) ||
+        return count && !bare && point->kind == LINE_BORDER && is_amid_one_face(neighbours, count, point);
+    return (in_front == count && !bare) || point->kind == LINE_FACING_AWAY ||
+           is_covered(neighbours, count, point->at) ||
            is_covered(neighbours, find_neighbours(occluders, point, WIDE, neighbours, &bare), point->at);
 }
 

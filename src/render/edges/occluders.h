@@ -21,11 +21,17 @@ struct occluders {
 void occluders_begin(struct occluders *occluders, struct rect area);
 void occluders_add(struct occluders *occluders, const struct occluder *triangle);
 
+enum line_kind {
+    LINE_OTHER,
+    LINE_BORDER,      /* a flat face of its own instance that goes on all round it hides it too */
+    LINE_FACING_AWAY, /* its triangles do, so in doubt it is hidden */
+};
+
 struct line_point {
     struct screen_point at; /* at least two pixels inside the area */
     float pixel_depth;      /* as the projection gives it */
     uint32_t instance;
-    bool on_border; /* so a flat face of its own instance that goes on all round it hides it too */
+    enum line_kind kind;
 };
 
 bool occluders_hide(const struct occluders *occluders, const struct line_point *point);
