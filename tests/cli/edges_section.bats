@@ -21,13 +21,14 @@ cap_area() {
 }
 
 @test "a flat face has a line round it and none across, however it is divided" {
-    # A T-junction, a crack that no vertex closes, triangles that overlap, and faces back to back.
+    # A T-junction, a crack that no vertex closes, triangles that overlap, faces back to back, and two meshes.
     local corners=('v 0 0 0' 'v 4 0 0' 'v 4 4 0' 'v 0 4 0')
     put junction.obj "${corners[@]}" 'v 1 1 0' 'f 1 2 3' 'f 1 5 4' 'f 5 3 4'
     put crack.obj "${corners[@]}" 'v 0 0.000001 0' 'v 4 4.000001 0' 'f 1 2 3' 'f 5 6 4'
     put overlap.obj "${corners[@]}" 'f 1 2 3' 'f 2 3 4' 'f 3 4 1'
     put backed.obj "${corners[@]}" 'f 1 2 3 4' 'f 4 3 2 1'
-    for name in junction crack overlap backed; do
+    put split.obj "${corners[@]}" 'o a' 'f 1 2 3' 'o b' 'f 1 3 4'
+    for name in junction crack overlap backed split; do
         white $name.obj
         draw white.yaml --edges -r 100
         [ "$(ink out.png 70x70+15+15)" = 0 ]
@@ -68,7 +69,25 @@ cap_area() {
     gives 1 'incomplete: an object places its own vertices' glshot render toon-torus --edges -r 16
 }
 
-@test "a wireframe hides its own far side, and nothing else" {
+@test "a crease counts as it is scaled, and only what shows has lines or hides them" {
+    put ridge.obj 'v -1 -1 0' 'v -1 1 0' 'v 0 -1 0.1' 'v 0 1 0.1' 'v 1 -1 0' 'v 1 1 0' 'f 1 3 4 2' 'f 3 5 6 4'
+    white ridge.obj
+    draw white.yaml --edges -r 100
+    [ "$(ink out.png 20x10+40+45)" = 0 ]
+    white 'ridge.obj, scale: [1, 1, 10]'
+    draw white.yaml --edges -r 100
+    [[ $(ink out.png 20x10+40+45) == 12.[45] ]]
+    cp out.png alone.png
+    for other in 'color_mask: none, depth: false' 'shading: wireframe, color_mask: none'; do
+        sed "s/}\]\$/}, {mesh: cube, translate: [0, 0, 2], $other}]/" white.yaml >both.yaml
+        draw both.yaml --edges -r 100
+        same out.png alone.png
+    done
+    sed -i 's/shading: wireframe, color_mask: none/depth: false/' both.yaml
+    gives 1 'incomplete: an object has its own depth or stencil test' glshot render both.yaml --edges -r 16
+}
+
+@test "a wireframe hides its far side, and no solid" {
     box a 1 1 1
     put a.yaml 'background: transparent' 'camera: {position: [0, 0, 5], fov: 40}' 'objects:' '- {mesh: a.obj, shading: wireframe}'
     draw a.yaml -r 100
@@ -111,6 +130,26 @@ assert abs(depth - 8.5) < 1e-4 and numpy.allclose(normal[:3], [0, 0, 1], atol=1e
     (($(cap_area out.png) > 20))
 }
 
+@test "a cavity has no cap, in any node, and each cap has its node's id, whatever its shader" {
+    box outer 2 2 2
+    box inner 1 1 1
+    # The same faces, for the next eight vertices, and the other way round.
+    awk '/^f/ { print "f", $5 + 8, $4 + 8, $3 + 8, $2 + 8; next } 1' inner.obj >cavity
+    { echo 'o outer' && cat outer.obj && echo 'o cavity' && cat cavity; } >hollow.obj
+    draw hollow.obj --section z -r 40 -e 0 --ortho --fit view --padding 0
+    [ "$(cap_area out.png)" = 75 ]
+    # Inside out and apart, it is a solid of its own. A loose face leaves its node open, but not that solid.
+    { echo 'o left' && cat outer.obj && echo 'o right' && awk '/^v/ { $2 += 5 } 1' cavity; } >two.obj
+    printf '%s\n' 'v 4 1.5 -1' 'v 4 1.5 1' 'v 4 1.9 0' 'f -1 -2 -3' >>two.obj
+    glshot render two.obj -q --section z -r 80x40 -e 0 --ortho --fit view --padding 0 --channels color,id:npy -o out.png
+    /usr/bin/python3 -c 'import numpy; assert list(numpy.load("out.id.npy")[20, [20, 50, 70]]) == [2, 0, 3]'
+    [ "$(cap_area out.png)" = 63 ]
+    frag blue.frag 'vec4(0, 0, 1, 1)'
+    put own.yaml 'objects: [{mesh: cube, shader: blue.frag, section: z}]'
+    draw own.yaml -r 20
+    (($(cap_area out.png) > 20))
+}
+
 @test "a scene's objects share one plane, which what moves passes through" {
     put a.yaml 'background: transparent' 'camera: {position: [0, 0, 10]}' 'section: x' \
         'objects: [{mesh: cube, translate: [-1, 0, 0]}, {mesh: cube, translate: [2, 0, 0]}]'
@@ -130,5 +169,7 @@ assert abs(depth - 8.5) < 1e-4 and numpy.allclose(normal[:3], [0, 0, 1], atol=1e
     gives 2 'z=4 cuts nothing away*between -3 and 3' glshot render a.obj --section z=4
     gives 2 'y=-2 leaves nothing*between -2 and 2' glshot render a.obj --section y=-2
     gives 2 'such as z, -y or x=12.5*not `z=1,5`' glshot render a.obj --section z=1,5
+    put a.yaml 'objects: [{mesh: cube, section: z}, {mesh: cube, section: z=-5}]'
+    gives 2 'z=-5 leaves nothing' glshot render a.yaml
     gives 2 'cannot cut this object' glshot render globe --section z
 }

@@ -23,6 +23,12 @@ struct finder {
     size_t count;
 };
 
+bool edge_list_is_crease(const struct listed_edge *edge, vec3s first, vec3s second)
+{
+    return edge->crease != CREASE_NEVER && !glms_vec3_eq(first, 0) && !glms_vec3_eq(second, 0) &&
+           -glms_vec3_dot(first, second) <= (edge->crease == CREASE_FACETED ? COS_CREASE : COS_SMOOTHED_CREASE);
+}
+
 static uint64_t key_of(uint32_t a, uint32_t b)
 {
     return a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
@@ -53,18 +59,20 @@ static bool is_own_edge(const struct finder *finder, const struct edge *edge)
     return found;
 }
 
-static vec3s normal_at(const struct finder *finder, struct half_edge half, int end)
+static uint32_t vertex_at(const struct finder *finder, struct half_edge half, int end)
 {
     uint32_t corner = half.forward == !end ? half.corner : corner_after(half.corner);
-    return vec3_unit(vec3_at(finder->normals, finder->corners ? finder->corners[corner] : corner));
+    return finder->corners ? finder->corners[corner] : corner;
 }
 
 static bool is_shaded_smooth(const struct finder *finder, const struct half_edge *halves)
 {
     bool smooth = finder->normals;
-    for (int end = 0; smooth && end < 2; end++)
-        smooth = fabsf(glms_vec3_dot(normal_at(finder, halves[0], end), normal_at(finder, halves[1], end))) >
-                 COS_SAME_NORMAL;
+    for (int end = 0; smooth && end < 2; end++) {
+        uint32_t a = vertex_at(finder, halves[0], end), b = vertex_at(finder, halves[1], end);
+        smooth = a == b || fabsf(glms_vec3_dot(vec3_unit(vec3_at(finder->normals, a)),
+                                               vec3_unit(vec3_at(finder->normals, b)))) > COS_SAME_NORMAL;
+    }
     return smooth;
 }
 
@@ -102,10 +110,11 @@ static void classify(void *user, const struct edge *edge)
     if (sides == 1 && !finder->request->borders)
         return;
     if (sides == 2) {
-        float turn = -glms_vec3_dot(planes[0], planes[1]);
-        made.smooth = finder->own_edges
-                          ? !is_own_edge(finder, edge)
-                          : turn > COS_CREASE || (turn > COS_SMOOTHED_CREASE && is_shaded_smooth(finder, firsts));
+        made.crease = finder->own_edges                  ? CREASE_NEVER
+                      : is_shaded_smooth(finder, firsts) ? CREASE_SMOOTH_SHADED
+                                                         : CREASE_FACETED;
+        made.smooth =
+            finder->own_edges ? !is_own_edge(finder, edge) : !edge_list_is_crease(&made, planes[0], planes[1]);
         if (made.smooth && !finder->deforms && glms_vec3_eqv_eps(planes[0], glms_vec3_negate(planes[1])))
             return;
     }

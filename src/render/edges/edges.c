@@ -3,21 +3,15 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "base/system/vector.h"
 #include "image/colour.h"
 #include "render/edges/edge_list.h"
 #include "render/edges/lines.h"
-
-/* One of a mesh's welded points, in the instance at hand. */
-struct eye_point {
-    vec3s eye;
-    struct screen_point screen; /* if it has no outcode */
-    uint8_t outcode;
-};
+#include "render/edges/placement.h"
 
 /* What is found once for a group of instances. */
 struct group_edges {
     bool found, light;
+    vec3s bounds[2];
     struct edge_list at_rest;
 };
 
@@ -32,8 +26,7 @@ struct edges {
     struct group_cache cache;
     struct occluders occluders;
     struct lines lines;
-    struct eye_point *points;
-    size_t point_capacity;
+    struct placement placement;
 
     /* Of one frame. */
     struct builtin_state state;
@@ -52,7 +45,8 @@ static bool has_alpha_map(const struct material_use *use)
 
 static bool has_lines(const struct instance_group *group)
 {
-    return group->use.view->edges && !object_places_vertices(group->use.object);
+    return group->use.view->edges && group->use.view->shading != SHADING_WIREFRAME &&
+           !object_places_vertices(group->use.object) && group->use.object->state.hidden != ALL_HIDDEN;
 }
 
 /* A map's colours are not looked at. */
@@ -78,7 +72,8 @@ static bool occludes(const struct draw *draw)
 {
     const struct material_use *use = &draw->group->use;
     bool clear = material_is_glass(use) || (material_is_translucent(use) && use->material.color[3] < 0.9F);
-    return !clear && draw->blend != BLEND_ADD;
+    return !clear && draw->blend != BLEND_ADD && use->view->shading != SHADING_WIREFRAME &&
+           !(draw->state.hidden == ALL_HIDDEN && draw->depth != DEPTH_ON);
 }
 
 /* A card's outline is not that of the leaf that is cut out of it. */
@@ -91,9 +86,18 @@ static struct edge_list make_list(const struct instance_group *group, const stru
         &(struct edge_list_request){&mesh, group->use.surface, !has_lines(group), !has_alpha_map(&group->use)}, arena);
 }
 
-static struct group_edges *edges_of_group(const struct edges *edges, const struct instance_group *group)
+static const struct group_edges *edges_of_group(struct edges *edges, const struct instance_group *group)
 {
-    return &edges->cache.groups[group - edges->plan->instances->groups];
+    struct group_edges *kept = &edges->cache.groups[group - edges->plan->instances->groups];
+    if (kept->found)
+        return kept;
+    const struct mesh *rest = &group->use.surface->mesh;
+    *kept = (struct group_edges){true,
+                                 is_nearly_black(&group->use),
+                                 {vec3_at(rest->points, 0), vec3_at(rest->points, 0)},
+                                 make_list(group, rest, &edges->cache.arena)};
+    mesh_widen_bounds(rest, &kept->bounds[0], &kept->bounds[1]);
+    return kept;
 }
 
 /* A deformed mesh keeps the edges that it has at rest, unless vertices that were welded have come apart. */
@@ -101,10 +105,7 @@ static struct edge_list list_of(struct edges *edges, const struct posed_instance
 {
     const struct instance_group *group = instance->draw->group;
     const struct mesh *rest = &group->use.surface->mesh, *posed = instance->part->mesh;
-    struct group_edges *kept = edges_of_group(edges, group);
-    if (!kept->found)
-        *kept = (struct group_edges){true, is_nearly_black(&group->use), make_list(group, rest, &edges->cache.arena)};
-    struct edge_list list = kept->at_rest;
+    struct edge_list list = edges_of_group(edges, group)->at_rest;
     if (posed->points == rest->points)
         return list;
     float *points = arena_zeroed(scratch, list.mesh.point_count, 3 * sizeof *points);
@@ -117,25 +118,23 @@ static struct edge_list list_of(struct edges *edges, const struct posed_instance
     return list;
 }
 
-/* An instance, with its points in `edges->points`. */
+/* An instance whose points are in the placement. */
 struct placed {
     struct edge_list list;
-    uint32_t number;
-    float front; /* the sign of `facing` for a triangle's front */
-    float shown; /* and for those that are not culled, or 0 if none is */
+    struct line_owner owner;
+    bool light;
+    bool distorted; /* its faces meet at other angles than at rest */
+    int front;      /* the facing of a triangle's front */
+    int shown;      /* and of those that are not culled, or 0 if none is */
 };
 
-VECTORISED static void place_points(struct edges *edges, const struct welded *mesh, const mat4s *to_eye)
+static bool keeps_angles(mat4s matrix)
 {
-    const mat4s rows = glms_mat4_transpose(*to_eye);
-    const struct projection projection = edges->projection;
-    for (size_t i = 0; i < mesh->point_count; i++) {
-        vec3s own = vec3_at(mesh->points, i),
-              eye = {{projection_row(rows.col[0], own), projection_row(rows.col[1], own),
-                      projection_row(rows.col[2], own)}};
-        edges->points[i] =
-            (struct eye_point){eye, projection_apply(&projection, eye), projection_outcode(&projection, eye)};
-    }
+    const vec3s axes[] = {glms_vec3(matrix.col[0]), glms_vec3(matrix.col[1]), glms_vec3(matrix.col[2])};
+    float square = glms_vec3_norm2(axes[0]), error = 0;
+    for (int c = 0; c < 3; c++)
+        error += fabsf(glms_vec3_norm2(axes[c]) - square) + fabsf(glms_vec3_dot(axes[c], axes[(c + 1) % 3]));
+    return error <= 0.01F * square;
 }
 
 /* False if it has nothing to draw. */
@@ -143,116 +142,114 @@ static bool place_instance(struct edges *edges, size_t number, struct placed *ou
 {
     const struct posed_instance *instance = &edges->instances[number];
     const struct instance_group *group = instance->draw->group;
+    const struct surface *surface = group->use.surface;
     mat4s to_eye =
         glms_mat4_mul(glms_mat4_mul(edges->state.viewpoint.view, edges->state.turn), instance->part->transform);
-    bool hidden = true;
+    bool hidden = true, deformed = instance->part->mesh->points != surface->mesh.points;
     for (int c = 0; c < 3; c++)
         hidden &= glms_vec3_eq(glms_vec3(to_eye.col[c]), 0);
-    if (hidden || !group->seen.mesh || !instance->part->mesh->points || object_is_fullscreen(group->use.object))
+    if (hidden || !group->seen.mesh || !surface->mesh.points || !mesh_has_surface(group->seen.mesh) ||
+        object_is_fullscreen(group->use.object))
+        return false;
+    const struct group_edges *kept = edges_of_group(edges, group);
+    if (!deformed && !placement_may_show(&edges->projection, to_eye, kept->bounds, edges->occluders.area))
         return false;
     /* A mesh whose sides were separated is culled, but shows both. */
-    enum cull cull = instance->draw->mesh == &group->use.surface->mesh ? instance->cull : CULL_NONE;
-    float front = matrix_determinant(to_eye) < 0 ? -1 : 1;
-    *out = (struct placed){list_of(edges, instance, scratch), (uint32_t)number, front,
+    enum cull cull = instance->draw->mesh == &surface->mesh ? instance->cull : CULL_NONE;
+    int front = matrix_determinant(to_eye) < 0 ? -1 : 1;
+    *out = (struct placed){list_of(edges, instance, scratch),
+                           {(uint32_t)number, surface->material ? (const void *)surface->material : group->use.object},
+                           kept->light,
+                           deformed || !keeps_angles(to_eye),
+                           front,
                            cull == CULL_NONE   ? 0
                            : cull == CULL_BACK ? front
                                                : -front};
-    size_t count = out->list.mesh.point_count;
-    if (count > edges->point_capacity)
-        edges->points = memory_resize(edges->points, edges->point_capacity = count, sizeof *edges->points);
-    place_points(edges, &out->list.mesh, &to_eye);
+    placement_set(&edges->placement, &edges->projection, to_eye, out->list.mesh.points, out->list.mesh.point_count);
     return true;
-}
-
-/* Positive if the three run counter-clockwise, as the camera sees them. */
-static inline float facing(const struct edges *edges, uint32_t a, uint32_t b, uint32_t c)
-{
-    vec3s from = edges->points[a].eye;
-    vec3s normal =
-        glms_vec3_cross(glms_vec3_sub(edges->points[b].eye, from), glms_vec3_sub(edges->points[c].eye, from));
-    double value = edges->projection.orthographic
-                       ? normal.z
-                       : -((double)normal.x * from.x + (double)normal.y * from.y + (double)normal.z * from.z);
-    return (float)((value > 0) - (value < 0));
-}
-
-/* Of a triangle or a line. Returns how many corners are in view. */
-static inline int project(const struct edges *edges, const uint32_t *corners, int count, struct screen_point *out)
-{
-    unsigned any = 0, all = UINT8_MAX;
-    for (int c = 0; c < count; c++) {
-        out[c] = edges->points[corners[c]].screen;
-        any |= edges->points[corners[c]].outcode;
-        all &= edges->points[corners[c]].outcode;
-    }
-    if (!any || all)
-        return all ? 0 : count;
-    vec3s eyes[3];
-    for (int c = 0; c < count; c++)
-        eyes[c] = edges->points[corners[c]].eye;
-    return projection_clip(&edges->projection, eyes, count, out);
 }
 
 static void add_occluders(struct edges *edges, const struct placed *placed)
 {
+    const struct placement *placement = &edges->placement;
     const struct welded *mesh = &placed->list.mesh;
     for (const uint32_t *at = mesh->corners; at < mesh->corners + 3 * mesh->triangle_count; at += 3) {
-        if (placed->shown != 0 && facing(edges, at[0], at[1], at[2]) != placed->shown)
+        if (placement_is_outside(placement, at, 3) ||
+            (placed->shown && placement_facing(placement, at[0], at[1], at[2]) != placed->shown))
             continue;
         struct screen_point corners[PROJECTION_MOST_CORNERS];
-        for (int c = 2, count = project(edges, at, 3, corners); c < count; c++)
-            occluders_add(&edges->occluders,
-                          &(struct occluder){{corners[0], corners[c - 1], corners[c]}, placed->number});
+        for (int c = 2, count = placement_project(placement, at, 3, corners); c < count; c++)
+            occluders_add(&edges->occluders, (struct screen_point[]){corners[0], corners[c - 1], corners[c]},
+                          placed->owner);
     }
 }
 
-/* Whether one of the triangles at the edge has that sign of `facing`. */
-static bool has_side(const struct listed_edge *edge, const float sides[2], float sign)
+/* Whether one of the triangles at the edge has that facing. */
+static bool has_side(const struct listed_edge *edge, const int sides[2], int facing)
 {
     bool has = false;
     for (int i = 0; i < 2; i++)
-        has |= edge->winding[i] & (sides[i] == sign ? WINDS_FORWARD : sides[i] == -sign ? WINDS_BACKWARD : 0);
+        has |= edge->winding[i] & (sides[i] == facing ? WINDS_FORWARD : sides[i] == -facing ? WINDS_BACKWARD : 0);
     return has;
+}
+
+static bool has_creased(const struct placement *placement, const struct listed_edge *edge)
+{
+    return edge_list_is_crease(edge,
+                               vec3_unit(placement_normal(placement, edge->ends[0], edge->ends[1], edge->opposite[0])),
+                               vec3_unit(placement_normal(placement, edge->ends[0], edge->ends[1], edge->opposite[1])));
 }
 
 static void add_lines(struct edges *edges, const struct placed *placed)
 {
-    bool light = edges_of_group(edges, edges->instances[placed->number].draw->group)->light;
+    const struct placement *placement = &edges->placement;
     for (size_t i = 0; i < placed->list.edge_count; i++) {
         const struct listed_edge *edge = &placed->list.edges[i];
-        const float sides[] = {facing(edges, edge->ends[0], edge->ends[1], edge->opposite[0]),
-                               facing(edges, edge->ends[0], edge->ends[1], edge->opposite[1])};
-        struct screen_point ends[PROJECTION_MOST_CORNERS];
-        if ((edge->smooth && sides[0] == -sides[1]) || (placed->shown != 0 && !has_side(edge, sides, placed->shown)) ||
-            project(edges, edge->ends, 2, ends) != 2)
+        if (placement_is_outside(placement, edge->ends, 2))
             continue;
-        bool away = !has_side(edge, sides, placed->front) && sides[0] != 0 && sides[1] != 0;
+        const int sides[] = {placement_facing(placement, edge->ends[0], edge->ends[1], edge->opposite[0]),
+                             placement_facing(placement, edge->ends[0], edge->ends[1], edge->opposite[1])};
+        struct screen_point ends[PROJECTION_MOST_CORNERS];
+        if ((edge->smooth && sides[0] == -sides[1] && !placed->distorted) ||
+            (placed->shown && !has_side(edge, sides, placed->shown)) ||
+            (edge->smooth && sides[0] == -sides[1] && !has_creased(placement, edge)) ||
+            placement_project(placement, edge->ends, 2, ends) != 2)
+            continue;
+        bool away = !has_side(edge, sides, placed->front) && sides[0] && sides[1];
         const struct line line = {{ends[0], ends[1]},
-                                  placed->number,
+                                  placed->owner,
                                   !edge->winding[1] ? LINE_BORDER
                                   : away            ? LINE_FACING_AWAY
                                                     : LINE_OTHER,
-                                  light};
+                                  placed->light};
         lines_add(&edges->lines, &line, &edges->occluders, &edges->projection);
     }
 }
 
-/* Each instance is placed twice, so that memory does not grow with their number. */
+/* Instances are placed twice, so that memory does not grow with their number. The second pass begins with the one that
+ * the first has left in the placement. */
 static void *find_lines(void *user)
 {
     struct edges *edges = user;
+    struct arena scratch = {0};
+    struct placed placed;
+    size_t last = SIZE_MAX;
+    bool shows = false;
     occluders_begin(&edges->occluders, lines_begin(&edges->lines, edges->state.size, edges->state.window));
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < edges->count; i++) {
-            const struct draw *draw = edges->instances[i].draw;
-            struct arena scratch = {0};
-            struct placed placed;
-            if (draw->group && (pass ? has_lines(draw->group) : occludes(draw)) &&
-                place_instance(edges, i, &placed, &scratch))
-                (pass ? add_lines : add_occluders)(edges, &placed);
+    for (size_t step = 0; step < 2 * edges->count; step++) {
+        bool for_lines = step >= edges->count;
+        size_t number = for_lines ? 2 * edges->count - 1 - step : step;
+        const struct draw *draw = edges->instances[number].draw;
+        if (!draw->group || !(for_lines ? has_lines(draw->group) : occludes(draw)))
+            continue;
+        if (number != last) {
             arena_finish(&scratch);
+            shows = place_instance(edges, last = number, &placed, &scratch);
         }
+        if (shows)
+            (for_lines ? add_lines : add_occluders)(edges, &placed);
     }
+    arena_finish(&scratch);
     return NULL;
 }
 
@@ -290,6 +287,6 @@ void edges_destroy(struct edges *edges)
     arena_finish(&edges->cache.arena);
     occluders_finish(&edges->occluders);
     lines_finish(&edges->lines);
-    free(edges->points);
+    placement_finish(&edges->placement);
     free(edges);
 }

@@ -36,6 +36,7 @@ struct stroke {
     float per_square; /* one over its squared length, or 0 */
     bool swapped;
     struct rect area;
+    bool light;
 };
 
 static struct screen_point swapped_if(bool swapped, struct screen_point point)
@@ -59,25 +60,39 @@ static inline float saturate(float value)
     return value < 0 ? 0 : value > 1 ? 1 : value;
 }
 
-static void cover_column(struct lines *lines, const struct stroke *stroke, bool light, int x, int top, int bottom)
+static inline uint16_t *pixel_of(const struct lines *lines, const struct stroke *stroke, int x, int y)
 {
-    const size_t width = (size_t)lines->area.width;
+    size_t width = (size_t)lines->area.width, column = (size_t)(x - stroke->area.x), row = (size_t)(y - stroke->area.y);
+    return &lines->pixels[stroke->swapped ? column * width + row : row * width + column];
+}
+
+static void cover_column(struct lines *lines, const struct stroke *stroke, int x, int top, int bottom)
+{
     const float dx = (float)x + 0.5F - stroke->from.x;
     for (int y = top; y < bottom; y++) {
         float dy = (float)y + 0.5F - stroke->from.y;
         float along = saturate((dx * stroke->way.x + dy * stroke->way.y) * stroke->per_square);
         float off_x = dx - along * stroke->way.x, off_y = dy - along * stroke->way.y;
         int covered = (int)(saturate(lines->reach - sqrtf(off_x * off_x + off_y * off_y)) * UINT8_MAX + 0.5F);
-        size_t column = (size_t)(x - stroke->area.x), row = (size_t)(y - stroke->area.y);
-        uint16_t *pixel = &lines->pixels[stroke->swapped ? column * width + row : row * width + column];
-        *pixel = (uint16_t)MAX(*pixel, covered ? 2 * covered + light : 0);
+        uint16_t *pixel = pixel_of(lines, stroke, x, y);
+        *pixel = (uint16_t)MAX(*pixel, covered ? 2 * covered + stroke->light : 0);
     }
+}
+
+/* Where lines lie close together, most add nothing. */
+static bool is_column_full(const struct lines *lines, const struct stroke *stroke, int x, int top, int bottom)
+{
+    bool full = true;
+    for (int y = top; full && y < bottom; y++)
+        full = *pixel_of(lines, stroke, x, y) >= 2 * UINT8_MAX + stroke->light;
+    return full;
 }
 
 void lines_add(struct lines *lines, const struct line *line, const struct occluders *occluders,
                const struct projection *projection)
 {
-    const struct stroke stroke = stroke_of(line->ends, lines->area);
+    struct stroke stroke = stroke_of(line->ends, lines->area);
+    stroke.light = line->light;
     const struct rect area = stroke.area;
     const float across = lines->reach * (float)M_SQRT2;
     int left = (int)floorf(stroke.from.x - lines->reach + 0.5F),
@@ -91,15 +106,15 @@ void lines_add(struct lines *lines, const struct line *line, const struct occlud
                                      stroke.from.nearness + along * stroke.way.nearness};
         int top = MAX((int)floorf(point.y - across + 0.5F), area.y),
             bottom = MIN((int)floorf(point.y + across + 0.5F), area.y + area.height);
-        if (top >= bottom)
+        if (is_column_full(lines, &stroke, x, top, bottom))
             continue;
         if (along != tested)
             hidden = occluders_hide(occluders, &(struct line_point){swapped_if(stroke.swapped, point),
                                                                     projection_pixel_depth(projection, point.nearness),
-                                                                    line->instance, line->kind});
+                                                                    line->owner, line->kind});
         tested = along;
         if (!hidden)
-            cover_column(lines, &stroke, line->light, x, top, bottom);
+            cover_column(lines, &stroke, x, top, bottom);
     }
 }
 

@@ -16,7 +16,7 @@ struct rect lines_begin(struct lines *lines, struct size picture, struct window 
 
 struct line {
     struct screen_point ends[2];
-    uint32_t instance;
+    struct line_owner owner;
     enum line_kind kind;
     bool light; /* it lies on a surface too dark for a dark line to show */
 };

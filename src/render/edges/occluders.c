@@ -8,7 +8,10 @@
 /* In pixels, how far in front of a point a triangle must be to hide it. Two parts that fit together have curved faces
  * that are divided differently, and so cut into each other. */
 #define OWN_MARGIN 0.05F
-#define OTHERS_MARGIN 0.5F
+#define OTHERS_MARGIN 0.15F
+
+/* In pixels. A point this far behind all four centres about it is hidden, whatever their planes are. */
+#define SURE_MARGIN 4
 
 #define ROUNDING 2e-6F /* of a nearness */
 
@@ -29,6 +32,12 @@ static inline float most(float a, float b)
 struct slope {
     double area; /* twice it, with a sign */
     float x, y, low, high;
+};
+
+struct occluder {
+    struct screen_point corners[3];
+    struct slope slope;
+    struct line_owner owner;
 };
 
 static struct slope slope_of(const struct screen_point *at)
@@ -94,10 +103,10 @@ static inline double crossing_x(const struct screen_point *upper, const struct s
     return upper->x + (y - upper->y) / ((double)lower->y - upper->y) * ((double)lower->x - upper->x);
 }
 
-void occluders_add(struct occluders *occluders, const struct occluder *triangle)
+void occluders_add(struct occluders *occluders, const struct screen_point corners[3], struct line_owner owner)
 {
     const struct rect area = occluders->area;
-    const struct screen_point *at = triangle->corners;
+    const struct screen_point *at = corners;
     int top = clamped(first_centre(least(least(at[0].y, at[1].y), at[2].y)), area.y, area.height),
         bottom = clamped(first_centre(most(most(at[0].y, at[1].y), at[2].y)), area.y, area.height);
     if (top == bottom || clamped(first_centre(least(least(at[0].x, at[1].x), at[2].x)), area.x, area.width) ==
@@ -121,7 +130,7 @@ void occluders_add(struct occluders *occluders, const struct occluder *triangle)
         shows |= left < right && fill_span(occluders, y, left, right, at[0], &slope);
     }
     if (shows)
-        *ARRAY_PUSH(occluders->items, occluders->count) = *triangle;
+        *ARRAY_PUSH(occluders->items, occluders->count) = (struct occluder){{at[0], at[1], at[2]}, slope, owner};
 }
 
 static bool covers(const struct screen_point *at, double area, struct screen_point point)
@@ -138,7 +147,6 @@ static bool covers(const struct screen_point *at, double area, struct screen_poi
 /* A triangle near a point of a line. */
 struct neighbour {
     const struct occluder *triangle;
-    struct slope slope;
     float lead; /* how far its plane passes in front of the point, in margins */
 };
 
@@ -161,12 +169,13 @@ static int find_neighbours(const struct occluders *occluders, const struct line_
             continue;
         const struct occluder *triangle = &occluders->items[number - 1];
         const struct screen_point origin = triangle->corners[0];
-        const struct slope slope = slope_of(triangle->corners);
+        const struct slope slope = triangle->slope;
         float nearness = origin.nearness + slope.x * (at.x - origin.x) + slope.y * (at.y - origin.y);
         nearness = least(most(nearness, slope.low - 2 * point->pixel_depth), slope.high);
-        float margin = (triangle->instance == point->instance ? OWN_MARGIN : OTHERS_MARGIN) * point->pixel_depth +
-                       fabsf(at.nearness) * ROUNDING;
-        out[count++] = (struct neighbour){triangle, slope, (nearness - at.nearness) / margin};
+        float margin =
+            (triangle->owner.instance == point->owner.instance ? OWN_MARGIN : OTHERS_MARGIN) * point->pixel_depth +
+            fabsf(at.nearness) * ROUNDING;
+        out[count++] = (struct neighbour){triangle, (nearness - at.nearness) / margin};
     }
     return count;
 }
@@ -174,21 +183,35 @@ static int find_neighbours(const struct occluders *occluders, const struct line_
 static bool is_covered(const struct neighbour *neighbours, int count, struct screen_point point)
 {
     for (const struct neighbour *each = neighbours; each < neighbours + count; each++)
-        if (each->lead > 1 && covers(each->triangle->corners, each->slope.area, point))
+        if (each->lead > 1 && covers(each->triangle->corners, each->triangle->slope.area, point))
             return true;
     return false;
 }
 
-/* As where triangles overlap, or have a crack between them that no vertex joins. */
+/* As where triangles overlap, or have a crack between them that no vertex joins, or a mesh is split. */
 static bool is_amid_one_face(const struct neighbour *neighbours, int count, const struct line_point *point)
 {
-    const struct slope first = neighbours->slope;
-    const float allowed = 0.05F * (point->pixel_depth + fabsf(first.x) + fabsf(first.y));
+    const struct slope first = neighbours->triangle->slope;
+    const float allowed = 0.2F * (point->pixel_depth + fabsf(first.x) + fabsf(first.y));
     bool flat = true;
     for (const struct neighbour *each = neighbours; each < neighbours + count; each++)
-        flat &= each->triangle->instance == point->instance && fabsf(each->lead) <= 1 &&
-                fabsf(each->slope.x - first.x) + fabsf(each->slope.y - first.y) <= allowed;
+        flat &= each->triangle->owner.material == point->owner.material && fabsf(each->lead) <= 1 &&
+                fabsf(each->triangle->slope.x - first.x) + fabsf(each->triangle->slope.y - first.y) <= allowed;
     return flat;
+}
+
+static bool is_far_behind(const struct occluders *occluders, const struct line_point *point)
+{
+    const struct rect area = occluders->area;
+    size_t first = (size_t)(first_centre(point->at.y) - 1 - area.y) * (size_t)area.width +
+                   (size_t)(first_centre(point->at.x) - 1 - area.x);
+    const float sure = point->at.nearness + SURE_MARGIN * point->pixel_depth + fabsf(point->at.nearness) * ROUNDING;
+    bool behind = true;
+    for (size_t i = 0; i < 4; i++) {
+        size_t pixel = first + i / 2 * (size_t)area.width + i % 2;
+        behind &= (occluders->numbers[pixel] != 0) & (occluders->nearness[pixel] > sure);
+    }
+    return behind;
 }
 
 /* A triangle that covers the point settles it. Those that do not, since they are small or the point is on their side,
@@ -196,6 +219,8 @@ static bool is_amid_one_face(const struct neighbour *neighbours, int count, cons
 bool occluders_hide(const struct occluders *occluders, const struct line_point *point)
 {
     enum { NEAR = 2, WIDE = 4 };
+    if (is_far_behind(occluders, point))
+        return true;
     struct neighbour neighbours[WIDE * WIDE];
     bool bare = false;
     int count = find_neighbours(occluders, point, NEAR, neighbours, &bare), in_front = 0;

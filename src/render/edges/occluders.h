@@ -3,10 +3,13 @@
 
 #include "render/edges/projection.h"
 
-struct occluder {
-    struct screen_point corners[3];
+/* What a triangle or a line is part of. */
+struct line_owner {
     uint32_t instance;
+    const void *material; /* it is only compared */
 };
+
+struct occluder;
 
 /* A zeroed set is ready to begin. */
 struct occluders {
@@ -19,18 +22,18 @@ struct occluders {
 };
 
 void occluders_begin(struct occluders *occluders, struct rect area);
-void occluders_add(struct occluders *occluders, const struct occluder *triangle);
+void occluders_add(struct occluders *occluders, const struct screen_point corners[3], struct line_owner owner);
 
 enum line_kind {
     LINE_OTHER,
-    LINE_BORDER,      /* a flat face of its own instance that goes on all round it hides it too */
+    LINE_BORDER,      /* a flat face of its own material that goes on all round it hides it too */
     LINE_FACING_AWAY, /* its triangles do, so in doubt it is hidden */
 };
 
 struct line_point {
     struct screen_point at; /* at least two pixels inside the area */
     float pixel_depth;      /* as the projection gives it */
-    uint32_t instance;
+    struct line_owner owner;
     enum line_kind kind;
 };
 

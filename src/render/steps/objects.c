@@ -119,7 +119,7 @@ bool objects_add_group(struct step *step, const struct instances *instances, siz
                         .state = object->state};
     if (step->desc.built_in && step->desc.camera.place) /* such tests are meant for the scene's own cameras */
         draw.state = (struct draw_state){.blending = object->state.blending};
-    if (style.material_only || !object_has_own_shader(object))
+    if (style.material_only || drawn->use.surface->cap || !object_has_own_shader(object))
         use_material(step, &draw);
     else if (!use_own_shader(step, &draw, err))
         return false;

@@ -2,26 +2,50 @@
 #include "render/steps/objects.h"
 #include "render/steps/steps.h"
 
+/* Why its mesh does not say where it shows; or NULL. A backdrop is under everything. */
+static const char *find_obstacle(const struct object *object, bool first)
+{
+    if (object_is_fullscreen(object))
+        return first || object_gives(object, OBJECT_DEPTH) ? NULL : "covers the picture";
+    if (object_places_vertices(object))
+        return "places its own vertices";
+    bool invisible = object->state.hidden == ALL_HIDDEN;
+    return !invisible && (object->depth != DEPTH_ON || object->state.depth.given || object->state.stencil.on)
+               ? "has its own depth or stencil test"
+               : NULL;
+}
+
+static bool passes_want_edges(const struct setup *setup)
+{
+    bool wanted = setup->view.pass && setup->view.edges;
+    for (size_t pass = 0; !setup->view.edges && pass < setup->scene->passes.count; pass++)
+        for (size_t i = 0; i < setup->pass_objects[pass].count; i++)
+            wanted |= setup->pass_objects[pass].items[i].view.edges;
+    return wanted;
+}
+
 static void plan_edges(struct plan *plan, const struct step *step)
 {
-    const struct object *unknown = NULL;
+    const struct instance_group *groups = plan->instances->groups, *end = groups + plan->instances->group_count;
     bool wanted = false;
-    for (size_t i = 0; i < plan->instances->group_count; i++) {
-        const struct material_use *use = &plan->instances->groups[i].use;
+    for (const struct instance_group *group = groups; group < end; group++) {
+        const struct material_use *use = &group->use;
         wanted |= use->view->edges;
-        if (object_is_fullscreen(use->object) || !mesh_has_surface(&use->surface->mesh))
-            continue;
-        unknown = object_places_vertices(use->object) ? use->object : unknown;
-        plan->edges_step = use->view->edges ? step : plan->edges_step;
+        if (use->view->edges && use->view->shading != SHADING_WIREFRAME && !object_is_fullscreen(use->object) &&
+            mesh_has_surface(&use->surface->mesh))
+            plan->edges_step = step;
     }
-    if (plan->edges_step && unknown)
+    for (const struct instance_group *group = groups; plan->edges_step && group < end; group++) {
+        const char *obstacle = find_obstacle(group->use.object, group == groups);
+        if (obstacle && mesh_has_surface(&group->use.surface->mesh))
+            warnings_note(&plan->warnings, WARNING_PART_LEFT_OUT, group->use.object->place,
+                          "leave out `edges`, or that object", "an object %s, so edges are not right where it shows",
+                          obstacle);
+    }
+    if ((wanted && !plan->edges_step) || passes_want_edges(plan->setup))
         warnings_note(
-            &plan->warnings, WARNING_PART_LEFT_OUT, unknown->place,
-            "leave out `edges`, or the object's vertex shader, instances and buffers",
-            "an object places its own vertices, so it gets no edges, and hides others' only where its mesh is");
-    else if (wanted && !plan->edges_step)
-        warnings_note(&plan->warnings, WARNING_SETTING_UNUSED, IN_FILE(plan->setup->scene->path), "leave it out",
-                      "the setting `edges` is for meshes of triangles, and there is none");
+            &plan->warnings, WARNING_SETTING_UNUSED, IN_FILE(plan->setup->scene->path), "leave it out",
+            "the setting `edges` is for the picture's own triangles, and not for a pass, points, lines or a wireframe");
 }
 
 bool picture_add_steps(struct plan *plan, struct error *err)

@@ -8,11 +8,13 @@
 /* A shell is a tree of these. All but `parent` counts only at its root. */
 struct triangle {
     uint32_t parent;
-    uint32_t number; /* if the shell is unoriented */
+    uint32_t number; /* from 1, once the plane is known to meet the shell */
     bool open, unoriented;
     bool folds; /* two of its triangles lie back to back at an edge where no others go on */
     uint32_t edges, doubled_edges;
     double volume, unsigned_volume;
+    vec3s centre; /* the mean of its triangles' first corners */
+    uint32_t count;
 };
 
 /* Where a triangle's side passes through the plane. */
@@ -30,20 +32,20 @@ struct search {
     size_t crossing_count;
 };
 
-static struct welded weld_meshes(const struct mesh *const *meshes, size_t count, struct arena *arena)
+static struct welded weld_meshes(const struct owned_mesh *meshes, size_t count, struct arena *arena)
 {
     size_t vertices = 0, triangles = 0;
     for (size_t i = 0; i < count; i++) {
-        vertices += meshes[i]->vertices.rows;
-        triangles += mesh_triangle_count(meshes[i]);
+        vertices += meshes[i].mesh->vertices.rows;
+        triangles += mesh_triangle_count(meshes[i].mesh);
     }
     struct arena scratch = {0};
     float *points = arena_zeroed(&scratch, vertices, 3 * sizeof *points);
     uint32_t *corners = arena_zeroed(&scratch, triangles, 3 * sizeof *corners), *next = corners;
-    for (size_t i = 0, first = 0; i < count; first += meshes[i++]->vertices.rows) {
+    for (size_t i = 0, first = 0; i < count; first += meshes[i++].mesh->vertices.rows) {
         const uint32_t *own;
-        memcpy(points + 3 * first, meshes[i]->points, meshes[i]->vertices.rows * 3 * sizeof *points);
-        for (size_t left = 3 * mesh_triangles(meshes[i], &scratch, &own); left > 0; left--)
+        memcpy(points + 3 * first, meshes[i].mesh->points, meshes[i].mesh->vertices.rows * 3 * sizeof *points);
+        for (size_t left = 3 * mesh_triangles(meshes[i].mesh, &scratch, &own); left > 0; left--)
             *next++ = (uint32_t)first + *own++;
     }
     struct welded welded = weld_triangles(points, vertices, corners, triangles, arena);
@@ -98,7 +100,12 @@ static void sum_volumes(struct search *search)
     const struct welded *mesh = &search->mesh;
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         struct triangle *root = root_of(search, i);
-        vec3s from = vec3_at(mesh->points, mesh->corners[3 * (size_t)root->parent]), normal = normal_of(mesh, i);
+        root->centre =
+            glms_vec3_lerp(root->centre, vec3_at(mesh->points, mesh->corners[3 * (size_t)i]), 1 / (float)++root->count);
+    }
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        struct triangle *root = root_of(search, i);
+        vec3s from = root->centre, normal = normal_of(mesh, i);
         double volume = 0;
         for (int c = 0; c < 3; c++)
             volume +=
@@ -145,26 +152,49 @@ static int by_triangle(const void *a, const void *b)
     return first->leaves - second->leaves;
 }
 
-static void add_segments(struct search *search, struct contours *contours)
+static void add_segment(struct contours *contours, struct segment segment, bool doubled)
+{
+    struct shell *shell = &contours->shells[segment.shell];
+    for (int end = 0; end < 2; end++) {
+        vec2s point = end ? segment.to : segment.from;
+        shell->low = (vec2s){{fminf(shell->low.x, point.x), fminf(shell->low.y, point.y)}};
+        shell->high = (vec2s){{fmaxf(shell->high.x, point.x), fmaxf(shell->high.y, point.y)}};
+    }
+    if (!doubled || segment.from.y < segment.to.y) /* one of each two rises */
+        *ARRAY_PUSH(contours->segments, contours->count) = segment;
+}
+
+static bool add_shells(struct search *search, const struct owned_mesh *meshes, struct contours *contours)
 {
     struct crossing *first = search->crossings, *end = first + search->crossing_count;
     qsort(first, search->crossing_count, sizeof *first, by_triangle);
+    bool closed = true;
+    size_t mesh_end = mesh_triangle_count(meshes->mesh);
     for (struct crossing *next = first; first < end; first = next) {
         while (next < end && next->triangle == first->triangle)
             next++;
+        while (first->triangle >= mesh_end)
+            mesh_end += mesh_triangle_count((++meshes)->mesh);
         struct triangle *root = root_of(search, first->triangle);
         bool doubled = is_doubled(root), open = root->open || (doubled && root->folds);
-        contours->open |= open;
-        if ((root->unoriented || doubled) && !root->number)
-            root->number = ++contours->unoriented_shells;
-        for (const struct crossing *last = next - 1; !open && first < last; first++, last--)
-            if (!doubled || first->point.y < last->point.y) /* one of each two rises */
-                *ARRAY_PUSH(contours->segments, contours->count) =
-                    (struct segment){first->point, last->point, root->number};
+        closed &= !open;
+        if (!root->number) {
+            *ARRAY_PUSH(contours->shells, contours->shell_count) = (struct shell){meshes->owner,
+                                                                                  first->point,
+                                                                                  first->point,
+                                                                                  open,
+                                                                                  !doubled && root->volume < 0,
+                                                                                  root->unoriented || doubled};
+            root->number = (uint32_t)contours->shell_count;
+        }
+        for (const struct crossing *last = next - 1; first < last; first++, last--)
+            add_segment(contours, (struct segment){first->point, last->point, root->number - 1}, doubled);
     }
+    return closed;
 }
 
-struct contours contours_find(const struct mesh *const *meshes, size_t count, const struct section_plane *plane)
+bool contours_add(struct contours *contours, const struct owned_mesh *meshes, size_t count,
+                  const struct section_plane *plane)
 {
     struct arena arena = {0};
     struct search search = {weld_meshes(meshes, count, &arena), plane};
@@ -173,10 +203,8 @@ struct contours contours_find(const struct mesh *const *meshes, size_t count, co
         search.triangles[i].parent = i;
     adjacency_visit(&search.mesh, false, visit_edge, &search);
     sum_volumes(&search);
-    struct contours contours = {0};
-    if (search.crossings)
-        add_segments(&search, &contours);
+    bool closed = !search.crossings || add_shells(&search, meshes, contours);
     free(search.crossings);
     arena_finish(&arena);
-    return contours;
+    return closed;
 }

@@ -98,20 +98,25 @@ static bool refuse_miss(const struct section_target *target, struct slice_span s
 bool section_apply(struct section_target *targets, size_t count, double time, const char *path,
                    struct warnings *warnings, struct arena *arena, struct error *err)
 {
-    struct slice_span shared = NO_SPAN, span = NO_SPAN;
+    struct slice_span shared = NO_SPAN;
+    bool shared_moves = false;
     for (size_t i = 0; i < count; i++) {
         if (!check_object(targets[i].object, err))
             return false;
         shared = targets[i].shared ? widened(shared, &targets[i]) : shared;
+        shared_moves |= targets[i].shared && object_moves(targets[i].object, &targets[i].moment);
     }
-    bool meets = false;
     for (struct section_target *target = targets; target < targets + count; target++) {
-        span = target->shared ? shared : widened(NO_SPAN, target);
+        const struct slice_span span = target->shared ? shared : widened(NO_SPAN, target);
         const struct section_plane plane = plane_of(target, span);
-        vec3s ends[2] = {glms_vec3_fill((float)span.low), glms_vec3_fill((float)span.high)};
-        meets |= object_moves(target->object, &target->moment) || span.low > span.high ||
-                 (section_distance(&plane, ends[0]) < 0) != (section_distance(&plane, ends[1]) < 0);
+        if (span.low <= span.high && (section_distance(&plane, glms_vec3_fill((float)span.low)) < 0) ==
+                                         (section_distance(&plane, glms_vec3_fill((float)span.high)) < 0)) {
+            if (!(target->shared ? shared_moves : object_moves(target->object, &target->moment)))
+                return refuse_miss(target, span, path, err);
+            warnings_note(warnings, WARNING_SETTING_UNUSED, IN_FILE(path), "`glshot info` gives the bounds",
+                          "at time 0 the section misses the objects, so it cuts only what moves into it");
+        }
         cut(target, &plane, time, path, warnings, arena);
     }
-    return meets || refuse_miss(&targets[count - 1], span, path, err);
+    return true;
 }

@@ -10,6 +10,6 @@ struct section_target {
     bool shared; /* all such have one plane, in the scene's coordinates */
 };
 
-/* Refuses objects that cannot be cut, and planes that cut none. `path` is the scene's. */
+/* Refuses objects that cannot be cut, and planes that miss. `path` is the scene's. */
 bool section_apply(struct section_target *targets, size_t count, double time, const char *path,
                    struct warnings *warnings, struct arena *arena, struct error *err);

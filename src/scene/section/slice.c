@@ -1,19 +1,18 @@
 #include "scene/section/slice.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/map.h"
 #include "scene/section/cap.h"
+#include "scene/section/cavities.h"
 #include "scene/section/cut.h"
 
 /* What becomes of one of the model's parts. */
 struct outcome {
     bool kept, crossed; /* any of it is; the plane passes through it */
-    bool settled;       /* it is known whether it is part of a solid */
     bool open;
-    const struct surface *cap; /* optional: of the solid whose first part it is */
-    struct outcome *next;      /* that is not settled, and has the same transform */
+    const struct surface *cap; /* optional: of its node */
+    struct outcome *next;      /* the next part that has the same transform */
 };
 
 struct slicer {
@@ -57,56 +56,83 @@ void slice_measure(const struct model *model, const struct pose *pose, const str
             widen(span, plane, &pose->parts[i]);
 }
 
-/* Takes the parts in the list as one surface. Unless that is the last try, one that is not closed is left unsettled. */
-static void cap_solid(struct slicer *slicer, struct outcome *first, bool last_try)
+/* A node's parts mostly make its solids. Where they do not, the others in the list may close them, as in a file that
+ * has a node for each face. A shell's owner is the first part of its node. */
+static struct contours find_contours(struct slicer *slicer, struct outcome *each, const struct section_plane *plane)
 {
-    const struct mesh **meshes = NULL;
+    struct contours contours = {0};
+    struct owned_mesh *left = NULL; /* those of the nodes that are not known to be closed */
     size_t count = 0;
-    struct outcome *crossed = NULL;
-    for (struct outcome *each = first; each; each = each->next) {
-        POINTER_PUSH(meshes, count) = slicer->pose.parts[each - slicer->outcomes].mesh;
-        crossed = crossed || !each->crossed ? crossed : each;
-    }
-    if (crossed) {
-        const struct section_plane plane = plane_for(&slicer->plane, &slicer->pose.parts[first - slicer->outcomes]);
-        struct contours contours = contours_find(meshes, count, &plane);
-        bool settled = last_try || !contours.open;
-        crossed->cap = settled ? cap_make(&contours, &plane, &slicer->result.intricate, slicer->arena) : NULL;
-        slicer->result.open |= settled && contours.open;
-        for (struct outcome *each = first; each; each = each->next) {
-            each->settled = settled;
-            each->open = contours.open;
+    bool open = false;
+    while (each) {
+        const size_t first = count, segments = contours.count, shells = contours.shell_count;
+        const uint32_t owner = (uint32_t)(each - slicer->outcomes);
+        bool crossed = false;
+        for (; each && slicer->model->parts[each - slicer->outcomes].node == slicer->model->parts[owner].node;
+             each = each->next) {
+            *ARRAY_PUSH(left, count) = (struct owned_mesh){slicer->pose.parts[each - slicer->outcomes].mesh, owner};
+            crossed |= each->crossed;
         }
-        free(contours.segments);
+        if (crossed && contours_add(&contours, left + first, count - first, plane)) {
+            count = first;
+            continue;
+        }
+        open |= crossed;
+        contours.count = segments;
+        contours.shell_count = shells;
     }
-    free((void *)meshes);
+    if (open && !contours_add(&contours, left, count, plane))
+        slicer->result.open = true;
+    free(left);
+    return contours;
 }
 
-/* A node's parts mostly make a solid, and that gets a cap with the node's id. Where they do not, all that share a
- * transform may, as in a file that has a node for each face. */
-static void cap_solids(struct slicer *slicer, bool by_node)
+static int by_owner(const void *a, const void *b, void *shells)
+{
+    const struct shell *all = shells;
+    uint32_t first = all[((const struct segment *)a)->shell].owner,
+             second = all[((const struct segment *)b)->shell].owner;
+    return (first > second) - (first < second);
+}
+
+static void cap_parts(struct slicer *slicer, struct outcome *first)
+{
+    const struct section_plane plane = plane_for(&slicer->plane, &slicer->pose.parts[first - slicer->outcomes]);
+    struct contours all = find_contours(slicer, first, &plane), own = all;
+    bool open = false;
+    for (size_t i = 0; i < all.shell_count; i++)
+        open |= all.shells[i].open;
+    for (struct outcome *each = first; each; each = each->next)
+        each->open = open;
+    if (all.count) {
+        slicer->result.intricate |= !cavities_find(&all);
+        qsort_r(all.segments, all.count, sizeof *all.segments, by_owner, all.shells);
+    }
+    for (size_t start = 0; start < all.count; start += own.count) {
+        own.segments = all.segments + start;
+        for (own.count = 1;
+             start + own.count < all.count && !by_owner(own.segments, own.segments + own.count, all.shells);)
+            own.count++;
+        slicer->outcomes[all.shells[own.segments->shell].owner].cap =
+            cap_make(&own, &plane, &slicer->result.intricate, slicer->arena);
+    }
+    free(all.segments);
+    free(all.shells);
+}
+
+/* Only parts with one transform can share their vertices. */
+static void cap_by_transform(struct slicer *slicer)
 {
     struct map firsts = {0};
-    bool *leads = memory_zeroed(slicer->model->part_count + 1, sizeof *leads);
     for (size_t i = slicer->model->part_count; i-- > 0;) {
-        struct outcome *outcome = &slicer->outcomes[i];
-        if (outcome->settled)
-            continue;
-        float key[17];
-        memcpy(key, &slicer->pose.parts[i].transform, sizeof(mat4s));
-        memcpy(&key[16], &(int){by_node ? slicer->model->parts[i].node : 0}, sizeof(int));
-        void **slot = map_slot(&firsts, key, sizeof key);
-        outcome->next = *slot;
-        *slot = outcome;
-        leads[i] = true;
-        if (outcome->next)
-            leads[outcome->next - slicer->outcomes] = false;
+        void **slot = map_slot(&firsts, &slicer->pose.parts[i].transform, sizeof(mat4s));
+        slicer->outcomes[i].next = *slot;
+        *slot = &slicer->outcomes[i];
     }
     for (size_t i = 0; i < slicer->model->part_count; i++)
-        if (leads[i])
-            cap_solid(slicer, &slicer->outcomes[i], !by_node);
+        if (map_get(&firsts, &slicer->pose.parts[i].transform, sizeof(mat4s)) == &slicer->outcomes[i])
+            cap_parts(slicer, &slicer->outcomes[i]);
     map_finish(&firsts, NULL);
-    free(leads);
 }
 
 static const struct material *two_sided(const struct material *material, struct arena *arena)
@@ -176,8 +202,7 @@ struct slice slice_model(const struct model *model, const struct pose *pose, con
         widen(&own, &slicer.plane, &slicer.pose.parts[i]);
         slicer.outcomes[i] = (struct outcome){own.low < 0, own.low < 0 && own.high >= 0};
     }
-    cap_solids(&slicer, true);
-    cap_solids(&slicer, false);
+    cap_by_transform(&slicer);
     slicer.result.model = assemble(&slicer);
     free(slicer.outcomes);
     return slicer.result;

@@ -11,7 +11,7 @@ enum { MOST_STEPS = 1000000000 };
 struct side {
     vec2s low, high;
     int winding;
-    uint32_t unoriented_shell;
+    struct shell *shell;
     double x[2];              /* at the bottom and the top of the band at hand */
     const struct side *right; /* optional: of the trapezoid that has this on its left */
     float since;              /* where that began */
@@ -20,7 +20,6 @@ struct side {
 struct sweep {
     struct side **active; /* from left to right */
     size_t count;
-    bool *odd; /* for each unoriented shell */
     double rounding;
     long steps_left;
     struct trapezoids made;
@@ -82,9 +81,10 @@ static void fill_band(struct sweep *sweep, float bottom)
     int winding = 0;
     for (size_t i = 0; i < sweep->count; i++) {
         struct side *side = sweep->active[i];
-        bool *odd = &sweep->odd[side->unoriented_shell];
-        *odd = !*odd;
-        winding += !side->unoriented_shell ? side->winding : *odd ? 1 : -1;
+        struct shell *shell = side->shell;
+        shell->odd = !shell->odd;
+        int entered = shell->unoriented ? (shell->odd ? 1 : -1) : shell->inward ? -side->winding : side->winding;
+        winding += shell->cavity ? -entered : entered;
         bool last = i + 1 == sweep->count || !coincide(sweep, side, sweep->active[i + 1]);
         if (last && winding && !left) {
             left = side;
@@ -99,7 +99,7 @@ static void fill_band(struct sweep *sweep, float bottom)
     if (left) /* a contour has a gap */
         set_right(sweep, left, NULL, bottom);
     for (size_t i = 0; i < sweep->count; i++)
-        sweep->odd[sweep->active[i]->unoriented_shell] = false;
+        sweep->active[i]->shell->odd = false;
 }
 
 static int by_low_end(const void *a, const void *b)
@@ -122,9 +122,9 @@ static size_t list_sides(const struct contours *contours, struct side *sides, do
     for (const struct segment *each = contours->segments; each < contours->segments + contours->count; each++) {
         bool rises = each->to.y > each->from.y;
         *rounding = fmax(*rounding, ROUNDING * fmaxf(fabsf(each->from.x), fabsf(each->from.y)));
-        if (each->from.y != each->to.y)
+        if (each->from.y != each->to.y && !contours->shells[each->shell].open)
             sides[count++] = (struct side){rises ? each->from : each->to, rises ? each->to : each->from, rises ? -1 : 1,
-                                           each->unoriented_shell};
+                                           &contours->shells[each->shell]};
     }
     qsort(sides, count, sizeof *sides, by_low_end);
     return count;
@@ -151,9 +151,7 @@ static float drop_ended(struct sweep *sweep, float y)
 struct trapezoids trapezoids_fill(const struct contours *contours)
 {
     struct arena arena = {0};
-    struct sweep sweep = {arena_zeroed(&arena, contours->count + 1, sizeof(void *)),
-                          .odd = arena_zeroed(&arena, (size_t)contours->unoriented_shells + 1, sizeof(bool)),
-                          .steps_left = MOST_STEPS};
+    struct sweep sweep = {arena_zeroed(&arena, contours->count + 1, sizeof(void *)), .steps_left = MOST_STEPS};
     struct side *next = arena_zeroed(&arena, contours->count + 1, sizeof *next);
     const struct side *end = next + list_sides(contours, next, &sweep.rounding);
     for (float bottom = next->low.y; (next < end || sweep.count) && sweep.steps_left > 0;) {

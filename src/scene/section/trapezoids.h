@@ -14,6 +14,6 @@ struct trapezoids {
     bool cut_short; /* since it took too long */
 };
 
-/* A point is inside if the oriented contours wind about it, with one more turn for each unoriented shell that it is in
- * by the even-odd rule. */
+/* A point is inside unless it is in as many cavities as solids. For an unoriented shell, that goes by the even-odd
+ * rule. Open shells are left out. */
 struct trapezoids trapezoids_fill(const struct contours *contours);
