@@ -17,7 +17,7 @@ CFLAGS ?= -O3 -g
 
 PACKAGES := gcc libc6-dev pkg-config libegl-dev libgl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri libpng-dev libisal-dev \
 	libjpeg-dev libstb-dev libyaml-dev libjansson-dev libcglm-dev libassimp-dev libmeshoptimizer-dev libdraco-dev g++ \
-	libzip-dev libexpat1-dev libwebp-dev libopenexr-dev liblcms2-dev libxxhash-dev libtiff-dev libzstd-dev
+	libzip-dev libexpat1-dev libwebp-dev libopenexr-dev liblcms2-dev libxxhash-dev libtiff-dev libzstd-dev libocct-data-exchange-dev
 PACKAGES_test := libcmocka-dev bats libosmesa6 pngcheck ffmpeg imagemagick jq parallel libxml2-utils procps bsdutils locales \
 	python3-jsonschema python3-yaml cmake python3-pytest python3-pytest-xdist python3-numpy python3-pil glslang-tools git git-lfs strace
 PACKAGES_check := $(PACKAGES_test) clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 chromium zsh fish \
@@ -103,6 +103,25 @@ $(DRACO_MODULE): src/import/gltf/draco_module.cc src/import/gltf/draco_module.h
 	@echo "compiling $<"
 	@$(CXX) -Isrc $(CPPFLAGS) -std=c++17 -O2 -Wall -Wextra $(filter -Werror,$(CFLAGS)) $(CXXFLAGS) -fPIC -shared -s -o $@ $< -ldraco
 $(BUILD)/src/import/gltf/draco.o: $(DRACO_MODULE)
+
+# So has Open CASCADE, whose 7.8 renamed the libraries for STEP and IGES. cad.c embeds this module.
+CAD_MODULE := $(BUILD)/cad_module.so
+OCCT_INCLUDE ?= /usr/include/opencascade
+OCCT_RELEASE := $(shell sed -n 's/^.define OCC_VERSION_STRING *"\(.*\)".*/\1/p' $(OCCT_INCLUDE)/Standard_Version.hxx 2>/dev/null)
+CAD_PACKAGE := libocct-data-exchange-$(OCCT_RELEASE)
+OCCT_LIBRARIES := $(if $(filter 7.6 7.7,$(OCCT_RELEASE)),STEP STEPAttr STEPBase IGES,DESTEP DEIGES) XSBase Mesh ShHealing TopAlgo BRep \
+	GeomBase G3d Math ernel
+$(BUILD)/%.o: %.cc src/import/cad/module.h $(wildcard src/import/cad/module/*.h)
+	$(if $(OCCT_RELEASE),,$(error Open CASCADE is not in $(OCCT_INCLUDE). Run `make setup`, or install libocct-data-exchange-dev))
+	@mkdir -p $(@D)
+	@echo "compiling $<"
+	@$(CXX) -Isrc -isystem $(OCCT_INCLUDE) $(CPPFLAGS) -std=c++17 -O1 -ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers \
+		$(filter -Werror,$(CFLAGS)) $(CXXFLAGS) -fPIC -fvisibility=hidden -c -o $@ $<
+$(BUILD)/cad_module.so: $(patsubst %.cc,$(BUILD)/%.o,$(sort $(wildcard src/import/cad/module/*.cc)))
+	@echo "linking $@"; $(CXX) $(CXXFLAGS) -shared -s -Wl,-z,defs -o $@ $^ $(OCCT_LIBRARIES:%=-lTK%)
+$(BUILD)/src/import/cad/cad.o: $(CAD_MODULE)
+$(BUILD)/src/import/cad/cad.o $(BUILD)/tidy/src/import/cad/cad: \
+	private ALL_CPPFLAGS += -DCAD_MODULE='"$(CAD_MODULE)"' -DCAD_PACKAGE='"$(CAD_PACKAGE)"'
 
 # The studio is prefiltered here, and render/ibl/studio.c embeds it.
 $(BUILD)/bake/studio: %: %.o $(patsubst %,$(BUILD)/src/%.o,render/ibl/panorama render/ibl/prefilter image/cubemap image/image \

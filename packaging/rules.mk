@@ -61,7 +61,7 @@ uninstall:
 deb: $(BUILD)/glshot
 	rm -rf $(BUILD)/deb
 	$(MAKE) --no-print-directory install PREFIX=/usr LIBDIR=/usr/lib/$$($(CC) -print-multiarch) DESTDIR=$(BUILD)/deb/root
-	packaging/deb $(BUILD) $(VERSION) $(SONAMES)
+	packaging/deb $(BUILD) $(VERSION) $(CAD_PACKAGE) $(SONAMES)
 
 PYTHON ?= python3
 wheel: $(BUILD)/glshot $(BUILD)/$(SONAME)

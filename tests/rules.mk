@@ -61,8 +61,8 @@ strict:
 # -g1 is all that a stack trace needs. At a fixed address, megabytes of the sanitisers' tables need no relocating at each start.
 # As shared libraries, GCC's UBSan and ASan cannot both write their reports to files.
 STATIC_SANITISERS := $(if $(findstring clang,$(CC)),,-static-libasan -static-libubsan)
-sanitised: $(DRACO_MODULE)
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised DRACO_MODULE=$< CFLAGS='-O1 -g1 -fno-pie $(SANITISE)' KERNEL_CFLAGS=-O3 \
+sanitised: $(DRACO_MODULE) $(CAD_MODULE)
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised DRACO_MODULE=$< CAD_MODULE=$(CAD_MODULE) CFLAGS='-O1 -g1 -fno-pie $(SANITISE)' KERNEL_CFLAGS=-O3 \
 		LIBRARIES= LDFLAGS='-no-pie $(STATIC_SANITISERS) tests/sanitiser/keep_loaded.c' SKIP='manual release_1_0_0 random_edits scene_goldens' test
 
 # Under the sanitisers, these folders' loops take seconds for each picture, so they repay the slower compiling.

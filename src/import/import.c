@@ -17,6 +17,7 @@ static const struct format {
     {".dae .zae", collada_import, AXIS_Y},
     {".off", off_import, AXIS_Y},
     {".dxf", dxf_import, AXIS_Z},
+    {".step .stp .stpz .iges .igs", cad_import, AXIS_Z},
     {".3ds .amf .ifc", assimp_import, AXIS_Z},
     {".x3d .ms3d", assimp_import, AXIS_Y},
 };

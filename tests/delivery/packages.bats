@@ -54,7 +54,7 @@ does_its_job() {
     diff -r "$ROOT/src" glshot-*/src
     build=$(dirname "$GLSHOT")
     mkdir "$(echo glshot-*/)build"
-    cp -a "$build"/{src,draco_module.so} glshot-*/build/
+    cp -a "$build"/{src,{draco,cad}_module.so} glshot-*/build/
     make -s -C glshot-*/ -j "$(nproc)" install CFLAGS=-O0 DESTDIR="$PWD/stage" PREFIX=/opt/x >/dev/null
     (does_its_job "$PWD/stage/opt/x/bin/glshot")
     make -s -C glshot-*/ uninstall DESTDIR="$PWD/stage" PREFIX=/opt/x

@@ -35,7 +35,7 @@ installs_and_draws() {
     git -C repository add .
     git -C repository commit -qm all
     # The same sources would give the same objects, so these are made newer than the clone. tests/debian compiles them afresh.
-    cp -r "${GLSHOT%/*}"/{src,bake,studio.bin,draco_module.so} build/
+    cp -r "${GLSHOT%/*}"/{src,bake,studio.bin,{draco,cad}_module.so} build/
     find build -type f -exec touch -d "@$(($(date +%s) + 3600))" {} +
     export BUILD=$PWD/build CFLAGS=-O0 MAKEFLAGS=
     installs_and_draws "git+file://$PWD/repository"

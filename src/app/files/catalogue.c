@@ -45,10 +45,10 @@ bool catalogue_walk(const char *folder, struct strings *files, struct arena *are
 }
 
 /* None that commonly means something else, as .asm, .par, .abc, .mesh, .mdl and .x do. */
-#define UNREAD_MODEL_EXTENSIONS                                                                                      \
-    ".step .stp .stpz .iges .igs .brep .x_t .x_b .sat .sab .jt .3dxml .prc .u3d .dwg .dgn .rvt .rfa .nwd .skp .3dm " \
-    ".sldprt .sldasm .catpart .catproduct .ipt .iam .prt .f3d .f3z .fcstd .blend .max .ma .mb .c4d .lwo .lxo .ztl "  \
-    ".usd .usda .usdc .usdz .wrl .vrml .x3db .x3dv .drc .vox .pmx .md2 .md3 .md5mesh .iqm .b3d .vtk .vtp .vtu "      \
+#define UNREAD_MODEL_EXTENSIONS                                                                                     \
+    ".brep .x_t .x_b .sat .sab .jt .3dxml .prc .u3d .dwg .dgn .rvt .rfa .nwd .skp .3dm "                            \
+    ".sldprt .sldasm .catpart .catproduct .ipt .iam .prt .f3d .f3z .fcstd .blend .max .ma .mb .c4d .lwo .lxo .ztl " \
+    ".usd .usda .usdc .usdz .wrl .vrml .x3db .x3dv .drc .vox .pmx .md2 .md3 .md5mesh .iqm .b3d .vtk .vtp .vtu "     \
     ".e57 .las .laz .pcd .splat .ksplat .spz"
 
 bool catalogue_is_unread_model(const char *path)

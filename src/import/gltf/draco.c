@@ -1,51 +1,21 @@
 /* Primitives that KHR_draco_mesh_compression has packed. */
 #include <errno.h>
-#include <pthread.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include "base/system/library.h"
+#include "base/system/module.h"
 #include "import/gltf/draco_module.h"
 #include "import/gltf/reader.h"
 
-/* The build makes the module first, and names its file. */
-__asm__(".pushsection .rodata\n"
-        "draco_module_start: .incbin \"" DRACO_MODULE "\"\n"
-        "draco_module_end:\n"
-        ".popsection");
-extern const char draco_module_start[] __attribute__((visibility("hidden")));
-extern const char draco_module_end[] __attribute__((visibility("hidden")));
+MODULE_EMBED(embedded, DRACO_MODULE);
 
 #define DRACO_FUNCTIONS(X) \
     X(draco_module_decode) X(draco_module_indices) X(draco_module_attribute) X(draco_module_destroy)
 
 LIBRARY_DEFINE(module, DRACO_FUNCTIONS);
 
-/* The loader takes only a path, so the module gets a file in memory, which stays open. */
-static struct {
-    pthread_once_t once;
-    char path[32];
-    int failure; /* a value of errno */
-} unpacked = {PTHREAD_ONCE_INIT};
-
-static void unpack(void)
-{
-    size_t size = (uintptr_t)draco_module_end - (uintptr_t)draco_module_start;
-    int fd = memfd_create("glshot-draco", MFD_CLOEXEC);
-    ssize_t written = fd < 0 ? -1 : write(fd, draco_module_start, size);
-    unpacked.failure = written < 0 ? errno : (size_t)written < size ? EFBIG : 0;
-    snprintf(unpacked.path, sizeof unpacked.path, "/proc/self/fd/%d", fd);
-}
-
 static bool open_module(struct error *err)
 {
-    pthread_once(&unpacked.once, unpack);
-    if (unpacked.failure)
-        return error_machine(err, "cannot unpack the Draco decoder: %s", strerror(unpacked.failure));
-    return library_open(
-        &(struct library){unpacked.path, "models compressed with Draco", "libdraco-dev", module_names, &module}, err);
+    return module_open(
+        &embedded, (struct library){NULL, "models compressed with Draco", "libdraco-dev", module_names, &module}, err);
 }
 
 /* The module fails alike for damage and for want of memory. Only the second sets errno. */
