@@ -14,9 +14,11 @@ import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
+sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
 from load import race_all
+from model_step import perforated
 from race import ROOT, need, race, run, running_f3d
-from real_models import RealModels
+from real_models import RealModels, words
 from samples.grid import cube_grid
 from steps import race_steps
 
@@ -46,6 +48,19 @@ def still() -> None:
         race("still without textures against f3d", ours, theirs, 15)
         cold = "export MESA_SHADER_CACHE_DIR=$(mktemp -dp .); "
         race("  with both shader caches cold", cold + ours, cold + theirs, 9)
+
+
+def cad() -> None:
+    """CAD names STEP or IGES files, between colons, in place of the made plates."""
+    models = [Path(name) for name in os.environ.get("CAD", "").split(":") if name]
+    if not models:
+        models = [Path(f"plate-{side * side}-holes.step") for side in (3, 20)]
+        for side, model in zip((3, 20), models):
+            perforated(model, side)
+    with running_f3d() as f3d:
+        for model in models:
+            race(f"{model.name}, a 512x512 still, against f3d", f"{GLSHOT} render {words([model])} -r 512 -o ours.png",
+                 f"{f3d} {words([model])} --up=+Z --resolution=512,512 --output=theirs.png", 7)
 
 
 def compare() -> None:
@@ -140,7 +155,7 @@ def steps() -> None:
 
 REAL = RealModels(GLSHOT, BUILD / "tests/bench")
 BENCHMARKS = {work.__name__: work for work in (encode, turntable, still, REAL.model_turntable, REAL.model_views, REAL.model_still,
-                                               REAL.thumbnails, compare, suite, scaling, looks, instances, textures, layers, load, steps)}
+                                               REAL.thumbnails, cad, compare, suite, scaling, looks, instances, textures, layers, load, steps)}
 if unknown := set(sys.argv[2:]) - set(BENCHMARKS):
     sys.exit(f"there is no benchmark {min(unknown)}: choose from {', '.join(BENCHMARKS)}")
 with tempfile.TemporaryDirectory() as scratch:

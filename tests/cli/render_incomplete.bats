@@ -108,13 +108,13 @@ looking_away() {
 
 @test "a folder's models of kinds that are not read fail as if typed, and other files are passed over" {
     put parts/a.obj 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'f 1 2 3'
-    for file in a.STEP b.blend notes.txt boot.asm; do
+    for file in a.SLDPRT b.blend notes.txt boot.asm; do
         put "parts/$file" text
     done
-    gives 2 'a.STEP: glshot does not draw*b.blend: glshot does not draw*1 drawn, 0 skipped, 2 failed' \
+    gives 2 'a.SLDPRT: glshot does not draw*b.blend: glshot does not draw*1 drawn, 0 skipped, 2 failed' \
         glshot render parts -r 8 -j 1 -o o/
     [ "$(ls o)" = a.png ]
-    gives 2 'a.STEP*3 checked, 2 failed' glshot check parts -j 1
+    gives 2 'a.SLDPRT*3 checked, 2 failed' glshot check parts -j 1
 }
 
 @test "a scene's map that no coordinates place is left out, unless it is one colour" {

@@ -18,7 +18,7 @@ does_its_job() {
 }
 
 @test "the Debian package works, and depends on what is opened at run time" {
-    gives 0 'Depends: *libpng*libegl-mesa0*libgl1-mesa-dri*libassimp* (>= *libassimp* (<< ' cat "$PACKAGE/DEBIAN/control"
+    gives 0 'Depends: *libpng*libegl-mesa0*libgl1-mesa-dri*libassimp* (>= *libassimp* (<< *Recommends: libocct-data-exchange-7.' cat "$PACKAGE/DEBIAN/control"
     does_its_job "$PACKAGE/usr/bin/glshot"
 }
 

@@ -25,11 +25,12 @@ const Part &Assembly::read(const cad_file &file)
     root = &add_part("");
     Level level(*this, file.path);
     std::string_view text(file.text, file.size);
-    size_t start = text.find("ISO-10303-21");
-    bool is_iges = text.size() > 72 && strchr("SG", text[72]) && text.find('\n') >= 80;
-    if (!is_iges && start == text.npos)
-        throw Refusal{CAD_DAMAGED, file.path, "it begins as neither STEP nor IGES does", 1};
-    (is_iges && text.find("ISO-10303-21;") == text.npos ? iges_read : step_read)(*this, file, *root);
+    if (text.find("ISO-10303-21;") == text.npos && text.size() > 72 && strchr("SG", text[72]))
+        iges_read(*this, file, *root);
+    else if (text.find("ISO-10303-21") != text.npos)
+        step_read(*this, file, *root);
+    else
+        throw Refusal{CAD_DAMAGED, file.path, "it is neither STEP nor IGES", 1};
     root->finished = true;
     return *root;
 }

@@ -34,7 +34,17 @@ namespace
 {
 using Item = Handle(IGESData_IGESEntity);
 
-enum Type { POINT = 116, SOLID = 186, DEFINITION = 308, GROUP = 402, EXTERNAL = 416, FACE = 510, SHELL = 514 };
+enum Type {
+    POINT = 116,
+    DEFINITION = 308,
+    GROUP = 402,
+    DRAWING = 404,
+    PROPERTY = 406,
+    INSTANCE = 408,
+    EXTERNAL = 416,
+    FACE = 510,
+    SHELL = 514
+};
 const size_t WIDTH = 80, SECTION = 72;
 const int MAX_NESTING = 100;
 
@@ -109,6 +119,13 @@ Colour colour_of(const Item &item)
     return {{linear(0), linear(1), linear(2), 1}};
 }
 
+/* Annotations and properties are not, and may be as faulty as they like. */
+bool is_shape(int type)
+{
+    return (type > 0 && type < 200 && type != POINT) || type == DEFINITION || type == INSTANCE ||
+           (type >= 502 && type <= SHELL);
+}
+
 /* Constructive solids, arrays of instances, and networks. */
 bool is_unread_shape(int type)
 {
@@ -135,10 +152,10 @@ class Reader
         for (int i = 1; i <= model->NbEntities(); i++) {
             Item item = model->Entity(i);
             int type = item->TypeNumber();
-            if (model->IsErrorEntity(i))
-                check_root(item);
+            if (model->IsErrorEntity(i) && is_shape(type))
+                damaged(item, "cannot be read");
             /* Views, drawings and properties list entities that are still the model's own. */
-            if ((type != GROUP || Handle(IGESBasic_Group)::DownCast(item)) && type != 404 && type != 406)
+            if ((type != GROUP || Handle(IGESBasic_Group)::DownCast(item)) && type != DRAWING && type != PROPERTY)
                 for (const Item &one : used(item))
                     held.insert(one);
         }
@@ -172,25 +189,6 @@ class Reader
     {
         int number = model->DNum(item);
         throw Refusal{CAD_DAMAGED, path, "entity D" + std::to_string(number) + " " + why, directory + number - 1};
-    }
-
-    void check(const Item &item) const
-    {
-        int number = model->Number(item);
-        if (number && model->IsErrorEntity(number))
-            damaged(item, "cannot be read");
-    }
-
-    /* Annotations and properties may be as they like. */
-    void check_root(const Item &item) const
-    {
-        if (getenv("CADDEBUG"))
-            fprintf(stderr, "iges fault %d %s\n", item->TypeNumber(),
-                    model->Check(model->Number(item), true)->CFail(1));
-        int type = item->TypeNumber();
-        if ((type > 0 && type < 200 && type != POINT) || type == DEFINITION || type == 408 ||
-            (type >= 502 && type <= SHELL))
-            check(item);
     }
 
     std::vector<Item> used(const Item &item) const
@@ -294,8 +292,6 @@ class Reader
                 labels.add(made, {0, {colour_of(one)}});
             lost += made.IsNull() && one->TypeNumber() == FACE;
         }
-        if (getenv("CADDEBUG") && has_failed(*process, item))
-            fprintf(stderr, "iges transfer %d %s\n", item->TypeNumber(), process->Check(item)->CFail(1));
         bool is_empty = shape.IsNull() || (!is_curve && !TopExp_Explorer(shape, TopAbs_FACE).More());
         lost = std::max<size_t>(lost, is_empty || has_failed(*process, item));
         bodies.add(shape, name_of(item), {0, {colour}}, labels, lost, is_curve ? Body::CURVES : Body::EXACT);
@@ -330,8 +326,10 @@ class Reader
         } else if (is_group && item->HasTransf()) {
             add_instance(target.part, item, item, location_of(item), inherited);
         } else if (is_group) {
-            for (const Item &member : members_of(item))
-                add(target, member, colour);
+            target.bodies.add_group(name_of(item), [&] {
+                for (const Item &member : members_of(item))
+                    add(target, member, colour);
+            });
         } else if (auto external = Handle(IGESBasic_ExternalRefFile)::DownCast(item)) {
             assembly.include(target.part, path, trimmed(external->FileId()));
         } else if (IGESToBRep::IsCurveAndSurface(item)) {

@@ -70,6 +70,21 @@ double area_missed(const Handle(Poly_Triangulation) & triangles, double wanted)
     return fabs(area - wanted) / std::max(area, fabs(wanted));
 }
 
+/* Open CASCADE adds points along a cone's seam, and may give each side of the seam those of the other. */
+void untangle_seams(const IMeshData::IFaceHandle &face)
+{
+    for (int w = 0; face->GetSurface()->GetType() == GeomAbs_Cone && w < face->WiresNb(); w++) {
+        for (int e = 0; e < face->GetWire(w)->EdgesNb(); e++) {
+            const auto &edge = face->GetWire(w)->GetEdge(e);
+            const auto &one = edge->GetPCurve(face.get(), TopAbs_FORWARD),
+                       &other = edge->GetPCurve(face.get(), TopAbs_REVERSED);
+            for (int i = 1; one != other && i + 1 < std::min(one->ParametersNb(), other->ParametersNb()); i++)
+                if (one->GetPoint(i).Distance(one->GetPoint(i - 1)) > other->GetPoint(i).Distance(one->GetPoint(i - 1)))
+                    std::swap(one->GetPoint(i), other->GetPoint(i));
+        }
+    }
+}
+
 /* The stage that fills faces once their edges are cut. Unlike Open CASCADE's own, it runs on the host's threads, and
  * checks each result. A second algorithm gets the same points along the edges, so it leaves no crack. */
 class FaceFiller : public IMeshTools_ModelAlgo
@@ -99,12 +114,11 @@ class FaceFiller : public IMeshTools_ModelAlgo
     {
         if (face->IsSet(IMeshData_Failure))
             return;
+        untangle_seams(face);
         double wanted = area_within_wires(face),
                missed = area_missed(fill_with(BRepMesh_MeshAlgoFactory(), face, how), wanted);
         if (missed > EXACT) {
             double other = area_missed(fill_with(BRepMesh_DelabellaMeshAlgoFactory(), face, how), wanted);
-            if (getenv("CADDEBUG"))
-                fprintf(stderr, "missed %g then %g type %d\n", missed, other, face->GetSurface()->GetType());
             /* Each run numbers the edges' points anew, so the better has to be the last. */
             if (other < missed / 2)
                 missed = other;
@@ -195,14 +209,10 @@ try {
 void mesh_solid(Body &body, double deflection, const cad_host &host)
 {
     std::vector<size_t> failed = mesh_faces(body.patches, deflection, ANGLE, host);
-    if (getenv("CADDEBUG") && failed.size())
-        fprintf(stderr, "failed %zu\n", failed.size());
     /* Most often, the chords of two edges cross where the edges nearly touch. */
     if (!failed.empty()) {
         std::vector<Patch> finer = body.patches;
         std::vector<size_t> still = mesh_faces(finer, deflection / 3, ANGLE / 2, host);
-        if (getenv("CADDEBUG"))
-            fprintf(stderr, "still %zu\n", still.size());
         if (still.size() < failed.size()) {
             body.patches = std::move(finer);
             failed = still;
@@ -210,6 +220,7 @@ void mesh_solid(Body &body, double deflection, const cad_host &host)
     }
     for (size_t i : failed)
         body.lost += !mend_and_mesh(body.patches[i], deflection, host);
+    weld(body, deflection / 1024);
     turn_shells_outward(body);
 }
 

@@ -118,13 +118,13 @@ class Placer
 
     bool hand_over()
     {
-        bool any = std::any_of(bodies.begin(), bodies.end(), [](const Placed &one) { return !one.box.IsVoid(); });
+
         std::vector<size_t> meshes;
         size_t mesh_count = 0, surface_count = 0;
         for (Placed &placed : bodies)
             meshes.push_back(add_mesh(placed) ? mesh_count++ : SIZE_MAX);
         report_lost();
-        if (!any && !mesh_count)
+        if (!mesh_count)
             return false;
         for (const Node &node : nodes)
             host.add_node(host.user, node.name.c_str(), node.parent, node.matrix.GetData());

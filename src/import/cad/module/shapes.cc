@@ -36,17 +36,18 @@ bool is_drawable(const TopoDS_Shape &shape)
     return std::none_of(bounds, bounds + 4, Precision::IsInfinite);
 }
 
-void sew(Body &body)
+/* Gives whether no edge is left free. */
+bool sew(Body &body)
 {
     Bnd_Box box = body_bounds(body);
     if (box.IsVoid())
-        return;
+        return false;
     BRepBuilderAPI_Sewing sewing(std::max(sqrt(box.SquareExtent()) * GAP, Precision::Confusion()));
     for (const Patch &patch : body.patches)
         sewing.Add(patch.shape);
     sewing.Perform();
     if (sewing.SewedShape().IsNull())
-        return;
+        return false;
     /* Only there are the faces turned alike. */
     TopTools_IndexedMapOfShape sewn;
     TopExp::MapShapes(sewing.SewedShape(), TopAbs_FACE, sewn);
@@ -62,6 +63,7 @@ void sew(Body &body)
             patch.shell = shells.IsBound(patch.shape) ? shells(patch.shape) : count++;
         }
     }
+    return !sewing.NbFreeEdges();
 }
 } // namespace
 
@@ -110,6 +112,17 @@ void Bodies::add(const TopoDS_Shape &shape, const std::string &name, const Label
             pieces++;
         for (TopExp_Explorer face(shape, TopAbs_FACE, TopAbs_SHELL); face.More(); face.Next())
             pieces++;
+    }
+}
+
+void Bodies::add_group(const std::string &name, const std::function<void()> &add_members)
+{
+    size_t first = faces.patches.size();
+    add_members();
+    Body group = {Body::EXACT, name, path, {faces.patches.begin() + first, faces.patches.end()}};
+    if (group.patches.size() > 1 && sew(group)) {
+        faces.patches.resize(first);
+        solids.push_back(std::make_shared<Body>(std::move(group)));
     }
 }
 

@@ -1,6 +1,8 @@
 /* From the shapes that Open CASCADE makes of entities to a part's bodies. */
 #pragma once
 
+#include <functional>
+
 #include <Bnd_Box.hxx>
 #include <NCollection_DataMap.hxx>
 #include <TopTools_ShapeMapHasher.hxx>
@@ -28,6 +30,9 @@ class Bodies
     void add(const TopoDS_Shape &shape, const std::string &name, const Label &whole, const Labels &labels, size_t lost,
              Body::Kind kind = Body::EXACT);
     bool has_faces() const;
+
+    /* Calls `add_members`. If the loose faces that it adds are closed among themselves, they become a solid. */
+    void add_group(const std::string &name, const std::function<void()> &add_members);
 
     /* Sews the loose faces, and hands all over. */
     void finish(Part &part);

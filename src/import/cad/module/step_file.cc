@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <sstream>
+#include <istream>
 #include <unordered_map>
 
 #include <Interface_Check.hxx>
@@ -11,6 +11,7 @@
 #include <STEPControl_Controller.hxx>
 #include <Standard_Version.hxx>
 #include <StepAP214.hxx>
+#include <StepAP214_AppliedDocumentReference.hxx>
 #include <StepAP214_Protocol.hxx>
 #include <StepBasic_ProductDefinitionRelationship.hxx>
 #include <StepFile_Read.hxx>
@@ -63,26 +64,30 @@ int line_at(std::string_view text, size_t offset)
     return 1 + int(std::count(text.begin(), text.begin() + offset, '\n'));
 }
 
-/* Where `#number=` is, or npos. */
-size_t definition_of(std::string_view text, int number)
-{
-    std::string name = "#" + std::to_string(number);
-    size_t at = 0;
-    for (; (at = text.find(name, at)) != text.npos; at++) {
-        size_t next = text.find_first_not_of(" \t\r\n", at + name.size());
-        if (next != text.npos && text[next] == '=')
-            break;
-    }
-    return at;
-}
-
-/* Exporters leave out names and descriptions. An entity that Open CASCADE does not know is judged where it is used. */
+/* Exporters leave out names and descriptions. */
 bool is_harmless(const char *fault)
 {
     for (const char *word : {"name)", "(description)", "(id)", "reference_designator)"})
         if (strstr(fault, word))
             return true;
     return false;
+}
+
+bool has_fault(const Handle(Interface_Check) & faults, const char *words)
+{
+    for (int i = 1; i <= faults->NbFails(); i++)
+        if (strstr(faults->CFail(i), words))
+            return true;
+
+    return false;
+}
+
+bool is_structure(const Entity &entity)
+{
+    return as<StepShape_ShapeRepresentation>(entity) || as<StepShape_ShapeDefinitionRepresentation>(entity) ||
+           as<StepRepr_RepresentationRelationship>(entity) || as<StepRepr_ProductDefinitionShape>(entity) ||
+           as<StepShape_ContextDependentShapeRepresentation>(entity) ||
+           as<StepBasic_ProductDefinitionRelationship>(entity) || as<StepAP214_AppliedDocumentReference>(entity);
 }
 } // namespace
 
@@ -116,10 +121,8 @@ StepFile::StepFile(Assembly &of, const cad_file &file)
         throw Refusal{CAD_DAMAGED, path, "its syntax is not STEP's"};
     const Handle(Interface_Check) &faults = model->GlobalCheck();
     for (int i = 1; i <= faults->NbFails(); i++) {
-        if (getenv("CADDEBUG"))
-            fprintf(stderr, "global %s\n", faults->CFail(i));
         const char *place = strstr(faults->CFail(i), "Line ");
-        int line = place ? atoi(place + strlen("Line ")) : 0;
+        int line = place ? atoi(place + strlen("Line ")) - 1 : 0; /* it counts from 2 */
         if (place && line >= line_at(text, std::min(text.find("ENDSEC"), text.size())))
             throw Refusal{CAD_DAMAGED, path, "its syntax is not STEP's", line};
     }
@@ -127,24 +130,21 @@ StepFile::StepFile(Assembly &of, const cad_file &file)
     check_references();
 }
 
-/* A lost entity in the tree of products would take a part with it, unseen. */
-void StepFile::check_references() const
+/* A lost entity in the tree of products would take a part with it, unseen, and one in a style a colour. */
+void StepFile::check_references()
 {
+    bool any = has_fault(model->GlobalCheck(), "Unresolved");
     for (int i = 1; i <= model->NbEntities(); i++) {
         const Entity &entity = model->Value(i);
-        if (!model->IsErrorEntity(i))
-            continue;
-        if (getenv("CADDEBUG"))
-            fprintf(stderr, "fault %s %s\n", entity->DynamicType()->Name(), model->Check(i, true)->CFail(1));
-        if (!as<StepShape_ShapeRepresentation>(entity) && !as<StepShape_ShapeDefinitionRepresentation>(entity) &&
-            !as<StepRepr_RepresentationRelationship>(entity) && !as<StepRepr_ProductDefinitionShape>(entity) &&
-            !as<StepShape_ContextDependentShapeRepresentation>(entity) &&
-            !as<StepBasic_ProductDefinitionRelationship>(entity))
-            continue;
-        const Handle(Interface_Check) &faults = model->Check(i, true);
-        for (int k = 1; k <= faults->NbFails(); k++)
-            if (strstr(faults->CFail(k), "nresolved") || strstr(faults->CFail(k), "Count of Parameters"))
-                check(entity);
+        std::vector<Entity> written = any ? written_in(entity) : std::vector<Entity>();
+        bool dangles = std::count(written.begin(), written.end(), Entity());
+        if (dangles)
+            dangling.insert(key(entity));
+        if ((dangles || (model->IsErrorEntity(i) && has_fault(model->Check(i, true), "Count of Parameters"))) &&
+            is_structure(entity))
+            check(entity);
+        if (dangles && strstr(entity->DynamicType()->Name(), "Style"))
+            assembly.left_out(path, "a style that refers to an entity that is not there");
     }
 }
 
@@ -154,22 +154,48 @@ Key StepFile::key(const Entity &entity) const
     return number ? first_key + number : 0;
 }
 
+const StepFile::Record &StepFile::record(long label) const
+{
+    if (records.empty()) {
+        for (int i = 1; i <= model->NbEntities(); i++)
+            records[model->IdentLabel(model->Value(i))].entity = model->Value(i);
+        for (size_t at = 0; (at = text.find('#', at)) != text.npos; at++) {
+            size_t next = text.find_first_not_of("0123456789 \t\r\n", at + 1);
+            if (next != text.npos && text[next] == '=')
+                records[atol(&text[at + 1])].offset = next;
+        }
+    }
+    return records[label];
+}
+
+std::vector<Entity> StepFile::written_in(const Entity &entity) const
+{
+    std::vector<Entity> found;
+    bool quoted = false;
+    for (size_t at = record(model->IdentLabel(entity)).offset; at < text.size() && (quoted || text[at] != ';'); at++) {
+        quoted ^= text[at] == '\'';
+        if (!quoted && text[at] == '#')
+            found.push_back(record(atol(&text[at + 1])).entity);
+    }
+    return found;
+}
+
 void StepFile::damaged(const Entity &entity, const std::string &why) const
 {
-    int number = model->IdentLabel(entity);
-    size_t at = definition_of(text, number);
-    throw Refusal{CAD_DAMAGED, path, "#" + std::to_string(number) + " " + why, at == text.npos ? 0 : line_at(text, at)};
+    int label = model->IdentLabel(entity);
+    size_t at = record(label).offset;
+    throw Refusal{CAD_DAMAGED, path, "#" + std::to_string(label) + " " + why, at ? line_at(text, at) : 0};
 }
 
 void StepFile::check(const Entity &entity) const
 {
+    if (dangling.count(key(entity)))
+        damaged(entity, "refers to an entity that is not there");
     int number = model->Number(entity);
     if (!number || !model->IsErrorEntity(number))
         return;
     const Handle(Interface_Check) &faults = model->Check(number, true);
-    for (int i = 1; i <= faults->NbFails(); i++)
-        if (strstr(faults->CFail(i), "nresolved"))
-            damaged(entity, "refers to an entity that is not there");
+
     for (int i = 1; i <= faults->NbFails(); i++)
         if (!is_harmless(faults->CFail(i)))
             damaged(entity, std::string("cannot be read: ") + faults->CFail(i));
@@ -205,11 +231,11 @@ double StepFile::millimetres(const Handle(StepRepr_Representation) & representat
         units = plain->GlobalUnitAssignedContext();
     if (auto full = as<StepGeom_GeomRepContextAndGlobUnitAssCtxAndGlobUncertaintyAssCtx>(context))
         units = full->GlobalUnitAssignedContext();
+    check(context);
     if (!units)
         return 1;
     for (int i = 1; i <= units->NbUnits(); i++) {
-        if (!key(units->UnitsValue(i)))
-            damaged(context, "refers to a unit that is not there");
+        check(units->UnitsValue(i));
         for (const Entity &part : used<Standard_Transient>(units->UnitsValue(i)))
             check(part);
     }

@@ -2,6 +2,9 @@
  * files by itself, drops mirrorings and instances' colours, and loads X11 and 40 more libraries. */
 #pragma once
 
+#include <set>
+#include <unordered_map>
+
 #include <Interface_EntityIterator.hxx>
 #include <Interface_Graph.hxx>
 #include <Interface_HGraph.hxx>
@@ -48,6 +51,9 @@ class StepFile
         return only<T>(model->Entities());
     }
 
+    /* As `used`, but by the text, for a reference that Open CASCADE has dropped. */
+    std::vector<Entity> written_in(const Entity &entity) const;
+
     Key key(const Entity &entity) const;
     [[noreturn]] void damaged(const Entity &entity, const std::string &why) const;
 
@@ -63,8 +69,16 @@ class StepFile
   private:
     std::string_view text;
     Key first_key;
+    std::set<Key> dangling; /* entities that refer to one that is not there */
 
-    void check_references() const;
+    struct Record {
+        Entity entity;
+        size_t offset;
+    };
+    mutable std::unordered_map<long, Record> records; /* by their numbers, once one is asked for */
+
+    const Record &record(long label) const;
+    void check_references();
 
     template <class T> static std::vector<opencascade::handle<T>> only(const Interface_EntityIterator &entities)
     {

@@ -48,13 +48,11 @@ class Products
             children.insert(file.key(usage->RelatedProductDefinition()));
         }
         /* All are read, so that a circle with no root shows. */
-        for (const Definition &definition : definitions)
-            if (children.count(file.key(definition)))
-                continue;
-            else if (const Part &part = product(definition); !part.bodies.empty() || !part.instances.empty())
+        for (const Definition &definition : definitions) {
+            const Part &part = product(definition);
+            if (!children.count(file.key(definition)) && !(part.bodies.empty() && part.instances.empty()))
                 root.instances.push_back({"", &part, {}, {}, file.key(definition)});
-        for (const Definition &definition : definitions)
-            product(definition);
+        }
         auto is_mapped = [&](const Instance &instance) { return mapped.count(instance.part); };
         root.instances.erase(std::remove_if(root.instances.begin(), root.instances.end(), is_mapped),
                              root.instances.end());
@@ -70,6 +68,7 @@ class Products
     StepStyles styles;
     std::map<Key, Part *> parts;
     std::set<const Part *> mapped;
+    std::string unread; /* the type of the last representation that Open CASCADE did not know */
 
     /* For a file that has no products. */
     std::vector<Representation> loose_representations() const
@@ -81,20 +80,21 @@ class Products
         return found;
     }
 
-    std::vector<Representation> representations_of(const Entity &owner) const
+    std::vector<Representation> representations_of(const Entity &owner)
     {
         std::vector<Representation> found;
         for (const auto &property : file.users<StepRepr_PropertyDefinition>(owner))
             for (const auto &link : file.users<StepShape_ShapeDefinitionRepresentation>(property))
-                if (auto representation = representation_in(link->UsedRepresentation()))
-                    found.push_back(representation);
+                if (as<StepRepr_ShapeAspect>(owner) || as<StepRepr_ProductDefinitionShape>(property))
+                    if (auto representation = representation_in(link->UsedRepresentation()))
+                        found.push_back(representation);
         return found;
     }
 
-    Representation representation_in(const Entity &entity) const
+    Representation representation_in(const Entity &entity)
     {
         if (std::string type = unknown_type(entity); !type.empty())
-            assembly.left_out(file.path, "a shape of the type " + type);
+            unread = type;
         return as<StepShape_ShapeRepresentation>(entity);
     }
 
@@ -108,7 +108,7 @@ class Products
     }
 
     /* Adds those that are tied to them with no transformation: a product's own often holds only its axes. */
-    std::vector<Representation> with_related(std::vector<Representation> found) const
+    std::vector<Representation> with_related(std::vector<Representation> found)
     {
         std::set<Key> seen;
         for (const Representation &representation : found)
@@ -154,7 +154,9 @@ class Products
     const Part &product(const Definition &definition)
     {
         return part_for(definition, name_of(definition), [&](Part &part) {
+            unread.clear();
             std::vector<Representation> representations = with_related(representations_of(definition));
+            std::string lacking = unread;
             bool has_shape = fill(part, representations);
             std::set<const Part *> placed;
             for (const Instance &instance : part.instances)
@@ -163,6 +165,8 @@ class Products
             for (const Usage &usage : file.users<StepRepr_NextAssemblyUsageOccurrence>(definition))
                 if (usage->RelatingProductDefinition() == definition)
                     add_usage(part, usage, placed, has_bodies);
+            if (!has_shape && !lacking.empty())
+                assembly.left_out(file.path, "a shape of the type " + lacking);
             if (!has_shape && part.instances.empty())
                 fill_from_elsewhere(part, definition);
         });
@@ -213,7 +217,7 @@ class Products
         file.check(item->MappingSource());
         Representation source = representation_in(item->MappingSource()->MappedRepresentation());
         if (!source)
-            return;
+            return assembly.left_out(file.path, "an instance of something other than a shape");
         Definition owner = owner_of(source);
         const Part &child =
             owner ? product(owner)

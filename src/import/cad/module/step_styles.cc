@@ -2,7 +2,6 @@
 #include <set>
 
 #include <Quantity_Color.hxx>
-#include <STEPConstruct_Styles.hxx>
 #include <StepRepr_MappedItem.hxx>
 #include <StepRepr_NextAssemblyUsageOccurrence.hxx>
 #include <StepRepr_ProductDefinitionShape.hxx>
@@ -29,6 +28,9 @@
 #include <StepVisual_SurfaceStyleUsage.hxx>
 
 #include "import/cad/module/step_file.h"
+
+/* In 7.8, it lacks an include of its own. */
+#include <STEPConstruct_Styles.hxx>
 
 namespace
 {
@@ -142,10 +144,11 @@ StepStyles::StepStyles(const StepFile &of) : file(of)
     for (const auto &styled : items) {
         Entity item = styled->ItemAP242().Value();
         std::vector<Key> context;
-        for (const Entity &one : file.used<Standard_Transient>(styled)) {
-            /* Open CASCADE keeps no item of a type that it does not know. */
+        bool has_context = !as<StepVisual_ContextDependentOverRidingStyledItem>(styled).IsNull();
+        /* Open CASCADE drops an item or a context of a type that it does not expect. */
+        for (const Entity &one : !item || has_context ? file.written_in(styled) : std::vector<Entity>()) {
             item = !item && step_is_tessellated(one) ? one : item;
-            if (one != item && as<StepVisual_ContextDependentOverRidingStyledItem>(styled))
+            if (one != item && has_context)
                 add_context(file, one, context);
         }
         for (const auto &assignment : file.used<StepVisual_PresentationStyleAssignment>(styled)) {

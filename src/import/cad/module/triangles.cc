@@ -1,5 +1,7 @@
 #include "import/cad/module/triangles.h"
 
+#include <unordered_map>
+
 #include <BRepAdaptor_Surface.hxx>
 #include <BRep_Tool.hxx>
 #include <Poly_PolygonOnTriangulation.hxx>
@@ -89,6 +91,28 @@ bool take_triangles(const TopoDS_Face &face, const TopTools_IndexedMapOfShape &e
             patch.edges.push_back({uint32_t(number), first + chain->Node(i) - 1, first + chain->Node(i + 1) - 1});
     }
     return true;
+}
+
+void weld(Body &body, double within)
+{
+    /* Cells are wide, and set off from round numbers, so that few points are near more than one. */
+    auto cell_of = [&](double value) { return int64_t(floor(value / (within * 64) + 0.37)); };
+    std::unordered_multimap<uint64_t, gp_XYZ> cells;
+    auto key_of = [](uint64_t x, uint64_t y, uint64_t z) { return (x * 2654435761 + y) * 2654435761 + z; };
+    auto first_near = [&](const gp_XYZ &point) {
+        for (int64_t x = cell_of(point.X() - within); x <= cell_of(point.X() + within); x++)
+            for (int64_t y = cell_of(point.Y() - within); y <= cell_of(point.Y() + within); y++)
+                for (int64_t z = cell_of(point.Z() - within); z <= cell_of(point.Z() + within); z++)
+                    for (auto [at, end] = cells.equal_range(key_of(x, y, z)); at != end; ++at)
+                        if (at->second.IsEqual(point, within))
+                            return at->second;
+        cells.insert({key_of(cell_of(point.X()), cell_of(point.Y()), cell_of(point.Z())), point});
+        return point;
+    };
+    for (Patch &patch : body.patches)
+        for (size_t row = 0; row < patch.mesh.points.size() / 3; row++)
+            if (gp_XYZ point = point_at(patch.mesh, row); point.Modulus() < within * 1e18)
+                std::copy_n(first_near(point).GetData(), 3, &patch.mesh.points[row * 3]);
 }
 
 void turn_shells_outward(Body &body)

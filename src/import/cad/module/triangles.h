@@ -10,5 +10,8 @@
  */
 bool take_triangles(const TopoDS_Face &face, const TopTools_IndexedMapOfShape &edges, Patch &patch);
 
+/* Gives one position to vertices that are this close. Faces that have their own transforms round differently. */
+void weld(Body &body, double within);
+
 /* Reverses each sewn shell whose volume is negative. */
 void turn_shells_outward(Body &body);
