@@ -62,7 +62,7 @@ setup() {
     json_holds '.tests[0].changed_inputs | any(test("sub/box.step"))' <result.json
     gives 2 'outside the folders*--allow-read' glshot info parts/beyond.step
     gives 0 'size: 20 x 10 x 10' glshot info parts/beyond.step --allow-read .
-    gives 2 'part*itself' glshot info circle.step
+    gives 2 'names itself' glshot info circle.step
 }
 
 @test "a damaged STEP or IGES file is refused, with its line" {
@@ -84,6 +84,8 @@ setup() {
     gives 2 'short.igs:60: the model is damaged: it is cut short' glshot info short.igs
     sed 60d box.igs >gap.igs
     gives 2 'section P lacks lines' glshot info gap.igs
+    sed -E '60s/.P( +[0-9]+)$/0P\1/' box.igs >mixed.igs
+    gives 2 'mixed.igs:*two entities are mixed' glshot info mixed.igs
     put text.stp hello
     gives 2 'neither STEP nor IGES' glshot info text.stp
     gives 2 'past the limit of 1000000 nodes' glshot info billion.step

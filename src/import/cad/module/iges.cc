@@ -45,7 +45,7 @@ enum Type {
     FACE = 510,
     SHELL = 514
 };
-const size_t WIDTH = 80, SECTION = 72;
+const size_t WIDTH = 80, OWNER = 65, SECTION = 72;
 const int MAX_NESTING = 100;
 
 /* Refuses a file that lacks lines. Gives the line at which the directory starts. */
@@ -53,6 +53,8 @@ int check_sections(const cad_file &file)
 {
     std::string_view text(file.text, file.size);
     std::map<char, long> counts;
+    std::set<std::string_view> owners;
+    std::string_view last_owner;
     int lines = 0;
     bool has_line_ends = text.find_first_of("\r\n") <= WIDTH + 1;
     for (size_t at = 0; at < text.size(); at = text.find_first_not_of("\r\n", at)) {
@@ -61,6 +63,11 @@ int check_sections(const cad_file &file)
         lines++;
         char section = line.size() > SECTION ? line[SECTION] : ' ';
         counts[section]++;
+        /* Each line of parameters names its entity. Open CASCADE may crash on one that gets only some of its own. */
+        std::string_view owner = section == 'P' ? line.substr(OWNER, SECTION - OWNER) : "";
+        if (section == 'P' && owner != last_owner && !owners.insert(owner).second)
+            throw Refusal{CAD_DAMAGED, file.path, "the lines of two entities are mixed", lines};
+        last_owner = owner;
         if (section != 'T')
             continue;
         for (size_t field = 16; field < 32; field += 8)
