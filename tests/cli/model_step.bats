@@ -98,3 +98,13 @@ setup() {
     LD_LIBRARY_PATH=broken gives 3 'STEP and IGES files need a library*apt install libocct-data-exchange-7.' glshot info box.step
     LD_LIBRARY_PATH=broken glshot info a.obj
 }
+
+@test "the library reads them on several threads at once, and quietly" {
+    ! is_sanitised || skip 'there are no libraries'
+    use_python_package
+    put threads.py 'from concurrent.futures import ThreadPoolExecutor' 'import glshot' \
+        'scenes = list(ThreadPoolExecutor(4).map(glshot.Scene, ["row.step", "row.igs"] * 2))' 'renderer = glshot.Renderer()' \
+        'pictures = [renderer.render(scene, resolution=32).color.tobytes() for scene in scenes]' \
+        'print(pictures[:2] == pictures[2:], pictures[0] == pictures[1])'
+    [ "$(/usr/bin/python3 threads.py 2>&1)" = 'True False' ]
+}

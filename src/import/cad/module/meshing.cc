@@ -30,8 +30,11 @@
 
 namespace
 {
-/* Open CASCADE halves this along edges, so the smallest circle has 26 sides. */
+/* In radians. Open CASCADE halves it along edges, so a small circle has 26 sides. */
 const double ANGLE = 0.5;
+
+/* Inside a free-form face, the error may be this many times as large. Those take most of the time. */
+const double FREE_FORM = 2;
 
 /* Shares of a face's area, in its own parameters, by which its triangles may miss it. */
 const double EXACT = 1e-7, ACCEPTED = 1e-2;
@@ -115,15 +118,23 @@ class FaceFiller : public IMeshTools_ModelAlgo
         if (face->IsSet(IMeshData_Failure))
             return;
         untangle_seams(face);
-        double wanted = area_within_wires(face),
-               missed = area_missed(fill_with(BRepMesh_MeshAlgoFactory(), face, how), wanted);
+        GeomAbs_SurfaceType type = face->GetSurface()->GetType();
+        if (type >= GeomAbs_BezierSurface)
+            face->SetDeflection(face->GetDeflection() * FREE_FORM);
+        /* Watson's algorithm takes the square of the time for a plane with many holes. */
+        const BRepMesh_MeshAlgoFactory watson;
+        const BRepMesh_DelabellaMeshAlgoFactory delabella;
+        const IMeshTools_MeshAlgoFactory *first = &watson, *second = &delabella;
+        if (type == GeomAbs_Plane)
+            std::swap(first, second);
+        double wanted = area_within_wires(face), missed = area_missed(fill_with(*first, face, how), wanted);
         if (missed > EXACT) {
-            double other = area_missed(fill_with(BRepMesh_DelabellaMeshAlgoFactory(), face, how), wanted);
+            double other = area_missed(fill_with(*second, face, how), wanted);
             /* Each run numbers the edges' points anew, so the better has to be the last. */
             if (other < missed / 2)
                 missed = other;
             else if (missed <= ACCEPTED)
-                fill_with(BRepMesh_MeshAlgoFactory(), face, how);
+                fill_with(*first, face, how);
         }
         if (missed > ACCEPTED) {
             BRep_Builder().UpdateFace(face->GetFace(), Handle(Poly_Triangulation)());
