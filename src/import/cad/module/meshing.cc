@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <mutex>
+#include <numeric>
 
 #include <BRepAdaptor_Curve.hxx>
 #include <BRepBuilderAPI_Copy.hxx>
 #include <BRepGProp.hxx>
 #include <BRepMesh_Context.hxx>
-#include <BRepMesh_DelabellaMeshAlgoFactory.hxx>
 #include <BRepMesh_IncrementalMesh.hxx>
 #include <BRepMesh_MeshAlgoFactory.hxx>
 #include <BRepTools.hxx>
@@ -36,8 +36,8 @@ const double ANGLE = 0.5;
 /* Inside a free-form face, the error may be this many times as large. Those take most of the time. */
 const double FREE_FORM = 2;
 
-/* Shares of a face's area, in its own parameters, by which its triangles may miss it. */
-const double EXACT = 1e-7, ACCEPTED = 1e-2;
+/* The share of a face's area, in its own parameters, by which its triangles may miss it. */
+const double MOST_MISSED = 1e-2;
 
 double area_within_wires(const IMeshData::IFaceHandle &face)
 {
@@ -89,7 +89,7 @@ void untangle_seams(const IMeshData::IFaceHandle &face)
 }
 
 /* The stage that fills faces once their edges are cut. Unlike Open CASCADE's own, it runs on the host's threads, and
- * checks each result. A second algorithm gets the same points along the edges, so it leaves no crack. */
+ * checks each result. Its other algorithm, Delabella, is faster, but crashes on some sound faces. */
 class FaceFiller : public IMeshTools_ModelAlgo
 {
   public:
@@ -100,47 +100,24 @@ class FaceFiller : public IMeshTools_ModelAlgo
   private:
     const cad_host &host;
 
-    static Handle(Poly_Triangulation) fill_with(const IMeshTools_MeshAlgoFactory &factory,
-                                                const IMeshData::IFaceHandle &face, const IMeshTools_Parameters &how)
-    {
-        TopLoc_Location location;
-        BRep_Builder().UpdateFace(face->GetFace(), Handle(Poly_Triangulation)());
-        try {
-            factory.GetAlgo(face->GetSurface()->GetType(), how)->Perform(face, how, Message_ProgressRange());
-        } catch (const Standard_Failure &) {
-            return {};
-        }
-        return BRep_Tool::Triangulation(face->GetFace(), location);
-    }
-
     static void fill(const IMeshData::IFaceHandle &face, const IMeshTools_Parameters &how)
     {
-        if (face->IsSet(IMeshData_Failure))
+        if (face->IsSet(IMeshData_Failure) || face->IsSet(IMeshData_Reused))
             return;
-        untangle_seams(face);
-        GeomAbs_SurfaceType type = face->GetSurface()->GetType();
-        if (type >= GeomAbs_BezierSurface)
-            face->SetDeflection(face->GetDeflection() * FREE_FORM);
-        /* Watson's algorithm takes the square of the time for a plane with many holes. */
-        const BRepMesh_MeshAlgoFactory watson;
-        const BRepMesh_DelabellaMeshAlgoFactory delabella;
-        const IMeshTools_MeshAlgoFactory *first = &watson, *second = &delabella;
-        if (type == GeomAbs_Plane)
-            std::swap(first, second);
-        double wanted = area_within_wires(face), missed = area_missed(fill_with(*first, face, how), wanted);
-        if (missed > EXACT) {
-            double other = area_missed(fill_with(*second, face, how), wanted);
-            /* Each run numbers the edges' points anew, so the better has to be the last. */
-            if (other < missed / 2)
-                missed = other;
-            else if (missed <= ACCEPTED)
-                fill_with(*first, face, how);
+        try {
+            untangle_seams(face);
+            GeomAbs_SurfaceType type = face->GetSurface()->GetType();
+            if (type >= GeomAbs_BezierSurface)
+                face->SetDeflection(face->GetDeflection() * FREE_FORM);
+            BRepMesh_MeshAlgoFactory().GetAlgo(type, how)->Perform(face, how, Message_ProgressRange());
+        } catch (const Standard_Failure &) {
+            face->SetStatus(IMeshData_Failure);
         }
-        if (missed > ACCEPTED) {
+        TopLoc_Location location;
+        if (face->IsSet(IMeshData_Failure) ||
+            area_missed(BRep_Tool::Triangulation(face->GetFace(), location), area_within_wires(face)) > MOST_MISSED) {
             BRep_Builder().UpdateFace(face->GetFace(), Handle(Poly_Triangulation)());
             face->SetStatus(IMeshData_Failure);
-        } else {
-            face->UnsetStatus(IMeshData_Failure);
         }
     }
 
@@ -152,9 +129,9 @@ class FaceFiller : public IMeshTools_ModelAlgo
     }
 };
 
+/* Faces that have triangles keep them, and their edges keep their points. */
 void triangulate(const TopoDS_Shape &shape, double deflection, double angle, const cad_host &host)
 try {
-    BRepTools::Clean(shape);
     Handle(BRepMesh_Context) context = new BRepMesh_Context(IMeshTools_MeshAlgoType_Watson);
     context->SetFaceDiscret(new FaceFiller(host));
     BRepMesh_IncrementalMesh mesher;
@@ -177,15 +154,38 @@ try {
     return false;
 }
 
-/* Meshes all faces together. Gives those that have no triangles. */
-std::vector<size_t> mesh_faces(std::vector<Patch> &patches, double deflection, double angle, const cad_host &host)
+TopoDS_Compound compound_of(const std::vector<Patch> &patches, const std::vector<size_t> &chosen)
 {
-    TopoDS_Compound all;
+    TopoDS_Compound compound;
     BRep_Builder builder;
-    builder.MakeCompound(all);
-    for (const Patch &patch : patches)
-        builder.Add(all, patch.shape);
-    triangulate(all, deflection, angle, host);
+    builder.MakeCompound(compound);
+    for (size_t i : chosen)
+        builder.Add(compound, patches[i].shape);
+    return compound;
+}
+
+/* Meshes some faces more finely, and takes the triangles from those beside them, which must follow their new edges. */
+void refine(const std::vector<Patch> &patches, const std::vector<size_t> &chosen, double deflection,
+            const cad_host &host)
+{
+    TopoDS_Compound faces = compound_of(patches, chosen);
+    TopTools_IndexedMapOfShape edges;
+    TopExp::MapShapes(faces, TopAbs_EDGE, edges);
+    for (const Patch &patch : patches) {
+        TopExp_Explorer edge(patch.shape, TopAbs_EDGE);
+        while (edge.More() && !edges.Contains(edge.Current()))
+            edge.Next();
+        if (edge.More())
+            BRepTools::Clean(patch.shape);
+    }
+    triangulate(faces, deflection / 3, ANGLE / 2, host);
+}
+
+/* Meshes all faces together. Gives those that have no triangles. */
+std::vector<size_t> mesh_faces(std::vector<Patch> &patches, const TopoDS_Compound &all, double deflection,
+                               const cad_host &host)
+{
+    triangulate(all, deflection, ANGLE, host);
     TopTools_IndexedMapOfShape edges;
     TopExp::MapShapes(all, TopAbs_EDGE, edges);
     for_each_index(host, patches.size(), [&](size_t i) {
@@ -193,7 +193,6 @@ std::vector<size_t> mesh_faces(std::vector<Patch> &patches, double deflection, d
         patches[i].edges.clear();
         take_triangles(TopoDS::Face(patches[i].shape), edges, patches[i]);
     });
-    BRepTools::Clean(all);
     std::vector<size_t> failed;
     for (size_t i = 0; i < patches.size(); i++)
         if (patches[i].mesh.indices.empty() && !is_sliver(patches[i].shape, deflection))
@@ -219,16 +218,21 @@ try {
 
 void mesh_solid(Body &body, double deflection, const cad_host &host)
 {
-    std::vector<size_t> failed = mesh_faces(body.patches, deflection, ANGLE, host);
+    std::vector<size_t> every(body.patches.size());
+    std::iota(every.begin(), every.end(), 0);
+    TopoDS_Compound all = compound_of(body.patches, every);
+    std::vector<size_t> failed = mesh_faces(body.patches, all, deflection, host);
     /* Most often, the chords of two edges cross where the edges nearly touch. */
     if (!failed.empty()) {
         std::vector<Patch> finer = body.patches;
-        std::vector<size_t> still = mesh_faces(finer, deflection / 3, ANGLE / 2, host);
+        refine(finer, failed, deflection, host);
+        std::vector<size_t> still = mesh_faces(finer, all, deflection, host);
         if (still.size() < failed.size()) {
             body.patches = std::move(finer);
             failed = still;
         }
     }
+    BRepTools::Clean(all);
     for (size_t i : failed)
         body.lost += !mend_and_mesh(body.patches[i], deflection, host);
     weld(body, deflection / 1024);
