@@ -17,14 +17,15 @@ CFLAGS ?= -O3 -g
 
 PACKAGES := gcc libc6-dev pkg-config libegl-dev libgl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri libpng-dev libisal-dev \
 	libjpeg-dev libstb-dev libyaml-dev libjansson-dev libcglm-dev libassimp-dev libmeshoptimizer-dev libdraco-dev g++ \
-	libzip-dev libexpat1-dev libwebp-dev libopenexr-dev liblcms2-dev libxxhash-dev libtiff-dev libzstd-dev libocct-data-exchange-dev
+	libzip-dev libexpat1-dev libwebp-dev libopenexr-dev liblcms2-dev libxxhash-dev libtiff-dev libzstd-dev
+PACKAGES += libembree-dev libocct-data-exchange-dev
 PACKAGES_test := libcmocka-dev bats libosmesa6 pngcheck ffmpeg imagemagick jq parallel libxml2-utils procps bsdutils locales \
 	python3-jsonschema python3-yaml cmake python3-pytest python3-pytest-xdist python3-numpy python3-pil glslang-tools git git-lfs strace
 PACKAGES_check := $(PACKAGES_test) clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 chromium zsh fish \
 	groff-base dpkg-dev mypy python3-venv
 PACKAGES_bench := python3-moderngl python3-numpy python3-pil libgl-dev f3d xvfb assimp-testmodels assimp-utils time
 PACKAGES_fuzz := clang libclang-rt-dev
-PACKAGES_pictures := ffmpeg imagemagick python3
+PACKAGES_pictures := ffmpeg imagemagick openscad python3
 PACKAGES_deb := dpkg-dev
 PACKAGES_wheel := python3
 PACKAGES_debian := debootstrap debian-archive-keyring rsync

@@ -9,14 +9,14 @@
 /* A parent comes before its children. */
 struct model_node {
     const char *name;
-    int parent; /* -1 for a root */
+    int parent;  /* -1 for a root */
+    bool hidden; /* its own parts are not drawn, until a clip shows them; its children have their own say */
     mat4s matrix;
     /* The same in parts, which tracks replace. */
     vec3s translation, scale;
     versors rotation;
     const float *weights; /* optional: morph weights in place of the targets' own */
     size_t weight_count;
-    bool hidden; /* its own parts are not drawn, until a clip shows them; its children have their own say */
 };
 
 struct joint {
@@ -64,7 +64,8 @@ struct surface {
     /* Optional: one for each of the model's variants, NULL where that keeps `material`. */
     const struct material *const *variant_materials;
     bool flat;                       /* shade each triangle by its own plane */
-    const struct model_edges *edges; /* optional: in place of its creases and borders */
+    const struct model_edges *edges; /* optional: in place of its creases */
+    bool cap;                        /* it closes a section, and has that colour whatever the object's */
     const struct influence *influences;
     size_t influence_count;
     const float *dual_quaternion; /* optional: for each vertex, from 0 for linear skinning to 1 for that kind */
@@ -111,6 +112,7 @@ struct model {
     const mat4s *turn; /* optional: what makes it face as others with that axis do, if its file says that it does not */
     /* Where the model's origin lies in the file's own coordinates. It is zero unless they are too large for floats. */
     double origin[3];
+    const char *unit; /* optional: the symbol of its unit of length, such as "mm" */
     const struct model_node *nodes;
     size_t node_count;
     const struct part *parts;

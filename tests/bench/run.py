@@ -15,7 +15,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
-from load import race_all
+from load import files, race_all
 from model_step import perforated
 from race import ROOT, need, race, run, running_f3d
 from real_models import RealModels, words
@@ -70,6 +70,20 @@ def compare() -> None:
          f"{odiff} ours/0016.png ours/0017.png b.png || test $? = 22", 21)
 
 
+def surfaces() -> None:
+    """A ball of a million triangles against others, and against loading both."""
+    sys.path.insert(0, str(ROOT / "tests/cli"))
+    from compare_models import ball, write_stl
+    old = ball(708)
+    write_stl("old.stl", old)
+    dented = old * (1 - 0.002 * (((old - [0, 50, 0]) ** 2).sum(2, keepdims=True) < 4))
+    for label, new, flags in [("in another order", old[::-1], ""), ("rounded", old.round(4), ""), ("dented, with --diff", dented, "--diff diff.png"),
+                              ("meshed anew", ball(700, 0.3), "")]:
+        write_stl("new.stl", new)
+        race(f"compare a million triangles, {label}", f"{GLSHOT} info old.stl; {GLSHOT} info new.stl",
+             f"{GLSHOT} compare old.stl new.stl {flags} || test $? = 1", 3, names=("info", "compare"))
+
+
 def make_suite(folder: str, scenes: int) -> str:
     """Ten shots of each scene, with five shapes and a shader of its own for every second one."""
     shapes = ["cube", "sphere", "torus", "cylinder", "plane"]
@@ -114,6 +128,16 @@ def looks() -> None:
         race(f"cost of --occlusion for {Path(model).name}", f"{turn} {model}", f"{turn} {model} --occlusion", 3, names=("plain", "occlusion"))
 
 
+def edges() -> None:
+    """An assembly, and the loading benchmark's million triangles."""
+    Path("torus.stl").write_bytes(next(data for name, data in files() if name == "binary.stl"))
+    for model in (ENGINE, "torus.stl"):
+        for label, draw, rounds in (("a still", f"render {model} -o a.png", 9), ("a turntable", f"turntable {model} -n 24 -r 1920x1080 -o turn/", 3)):
+            race(f"cost of --edges for {label} of {Path(model).name}", f"{GLSHOT} {draw}", f"{GLSHOT} {draw} --edges", rounds, names=("plain", "edges"))
+    draw = f"{GLSHOT} render torus.stl -o a.png"
+    race("cost of --section for torus.stl", draw, f"{draw} --section z", 5, names=("whole", "section"))
+
+
 def instances() -> None:
     """Nodes of one cube, and a scene's equal spheres."""
     for count in (100_000, 1_000_000):
@@ -155,7 +179,8 @@ def steps() -> None:
 
 REAL = RealModels(GLSHOT, BUILD / "tests/bench")
 BENCHMARKS = {work.__name__: work for work in (encode, turntable, still, REAL.model_turntable, REAL.model_views, REAL.model_still,
-                                               REAL.thumbnails, cad, compare, suite, scaling, looks, instances, textures, layers, load, steps)}
+                                               REAL.thumbnails, cad, compare, surfaces, suite, scaling,
+                                               looks, edges, instances, textures, layers, load, steps)}
 if unknown := set(sys.argv[2:]) - set(BENCHMARKS):
     sys.exit(f"there is no benchmark {min(unknown)}: choose from {', '.join(BENCHMARKS)}")
 with tempfile.TemporaryDirectory() as scratch:
