@@ -23,9 +23,9 @@ setup() {
     done
 }
 
-@test "lengths become millimetres, each by its own part's unit" {
-    gives 0 'bounds: 5, 0, 0 to 30.4, 50.8, 76.2*bounds: 0, 0, 0 to 254, 254, 254*bounds: 0, 0, 0 to 10, 10, 10' \
-        glshot info units.step inch.IGES mirrored.step
+@test "lengths become millimetres, each by its own part's unit, and instances are placed" {
+    gives 0 'bounds: 5, 0, 0 to 30.4, 50.8, 76.2*bounds: 0, 0, 0 to 254, 254, 254*bounds: 0, 0, 0 to 10, 10, 10*bounds: 0, 0, 0 to 10, 10, 10' \
+        glshot info units.step inch.IGES mirrored.step reversed.step
 }
 
 @test "faces, solids and instances have their colours, and hidden ones are not drawn" {

@@ -196,6 +196,12 @@ def shapes():
     step.save("mapped.step")
 
     step = Step()
+    whole, child = step.product("whole"), step.product("part", step.box(at=(-7, 0, 0))[0])
+    step.use(whole, child, (-7, 0, 0))
+    step.lines = [line.replace(f"{child[1]},{whole[1]}) ", f"{whole[1]},{child[1]}) ") for line in step.lines]
+    step.save("reversed.step")
+
+    step = Step()
     points = step.add(f"COORDINATES_LIST('',8,{listed(map(reals, corners((10, 10, 10))))})")
     faces = [step.add(f"COMPLEX_TRIANGULATED_FACE('',{points},4,(),$,{listed(i + 1 for i in face)},((1,2,4,3)),())") for face in BOX[:2]]
     faces += [step.add(f"COMPLEX_TRIANGULATED_FACE('',{points},8,(),$,(),(),({listed(i + 1 for i in face)}))") for face in BOX[2:4]]

@@ -102,7 +102,7 @@ static void assert_true_normals(const struct cone *cone, const struct mesh *mesh
     for (size_t row = 0; row < mesh->vertices.rows; row++) {
         vec3s point = vec3_at(mesh->points, row), normal = vec3_at(normals, row);
         bool is_end = fabsf(normal.z) > 0.99999F;
-        double outward = is_end ? 0 : cos(slope) / hypot(point.x, point.y);
+        double outward = is_end ? 0 : cos(slope) / hypotf(point.x, point.y);
         assert_float_equal(normal.x, point.x * outward, 1e-5);
         assert_float_equal(normal.y, point.y * outward, 1e-5);
         assert_float_equal(normal.z, is_end ? (point.z > 0 ? 1 : -1) : -sin(slope), 1e-5);
@@ -123,7 +123,7 @@ static void assert_edges(const struct cone *cone, const struct surface *surface)
         assert_true(is_side);
         vec3s a = vec3_at(mesh->points, ends[0]), b = vec3_at(mesh->points, ends[1]);
         assert_float_equal(a.z, b.z, 0);
-        double radius = hypot(a.x, a.y), angle = 2 * asin(glms_vec3_distance(a, b) / 2 / radius);
+        double radius = hypotf(a.x, a.y), angle = 2 * asin(glms_vec3_distance(a, b) / 2 / radius);
         assert_true(angle < 0.26 && radius * (1 - cos(angle / 2)) < diagonal / 4000);
         turn += angle;
     }

@@ -13,6 +13,7 @@
 #include <StepAP214.hxx>
 #include <StepAP214_AppliedDocumentReference.hxx>
 #include <StepAP214_Protocol.hxx>
+#include <StepBasic_ProductDefinition.hxx>
 #include <StepBasic_ProductDefinitionRelationship.hxx>
 #include <StepFile_Read.hxx>
 #include <StepGeom_GeomRepContextAndGlobUnitAssCtxAndGlobUncertaintyAssCtx.hxx>
@@ -221,6 +222,26 @@ std::vector<Entity> StepFile::check_all(const Entity &entity) const
     };
     visit(entity, 0, visit);
     return found;
+}
+
+Entity StepFile::owner_of(const Entity &representation) const
+{
+    auto [at, added] = owners.insert({key(representation), {}});
+    if (added)
+        for (const auto &link : users<StepShape_ShapeDefinitionRepresentation>(representation))
+            for (const auto &shape : used<StepRepr_ProductDefinitionShape>(link))
+                for (const auto &definition : used<StepBasic_ProductDefinition>(shape))
+                    at->second = at->second ? at->second : Entity(definition);
+    return at->second;
+}
+
+bool StepFile::holds(const Entity &representation, const Entity &item) const
+{
+    auto [at, added] = items.insert({key(representation), {}});
+    if (added)
+        for (const Entity &one : used<Standard_Transient>(representation))
+            at->second.insert(one);
+    return at->second.count(item);
 }
 
 double StepFile::millimetres(const Handle(StepRepr_Representation) & representation) const

@@ -63,6 +63,10 @@ class StepFile
     /* The same for all that it refers to, which must make no circle. Lists them with each after those that it uses. */
     std::vector<Entity> check_all(const Entity &entity) const;
 
+    /* The product definition whose shape a representation is, if any. */
+    Entity owner_of(const Entity &representation) const;
+    bool holds(const Entity &representation, const Entity &item) const;
+
     /* In one of its units of length. */
     double millimetres(const Handle(StepRepr_Representation) & representation) const;
 
@@ -76,6 +80,10 @@ class StepFile
         size_t offset;
     };
     mutable std::unordered_map<long, Record> records; /* by their numbers, once one is asked for */
+
+    /* A representation may have thousands of users, which each ask. */
+    mutable std::map<Key, Entity> owners;
+    mutable std::map<Key, std::set<Entity>> items;
 
     const Record &record(long label) const;
     void check_references();

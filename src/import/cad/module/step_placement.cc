@@ -1,11 +1,13 @@
 /* Where a STEP assembly puts its children. */
-#include <STEPConstruct_Assembly.hxx>
+#include <StepBasic_ProductDefinition.hxx>
+#include <StepBasic_ProductDefinitionRelationship.hxx>
 #include <StepGeom_Axis2Placement3d.hxx>
 #include <StepGeom_CartesianPoint.hxx>
 #include <StepGeom_CartesianTransformationOperator3d.hxx>
 #include <StepGeom_Direction.hxx>
 #include <StepRepr_ItemDefinedTransformation.hxx>
 #include <StepRepr_MappedItem.hxx>
+#include <StepRepr_ProductDefinitionShape.hxx>
 #include <StepRepr_RepresentationMap.hxx>
 #include <StepRepr_RepresentationRelationshipWithTransformation.hxx>
 #include <StepShape_ContextDependentShapeRepresentation.hxx>
@@ -62,10 +64,14 @@ Matrix frame_of(const StepFile &file, const Entity &item, const Representation &
     return frame(change->LocalOrigin(), change->Axis1(), change->Axis2(), z, scale, unit);
 }
 
-bool holds(const StepFile &file, const Representation &representation, const Entity &item)
+/* Some exporters put the parent first. */
+bool is_reversed(const StepFile &file, const Entity &link, const Handle(StepRepr_RepresentationRelationship) & relation)
 {
-    auto users = file.users<StepRepr_Representation>(item);
-    return std::find(users.begin(), users.end(), representation) != users.end();
+    for (const auto &shape : file.used<StepRepr_ProductDefinitionShape>(link))
+        for (const auto &usage : file.used<StepBasic_ProductDefinitionRelationship>(shape))
+            return file.owner_of(relation->Rep1()) == usage->RelatingProductDefinition() &&
+                   file.owner_of(relation->Rep2()) == usage->RelatedProductDefinition();
+    return false;
 }
 
 /* From the coordinates of the relationship's first representation to those of its second. */
@@ -81,7 +87,7 @@ Matrix relate(const StepFile &file, const Handle(StepRepr_RepresentationRelation
     file.check(pair);
     Entity from = pair->TransformItem1(), to = pair->TransformItem2();
     /* Some exporters write them the other way round. */
-    if (!(holds(file, first, from) && holds(file, second, to)) && holds(file, first, to) && holds(file, second, from))
+    if (!(file.holds(first, from) && file.holds(second, to)) && file.holds(first, to) && file.holds(second, from))
         std::swap(from, to);
     return frame_of(file, to, second) * frame_of(file, from, first).Inverted();
 }
@@ -101,5 +107,5 @@ Matrix step_placement(const StepFile &file, const Entity &usage, const Represent
     if (!relation)
         return {};
     Matrix matrix = relate(file, relation);
-    return STEPConstruct_Assembly::CheckSRRReversesNAUO(file.graph->Graph(), link) ? matrix.Inverted() : matrix;
+    return is_reversed(file, link, relation) ? matrix.Inverted() : matrix;
 }

@@ -98,15 +98,6 @@ class Products
         return as<StepShape_ShapeRepresentation>(entity);
     }
 
-    Definition owner_of(const Representation &representation) const
-    {
-        for (const auto &link : file.users<StepShape_ShapeDefinitionRepresentation>(representation))
-            for (const auto &shape : file.used<StepRepr_ProductDefinitionShape>(link))
-                for (const Definition &definition : file.used<StepBasic_ProductDefinition>(shape))
-                    return definition;
-        return {};
-    }
-
     /* Adds those that are tied to them with no transformation: a product's own often holds only its axes. */
     std::vector<Representation> with_related(std::vector<Representation> found)
     {
@@ -114,14 +105,14 @@ class Products
         for (const Representation &representation : found)
             seen.insert(file.key(representation));
         for (size_t i = 0, own = found.size(); i < found.size(); i++) {
-            if (i >= own && owner_of(found[i]))
+            if (i >= own && file.owner_of(found[i]))
                 continue;
             for (const auto &link : file.users<StepRepr_ShapeRepresentationRelationship>(found[i])) {
                 if (as<StepRepr_RepresentationRelationshipWithTransformation>(link) ||
                     !file.users<StepShape_ContextDependentShapeRepresentation>(link).empty())
                     continue;
                 Representation other = representation_in(link->Rep1() == found[i] ? link->Rep2() : link->Rep1());
-                if (other && (i < own || !owner_of(other)) && seen.insert(file.key(other)).second)
+                if (other && (i < own || !file.owner_of(other)) && seen.insert(file.key(other)).second)
                     found.push_back(other);
             }
         }
@@ -218,7 +209,7 @@ class Products
         Representation source = representation_in(item->MappingSource()->MappedRepresentation());
         if (!source)
             return assembly.left_out(file.path, "an instance of something other than a shape");
-        Definition owner = owner_of(source);
+        Definition owner = as<StepBasic_ProductDefinition>(file.owner_of(source));
         const Part &child =
             owner ? product(owner)
                   : part_for(source, text_of(source->Name()), [&](Part &made) { fill(made, with_related({source})); });
