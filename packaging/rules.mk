@@ -62,7 +62,7 @@ EMBREE_PACKAGE := $(if $(wildcard /usr/include/embree4),libembree4-4,libembree3-
 deb: $(BUILD)/glshot
 	rm -rf $(BUILD)/deb
 	$(MAKE) --no-print-directory install PREFIX=/usr LIBDIR=/usr/lib/$$($(CC) -print-multiarch) DESTDIR=$(BUILD)/deb/root
-	packaging/deb $(BUILD) $(VERSION) $(EMBREE_PACKAGE) $(SONAMES)
+	packaging/deb $(BUILD) $(VERSION) '$(EMBREE_PACKAGE), $(CAD_PACKAGE)' $(SONAMES)
 
 PYTHON ?= python3
 wheel: $(BUILD)/glshot $(BUILD)/$(SONAME)
