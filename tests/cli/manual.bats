@@ -15,6 +15,7 @@ manual() {
     cp maps.glb layers.glb models/
     convert -size 64x32 gradient:skyblue-green garden.hdr
     convert rose: photo.jpg
+    PYTHONPATH=$ROOT/tests/cli /usr/bin/python3 -Bc 'import model_step; model_step.perforated("plate.step", 1)'
     PYTHONPATH=$ROOT/tests/cli /usr/bin/python3 -Bc 'import ktx2
 open("studio-cube.ktx2", "wb").write(ktx2.file(ktx2.RGBA8_SRGB, (4, 4), [b"\xc0\xb0\xa0\xff" * 96], faces=6))'
     frag effect.frag 'vec4(gl_FragCoord.xy / 800.0, 0, 1)'

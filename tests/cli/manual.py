@@ -45,6 +45,8 @@ def examples(page):
             recipe = yaml.safe_load(text)
             for job in recipe.get("jobs", recipe).values():
                 assert re.fullmatch(r"debian:\d+", job.get("container") or job["image"]), "a package fits one release"
+            if Path(".git").exists():  # a pull request that changes nothing
+                shell("git commit -q --allow-empty -m Nothing")
             shell(re.search(r"(?:run:|-) (glshot .*)", text)[1].replace("${{ matrix.shard }}", "2"))
         else:
             assert language == "console" and all(line.startswith(("make", "sudo make")) for line in text.splitlines()), text
