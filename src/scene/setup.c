@@ -71,7 +71,7 @@ static bool cut_objects(struct setup *setup, struct setup_object *items, size_t 
     for (size_t i = 0; i < count; i++)
         if (has_section(&items[i]))
             *ARRAY_PUSH(targets, target_count) = (struct section_target){
-                items[i].object, items[i].moment, items[i].view.section,
+                items[i].object, items[i].moment, &items[i].view,
                 models > 1 && (VIEW_GIVES(settings, section) || !VIEW_GIVES(&items[i].object->view, section))};
     bool ok = !targets || section_apply(targets, target_count, setup->view.time, setup->scene->path, &setup->warnings,
                                         &setup->arena, err);

@@ -115,6 +115,9 @@ depth, normal = (numpy.load(*glob.glob(f"out*{name}*.npy"))[10, 10] for name in 
 assert abs(depth - 8.5) < 1e-4 and numpy.allclose(normal[:3], [0, 0, 1], atol=1e-4)'
         (($(cap_area out.png) > 20))
     done
+    draw a.obj -r 21 --section z --color '#e07000' --ortho -e 0
+    [ "$(cap_area out.png)" = 0 ]
+    [ "$(convert out.png -format '%[fx:p{10,10}.b > 2 * p{10,10}.r]' info:)" = 1 ]
     draw a.yaml -r 21 --section -z
     [ "$(cap_area out.png)" = 0 ]
     draw a.yaml -r 21 --section none

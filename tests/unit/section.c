@@ -76,7 +76,7 @@ struct measures {
 static struct measures measure_slice(const struct model *model, const struct section_plane *plane, struct arena *arena)
 {
     const struct pose pose = pose_model(model, NULL, 0, glms_mat4_identity(), arena);
-    const struct slice slice = slice_model(model, &pose, plane, arena);
+    const struct slice slice = slice_model(model, &pose, plane, glms_vec3_one(), arena);
     assert_false(slice.intricate);
     struct measures sums = {.open = slice.open};
     for (const struct part *part = slice.model->parts; part < slice.model->parts + slice.model->part_count; part++) {

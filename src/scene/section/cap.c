@@ -79,18 +79,18 @@ static void add_vertices(struct mesh *mesh, const struct corners *corners, const
     attributes_put(&mesh->vertices, ATTRIBUTE_NORMAL, 3, normals);
 }
 
-static const struct material *make_material(struct arena *arena)
+static const struct material *make_material(vec3s colour, struct arena *arena)
 {
     struct material material = material_default(true);
-    glm_vec3_copy((vec3){0.72F, 0.13F, 0.05F}, material.color);
+    glm_vec3_copy(colour.raw, material.color);
     material.roughness = 0.9;
     material.alpha = ALPHA_OPAQUE;
     material.stand_in = false;
     return ARENA_CLONE(arena, material);
 }
 
-const struct surface *cap_make(const struct contours *contours, const struct section_plane *plane, bool *intricate,
-                               struct arena *arena)
+const struct surface *cap_make(const struct contours *contours, const struct section_plane *plane, vec3s colour,
+                               bool *intricate, struct arena *arena)
 {
     const struct trapezoids trapezoids = trapezoids_fill(contours);
     *intricate |= trapezoids.cut_short;
@@ -101,7 +101,7 @@ const struct surface *cap_make(const struct contours *contours, const struct sec
     size_t count = 0;
     for (size_t i = 0; i < trapezoids.count; i++)
         add_triangles(&trapezoids.items[i], &corners, &indices, &count);
-    struct surface cap = {.material = make_material(arena), .cap = true};
+    struct surface cap = {.material = make_material(colour, arena), .cap = true};
     add_vertices(&cap.mesh, &corners, plane, arena);
     mesh_set_triangles(&cap.mesh, arena_adopt(arena, indices), count / 3);
     free(corners.items);

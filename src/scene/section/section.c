@@ -1,6 +1,7 @@
 #include "scene/section/section.h"
 
 #include "scene/cameras/framing_points.h"
+#include "scene/section/cap_colour.h"
 #include "scene/section/slice.h"
 
 /* Of the largest coordinate: what floats and a node's matrix may be off by. */
@@ -31,7 +32,7 @@ static struct pose pose_of(const struct section_target *target, double time, str
 /* Where the pose's zero lies on the axis. */
 static double origin_of(const struct section_target *target)
 {
-    return (target->shared ? target->moment.origin : target->object->model->origin)[target->section.axis];
+    return (target->shared ? target->moment.origin : target->object->model->origin)[target->view->section.axis];
 }
 
 /* At time 0, so that the plane stands still. */
@@ -40,7 +41,7 @@ static struct slice_span widened(struct slice_span span, const struct section_ta
     struct arena arena = {0};
     const struct pose pose = pose_of(target, 0, &arena);
     struct section_plane plane = {0};
-    plane.row[target->section.axis] = 1;
+    plane.row[target->view->section.axis] = 1;
     slice_measure(target->object->model, &pose, &plane, &span);
     arena_finish(&arena);
     return span;
@@ -48,7 +49,7 @@ static struct slice_span widened(struct slice_span span, const struct section_ta
 
 static struct section_plane plane_of(const struct section_target *target, struct slice_span span)
 {
-    const struct section *section = &target->section;
+    const struct section *section = &target->view->section;
     span = span.low <= span.high ? span : (struct slice_span){0};
     struct section_plane plane = {.rounding = ROUNDING * fmax(fabs(span.low), fabs(span.high))};
     plane.row[section->axis] = section->side;
@@ -57,13 +58,13 @@ static struct section_plane plane_of(const struct section_target *target, struct
     return plane;
 }
 
-static void cut(struct section_target *target, const struct section_plane *plane, double time, const char *path,
-                struct warnings *warnings, struct arena *arena)
+static void cut(struct section_target *target, const struct section_plane *plane, vec3s colour, double time,
+                const char *path, struct warnings *warnings, struct arena *arena)
 {
     struct arena scratch = {0};
     const struct pose pose = pose_of(target, time, &scratch);
     struct object object = *target->object;
-    const struct slice slice = slice_model(object.model, &pose, plane, arena);
+    const struct slice slice = slice_model(object.model, &pose, plane, colour, arena);
     arena_finish(&scratch);
     const struct place place = IN_FILE(object.model->path ? object.model->path : path);
     if (slice.open)
@@ -80,15 +81,15 @@ static bool refuse_miss(const struct section_target *target, struct slice_span s
                         struct error *err)
 {
     const double origin = origin_of(target);
-    const int axis = 'x' + target->section.axis;
+    const int axis = 'x' + target->view->section.axis;
     if (span.low == span.high) {
         error_at(err, IN_FILE(path), "the section cuts nothing, since all lies flat at %c=%.9g", axis,
                  origin + span.low);
         return error_hint(err, "cut along another axis");
     }
-    error_at(err, IN_FILE(path), "the section at %c=%.9g %s", axis, target->section.at,
-             target->section.side * (target->section.at - origin - span.low) > 0 &&
-                     target->section.side * (target->section.at - origin - span.high) > 0
+    error_at(err, IN_FILE(path), "the section at %c=%.9g %s", axis, target->view->section.at,
+             target->view->section.side * (target->view->section.at - origin - span.low) > 0 &&
+                     target->view->section.side * (target->view->section.at - origin - span.high) > 0
                  ? "cuts nothing away"
                  : "leaves nothing");
     return error_hint(err, "give a place between %.7g and %.7g, in the %s's own coordinates", origin + span.low,
@@ -100,10 +101,12 @@ bool section_apply(struct section_target *targets, size_t count, double time, co
 {
     struct slice_span shared = NO_SPAN;
     bool shared_moves = false;
+    struct cap_colours colours = {0};
     for (size_t i = 0; i < count; i++) {
         if (!check_object(targets[i].object, err))
             return false;
         shared = targets[i].shared ? widened(shared, &targets[i]) : shared;
+        cap_colours_avoid(&colours, targets[i].object, targets[i].view);
         shared_moves |= targets[i].shared && object_moves(targets[i].object, &targets[i].moment);
     }
     for (struct section_target *target = targets; target < targets + count; target++) {
@@ -116,7 +119,7 @@ bool section_apply(struct section_target *targets, size_t count, double time, co
             warnings_note(warnings, WARNING_SETTING_UNUSED, IN_FILE(path), "`glshot info` gives the bounds",
                           "at time 0 the section misses the objects, so it cuts only what moves into it");
         }
-        cut(target, &plane, time, path, warnings, arena);
+        cut(target, &plane, cap_colours_choose(&colours), time, path, warnings, arena);
     }
     return true;
 }

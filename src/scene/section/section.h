@@ -6,8 +6,8 @@
 struct section_target {
     const struct object *object; /* it is replaced by a copy with what is left */
     struct moment moment;        /* at time 0 */
-    struct section section;
-    bool shared; /* all such have one plane, in the scene's coordinates */
+    const struct view *view;     /* with its section */
+    bool shared;                 /* all such have one plane, in the scene's coordinates */
 };
 
 /* Refuses objects that cannot be cut, and planes that miss. `path` is the scene's. */

@@ -20,6 +20,7 @@ struct slicer {
     struct pose pose;
     struct section_plane plane;
     struct outcome *outcomes;
+    vec3s cap_colour;
     struct slice result;
     struct arena *arena;
 };
@@ -114,7 +115,7 @@ static void cap_parts(struct slicer *slicer, struct outcome *first)
              start + own.count < all.count && !by_owner(own.segments, own.segments + own.count, all.shells);)
             own.count++;
         slicer->outcomes[all.shells[own.segments->shell].owner].cap =
-            cap_make(&own, &plane, &slicer->result.intricate, slicer->arena);
+            cap_make(&own, &plane, slicer->cap_colour, &slicer->result.intricate, slicer->arena);
     }
     free(all.segments);
     free(all.shells);
@@ -193,10 +194,11 @@ static const struct model *assemble(struct slicer *slicer)
 }
 
 struct slice slice_model(const struct model *model, const struct pose *pose, const struct section_plane *plane,
-                         struct arena *arena)
+                         vec3s cap_colour, struct arena *arena)
 {
-    struct slicer slicer = {model, *pose, *plane, memory_zeroed(model->part_count + 1, sizeof *slicer.outcomes),
-                            .arena = arena};
+    struct slicer slicer = {model,      *pose,
+                            *plane,     memory_zeroed(model->part_count + 1, sizeof *slicer.outcomes),
+                            cap_colour, .arena = arena};
     for (size_t i = 0; i < model->part_count; i++) {
         struct slice_span own = {INFINITY, -INFINITY};
         widen(&own, &slicer.plane, &slicer.pose.parts[i]);

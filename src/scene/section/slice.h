@@ -20,4 +20,4 @@ struct slice {
 
 /* The result holds only for that pose. It refers to the model, and otherwise belongs to the arena. */
 struct slice slice_model(const struct model *model, const struct pose *pose, const struct section_plane *plane,
-                         struct arena *arena);
+                         vec3s cap_colour, struct arena *arena);
