@@ -85,16 +85,37 @@ static void append_volume(const struct difference *difference, struct buffer *ou
                       (new / old - 1) * 100);
 }
 
+/* Where the greatest distance is. Two models that glshot has meshed are about as coarse as each other there. */
+static double chordal_error_at_greatest(const struct difference *difference)
+{
+    const struct shape *own = &difference->shapes[difference->greatest_side],
+                       *other = &difference->shapes[!difference->greatest_side];
+    if (!own->chordal_errors || !other->chordal_errors || difference->applied.scale != 1)
+        return own->chordal_error + other->chordal_error;
+    const uint32_t element = difference->greatest.element;
+    float most = own->chordal_errors[element];
+    for (int side = 0; side < 3; side++)
+        if (own->neighbours[element][side] != SHAPE_NONE)
+            most = fmaxf(most, own->chordal_errors[own->neighbours[element][side]]);
+    return 2.0 * most;
+}
+
 static void append_meshing(const struct difference *difference, struct buffer *out)
 {
+    enum { MUCH_COARSER = 20 };
     double old = difference->shapes[SHAPE_OLD].chordal_error, new = difference->shapes[SHAPE_NEW].chordal_error;
     if (difference->match || old + new <= difference->tolerance)
         return;
-    buffer_printf(out, "\ncurved faces were meshed to within about %.2g", old + new);
-    if (difference->greatest.distance <= 1.1 * (old + new)) /* it is an estimate */
-        buffer_puts(out, ", so this may be no change of the part: --tolerance can allow for it");
-    else if (old == 0 || new == 0)
-        buffer_printf(out, ", and the %s model's own triangles may be coarser", side_names[old != 0]);
+    double error = chordal_error_at_greatest(difference);
+    if (difference->greatest.distance <= 1.1 * error) /* it is an estimate */
+        buffer_printf(out,
+                      "\ncurved faces were meshed to within about %.2g, so this may be no change of the part: "
+                      "--tolerance can allow for it",
+                      error);
+    else if ((old == 0 || new == 0) && difference->greatest.distance <= MUCH_COARSER * error)
+        buffer_printf(
+            out, "\ncurved faces were meshed to within about %.2g, and the %s model's own triangles may be coarser",
+            error, side_names[old != 0]);
 }
 
 void difference_describe(const struct difference *difference, struct buffer *out)

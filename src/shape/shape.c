@@ -7,7 +7,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "model/pose.h"
+#include "model/arcs.h"
 #include "shape/rounding.h"
 
 /* A hash table of the rows of an array. A slot holds a row's index and one more. */
@@ -48,24 +48,12 @@ static struct point place(const struct posed_part *part, uint32_t vertex, const 
     return (struct point){out[0], out[1], out[2]};
 }
 
-/* A chord whose ends' normals differ by an angle lies an eighth of that times its length from its arc. */
-static double chordal_error(const struct posed_part *part)
+static float chordal_error(const struct posed_part *part, const uint32_t *corners, int count, double scale)
 {
-    const struct mesh *mesh = &part->surface->mesh;
-    const struct attribute *normals = attributes_find(&mesh->vertices, ATTRIBUTE_NORMAL);
     float most = 0;
-    for (size_t r = 0; part->surface->edges && normals && r < mesh->range_count; r++) {
-        for (size_t i = 0; i < mesh_primitive_count(&mesh->ranges[r]); i++) {
-            uint32_t corners[3];
-            for (int count = mesh_primitive(mesh, &mesh->ranges[r], i, corners), c = 0; c < count; c++) {
-                uint32_t a = corners[c], b = corners[(c + 1) % count];
-                vec3s turn = glms_vec3_sub(vec3_at(normals->values, a), vec3_at(normals->values, b));
-                vec3s chord = glms_vec3_sub(vec3_at(mesh->points, a), vec3_at(mesh->points, b));
-                most = fmaxf(most, fabsf(glms_vec3_dot(turn, chord)) / 8);
-            }
-        }
-    }
-    return most * cbrt(fabs(matrix_determinant(part->transform)));
+    for (int c = 0; c < count; c++)
+        most = fmaxf(most, glms_vec3_norm(arc_sagitta(part, corners[c], corners[(c + 1) % count])));
+    return (float)(most * scale);
 }
 
 static uint32_t weld(struct shape *shape, const struct rows_table *table, struct point point)
@@ -86,6 +74,7 @@ static void add_part(struct shape *shape, const struct rows_table *table, const 
     uint32_t *welded = memory_resize(NULL, mesh->vertices.rows + 1, sizeof *welded);
     memset(welded, 0xff, mesh->vertices.rows * sizeof *welded);
     bool mirrored = matrix_determinant(part->transform) < 0;
+    double scale = cbrt(fabs(matrix_determinant(part->transform)));
     for (const struct draw_range *range = mesh->ranges; range < mesh->ranges + mesh->range_count; range++) {
         for (size_t i = 0, total = mesh_primitive_count(range); i < total; i++) {
             uint32_t given[3], *corners = shape->elements[shape->count];
@@ -95,6 +84,10 @@ static void add_part(struct shape *shape, const struct rows_table *table, const 
                 if (c < count && welded[vertex] == SHAPE_NONE)
                     welded[vertex] = weld(shape, table, place(part, vertex, origin));
                 corners[c] = c < count ? welded[vertex] : corners[c - 1];
+            }
+            if (shape->chordal_errors) {
+                shape->chordal_errors[shape->count] = chordal_error(part, given, count, scale);
+                shape->chordal_error = fmax(shape->chordal_error, shape->chordal_errors[shape->count]);
             }
             shape->count +=
                 1 + (corners[0] != corners[1]) + (corners[2] != corners[0] && corners[2] != corners[1]) == count;
@@ -132,8 +125,10 @@ static bool keep_used_points(struct shape *shape, struct point origin)
 static bool flatten(struct shape *shape, const struct model *model, const struct pose *pose, struct error *err)
 {
     size_t elements = 0, vertices = 0;
+    bool curved = false;
     for (const struct posed_part *part = pose->parts; part < pose->parts + model->part_count; part++) {
         vertices += part->mesh->vertices.rows;
+        curved |= part->surface->edges != NULL;
         for (size_t r = 0; r < part->mesh->range_count; r++)
             elements += mesh_primitive_count(&part->mesh->ranges[r]);
     }
@@ -144,12 +139,12 @@ static bool flatten(struct shape *shape, const struct model *model, const struct
     }
     shape->points = memory_resize(NULL, vertices + 1, sizeof *shape->points);
     shape->elements = memory_resize(NULL, elements + 1, sizeof *shape->elements);
+    shape->chordal_errors = curved ? memory_zeroed(elements + 1, sizeof *shape->chordal_errors) : NULL;
     struct rows_table table = table_make(shape->points, sizeof *shape->points, vertices);
     for (size_t i = 0; i < model->part_count; i++) {
         if (pose->nodes[model->parts[i].node].hidden)
             continue;
         add_part(shape, &table, &pose->parts[i], model->origin);
-        shape->chordal_error = fmax(shape->chordal_error, chordal_error(&pose->parts[i]));
     }
     free(table.slots);
     return true;
@@ -181,6 +176,7 @@ void shape_finish(struct shape *shape)
     free(shape->points);
     free(shape->elements);
     free(shape->neighbours);
+    free(shape->chordal_errors);
     *shape = (struct shape){0};
 }
 

@@ -16,9 +16,10 @@ struct shape {
     uint32_t (*elements)[3];
     size_t count;
     struct box box;
-    double noise;         /* how far arithmetic in floats may have moved a point */
-    double rounding;      /* and how far the digits that its file was written with */
-    double chordal_error; /* if it was meshed from curved faces: about how far its triangles lie from those */
+    double noise;          /* how far arithmetic in floats may have moved a point */
+    double rounding;       /* and how far the digits that its file was written with */
+    double chordal_error;  /* if it was meshed from curved faces: about how far its triangles lie from those */
+    float *chordal_errors; /* optional: the same for each element, in its file's units */
 
     /* From topology_find. */
     uint32_t (*neighbours)[3]; /* across the side that begins at each corner, or SHAPE_NONE */

@@ -108,3 +108,21 @@ setup() {
         'print(pictures[:2] == pictures[2:], pictures[0] == pictures[1])'
     [ "$(/usr/bin/python3 threads.py 2>&1)" = 'True False' ]
 }
+
+@test "faces that meet at a sphere's poles make their solid, and a drawing measures curved faces exactly" {
+    glshot compare --strict bowl.step bowl.step --json | json_holds '(.expected_volume / 1022.06 - 1 | fabs) < 0.01'
+    glshot views plate.STP bowl.step -q --layout axes --ortho --sheet 3 -r 16 --section=-z=3.1 -o out/ --json |
+        json_holds '.results[1].size | [.[0] / 9.50737, .[1] / 19.01473, .[2] / 6.9] | all(. - 1 | fabs < 3e-5)'
+}
+
+@test "a small hole's change is not put down to a large one's mesh, and a part that lacked a face is still compared" {
+    run -1 glshot compare hole.step wider.step
+    [[ $output == *'up to 0.1'* && $output != *'may be no change'* ]]
+    git_identity
+    mkdir repo
+    sed -E '0,/(CYLINDRICAL_SURFACE.*,)([0-9])/s//\1-\2/' plate.STP >repo/a.step
+    cd repo
+    git init -q && git add . && git commit -qm 'Add a part'
+    cp ../box.step a.step
+    gives 1 'the surfaces are up to' glshot test a.step --against HEAD
+}

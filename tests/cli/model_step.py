@@ -88,6 +88,24 @@ class Step:
         shell = self.add(f"CLOSED_SHELL('',{listed(faces)})")
         return self.add(f"MANIFOLD_SOLID_BREP('{name}',{shell})"), faces
 
+    def bowl(self, x):
+        """Half of a hollow ball about the origin, on that side of x=0. Each sphere has two faces, which meet at its poles."""
+        faces, rims = [], []
+        for radius, outward in (10., True), (8., False):
+            south, north = (self.add(f"VERTEX_POINT('',{self.point((0, 0, z))})") for z in (-radius, radius))
+            towards = [(0, -x, 0), (x, 0, 0), (0, x, 0)]
+            curves = [self.add(f"CIRCLE('',{self.axes(z=(way[1], -way[0], 0), x=(0, 0, -1))},{radius})") for way in towards]
+            arcs = [self.add(f"EDGE_CURVE('',{south},{north},{curve},.T.)") for curve in curves]
+            for west, east in (arcs[:2], arcs[1:]):
+                sphere = self.add(f"SPHERICAL_SURFACE('',{self.axes(x=towards[arcs.index(east)] if outward else (-x, 0, 0))},{radius})")
+                loop = self.loop((east, outward), (west, not outward))
+                faces.append(self.add(f"ADVANCED_FACE('',({loop}),{sphere},.{'T' if outward else 'F'}.)"))
+            rims.append(self.loop((arcs[0], outward), (arcs[2], not outward)))
+        plane = self.add(f"PLANE('',{self.axes(z=(-x, 0, 0), x=(0, 0, 1))})")
+        faces.append(self.add(f"ADVANCED_FACE('',{listed(rims)},{plane},.T.)"))
+        shell = self.add(f"CLOSED_SHELL('',{listed(faces)})")
+        return self.add(f"MANIFOLD_SOLID_BREP('',{shell})")
+
     def product(self, name, *items, context=None, kind="SHAPE_REPRESENTATION"):
         """Gives its definition, its representation, and that one's origin."""
         product = self.add(f"PRODUCT('id','{name}','',({self.product_context}))")
@@ -178,6 +196,12 @@ def shapes():
     Path("box.stpZ").write_bytes(gzip.compress(Path("box.step").read_bytes()))
     one_part("far.step", at=(1e9, 0, 0))
     one_part("plate.STP", size=(1000, 1000, 10), holes=[(500, 500, 300), (100, 100, 0.5)])
+    for name, radius in ("hole.step", 3.5), ("wider.step", 3.6):
+        one_part(name, size=(1000, 1000, 10), holes=[(500, 500, 300), (100, 100, radius)])
+
+    step = Step()
+    step.product("part", step.bowl(1))
+    step.save("bowl.step")
 
     step = Step()
     whole = step.product("whole")

@@ -25,6 +25,7 @@ setup() {
 }
 
 @test "released goldens are pruned only when their source is gone" {
+    use_relit_goldens 1.0.0
     find scenes -type f ! -name wireframe.yaml -delete
     [ -e golden/lights/alone.png ]
     glshot test -q --prune

@@ -6,6 +6,7 @@
 #include "app/files/notes.h"
 #include "app/process/oom.h"
 #include "base/json.h"
+#include "model/arcs.h"
 
 enum { MOST_ITEMS = 10000 };
 
@@ -116,9 +117,16 @@ static bool prepare_views(struct item *item, struct render_worker *worker, const
         (options->motion.views.fills && !fit_views(item, &bounds, worker->renderer, request, err)) ||
         !place_views(item, &bounds, err))
         return false;
-    if (motion_is_drawing(&options->motion))
-        item->drawing = drawing_plan(&item->timeline, &options->motion,
-                                     worker->scene.is_model ? worker->scene.objects.items->model->unit : NULL);
+    if (!motion_is_drawing(&options->motion))
+        return true;
+    const struct setup *setup = renderer_setup(worker->renderer, request, err);
+    if (!setup)
+        return false;
+    const struct model *model = worker->scene.is_model ? setup->objects.items->object->model : NULL;
+    item->drawing = drawing_plan(&item->timeline, &options->motion, model ? model->unit : NULL);
+    const vec3s extra = model ? arcs_extra_size(model) : glms_vec3_zero();
+    for (int c = 0; c < 3; c++)
+        item->drawing.size[c] += item->drawing.size[c] > 0 ? extra.raw[c] : 0;
     return true;
 }
 

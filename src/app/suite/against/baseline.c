@@ -182,15 +182,28 @@ static void deliver_working(void *user, size_t task, struct job_result *result)
     result->data = (struct buffer){0};
 }
 
+/* A part that lacks a face is still the one to compare with. Otherwise any part at all would pass in its place. */
+static bool lacks_only_geometry(const struct scene *scene)
+{
+    bool only = scene->is_model && warnings_have_omission(&scene->warnings);
+    for (size_t i = 0; i < scene->warnings.count; i++)
+        only &= scene->warnings.items[i].kind != ERROR_OMISSION ||
+                scene->warnings.items[i].warning == WARNING_PART_LEFT_OUT;
+    return only;
+}
+
 static bool draw_golden(struct side_job *job, const struct test *test, struct test_shot *open,
                         struct job_result *result)
 {
     struct render_worker *worker = &job->worker;
     struct buffer png = {0};
+    const bool allowed = worker->options.allow_incomplete;
+    worker->options.allow_incomplete |= lacks_only_geometry(&worker->scene);
     bool ok = test_shot_draw(open, worker, test, result) &&
               image_encode(&worker->frame.images[CHANNEL_COLOR], &open->notes, &png, &result->error) &&
               output_save(test_golden_path(&worker->arena, job->baseline->golden, test->name, NULL), OUTPUT_DERIVED,
                           png.data, png.size, &result->error);
+    worker->options.allow_incomplete = allowed;
     buffer_finish(&png);
     return ok;
 }

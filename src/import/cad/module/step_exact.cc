@@ -1,9 +1,14 @@
 /* A STEP file's solids, shells, faces and curves, which Open CASCADE builds and heals. */
+#include <algorithm>
 #include <set>
 
 #include <STEPControl_Controller.hxx>
+#include <StepGeom_Axis2Placement3d.hxx>
+#include <StepGeom_CartesianPoint.hxx>
 #include <StepGeom_Curve.hxx>
+#include <StepGeom_Direction.hxx>
 #include <StepGeom_Line.hxx>
+#include <StepGeom_SphericalSurface.hxx>
 #include <StepGeom_Surface.hxx>
 #include <StepRepr_HArray1OfRepresentationItem.hxx>
 #include <StepShape_ConnectedFaceSet.hxx>
@@ -17,6 +22,7 @@
 #include <StepShape_Loop.hxx>
 #include <StepShape_ShapeRepresentation.hxx>
 #include <StepShape_ShellBasedSurfaceModel.hxx>
+#include <TopExp.hxx>
 #include <TopExp_Explorer.hxx>
 #include <TransferBRep.hxx>
 #include <Transfer_ActorOfTransientProcess.hxx>
@@ -50,6 +56,45 @@ TopoDS_Shape build(const StepFile &file, const Handle(StepRepr_RepresentationIte
     process->SetGraph(file.graph);
     process->SetActor(actor);
     return TransferBRep::ShapeResult(actor->Transfer(alone, process));
+}
+
+/* Where a loop passes through a sphere's poles, Open CASCADE may fill its other side. That face then looks the wrong
+ * way, and is turned to suit its neighbours. */
+std::vector<Handle(StepGeom_SphericalSurface)> misfilled_spheres(const std::vector<Entity> &within,
+                                                                 const TopoDS_Shape &shape,
+                                                                 const Handle(Transfer_TransientProcess) & process)
+{
+    TopTools_IndexedMapOfShape faces;
+    TopExp::MapShapes(shape, TopAbs_FACE, faces);
+    std::vector<Handle(StepGeom_SphericalSurface)> spheres[2];
+    size_t counts[2] = {};
+    for (const Entity &one : within) {
+        auto face = as<StepShape_FaceSurface>(one);
+        TopoDS_Shape made = face ? TransferBRep::ShapeResult(process, face) : TopoDS_Shape();
+        int index = made.IsNull() ? 0 : faces.FindIndex(made);
+        if (!index)
+            continue;
+        bool turned = (faces(index).Orientation() == TopAbs_REVERSED) == face->SameSense();
+        if (auto sphere = as<StepGeom_SphericalSurface>(face->FaceGeometry()))
+            spheres[turned].push_back(sphere);
+        else
+            counts[turned]++;
+    }
+    return spheres[counts[1] <= counts[0]]; /* a whole solid may have been turned */
+}
+
+/* To where no loop is likely to pass. */
+void move_poles(const Handle(StepGeom_SphericalSurface) & sphere)
+{
+    Handle(TColStd_HArray1OfReal) ratios = new TColStd_HArray1OfReal(1, 3);
+    ratios->SetValue(1, 0.457);
+    ratios->SetValue(2, 0.613);
+    ratios->SetValue(3, 0.644);
+    Handle(StepGeom_Direction) axis = new StepGeom_Direction;
+    axis->Init(sphere->Name(), ratios);
+    Handle(StepGeom_Axis2Placement3d) position = new StepGeom_Axis2Placement3d;
+    position->Init(sphere->Name(), sphere->Position()->Location(), true, axis, false, nullptr);
+    sphere->SetPosition(position);
 }
 
 /* Open CASCADE drops a loop that it cannot build, and the face is then drawn without that hole. */
@@ -95,9 +140,16 @@ bool step_add_exact(const StepFile &file, const StepStyles &styles, const Entity
     Handle(Transfer_TransientProcess) process = new Transfer_TransientProcess(int(within.size()));
     auto typed = as<StepRepr_RepresentationItem>(item);
     TopoDS_Shape shape = build(file, is_curve ? set_of(item) : typed, representation, process);
+    auto spheres = misfilled_spheres(within, shape, process);
+    if (!spheres.empty()) {
+        std::for_each(spheres.begin(), spheres.end(), move_poles);
+        process = new Transfer_TransientProcess(int(within.size()));
+        shape = build(file, typed, representation, process);
+        spheres = misfilled_spheres(within, shape, process);
+    }
 
     Labels labels;
-    size_t lost = 0;
+    size_t lost = spheres.size();
     for (auto one = within.rbegin(); one != within.rend(); ++one) {
         bool is_face = !as<StepShape_FaceSurface>(*one).IsNull();
         bool is_member = in_set.count(*one) && (as<StepGeom_Curve>(*one) || as<StepGeom_Surface>(*one));
