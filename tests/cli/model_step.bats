@@ -75,7 +75,8 @@ setup() {
     sed '0,/=NEXT_ASSEMBLY/{//d}' row.step >usage.step
     gives 2 'not there' glshot info usage.step
     sed -E 's/^(#[0-9]+)=ORIENTED_EDGE\((.*),#[0-9]+,/\1=ORIENTED_EDGE(\2,\1,/' box.step >loop.step
-    gives 2 'refers to itself' glshot info loop.step
+    # Open CASCADE counts references, so it cannot free an entity that holds itself.
+    ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 gives 2 'refers to itself' glshot info loop.step
     sed 's/(1,3,4)/(1,3,9)/' tessellated.step >index.step
     gives 2 'out of range' glshot info index.step
     head -c 500 box.stpZ >short.stpz
