@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "model/arcs.h"
 #include "scene/cameras/framing_points.h"
 #include "scene/nodes/selection.h"
 #include "scene/section/section.h"
@@ -294,6 +295,11 @@ const struct material *setup_material(const struct setup_object *given, size_t p
     const struct material *chosen =
         given->variant >= 0 && surface->variant_materials ? surface->variant_materials[given->variant] : NULL;
     return chosen ? chosen : surface->material;
+}
+
+vec3s setup_extra_size(const struct setup *setup)
+{
+    return setup->scene->is_model ? arcs_extra_size(setup->objects.items->object->model) : glms_vec3_zero();
 }
 
 size_t setup_id_count(const struct setup *setup)

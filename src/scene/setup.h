@@ -69,6 +69,9 @@ vec3s setup_point(const struct setup *setup, vec3s point);
 /* The material of one of an object's parts, in the chosen variant. NULL for the default. */
 const struct material *setup_material(const struct setup_object *given, size_t part);
 
+/* How much larger than its triangles' a bare model's exact faces are, along each of its own axes. Zero for a scene. */
+vec3s setup_extra_size(const struct setup *setup);
+
 /* Ids count from 1: the nodes of a bare model, or the objects of a scene file. */
 size_t setup_id_count(const struct setup *setup);
 size_t setup_id_of(const struct setup *setup, const struct setup_object *given, size_t part);

@@ -40,7 +40,7 @@ does_its_job() {
         rm -rf deb
         install -D "$PACKAGE/usr/bin/glshot" deb/root/usr/bin/glshot
         install -D /dev/null deb/root/usr/share/man/man1/glshot.1
-        env -i PATH="$PATH" "$@" "$ROOT/packaging/deb" . 1 'assimp=libassimp.so.*' >/dev/null
+        env -i PATH="$PATH" "$@" "$ROOT/packaging/deb" . 1 git 'assimp=libassimp.so.*' >/dev/null
         dpkg-deb --field glshot_1_*.deb Maintainer
     }
     [ "$(maintainer_with DEBEMAIL='Bo B <bo@example.org>' NAME=Other)" = 'Bo B <bo@example.org>' ]

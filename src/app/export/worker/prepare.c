@@ -6,7 +6,6 @@
 #include "app/files/notes.h"
 #include "app/process/oom.h"
 #include "base/json.h"
-#include "model/arcs.h"
 
 enum { MOST_ITEMS = 10000 };
 
@@ -124,7 +123,7 @@ static bool prepare_views(struct item *item, struct render_worker *worker, const
         return false;
     const struct model *model = worker->scene.is_model ? setup->objects.items->object->model : NULL;
     item->drawing = drawing_plan(&item->timeline, &options->motion, model ? model->unit : NULL);
-    const vec3s extra = model ? arcs_extra_size(model) : glms_vec3_zero();
+    const vec3s extra = setup_extra_size(setup);
     for (int c = 0; c < 3; c++)
         item->drawing.size[c] += item->drawing.size[c] > 0 ? extra.raw[c] : 0;
     return true;
