@@ -10,11 +10,12 @@ const struct codec *codec_of(const struct buffer *file)
     static const struct {
         const struct codec *codec;
         const char *start; /* "?" is any byte */
-    } signatures[] = {{&codec_png, "\x89PNG"}, {&codec_jpeg, "\xff\xd8"}, {&codec_webp, "RIFF????WEBP"},
-                      {&codec_exr, "v/1\x01"}, {&codec_npy, "\x93NUMPY"}, {&codec_pnm, "P2?"},
-                      {&codec_pnm, "P3?"},     {&codec_pnm, "P5?"},       {&codec_pnm, "P6?"},
-                      {&codec_ktx2, "\xabKTX "}, {&codec_bmp, "BM"},      {&codec_dds, "DDS "},      {&codec_tiff, "II*?"},
-                      {&codec_tiff, "MM?*"},   {&codec_tiff, "II+?"},     {&codec_tiff, "MM?+"}};
+    } signatures[] = {{&codec_png, "\x89PNG"},   {&codec_jpeg, "\xff\xd8"}, {&codec_webp, "RIFF????WEBP"},
+                      {&codec_exr, "v/1\x01"},   {&codec_npy, "\x93NUMPY"}, {&codec_pnm, "P2?"},
+                      {&codec_pnm, "P3?"},       {&codec_pnm, "P5?"},       {&codec_pnm, "P6?"},
+                      {&codec_ktx2, "\xabKTX "}, {&codec_bmp, "BM"},        {&codec_dds, "DDS "},
+                      {&codec_tiff, "II*?"},     {&codec_tiff, "MM?*"},     {&codec_tiff, "II+?"},
+                      {&codec_tiff, "MM?+"}};
     for (size_t i = 0; i < COUNT_OF(signatures); i++) {
         const char *start = signatures[i].start;
         size_t same = 0;

@@ -97,14 +97,15 @@ struct surface *cut_surface(const struct posed_part *part, const struct section_
     const struct mesh *whole = part->mesh;
     const struct surface *given = part->surface;
     struct cutter cutter = {whole, plane, memory_zeroed(whole->vertices.rows, sizeof *cutter.numbers)};
-    struct surface cut = {.material = given->material, .variant_materials = given->variant_materials, .flat = given->flat};
+    struct surface cut = {
+        .material = given->material, .variant_materials = given->variant_materials, .flat = given->flat};
     struct mesh *mesh = &cut.mesh;
     for (const struct draw_range *range = whole->ranges; range < whole->ranges + whole->range_count; range++) {
         size_t first = cutter.index_count;
         cut_range(&cutter, range);
         if (cutter.index_count > first)
-            mesh->ranges[mesh->range_count++] = (struct draw_range){range->mode <= DRAW_FAN ? DRAW_TRIANGLES : range->mode,
-                                                                    first, cutter.index_count - first};
+            mesh->ranges[mesh->range_count++] = (struct draw_range){
+                range->mode <= DRAW_FAN ? DRAW_TRIANGLES : range->mode, first, cutter.index_count - first};
     }
     cut.edges = given->edges ? cut_edges(&cutter, given->edges, arena) : NULL;
 
