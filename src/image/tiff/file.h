@@ -6,18 +6,28 @@
 #include "base/error.h"
 #include "base/system/library.h"
 
-#define TIFF_FUNCTIONS(X)                                                                                         \
-    X(TIFFOpenOptionsAlloc)                                                                                       \
-    X(TIFFOpenOptionsFree)                                                                                        \
-    X(TIFFOpenOptionsSetMaxSingleMemAlloc)                                                                        \
-    X(TIFFOpenOptionsSetErrorHandlerExtR)                                                                         \
-    X(TIFFOpenOptionsSetWarningHandlerExtR)                                                                       \
-    X(TIFFClientOpenExt)                                                                                          \
-    X(TIFFClose)                                                                                                  \
-    X(TIFFReadDirectory) X(TIFFLastDirectory) X(TIFFGetField) X(TIFFGetFieldDefaulted) X(TIFFSetField)            \
-        X(TIFFIsCODECConfigured) X(TIFFIsTiled) X(TIFFNumberOfStrips) X(TIFFNumberOfTiles) X(TIFFGetStrileOffset) \
-            X(TIFFGetStrileByteCount) X(TIFFScanlineSize64) X(TIFFTileRowSize64) X(TIFFComputeStrip)              \
-                X(TIFFComputeTile) X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented)
+#define TIFF_FUNCTIONS(X)                   \
+    X(TIFFOpenOptionsAlloc)                 \
+    X(TIFFOpenOptionsFree)                  \
+    X(TIFFOpenOptionsSetMaxSingleMemAlloc)  \
+    X(TIFFOpenOptionsSetErrorHandlerExtR)   \
+    X(TIFFOpenOptionsSetWarningHandlerExtR) \
+    X(TIFFClientOpenExt)                    \
+    X(TIFFClose)                            \
+    X(TIFFReadDirectory)                    \
+    X(TIFFLastDirectory)                    \
+    X(TIFFGetField)                         \
+    X(TIFFGetFieldDefaulted)                \
+    X(TIFFSetField)                         \
+    X(TIFFIsCODECConfigured)                \
+    X(TIFFIsTiled)                          \
+    X(TIFFNumberOfStrips)                   \
+    X(TIFFNumberOfTiles)                    \
+    X(TIFFGetStrileOffset)                  \
+    X(TIFFGetStrileByteCount)               \
+    X(TIFFScanlineSize64)                   \
+    X(TIFFTileRowSize64)                    \
+    X(TIFFComputeStrip) X(TIFFComputeTile) X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented)
 
 struct tiff_functions {
     TIFF_FUNCTIONS(LIBRARY_POINTER)
