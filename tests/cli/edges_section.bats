@@ -171,7 +171,7 @@ assert abs(depth - 8.5) < 1e-4 and numpy.allclose(normal[:3], [0, 0, 1], atol=1e
     box a 1 2 3
     gives 2 'z=4 cuts nothing away*between -3 and 3' glshot render a.obj --section z=4
     gives 2 'y=-2 leaves nothing*between -2 and 2' glshot render a.obj --section y=-2
-    gives 2 'such as z, -y or x=12.5*not `z=1,5`' glshot render a.obj --section z=1,5
+    gives 2 'such as z, -y or x=12.5*not ?z=1,5' glshot render a.obj --section z=1,5
     put a.yaml 'objects: [{mesh: cube, section: z}, {mesh: cube, section: z=-5}]'
     gives 2 'z=-5 leaves nothing' glshot render a.yaml
     gives 2 'cannot cut this object' glshot render globe --section z

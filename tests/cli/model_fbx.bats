@@ -116,7 +116,7 @@ albedo() {
     sed 's/0,1,-3,/0,1,/' text.fbx >short.fbx
     gives 2 "short.fbx:$line: *has 5 values" glshot info short.fbx
     sed '/^Connections/,$d' text.fbx >half.fbx
-    gives 2 'ends before its `Connections`' glshot info half.fbx
+    gives 2 'ends before its ?Connections' glshot info half.fbx
     put commas.fbx 'Objects: { Model: "Model::a", "Mesh" { Vertices: 0,0,0,0,70710676908493,0,0,0,1,0,0,0 } } Connections: { }'
     gives 2 'decimal commas*binary FBX' glshot info commas.fbx
     put page.fbx '<html>Not found</html>'
