@@ -12,8 +12,8 @@ from samples.glb import Glb
 
 AROUND, ACROSS = 1000, 500
 
-# Assimp writes these from the OBJ, by its names for them.
-CONVERTED = {"fbx": "binary.fbx", "fbxa": "text.fbx", "collada": "model.dae"}
+# Assimp writes these from the OBJ, by its names for them. It cannot read the binary FBX that it writes.
+CONVERTED = {"fbxa": "text.fbx", "collada": "model.dae"}
 
 
 def torus() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
