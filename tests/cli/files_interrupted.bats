@@ -122,12 +122,33 @@ kill_midway() {
     done
 }
 
-@test "two runs into one folder leave whole files" {
+@test "two runs into one folder leave whole files, and do not both succeed if those are mixed" {
+    local failed=0
     glshot turntable globe -r 96 -n 40 -o both/ 3>&- &
-    glshot turntable hammer -r 96 -n 40 -o both/
-    wait $!
+    glshot turntable hammer -r 96 -n 40 -o both/ || failed=$?
+    wait $! || failed=$?
     find both -type f -exec pngcheck -q {} +
     [ "$(find both -type f | wc -l)" = 40 ]
+    [ $failed = 2 ] || [ "$(grep -ahoE 'globe|hammer' both/* | sort -u | wc -l)" = 1 ]
+}
+
+@test "a run fails if a different one writes into its folder meanwhile, but not if the same one does" {
+    # COMMAND OTHER_FLAG... The other run comes while this one is held, after its first frame.
+    meanwhile() {
+        local code=0 long=("$1" mvp-cube -q -r 16 -n 600 -o 'out/{name}/')
+        rm -rf out
+        nice glshot "${long[@]}" 3>&- &
+        while [ ! -e out/mvp-cube/0000.png ] && kill -0 $!; do :; done
+        kill -STOP $!
+        glshot "${long[@]}" "${@:2}" || code=100
+        kill -CONT $!
+        wait $! || return
+        return $code
+    }
+    gives 2 'a different run wrote this frame meanwhile*a folder of its own' meanwhile turntable --background black
+    gives 2 '0600.png: a different run' meanwhile turntable -n 700 --range 600:601
+    gives 2 'a different run' meanwhile views -n 3
+    meanwhile turntable --range 0:9
 }
 
 @test "pruning and report clean-up delete only what glshot wrote" {

@@ -293,6 +293,33 @@ bool earlier_clear(struct earlier_files *files, const struct item *item, struct 
     return ok;
 }
 
+static bool check_frame(const struct item *item, size_t number, struct error *err)
+{
+    struct arena arena = {0};
+    bool ok = true, wanted = number < item->timeline.count;
+    for (enum channel channel = 0; ok && channel < CHANNEL_COUNT; channel++) {
+        if (!item->destination->encoding.kinds[channel])
+            continue;
+        struct earlier_file file = {arena_strdup(&arena, item_file(item, number, channel, &arena)),
+                                    .in_subfolder = is_project(item), .number = number, .channel = channel,
+                                    .wanted = wanted};
+        if ((wanted ? judge_frame(&file, item, &arena) : judge(&file, item)) != STALE_FRAME)
+            continue;
+        error_at(err, IN_FILE(file.path), "a different run wrote this frame meanwhile, so the folder mixes the two");
+        ok = error_hint(err, "give each run a folder of its own, or run this one again once the other has ended");
+    }
+    arena_finish(&arena);
+    return ok;
+}
+
+bool earlier_check_unmixed(const struct item *item, struct error *err)
+{
+    bool ok = check_frame(item, item->timeline.count, err);
+    for (size_t i = 0; ok && i < item->count; i++)
+        ok = check_frame(item, item->first + i, err);
+    return ok;
+}
+
 void earlier_finish(struct earlier_files *files)
 {
     for (size_t i = 0; i < files->count; i++)

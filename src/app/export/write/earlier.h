@@ -19,5 +19,8 @@ bool earlier_find(struct earlier_files *files, const struct item *item, struct m
 /* Deletes those that are another run's, and empties the list. */
 bool earlier_clear(struct earlier_files *files, const struct item *item, struct warnings *warnings, struct error *err);
 
+/* Once its frames are written: fails if a run at the same time has replaced one, or added one past the last. */
+bool earlier_check_unmixed(const struct item *item, struct error *err);
+
 void earlier_finish(struct earlier_files *files);
 void earlier_finish_listings(struct map *listings);

@@ -213,8 +213,8 @@ void writer_end(struct writer *writer)
         commit(writer, &writer->sink.output);
     }
     write_dataset_files(writer);
-    if (!err->kind)
-        clear_earlier(writer);
+    if (!err->kind && clear_earlier(writer) && !destination->sink && writer->item->target.frames.after)
+        earlier_check_unmixed(writer->item, err);
 }
 
 void writer_finish(struct writer *writer)
