@@ -17,7 +17,7 @@ white() {
 }
 
 cap_area() {
-    convert "$1" -fx 'r > 2 * g && r > 0.3' -format '%[fx:round(100*mean)]' info:
+    convert "$1" -depth 8 rgb:- | od -An -v -tu1 -w3 | awk '$1 > 2 * $2 && $1 > 76 { count++ } END { print int(100 * count / NR + 0.5) }'
 }
 
 @test "a flat face has a line round it and none across, however it is divided" {

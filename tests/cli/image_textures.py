@@ -110,7 +110,7 @@ def bit_rows(values, depth):
 
 
 for depth in 1, 2, 4, 8:
-    some = indices % 2**depth
+    some = indices & (2**depth - 1)
     case(f"{depth}.bmp", bmp(padded(bit_rows(some, depth)), depth, colours=palette[:2**depth]), palette[some], 4)
 case("os2.bmp", bmp(padded(bit_rows(indices, 4)), 4, size=12, colours=palette, height=HEIGHT), palette[indices[::-1]], 4)
 case("24.bmp", bmp(padded(rgb[..., ::-1]), 24, colours=palette, height=HEIGHT), rgb[::-1], 4)
