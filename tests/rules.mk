@@ -67,7 +67,7 @@ sanitised: $(DRACO_MODULE) $(CAD_MODULE)
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitised DRACO_MODULE=$< CAD_MODULE=$(CAD_MODULE) \
 		CFLAGS='-O1 -g1 -fno-pie $(SANITISE)' KERNEL_CFLAGS=-O3 \
 		LIBRARIES= LDFLAGS='-no-pie $(STATIC_SANITISERS) $(NEW_AND_DELETE) tests/sanitiser/keep_loaded.c' \
-		SKIP='manual release_1_0_0 random_edits scene_goldens' test
+		SKIP='manual release_1_0_0 random_edits scene_goldens $(SKIP)' test
 
 # Under the sanitisers, these folders' loops take seconds for each picture, so they repay the slower compiling.
 $(patsubst %,$(BUILD)/src/%/%.o,compare render/ibl render/occlusion): ALL_CFLAGS += $(KERNEL_CFLAGS)
