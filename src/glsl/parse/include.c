@@ -23,6 +23,7 @@ struct expander {
     struct error *err;
     struct reach reach; /* of the files that the expansion starts from */
     struct map by_identity;
+    struct map by_directive; /* so that one which is expanded many times looks for its file once */
     struct file **files;
     size_t file_count, size;
     int nesting;     /* of files */
@@ -134,11 +135,15 @@ static bool expand_include(struct expander *expander, const char *argument, stru
         error_at(expander->err, place, "#include needs a file name in \"quotes\" or <brackets>");
         return fail_if_reached(expander, place);
     }
-    char *name = arena_strndup(expander->arena, argument + 1, (size_t)(end - argument - 1));
-    for (char *c = name; (c = strchr(c, '\\'));)
-        *c = '/';
-    const char *path = find_include(expander, name, place);
-    struct file *file = path ? load_file(expander, path, place) : NULL;
+    void **known = map_slot(&expander->by_directive, &argument, sizeof argument);
+    if (!*known) {
+        char *name = arena_strndup(expander->arena, argument + 1, (size_t)(end - argument - 1));
+        for (char *c = name; (c = strchr(c, '\\'));)
+            *c = '/';
+        const char *path = find_include(expander, name, place);
+        *known = path ? load_file(expander, path, place) : NULL;
+    }
+    struct file *file = *known;
     if (!file)
         return fail_if_reached(expander, place);
     if ((file->once || file->guarded) && file->seen_at >= 0)
@@ -253,6 +258,7 @@ bool include_expand(const struct include_request *request, struct source *source
     }
     reach_finish(&expander.reach);
     map_finish(&expander.by_identity, NULL);
+    map_finish(&expander.by_directive, NULL);
     free(expander.files);
     return ok;
 }
