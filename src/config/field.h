@@ -22,6 +22,7 @@ struct flag {
     const char *name;
     char letter;
     const char *argument, *help;
+    bool negates; /* a switch that gives false */
 };
 
 /* A table ends with a row that has no reader. */

@@ -44,6 +44,9 @@ unsigned origin_compare(const char *first, const char *second)
     struct origin a, b;
     if (!origin_from_note(first, &a) || !origin_from_note(second, &b))
         return ORIGIN_UNKNOWN;
+    /* Only a setting sends a picture to the tracer or from it, and that must not loosen its own verdict either. */
+    if (text_equal(a.back_end, ORIGIN_TRACE) != text_equal(b.back_end, ORIGIN_TRACE))
+        return text_equal(a.glshot, b.glshot) ? 0U : ORIGIN_GLSHOT;
     bool other_back_end = !text_equal(a.back_end, b.back_end) && !is_unchosen(a.back_end) && !is_unchosen(b.back_end);
     bool other_glshot = !text_equal(a.glshot, b.glshot) || other_back_end;
     return (a.driver != b.driver ? ORIGIN_DRIVER : 0U) | (other_glshot ? ORIGIN_GLSHOT : 0U);

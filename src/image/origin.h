@@ -7,6 +7,7 @@
 #include "base/memory.h"
 
 #define ORIGIN_VISIBILITY "visibility"
+#define ORIGIN_TRACE "trace"
 #define ORIGIN_FORWARD "forward"     /* the scene or the driver allows no other back end */
 #define ORIGIN_ASKED "forward-asked" /* the setting `forward` was on */
 #define ORIGIN_SOFTPIPE "softpipe"   /* forward, on softpipe, since the driver cut the loops short */

@@ -15,5 +15,6 @@ struct light {
     double intensity;
     double range;                  /* where it has faded to nothing; 0 for no limit */
     double inner_cone, outer_cone; /* of a spot, in degrees from its axis */
-    bool shadows;
+    bool shadows;                  /* it is given a shadow map */
+    bool refuses_shadows;          /* it casts none even when it is traced */
 };

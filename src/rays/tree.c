@@ -2,30 +2,9 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/system/library.h"
-#include "base/text.h"
-
-#if __has_include(<embree4/rtcore.h>)
-#include <embree4/rtcore.h>
-#define EMBREE "4"
-#define EMBREE_PACKAGE "libembree4-4"
-typedef struct RTCRayQueryContext ray_context;
-#else
-#include <embree3/rtcore.h>
-#define EMBREE "3"
-#define EMBREE_PACKAGE "libembree3-3"
-typedef struct RTCIntersectContext ray_context;
-#endif
-
-/* clang-format off */
-#define FUNCTIONS(X) \
-    X(rtcNewDevice) X(rtcReleaseDevice) X(rtcGetDeviceError) X(rtcNewScene) X(rtcReleaseScene) X(rtcSetSceneFlags) \
-    X(rtcCommitScene) X(rtcNewGeometry) X(rtcReleaseGeometry) X(rtcSetNewGeometryBuffer) X(rtcCommitGeometry) \
-    X(rtcAttachGeometry) X(rtcSetGeometryIntersectFilterFunction) X(rtcPointQuery) X(rtcIntersect1)
-/* clang-format on */
-LIBRARY_DEFINE(embree, FUNCTIONS);
+#include "base/memory.h"
+#include "rays/embree.h"
 
 struct tree {
     RTCDevice device;
@@ -33,7 +12,7 @@ struct tree {
 };
 
 struct hit_query {
-    ray_context context; /* first, since it is all that Embree hands back */
+    embree_context context; /* first, since it is all that Embree hands back */
     tree_hit_visitor *visit;
     void *user;
 };
@@ -47,49 +26,19 @@ static void filter_hit(const struct RTCFilterFunctionNArguments *arguments)
     arguments->valid[0] = 0;
 }
 
-static void fill_buffer(RTCGeometry geometry, enum RTCBufferType type, enum RTCFormat format, const void *rows,
-                        size_t count)
-{
-    enum { ROW = 12 };
-    void *buffer = embree.rtcSetNewGeometryBuffer(geometry, type, 0, format, ROW, count);
-    if (buffer)
-        memcpy(buffer, rows, count * ROW);
-}
-
-/* Embree's calls take the NULL of an earlier one that failed, and the device keeps the first error. */
-static void build(struct tree *tree, const struct tree_desc *desc)
-{
-    tree->scene = embree.rtcNewScene(tree->device);
-    embree.rtcSetSceneFlags(tree->scene, RTC_SCENE_FLAG_ROBUST);
-    RTCGeometry geometry = embree.rtcNewGeometry(tree->device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    fill_buffer(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, desc->points, desc->point_count);
-    fill_buffer(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, desc->triangles, desc->triangle_count);
-    embree.rtcSetGeometryIntersectFilterFunction(geometry, filter_hit);
-    embree.rtcCommitGeometry(geometry);
-    embree.rtcAttachGeometry(tree->scene, geometry);
-    embree.rtcReleaseGeometry(geometry);
-    embree.rtcCommitScene(tree->scene);
-}
-
 struct tree *tree_create(const struct tree_desc *desc, struct error *err)
 {
-    const struct library library = {"libembree" EMBREE ".so." EMBREE, desc->purpose, EMBREE_PACKAGE, embree_names,
-                                    &embree};
-    if (!library_open(&library, err))
+    RTCDevice device = embree_open(desc->threads, desc->purpose, err);
+    if (!device)
         return NULL;
-    struct arena arena = {0};
     struct tree *tree = memory_zeroed(1, sizeof *tree);
-    tree->device = embree.rtcNewDevice(text_format(&arena, "threads=%d", desc->threads > 1 ? desc->threads : 1));
-    arena_finish(&arena);
-    if (tree->device)
-        build(tree, desc);
-    enum RTCError failure = embree.rtcGetDeviceError(tree->device);
-    if (tree->device && failure == RTC_ERROR_NONE)
+    *tree = (struct tree){device, embree_new_scene(device)};
+    embree_add_triangles(device, tree->scene, 0,
+                         &(struct embree_triangles){desc->points, desc->point_count, (const uint32_t *)desc->triangles,
+                                                    desc->triangle_count});
+    embree_build(tree->scene, desc->threads);
+    if (embree_check(device, desc->triangle_count, err))
         return tree;
-    if (failure == RTC_ERROR_OUT_OF_MEMORY || memory_is_short())
-        error_machine(err, ERROR_OUT_OF_MEMORY " in Embree, with %zu triangles", desc->triangle_count);
-    else
-        error_machine(err, "Embree failed with its error %d, on %zu triangles", failure, desc->triangle_count);
     tree_destroy(tree);
     return NULL;
 }
@@ -98,7 +47,7 @@ void tree_destroy(struct tree *tree)
 {
     if (tree && tree->scene)
         embree.rtcReleaseScene(tree->scene);
-    if (tree && tree->device)
+    if (tree)
         embree.rtcReleaseDevice(tree->device);
     free(tree);
 }
@@ -133,14 +82,5 @@ void tree_visit_hits(const struct tree *tree, const float origin[3], const float
     struct RTCRayHit ray = {
         .ray = {origin[0], origin[1], origin[2], 0, direction[0], direction[1], direction[2], 0, INFINITY, UINT32_MAX},
         .hit.geomID = RTC_INVALID_GEOMETRY_ID};
-#if RTC_VERSION_MAJOR >= 4
-    struct RTCIntersectArguments arguments;
-    rtcInitIntersectArguments(&arguments);
-    rtcInitRayQueryContext(&query.context);
-    arguments.context = &query.context;
-    embree.rtcIntersect1(tree->scene, &ray, &arguments);
-#else
-    rtcInitIntersectContext(&query.context);
-    embree.rtcIntersect1(tree->scene, &query.context, &ray);
-#endif
+    embree_cast(tree->scene, &query.context, filter_hit, false, &ray);
 }

@@ -1,5 +1,4 @@
-/* Triangles in a bounding volume hierarchy, for rays and for nearest points. This folder alone knows Embree, 3 or 4,
- * which it opens when the first tree is made. Embree starts threads, so the parent of workers must make none. */
+/* Triangles in a bounding volume hierarchy, for nearest points, and for every hit along a ray. */
 #pragma once
 
 #include <stdint.h>

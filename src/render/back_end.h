@@ -23,10 +23,13 @@ struct back_end {
     /* Draws the step as it stands in the graph's posing. An output goes into the frame. */
     bool (*run)(struct graph *graph, struct graph_step *step, struct frame *frame, struct error *err);
 
+    void (*finish_step)(struct graph_step *step); /* optional; it is due even if `prepare` has failed */
+
     /* These are optional, and serve all of its steps. */
     void (*prepared)(struct graph *graph);                       /* work may start that needs no context */
     bool (*begin_frame)(struct graph *graph, struct error *err); /* the graph is posed, and no step has run */
     void (*finish)(struct graph *graph);
 
+    bool needs_no_driver;
     bool heeds_small; /* its shaders depend on the graph's `small` */
 };

@@ -178,8 +178,11 @@ static bool make_plan(struct driver *driver, const struct frame_desc *desc, bool
         driver->cache.has_fallback = false;
         driver->plans_built++;
         const struct gpu_info expected = expected_gpu(driver);
-        if (!steps_build(plan, err) || !prepare_graph(driver, desc, back_ends_choose(plan, &expected), NULL, err))
+        if (!back_ends_check(plan, err) || !steps_build(plan, err) ||
+            !prepare_graph(driver, desc, back_ends_choose(plan, &expected), NULL, err))
             return false;
+        if (!graph_needs_driver(&driver->graph))
+            return true;
         if (!choose_device(driver, err)) {
             *err = refusal.kind ? refusal : *err;
             return false;
@@ -234,7 +237,8 @@ bool driver_prepare(struct driver *driver, const struct frame_desc *desc, bool w
         if (!ok)
             return false;
     }
-    warn_of_unused_gpu(driver, warnings);
+    if (graph_needs_driver(&driver->graph))
+        warn_of_unused_gpu(driver, warnings);
     warnings_add_all(warnings, &desc->setup->warnings);
     warnings_add_all(warnings, &driver->plan.warnings);
     warnings_add_all(warnings, &driver->graph.warnings);
@@ -244,6 +248,11 @@ bool driver_prepare(struct driver *driver, const struct frame_desc *desc, bool w
 bool driver_draw(struct driver *driver, const struct frame_desc *desc, struct window window, struct frame *frame,
                  struct warnings *warnings, struct error *err)
 {
+    struct size size = desc->view.resolution;
+    struct progress rows = progress_part((struct progress){desc->on_progress, 0, 1},
+                                         (double)window.area.y / size.height, (double)window.area.height / size.height);
+    driver->graph.progress =
+        progress_part(rows, (double)window.area.x / size.width, (double)window.area.width / size.width);
     driver->graph.one_frame = !desc->more_frames;
     if (schedule_run(&driver->graph, &desc->view, window, frame, warnings, err))
         return true;

@@ -13,6 +13,7 @@ struct frame_desc {
     struct frame_outputs outputs;
     struct window window; /* with no scale, the whole picture */
     bool more_frames;
+    progress_callback *on_progress; /* optional */
 };
 
 /* It must not move once it is initialised. */
@@ -59,7 +60,7 @@ bool driver_draw(struct driver *driver, const struct frame_desc *desc, struct wi
 /* Whether that is the frame that it drew last. */
 bool driver_holds(const struct driver *driver, const struct frame_desc *desc);
 
-/* Of the context that it last prepared for; NULL before that. */
+/* Of the context that it last prepared for; NULL before that. A traced picture needs none. */
 const struct gpu_info *driver_gpu(const struct driver *driver);
 
 /* Takes a model's new positions and normals. False if its plan or its meshes have been made from the old ones, so that

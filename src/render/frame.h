@@ -44,20 +44,36 @@ static inline struct window window_whole(struct size picture)
     return (struct window){{0, 0, picture.width, picture.height}, 1};
 }
 
+/* Takes the share of a slow picture that is done, on the thread that asked for it. */
+typedef void progress_callback(double share);
+
+/* Where some of a picture's work lies in the whole of it. */
+struct progress {
+    progress_callback *report; /* optional */
+    double before, share;
+};
+
+/* The part that has `share` of it, after `before`. */
+static inline struct progress progress_part(struct progress whole, double before, double share)
+{
+    return (struct progress){whole.report, whole.before + whole.share * before, whole.share * share};
+}
+
 /* What is known of a frame before its pixels. */
 struct frame_info {
-    struct size size;  /* of the whole picture, or of the pass that stands for it */
-    int pass_channels; /* that pass's; 0 if there is none */
-    struct origin origin;
-    struct gpu_info gpu;
+    struct size size;                      /* of the whole picture, or of the pass that stands for it */
+    int pass_channels;                     /* that pass's; 0 if there is none */
+    struct origin origin, channels_origin; /* of the colour, and of the rest */
+    struct gpu_info gpu;                   /* or what has drawn the colour in its place */
 };
 
 /* How the work went. None of it shows in the images. */
 struct frame_stats {
     size_t steps_run;
-    size_t plans_built;   /* by the renderer, since it was created */
-    struct rect resolved; /* the area outside which nothing had to be read back */
-    bool assumed_opaque;  /* blending was left out */
+    size_t plans_built;       /* by the renderer, since it was created */
+    size_t hierarchies_built; /* for rays, in this frame */
+    struct rect resolved;     /* the area outside which nothing had to be read back */
+    bool assumed_opaque;      /* blending was left out */
 };
 
 enum strip_content {

@@ -138,7 +138,8 @@ static bool resolve(struct renderer *renderer, const struct request *request, st
                                 .view = setup_frame_view(&renderer->setup, &settings),
                                 .outputs = request->outputs,
                                 .window = request->window,
-                                .more_frames = request->more_frames};
+                                .more_frames = request->more_frames,
+                                .on_progress = request->on_progress};
     desc->outputs.channels = desc->outputs.channels ? desc->outputs.channels : CHANNEL_BIT(CHANNEL_COLOR);
     return true;
 }
@@ -146,12 +147,17 @@ static bool resolve(struct renderer *renderer, const struct request *request, st
 static struct frame_info describe(const struct renderer *renderer, const struct driver *driver,
                                   const struct frame_desc *desc)
 {
-    struct frame_info info = {desc->view.resolution, .gpu = *driver_gpu(driver)};
-    info.origin = (struct origin){GLSHOT_VERSION, .driver = renderer->chosen.identity.hash};
-    snprintf(info.origin.back_end, sizeof info.origin.back_end, "%s",
-             driver == &renderer->softpipe ? ORIGIN_SOFTPIPE
-             : desc->view.forward          ? ORIGIN_ASKED
-                                           : driver->graph.back_end->name);
+    const struct graph *graph = &driver->graph;
+    bool traced = *graph->own_renderer.renderer;
+    struct frame_info info = {desc->view.resolution, .gpu = traced ? graph->own_renderer : *driver_gpu(driver)};
+    if (graph_needs_driver(graph)) {
+        info.channels_origin = (struct origin){GLSHOT_VERSION, .driver = renderer->chosen.identity.hash};
+        snprintf(info.channels_origin.back_end, sizeof info.origin.back_end, "%s",
+                 driver == &renderer->softpipe ? ORIGIN_SOFTPIPE
+                 : desc->view.forward          ? ORIGIN_ASKED
+                                               : graph->back_end->name);
+    }
+    info.origin = traced ? (struct origin){GLSHOT_VERSION, ORIGIN_TRACE, info.gpu.identity.hash} : info.channels_origin;
     inspect_describe_pass(&driver->graph, &desc->view, &info);
     return info;
 }

@@ -20,5 +20,6 @@ struct request {
 
     /* None of the rest changes the frame. */
     void (*on_slow_work)(const struct error *warning); /* gets that warning as the work begins, and not only after */
-    bool more_frames;                                  /* others of this scene will follow */
+    progress_callback *on_progress;
+    bool more_frames; /* others of this scene will follow */
 };

@@ -66,12 +66,18 @@ static int even_share(int whole, int most)
     return (whole + count - 1) / count;
 }
 
+/* That the driver can draw, as far as that is known. */
+static int longest_side(const struct driver *driver)
+{
+    return driver_gpu(driver) ? driver_gpu(driver)->max_size : LONGEST_WHOLE;
+}
+
 static void choose_tiles(struct tiling *tiling)
 {
     struct size size = tiling->view->resolution;
     int scale = tiling->view->supersample, least = 8;
     tiling->margin = inspect_window_margin(&tiling->driver->graph);
-    int extra = 2 * tiling->margin + 1, side = driver_gpu(tiling->driver)->max_size / scale - extra;
+    int extra = 2 * tiling->margin + 1, side = longest_side(tiling->driver) / scale - extra;
     /* Wide margins would be most of a flat tile. */
     int widest =
         (int)fmin(side, fmax((double)TILE_PIXELS / scale / scale / fmin(size.height, 4 * extra + 64), 2 * extra));
@@ -165,7 +171,7 @@ static bool needs_windows(const struct driver *driver, const struct frame_desc *
     struct size size = desc->view.resolution;
     int longest = size.width > size.height ? size.width : size.height;
     return desc->window.scale || desc->view.supersample > 1 || (double)size.width * size.height > MOST_PIXELS_WHOLE ||
-           longest > LONGEST_WHOLE || (driver_gpu(driver) && longest > driver_gpu(driver)->max_size);
+           longest > LONGEST_WHOLE || longest > longest_side(driver);
 }
 
 bool tiles_prepare(struct driver *driver, const struct frame_desc *desc, struct warnings *warnings, struct error *err)

@@ -422,6 +422,8 @@ struct view scene_view(const struct scene *scene, const struct object *object, c
     if (scene->is_shader && request->mesh)
         view.samples = view_defaults.samples;
     view_overlay(&view, request, arena);
+    if (view.trace && !VIEW_GIVES(&view, supersample)) /* paths already cover each pixel */
+        view.supersample = 1;
     for (int c = 0; !camera_gives(&view.camera, CAMERA_UP) && c < 3; c++)
         view.camera.up.raw[c] = c == (int)scene->up ? 1.0F : 0.0F;
     return view;

@@ -66,7 +66,7 @@ static bool read_flag(struct command_flag flag, const char *value, struct option
     char *base = (char *)options;
     struct field_set set = {flag.group->fields, base + flag.group->offset,
                             flag.group->given_offset ? (field_mask *)(base + flag.group->given_offset) : NULL, 0};
-    const struct node *node = !spelling->argument               ? node_from_text(arena, "true")
+    const struct node *node = !spelling->argument ? node_from_text(arena, spelling->negates ? "false" : "true")
                               : strchr(spelling->argument, '=') ? node_from_pair(arena, value)
                                                                 : node_from_text(arena, value);
     return field_read(&reader, &set, (size_t)(flag.field - flag.group->fields), node);

@@ -29,3 +29,24 @@ bool texture_images_gather(struct assets *assets, const struct texture *texture,
     }
     return true;
 }
+
+bool texture_images_check_environment(struct assets *assets, const struct texture *texture, struct error *err)
+{
+    if (!assets_check_texture(assets, texture, err))
+        return false;
+    struct stack stack = assets_texture_stack(assets, texture);
+    return stack.cube || stack.count == 1 ||
+           error_at(err, texture->place, "an environment is one image or one cube map, but %s has %d layers",
+                    texture->bitmaps->path, stack.count);
+}
+
+bool texture_images_panorama(struct assets *assets, const struct texture *texture, struct panorama *out,
+                             struct arena *arena, struct error *err)
+{
+    struct gpu_texture_desc given = {GPU_ARRAY};
+    if (!texture_images_check_environment(assets, texture, err) ||
+        !texture_images_gather(assets, texture, false, &given, arena, err))
+        return false;
+    *out = panorama_from_images(given.images, given.count, arena);
+    return true;
+}

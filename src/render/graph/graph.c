@@ -51,6 +51,14 @@ struct builtin_state graph_step_state(const struct graph *graph, const struct gr
     return posing_state(&graph->posing, step->planned, (struct size){step->fitted.width, step->fitted.height});
 }
 
+bool graph_has_changed(const struct graph *graph, unsigned changes, uint64_t since)
+{
+    bool changed = false;
+    for (int change = 0; change < CHANGE_COUNT; change++)
+        changed |= changes & AFTER(change) && graph->changed_at[change] > since;
+    return changed;
+}
+
 bool graph_needs_desktop(const struct graph *graph)
 {
     for (const struct graph_step *step = graph->steps; step < graph->steps + graph->step_count; step++)
@@ -74,6 +82,8 @@ void graph_finish(struct graph *graph)
         graph->back_end->finish(graph);
     for (size_t i = 0; i < graph->step_count; i++) {
         struct graph_step *step = &graph->steps[i];
+        if (step->back_end && step->back_end->finish_step)
+            step->back_end->finish_step(step);
         free(step->inputs);
         free(step->storage_uses);
         gpu_target_destroy(step->desc.output ? NULL : step->target); /* an output's is the device's */

@@ -136,8 +136,9 @@ struct graph { /* NOLINT(clang-analyzer-optin.performance.Padding): a renderer h
 
     struct graph_step *steps; /* one for each of the plan's */
     size_t step_count;
-    void *prepared; /* the back end's own */
-    bool heeds_gpu; /* its shaders depend on `samples` and `gpu`, and cannot be linked without that */
+    void *prepared;               /* the back end's own */
+    struct gpu_info own_renderer; /* stands for the driver in the picture, if its back end needs none; or has no name */
+    bool heeds_gpu;               /* its shaders depend on `samples` and `gpu`, and cannot be linked without that */
     struct warnings warnings;
 
     /* Found by linking. */
@@ -146,6 +147,8 @@ struct graph { /* NOLINT(clang-analyzer-optin.performance.Padding): a renderer h
     bool watches_loops;
     const struct graph_draw *unwatched; /* one whose loops may be cut short with no sign of it; or NULL */
     bool needs_blending;                /* its picture cannot be assumed to be opaque */
+
+    struct progress progress; /* of the run that is under way */
 
     /* Kept from one run to the next. */
     struct posing posing;
@@ -175,6 +178,15 @@ struct graph_step *graph_find_step(const struct graph *graph, const char *name, 
 
 /* For a step whose target has been fitted, in the frame that is being drawn. */
 struct builtin_state graph_step_state(const struct graph *graph, const struct graph_step *step);
+
+/* Whether one of these has changed, each as AFTER gives it, since that time by its clock. */
+bool graph_has_changed(const struct graph *graph, unsigned changes, uint64_t since);
+
+/* Whether any step is left to a driver, or may be. */
+static inline bool graph_needs_driver(const struct graph *graph)
+{
+    return !graph->back_end->needs_no_driver;
+}
 
 /* Whether a shader needs desktop GL. */
 bool graph_needs_desktop(const struct graph *graph);

@@ -17,9 +17,7 @@ static bool is_stale(const struct graph *graph, const struct graph_step *step)
 {
     if (step->desc.bake && !step->is_input)
         return false;
-    bool stale = !step->ran_at || step->desc.output;
-    for (int change = 0; change < CHANGE_COUNT; change++)
-        stale |= step->desc.reruns & AFTER(change) && graph->changed_at[change] > step->ran_at;
+    bool stale = !step->ran_at || step->desc.output || graph_has_changed(graph, step->desc.reruns, step->ran_at);
     for (size_t i = 0; i < step->input_count; i++)
         stale |= step->inputs[i]->ran_at > step->ran_at;
     return stale;
@@ -133,5 +131,5 @@ bool schedule_run(struct graph *graph, const struct view *view, struct window wi
     frame->camera = posing_camera(&graph->posing);
     for (size_t i = 0; i < graph->step_count; i++)
         frame->stats.steps_run += graph->steps[i].ran_at > start;
-    return gpu_check(graph_device(graph)->gpu, err);
+    return !graph_needs_driver(graph) || gpu_check(graph_device(graph)->gpu, err);
 }

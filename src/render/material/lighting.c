@@ -93,12 +93,9 @@ void lighting_add_lights(struct effect *effect, const struct step *step)
     if (!setup->light_count)
         return;
     for (size_t i = 0; i < setup->light_count; i++) {
-        const struct light *light = &setup->lights[i].light;
-        bool spot = light->kind == LIGHT_SPOT, ranged = light->range > 0 && light->kind != LIGHT_DIRECTIONAL;
-        double outer = cos(radians(light->outer_cone)), slope = 1 / fmax(cos(radians(light->inner_cone)) - outer, 1e-3);
-        falloffs[i] = (vec4s){
-            {spot ? (float)slope : 0, spot ? (float)(-outer * slope) : 1, ranged ? (float)(1 / light->range) : 0}};
-        limited |= spot || ranged;
+        struct light_falloff falloff = lighting_falloff(&setup->lights[i].light);
+        falloffs[i] = (vec4s){{falloff.slope, falloff.offset, falloff.per_range}};
+        limited |= falloff.slope > 0 || falloff.per_range > 0;
     }
     effect_define(effect, "LIGHTS", text_format(effect->arena, "%zu", setup->light_count));
     effect_define_if(effect, "LIGHT_FALLOFF", limited);

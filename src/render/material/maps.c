@@ -111,8 +111,7 @@ void maps_heed_files(struct material *material, struct assets *assets, struct ar
     }
 }
 
-/* A map that does not decode is replaced by a neutral value, which for most is white. */
-static struct texture texture_of(const struct material_use *use, enum material_map map, struct arena *arena)
+struct texture maps_texture(const struct material_use *use, enum material_map map, struct arena *arena)
 {
     static const uint8_t white[] = {255, 255, 255, 255}, flat[] = {128, 128, 255, 255},
                          along_tangent[] = {255, 128, 255, 255};
@@ -124,6 +123,11 @@ static struct texture texture_of(const struct material_use *use, enum material_m
         texture.bitmaps = bitmap;
     }
     return texture;
+}
+
+int maps_uv_set(const struct material_use *use, const struct map_use *map)
+{
+    return text_equal(material_coordinates(use, map), ATTRIBUTE_TEXCOORD) ? 0 : map->uv_set;
 }
 
 static const char *driver_lookup(struct arena *arena, struct texture texture, enum material_map map, size_t sampler,
@@ -163,8 +167,8 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
             continue;
         }
         present |= MAP_BIT(i);
-        struct texture texture = texture_of(use, i, arena);
-        int set = text_equal(material_coordinates(use, map), ATTRIBUTE_TEXCOORD) ? 0 : map->uv_set;
+        struct texture texture = maps_texture(use, i, arena);
+        int set = maps_uv_set(use, map);
         *uv_sets |= 1U << set;
         sampled[i] = sampler ? sampler->add(sampler->user, i, &texture, set, material_map_transform(map)) : NULL;
         sampler_of[i] = sampled[i] ? 0 : sampler_for(&samplers, texture);
@@ -180,7 +184,7 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
         effect_define(effect, macro_name(arena, i, "MAP"),
                       sampled[i]
                           ? sampled[i]
-                          : driver_lookup(arena, texture_of(use, i, arena), i, sampler_of[i], layers[sampler_of[i]]));
+                          : driver_lookup(arena, maps_texture(use, i, arena), i, sampler_of[i], layers[sampler_of[i]]));
         if (sampled[i] && !(maps.located & MAP_BIT(i)))
             continue;
         define_coordinates(effect, use, i, count);

@@ -31,3 +31,10 @@ bool maps_add(struct effect *effect, const struct material_use *use, struct want
 /* Has each map decoded as its use needs, where its file says that it holds linear colours, or two channels of normals.
  */
 void maps_heed_files(struct material *material, struct assets *assets, struct arena *arena);
+
+/* One that the material has, as it is to be sampled. If it does not decode, a neutral value takes its place, which for
+ * most is white. */
+struct texture maps_texture(const struct material_use *use, enum material_map map, struct arena *arena);
+
+/* The set that it really reads: the first, if the mesh lacks its own. */
+int maps_uv_set(const struct material_use *use, const struct map_use *map);

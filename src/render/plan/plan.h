@@ -23,6 +23,12 @@ struct plan {
     struct arena arena;
 };
 
+/* Its picture then has one draw for each group, and no step finds light or shadows for it. */
+static inline bool plan_is_traced(const struct plan *plan)
+{
+    return plan->setup->view.trace && plan->outputs.channels & CHANNEL_BIT(CHANNEL_COLOR);
+}
+
 /* Steps run in the order in which they are added. */
 struct step *plan_add_step(struct plan *plan, const struct step_desc *desc);
 

@@ -17,9 +17,8 @@ static bool bake_studio(const struct bake_input *input, struct gpu_texture_desc 
     return true;
 }
 
-static struct gpu_texture_desc prefilter(const struct image *images, size_t count, struct arena *arena)
+static struct gpu_texture_desc prefilter(struct panorama panorama, struct arena *arena)
 {
-    struct panorama panorama = panorama_from_images(images, count, arena);
     struct prefiltered prefiltered = prefilter_convolve(&panorama, arena);
     return texture_of(prefilter_pack(&prefiltered, arena), arena);
 }
@@ -28,28 +27,18 @@ static bool bake_image(const struct bake_input *input, struct gpu_texture_desc *
 {
     const struct plan *plan = input->step->plan;
     const struct texture *texture = plan->setup->view.environment.texture;
-    struct gpu_texture_desc given = {GPU_ARRAY};
-    if (!texture_images_gather(plan->cache->assets, texture, false, &given, input->arena, err))
+    struct panorama panorama;
+    if (!texture_images_panorama(plan->cache->assets, texture, &panorama, input->arena, err))
         return false;
-    *out = prefilter(given.images, given.count, input->arena);
+    *out = prefilter(panorama, input->arena);
     return true;
 }
 
 static bool bake_pass(const struct bake_input *input, struct gpu_texture_desc *out, struct error *err)
 {
     (void)err;
-    *out = prefilter(&input->drawn, 1, input->arena);
+    *out = prefilter(panorama_from_images(&input->drawn, 1, input->arena), input->arena);
     return true;
-}
-
-static bool check_image(struct assets *assets, const struct texture *texture, struct error *err)
-{
-    if (!assets_check_texture(assets, texture, err))
-        return false;
-    struct stack stack = assets_texture_stack(assets, texture);
-    return stack.cube || stack.count == 1 ||
-           error_at(err, texture->place, "an environment is one image or one cube map, but %s has %d layers",
-                    texture->bitmaps->path, stack.count);
 }
 
 bool environment_add_steps(struct plan *plan, struct error *err)
@@ -59,7 +48,7 @@ bool environment_add_steps(struct plan *plan, struct error *err)
     plan_add_builtins(plan, lighting_builtins);
     if (environment->kind == ENVIRONMENT_NONE || (texture && texture->pass))
         return true;
-    if (texture && !check_image(plan->cache->assets, texture, err))
+    if (texture && !texture_images_check_environment(plan->cache->assets, texture, err))
         return false;
     struct digest key = digest_add_text((struct digest){0}, STEP_PREFILTERED);
     for (size_t i = 0; texture && i < texture->bitmap_count; i++) {

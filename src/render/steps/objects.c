@@ -32,8 +32,8 @@ static void use_material(const struct step *step, struct draw *draw)
     if (!object_gives(object, OBJECT_CULL) && (!use->material.double_sided || (layer && use->material.thickness > 0)))
         draw->cull = CULL_BACK;
     /* A scene's pass may be read for its depths, which what is blended does not write. */
-    draw->by_coverage = step->desc.built_in && !step->desc.bake && draw->output <= OUTPUT_SOLID &&
-                        alpha_maps_give_coverage(use, step->plan->cache);
+    draw->by_coverage = step->desc.built_in && !plan_is_traced(step->plan) && !step->desc.bake &&
+                        draw->output <= OUTPUT_SOLID && alpha_maps_give_coverage(use, step->plan->cache);
     if (!object_gives(object, OBJECT_BLEND) && !material_is_translucent(use) && !layer && !draw->by_coverage)
         draw->blend = BLEND_REPLACE;
     if (glass && behind)

@@ -66,6 +66,7 @@ bool picture_add_steps(struct plan *plan, struct error *err)
         linear ? view_linear_background(&plan->setup->view) : vec4_premultiplied(plan->setup->view.background.colour);
     struct step *step = plan_add_step(plan, &desc);
     plan_edges(plan, step);
-    return environment_add_backdrop(plan, step, linear, err) && ground_shadow_add_ground(plan, step, linear, err) &&
+    return (plan_is_traced(plan) ||
+            (environment_add_backdrop(plan, step, linear, err) && ground_shadow_add_ground(plan, step, linear, err))) &&
            objects_add_all(step, plan->instances, (struct draw_style){linear ? OUTPUT_LINEAR : OUTPUT_DISPLAY}, err);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/graphics/vectors.h"
 #include "base/system/vector.h"
 
 void geometry_clear(struct frame *frame, unsigned channels)
@@ -85,25 +86,6 @@ INLINED float4 base_colour(struct pixel pixel)
         base[3] *= opacity[3] * float4_max_lanes(opacity * (float4){1, 1, 1, 0});
     }
     return base;
-}
-
-/* These take and give vectors whose fourth lane is 0. */
-INLINED float dot(float4 a, float4 b)
-{
-    float4 products = a * b;
-    return products[0] + products[1] + products[2];
-}
-
-INLINED float4 cross(float4 a, float4 b)
-{
-    float4 turned = a * __builtin_shufflevector(b, b, 1, 2, 0, 3) - __builtin_shufflevector(a, a, 1, 2, 0, 3) * b;
-    return __builtin_shufflevector(turned, turned, 1, 2, 0, 3);
-}
-
-INLINED float4 unit_or(float4 v, float4 otherwise)
-{
-    float square = dot(v, v);
-    return square > 1e-36F ? v * (1 / sqrtf(square)) : otherwise;
 }
 
 INLINED float4 nonzero_or(float4 v, float4 otherwise)

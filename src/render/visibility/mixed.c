@@ -188,5 +188,5 @@ static bool run(struct graph *graph, struct graph_step *step, struct frame *fram
 }
 
 const struct back_end mixed_back_end = {
-    ORIGIN_VISIBILITY,  suits, takes, prepare, run, prepare_start_decoding, .finish = prepare_finish,
+    ORIGIN_VISIBILITY,  suits, takes, prepare, run, .prepared = prepare_start_decoding, .finish = prepare_finish,
     .heeds_small = true};

@@ -13,15 +13,9 @@ static bool same_lookup(const struct sampled_map *a, const struct sampled_map *b
 /* Gives the map's first word, or -1 if only the driver can sample it. */
 static int add_map(struct sampled_maps *maps, const struct texture *texture, int uv_set, mat3s transform)
 {
-    struct error found_again_when_checked;
-    if (texture->pass || texture->bitmap_count != 1)
+    struct mapped_image *image = mapped_image_find(maps->cache, maps->assets, texture);
+    if (!image)
         return -1;
-    /* Only a model's importer leaves decoding for later, since only its textures may be left out. */
-    const struct bitmap_facts *facts = assets_undecoded(maps->assets, texture->bitmaps);
-    facts = facts ? facts : assets_facts(maps->assets, texture->bitmaps, texture->place, &found_again_when_checked);
-    if (!facts || facts->shape.format != IMAGE_8_BIT || facts->stack.count > 1)
-        return -1;
-    struct mapped_image *image = mapped_image_get(maps->cache, texture, facts);
     struct sampled_map map = {
         image, {mapped_image_mipmap(image), texture->sampling, texture->top_down}, uv_set, transform, maps->words};
     map.lookup = maps->lookup_count;

@@ -1,8 +1,8 @@
 /* A draw's maps, which are sampled on the CPU. Their values follow the varyings, as words of 32 bits. */
 #pragma once
 
+#include "render/cache/mapped_image.h"
 #include "render/material/material.h"
-#include "render/visibility/mapped_image.h"
 #include "render/visibility/raster/quads.h"
 #include "render/visibility/raster/sampler.h"
 #include "render/visibility/vertex.h"

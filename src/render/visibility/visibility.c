@@ -238,5 +238,5 @@ static bool begin_frame(struct graph *graph, struct error *err)
 }
 
 const struct back_end visibility_back_end = {ORIGIN_VISIBILITY, suits,          takes,
-                                             prepare,           run_step,       prepare_start_decoding,
+                                             prepare,           run_step,       .prepared = prepare_start_decoding,
                                              begin_frame,       prepare_finish, .heeds_small = true};

@@ -27,3 +27,11 @@ void lighting_place(const struct setup *setup, const struct camera *camera, doub
         out->lights[i].direction = vec3_unit(glms_mat4_mulv3(matrix, given->light.direction, 0));
     }
 }
+
+struct light_falloff lighting_falloff(const struct light *light)
+{
+    bool spot = light->kind == LIGHT_SPOT, ranged = light->range > 0 && light->kind != LIGHT_DIRECTIONAL;
+    double outer = cos(radians(light->outer_cone)), slope = 1 / fmax(cos(radians(light->inner_cone)) - outer, 1e-3);
+    return (struct light_falloff){spot ? (float)slope : 0, spot ? (float)(-outer * slope) : 1,
+                                  ranged ? (float)(1 / light->range) : 0};
+}

@@ -11,3 +11,11 @@ struct lighting {
 
 void lighting_place(const struct setup *setup, const struct camera *camera, double time, mat4s turn,
                     struct lighting *out);
+
+/* A spot's light is the square of cosine * slope + offset, from 0 to 1. */
+struct light_falloff {
+    float slope, offset;
+    float per_range; /* 0 for no limit */
+};
+
+struct light_falloff lighting_falloff(const struct light *light);

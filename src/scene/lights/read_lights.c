@@ -16,6 +16,7 @@ static bool read_light(struct reader *reader, const struct node *node, struct li
     *light = (struct light){.kind = point ? LIGHT_POINT : LIGHT_DIRECTIONAL, .color = {1, 1, 1, 1}, .intensity = 1};
     if (!fields_read_table(reader, node, "a light", fields, light, NULL))
         return false;
+    light->refuses_shadows = node_get(node, "shadows") && !light->shadows;
     if (point == (node_get(node, "direction") != NULL))
         return error_at(reader->err, node->place, "a light needs either `direction` or `position`");
     if (!point && glms_vec3_eq(light->direction, 0))

@@ -299,7 +299,7 @@ void view_describe(const struct view *view, struct buffer *out)
                 append_flag(field, &value, out);
             }
         } else if (field->flag.name && view->given & FIELD_BIT(row) &&
-                   (field->flag.argument || *(const bool *)member)) {
+                   (field->flag.argument || *(const bool *)member != field->flag.negates)) {
             describe_value(field, member, &arena, &value);
             append_flag(field, &value, out);
         }

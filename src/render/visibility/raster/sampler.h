@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/graphics/drawing.h"
-#include "render/visibility/raster/mipmap.h"
+#include "render/cache/mipmap.h"
 
 enum { SAMPLED_QUADS = 32, SAMPLED_PIXELS = SAMPLED_QUADS * 4 };
 

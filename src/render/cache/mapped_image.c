@@ -1,4 +1,4 @@
-#include "render/visibility/mapped_image.h"
+#include "render/cache/mapped_image.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -46,9 +46,16 @@ static void destroy(void *user)
     free(image);
 }
 
-struct mapped_image *mapped_image_get(struct cache *cache, const struct texture *texture,
-                                      const struct bitmap_facts *facts)
+struct mapped_image *mapped_image_find(struct cache *cache, struct assets *assets, const struct texture *texture)
 {
+    struct error found_again_when_checked;
+    if (texture->pass || texture->bitmap_count != 1)
+        return NULL;
+    /* Only a model's importer leaves decoding for later, since only its textures may be left out. */
+    const struct bitmap_facts *facts = assets_undecoded(assets, texture->bitmaps);
+    facts = facts ? facts : assets_facts(assets, texture->bitmaps, texture->place, &found_again_when_checked);
+    if (!facts || facts->shape.format != IMAGE_8_BIT || facts->stack.count > 1)
+        return NULL;
     struct digest key = digest_add(facts->digest, (bool[]){texture->srgb, texture->sampling.mipmaps}, 2 * sizeof(bool));
     key = bitmap_add_substitute(key, texture->bitmaps);
     struct mapped_image *image = cache_get(cache, key);

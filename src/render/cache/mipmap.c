@@ -1,4 +1,4 @@
-#include "render/visibility/raster/mipmap.h"
+#include "render/cache/mipmap.h"
 
 #include <math.h>
 #include <pthread.h>

@@ -4,13 +4,13 @@
 
 #include "base/cache.h"
 #include "model/assets.h"
-#include "render/visibility/raster/mipmap.h"
+#include "render/cache/mipmap.h"
 
 struct mapped_image;
 
-/* Finds the image in the cache, or adds it, unbuilt. It must have 8 bits, and last as long as the plan. */
-struct mapped_image *mapped_image_get(struct cache *cache, const struct texture *texture,
-                                      const struct bitmap_facts *facts);
+/* Finds the image in the cache, or adds it, unbuilt. It must last as long as the plan. NULL unless the texture is one
+ * image of 8 bits. */
+struct mapped_image *mapped_image_find(struct cache *cache, struct assets *assets, const struct texture *texture);
 const struct mipmap *mapped_image_mipmap(const struct mapped_image *image);
 
 /* A zeroed set is empty and ready. */

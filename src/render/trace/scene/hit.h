@@ -1,0 +1,42 @@
+/* What a ray meets. */
+#pragma once
+
+#include "render/trace/scene/geometry.h"
+
+INLINED const struct trace_material *hit_material(const struct geometry *geometry, const struct ray_hit *hit)
+{
+    return geometry->instances[hit->instance].mesh->material;
+}
+
+/* Fills the point's place, at full detail, and its colour. */
+void hit_place(const struct geometry *geometry, const struct ray_hit *hit, struct surface_point *out);
+
+/* Fills all of it, for a ray with this unit direction, whose cone is `width` wide there. */
+void hit_describe(const struct geometry *geometry, const struct ray_hit *hit, float4 direction, float width,
+                  struct surface_point *out);
+
+bool hit_is_front(const struct geometry *geometry, const struct ray_hit *hit, float4 direction);
+
+enum { MOST_COINCIDENT = 6 };
+
+/* The surfaces at one place along a ray, such as a decal and its wall, or a glass and what is in it. They are in the
+ * order in which they are met: those with holes, then what is opaque, and then glass. As in a depth test, the later in
+ * the list comes first. */
+struct hits {
+    struct ray_hit items[MOST_COINCIDENT];
+    int count;
+    float beyond; /* where the ray goes on */
+    struct surface_point first;
+};
+
+struct hit_query {
+    struct ray ray;      /* its direction has unit length */
+    float width, spread; /* of its cone: at its origin, and more for each unit of distance */
+    bool culls;          /* as the camera's do */
+};
+
+/* Finds the nearest that are not culled or wholly clear. */
+bool hits_find(const struct geometry *geometry, const struct hit_query *query, struct hits *out);
+
+/* The share of light that holes let along the ray, if glass were not there. Sets *glass if some is. */
+float hits_openness(const struct geometry *geometry, const struct ray *ray, bool *glass);

@@ -1,0 +1,88 @@
+#include "render/trace/shadow.h"
+
+enum { MOST_SURFACES = 64 };
+
+/* What goes straight through one face. It is what a path that is taken not to bend would be left with. */
+static float4 through_glass(const struct world *world, const struct trace_material *material,
+                            const struct surface_point *point, float4 direction)
+{
+    struct bsdf_inputs inputs;
+    struct bsdf bsdf;
+    float4 colour = trace_material_colour(material, point), passed = {0};
+    trace_material_inputs(material, point, -direction, colour, 0, &inputs);
+    bsdf_make(&bsdf, &inputs, &world->albedos);
+    for (int i = 0; i < bsdf.count; i++)
+        passed += lobe_is_clear(&bsdf.lobes[i]) ? bsdf.lobes[i].albedo : grey(0);
+    return mix(grey(1), passed, colour[3]);
+}
+
+/* Goes from face to face, since absorption needs their order. Only glass counts here. */
+static float4 walk(const struct world *world, const struct ray *ray, struct media media)
+{
+    struct hit_query query = {*ray};
+    struct hits hits;
+    float4 passed = grey(1);
+    for (int i = 0; hits_find(&world->geometry, &query, &hits); i++) {
+        passed *= media_transmittance(&media, hits.items->distance - query.ray.near);
+        for (const struct ray_hit *hit = hits.items; hit < hits.items + hits.count; hit++) {
+            const struct trace_material *material = hit_material(&world->geometry, hit);
+            if (!material->glass)
+                continue;
+            if (hit > hits.items)
+                hit_describe(&world->geometry, hit, ray->direction, 0, &hits.first);
+            passed *= through_glass(world, material, &hits.first, ray->direction);
+            if (material->solid)
+                media_cross(&media, material, hits.first.front);
+        }
+        if (i == MOST_SURFACES || max3(passed) < 1e-4F)
+            return grey(0);
+        query.ray.near = hits.beyond;
+    }
+    return passed * media_transmittance(&media, greater(ray->far - query.ray.near, 0));
+}
+
+float4 shadow_transmittance(const struct world *world, const struct ray *ray, const struct media *media, bool *glass)
+{
+    float openness = hits_openness(&world->geometry, ray, glass);
+    if (openness == 0)
+        return grey(0);
+    return (*glass ? walk(world, ray, *media) : media_transmittance(media, ray->far)) * openness;
+}
+
+/* One source is chosen, by how much it lights the ground there. */
+float shadow_on_ground(const struct world *world, const struct ray *ray, float4 numbers)
+{
+    const struct ground *ground = &world->ground;
+    float descent = -dot(ray->direction, ground->up), height = dot(ray->origin - ground->point, ground->up);
+    if (!(descent > 1e-4F && height > 0))
+        return 0;
+    struct ray towards = {ray->origin + ray->direction * (height / descent), .far = INFINITY};
+    float total = world->environment.on_ground * PI, choice = numbers[2];
+    bool by_lamp = false;
+    for (size_t i = 0; i < world->lamps.count; i++) {
+        struct light_sample light = lamp_shine(&world->lamps.items[i], towards.origin);
+        float share = mean3(light.radiance) * dot(light.direction, ground->up);
+        if (!(share > 0))
+            continue;
+        total += share;
+        share /= total;
+        bool chosen = choice < share;
+        choice = chosen ? choice / share : (choice - share) / (1 - share);
+        by_lamp |= chosen;
+        if (chosen)
+            towards = (struct ray){towards.origin, light.direction, 0, light.distance};
+    }
+    if (!(total > 0) || towards.far == 0)
+        return 0;
+    if (!by_lamp)
+        towards.direction = basis_to_world(
+            &world->environment_axes, trace_environment_sample_overhead(&world->environment, numbers[0], numbers[1]));
+    bool glass;
+    return 1 - mean3(shadow_transmittance(world, &towards, &(struct media){0}, &glass));
+}
+
+/* What casts a shadow also reflects a little light into it. */
+float shadow_opacity(const struct ground *ground, float lost)
+{
+    return lesser(0.96F * lost * ground->strength, 1);
+}

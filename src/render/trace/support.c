@@ -1,0 +1,56 @@
+#include "render/trace/support.h"
+
+#include "render/material/material.h"
+
+#define OR_RASTERISE "or leave out `trace`"
+
+static bool check_mesh(const struct object *object, const struct mesh *mesh, struct error *err)
+{
+    struct place place = object->model->path ? IN_FILE(object->model->path) : object->place;
+    for (size_t i = 0; i < mesh->range_count; i++) {
+        if (mesh->ranges[i].mode <= DRAW_FAN || !mesh->ranges[i].count)
+            continue;
+        error_at(err, place, "%s have no surface, so they cannot be traced",
+                 mesh->ranges[i].mode == DRAW_LINES ? "lines" : "points");
+        return error_hint(err, "leave their nodes out with --hide, " OR_RASTERISE);
+    }
+    if (mesh->points && mesh->kind != MESH_FULLSCREEN)
+        return true;
+    error_at(err, place, "this mesh has no place in space, so it cannot be traced");
+    return error_hint(err, "give the object another, " OR_RASTERISE);
+}
+
+static bool check_object(const struct setup_object *given, struct error *err)
+{
+    const struct object *object = given->object;
+    if (object_has_own_shader(object)) {
+        error_at(err, object->place,
+                 "an object with its own shader cannot be traced, since only a GL driver can run that");
+        return error_hint(err, "give it a `material` in place of the shader, " OR_RASTERISE);
+    }
+    if (!object_is_plain(object)) {
+        error_at(err, object->place, "an object with its own GL state, attributes or buffers cannot be traced");
+        return error_hint(err, "keep only its mesh, pose, `material` and `cull`, " OR_RASTERISE);
+    }
+    if (given->view.shading == SHADING_NORMALS || given->view.shading == SHADING_WIREFRAME) {
+        error_at(err, object->place, "`shading: %s` has no light to trace",
+                 given->view.shading == SHADING_NORMALS ? "normals" : "wireframe");
+        return error_hint(err, "choose `lit` or `clay`, " OR_RASTERISE);
+    }
+    for (size_t i = 0; i < object->model->part_count; i++)
+        if (!check_mesh(object, &object->model->parts[i].surface->mesh, err))
+            return false;
+    return true;
+}
+
+bool support_check(const struct setup *setup, struct error *err)
+{
+    const struct passes *passes = &setup->scene->passes;
+    for (size_t i = 0; i < setup->objects.count; i++)
+        if (!check_object(&setup->objects.items[i], err))
+            return false;
+    if (!passes->count)
+        return true;
+    error_at(err, passes->items->place, "a scene with passes cannot be traced, since only a GL driver can run those");
+    return error_hint(err, "save what they draw with --pass, and give the files as maps, " OR_RASTERISE);
+}
