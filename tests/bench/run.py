@@ -3,6 +3,7 @@
 ROUNDS    how many rounds to time, in place of each race's own number
 KHRONOS   the Models folder of glTF-Sample-Assets, to race on in place of the models that the benchmark makes
 PYRENDER  a Python that has pyrender
+PANORAMA  an equirectangular .hdr file to path trace under, in place of the room that the benchmark makes
 STEPS     how many steps to watch the memory over, in place of 100,000
 ODIFF     odiff's native binary
 KEEP      a new folder to work in, and to leave the pictures in
@@ -21,6 +22,7 @@ from race import ROOT, need, race, run, running_f3d
 from real_models import RealModels, words
 from samples.grid import cube_grid
 from steps import race_steps
+from tracing import Tracing
 
 BUILD = Path(sys.argv[1]).resolve()
 GLSHOT = BUILD / "glshot"
@@ -180,7 +182,7 @@ def steps() -> None:
 REAL = RealModels(GLSHOT, BUILD / "tests/bench")
 BENCHMARKS = {work.__name__: work for work in (encode, turntable, still, REAL.model_turntable, REAL.model_views, REAL.model_still,
                                                REAL.thumbnails, cad, compare, surfaces, suite, scaling,
-                                               looks, edges, instances, textures, layers, load, steps)}
+                                               looks, edges, instances, textures, layers, load, steps, Tracing(REAL).trace)}
 if unknown := set(sys.argv[2:]) - set(BENCHMARKS):
     sys.exit(f"there is no benchmark {min(unknown)}: choose from {', '.join(BENCHMARKS)}")
 with tempfile.TemporaryDirectory() as scratch:
