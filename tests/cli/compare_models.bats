@@ -140,3 +140,23 @@ tinted() {
     sed -i 's/resolution: 96/&, angle: 30/' glshot.yaml
     gives 1 'FAIL    seat/default' glshot test --against HEAD --only seat/default
 }
+
+@test "against a revision, an equal surface does not excuse what else the picture shows" {
+    mkdir repository && cd repository
+    git_identity
+    git init -q
+    put glshot.yaml "tests: ['*.stl']" rules: "- {match: '*', resolution: 96, angle: 25}" "- {match: 'clear*', color: '#ff000060'}" \
+        "- {match: 'drawing*', edges: true, section: x}" "- {match: 'hidden*', hide: part}" "- {match: 'lit*', environment: sky.png}" \
+        "- {match: 'wire*', shading: wireframe}"
+    for name in clear drawing lit wire; do cp ../block.stl $name.stl; done
+    cat ../text.stl <(sed s/part/other/ ../block_text.stl) >hidden.stl
+    convert -size 8x4 xc:white sky.png
+    git add -A && git commit -qm Parts
+    cp ../doubled.stl clear.stl
+    cp ../fine.stl drawing.stl
+    cp ../fine.stl wire.stl
+    cat ../block_text.stl <(sed s/part/other/ ../text.stl) >hidden.stl
+    convert -size 8x4 xc:red sky.png
+    gives 1 'FAIL    clear/*FAIL    hidden/*FAIL    lit/*FAIL    wire/*1 passed, 4 failed' glshot test --against HEAD
+    json_holds 'all(.tests[]; .surfaces.match)' <glshot-report/results.json
+}

@@ -82,10 +82,11 @@ def main():
         "cavity": np.concatenate([block, box((10, 10, 3), (20, 20, 7))[:, ::-1]]), "open": block[1:],
         "shuffled": np.roll(np.random.default_rng(1).permutation(seat), 1, 1), "inches": seat / 25.4, "moved": seat + [3, 0, -1],
         "turned": y_up(seat), "two": np.concatenate([seat * [1, 1, 2] + [200, 0, 0], (seat * [1, 1, -1])[:, ::-1]]),
-        "on_bed": seat / 7 + 200,
+        "on_bed": seat / 7 + 200, "doubled": np.concatenate([block, block]),
     }.items():
         write_stl(f"{name}.stl", triangles)
     write_text_stl("text.stl", seat, "%g")
+    write_text_stl("block_text.stl", block, "%g")
     write_text_stl("decimals.stl", seat, "%.3f")
     write_text_stl("on_bed_text.stl", seat / 7 + 200, "%g")
     write_obj("seat.obj", seat)

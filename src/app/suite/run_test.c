@@ -77,7 +77,7 @@ static void judge_shot(const struct suite *suite, struct render_worker *worker, 
     size_t failed = 0;
     if (probes_check(&shot->probes, worker, &open->request, &failed, &objections, out) &&
         (shot->probes_only || check_blank(worker, open, suite->against ? test->source : desc.golden, out)) &&
-        models_check_revision(suite, worker, test, &desc, &objections, result, &out->error)) {
+        models_check_revision(suite, worker, test, &open->request.settings, &desc, &objections, result, &out->error)) {
         result->failed_probes = failed;
         if (test->undrawn && test->history != TEST_NEW && !shot->probes_only)
             buffer_printf(&objections, "%s%s", failed ? "\n" : "", test->undrawn);
