@@ -28,12 +28,13 @@ static void use_material(const struct step *step, struct draw *draw)
     const struct material_use *use = &draw->group->use;
     /* Glass that is not told what is behind it is blended over that. Of a volume, only the near side shows. */
     bool glass = material_is_glass(use), behind = output_is_behind_glass(draw->output);
-    bool layer = glass && (behind || !plan_find_earlier(step, STEP_BEHIND_GLASS));
+    bool traced = plan_is_traced(step->plan) && output_is_lit(draw->output);
+    bool layer = glass && (behind || !plan_find_earlier(step, STEP_BEHIND_GLASS)) && !traced;
     if (!object_gives(object, OBJECT_CULL) && (!use->material.double_sided || (layer && use->material.thickness > 0)))
         draw->cull = CULL_BACK;
     /* A scene's pass may be read for its depths, which what is blended does not write. */
-    draw->by_coverage = step->desc.built_in && !plan_is_traced(step->plan) && !step->desc.bake &&
-                        draw->output <= OUTPUT_SOLID && alpha_maps_give_coverage(use, step->plan->cache);
+    draw->by_coverage = step->desc.built_in && !traced && !step->desc.bake && draw->output <= OUTPUT_SOLID &&
+                        alpha_maps_give_coverage(use, step->plan->cache);
     if (!object_gives(object, OBJECT_BLEND) && !material_is_translucent(use) && !layer && !draw->by_coverage)
         draw->blend = BLEND_REPLACE;
     if (glass && behind)

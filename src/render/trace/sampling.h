@@ -6,6 +6,7 @@
 #include "base/graphics/vectors.h"
 
 #define PI ((float)M_PI)
+#define BELOW_ONE 0x1.fffffep-1F
 
 /* Chris Wellons's "lowbias32". */
 INLINED uint32_t sampling_hash(uint32_t seed, uint32_t value)

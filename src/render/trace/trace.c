@@ -9,8 +9,6 @@
 #include "render/steps/objects.h"
 #include "render/trace/film/denoise.h"
 #include "render/trace/film/resolve.h"
-#include "render/trace/tune.h"
-float tune_values[32];
 
 /* A larger window is traced in bands, which overlap by what their pixels depend on. */
 enum { FILM_PIXELS = 1 << 20, MARGIN = FILM_REACH + DENOISE_REACH };
@@ -44,11 +42,6 @@ static bool identify(struct gpu_info *out, struct error *err)
 
 static bool prepare(struct graph *graph, struct graph_step *step, struct error *err)
 {
-    for (int i = 0; i < 32; i++) {
-        char name[8];
-        snprintf(name, 8, "T%d", i);
-        tune_values[i] = getenv(name) ? (float)atof(getenv(name)) : 0;
-    }
     const struct draw_list *list = &step->planned->list;
     struct tracer *tracer = step->prepared = arena_zeroed(&graph->arena, 1, sizeof *tracer);
     step->draw_count = 0;
@@ -111,8 +104,8 @@ static void place_lights(struct world *world, const struct builtin_state *state,
         others +=
             mean3(lamp->colour) / PI / (lamp->directional ? 1 : greater(dot(offset, offset), radius * radius / 16));
     }
-    world->emitter_chance = emitted > 0 ? clamp(TUNE(16, 4) * emitted / (emitted + others), 1.0F / 16, 1) : 0;
-    world->most_indirect = TUNE(15, 10) * greater((others + emitted) * world->exposure, 1);
+    world->emitter_chance = emitted > 0 ? clamp(4 * emitted / (emitted + others), 1.0F / 16, 1) : 0;
+    world->most_indirect = 10 * greater((others + emitted) * world->exposure, 1);
     world->most_scattered = linear ? INFINITY : 4 * world->most_indirect;
 }
 
@@ -137,13 +130,6 @@ static void trace_bands(const struct graph *graph, struct film_request *tracing,
         film.pixels = memory_zeroed((size_t)film.area.width * (size_t)film.area.height, sizeof *film.pixels);
         tracing->progress = progress_part(graph->progress, (double)top / window.height, (double)rows / window.height);
         film_trace(&film, tracing);
-        if (getenv("SPP")) {
-            double n = 0, c = 0;
-            for (struct film_pixel *p = film.pixels; p < film_at(&film, 0, film.area.height); p++)
-                if (p->sum.lit[3] > 0)
-                    n += p->samples, c++;
-            fprintf(stderr, "spp %.1f\n", n / c);
-        }
         resolve_film(&film, resolving);
         free(film.pixels);
     }

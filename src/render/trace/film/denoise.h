@@ -1,6 +1,7 @@
 /* Non-local means, as Rousselle and others apply it to traced pictures. Each layer is divided by its albedo, so maps
  * and outlines are not filtered. A pixel is then mixed with those whose surroundings differ from its own by no more
- * than their noise explains, and whose normals agree. As the noise goes, so does the filter. */
+ * than their noise explains, and whose surfaces agree. A plane is fitted
+ * to those, so that the shading of a normal map stays. As the noise goes, so does the filter. */
 #pragma once
 
 #include "render/trace/film/film.h"

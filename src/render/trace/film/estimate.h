@@ -14,14 +14,17 @@ enum layer {
     LAYER_COUNT
 };
 
-/* A sum over samples, or their mean. The fourth lanes of the last three are the shares of the pixel that they cover. */
+/* A sum over samples, or their mean. The fourth lanes of `lit`, `unlit` and `background` are the shares of the pixel
+ * that they cover. */
 struct estimate {
     float4 layers[LAYER_COUNT];
     float4 albedos[LAYER_GLOSSY + 1]; /* of those lobes, times what their paths had left */
-    float4 normal;                    /* of their surfaces, likewise */
     float4 lit;                       /* what is tone mapped; here, only what it emits */
     float4 unlit;
     float4 background; /* with the environment's light, if that shows */
+    float4 surface;    /* the normals and roughnesses of those lobes' surfaces, and of mirrors before them, times their
+                          weights */
+    float surface_weight;
 };
 
 /* A layer is this times something that is smooth. */
@@ -38,7 +41,8 @@ INLINED void estimate_add(struct estimate *sum, const struct estimate *more, flo
         sum->layers[i] += more->layers[i] * factor;
     for (int i = 0; i <= LAYER_GLOSSY; i++)
         sum->albedos[i] += more->albedos[i] * factor;
-    sum->normal += more->normal * factor;
+    sum->surface += more->surface * factor;
+    sum->surface_weight += more->surface_weight * factor;
     sum->lit += more->lit * factor;
     sum->unlit += more->unlit * factor;
     sum->background += more->background * factor;

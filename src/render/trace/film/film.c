@@ -4,18 +4,18 @@
 #include <stdatomic.h>
 
 #include "base/system/parallel.h"
-#include "render/trace/path.h"
-#include "render/trace/tune.h"
+#include "render/trace/paths/integrator.h"
 
 /* Variances are taken between batches of samples, since within one, stratification has taken away much of theirs. */
-enum { FIRST_SAMPLES = 16, BLOCK = 16 };
-#define BATCH ((int)TUNE(3, 4))
+enum { FIRST_SAMPLES = 16, BATCH = 4, BLOCK = 16 };
 
 /* After the first, each round may bring a pixel up to so many. */
 static const int most_samples[] = {64, 512};
 _Static_assert(FILM_REACH == 2 * COUNT_OF(most_samples), "each round looks two pixels further");
 
-/* One round. */
+/* It trades time for noise. */
+#define SAMPLES_FOR_NEED 300
+
 struct round {
     struct film *film;
     const struct film_request *request;
@@ -25,6 +25,11 @@ struct round {
     size_t total;
     struct progress progress;
 };
+
+static int batch_size(const struct film_pixel *pixel)
+{
+    return pixel->wanted < FIRST_SAMPLES ? 1 : BATCH;
+}
 
 /* All of an estimate as one colour, and its coverage. */
 static float4 overall(const struct estimate *estimate, float4 background)
@@ -59,7 +64,7 @@ static void add_batch(struct film_pixel *pixel, const struct estimate *batch, in
 static void sample_pixel(const struct film_request *request, struct film_pixel *pixel, int x, int y)
 {
     uint32_t seed = sampling_hash(sampling_hash(0, (uint32_t)x), (uint32_t)y), path_seed = sampling_hash(seed, 1);
-    int step = pixel->wanted < 4 * BATCH && !pixel->samples ? 1 : BATCH;
+    int step = batch_size(pixel);
     while (pixel->samples < pixel->wanted) {
         struct estimate batch = {0};
         uint32_t first = pixel->samples, end = first + step < pixel->wanted ? first + step : pixel->wanted;
@@ -67,10 +72,28 @@ static void sample_pixel(const struct film_request *request, struct film_pixel *
             uint32_t index = sampling_index(number);
             float4 numbers = sampling_sobol(index, seed);
             struct camera_ray ray = trace_camera_ray(&request->camera, (float)x + numbers[0], (float)y + numbers[1]);
-            path_trace(&(struct sample){request->world, ray, number, index, numbers[2], &batch}, path_seed);
+            integrator_trace(&(struct sample){request->world, ray, number, index, numbers[2], &batch, &pixel->rays},
+                             path_seed);
         }
         add_batch(pixel, &batch, (int)(end - first), request->background);
     }
+}
+
+/* From a sum of squared deviations to the variance of the mean of a colour's values. */
+static float variance_factor(const struct film_pixel *pixel)
+{
+    int step = batch_size(pixel), batches = (pixel->samples + step - 1) / step;
+    return batches > 1 ? 1 / (3.0F * (float)(batches - 1) * (float)step * (float)pixel->samples) : 0;
+}
+
+/* Of one sample, about as a display shows it, less what the filter will take away, over what the sample costs. */
+static float find_need(const struct film_pixel *pixel, float4 background)
+{
+    const float *layers = pixel->variances, samples = (float)pixel->samples;
+    float light = mean3(overall(&pixel->sum, background)) / samples;
+    float filtered = 0.7F * (layers[LAYER_DIFFUSE] + layers[LAYER_SHADOW]) + 0.3F * layers[LAYER_GLOSSY];
+    float variance = greater(pixel->variance - filtered, 0.2F * pixel->variance) * variance_factor(pixel) * samples;
+    return variance / (light * (1 + light * light * light / 4) + 0.01F) / ((float)pixel->rays / samples);
 }
 
 static size_t blocks_across(int pixels)
@@ -89,6 +112,7 @@ static void sample_block(void *user, size_t block)
             struct film_pixel *pixel = film_at(round->film, x, y);
             added += pixel->wanted - pixel->samples;
             sample_pixel(round->request, pixel, area->x + x, area->y + y);
+            pixel->need = find_need(pixel, round->request->background);
         }
     }
     size_t done = round->done += added;
@@ -106,38 +130,21 @@ static void sample_all(struct film *film, const struct film_request *request, do
                  &round);
 }
 
-/* From a sum of squared deviations to the variance of the mean of a colour's values. */
-static float variance_factor(const struct film_pixel *pixel)
-{
-    int step = pixel->samples < 4 * BATCH ? 1 : BATCH, batches = (pixel->samples + step - 1) / step;
-    return batches > 1 ? 1 / (3.0F * (float)(batches - 1) * (float)step * (float)pixel->samples) : 0;
-}
-
-/* Of one sample, about as a display shows it. */
-static float shown_variance(const struct film_pixel *pixel, float4 background)
-{
-    float light = mean3(overall(&pixel->sum, background)) / (float)pixel->samples;
-    return pixel->variance * variance_factor(pixel) * (float)pixel->samples * 0.25F /
-           (light * (1 + light * light * light / 4) + 0.01F);
-}
-
 /* A pixel's own samples may all have missed what its neighbours' found. The least error for the work comes from counts
- * that follow the standard deviations. */
+ * that follow the roots of the needs. */
 static void plan_row(void *user, size_t row)
 {
     static const float weights[] = {0.1F, 0.2F, 0.4F, 0.2F, 0.1F};
     const struct round *round = user;
     const struct film *film = round->film;
     for (int x = 0, y = (int)row; x < film->area.width; x++) {
-        float variance = 0;
+        struct film_pixel *pixel = film_at(film, x, y);
+        float need = 0;
         for (int dy = -2; dy <= 2; dy++)
             for (int dx = -2; dx <= 2; dx++)
-                if (x + dx >= 0 && x + dx < film->area.width && y + dy >= 0 && y + dy < film->area.height)
-                    variance += weights[dx + 2] * weights[dy + 2] *
-                                shown_variance(film_at(film, x + dx, y + dy), round->request->background);
-        struct film_pixel *pixel = film_at(film, x, y);
-        float enough = sqrtf(variance) * TUNE(4, 400);
-        while (pixel->wanted < round->most && (float)pixel->wanted * 1.41F < enough)
+                need += weights[dx + 2] * weights[dy + 2] * film_or_none(film, x + dx, y + dy)->need;
+        float enough = SAMPLES_FOR_NEED * sqrtf(greater(need, 0.7F * pixel->need));
+        while (pixel->wanted < round->most && (float)pixel->wanted < enough)
             pixel->wanted *= 2;
     }
 }

@@ -14,6 +14,8 @@ struct film_pixel {
      */
     float variances[LAYER_COUNT];
     float variance; /* likewise, of all of it */
+    float need;     /* for more samples */
+    uint32_t rays;
     uint16_t samples, wanted;
 };
 
@@ -37,4 +39,11 @@ void film_trace(struct film *film, const struct film_request *request);
 INLINED struct film_pixel *film_at(const struct film *film, int x, int y)
 {
     return &film->pixels[(size_t)y * (size_t)film->area.width + (size_t)x];
+}
+
+/* Outside the film, a pixel of zeros. */
+INLINED const struct film_pixel *film_or_none(const struct film *film, int x, int y)
+{
+    static const struct film_pixel none;
+    return x >= 0 && y >= 0 && x < film->area.width && y < film->area.height ? film_at(film, x, y) : &none;
 }

@@ -6,7 +6,7 @@
 #include "image/colour.h"
 #include "render/trace/film/denoise.h"
 #include "render/trace/film/tone_map.h"
-#include "render/trace/shadow.h"
+#include "render/trace/paths/shadow.h"
 
 struct resolving {
     const struct film *film;
@@ -55,8 +55,7 @@ static float shadow_alpha(const struct resolve_request *request, float lost, int
 {
     const float shares[] = {((float)x + 0.5F) / (float)request->size.width,
                             ((float)y + 0.5F) / (float)request->size.height};
-    float alpha =
-        lesser((1 - colour_from_linear(1 - shadow_opacity(&(struct ground){1}, lost))) * request->ground->strength, 1);
+    float alpha = lesser((1 - colour_from_linear(1 - SHADOW_DEPTH * lesser(lost, 1))) * request->ground->strength, 1);
     for (int i = 0; request->fade > 0 && i < 2; i++)
         alpha *= smoothstep(0.1F, 1, (1 - fabsf(2 * shares[i] - 1)) / request->fade);
     return request->linear ? 1 - colour_to_linear(1 - alpha) : alpha;

@@ -4,22 +4,32 @@
 #include "render/ibl/studio.h"
 #include "render/trace/sampling.h"
 
-/* Its patches are about as wide as the sun. */
-enum { MOST_SAMPLED_HEIGHT = 384 };
+/* With a sun, patches are about as wide as that, so that its shadows are sharp. */
+enum { USUAL_HEIGHT = 192, MOST_SAMPLED_HEIGHT = 384, SUN_OVER_MEAN = 300 };
 
-static struct radiance_map interleave(const struct panorama *panorama, struct arena *arena)
+static const float4 *interleave(const struct panorama *panorama, const struct patch_distribution *patches,
+                                struct arena *arena)
 {
     int height = panorama->height, width = 2 * height;
     float4 *cells = arena_zeroed(arena, (size_t)(height + 1) * (size_t)(width + 1), sizeof *cells), *next = cells;
     for (int y = 0; y <= height; y++) {
-        const float *rows[] = {panorama_row(panorama, 0, y), panorama_row(panorama, 1, y),
-                               panorama_row(panorama, 2, y)};
-        for (int x = 0; x < width; x++)
-            *next++ = (float4){rows[0][x], rows[1][x], rows[2][x]};
-        *next = next[-width];
-        next++;
+        for (int x = 0; x <= width; x++, next++) {
+            for (int c = 0; c < 3; c++)
+                (*next)[c] = panorama_row(panorama, c, y)[x % width];
+            if (patches->rows && x < width && y < height)
+                (*next)[3] = distribution_chance(&patches->of_rows, (uint32_t)y) *
+                             distribution_chance(&patches->rows[y], (uint32_t)x);
+        }
     }
-    return (struct radiance_map){height, cells};
+    return cells;
+}
+
+static float brightest(const struct panorama *panorama)
+{
+    float most = 0;
+    for (size_t i = 0; i < panorama_cells(panorama); i++)
+        most = greater(panorama->planes[1][i], most);
+    return most;
 }
 
 static float patch_radiance(const struct panorama *panorama, int x, int y)
@@ -57,11 +67,15 @@ void trace_environment_from(struct trace_environment *environment, const struct 
     struct panorama sampled = *panorama;
     while (sampled.height > MOST_SAMPLED_HEIGHT)
         sampled = panorama_halve(&sampled, &scratch);
-    environment->backdrop = environment->radiance = interleave(panorama, arena);
+    environment->backdrop = environment->sharp = *panorama;
     environment->mean = distribute(&sampled, 0, false, &scratch).of_rows.total;
+    if (sampled.height > USUAL_HEIGHT && brightest(&sampled) < SUN_OVER_MEAN * environment->mean)
+        sampled = panorama_halve(&sampled, &scratch);
     environment->bright = distribute(&sampled, environment->mean, false, arena);
     if (environment->bright.of_rows.total < 0.01F * environment->mean)
         environment->bright = (struct patch_distribution){0};
+    environment->cells = interleave(&sampled, &environment->bright, arena);
+    environment->height = sampled.height;
     environment->overhead = distribute(&sampled, 0, true, arena);
     environment->on_ground = 4 * environment->overhead.of_rows.total;
     arena_finish(&scratch);
@@ -71,20 +85,17 @@ bool trace_environment_make(struct trace_environment *environment, const struct 
                             struct error *err)
 {
     const struct environment *given = &plan->setup->view.environment;
-    struct arena scratch = {0};
     struct panorama panorama;
-    bool ok = given->kind != ENVIRONMENT_IMAGE ||
-              texture_images_panorama(plan->cache->assets, given->texture, &panorama, &scratch, err);
+    if (given->kind == ENVIRONMENT_NONE)
+        return true;
     if (given->kind == ENVIRONMENT_STUDIO)
-        panorama = studio_panorama(0, &scratch);
-    if (ok && given->kind != ENVIRONMENT_NONE)
-        trace_environment_from(environment, &panorama, arena);
-    if (given->kind == ENVIRONMENT_STUDIO) {
-        panorama = studio_panorama(STUDIO_BACKDROP_ALPHA, &scratch);
-        environment->backdrop = interleave(&panorama, arena);
-    }
-    arena_finish(&scratch);
-    return ok;
+        panorama = studio_panorama(0, arena);
+    else if (!texture_images_panorama(plan->cache->assets, given->texture, &panorama, arena, err))
+        return false;
+    trace_environment_from(environment, &panorama, arena);
+    if (given->kind == ENVIRONMENT_STUDIO)
+        environment->backdrop = studio_panorama(STUDIO_BACKDROP_ALPHA, arena);
+    return true;
 }
 
 /* From 0 to 1: the shares of the way round, and from the top. The third is the sine of the angle from the top. */
@@ -99,61 +110,63 @@ INLINED float4 to_panorama(float4 direction)
                     clamp(angle[1], 0, 0x1.fffffp-1F), ring};
 }
 
-INLINED float4 radiance_at(const struct radiance_map *map, float4 at)
+/* `x` and `y` are how far past that cell the place lies. */
+INLINED float4 radiance_at(const struct trace_environment *environment, int column, int row, float x, float y,
+                           float ring, float *density)
 {
-    float x = at[0] * (float)(2 * map->height), y = at[1] * (float)map->height;
-    ptrdiff_t stride = 2 * map->height + 1;
-    const float4 *cell = map->cells + (int)y * stride + (int)x;
-    x -= (float)(int)x;
-    return mix(mix(cell[0], cell[1], x), mix(cell[stride], cell[stride + 1], x), y - (float)(int)y);
-}
-
-INLINED float density_of(const struct patch_distribution *patches, uint32_t x, uint32_t y, float ring)
-{
-    float height = (float)patches->of_rows.count;
-    return distribution_chance(&patches->of_rows, y) * distribution_chance(&patches->rows[y], x) * height * height /
-           (PI * PI * greater(ring, 1e-6F));
+    ptrdiff_t stride = 2 * environment->height + 1;
+    const float4 *cell = environment->cells + row * stride + column;
+    *density = cell[0][3] * (float)(environment->height * environment->height) / (PI * PI * greater(ring, 1e-6F));
+    return xyz(mix(mix(cell[0], cell[1], x), mix(cell[stride], cell[stride + 1], x), y));
 }
 
 float4 trace_environment_radiance(const struct trace_environment *environment, float4 direction, float *density)
 {
     float4 at = to_panorama(direction);
-    const struct patch_distribution *bright = &environment->bright;
-    float height = (float)bright->of_rows.count;
-    *density = bright->rows ? density_of(bright, (uint32_t)(at[0] * 2 * height), (uint32_t)(at[1] * height), at[2]) : 0;
-    return environment->radiance.cells ? radiance_at(&environment->radiance, at) : grey(0);
+    float x = at[0] * (float)(2 * environment->height), y = at[1] * (float)environment->height;
+    *density = 0;
+    return environment->cells
+               ? radiance_at(environment, (int)x, (int)y, x - (float)(int)x, y - (float)(int)y, at[2], density)
+               : grey(0);
 }
 
-float4 trace_environment_backdrop(const struct trace_environment *environment, float4 direction)
+float4 trace_environment_look_up(const struct panorama *panorama, float4 direction)
 {
-    return environment->backdrop.cells ? radiance_at(&environment->backdrop, to_panorama(direction)) : grey(0);
+    if (!panorama->height)
+        return grey(0);
+    float4 at = to_panorama(direction), cells[4] = {0};
+    float x = at[0] * (float)(2 * panorama->height), y = at[1] * (float)panorama->height;
+    const int columns[] = {(int)x, (int)x + 1 < 2 * panorama->height ? (int)x + 1 : 0};
+    for (int i = 0; i < 4; i++) {
+        int row = (int)y + i / 2, column = columns[i % 2];
+        cells[i] = (float4){panorama_row(panorama, 0, row)[column], panorama_row(panorama, 1, row)[column],
+                            panorama_row(panorama, 2, row)[column]};
+    }
+    x -= (float)(int)x;
+    return mix(mix(cells[0], cells[1], x), mix(cells[2], cells[3], x), y - (float)(int)y);
 }
 
-/* Gives the place as to_panorama does. */
-INLINED float4 choose(const struct patch_distribution *patches, float u, float v, struct light_sample *out)
+INLINED struct light_sample choose(const struct trace_environment *environment,
+                                   const struct patch_distribution *patches, float u, float v)
 {
     uint32_t y = distribution_choose(&patches->of_rows, &v), x = distribution_choose(&patches->rows[y], &u);
-    float height = (float)patches->of_rows.count;
-    float4 at = {lesser(((float)x + u) / (2 * height), 0x1.fffffp-1F), lesser(((float)y + v) / height, 0x1.fffffp-1F)};
-    float4 round = sampling_circle(at[0]), down = sampling_circle(at[1] / 2);
-    out->direction = (float4){-round[1] * down[1], down[0], round[0] * down[1]};
-    out->density = density_of(patches, x, y, down[1]);
-    return at;
+    float step = 0.5F / (float)environment->height;
+    float4 round = sampling_circle(((float)x + u) * step), down = sampling_circle(((float)y + v) * step);
+    struct light_sample sample = {{-round[1] * down[1], down[0], round[0] * down[1]}, .distance = INFINITY};
+    sample.radiance = radiance_at(environment, (int)x, (int)y, u, v, down[1], &sample.density);
+    return sample;
 }
 
 bool trace_environment_sample(const struct trace_environment *environment, float u, float v, struct light_sample *out)
 {
     if (!(environment->bright.of_rows.total > 0))
         return false;
-    float4 at = choose(&environment->bright, u, v, out);
-    out->radiance = radiance_at(&environment->radiance, at) / out->density;
-    out->distance = INFINITY;
+    *out = choose(environment, &environment->bright, u, v);
+    out->radiance /= out->density;
     return true;
 }
 
 float4 trace_environment_sample_overhead(const struct trace_environment *environment, float u, float v)
 {
-    struct light_sample sample;
-    choose(&environment->overhead, u, v, &sample);
-    return sample.direction;
+    return choose(environment, &environment->overhead, u, v).direction;
 }

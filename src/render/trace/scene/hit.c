@@ -129,7 +129,7 @@ struct search {
     bool culls;
     struct hits *hits;
     float openness;
-    bool glass;
+    bool *glass;
 };
 
 INLINED bool may_cull(const struct search *search, const struct trace_material *material)
@@ -214,8 +214,8 @@ bool hits_find(const struct geometry *geometry, const struct hit_query *query, s
 static bool stops_light(void *user, const struct ray_hit *hit)
 {
     struct search *search = user;
-    if (hit_material(search->geometry, hit)->glass) {
-        search->glass = true;
+    if (search->glass && hit_material(search->geometry, hit)->glass) {
+        *search->glass = true;
         return false;
     }
     search->openness *= 1 - opacity_of(search, hit);
@@ -224,9 +224,8 @@ static bool stops_light(void *user, const struct ray_hit *hit)
 
 float hits_openness(const struct geometry *geometry, const struct ray *ray, bool *glass)
 {
-    struct search search = {geometry, ray->direction, .openness = 1};
-    bool filtered = geometry->has_holes || geometry->always_culls || geometry->has_glass;
+    struct search search = {geometry, ray->direction, .openness = 1, glass};
+    bool filtered = geometry->has_holes || geometry->always_culls || (glass && geometry->has_glass);
     bool blocked = hierarchy_occludes(geometry->hierarchy, ray, filtered ? stops_light : NULL, &search);
-    *glass = search.glass;
     return blocked ? 0 : search.openness;
 }

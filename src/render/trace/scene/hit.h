@@ -38,5 +38,6 @@ struct hit_query {
 /* Finds the nearest that are not culled or wholly clear. */
 bool hits_find(const struct geometry *geometry, const struct hit_query *query, struct hits *out);
 
-/* The share of light that holes let along the ray, if glass were not there. Sets *glass if some is. */
+/* The share of light that holes let along the ray. With `glass`, it is as if there were none, and that is set if there
+ * is. */
 float hits_openness(const struct geometry *geometry, const struct ray *ray, bool *glass);

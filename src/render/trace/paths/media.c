@@ -1,4 +1,4 @@
-#include "render/trace/media.h"
+#include "render/trace/paths/media.h"
 
 void media_cross(struct media *media, const struct trace_material *material, bool front)
 {

@@ -1,4 +1,4 @@
-#include "render/trace/shadow.h"
+#include "render/trace/paths/shadow.h"
 
 enum { MOST_SURFACES = 64 };
 
@@ -16,8 +16,8 @@ static float4 through_glass(const struct world *world, const struct trace_materi
     return mix(grey(1), passed, colour[3]);
 }
 
-/* Goes from face to face, since absorption needs their order. Only glass counts here. */
-static float4 walk(const struct world *world, const struct ray *ray, struct media media)
+/* Goes from face to face, since absorption needs their order. */
+float4 shadow_through_glass(const struct world *world, const struct ray *ray, struct media media)
 {
     struct hit_query query = {*ray};
     struct hits hits;
@@ -41,16 +41,8 @@ static float4 walk(const struct world *world, const struct ray *ray, struct medi
     return passed * media_transmittance(&media, greater(ray->far - query.ray.near, 0));
 }
 
-float4 shadow_transmittance(const struct world *world, const struct ray *ray, const struct media *media, bool *glass)
-{
-    float openness = hits_openness(&world->geometry, ray, glass);
-    if (openness == 0)
-        return grey(0);
-    return (*glass ? walk(world, ray, *media) : media_transmittance(media, ray->far)) * openness;
-}
-
 /* One source is chosen, by how much it lights the ground there. */
-float shadow_on_ground(const struct world *world, const struct ray *ray, float4 numbers)
+float shadow_on_ground(const struct world *world, const struct ray *ray, float4 numbers, bool exact)
 {
     const struct ground *ground = &world->ground;
     float descent = -dot(ray->direction, ground->up), height = dot(ray->origin - ground->point, ground->up);
@@ -77,12 +69,9 @@ float shadow_on_ground(const struct world *world, const struct ray *ray, float4 
     if (!by_lamp)
         towards.direction = basis_to_world(
             &world->environment_axes, trace_environment_sample_overhead(&world->environment, numbers[0], numbers[1]));
-    bool glass;
-    return 1 - mean3(shadow_transmittance(world, &towards, &(struct media){0}, &glass));
-}
-
-/* What casts a shadow also reflects a little light into it. */
-float shadow_opacity(const struct ground *ground, float lost)
-{
-    return lesser(0.96F * lost * ground->strength, 1);
+    bool glass = false;
+    float openness = hits_openness(&world->geometry, &towards, &glass);
+    if (glass && openness > 0)
+        openness *= exact ? mean3(shadow_through_glass(world, &towards, (struct media){0})) : 0.7F;
+    return 1 - openness;
 }
