@@ -150,12 +150,11 @@ static void publish(struct drawing *drawing, struct frame *frame)
     struct arena *arena = &drawing->made->arena;
     const struct glshot_image **images[CHANNEL_COUNT] = {&out->color,  &out->depth, &out->normal,
                                                          &out->albedo, &out->mask,  &out->id};
-    const char *origin = origin_to_note(&frame->info.origin, arena);
     for (enum channel c = 0; c < CHANNEL_COUNT; c++) {
         struct glshot_image *image =
             frame->images[c].data ? image_to_caller(&frame->images[c], channel_counts[c], arena) : NULL;
         if (image)
-            image->origin = origin_add_channel(origin, channel_names[c], arena);
+            image->origin = frame_origin_note(&frame->info, c, arena);
         *images[c] = image;
     }
     struct glshot_camera camera = camera_to_caller(&frame->camera, frame->info.size, drawing->convention);

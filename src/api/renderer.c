@@ -69,19 +69,17 @@ static void *serve(void *user)
 {
     struct glshot_renderer *owner = user;
     struct job *job = &owner->job;
-    struct error failure;
+    struct error left_to_the_jobs; /* a traced picture needs no driver */
     locale_t locale = call_use_defaults();
     struct renderer *renderer =
         renderer_create(&(struct render_options){owner->choice, driver_options_may_get_gpu(owner->choice)});
-    const struct gpu_info *gpu = renderer_gpu(renderer, &failure);
+    const struct gpu_info *gpu = renderer_gpu(renderer, &left_to_the_jobs);
     if (gpu && !*owner->driver)
         snprintf(owner->driver, sizeof owner->driver, "%s; %s", gpu->renderer, gpu->version);
     if (gpu && !(gpu->software && gpu->own_driver))
         drivers.lasting = true;
     for (wait_for(&owner->given); job->run; wait_for(&owner->given)) {
-        if (!gpu)
-            *job->err = failure;
-        job->ok = gpu && job->run(renderer, job->user, job->err);
+        job->ok = job->run(renderer, job->user, job->err);
         sem_post(&owner->done);
     }
     renderer_destroy(renderer);
@@ -169,17 +167,17 @@ void glshot_renderer_destroy(struct glshot_renderer *renderer)
     call_end(&call, true, NULL);
 }
 
-static bool do_nothing(struct renderer *renderer, void *user, struct error *err)
+static bool require_driver(struct renderer *renderer, void *user, struct error *err)
 {
-    (void)renderer, (void)user, (void)err;
-    return true;
+    (void)user;
+    return renderer_gpu(renderer, err) != NULL;
 }
 
 const char *glshot_renderer_driver(struct glshot_renderer *renderer, struct glshot_error **error)
 {
     struct call call;
     call_begin(&call);
-    return call_end(&call, renderer_run(renderer, do_nothing, NULL, &call.err), error) ? renderer->driver : NULL;
+    return call_end(&call, renderer_run(renderer, require_driver, NULL, &call.err), error) ? renderer->driver : NULL;
 }
 
 void glshot_before_fork(void)

@@ -67,6 +67,8 @@ struct frame_info {
     struct gpu_info gpu;                   /* or what has drawn the colour in its place */
 };
 
+const char *frame_origin_note(const struct frame_info *info, enum channel channel, struct arena *arena);
+
 /* How the work went. None of it shows in the images. */
 struct frame_stats {
     size_t steps_run;

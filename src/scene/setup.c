@@ -197,6 +197,14 @@ static void warn_of_fitting(struct setup *setup)
                       "fov, ortho, padding and align are for a fitted camera, and this one has its own position");
 }
 
+static void warn_of_tracing(struct setup *setup)
+{
+    if (!setup->view.trace && setup->view.given & (VIEW_BIT(trace_samples) | VIEW_BIT(denoise)))
+        warnings_note(&setup->warnings, WARNING_SETTING_UNUSED, IN_FILE(setup->scene->path),
+                      "add --trace, or `trace: true`",
+                      "`trace_samples` and `denoise` are for a traced picture, and this one is rasterised");
+}
+
 static void warn_of_mesh(struct setup *setup)
 {
     bool taken = !setup->view.mesh;
@@ -261,6 +269,7 @@ bool setup_make(struct setup *setup, struct scene *scene, const struct view *set
         return false;
     gather_lights(setup);
     warn_of_fitting(setup);
+    warn_of_tracing(setup);
     warn_of_mesh(setup);
     if (setup->view.section.side && !setup->has_section)
         warnings_note(&setup->warnings, WARNING_SETTING_UNUSED, IN_FILE(scene->path), "leave it out",

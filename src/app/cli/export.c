@@ -29,23 +29,27 @@ static void show_progress(void *user, const struct batch_progress *progress)
     size_t total = by_model ? progress->sources : progress->frames,
            done = by_model ? progress->sources_done : progress->frames_done,
            drawn = done - (by_model ? progress->sources_skipped : progress->frames_skipped);
-    double now = machine_seconds();
-    if (!by_model && !done)
+    double now = machine_seconds(), partly = progress->under_way;
+    partly /= by_model ? fmax((double)motion_frames(&run->options->export.motion), 1) : 1;
+    bool lone = total < 2 && run->options->export.motion.kind == MOTION_STILL;
+    if (!by_model && !done && partly == 0)
         run->start = run->last_shown = now;
     bool due = terminal ? now - run->last_shown >= 0.1 || done == 1 || done == total : now - run->last_shown >= 5;
-    if (run->options->quiet || run->options->watch || !done || !due ||
-        (total < 2 && run->options->export.motion.kind == MOTION_STILL))
+    if (run->options->quiet || run->options->watch || (!done && partly == 0) || !due || (lone && done))
         return;
     run->last_shown = now;
     struct arena arena = {0};
     const char *unit = by_model ? (run->options->each.count ? "images" : "models") : "frames";
-    double rate = (double)(drawn ? drawn : done) / fmax(now - run->start, 1e-6);
-    long left = lround((double)(total - done) / rate);
-    const char *figures = text_format(&arena, "%zu/%zu %s, %.1f %s/s, %ld:%02ld left", done, total, unit, rate, unit,
-                                      left / 60, left % 60);
+    double share = fmin(((double)done + partly) / (double)total, 1);
+    double rate = ((double)(drawn ? drawn : done) + partly) / fmax(now - run->start, 1e-6);
+    long left = lround((1 - share) * (double)total / rate);
+    const char *count =
+        lone ? text_format(&arena, "%.0f%% traced", 100 * share)
+             : text_format(&arena, "%zu/%zu %s, %.*f %s/s", done, total, unit, rate < 0.1 ? 2 : 1, rate, unit);
+    const char *figures = text_format(&arena, "%s, %ld:%02ld left", count, left / 60, left % 60);
     if (terminal)
         console_status(
-            text_format(&arena, "[%-*.*s] %s", BAR, (int)(done * BAR / total), "########################", figures));
+            text_format(&arena, "[%-*.*s] %s", BAR, (int)(share * BAR), "########################", figures));
     else
         console_note("%s", figures);
     arena_finish(&arena);

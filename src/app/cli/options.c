@@ -54,6 +54,13 @@ bool option_list(struct reader *reader, const struct field *field, const struct 
     return true;
 }
 
+static bool read_timeout(struct reader *reader, const struct field *field, const struct node *node, void *out)
+{
+    struct pool_options *pool = out;
+    pool->timeout_renews = false;
+    return field_number(reader, field, node, &pool->timeout);
+}
+
 static bool read_allowed(struct reader *reader, const struct field *field, const struct node *node, void *out)
 {
     if (file_is_folder(node->text) || file_exists(node->text))
@@ -100,7 +107,7 @@ const struct option_group options_drawing = {
          .flag = {"device", 0, "auto|gpu|software|N", "what draws (auto, which prefers a GPU; under test, software)"}},
         {NULL, field_whole, OPTION(export.worker.pool.jobs), .min = 1, .max = MOST_JOBS,
          .flag = {"jobs", 'j', "N", "worker processes (one for each allowed core)"}},
-        {NULL, field_number, OPTION(export.worker.pool.timeout), .min = 0, .max = 1e6,
+        {NULL, read_timeout, OPTION(export.worker.pool), .min = 0, .max = 1e6,
          .flag = {"timeout", 0, "SEC", "give up on a picture after this long; 0 is never (0; under test, 60)"}},
         {NULL, read_allowed, OPTION(export.worker.reach.folders),
          .flag = {"allow-read", 0, "DIR",

@@ -274,6 +274,7 @@ static void set_defaults(struct options *options)
     options->report = "glshot-report";
     options->export.worker.choice.device = GPU_DEVICE_SOFTWARE;
     options->export.worker.pool.timeout = 60;
+    options->export.worker.pool.timeout_renews = true; /* it is there for hangs, and a traced picture may be slow */
 }
 
 const struct command command_test = {

@@ -134,9 +134,17 @@ static void receive(void *user, struct task task, const struct job_result *resul
     size_t skipped = writer->skipped;
     writer_add_frame(writer, subjob_frame(task.subjob), result);
     run->progress.frames_done++;
+    run->progress.under_way = fmax(run->progress.under_way - 1, 0);
     run->progress.frames_skipped += writer->skipped - skipped;
     run->batch->progress(run->batch->user, &run->progress);
     end_items(open);
+}
+
+static void note_progress(void *user, double under_way)
+{
+    struct run *run = user;
+    run->progress.under_way = under_way;
+    run->batch->progress(run->batch->user, &run->progress);
 }
 
 static void report_source(void *user, size_t source, struct job_result *result)
@@ -183,7 +191,7 @@ void batch_run(const struct batch *batch)
     struct subjobs_desc subjobs = {draw_frame, receive, next_frame, .ordered = batch->destination->sink != NULL,
                                    .preload = options->motion.kind != MOTION_STILL};
     runner_run(&(struct runner_desc){run.worker.render.options.pool, 0, batch->count, &run, list_items, report_source,
-                                     export_worker_finish, &run.worker, .subjobs = &subjobs});
+                                     export_worker_finish, &run.worker, .subjobs = &subjobs, note_progress});
     for (size_t i = 0; i < batch->count; i++)
         close_source(&run, i);
     free((void *)run.open);

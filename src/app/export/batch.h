@@ -6,6 +6,7 @@
 struct batch_progress {
     size_t sources, sources_done, sources_skipped;
     size_t frames, frames_done, frames_skipped; /* of the sources whose items are known */
+    double under_way;                           /* in frames: what is done of slow ones that are not finished */
 };
 
 struct batch {

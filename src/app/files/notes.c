@@ -8,10 +8,7 @@ void notes_name_driver(struct encode_options *options, const struct frame_info *
                        struct arena *arena)
 {
     note_set(options, NOTE_RENDERER, text_format(arena, "%s; %s", info->gpu.renderer, info->gpu.version));
-    note_set(
-        options, NOTE_ORIGIN,
-        origin_add_channel(origin_to_note(channel == CHANNEL_COLOR ? &info->origin : &info->channels_origin, arena),
-                           channel_names[channel], arena));
+    note_set(options, NOTE_ORIGIN, frame_origin_note(info, channel, arena));
 }
 
 void notes_describe(struct encode_options *options, const struct request *request, const struct frame_info *info,

@@ -77,6 +77,39 @@ static void wait_for_workers(struct pool *pool)
     interrupt_release(&before);
 }
 
+static void take_notice(const struct pool *pool, struct timer *timer, const struct error *notice)
+{
+    timer->notice = *notice;
+    if (pool->desc->options.notice)
+        pool->desc->options.notice(&(struct warnings){&timer->notice, 1});
+}
+
+static void take_progress(const struct pool *pool, struct timer *timer)
+{
+    const struct runner_desc *desc = pool->desc;
+    double under_way = 0;
+    for (size_t i = 0; i < pool->size; i++)
+        under_way += pool->workers[i].progress;
+    if (desc->options.timeout_renews)
+        timer->deadline = machine_seconds() + desc->options.timeout;
+    if (desc->progress)
+        desc->progress(desc->user, under_way);
+}
+
+static void time_out(const struct pool *pool, struct worker *worker, const struct timer *timer, struct error *err)
+{
+    double progress = worker->progress;
+    worker_reap(worker, SIGKILL);
+    error_fill(err, ERROR_INPUT, NOWHERE, "timed out after %g s", pool->desc->options.timeout);
+    if (timer->notice.kind)
+        error_add_detail(err, "%s:%d: %s", timer->notice.file, timer->notice.line, timer->notice.message);
+    if (progress > 0)
+        error_fill_hint(err, "about %.0f%% was traced: raise --timeout, or lower the size or the paths for each pixel",
+                        100 * progress);
+    else
+        error_fill_hint(err, "look for an endless loop in a shader, or raise --timeout");
+}
+
 /* Returns false if there is no result yet. */
 static bool collect(struct pool *pool, size_t index, struct job_result *result)
 {
@@ -85,22 +118,19 @@ static bool collect(struct pool *pool, size_t index, struct job_result *result)
     if (!worker->pid) {
         result->error = pool->failed_start;
     } else if (pool->polls[index].revents) {
-        if (!worker_receive(worker, result)) {
-            timer->notice = result->error;
+        enum worker_message message = worker_receive(worker, result);
+        if (message != WORKER_RESULT) {
+            if (message == WORKER_NOTICE)
+                take_notice(pool, timer, &result->error);
+            else
+                take_progress(pool, timer);
             job_result_finish(result);
             *result = (struct job_result){0};
-            if (pool->desc->options.notice)
-                pool->desc->options.notice(&(struct warnings){&timer->notice, 1});
             return false;
         }
         pool->usable = result->wants_all_jobs ? pool->size : pool->usable;
     } else {
-        worker_reap(worker, SIGKILL);
-        error_at(&result->error, NOWHERE, "timed out after %g s", pool->desc->options.timeout);
-        if (timer->notice.kind)
-            error_add_detail(&result->error, "%s:%d: %s", timer->notice.file, timer->notice.line,
-                             timer->notice.message);
-        error_hint(&result->error, "look for an endless loop in a shader, or raise --timeout");
+        time_out(pool, worker, timer, &result->error);
     }
     timer->busy = timer->sends_parts = result->partial;
     return true;

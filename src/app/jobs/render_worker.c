@@ -63,8 +63,8 @@ bool render_worker_open(struct render_worker *worker, const char *path, const ch
     if (!render_worker_load(worker, path, err))
         return false;
     const struct shot *found = shot ? scene_find_shot(&worker->scene, shot, err) : NULL;
-    *request =
-        (struct request){&worker->scene, found ? found->view : (struct view){0}, .on_slow_work = worker_send_notice};
+    *request = (struct request){&worker->scene, found ? found->view : (struct view){0},
+                                .on_slow_work = worker_send_notice, .on_progress = worker_send_progress};
     view_overlay(&request->settings, flags, &worker->arena);
     return (found || !shot) && shader_settings_find_size(&worker->scene, &request->settings, err);
 }

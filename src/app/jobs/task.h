@@ -25,6 +25,7 @@ static inline void job_result_finish(struct job_result *result)
 struct pool_options {
     int jobs;                                        /* the most workers at once */
     double timeout;                                  /* seconds for one task; 0 for no limit */
+    bool timeout_renews;                             /* it counts from the task's last progress */
     bool verbose;                                    /* let workers print */
     int first_jobs;                                  /* above 0, the most workers until a result wants all */
     void (*notice)(const struct warnings *warnings); /* optional: takes what worker_send_notice sends */
@@ -64,4 +65,6 @@ struct runner_desc {
     /* Optional. Jobs of one group are neighbours, and go to one worker where they can. By default each is its own. */
     size_t (*group)(void *user, size_t job);
     const struct subjobs_desc *subjobs; /* optional */
+    /* Optional. Gets the sum of the shares that are done of the slow tasks under way. */
+    void (*progress)(void *user, double under_way);
 };

@@ -1,6 +1,7 @@
 #include "app/jobs/worker.h"
 
 #include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,16 +15,19 @@
 #include "app/files/output.h"
 #include "app/process/interrupt.h"
 #include "app/process/oom.h"
+#include "base/system/machine.h"
 #include "gpu/gpu.h"
 
 /* Followed by the warnings, the info and the data. */
 struct reply {
     struct error error;
     size_t warning_count, info_size, data_size;
-    size_t partial, wants_all_jobs, notice;
+    size_t partial, wants_all_jobs, message;
+    double progress;
 };
 
 static int socket_to_parent = -1;
+static double last_word; /* when the task came, or progress was last sent */
 
 static bool receive(int socket, void *data, size_t size)
 {
@@ -61,7 +65,15 @@ void worker_send_part(struct job_result *result)
 void worker_send_notice(const struct error *warning)
 {
     if (socket_to_parent >= 0)
-        output_write_fd(socket_to_parent, &(struct reply){*warning, .notice = true}, sizeof(struct reply));
+        output_write_fd(socket_to_parent, &(struct reply){*warning, .message = WORKER_NOTICE}, sizeof(struct reply));
+}
+
+void worker_send_progress(double share)
+{
+    if (socket_to_parent < 0 || machine_seconds() - last_word < 0.25)
+        return;
+    last_word = machine_seconds();
+    output_write_fd(socket_to_parent, &(struct reply){.message = WORKER_PROGRESS, share}, sizeof(struct reply));
 }
 
 static void serve(int socket, const struct runner_desc *desc)
@@ -70,6 +82,7 @@ static void serve(int socket, const struct runner_desc *desc)
     struct task task;
     socket_to_parent = socket;
     for (bool ok = true; ok && receive(socket, &task, sizeof task);) {
+        last_word = machine_seconds();
         result.error = (struct error){0};
         warnings_finish(&result.warnings);
         if (task.subjob)
@@ -187,7 +200,7 @@ static void explain_death(struct worker *worker, struct error *err)
     }
 }
 
-bool worker_receive(struct worker *worker, struct job_result *result)
+enum worker_message worker_receive(struct worker *worker, struct job_result *result)
 {
     struct reply reply;
     bool ok = receive(worker->socket, &reply, sizeof reply);
@@ -199,12 +212,14 @@ bool worker_receive(struct worker *worker, struct job_result *result)
         result->error = reply.error;
         result->partial = reply.partial;
         result->wants_all_jobs = reply.wants_all_jobs;
-        return !reply.notice;
+        worker->progress =
+            reply.message == WORKER_PROGRESS || reply.partial ? fmax(reply.progress, worker->progress) : 0;
+        return (enum worker_message)reply.message;
     }
     job_result_finish(result);
     explain_death(worker, &result->error);
     release(worker);
-    return true;
+    return WORKER_RESULT;
 }
 
 void worker_dismiss(struct worker *worker)

@@ -10,6 +10,7 @@ struct worker {
     int socket; /* readable when a result has come, or the process has died */
     int log;    /* what the process has printed */
     struct oom_watch *watch;
+    double progress; /* the share of its task that it last said was done */
 };
 
 /* Forks. The child closes the descriptors of its `count` siblings, among which `worker` may be. */
@@ -22,12 +23,20 @@ void worker_send_part(struct job_result *result);
 /* In a worker: tells the parent at once why the task will be slow. Elsewhere it does nothing. */
 void worker_send_notice(const struct error *warning);
 
+/* In a worker: tells the parent how far a slow task has come, a few times a second. Elsewhere it does nothing. */
+void worker_send_progress(double share);
+
 /* A failure to send shows in worker_receive. */
 void worker_send(struct worker *worker, struct task task);
 
-/* If the process has died, this reaps it, and the result's error says how it ended. Returns false if what came is a
- * notice, which is then in the result's error. */
-bool worker_receive(struct worker *worker, struct job_result *result);
+enum worker_message {
+    WORKER_RESULT,
+    WORKER_NOTICE, /* it is in the result's error */
+    WORKER_PROGRESS,
+};
+
+/* If the process has died, this reaps it, and the result's error says how it ended. */
+enum worker_message worker_receive(struct worker *worker, struct job_result *result);
 
 /* Tells the process that there are no more tasks. */
 void worker_dismiss(struct worker *worker);

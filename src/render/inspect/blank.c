@@ -132,6 +132,7 @@ void blank_make_test(const struct request *request, const struct view *view, str
                              .on_strip = is_bare,
                              .user = test->settings.background.colour,
                              .on_slow_work = request->on_slow_work,
+                             .on_progress = request->on_progress,
                              .more_frames = request->more_frames};
     /* What covers any sample, and is not wholly clear, differs from this background or else from the view's own. */
     const float green = view->background.colour[1] > 0.5F ? 0.25F : 0.75F;

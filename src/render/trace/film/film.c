@@ -96,6 +96,12 @@ static float find_need(const struct film_pixel *pixel, float4 background)
     return variance / (light * (1 + light * light * light / 4) + 0.01F) / ((float)pixel->rays / samples);
 }
 
+/* About how many it will take to bring the pixel up to the samples that it wants. */
+static size_t rays_due(const struct film_pixel *pixel)
+{
+    return pixel->samples ? (size_t)pixel->rays * (pixel->wanted - pixel->samples) / pixel->samples : pixel->wanted;
+}
+
 static size_t blocks_across(int pixels)
 {
     return (size_t)(pixels + BLOCK - 1) / BLOCK;
@@ -110,7 +116,7 @@ static void sample_block(void *user, size_t block)
     for (int y = top; y < top + BLOCK && y < area->height; y++) {
         for (int x = left; x < left + BLOCK && x < area->width; x++) {
             struct film_pixel *pixel = film_at(round->film, x, y);
-            added += pixel->wanted - pixel->samples;
+            added += rays_due(pixel);
             sample_pixel(round->request, pixel, area->x + x, area->y + y);
             pixel->need = find_need(pixel, round->request->background);
         }
@@ -125,7 +131,7 @@ static void sample_all(struct film *film, const struct film_request *request, do
     struct round round = {film, request, .caller = pthread_self(),
                           .progress = progress_part(request->progress, from, to - from)};
     for (const struct film_pixel *pixel = film->pixels; pixel < film_at(film, 0, film->area.height); pixel++)
-        round.total += pixel->wanted - pixel->samples;
+        round.total += rays_due(pixel);
     parallel_for(blocks_across(film->area.width) * blocks_across(film->area.height), request->threads, sample_block,
                  &round);
 }
@@ -151,7 +157,7 @@ static void plan_row(void *user, size_t row)
 
 void film_trace(struct film *film, const struct film_request *request)
 {
-    static const double shares[] = {0.2, 0.6, 1};
+    static const double shares[] = {0.3, 0.7, 1};
     struct film_pixel *end = film_at(film, 0, film->area.height);
     for (struct film_pixel *pixel = film->pixels; pixel < end; pixel++)
         pixel->wanted = (uint16_t)(request->samples ? request->samples : FIRST_SAMPLES);

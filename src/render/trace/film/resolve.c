@@ -50,14 +50,22 @@ static float4 resolve_lit(const struct resolving *resolving, const struct estima
     return (opaque(over_white) - clear) * share;
 }
 
-/* The shadow fades out before the edge of a fitted picture, as in ground.frag. */
+/* The shadow fades out before the edge of a fitted picture, as in ground.frag. Its faint parts begin to sooner, so that
+ * it keeps a shape of its own. */
 static float shadow_alpha(const struct resolve_request *request, float lost, int x, int y)
 {
     const float shares[] = {((float)x + 0.5F) / (float)request->size.width,
                             ((float)y + 0.5F) / (float)request->size.height};
-    float alpha = lesser((1 - colour_from_linear(1 - SHADOW_DEPTH * lesser(lost, 1))) * request->ground->strength, 1);
-    for (int i = 0; request->fade > 0 && i < 2; i++)
-        alpha *= smoothstep(0.1F, 1, (1 - fabsf(2 * shares[i] - 1)) / request->fade);
+    float kept = 1, inside = 1;
+    for (int i = 0; request->fade > 0 && i < 2; i++) {
+        float from_edge = (1 - fabsf(2 * shares[i] - 1)) / request->fade;
+        kept *= smoothstep(0.1F, 1, from_edge);
+        inside *= smoothstep(0, 5, from_edge);
+    }
+    float faint = 0.5F * (1 - inside) * (1 - inside);
+    lost = lesser(lost, 1);
+    lost *= lost * lost * (1 + faint * faint) / (lost * lost + faint * faint + 1e-12F);
+    float alpha = kept * lesser((1 - colour_from_linear(1 - SHADOW_DEPTH * lost)) * request->ground->strength, 1);
     return request->linear ? 1 - colour_to_linear(1 - alpha) : alpha;
 }
 
