@@ -31,11 +31,13 @@ struct camera_ray trace_camera_ray(const struct trace_camera *camera, float x, f
         return (struct camera_ray){{{camera->eye + across + ahead * camera->near, ahead, 0, camera->far - camera->near},
                                     .width = width,
                                     .culls = true},
-                                   unit_or(ahead + across * camera->lent_slope, ahead)};
+                                   unit_or(ahead + across * camera->lent_slope, ahead),
+                                   -ahead};
     float stretch = length(ahead + across);
     float4 direction = (ahead + across) / stretch;
     return (struct camera_ray){{{camera->eye, direction, camera->near * stretch, camera->far * stretch},
                                 .spread = width / stretch,
                                 .culls = true},
-                               direction};
+                               direction,
+                               camera->eye + (float4){0, 0, 0, 1}};
 }

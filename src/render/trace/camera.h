@@ -19,6 +19,7 @@ struct trace_camera trace_camera_make(const struct builtin_state *state, struct 
 struct camera_ray {
     struct hit_query query;
     float4 backdrop; /* the direction in which the environment shows behind it */
+    float4 viewer;   /* for `cutaway` */
 };
 
 /* Through a point, in pixels from the top left. */

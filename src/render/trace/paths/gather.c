@@ -61,7 +61,7 @@ static void add_side(const struct vertex *vertex, const struct light_sample *lig
         return;
     struct ray ray = vertex_ray(vertex, light->direction, transmits, light->distance);
     if (light->distance > 0) {
-        float openness = hits_openness(&sample->world->geometry, &ray, past_glass ? &glass : NULL);
+        float openness = hits_openness(&sample->world->geometry, &ray, path->cutaway, past_glass ? &glass : NULL);
         if (openness == 0)
             return;
         const struct media *media = transmits ? &vertex->beyond : &path->media;

@@ -125,6 +125,7 @@ static void follow(const struct sample *sample, struct path *path)
         ++*sample->rays;
         if (!hits_find(&sample->world->geometry, &path->query, &hits))
             break;
+        path->cutaway = hits.past_culled ? &sample->camera.viewer : path->cutaway;
         if (path->media.count)
             path->throughput *= media_transmittance(&path->media, hits.items->distance - path->query.ray.near);
         if (!meet_hits(sample, path, &hits))

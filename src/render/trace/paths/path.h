@@ -15,6 +15,7 @@ struct path {
     struct hit_query query;
     float4 throughput;
     struct media media;
+    const float4 *cutaway; /* as in a query, if the camera has seen it through a culled face. Wide lobes heed it. */
     uint32_t seed;
     int bounces, holes; /* that it has had, and gone through */
     float density;      /* of its direction; 0 unless light samples could have found what it meets */

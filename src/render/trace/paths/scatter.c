@@ -97,7 +97,8 @@ static bool take_branch(const struct vertex *vertex, const struct branch *branch
     direction = unit_or(direction - horizon * (2 * lesser(dot(horizon, direction), 0)), horizon);
     out->query = (struct hit_query){vertex_ray(vertex, direction, lobe->transmits, INFINITY),
                                     out->query.width + out->query.spread * at->hit->distance,
-                                    out->query.spread + lesser(lobe->alpha[1], WIDE_SPREAD)};
+                                    out->query.spread + lesser(lobe->alpha[1], WIDE_SPREAD),
+                                    .cutaway = branch->wide ? out->cutaway : NULL};
     out->throughput = branch->throughput * scatter.weight / branch->chance;
     out->density = branch->samples_lights ? scatter.density * branch->chance : 0;
     out->history = branch->history;

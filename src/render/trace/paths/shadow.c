@@ -22,7 +22,7 @@ float4 shadow_through_glass(const struct world *world, const struct ray *ray, st
     struct hit_query query = {*ray};
     struct hits hits;
     float4 passed = grey(1);
-    for (int i = 0; hits_find(&world->geometry, &query, &hits); i++) {
+    for (int i = 0; world->geometry.has_glass && hits_find(&world->geometry, &query, &hits); i++) {
         passed *= media_transmittance(&media, hits.items->distance - query.ray.near);
         for (const struct ray_hit *hit = hits.items; hit < hits.items + hits.count; hit++) {
             const struct trace_material *material = hit_material(&world->geometry, hit);
@@ -70,7 +70,7 @@ float shadow_on_ground(const struct world *world, const struct ray *ray, float4 
         towards.direction = basis_to_world(
             &world->environment_axes, trace_environment_sample_overhead(&world->environment, numbers[0], numbers[1]));
     bool glass = false;
-    float openness = hits_openness(&world->geometry, &towards, &glass);
+    float openness = hits_openness(&world->geometry, &towards, NULL, &glass);
     if (glass && openness > 0)
         openness *= exact ? mean3(shadow_through_glass(world, &towards, (struct media){0})) : 0.7F;
     return 1 - openness;

@@ -126,8 +126,10 @@ bool hit_is_front(const struct geometry *geometry, const struct ray_hit *hit, fl
 struct search {
     const struct geometry *geometry;
     float4 direction;
+    const float4 *cutaway;
     bool culls;
     struct hits *hits;
+    float culled_at; /* the least distance of such a face */
     float openness;
     bool *glass;
 };
@@ -137,13 +139,30 @@ INLINED bool may_cull(const struct search *search, const struct trace_material *
     return material->cull != CULL_NONE && (search->culls || material->always_culls);
 }
 
-/* The share of rays that the surface stops there. */
-static float opacity_of(const struct search *search, const struct ray_hit *hit)
+static bool is_culled(const struct geometry *geometry, const struct ray_hit *hit, float4 direction)
+{
+    return hit_is_front(geometry, hit, direction) == (hit_material(geometry, hit)->cull == CULL_FRONT);
+}
+
+static bool is_cut_away(const struct search *search, const struct ray_hit *hit)
 {
     const struct trace_material *material = hit_material(search->geometry, hit);
-    if (may_cull(search, material) &&
-        hit_is_front(search->geometry, hit, search->direction) == (material->cull == CULL_FRONT))
+    if (!search->cutaway || material->cull == CULL_NONE || material->always_culls || material->glass)
+        return false;
+    float4 points[3], eye = *search->cutaway;
+    instance_corners(&search->geometry->instances[hit->instance], hit->triangle, points);
+    return is_culled(search->geometry, hit, points[0] * eye[3] - xyz(eye)) &&
+           !is_culled(search->geometry, hit, search->direction);
+}
+
+/* The share of rays that the surface stops there. */
+static float opacity_of(struct search *search, const struct ray_hit *hit)
+{
+    const struct trace_material *material = hit_material(search->geometry, hit);
+    if (may_cull(search, material) && is_culled(search->geometry, hit, search->direction)) {
+        search->culled_at = material->always_culls ? search->culled_at : lesser(hit->distance, search->culled_at);
         return 0;
+    }
     if (!material->has_holes)
         return 1;
     struct surface_point point;
@@ -153,7 +172,7 @@ static float opacity_of(const struct search *search, const struct ray_hit *hit)
 
 static bool is_there(void *search, const struct ray_hit *hit)
 {
-    return opacity_of(search, hit) > 0;
+    return !is_cut_away(search, hit) && opacity_of(search, hit) > 0;
 }
 
 static uint64_t rank_of(const struct geometry *geometry, const struct ray_hit *hit)
@@ -182,10 +201,10 @@ static bool add_coincident(void *user, const struct ray_hit *hit)
 bool hits_find(const struct geometry *geometry, const struct hit_query *query, struct hits *out)
 {
     const struct ray *ray = &query->ray;
-    struct search search = {geometry, ray->direction, query->culls, out};
+    struct search search = {geometry, ray->direction, query->cutaway, query->culls, out, INFINITY};
     struct ray_hit *hit = out->items;
     /* Few rays meet a culled face first, so most are spared the filter. */
-    bool filtered = geometry->has_holes || geometry->always_culls;
+    bool filtered = geometry->has_holes || geometry->always_culls || query->cutaway;
     for (;; filtered = true) {
         if (!hierarchy_intersect(geometry->hierarchy, ray, filtered ? is_there : NULL, &search, hit))
             return false;
@@ -198,6 +217,7 @@ bool hits_find(const struct geometry *geometry, const struct hit_query *query, s
     float margin = 2 * out->first.clearance / greater(-dot(out->first.plane, ray->direction), 0.05F) +
                    TRIANGLE_ERROR * nearest.distance;
     out->count = 1;
+    out->past_culled = search.culled_at < nearest.distance - margin;
     out->beyond = nearest.distance + margin;
     const struct trace_material *material = hit_material(geometry, hit);
     if (geometry->instance_count == 1 || !(query->culls || material->glass || geometry->has_holes))
@@ -214,7 +234,7 @@ bool hits_find(const struct geometry *geometry, const struct hit_query *query, s
 static bool stops_light(void *user, const struct ray_hit *hit)
 {
     struct search *search = user;
-    if (search->glass && hit_material(search->geometry, hit)->glass) {
+    if (search->glass && (hit_material(search->geometry, hit)->glass || is_cut_away(search, hit))) {
         *search->glass = true;
         return false;
     }
@@ -222,10 +242,10 @@ static bool stops_light(void *user, const struct ray_hit *hit)
     return search->openness < 1e-4F;
 }
 
-float hits_openness(const struct geometry *geometry, const struct ray *ray, bool *glass)
+float hits_openness(const struct geometry *geometry, const struct ray *ray, const float4 *cutaway, bool *glass)
 {
-    struct search search = {geometry, ray->direction, .openness = 1, glass};
-    bool filtered = geometry->has_holes || geometry->always_culls || (glass && geometry->has_glass);
+    struct search search = {geometry, ray->direction, cutaway, .openness = 1, glass};
+    bool filtered = geometry->has_holes || geometry->always_culls || (glass && (geometry->has_glass || cutaway));
     bool blocked = hierarchy_occludes(geometry->hierarchy, ray, filtered ? stops_light : NULL, &search);
     return blocked ? 0 : search.openness;
 }

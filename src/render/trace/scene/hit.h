@@ -25,7 +25,8 @@ enum { MOST_COINCIDENT = 6 };
 struct hits {
     struct ray_hit items[MOST_COINCIDENT];
     int count;
-    float beyond; /* where the ray goes on */
+    float beyond;     /* where the ray goes on */
+    bool past_culled; /* it has come through a face that the camera culls */
     struct surface_point first;
 };
 
@@ -33,11 +34,14 @@ struct hit_query {
     struct ray ray;      /* its direction has unit length */
     float width, spread; /* of its cone: at its origin, and more for each unit of distance */
     bool culls;          /* as the camera's do */
+    /* Optional: the camera's place, or with a fourth lane of 0 the direction to it. The ray then leaves by the front of
+     * any face that is culled from there, as if a room's near walls had been cut away. */
+    const float4 *cutaway;
 };
 
 /* Finds the nearest that are not culled or wholly clear. */
 bool hits_find(const struct geometry *geometry, const struct hit_query *query, struct hits *out);
 
 /* The share of light that holes let along the ray. With `glass`, it is as if there were none, and that is set if there
- * is. */
-float hits_openness(const struct geometry *geometry, const struct ray *ray, bool *glass);
+ * is. Faces that are cut away count as glass. */
+float hits_openness(const struct geometry *geometry, const struct ray *ray, const float4 *cutaway, bool *glass);
