@@ -5,7 +5,7 @@
 struct Surface {
     Geometry geometry;
     vec3 position, normal, view;
-    vec3 base, diffuse, f0;
+    vec3 base, diffuse, f0; // f0 and f90 are those of the dielectric
     float f90, roughness, metallic, n_dot_v;
 };
 

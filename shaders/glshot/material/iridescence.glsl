@@ -49,6 +49,6 @@ vec4 find_iridescence(Surface s)
 #ifdef IRIDESCENCE_THICKNESS_MAP
     thickness = mix(u_iridescence.z, u_iridescence.w, IRIDESCENCE_THICKNESS_MAP.g);
 #endif
-    return vec4(min(thin_film_fresnel(s.f0, s.n_dot_v, thickness), 1.0), thickness > 0.0 ? strength : 0.0);
+    return vec4(min(thin_film_fresnel(mix(s.f0, s.base, s.metallic), s.n_dot_v, thickness), 1.0), thickness > 0.0 ? strength : 0.0);
 }
 #endif

@@ -51,7 +51,7 @@ Surface find_surface(vec3 base)
     s.metallic = roughness_metallic.y;
     s.base = base;
     s.diffuse = base * (1.0 - s.metallic);
-    s.f0 = mix(vec3(0.04), base, s.metallic);
+    s.f0 = vec3(0.04);
     s.f90 = 1.0;
 #ifdef SPECULAR
     apply_specular(s);
@@ -90,7 +90,7 @@ Lobes find_lobes(Surface s)
 #endif
 #ifdef SHEEN
     lobes.sheen = find_sheen();
-    lobes.under_sheen = under_sheen(lobes.sheen, min(s.n_dot_v, 0.5)); // 0.5 stands for light from all over
+    lobes.under_sheen = under_sheen(lobes.sheen, s.n_dot_v);
 #endif
 #ifdef CLEARCOAT
     lobes.coat = find_clearcoat(s);
@@ -109,17 +109,33 @@ vec3 entering(vec3 unreflected)
 #endif
 }
 
-// The split sum. Light that bounces more than once among the microfacets is added as Fdez-Aguera does, so that no energy
-// is lost: a white surface in even light cannot be seen.
-vec3 indirect_light(Surface s, Lobes lobes, out vec3 entered)
+// What the microfacets of a metal or of a dielectric reflect of even light. Light that bounces more than once among them
+// is added as Fdez-Aguera does, so that no energy is lost: a white surface in even light cannot be seen.
+struct Reflection {
+    vec3 single_scatter, multi_scatter, mean_fresnel;
+};
+
+Reflection find_reflection(Lobes lobes, vec2 dfg, vec3 f0, float f90)
+{
+    vec3 single_scatter = f0 * dfg.x + f90 * dfg.y, mean_fresnel = f0 + (f90 - f0) / 21.0;
+#ifdef IRIDESCENCE
+    single_scatter = mix(single_scatter, lobes.film.rgb * (dfg.x + dfg.y), lobes.film.a);
+    mean_fresnel = mix(mean_fresnel, lobes.film.rgb, lobes.film.a);
+#endif
+    float missed = 1.0 - dfg.x - dfg.y;
+    return Reflection(single_scatter, missed * single_scatter * mean_fresnel / (1.0 - mean_fresnel * missed), mean_fresnel);
+}
+
+// The split sum. `gain` is how much brighter those bounces make the metal's reflection.
+vec3 indirect_light(Surface s, Lobes lobes, out vec3 entered, out vec3 gain)
 {
     vec3 irradiance = occluded_irradiance(environment_irradiance(s.normal));
 #ifdef ANISOTROPY
-    vec2 dfg = dfg_GGX(sqrt(sqrt(lobes.anisotropy.alpha.x * lobes.anisotropy.alpha.y)), s.n_dot_v);
+    vec2 dfg = dfg_GGX(sqrt(length(lobes.anisotropy.alpha) * 0.7071), s.n_dot_v);
     vec3 radiance = anisotropic_radiance(lobes.anisotropy, s);
 #else
     vec2 dfg = dfg_GGX(s.roughness, s.n_dot_v);
-    Lobe lobe = reflected_lobe(s.normal, s.view, s.roughness, sqrt(max(max3(s.f0) - 0.04, 0.0)));
+    Lobe lobe = reflected_lobe(s.normal, s.view, s.roughness, sqrt(max(max3(mix(s.f0, s.base, s.metallic)) - 0.04, 0.0)));
     vec3 radiance = incoming_radiance(lobe);
 #ifdef NORMAL_MAP
     // A map can turn a reflection into the surface, which then shows itself.
@@ -127,17 +143,14 @@ vec3 indirect_light(Surface s, Lobes lobes, out vec3 entered)
     radiance = mix(radiance, s.base * irradiance, below);
 #endif
 #endif
-    vec3 single_scatter = s.f0 * dfg.x + s.f90 * dfg.y, mean_fresnel = s.f0 + (s.f90 - s.f0) / 21.0;
-#ifdef IRIDESCENCE
-    single_scatter = mix(single_scatter, lobes.film.rgb * (dfg.x + dfg.y), lobes.film.a);
-    mean_fresnel = mix(mean_fresnel, lobes.film.rgb, lobes.film.a);
-#endif
-    float missed = 1.0 - dfg.x - dfg.y;
-    vec3 multi_scatter = missed * single_scatter * mean_fresnel / (1.0 - mean_fresnel * missed);
-    entered = entering(1.0 - single_scatter - multi_scatter);
+    Reflection dielectric = find_reflection(lobes, dfg, s.f0, s.f90), metal = find_reflection(lobes, dfg, s.base, 1.0);
+    vec3 single_scatter = mix(dielectric.single_scatter, metal.single_scatter, s.metallic);
+    vec3 multi_scatter = mix(dielectric.multi_scatter, metal.multi_scatter, s.metallic);
+    gain = 1.0 + s.metallic * metal.multi_scatter / (single_scatter + 1e-6);
+    entered = entering(1.0 - dielectric.single_scatter - dielectric.multi_scatter);
     // glTF keeps the mean Fresnel from the base, as direct_light does. What a rough surface does not reflect of that
     // reaches the base after one more bounce.
-    vec3 bounced = max(entered + mean_fresnel - 1.0, 0.0);
+    vec3 bounced = max(entered + dielectric.mean_fresnel - 1.0, 0.0);
     vec3 light = single_scatter * radiance + (multi_scatter + lobes.diffuse * (entered - bounced * (1.0 - s.base))) * irradiance;
 #ifdef DIFFUSE_TRANSMISSION
     light += lobes.from_behind * entered * environment_irradiance(-s.normal);
@@ -152,19 +165,20 @@ vec3 indirect_light(Surface s, Lobes lobes, out vec3 entered)
 }
 
 // The BSDF, times pi and the cosine.
-vec3 direct_light(Surface s, Lobes lobes, vec3 to_light, vec3 entered)
+vec3 direct_light(Surface s, Lobes lobes, vec3 to_light, vec3 entered, vec3 gain)
 {
     Incidence i = incidence(s.normal, s.view, to_light);
-    vec3 fresnel = F_Schlick(s.f0, s.f90, i.v_dot_h);
+    vec3 fresnel = F_Schlick(s.f0, s.f90, i.v_dot_h), reflected = mix(fresnel, F_Schlick(s.base, 1.0, i.v_dot_h), s.metallic);
 #ifdef IRIDESCENCE
     fresnel = mix(fresnel, lobes.film.rgb, lobes.film.a);
+    reflected = mix(reflected, lobes.film.rgb, lobes.film.a);
 #endif
 #ifdef ANISOTROPY
     float specular = DV_anisotropic(lobes.anisotropy, s, i);
 #else
     float specular = DV_GGX(s.roughness, s.n_dot_v, i);
 #endif
-    vec3 light = (lobes.diffuse * entering(1.0 - fresnel) + fresnel * specular) * i.n_dot_l;
+    vec3 light = (lobes.diffuse * entering(1.0 - fresnel) + reflected * gain * specular) * i.n_dot_l;
 #ifdef DIFFUSE_TRANSMISSION
     light += lobes.from_behind * entered * max(-dot(s.normal, to_light), 0.0);
 #endif
@@ -172,7 +186,7 @@ vec3 direct_light(Surface s, Lobes lobes, vec3 to_light, vec3 entered)
     light += lobes.transmitted * entered * transmission_btdf(s, to_light);
 #endif
 #ifdef SHEEN
-    light *= under_sheen(lobes.sheen, min(s.n_dot_v, abs(dot(s.normal, to_light))));
+    light *= lobes.under_sheen;
     light += lobes.sheen.rgb * sheen_brdf(lobes.sheen.a, s.n_dot_v, i);
 #endif
 #ifdef CLEARCOAT
@@ -188,7 +202,7 @@ vec3 shade(Surface s, out vec3 transmittance)
     find_occlusion(s);
 #endif
     Lobes lobes = find_lobes(s);
-    vec3 entered, light = indirect_light(s, lobes, entered), emission = u_emissive;
+    vec3 entered, gain, light = indirect_light(s, lobes, entered, gain), emission = u_emissive;
 #ifdef OCCLUSION_MAP
     float open = mix(1.0, OCCLUSION_MAP.r, u_occlusionStrength);
 #ifdef OCCLUSION
@@ -199,7 +213,7 @@ vec3 shade(Surface s, out vec3 transmittance)
 #ifdef LIGHTS
     for (int i = 0; i < LIGHTS; i++) {
         vec3 to_light, arriving = light_arriving(i, s, to_light);
-        light += direct_light(s, lobes, to_light, entered) * arriving;
+        light += direct_light(s, lobes, to_light, entered, gain) * arriving;
     }
 #endif
 #ifdef EMISSIVE_MAP

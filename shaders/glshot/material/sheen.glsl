@@ -24,7 +24,7 @@ float sheen_albedo(float roughness, float cosine)
     return min(exp(dot(vec3(1.0, roughness, 1.0 / roughness), fit * vec3(1.0, sqrt(cosine), cosine))), 1.0);
 }
 
-// What is left for the base. The cosine is the lower of the view's and the light's.
+// What is left for the base. It goes by the view alone, so that no light is lost.
 float under_sheen(vec4 sheen, float cosine)
 {
     return 1.0 - min(max3(sheen.rgb), 1.0) * sheen_albedo(sheen.a, cosine);

@@ -15,7 +15,7 @@ void apply_specular(inout Surface s)
 #ifdef SPECULAR_COLOR_MAP
     specular.rgb *= SPECULAR_COLOR_MAP.rgb;
 #endif
-    s.f0 = mix(min(u_dielectricF0 * specular.rgb, 1.0) * specular.a, s.base, s.metallic);
-    s.f90 = mix(specular.a, 1.0, s.metallic);
+    s.f0 = min(u_dielectricF0 * specular.rgb, 1.0) * specular.a;
+    s.f90 = specular.a;
 }
 #endif

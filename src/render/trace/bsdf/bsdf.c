@@ -8,7 +8,8 @@ struct layering {
     struct bsdf *bsdf;
     const struct bsdf_inputs *in;
     const struct albedos *albedos;
-    float left; /* the share of the light that has come through the layers so far */
+    float left;  /* the share of the light that has come through the layers so far */
+    float4 film; /* its reflectance at the angle of view, which stands for that of every microfacet */
 };
 
 /* A map or a coarse mesh can turn a normal away from the view, so it is turned back as far as it has to be. */
@@ -67,14 +68,10 @@ static void apply_anisotropy(struct lobe *lobe, const struct bsdf_inputs *in)
     lobe->alpha[0] += (1 - lobe->alpha[0]) * in->anisotropy * in->anisotropy;
 }
 
-/* The film's reflectance is that at the angle of view, for every microfacet. */
-static void apply_iridescence(struct lobe *lobe, const struct bsdf_inputs *in)
+static void apply_iridescence(struct lobe *lobe, const struct layering *layering)
 {
-    if (!(in->iridescence > 0))
-        return;
-    float4 film = iridescence_reflectance(lobe->f0, lobe->view[2], in->iridescence_ior, in->iridescence_thickness);
-    lobe->f0 = mix(lobe->f0, film, in->iridescence);
-    lobe->f90 = mix(lobe->f90, film, in->iridescence);
+    lobe->f0 = mix(lobe->f0, layering->film, layering->in->iridescence);
+    lobe->f90 = mix(lobe->f90, layering->film, layering->in->iridescence);
 }
 
 static float4 tint_of(const struct bsdf_inputs *in, float4 colour)
@@ -89,7 +86,7 @@ static void add_dielectric(struct layering *layering, struct lobe lobe, float sh
     lobe.eta = in->eta;
     lobe.f0 = in->f0;
     lobe.f90 = grey(in->f90);
-    apply_iridescence(&lobe, in);
+    apply_iridescence(&lobe, layering);
     bool smooth = lobe.alpha[0] <= LEAST_ALPHA;
     float scale = smooth ? share : share / albedo_of_dielectric(layering->albedos, &lobe);
     /* Microfacets spread the Fresnel term, so that neither lobe is empty. */
@@ -100,7 +97,7 @@ static void add_dielectric(struct layering *layering, struct lobe lobe, float sh
     add_lobe(layering, &lobe, grey(scale), reflected * share);
     lobe.kind = &refraction_lobe;
     lobe_turn_over(&lobe);
-    add_lobe(layering, &lobe, tint * scale, tint * (grey(1) - reflected) * share);
+    add_lobe(layering, &lobe, tint * scale, tint * ((1 - max3(reflected)) * share));
 }
 
 /* A rough wall scatters no light if its index is that of the air. */
@@ -127,31 +124,52 @@ static void add_diffuse(struct layering *layering, const struct lobe *about, flo
         lobe_turn_over(lobe);
 }
 
-/* Light that bounces more than once among the microfacets leaves diffusely, as Fdez-Aguera has it. */
+/* What the microfacets of a metal or of a dielectric reflect. */
+struct reflection {
+    float4 f0, f90;
+    float4 single, total; /* of even light: after one bounce among them, and after any number */
+    float4 mean_fresnel;
+};
+
+/* `weights` are the lobe's albedo_of_specular. The further bounces are Fdez-Aguera's sum. */
+static struct reflection reflection_of(struct lobe *lobe, const struct layering *layering, float4 weights, float4 f0,
+                                       float f90)
+{
+    lobe->f0 = f0;
+    lobe->f90 = grey(f90);
+    apply_iridescence(lobe, layering);
+    float4 single = lobe->f0 * weights[0] + lobe->f90 * weights[1], mean_fresnel = mix(lobe->f0, lobe->f90, 1.0F / 21);
+    float missed = greater(1 - weights[0] - weights[1], 0);
+    return (struct reflection){lobe->f0, lobe->f90, single, single / (1 - mean_fresnel * missed), mean_fresnel};
+}
+
+/* A mix of a metal and a dielectric, which share one reflection. Its further bounces leave by that lobe too, as Turquin
+ * has it. */
 static void add_base(struct layering *layering, struct lobe lobe, float metallic, float transmission)
 {
     const struct bsdf_inputs *in = layering->in;
-    const float4 one = grey(1);
-    lobe.f0 = mix(in->f0, in->base, metallic);
-    lobe.f90 = mix(grey(in->f90), one, metallic);
-    apply_iridescence(&lobe, in);
-    float4 weights = albedo_of_specular(layering->albedos, &lobe);
-    float4 single = lobe.f0 * weights[0] + lobe.f90 * weights[1], mean_fresnel = mix(lobe.f0, lobe.f90, 1.0F / 21);
-    float missed = greater(1 - weights[0] - weights[1], 0);
-    float4 multiple = missed * single * mean_fresnel / (1 - mean_fresnel * missed);
-    add_lobe(layering, &lobe, one, single);
+    const float4 one = grey(1), weights = albedo_of_specular(layering->albedos, &lobe);
+    struct reflection dielectric = {0}, metal = {0};
+    if (metallic < 1)
+        dielectric = reflection_of(&lobe, layering, weights, in->f0, in->f90);
+    if (metallic > 0)
+        metal = reflection_of(&lobe, layering, weights, in->base, 1);
+    lobe.f0 = mix(dielectric.f0, metal.f0, metallic);
+    lobe.f90 = mix(dielectric.f90, metal.f90, metallic);
+    float4 total = mix(dielectric.total, metal.total, metallic);
+    add_lobe(layering, &lobe, total / (mix(dielectric.single, metal.single, metallic) + 1e-20F), total);
 
-    /* A tinted reflection takes as much from every colour, as in glTF. A film absorbs nothing. */
-    float4 entered = float4_max(one - single - multiple, grey(0));
+    /* A tinted reflection takes as much from every colour, as in glTF. But what is diffuse gets all that a film leaves.
+     * Of what a rough surface does not reflect, some reaches the base only after one more bounce. */
+    float4 entered = float4_max(one - dielectric.total, grey(0));
     entered = min3(in->f0) < max3(in->f0) ? grey(min3(entered)) : entered;
-    float4 bounced = float4_max(entered + mean_fresnel - one, grey(0));
+    float4 bounced = float4_max(entered + dielectric.mean_fresnel - one, grey(0));
     float opaque = (1 - metallic) * (1 - transmission), through = in->diffuse_transmission;
-    add_diffuse(layering, &lobe,
-                multiple + in->base * (entered - bounced * (one - in->base)) * (opaque * (1 - through)), false);
+    add_diffuse(layering, &lobe, in->base * (entered - bounced * (one - in->base)) * (opaque * (1 - through)), false);
     if (through > 0)
         add_diffuse(layering, &lobe, tint_of(in, in->diffuse_transmission_colour) * entered * (opaque * through), true);
     if (transmission > 0)
-        add_thin_wall(layering, lobe, tint_of(in, in->base) * entered * ((1 - metallic) * transmission));
+        add_thin_wall(layering, lobe, tint_of(in, in->base) * (min3(entered) * (1 - metallic) * transmission));
 }
 
 void bsdf_make(struct bsdf *bsdf, const struct bsdf_inputs *inputs, const struct albedos *albedos)
@@ -165,6 +183,9 @@ void bsdf_make(struct bsdf *bsdf, const struct bsdf_inputs *inputs, const struct
         add_sheen(&layering, lobe);
     if (inputs->anisotropy > 0)
         apply_anisotropy(&lobe, inputs);
+    if (inputs->iridescence > 0)
+        layering.film = iridescence_reflectance(mix(inputs->f0, inputs->base, inputs->metallic), lobe.view[2],
+                                                inputs->iridescence_ior, inputs->iridescence_thickness);
     if (inputs->eta == 0) {
         add_base(&layering, lobe, inputs->metallic, inputs->transmission);
         return;

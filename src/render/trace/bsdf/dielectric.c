@@ -42,7 +42,7 @@ static struct scatter evaluate_refraction(const struct lobe *lobe, float4 light)
     if (!(light[2] > 0 && v_dot_h > 0 && l_dot_h > 0))
         return (struct scatter){0};
     struct ggx_terms terms = ggx_find_terms(lobe->alpha, lobe->view, half, light);
-    return (struct scatter){lobe->colour * (grey(1) - dielectric_reflectance(lobe, v_dot_h)) * terms.unmasked,
+    return (struct scatter){lobe->colour * (1 - max3(dielectric_reflectance(lobe, v_dot_h))) * terms.unmasked,
                             terms.visible * v_dot_h * l_dot_h * lobe->eta * lobe->eta / dot(sum, sum)};
 }
 
