@@ -23,12 +23,14 @@ static int64_t nanoseconds(struct timespec time)
 static uint64_t digest_state(const struct strings *paths, struct timespec start, bool *recent)
 {
     uint64_t digest = 0;
-    int64_t now = nanoseconds(watch_now());
     for (size_t i = 0; i < paths->count; i++) {
         struct stat status = {0};
         stat(paths->items[i], &status);
+        /* A file's time may be finer than the clock of `start`, and so ahead of it. */
+        struct timespec now;
+        clock_gettime(CLOCK_REALTIME, &now);
         int64_t changed = nanoseconds(status.st_ctim);
-        *recent |= changed >= nanoseconds(start) && changed <= now;
+        *recent |= changed >= nanoseconds(start) && changed <= nanoseconds(now);
         digest = (digest + (uint64_t)changed + status.st_ino + (uint64_t)status.st_size) * 1000003;
     }
     return digest;
