@@ -25,7 +25,7 @@ PACKAGES_check := $(PACKAGES_test) clang clang-format clang-tidy libclang-rt-dev
 	groff-base dpkg-dev mypy python3-venv
 PACKAGES_bench := python3-moderngl python3-numpy python3-pil libgl-dev f3d xvfb assimp-testmodels assimp-utils time
 PACKAGES_fuzz := clang libclang-rt-dev
-PACKAGES_pictures := ffmpeg imagemagick openscad python3
+PACKAGES_pictures := ffmpeg imagemagick openscad python3-numpy
 PACKAGES_deb := dpkg-dev
 PACKAGES_wheel := python3
 PACKAGES_debian := debootstrap debian-archive-keyring rsync

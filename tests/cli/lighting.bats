@@ -48,16 +48,17 @@ level() {
 
 @test "white things vanish in a white furnace, whatever their lobes" {
     balls=
-    lobes=('roughness: 0.1' 'roughness: 1' 'metallic: 1, roughness: 0.5' 'ior: 2' 'clearcoat: 1' 'metallic: 1, anisotropy: 1' 'diffuse_transmission: 0.5' 'transmission: 1')
+    lobes=('roughness: 0.1' 'roughness: 1' 'metallic: 1, roughness: 0.5' 'ior: 2' 'clearcoat: 1' 'metallic: 1, anisotropy: 1' 'diffuse_transmission: 0.5' 'transmission: 1'
+        'metallic: 0.5' 'sheen_color: white, sheen_roughness: 0.6')
     for i in "${!lobes[@]}"; do
         balls+="{mesh: sphere, translate: [$i, 0, 0], material: {color: white, ${lobes[i]}}},"
     done
-    put a.yaml 'resolution: 128x16' 'fit: view' 'environment: "#808080"' 'background: environment' 'tone_map: none' "objects: [$balls]"
+    put a.yaml 'resolution: 160x16' 'fit: view' 'environment: "#808080"' 'background: environment' 'tone_map: none' "objects: [$balls]"
     draw a.yaml
-    convert -size 128x16 'xc:#808080' even.png
+    convert -size 160x16 'xc:#808080' even.png
     glshot compare even.png out.png --max-delta 1
     draw a.yaml --background black
-    pixel_is out.png 14 8 128,128,128,255 # the balls are there
+    pixel_is out.png 15 8 128,128,128,255 # the balls are there
 }
 
 @test "occlusion leaves a convex thing alone, and halves the light at the foot of a wall" {

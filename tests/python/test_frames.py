@@ -21,6 +21,28 @@ def test_pixels_are_the_command_lines(draw, models, name):
     assert glshot.compare(frame.color, "theirs.png").mode == "rounding"
 
 
+def test_a_traced_frame_is_the_command_lines(draw, models):
+    command("render", "-q", models / "maps.glb", "-r", 24, "--trace", "--trace-samples", 8, "--no-denoise", "-o", "theirs.png")
+    frame = draw(models / "maps.glb", resolution=24, trace=True, trace_samples=8, denoise=False)
+    assert np.array_equal(frame.color, Image.open("theirs.png").convert("RGBA"))
+    assert glshot.compare(frame.color, "theirs.png").mode == "rounding"
+
+
+def test_a_traced_scene_follows_its_edits(draw):
+    def made(points):
+        scene, mesh = glshot.Scene(), glshot.Mesh(points, FACES)
+        return scene, mesh, scene.add(mesh)
+
+    scene, mesh, thing = made(SQUARE)
+    view = {"camera": {"position": [0, 0, 6]}, "trace": True, "trace_samples": 2}
+    before = draw(scene, **view)
+    mesh.positions = ROOF
+    deformed = draw(scene, **view)
+    assert same(deformed, draw(made(ROOF)[0], **view)) and not same(deformed, before)
+    thing.matrix = moved(0.5)
+    assert not same(draw(scene, **view), deformed)
+
+
 def test_a_mesh_is_as_an_inline_one(draw, tmp_path):
     (tmp_path / "a.yaml").write_text(f"objects: [{{mesh: {{positions: {ROOF.tolist()}, indices: {FACES.ravel().tolist()}}}}}]")
     assert same(draw("a.yaml", channels=ALL), draw(glshot.Mesh(ROOF, FACES), channels=ALL))

@@ -13,7 +13,7 @@ static const struct {
     [ALBEDO_SPECULAR] = {{24, 24, 1, 1}, 256},
     [ALBEDO_ANISOTROPIC] = {{9, 9, 9, 5}, 128},
     [ALBEDO_SHEEN] = {{20, 20, 1, 1}, 256},
-    [ALBEDO_DIELECTRIC] = {{14, 11, 16, 1}, 96},
+    [ALBEDO_DIELECTRIC] = {{18, 14, 24, 1}, 128},
 };
 
 static struct lobe lobe_at(enum albedo_table table, float4 at)

@@ -87,7 +87,7 @@ static void add_dielectric(struct layering *layering, struct lobe lobe, float sh
     lobe.f0 = in->f0;
     lobe.f90 = grey(in->f90);
     apply_iridescence(&lobe, layering);
-    bool smooth = lobe.alpha[0] <= LEAST_ALPHA;
+    bool smooth = lobe.alpha[0] <= LEAST_ALPHA; /* it then loses nothing, and may have no table */
     float scale = smooth ? share : share / albedo_of_dielectric(layering->albedos, &lobe);
     /* Microfacets spread the Fresnel term, so that neither lobe is empty. */
     float4 reflected = mix(dielectric_reflectance(&lobe, lobe.view[2]), grey(in->eta < 1 ? 0.5F : 0.05F),

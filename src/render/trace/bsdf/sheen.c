@@ -1,6 +1,9 @@
 /* KHR_materials_sheen: Conty and Kulla's "Charlie" distribution, with their fit of its masking. */
 #include "render/trace/bsdf/lobe.h"
 
+/* The lobe is wide, and strongest near the horizon. There it is sampled 1 / LEAN times as densely as an even one. */
+#define LEAN 0.2F
+
 static float fitted(float x, float alpha)
 {
     float t = (1 - alpha) * (1 - alpha);
@@ -22,15 +25,14 @@ static struct scatter evaluate(const struct lobe *lobe, float4 light)
     float alpha = lobe->alpha[0], n_dot_v = lobe->view[2], n_dot_h = unit_or(lobe->view + light, light)[2];
     float D = (2 + 1 / alpha) * powf(greater(1 - n_dot_h * n_dot_h, 0), 0.5F / alpha) / (2 * PI);
     float V = 1 / ((1 + lambda(n_dot_v, alpha) + lambda(light[2], alpha)) * 4 * n_dot_v);
-    float density = 1 / (4 * PI * sqrtf(light[2]));
+    float density = 1 / (2 * PI * sqrtf(LEAN * LEAN + 4 * (1 - LEAN) * light[2]));
     return (struct scatter){lobe->colour * (D * lesser(V, light[2]) / density), density};
 }
 
-/* The lobe is wide, and strongest near the horizon. */
 static float4 sample(const struct lobe *lobe, float u, float v)
 {
     (void)lobe;
-    return sampling_at_height((1 - v) * (1 - v), u);
+    return sampling_at_height((1 - v) * (LEAN + (1 - LEAN) * (1 - v)), u);
 }
 
 const struct lobe_kind sheen_lobe = {evaluate, sample};

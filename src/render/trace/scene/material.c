@@ -37,7 +37,8 @@ static void add_albedos(const struct trace_material *material, struct albedos *a
         [ALBEDO_SPECULAR] = true,
         [ALBEDO_ANISOTROPIC] = plain->anisotropy > 0,
         [ALBEDO_SHEEN] = max3(plain->sheen) > 0,
-        [ALBEDO_DIELECTRIC] = material->solid && material->glass,
+        [ALBEDO_DIELECTRIC] = material->solid && material->glass &&
+                              (plain->roughness > 0 || plain->anisotropy > 0 || material->given->specular_glossiness),
     };
     for (enum albedo_table table = 0; table < ALBEDO_TABLES; table++)
         if (needed[table])
