@@ -362,12 +362,17 @@ enum blankness renderer_find_blank(struct renderer *renderer, const struct reque
         return NOT_BLANK;
     const struct graph *graph = is_last_drawn(renderer, &desc) ? &last_driver(renderer)->graph : NULL;
     bool may_be_bare = !drawn || !blank_ruled_out(&desc, drawn, graph), may_be_nan = blank_may_be_nan(&desc, drawn);
+    bool may_be_dark = blank_may_be_dark(&desc, drawn);
     struct request bare;
     struct nan_test nan;
     blank_make_test(request, &desc.view, &bare);
     blank_make_nan_test(request, &desc.view, &nan);
     if (may_be_bare && passes(renderer, &bare))
         return BLANK_BARE;
+    if (may_be_dark) {
+        bare.user = (float[4]){0, 0, 0, 1};
+        return passes(renderer, &bare) ? BLANK_DARK : NOT_BLANK;
+    }
     return may_be_nan && passes(renderer, &nan.request) && nan.found ? BLANK_NAN : NOT_BLANK;
 }
 
@@ -379,6 +384,11 @@ void renderer_warn_blank(const struct scene *scene, enum blankness blankness, co
                       "look for 0 / 0, a uniform left at zero, or sqrt, pow or log of a negative number; --show-nan "
                       "paints NaN",
                       "%s is blank: all that its shaders draw is NaN, which shows as black", what);
+    else if (blankness == BLANK_DARK)
+        warnings_note(
+            warnings, WARNING_NOTHING_SHOWS, IN_FILE(scene->path),
+            "if walls or a sky dome are all round the camera, --hide some, put a light inside, or leave out `trace`",
+            "%s is black: no light reaches what the camera sees", what);
     else if (blankness == BLANK_BARE)
         warnings_note(warnings, WARNING_NOTHING_SHOWS, IN_FILE(scene->path),
                       scene->is_model ? "a flat model may be seen edge-on or from behind: try another --angle; or if "

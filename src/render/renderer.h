@@ -64,7 +64,7 @@ bool renderer_check_finite(struct renderer *renderer, const struct request *requ
 bool renderer_list_shaders(struct renderer *renderer, const struct request *request, bool desktop,
                            struct strings *paths, struct error *err);
 
-enum blankness { NOT_BLANK, BLANK_BARE, BLANK_NAN };
+enum blankness { NOT_BLANK, BLANK_BARE, BLANK_NAN, BLANK_DARK };
 
 /* Whether nothing shows in the picture; see render/inspect/blank.h. `drawn` is optional: the request's frame, which
  * mostly settles it. If not, the request is drawn over another background, and a failure of that counts as not blank.

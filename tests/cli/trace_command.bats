@@ -97,7 +97,16 @@ setup() {
         gives 2 "${case#* }*leave out \`trace\`" glshot render --trace "${case%% *}" -o out.png
     done
     gives 2 'no light to trace' glshot render a --shading wireframe -o out.png
+    put vast.yaml 'objects: [{mesh: cube, scale: 1e13}]'
+    gives 2 'can be traced*scale' glshot render vast.yaml --trace -o out.png
     [ ! -e out.png ]
+}
+
+@test "a picture that no light reaches is incomplete" {
+    put room.yaml 'camera: {position: [0, 0, 1]}' 'objects: [{mesh: {cube: {size: 4}}}]'
+    gives 1 'no light reaches' glshot render room.yaml -r 8 --trace
+    echo 'lights: [{position: [0, 1, 0]}]' >>room.yaml
+    draw room.yaml -r 8 --trace
 }
 
 @test "the tracer's settings are recorded, and do nothing without it" {

@@ -48,6 +48,18 @@ check() {
     check coincident
 }
 
+@test "solids that touch, are open, are in two meshes, are far away or hold the camera absorb what they should" {
+    check media
+}
+
+@test "a lamp counts once in rough glass" {
+    check frosted
+}
+
+@test "only planes that are given clip" {
+    check planes
+}
+
 @test "a room that is seen through its culled walls is lit through them" {
     check cutaway
 }

@@ -169,10 +169,53 @@ def coincident():
 
     tinted = {"attenuation_color": "#808080", "attenuation_distance": 1}
     cases = [[unlit(3, "#00000080"), unlit(7, "white")], [unlit(7, "black"), unlit(3, "white")], [block(3, 0.5, ior=1), unlit(7, "white")],
+             [unlit(7, "black"), unlit(3, "white"), block(3, 2, ior=1)],
              [block(3, 1.5, ior=1), block(4, 0.5, ior=1, **tinted), tilted({"plane": {"size": 9}}, GLOWING, -1)]]
     pictures = draw([from_above(0.5, 8, objects=objects) for objects in cases], "--trace-samples", "4", "--no-denoise")
-    for picture, wanted in zip(pictures, [1 - 128 / 255, 1, 1, 0.2158605 ** (1 / np.cos(0.4))]):
+    for picture, wanted in zip(pictures, [1 - 128 / 255, 1, 1, 1, 0.2158605 ** (1 / np.cos(0.4))]):
         near(picture[..., :3], wanted, 0.003)
+
+
+def box_mesh(*spans):
+    """Closed boxes in one mesh, each between two heights."""
+    corners = [[x, y, z] for span in spans for z in span for y in (-2, 2) for x in (-2, 2)]
+    quads = [(0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5)]
+    return {"positions": corners, "indices": [8 * box + quad[i] for box in range(len(spans)) for quad in quads for i in (0, 1, 2, 0, 2, 3)]}
+
+
+def media():
+    """Each has one unit of tinted glass between the camera and a screen."""
+    tinted = {**GLASS, "ior": 1, "attenuation_color": "#808080", "attenuation_distance": 1}
+
+    def scene(*objects, x=0, z=9):
+        return from_above(0, 4, camera={"position": [x, x, z + x], "target": [x, x, x - 9], "fov": 2}, objects=[
+            {"material": tinted, **each, "translate": np.add(each.get("translate", 0), [x] * 3).tolist()} for each in (*objects, half_screen(-10, 5))])
+
+    halves = [{"mesh": {**box_mesh((0, 1)), "indices": box_mesh((0, 1))["indices"][part]}} for part in (slice(6), slice(6, None))]
+    scenes = [scene({"mesh": box_mesh((0, 0.5), (0.5, 1))}), scene({"mesh": {"plane": {"size": 4}}}), scene(*halves), scene({"mesh": box_mesh((0, 3))}, z=1),
+              scene({"mesh": box_mesh((0, 0.1)), "material": {**tinted, "attenuation_distance": 0.1}}, x=3000)]
+    for picture in draw(scenes, "--trace-samples", "4", "--no-denoise"):
+        near(picture[..., :3], 0.2158605, 0.02)
+
+
+def frosted():
+    """A lamp shows through rough glass as a small sun does."""
+    write_sunny_sky(0, 128, 0)
+    sun = 30000 * (np.pi / 256) ** 2 / np.pi
+    objects = [{"mesh": {"cube": {"size": [9, 9, 0.2]}}, "material": {**GLASS, "roughness": 0.6}}]
+    scene = from_above(0.1, 8, camera={"position": [0, 5, 5], "up": [0, 1, 0], "ortho": 0.1}, objects=objects, light_frame="world")
+    by_sun, by_lamp = draw([{**scene, "environment": "sky.hdr"}, {**scene, "lights": [{"direction": [0, 0, -1], "intensity": sun}]}], "--trace-samples", "2048")
+    near(by_lamp[..., :3].mean() / by_sun[..., :3].mean(), 1, 0.1)
+
+
+def planes():
+    """Neither a vast floor nor an orthographic camera's place cuts anything off."""
+    objects = [{"mesh": {"plane": {"size": 20000}}, "translate": [0, 0, -1], "material": {"unlit": True, "color": "black"}},
+               {"mesh": "cube", "material": {"unlit": True, "color": "white"}}]
+    ball = {"resolution": 32, "ortho": True, "elevation": 15, "zoom": 0.3, "shadow": True, "environment": "none", "background": "white", "objects": [{"mesh": "sphere"}]}
+    cube, shadow = draw([from_above(0, 4, camera={"position": [0, 0, 1], "fov": 20}, objects=objects), ball], "--trace-samples", "64")
+    near(cube[..., :3], 1, 0)
+    assert shadow[21, 15:17, 0].max() < 0.95
 
 
 def cutaway():
@@ -181,9 +224,9 @@ def cutaway():
     assert picture[..., :3].min() > 0.9
 
 
-def write_sunny_sky():
-    radiance = np.full((256, 512), 0.3)
-    radiance[70, 300] = 30000
+def write_sunny_sky(sky, row, column):
+    radiance = np.full((256, 512), sky + 1e-9)
+    radiance[row, column] = 30000
     mantissa, exponent = np.frexp(radiance)
     with open("sky.hdr", "wb") as file:
         file.write(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 256 +X 512\n" + np.stack([mantissa * 256] * 3 + [exponent + 128], -1).astype("uint8").tobytes())
@@ -191,7 +234,7 @@ def write_sunny_sky():
 
 def fireflies():
     """The floor is seen alone, and gets a small sun by way of a mirror and of glass."""
-    write_sunny_sky()
+    write_sunny_sky(0.3, 70, 300)
     objects = [{"mesh": {"cube": {"size": [9, 0.2, 9]}}, "translate": [0, -0.1, 0], "material": {**MATTE, "color": "#808080"}},
                {"mesh": "sphere", "translate": [1.1, 0.5, 0], "material": {"color": "white", "metallic": 1, "roughness": 0}},
                {"mesh": "sphere", "translate": [-1.1, 0.5, 0], "material": GLASS}]

@@ -141,6 +141,12 @@ void blank_make_test(const struct request *request, const struct view *view, str
     test->settings.given |= VIEW_BIT(background) | VIEW_BIT(shadow_strength);
 }
 
+bool blank_may_be_dark(const struct frame_desc *desc, const struct frame *frame)
+{
+    return desc->view.trace && desc->outputs.channels & CHANNEL_BIT(CHANNEL_COLOR) &&
+           (!frame || has_colour(&frame->images[CHANNEL_COLOR], (float[]){0, 0, 0, 1}, UINT8_MAX));
+}
+
 static bool has_own_shader(const struct scene *scene)
 {
     bool any = false;

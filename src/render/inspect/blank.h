@@ -15,6 +15,9 @@ bool blank_ruled_out(const struct frame_desc *desc, const struct frame *frame, c
 /* Makes a request whose drawing succeeds only if nothing shows. It points into itself. `view` has every setting. */
 void blank_make_test(const struct request *request, const struct view *view, struct request *test);
 
+/* Whether it is traced, and may be all black. Light gets everywhere in a rasterised one. `frame` is optional. */
+bool blank_may_be_dark(const struct frame_desc *desc, const struct frame *frame);
+
 /* Whether the frame has only black where a user's shaders have drawn. This is quick, and false of most. `frame` is
  * optional. */
 bool blank_may_be_nan(const struct frame_desc *desc, const struct frame *frame);

@@ -3,7 +3,7 @@
 /* Of a ray's cone, in pixels. The samples of a pixel do the rest of the filtering, so maps stay sharp. */
 #define CONE_WIDTH 0.5F
 
-struct trace_camera trace_camera_make(const struct builtin_state *state, struct size size)
+struct trace_camera trace_camera_make(const struct builtin_state *state, const struct camera *given, struct size size)
 {
     const mat4s *projection = &state->viewpoint.projection;
     mat4s to_scene = matrix_rigid_inverse(glms_mat4_mul(state->viewpoint.view, state->turn));
@@ -16,8 +16,8 @@ struct trace_camera trace_camera_make(const struct builtin_state *state, struct 
         load3(to_scene.raw[3]),
         (float4){2 / (float)size.width, -2 / (float)size.height} / focal,
         ((float4){-1, 1} - centre) / focal,
-        (float)state->viewpoint.near,
-        (float)state->viewpoint.far,
+        camera_gives(given, CAMERA_NEAR) || (orthographic && !given->exact) ? (float)state->viewpoint.near : 0,
+        camera_gives(given, CAMERA_FAR) ? (float)state->viewpoint.far : INFINITY,
         orthographic ? 0.315F * fabsf(projection->m11) : 0,
     };
 }

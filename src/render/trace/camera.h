@@ -13,8 +13,8 @@ struct trace_camera {
     float lent_slope; /* of an orthographic one, for each unit of x or y, as in backdrop.frag; otherwise 0 */
 };
 
-/* `size` is that of the whole picture, as it is enlarged. */
-struct trace_camera trace_camera_make(const struct builtin_state *state, struct size size);
+/* `size` is that of the whole picture, as it is enlarged. Rays need no near or far plane, so only given ones clip. */
+struct trace_camera trace_camera_make(const struct builtin_state *state, const struct camera *given, struct size size);
 
 struct camera_ray {
     struct hit_query query;

@@ -66,8 +66,7 @@ INLINED float4 sampling_circle(float turns)
     float4 x = (float4){0.75F, 0.5F} - turns; /* of the sine, from -0.5 to 0.75 */
     x = float4_select(x > 0.25F, 0.5F - x, float4_select(x < -0.25F, -0.5F - x, x)) * (float4){-2 * PI, 2 * PI};
     float4 s = x * x;
-    return x *
-           (1 + s * (-1.0F / 6 + s * (1.0F / 120 + s * (-1.0F / 5040 + s * (1.0F / 362880 - s * (1.0F / 39916800))))));
+    return x * (1 + s * (-1.0F / 6 + s * (1.0F / 120 + s * (-1.0F / 5040 + s * (1.0F / 362880 - s * 2.5052108e-8F)))));
 }
 
 /* A unit vector with that z. */

@@ -4,15 +4,18 @@
 
 #define OR_RASTERISE "or leave out `trace`"
 
-static bool check_mesh(const struct object *object, const struct mesh *mesh, struct error *err)
+static bool check_part(const struct object *object, const struct part *part, struct error *err)
 {
+    const struct mesh *mesh = &part->surface->mesh;
+    const char *node = object->model->path ? object->model->nodes[part->node].name : NULL;
     struct place place = object->model->path ? IN_FILE(object->model->path) : object->place;
     for (size_t i = 0; i < mesh->range_count; i++) {
         if (mesh->ranges[i].mode <= DRAW_FAN || !mesh->ranges[i].count)
             continue;
         error_at(err, place, "%s have no surface, so they cannot be traced",
                  mesh->ranges[i].mode == DRAW_LINES ? "lines" : "points");
-        return error_hint(err, "leave their nodes out with --hide, " OR_RASTERISE);
+        return node && *node ? error_hint(err, "they are in the node `%s`: give that to --hide, " OR_RASTERISE, node)
+                             : error_hint(err, "remove them, " OR_RASTERISE);
     }
     if (mesh->points && mesh->kind != MESH_FULLSCREEN)
         return true;
@@ -38,7 +41,7 @@ static bool check_object(const struct setup_object *given, struct error *err)
         return error_hint(err, "choose `lit` or `clay`, " OR_RASTERISE);
     }
     for (size_t i = 0; i < object->model->part_count; i++)
-        if (!check_mesh(object, &object->model->parts[i].surface->mesh, err))
+        if (!check_part(object, &object->model->parts[i], err))
             return false;
     return true;
 }
@@ -53,4 +56,14 @@ bool support_check(const struct setup *setup, struct error *err)
         return true;
     error_at(err, passes->items->place, "a scene with passes cannot be traced, since only a GL driver can run those");
     return error_hint(err, "save what they draw with --pass, and give the files as maps, " OR_RASTERISE);
+}
+
+bool support_check_size(const struct setup *setup, const struct extent *extent, struct error *err)
+{
+    const double least = 1e-10, most = 1e10;
+    if (extent->radius >= least && extent->radius <= most)
+        return true;
+    error_at(err, IN_FILE(setup->scene->path),
+             "the objects reach %g from their middle, and only %g to %g can be traced", extent->radius, least, most);
+    return error_hint(err, "give them a `scale`, " OR_RASTERISE);
 }

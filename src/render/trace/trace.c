@@ -2,13 +2,14 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/system/machine.h"
 #include "render/graph/graph.h"
 #include "render/steps/objects.h"
 #include "render/trace/film/denoise.h"
 #include "render/trace/film/resolve.h"
+#include "render/trace/paths/media.h"
+#include "render/trace/support.h"
 
 /* A larger window is traced in bands, which overlap by what their pixels depend on. */
 enum { FILM_PIXELS = 1 << 20, MARGIN = FILM_REACH + DENOISE_REACH };
@@ -141,7 +142,8 @@ static bool run(struct graph *graph, struct graph_step *step, struct frame *fram
     const struct view *view = &graph->posing.view;
     const struct builtin_state state = graph_step_state(graph, step);
     struct image *image = &frame->images[CHANNEL_COLOR];
-    if (!trace_maps_load(&tracer->maps, graph->threads, err) || !pose(graph, step, frame, err) ||
+    if (!support_check_size(graph->plan->setup, state.extent, err) ||
+        !trace_maps_load(&tracer->maps, graph->threads, err) || !pose(graph, step, frame, err) ||
         !image_allocate(image, step->fitted.width, step->fitted.height, step->desc.image_format, err))
         return false;
     image->opaque = step->fitted.opaque;
@@ -152,10 +154,12 @@ static bool run(struct graph *graph, struct graph_step *step, struct frame *fram
     struct size size = {state.size.width * scale, state.size.height * scale};
     vec4s background = view->background.environment ? (vec4s){{0, 0, 0, 1}} : view_linear_background(view);
     struct film_request tracing = {&tracer->world,
-                                   trace_camera_make(&state, size),
+                                   trace_camera_make(&state, &graph->posing.framing.camera, size),
                                    {background.x, background.y, background.z, background.w},
                                    view->trace_samples,
                                    graph->threads};
+    tracer->world.around_camera =
+        tracing.camera.lent_slope > 0 ? NULL : media_find_around(&tracer->world.geometry, tracing.camera.eye);
     struct resolve_request resolving = {view,           &tracer->world.ground,    linear, size, state.viewpoint.fade,
                                         .image = image, .threads = graph->threads};
     trace_bands(graph, &tracing, &resolving,

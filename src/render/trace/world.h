@@ -22,8 +22,9 @@ struct world {
     struct emitters emitters;
     float emitter_chance; /* that a point samples them */
     struct ground ground;
-    bool shows_environment; /* as the background */
-    float exposure;         /* a factor */
+    const struct trace_material *around_camera; /* optional: a solid that the camera is in */
+    bool shows_environment;                     /* as the background */
+    float exposure;                             /* a factor */
 
     /* The most exposed light that one path may bring after a wide lobe and one more, and after any lobe. What is
      * brighter than that is too rare to settle, and would show as a firefly. */

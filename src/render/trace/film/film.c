@@ -121,7 +121,7 @@ static void sample_block(void *user, size_t block)
             pixel->need = find_need(pixel, round->request->background);
         }
     }
-    size_t done = round->done += added;
+    size_t done = atomic_fetch_add(&round->done, added) + added;
     if (added && round->progress.report && pthread_equal(pthread_self(), round->caller))
         round->progress.report(progress_part(round->progress, (double)done / (double)round->total, 0).before);
 }

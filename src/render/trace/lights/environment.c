@@ -15,7 +15,7 @@ static const float4 *interleave(const struct panorama *panorama, const struct pa
     for (int y = 0; y <= height; y++) {
         for (int x = 0; x <= width; x++, next++) {
             for (int c = 0; c < 3; c++)
-                (*next)[c] = panorama_row(panorama, c, y)[x % width];
+                (*next)[c] = panorama_row(panorama, c, y)[x < width ? x : 0];
             if (patches->rows && x < width && y < height)
                 (*next)[3] = distribution_chance(&patches->of_rows, (uint32_t)y) *
                              distribution_chance(&patches->rows[y], (uint32_t)x);

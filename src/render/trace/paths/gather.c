@@ -20,7 +20,7 @@ static float4 weigh_light(const struct vertex *vertex, const struct branch *bran
     const struct lobe *lobe = branch->lobe;
     float4 horizon = vertex_horizon(vertex, lobe->transmits);
     float height = dot(horizon, light->direction);
-    if (height <= 0 || branch->straight)
+    if (height <= 0 || !(source == SOURCE_LAMP ? branch->takes_lamps : branch->samples_lights))
         return grey(0);
     if (source == SOURCE_LAMP) {
         struct lobe wider = *lobe;
@@ -28,8 +28,6 @@ static float4 weigh_light(const struct vertex *vertex, const struct branch *bran
             wider.alpha[i] = greater(wider.alpha[i], LEAST_ALPHA_FOR_LAMPS);
         return branch->throughput * weigh_direction(branch, &wider, light->direction, INFINITY);
     }
-    if (!branch->samples_lights)
-        return grey(0);
     float4 weight = weigh_direction(branch, lobe, light->direction, light->density) +
                     weigh_direction(branch, lobe, light->direction - horizon * (2 * height), light->density);
     if (source == SOURCE_ENVIRONMENT && branch->history == HISTORY_THROUGH)
@@ -40,7 +38,7 @@ static float4 weigh_light(const struct vertex *vertex, const struct branch *bran
 /* A narrow lobe sees what glass really shows, so glass blocks its light samples. But it can never meet a lamp. */
 static bool sees_through_glass(const struct branch *branch, enum light_source source)
 {
-    return branch->wide || (source == SOURCE_LAMP && !branch->lobe->transmits);
+    return branch->wide || (source == SOURCE_LAMP && branch->has_lamps);
 }
 
 /* For the branches on one side of the surface. */

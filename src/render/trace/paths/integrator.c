@@ -19,10 +19,12 @@ static void show_background(const struct sample *sample, const struct path *path
     estimate->background[3] += share;
     if (world->shows_environment)
         estimate->background += backdrop_light(world, sample->camera.backdrop) * (share * world->exposure);
+    struct ray ray = path->query.ray;
+    ray.near =
+        sample->camera.viewer[3] == 0 ? -INFINITY : 0; /* part of an orthographic camera may be below the ground */
     for (uint32_t i = 0; world->ground.strength > 0 && i < SHADOW_RAYS; i++) {
         float4 numbers = sampling_sobol(sampling_index(sample->number * SHADOW_RAYS + i), path->seed);
-        estimate->layers[LAYER_SHADOW] +=
-            grey(share / SHADOW_RAYS * shadow_on_ground(world, &path->query.ray, numbers, true));
+        estimate->layers[LAYER_SHADOW] += grey(share / SHADOW_RAYS * shadow_on_ground(world, &ray, numbers, true));
     }
 }
 
@@ -137,5 +139,13 @@ static void follow(const struct sample *sample, struct path *path)
 
 void integrator_trace(const struct sample *sample, uint32_t seed)
 {
-    follow(sample, &(struct path){sample->camera.query, grey(1), .seed = seed, .layer = LAYER_SHARP});
+    const struct trace_material *around = sample->world->around_camera;
+    struct path path = {
+        sample->camera.query, grey(1), {{around}, .count = around != NULL}, .seed = seed, .layer = LAYER_SHARP};
+    if (around) { /* it is as if that glass covered the picture */
+        path.query.culls = false;
+        path.history = HISTORY_THROUGH;
+        sample->estimate->lit[3] += 1;
+    }
+    follow(sample, &path);
 }

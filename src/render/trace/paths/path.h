@@ -24,6 +24,7 @@ struct path {
     bool has_layer; /* until then, that is LAYER_SHARP */
     bool wide;      /* it has had a wide lobe, so it takes glass not to bend light, and other lobes to be wide too */
     bool indirect;  /* and another lobe since */
+    bool has_lamps; /* it has taken their light through whatever glass lies ahead */
     bool dispersed; /* it has one wavelength */
 };
 

@@ -25,16 +25,15 @@ static float4 spectrum_colour(const struct sample *sample)
 static bool cross_solids(const struct intersection *at, struct media *media)
 {
     const struct geometry *geometry = &at->sample->world->geometry;
-    const struct trace_material *before = media_current(media);
     media_cross(media, at->material, at->point->front);
     for (const struct ray_hit *hit = at->hit + 1; at->material->glass && hit < at->hits->items + at->hits->count; hit++)
         if (hit_material(geometry, hit)->solid)
             media_cross(media, hit_material(geometry, hit), hit_is_front(geometry, hit, at->path->query.ray.direction));
-    return media_current(media) != before;
+    return !media_are_same(media, &at->path->media);
 }
 
 /* `eta` is 0 unless it refracts. */
-static void make_bsdf(const struct intersection *at, float eta, struct bsdf *bsdf)
+static void make_bsdf(const struct intersection *at, bool solid, float eta, struct bsdf *bsdf)
 {
     const struct path *path = at->path;
     struct bsdf_inputs inputs;
@@ -43,6 +42,7 @@ static void make_bsdf(const struct intersection *at, float eta, struct bsdf *bsd
         inputs.eta = 0;
         inputs.ior = 1;
     }
+    inputs.solid = solid;
     inputs.least_alpha = path->wide && !at->material->glass ? WIDE_ALPHA : LEAST_ALPHA;
     bsdf_make(bsdf, &inputs, &at->sample->world->albedos);
     if (path->has_layer)
@@ -51,8 +51,9 @@ static void make_bsdf(const struct intersection *at, float eta, struct bsdf *bsd
     at->sample->estimate->surface_weight += mean3(at->throughput);
 }
 
-INLINED struct branch make_branch(const struct intersection *at, const struct lobe *lobe, bool disperses)
+INLINED struct branch make_branch(const struct vertex *vertex, const struct lobe *lobe, bool disperses)
 {
+    const struct intersection *at = vertex->at;
     const struct path *path = at->path;
     float alpha = greater(lobe->alpha[0], lobe->alpha[1]);
     bool of_glass = at->material->glass && !lobe->diffuse && (lobe->transmits || lobe->eta != 0 || alpha < WIDE_ALPHA);
@@ -69,10 +70,14 @@ INLINED struct branch make_branch(const struct intersection *at, const struct lo
     branch.has_layer = path->has_layer || alpha > SHARP_ALPHA || branch.dispersed;
     branch.wide = path->wide || (alpha >= WIDE_ALPHA && !of_glass);
     branch.straight = path->wide && lobe_is_clear(lobe);
-    branch.samples_lights = alpha > SHARP_ALPHA && !branch.straight;
-    float faint = path->wide    ? FAINT_INDIRECT
-                  : branch.wide ? FAINT_WIDE
-                                : lesser(FAINT_NARROW * (1 + (float)path->bounces / 2), FAINT_INDIRECT);
+    /* What leads into glass finds its lights where it comes out, unless they are inside. */
+    bool enclosed = lobe->eta != 0 && (lobe->transmits ? vertex->beyond.count : path->media.count);
+    branch.samples_lights =
+        alpha > SHARP_ALPHA && !branch.straight && (!enclosed || at->sample->world->emitter_chance > 0);
+    branch.takes_lamps = !branch.straight && !(lobe_is_clear(lobe) && path->has_lamps);
+    branch.has_lamps = lobe_is_clear(lobe) ? path->has_lamps : !enclosed;
+    float narrow = FAINT_NARROW * (1 + (float)path->bounces * (alpha < WIDE_ALPHA ? 0.5F : 8));
+    float faint = path->wide ? FAINT_INDIRECT : branch.wide ? FAINT_WIDE : lesser(narrow, FAINT_INDIRECT);
     branch.chance = path->bounces < MOST_BOUNCES ? lesser(max3(branch.throughput * lobe->albedo) / faint, 1) : 0;
     return branch;
 }
@@ -97,8 +102,8 @@ static bool take_branch(const struct vertex *vertex, const struct branch *branch
     direction = unit_or(direction - horizon * (2 * lesser(dot(horizon, direction), 0)), horizon);
     out->query = (struct hit_query){vertex_ray(vertex, direction, lobe->transmits, INFINITY),
                                     out->query.width + out->query.spread * at->hit->distance,
-                                    out->query.spread + lesser(lobe->alpha[1], WIDE_SPREAD),
-                                    .cutaway = branch->wide ? out->cutaway : NULL};
+                                    out->query.spread + lesser(lobe->alpha[1], WIDE_SPREAD), .blurred = branch->wide,
+                                    branch->wide ? out->cutaway : NULL};
     out->throughput = branch->throughput * scatter.weight / branch->chance;
     out->density = branch->samples_lights ? scatter.density * branch->chance : 0;
     out->history = branch->history;
@@ -107,6 +112,7 @@ static bool take_branch(const struct vertex *vertex, const struct branch *branch
     out->indirect = out->wide;
     out->wide = branch->wide;
     out->dispersed = branch->dispersed;
+    out->has_lamps = branch->has_lamps;
     return scatter.density > 0 && max3(scatter.weight) > 0;
 }
 
@@ -127,14 +133,17 @@ int scatter_path(const struct intersection *at, struct path out[MOST_LOBES])
 {
     const struct path *path = at->path;
     const struct trace_material *material = at->material;
-    /* Inside a solid, no ray may start beyond its wall. */
-    bool inside = material->solid && path->media.count, refracts = material->solid && material->glass && !path->wide;
-    struct vertex vertex; /* most of its branches are never used, so it is not zeroed */
+    const struct geometry *geometry = &at->sample->world->geometry;
+    bool solid = material->solid && media_is_boundary(&path->media, geometry, material, at->point->front,
+                                                      &path->query.ray, at->hits->before);
+    bool refracts = solid && material->glass && !path->wide;
+    bool inside = solid && path->media.count; /* so no ray may start beyond the wall */
+    struct vertex vertex;                     /* most of its branches are never used, so it is not zeroed */
     vertex.at = at;
     vertex.horizon = inside ? at->point->plane : at->point->normal;
     vertex.bulge = inside ? grey(0) : at->point->bulge;
     vertex.beyond = path->media;
-    if (material->solid && !cross_solids(at, &vertex.beyond) && refracts) { /* this face lies within another solid */
+    if (solid && !cross_solids(at, &vertex.beyond) && refracts) { /* this face lies within another solid */
         *out = *path;
         out->media = vertex.beyond;
         out->throughput = at->throughput;
@@ -145,10 +154,13 @@ int scatter_path(const struct intersection *at, struct path out[MOST_LOBES])
     bool disperses = refracts && (media_disperse(&path->media) || media_disperse(&vertex.beyond));
     float shift = spectrum_shift(at->sample);
     struct bsdf bsdf;
-    make_bsdf(at, refracts ? media_ior(&vertex.beyond, shift) / media_ior(&path->media, shift) : 0, &bsdf);
+    make_bsdf(at, solid, refracts ? media_ior(&vertex.beyond, shift) / media_ior(&path->media, shift) : 0, &bsdf);
     vertex.branch_count = bsdf.count;
-    for (int i = 0; i < bsdf.count; i++)
-        vertex.branches[i] = make_branch(at, &bsdf.lobes[i], disperses);
+    for (int i = 0; i < bsdf.count; i++) {
+        vertex.branches[i] = make_branch(&vertex, &bsdf.lobes[i], disperses);
+        if (material->solid && !solid && bsdf.lobes[i].transmits)
+            vertex.branches[i].throughput *= media_wall_transmittance(geometry, at->hit);
+    }
     float4 numbers = sampling_sobol(at->sample->index, path->seed);
     gather_light(&vertex, numbers[0], numbers[1]);
     return take_branches(&vertex, numbers[3], numbers[2], out);

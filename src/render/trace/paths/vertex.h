@@ -10,10 +10,11 @@ struct branch {
     /* These become the path's. */
     enum history history;
     enum layer layer;
-    bool has_layer, wide, dispersed;
+    bool has_layer, wide, dispersed, has_lamps;
 
     bool straight;       /* it goes through glass unbent */
     bool samples_lights; /* other than lamps */
+    bool takes_lamps;
 };
 
 struct vertex {

@@ -1,8 +1,7 @@
 #include "render/trace/scene/hit.h"
 
-/* Rounding, as a share of a coordinate's size, and of a triangle's. */
-#define COORDINATE_ERROR 2e-6F
-#define TRIANGLE_ERROR 5e-7F
+/* A few roundings, as a share of a coordinate or of a distance. */
+#define ROUNDING 5e-7F
 
 INLINED const uint32_t *corners_of(const struct trace_mesh *mesh, const struct ray_hit *hit)
 {
@@ -104,9 +103,9 @@ void hit_describe(const struct geometry *geometry, const struct ray_hit *hit, fl
     out->normal = out->plane = facing ? plane : -plane;
     out->front = facing != instance->mirrored;
     out->tangent = out->bitangent = out->bulge = grey(0);
-    out->clearance =
-        COORDINATE_ERROR * dot(float4_abs(plane), float4_abs(points[0]) + float4_abs(instance->matrix[3])) +
-        TRIANGLE_ERROR * dot(grey(1), float4_abs(first) + float4_abs(second));
+    float4 sides = float4_abs(first) + float4_abs(second),
+           reach = float4_max(float4_abs(points[0]), float4_abs(instance->matrix[3]));
+    out->clearance = ROUNDING * dot(float4_abs(plane) + grey(0.01F), reach + sides);
     find_place(instance->mesh, hit, 2 * width * width / (dot(across, plane) + 1e-37F), out);
     float side = 1;
     if (instance->mesh->normals)
@@ -181,13 +180,17 @@ static uint64_t rank_of(const struct geometry *geometry, const struct ray_hit *h
     return (uint64_t)(material->glass ? 2 : !material->has_holes) << 32 | (uint32_t)~hit->instance;
 }
 
-/* Each instance counts once, so a ray through an edge meets only one of its triangles. */
+/* Each instance counts once, so a ray through an edge meets only one of its triangles. But solids may touch
+ * within one, so there each side counts. */
 static bool add_coincident(void *user, const struct ray_hit *hit)
 {
     struct search *search = user;
     struct hits *hits = search->hits;
     for (int i = 0; i < hits->count; i++)
-        if (hits->items[i].instance == hit->instance)
+        if (hits->items[i].instance == hit->instance &&
+            (!hit_material(search->geometry, hit)->solid || hits->items[i].triangle == hit->triangle ||
+             hit_is_front(search->geometry, hit, search->direction) ==
+                 hit_is_front(search->geometry, &hits->items[i], search->direction)))
             return false;
     if (hits->count == MOST_COINCIDENT || !is_there(search, hit))
         return false;
@@ -214,18 +217,18 @@ bool hits_find(const struct geometry *geometry, const struct hit_query *query, s
             break;
     }
     const struct ray_hit nearest = *hit;
-    float margin = 2 * out->first.clearance / greater(-dot(out->first.plane, ray->direction), 0.05F) +
-                   TRIANGLE_ERROR * nearest.distance;
+    float margin =
+        2 * out->first.clearance / greater(-dot(out->first.plane, ray->direction), 0.05F) + ROUNDING * nearest.distance;
     out->count = 1;
     out->past_culled = search.culled_at < nearest.distance - margin;
+    out->before = greater(nearest.distance - margin, ray->near);
     out->beyond = nearest.distance + margin;
     const struct trace_material *material = hit_material(geometry, hit);
-    if (geometry->instance_count == 1 || !(query->culls || material->glass || geometry->has_holes))
+    if (!material->solid &&
+        (geometry->instance_count == 1 || (query->blurred && !material->glass && !geometry->has_holes)))
         return true;
-    hierarchy_occludes(
-        geometry->hierarchy,
-        &(struct ray){ray->origin, ray->direction, greater(nearest.distance - margin, ray->near), out->beyond},
-        add_coincident, &search);
+    hierarchy_occludes(geometry->hierarchy, &(struct ray){ray->origin, ray->direction, out->before, out->beyond},
+                       add_coincident, &search);
     if (hit->instance != nearest.instance)
         hit_describe(geometry, hit, ray->direction, query->width + query->spread * hit->distance, &out->first);
     return true;

@@ -25,8 +25,8 @@ enum { MOST_COINCIDENT = 6 };
 struct hits {
     struct ray_hit items[MOST_COINCIDENT];
     int count;
-    float beyond;     /* where the ray goes on */
-    bool past_culled; /* it has come through a face that the camera culls */
+    float before, beyond; /* the distances between which they lie */
+    bool past_culled;     /* it has come through a face that the camera culls */
     struct surface_point first;
 };
 
@@ -34,6 +34,7 @@ struct hit_query {
     struct ray ray;      /* its direction has unit length */
     float width, spread; /* of its cone: at its origin, and more for each unit of distance */
     bool culls;          /* as the camera's do */
+    bool blurred;        /* so the order of opaque surfaces in one plane would not show */
     /* Optional: the camera's place, or with a fourth lane of 0 the direction to it. The ray then leaves by the front of
      * any face that is culled from there, as if a room's near walls had been cut away. */
     const float4 *cutaway;

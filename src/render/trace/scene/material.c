@@ -15,7 +15,6 @@ static struct bsdf_inputs plain_inputs(const struct trace_material *material)
         .roughness = (float)given->roughness,
         .transmission = material->glass ? (float)given->transmission : 0,
         .ior = trace_material_ior(material),
-        .solid = material->solid,
         .diffuse_transmission = (float)given->diffuse_transmission,
         .diffuse_transmission_colour = load3(given->diffuse_transmission_color),
         .sheen = load3(given->sheen_color),
