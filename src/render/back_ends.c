@@ -20,9 +20,9 @@ const struct back_end *back_ends_choose(const struct plan *plan, const struct gp
     return &forward_back_end;
 }
 
-bool back_ends_check(const struct plan *plan, struct error *err)
+bool back_ends_check(struct plan *plan, struct error *err)
 {
-    return !plan_is_traced(plan) || support_check(plan->setup, err);
+    return !plan_is_traced(plan) || support_check(plan->setup, &plan->warnings, err);
 }
 
 bool back_ends_choose_alike(const struct gpu_info *a, const struct gpu_info *b)

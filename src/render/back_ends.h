@@ -4,7 +4,7 @@
 #include "render/graph/graph.h"
 
 /* Fails if the setup asks for one that cannot draw it. The plan need have no steps yet. */
-bool back_ends_check(const struct plan *plan, struct error *err);
+bool back_ends_check(struct plan *plan, struct error *err);
 
 /* The one that is quickest for this plan on that driver. If the picture is traced, it draws the other channels. */
 const struct back_end *back_ends_choose(const struct plan *plan, const struct gpu_info *gpu);

@@ -102,6 +102,14 @@ setup() {
     [ ! -e out.png ]
 }
 
+@test "lines beside surfaces are left out, and the picture is incomplete" {
+    put both.obj 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'f 1 2 3' 'l 1 2'
+    head -4 both.obj >face.obj
+    gives 1 'lines have no surface' glshot render both.obj -r 16 --trace
+    draw face.obj -r 16 --trace
+    same out.png both.png
+}
+
 @test "a picture that no light reaches is incomplete" {
     put room.yaml 'camera: {position: [0, 0, 1]}' 'objects: [{mesh: {cube: {size: 4}}}]'
     gives 1 'no light reaches' glshot render room.yaml -r 8 --trace

@@ -28,6 +28,10 @@ check() {
     check ground
 }
 
+@test "no face shades itself, whatever its size, shape and place" {
+    check acne
+}
+
 @test "a coarse mesh casts no facets of shadow on itself" {
     check coarse_mesh
 }

@@ -123,6 +123,20 @@ def ground():
     near(picture[outside][:, 0], 1 - 0.96 * (1 + x * x + y * y)[outside] ** -1.5, 0.02)
 
 
+def acne():
+    """A convex thing shows just its colour in even light, unless its rays meet the faces that they leave."""
+    random = np.random.default_rng(1)
+    scenes = []
+    for _ in range(24):
+        size = 10 ** random.uniform(-4, 4)
+        place = (random.normal(size=3) * size * 10 ** random.uniform(-1, 3)).tolist()
+        turn = {"axis": random.normal(size=3).tolist(), "degrees": random.choice([0, random.uniform(0, 360)])}
+        thing = {"mesh": "cube", "scale": (size * 10 ** random.uniform(0, 2.5, 3)).tolist(), "rotate": turn, "translate": place, "material": {**MATTE, "color": "#808080"}}
+        scenes.append({"resolution": 8, "environment": "#fff", "background": "transparent", "zoom": 3, "objects": [thing]})
+    for picture in draw(scenes, "--trace-samples", "64", "--no-denoise"):
+        near(picture[picture[..., 3] > 0][:, :3], 0.2158605, 0.0005)
+
+
 def coarse_mesh():
     """Where its normals face the lamp, a coarse ball is as bright as the rasteriser has it, which knows no shadows."""
     scene = from_above(1, 48, lights=[{"direction": [-1, -0.3, -0.2]}], objects=[{"mesh": {"sphere": {"slices": 8}}, "material": MATTE}])
