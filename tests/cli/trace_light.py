@@ -48,7 +48,8 @@ def furnace():
     materials = LOBES + [{"diffuse_transmission": 0.5}] + clear
     scenes = [from_above(1, 16, environment="#fff", background="environment" if material in clear else "black",
                          objects=[{"mesh": "sphere", "material": {"color": "white", **material}}]) for material in materials]
-    scenes.append(from_above(0.5, 16, environment="#fff", objects=[{"mesh": "torus", "material": MATTE}, {"mesh": {"sphere": {"radius": 0.3, "slices": 5}}, "material": MATTE}]))
+    scenes.append(from_above(0.5, 16, environment="#fff", objects=[
+        {"mesh": "torus", "material": MATTE}, {"mesh": {"sphere": {"radius": 0.3, "slices": 5}}, "material": MATTE}]))
     for picture in draw(scenes, "--trace-samples", "256"):
         inside = picture[disc(16, 0.85)][:, :3]
         near(inside.mean(0), 1, 0.01)
@@ -70,7 +71,8 @@ def slab():
     cases = [(0, 1.5, 1), (60, 1.5, 1), (30, 2.4, 1), (45, 1.5, 0.2158605)]
     scenes = [from_above(0.8, objects=[half_screen(0, 4), {
         "mesh": {"cube": {"size": [6, 6, 0.4]}}, "rotate": {"axis": [0, 1, 0], "degrees": -degrees},
-        "material": {**GLASS, "ior": ior, "attenuation_color": "#808080" if left < 1 else "white", "attenuation_distance": 1}}]) for degrees, ior, left in cases]
+        "material": {**GLASS, "ior": ior, "attenuation_color": "#808080" if left < 1 else "white", "attenuation_distance": 1}}])
+        for degrees, ior, left in cases]
     for (degrees, ior, left), picture in zip(cases, draw(scenes, "--trace-samples", "64", "--no-denoise")):
         reflected, inner = fresnel(np.radians(degrees), ior)
         kept = left ** (0.4 / np.cos(inner))
@@ -131,7 +133,8 @@ def acne():
         size = 10 ** random.uniform(-4, 4)
         place = (random.normal(size=3) * size * 10 ** random.uniform(-1, 3)).tolist()
         turn = {"axis": random.normal(size=3).tolist(), "degrees": random.choice([0, random.uniform(0, 360)])}
-        thing = {"mesh": "cube", "scale": (size * 10 ** random.uniform(0, 2.5, 3)).tolist(), "rotate": turn, "translate": place, "material": {**MATTE, "color": "#808080"}}
+        thing = {"mesh": "cube", "scale": (size * 10 ** random.uniform(0, 2.5, 3)).tolist(), "rotate": turn, "translate": place,
+                 "material": {**MATTE, "color": "#808080"}}
         scenes.append({"resolution": 8, "environment": "#fff", "background": "transparent", "zoom": 3, "objects": [thing]})
     for picture in draw(scenes, "--trace-samples", "64", "--no-denoise"):
         near(picture[picture[..., 3] > 0][:, :3], 0.2158605, 0.0005)
@@ -156,7 +159,8 @@ def convex():
 
 def tone_maps():
     squares = [{"mesh": {"plane": {"size": 1}}, "translate": [i - 1.5, 0, 0], "material": {**GLOWING, "emissive": colour}}
-               for i, colour in enumerate(["#202020", "#803010", "#30c0ff"])] + [{"mesh": {"plane": {"size": 1}}, "translate": [1.5, 0, 0], "material": {"unlit": True, "color": "#e08020"}}]
+               for i, colour in enumerate(["#202020", "#803010", "#30c0ff"])]
+    squares.append({"mesh": {"plane": {"size": 1}}, "translate": [1.5, 0, 0], "material": {"unlit": True, "color": "#e08020"}})
     scenes = [from_above(1, "4x1", objects=squares, tone_map=name, exposure=1.5) for name in ("neutral", "aces", "agx", "none")]
     near(draw(scenes, kind="png"), np.array(draw([{**scene, "trace": False} for scene in scenes], kind="png")), 1)
 
@@ -226,7 +230,8 @@ def planes():
     """Neither a vast floor nor an orthographic camera's place cuts anything off."""
     objects = [{"mesh": {"plane": {"size": 20000}}, "translate": [0, 0, -1], "material": {"unlit": True, "color": "black"}},
                {"mesh": "cube", "material": {"unlit": True, "color": "white"}}]
-    ball = {"resolution": 32, "ortho": True, "elevation": 15, "zoom": 0.3, "shadow": True, "environment": "none", "background": "white", "objects": [{"mesh": "sphere"}]}
+    ball = {"resolution": 32, "ortho": True, "elevation": 15, "zoom": 0.3, "shadow": True, "environment": "none", "background": "white",
+            "objects": [{"mesh": "sphere"}]}
     cube, shadow = draw([from_above(0, 4, camera={"position": [0, 0, 1], "fov": 20}, objects=objects), ball], "--trace-samples", "64")
     near(cube[..., :3], 1, 0)
     assert shadow[21, 15:17, 0].max() < 0.95
@@ -261,7 +266,8 @@ def fireflies():
 def denoising():
     """A chequered floor in the soft shadow of a ball. Its squares are two pixels wide."""
     Image.fromarray((np.indices((20, 20)).sum(0) % 2 * 150 + 70).astype("uint8")).resize((320, 320), 0).save("squares.png")
-    objects = [{"mesh": {"plane": {"size": 2}}, "material": {**MATTE, "color_map": "squares.png"}}, {"mesh": "sphere", "translate": [0.4, 0.4, 0.5], "material": MATTE}]
+    objects = [{"mesh": {"plane": {"size": 2}}, "material": {**MATTE, "color_map": "squares.png"}},
+               {"mesh": "sphere", "translate": [0.4, 0.4, 0.5], "material": MATTE}]
     scene = from_above(2, 40, environment="studio", objects=objects)
     settled, raw, filtered, default = map(levels, draw([{**scene, "trace_samples": 512, "denoise": False}, {**scene, "trace_samples": 16, "denoise": False},
                                                         {**scene, "trace_samples": 16}, scene]))
@@ -281,8 +287,8 @@ def instances():
     """So many that they share one mesh. Some are mirrored, and one is squashed flat. They are dark, so as not to light each other."""
     objects = [{"mesh": "sphere", "cull": "back", "scale": [(-1) ** i, 0.8, float(i > 0)], "translate": [i % 20 - 9.5, i // 20 - 9.5, 0],
                 "material": {**MATTE, "color": "#202020"}} for i in range(400)]
-    scene = from_above(0, 40, camera={"position": [-7.5, -7.5, 9], "target": [-7.5, -7.5, 0], "ortho": 5}, lights=[{"direction": [-1, -1, -2], "intensity": 70, "shadows": False}],
-                       objects=objects)
+    scene = from_above(0, 40, camera={"position": [-7.5, -7.5, 9], "target": [-7.5, -7.5, 0], "ortho": 5},
+                       lights=[{"direction": [-1, -1, -2], "intensity": 70, "shadows": False}], objects=objects)
     traced, rasterised = draw([scene, {**scene, "trace": False, "supersample": 4}])
     assert traced.mean() > 0.2 and np.abs(traced - rasterised).mean() < 0.03, np.abs(traced - rasterised).mean()
 
