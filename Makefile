@@ -21,8 +21,8 @@ PACKAGES := gcc libc6-dev pkg-config libegl-dev libgl-dev libgles-dev libegl-mes
 PACKAGES += libembree-dev libocct-data-exchange-dev
 PACKAGES_test := libcmocka-dev bats libosmesa6 pngcheck ffmpeg imagemagick jq parallel libxml2-utils procps bsdutils locales \
 	python3-jsonschema python3-yaml cmake python3-pytest python3-pytest-xdist python3-numpy python3-pil glslang-tools git git-lfs strace
-PACKAGES_check := $(PACKAGES_test) clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 chromium zsh fish \
-	groff-base dpkg-dev mypy python3-venv
+PACKAGES_check := $(PACKAGES_test) clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 chromium firefox-esr \
+	zsh fish groff-base dpkg-dev mypy python3-venv
 PACKAGES_bench := python3-moderngl python3-numpy python3-pil libgl-dev f3d xvfb assimp-testmodels assimp-utils time
 PACKAGES_fuzz := clang libclang-rt-dev
 PACKAGES_pictures := ffmpeg imagemagick openscad python3-numpy

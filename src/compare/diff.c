@@ -1,7 +1,9 @@
 #include "compare/diff.h"
 
+#include <string.h>
+
 #include "base/system/vector.h"
-#include "compare/levels.h"
+#include "compare/range.h"
 
 static const uint8_t fault[4] = {230, 20, 30, 255};
 
@@ -34,13 +36,47 @@ bool diff_draw(const struct image *expected, const struct comparison *comparison
     out->opaque = true;
     if (!comparison->same_size)
         image_fill(out, (struct rect){0, 0, out->width, out->height}, fault);
-    struct image shown = expected->format == IMAGE_8_BIT ? (struct image){0} : levels_to_show(expected);
+    struct image shown = expected->format == IMAGE_8_BIT ? (struct image){0} : range_show_alone(expected);
     for (int y = 0; y < shared.height; y++)
         draw_row(image_at(out, 0, y), image_at(shown.data ? &shown : expected, 0, y),
                  comparison->marks ? comparison->marks + (size_t)y * (size_t)shared.width : unmarked,
                  (size_t)shared.width);
     image_finish(&shown);
     return true;
+}
+
+bool diff_shrink(const struct image *diff, int step, struct image *out, struct error *err)
+{
+    if (!image_subsample(diff, step, out, err))
+        return false;
+    for (int y = 0; y < diff->height; y++) {
+        for (int x = 0; x < diff->width; x++) {
+            const uint8_t *pixel = image_at(diff, x, y);
+            /* Of the marks' colours, only those of differences have unequal red and green. */
+            if (pixel[0] != pixel[1] && memcmp(image_at(out, x / step, y / step), fault, 4) != 0)
+                memcpy(image_at(out, x / step, y / step), pixel, 4);
+        }
+    }
+    return true;
+}
+
+/* Rings round an area, in black and yellow so that they show on any colour. */
+static void draw_box(struct image *out, struct rect area, struct rect within)
+{
+    enum { NEAREST = 3, FURTHEST = 6 };
+    for (int by = NEAREST; by <= FURTHEST; by++) {
+        const uint8_t light = by == NEAREST || by == FURTHEST ? 0 : 255, colour[4] = {light, light, 0, 255};
+        struct rect ring =
+            rect_intersect((struct rect){area.x - by, area.y - by, area.width + 2 * by, area.height + 2 * by},
+                           (struct rect){within.x - by + FURTHEST, within.y - by + FURTHEST,
+                                         within.width - 2 * (FURTHEST - by), within.height - 2 * (FURTHEST - by)});
+        const struct rect edges[] = {{ring.x, ring.y, ring.width, 1},
+                                     {ring.x, ring.y + ring.height - 1, ring.width, 1},
+                                     {ring.x, ring.y, 1, ring.height},
+                                     {ring.x + ring.width - 1, ring.y, 1, ring.height}};
+        for (size_t i = 0; ring.width && i < COUNT_OF(edges); i++)
+            image_fill(out, edges[i], colour);
+    }
 }
 
 static void paste_shrunk(struct image *out, const struct image *image, int left, int step)
@@ -57,7 +93,8 @@ static void paste_shrunk(struct image *out, const struct image *image, int left,
     }
 }
 
-bool diff_combine(const struct image images[3], struct image *out, struct error *err)
+bool diff_combine(const struct image images[3], const struct rect *areas, size_t count, struct image *out,
+                  struct error *err)
 {
     enum { GAP = 8, LARGEST = 2048 };
     int side = 0, width = -GAP, height = 0;
@@ -73,9 +110,16 @@ bool diff_combine(const struct image images[3], struct image *out, struct error 
     out->opaque = true;
     image_fill(out, (struct rect){0, 0, out->width, out->height}, (uint8_t[]){128, 128, 128, 255});
     for (int i = 0, left = 0; i < 3; i++) {
-        struct image shown = images[i].format == IMAGE_8_BIT ? (struct image){0} : levels_to_show(&images[i]);
-        paste_shrunk(out, shown.data ? &shown : &images[i], left, step);
-        image_finish(&shown);
+        struct image small = {0};
+        if (i == 2 && step > 1 && images[i].data && !diff_shrink(&images[i], step, &small, err))
+            return false;
+        paste_shrunk(out, small.data ? &small : &images[i], left, small.data ? 1 : step);
+        image_finish(&small);
+        for (size_t a = 0; i == 1 && a < count; a++)
+            draw_box(out,
+                     (struct rect){left + areas[a].x / step, areas[a].y / step, (areas[a].width + step - 1) / step,
+                                   (areas[a].height + step - 1) / step},
+                     (struct rect){left, 0, (images[i].width + step - 1) / step, (images[i].height + step - 1) / step});
         left += images[i].pixels ? (images[i].width + step - 1) / step + GAP : 0;
     }
     return true;

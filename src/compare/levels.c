@@ -87,18 +87,3 @@ bool levels_differ_in_kind(const struct image *expected, const struct image *act
         differ |= !same_value(a[c], b[c]) && !(isfinite(a[c]) && isfinite(b[c]));
     return differ;
 }
-
-struct image levels_to_show(const struct image *image)
-{
-    struct image shown = blank_like(image);
-    for (int y = 0; y < image->height; y++) {
-        for (int x = 0; x < image->width; x++) {
-            float rgba[4];
-            image_get(image, x, y, rgba);
-            for (int c = 0; image->format == IMAGE_FLOAT && c < 3; c++)
-                rgba[c] = colour_from_linear(rgba[c]);
-            image_set(&shown, x, y, rgba);
-        }
-    }
-    return shown;
-}

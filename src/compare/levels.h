@@ -9,6 +9,3 @@ void levels_of_pair(const struct image *expected, const struct image *actual, st
 
 /* Whether a pixel has a NaN or an infinity that the other image lacks. */
 bool levels_differ_in_kind(const struct image *expected, const struct image *actual, int x, int y);
-
-/* An 8-bit copy to look at. */
-struct image levels_to_show(const struct image *image);

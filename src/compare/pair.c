@@ -17,12 +17,16 @@ void side_use(struct side *side, const char *path, file_reader *read)
     side->loaded = false;
     side->frames.count = side->frames.done = 0;
     side->err.kind = ERROR_NONE;
+    image_finish(&side->worst);
 }
 
 const struct image *side_image(const struct side *side)
 {
     static const struct image none;
-    return side->drawn ? side->drawn : side->frames.done ? &side->frames.canvas : &none;
+    return side->drawn         ? side->drawn
+           : side->worst.data  ? &side->worst
+           : side->frames.done ? &side->frames.canvas
+                               : &none;
 }
 
 const char *side_note(const struct side *side, const char *key, struct arena *arena)
@@ -60,7 +64,7 @@ static void check_length(struct side *side)
 static void *read_next(void *user)
 {
     struct side *side = user;
-    if (side->drawn || !load(side))
+    if (side->drawn || (side->frames.done && side->frames.done == side->frames.count) || !load(side))
         return NULL;
     if (!side->frames.done)
         animation_open(&side->frames, &side->file);
@@ -113,7 +117,10 @@ static void start(struct pair *pair)
     arena_finish(&pair->arena);
     pair->compared = pair->match = false;
     pair->level = 0;
-    pair->frame = pair->sides[0].frames.done = pair->sides[1].frames.done = 0;
+    pair->frame = pair->differing.count = pair->sides[0].frames.done = pair->sides[1].frames.done = 0;
+    pair->differing.items = NULL;
+    image_finish(&pair->sides[0].worst);
+    image_finish(&pair->sides[1].worst);
 }
 
 static bool settle_areas(struct pair *pair, struct tolerance *tolerance, struct warnings *warnings)
@@ -136,10 +143,9 @@ static bool have_same_bytes(const struct side sides[2])
            memcmp(sides[0].file.data, sides[1].file.data, sides[0].file.size) == 0;
 }
 
-/* 0 for a side that is no GPU texture. */
-static int level_count(const struct side *side)
+int side_level_count(const struct side *side)
 {
-    return side->drawn ? 0 : stack_of(&side->file).levels;
+    return side->drawn || !side->frames.count ? 0 : stack_of(&side->file).levels;
 }
 
 static struct tolerance tolerance_at(struct tolerance tolerance, int level, struct arena *arena)
@@ -155,39 +161,6 @@ static struct tolerance tolerance_at(struct tolerance tolerance, int level, stru
     }
     tolerance.ignore.items = areas;
     return tolerance;
-}
-
-/* The first two images that do not match become the sides' own, so that they are the ones shown. */
-static const struct error *compare_level(struct pair *pair, int level, const struct tolerance *tolerance)
-{
-    struct side *sides = pair->sides;
-    struct stack stack = stack_of(&sides->file);
-    size_t count = (size_t)stack_count_at(&stack, level);
-    struct image *images = memory_zeroed(2 * (size_t)stack.count, sizeof *images), *others = images + stack.count;
-    struct tolerance smaller = tolerance_at(*tolerance, level, &pair->arena);
-    bool ok = stack_decode(sides[0].path, &sides[0].file, level, images, &sides[0].err) &&
-              stack_decode(sides[1].path, &sides[1].file, level, others, &sides[1].err);
-    for (size_t i = 0; ok && pair->comparison.match && i < count; i++) {
-        struct comparison next;
-        compare_images(&images[i], &others[i], &smaller, &next);
-        if (next.match) {
-            comparison_finish(&next);
-            continue;
-        }
-        comparison_finish(&pair->comparison);
-        pair->comparison = next;
-        pair->frame = i;
-        pair->level = level;
-        for (size_t s = 0; s < 2; s++) {
-            struct image *image = s ? &others[i] : &images[i], last = sides[s].frames.canvas;
-            sides[s].frames.canvas = *image;
-            *image = last;
-        }
-    }
-    for (size_t i = 0; i < 2 * (size_t)stack.count; i++)
-        image_finish(&images[i]);
-    free(images);
-    return first_error(sides);
 }
 
 /* Images that match may come from files that differ in what is not read. */
@@ -235,10 +208,18 @@ static bool depths_differ(const struct image *a, const struct image *b)
     return false;
 }
 
-static bool has_channel(struct pair *pair, const char *channel)
+static bool has_channel(const struct pair *pair, const char *channel)
 {
-    return origin_has_channel(side_note(&pair->sides[0], NOTE_ORIGIN, &pair->arena), channel) ||
-           origin_has_channel(side_note(&pair->sides[1], NOTE_ORIGIN, &pair->arena), channel);
+    struct arena arena = {0};
+    bool has = origin_has_channel(side_note(&pair->sides[0], NOTE_ORIGIN, &arena), channel) ||
+               origin_has_channel(side_note(&pair->sides[1], NOTE_ORIGIN, &arena), channel);
+    arena_finish(&arena);
+    return has;
+}
+
+bool pair_is_of_ids(const struct pair *pair)
+{
+    return has_channel(pair, ORIGIN_ID);
 }
 
 /* An NPY file has no origin to name its channel. With one value for each pixel it holds data, and not colours: ids or
@@ -255,7 +236,7 @@ static bool has_array(const struct pair *pair, bool of_floats)
 static enum tolerance_mode default_mode(struct pair *pair)
 {
     const struct side *sides = pair->sides;
-    if (has_channel(pair, ORIGIN_ID) || has_array(pair, false))
+    if (pair_is_of_ids(pair) || has_array(pair, false))
         return TOLERANCE_EXACT;
     if (!pair->allows_no_drift && !has_array(pair, true) && pair_origins(pair))
         return TOLERANCE_DRIFT;
@@ -264,55 +245,113 @@ static enum tolerance_mode default_mode(struct pair *pair)
 }
 
 /* Floats hold an id as its number, where a level would count as a share of the highest. */
-static void compare_frames(struct pair *pair, const struct tolerance *tolerance, struct comparison *out)
+void pair_compare_again(const struct pair *pair, const struct image given[2], int level, struct comparison *out)
 {
-    const struct image *images[] = {side_image(&pair->sides[0]), side_image(&pair->sides[1])};
+    const struct image *images[] = {&given[0], &given[1]};
+    struct arena arena = {0};
+    struct tolerance tolerance = level ? tolerance_at(pair->settled, level, &arena) : pair->settled;
     int whole = images[0]->format == IMAGE_FLOAT;
     struct image numbers = {0};
-    if (images[whole]->format == IMAGE_16_BIT && images[!whole]->format == IMAGE_FLOAT &&
-        has_channel(pair, ORIGIN_ID)) {
+    if (images[whole]->format == IMAGE_16_BIT && images[!whole]->format == IMAGE_FLOAT && pair_is_of_ids(pair)) {
         numbers = (struct image){images[whole]->width, images[whole]->height, true, IMAGE_FLOAT,
                                  .floats = memory_resize(NULL, image_area(images[whole]), 4 * sizeof(float))};
         for (size_t i = 0; i < 4 * image_area(&numbers); i++)
             numbers.floats[i] = i % 4 == 3 ? 1 : (float)images[whole]->shorts[i];
         images[whole] = &numbers;
     }
-    compare_images(images[0], images[1], tolerance, out);
+    compare_images(images[0], images[1], &tolerance, out);
+    out->tolerance = pair->settled;
+    arena_finish(&arena);
     image_finish(&numbers);
 }
 
-/* Of frames that match, the one nearest its limit is reported. */
+/* Of frames that match, the one nearest its limit; of others, the one with the most error in all. */
+static bool is_worse(const struct comparison *next, const struct comparison *worst)
+{
+    if (next->match != worst->match)
+        return worst->match;
+    if (next->match)
+        return next->score > worst->score || (next->differing && !worst->differing);
+    return next->same_size == worst->same_size ? next->psnr < worst->psnr : worst->same_size;
+}
+
+/* Compares one frame, which never matches if a side lacks it. A smaller level counts only where it does not match. */
+static bool add_frame(struct pair *pair, const struct image images[2], int level, size_t frame)
+{
+    size_t counts[] = {side_frame_count(&pair->sides[0]), side_frame_count(&pair->sides[1])};
+    struct comparison next;
+    pair_compare_again(pair, images, level, &next);
+    next.match &= frame < counts[0] && frame < counts[1];
+    bool is_first = !level && !frame, all_matched = is_first || pair->comparison.match;
+    if (all_matched && !next.match)
+        pair->differing.count = 0;
+    if (!next.match || (all_matched && next.differing && !level))
+        *ARENA_PUSH(&pair->arena, pair->differing) = frame;
+    if (!is_first && (!is_worse(&next, &pair->comparison) || (level && next.match))) {
+        comparison_finish(&next);
+        return true;
+    }
+    comparison_finish(&pair->comparison);
+    pair->comparison = next;
+    pair->frame = frame;
+    pair->level = level;
+    for (int side = 0; side < 2; side++)
+        if ((level || counts[side] > 1) && !image_subsample(&images[side], 1, &pair->sides[side].worst, &pair->err))
+            return false;
+    return true;
+}
+
+static const struct error *compare_level(struct pair *pair, int level)
+{
+    struct side *sides = pair->sides;
+    struct stack stack = stack_of(&sides->file);
+    size_t count = (size_t)stack_count_at(&stack, level);
+    struct image *images = memory_zeroed(2 * (size_t)stack.count, sizeof *images), *others = images + stack.count;
+    bool ok = stack_decode(sides[0].path, &sides[0].file, level, images, &sides[0].err) &&
+              stack_decode(sides[1].path, &sides[1].file, level, others, &sides[1].err);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_frame(pair, (struct image[]){images[i], others[i]}, level, i);
+    for (size_t i = 0; i < 2 * (size_t)stack.count; i++)
+        image_finish(&images[i]);
+    free(images);
+    return ok ? NULL : first_error(sides) ? first_error(sides) : &pair->err;
+}
+
+static const struct error *compare_frames(struct pair *pair, struct warnings *warnings)
+{
+    struct side *sides = pair->sides;
+    for (size_t frame = 0; !frame || frame < side_frame_count(&sides[0]) || frame < side_frame_count(&sides[1]);
+         frame++) {
+        if (read_both(sides))
+            return first_error(sides);
+        if (!frame && !settle_areas(pair, &pair->settled, warnings))
+            return &pair->err;
+        if (!frame && pair->settled.mode == TOLERANCE_ROUNDING)
+            pair->settled.mode = default_mode(pair);
+        struct image images[2];
+        for (int side = 0; side < 2; side++)
+            images[side] = sides[side].drawn ? *sides[side].drawn : sides[side].frames.canvas;
+        if (!add_frame(pair, images, 0, frame))
+            return &pair->err;
+    }
+    return NULL;
+}
+
 const struct error *pair_compare(struct pair *pair, const struct tolerance *tolerance, struct warnings *warnings)
 {
     struct side *sides = pair->sides;
     struct comparison *worst = &pair->comparison;
-    struct tolerance settled = *tolerance;
-    size_t frame = 0;
     start(pair);
-    do {
-        if (read_both(sides))
-            return first_error(sides);
-        if (!frame && !settle_areas(pair, &settled, warnings))
-            return &pair->err;
-        if (!frame && settled.mode == TOLERANCE_ROUNDING)
-            settled.mode = default_mode(pair);
-        struct comparison next;
-        compare_frames(pair, &settled, &next);
-        if (frame && next.match && next.score <= worst->score && (worst->differing || !next.differing)) {
-            comparison_finish(&next);
-            continue;
-        }
-        comparison_finish(worst);
-        *worst = next;
-        pair->frame = frame;
-    } while (worst->match && side_frame_count(&sides[0]) == side_frame_count(&sides[1]) &&
-             ++frame < side_frame_count(&sides[0]));
-    worst->match &= side_frame_count(&sides[0]) == side_frame_count(&sides[1]);
-    int levels = level_count(&sides[1]) ? level_count(&sides[0]) : 0;
-    worst->match &= !levels || levels == level_count(&sides[1]);
-    for (int level = 1; worst->match && level < levels && !have_same_bytes(sides); level++)
-        if (compare_level(pair, level, &settled))
-            return first_error(sides);
+    pair->settled = *tolerance;
+    const struct error *failure = compare_frames(pair, warnings);
+    if (failure)
+        return failure;
+    int levels = side_level_count(&sides[1]) ? side_level_count(&sides[0]) : 0;
+    worst->match &= !levels || levels == side_level_count(&sides[1]);
+    for (int level = 1; !failure && worst->match && level < levels && !have_same_bytes(sides); level++)
+        failure = compare_level(pair, level);
+    if (failure)
+        return failure;
     if (worst->match && !levels && !check_unread(pair, tolerance, warnings))
         return &pair->err;
     pair->match = worst->match;
@@ -328,26 +367,6 @@ const struct error *pair_compare_bytes(struct pair *pair)
     side_read(&sides[1]);
     pair->match = !first_error(sides) && have_same_bytes(sides);
     return first_error(sides);
-}
-
-void pair_describe(const struct pair *pair, struct buffer *out)
-{
-    size_t expected = side_frame_count(&pair->sides[0]), actual = side_frame_count(&pair->sides[1]);
-    const int levels[] = {level_count(&pair->sides[0]), level_count(&pair->sides[1])};
-    if (!pair->compared) {
-        buffer_puts(out, pair->match ? "the files have the same bytes"
-                                     : "the files' bytes differ, and glshot cannot read this kind of image");
-    } else if (expected != actual) {
-        buffer_printf(out, "expected %zu frame%s, got %zu", expected, text_plural(expected), actual);
-    } else if (levels[0] && levels[1] && levels[0] != levels[1]) {
-        buffer_printf(out, "expected %d mip level%s, got %d", levels[0], text_plural((size_t)levels[0]), levels[1]);
-    } else {
-        if (pair->level)
-            buffer_printf(out, "mip level %d: ", pair->level);
-        if (expected > 1 && (pair->comparison.differing || !pair->match))
-            buffer_printf(out, "frame %zu: ", pair->frame);
-        comparison_describe(&pair->comparison, out);
-    }
 }
 
 void pair_finish(struct pair *pair)

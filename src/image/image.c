@@ -96,6 +96,20 @@ void image_resample(const struct image *image, bool nearest, bool upside_down, s
     }
 }
 
+bool image_subsample(const struct image *image, int step, struct image *out, struct error *err)
+{
+    if (!image_allocate(out, (image->width + step - 1) / step, (image->height + step - 1) / step, image->format, err))
+        return false;
+    out->opaque = image->opaque;
+    for (int y = 0; y < out->height; y++) {
+        if (step == 1)
+            memcpy(image_at(out, 0, y), image_at(image, 0, y), (size_t)out->width * image_pixel_size(out));
+        for (int x = 0; step > 1 && x < out->width; x++)
+            memcpy(image_at(out, x, y), image_at(image, x * step, y * step), image_pixel_size(out));
+    }
+    return true;
+}
+
 void image_fill(struct image *image, struct rect area, const void *pixel)
 {
     if (area.width <= 0 || area.height <= 0)

@@ -89,6 +89,9 @@ bool image_convert(const struct image *image, enum image_format format, struct i
 /* Fills `out`, at its own size and format, with bilinear or nearest samples. */
 void image_resample(const struct image *image, bool nearest, bool upside_down, struct image *out);
 
+/* Makes `out` of the first pixel of each square of `step` pixels a side, with its values as they are. */
+bool image_subsample(const struct image *image, int step, struct image *out, struct error *err);
+
 /* `pixel` is in the image's own format. */
 void image_fill(struct image *image, struct rect area, const void *pixel);
 

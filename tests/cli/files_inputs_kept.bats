@@ -129,7 +129,7 @@ paint() {
     cp ../../../golden/a/y.png y.expected.png
     cd ../../..
     glshot test --update
-    [ "$(cd glshot-report/images/a && echo *)" = 'x.thumbnail.jpg y.actual.pixels.js y.actual.png y.expected.png y.thumbnail.jpg' ]
+    [ "$(cd glshot-report/images/a && echo *)" = 'x.actual.pixels.js x.actual.png x.thumbnail.jpg y.actual.pixels.js y.actual.png y.expected.png y.thumbnail.jpg' ]
     for file in index.html junit.xml summary.md; do
         put glshot-report/$file mine
         gives 2 "$file: this file is not part of a glshot report" glshot test

@@ -157,6 +157,7 @@ kill_midway() {
     convert -size 1x1 xc:red glshot-report/images/mine.actual.png
     put glshot-report/notes.txt mine
     glshot test --update
+    glshot test
     [ "$(cd glshot-report && find . -type f | sort | xargs)" = './images/a/default.thumbnail.jpg ./images/mine.actual.png ./index.html ./junit.xml ./notes.txt ./results.json ./summary.md' ]
     convert -size 1x1 xc:red golden/a/mine.png
     frag v1.2.frag 'vec4(1)'

@@ -82,7 +82,8 @@ def options():
     commands = re.findall(r"(?m)^  ([a-z]+) ", help_of())
     real = {flag for command in commands for flag in re.findall(r"(?m)^  (?:-., |    )(--[a-z-]+)", help_of(command))}
     other_programs = {"--array", "--cpus-per-task", "--no-install-recommends", "--sshlogin", "--add", "--global", "--depth",
-                      "--cflags", "--libs", "--static", "--glshot-update", "--glshot-golden", "--glshot-report", "--formats", "--normal-mode"}
+                      "--cflags", "--libs", "--static", "--glshot-update", "--glshot-golden", "--glshot-report", "--formats", "--normal-mode",
+                      "--no-filters", "--no-verify", "--paginate"}
     written = set(re.findall(r"--[a-z][a-z-]+", re.sub(r"`--[a-z-]+` is gone", "", MANUAL))) - other_programs
     assert all(len(line) <= 100 for text in [help_of(), *map(help_of, commands)] for line in text.splitlines())
     assert len(real) > 40 and real == written, real ^ written

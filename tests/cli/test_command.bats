@@ -152,8 +152,8 @@ scene() {
     first=$(xmllint --xpath 'string(//system-out)' junit.xml | sed -n 's/^\[\[ATTACHMENT|\(.*\)\]\]$/\1/p' | sed -n 1p)
     [[ $first == *.combined.png ]]
     pngcheck -q "../$first"
-    run -1 grep -E '<img src=x|data:' index.html summary.md
-    [ "$(grep '^| a/' summary.md | tr -cd '|*')" = '||||' ]
+    run -1 grep -E '<img src=x|base64,\w' index.html summary.md
+    [ "$(grep '^| a/' summary.md | tr -cd '|*')" = '|||||' ]
 }
 
 @test "a report cannot make accept read or write outside its folders" {

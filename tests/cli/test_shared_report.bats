@@ -27,7 +27,7 @@ recipe() {
     cmake -B build
     gives 8 '8 tests failed out of 8' ctest --test-dir build -j4
     [ "$(xmllint --xpath 'count(//failure)' glshot-report/junit.xml)" = 8 ]
-    [ "$(find glshot-report -name '*.png' ! -name '*:*' | wc -l)" = 32 ]
+    [ "$(find glshot-report/images -name '*.png' ! -name '*:*' | wc -l)" = 32 ]
     glshot accept glshot-report --strict
     scene a sphere "'16:9': {}, 'two words': {angle: 9, zoom: 2}"
     gives 1 'test_golden?a/1*--prune*7 failed, 1 passed' pytest-3 test_goldens.py
@@ -51,7 +51,7 @@ recipe() {
     gives 1 '1 passed, 1 failed' glshot test --prune
     [ "$(held)" = 'a/x:passed b/default:missing b/default:missing' ]
     [ "$(cd glshot-report/images && echo a/* c*)" = 'a/x.thumbnail.jpg c*' ]
-    scene a sphere 'x: {}'
+    scene a absent.obj 'x: {}'
     run -1 glshot test
     [ ! -e glshot-report/images/a/x.thumbnail.jpg ]
 }
@@ -89,7 +89,8 @@ recipe() {
     cp glshot-report/images/a/{default,copy}.actual.png
     convert -size 1x1 xc:red glshot-report/images/a/default.actual.png
     gives 1 'default.actual.png: this file is not part of a glshot report' glshot test
-    glshot test --update
+    glshot test --update --report elsewhere
+    glshot test
     pixel_is glshot-report/images/a/default.actual.png 0 0 255,0,0,255
     [ -e glshot-report/images/a/copy.actual.png ]
     gives 2 'keeps its own pictures' glshot test --golden r/images --report r

@@ -8,7 +8,8 @@ static enum status accept_report(struct options *options)
                                     {options->arguments.items + 1, options->arguments.count - 1},
                                     options->only,
                                     options->alternate,
-                                    options->export.worker.strict};
+                                    options->export.worker.strict,
+                                    options->seen};
     struct error err = {0};
     bool ok = review_accept(&acceptance, &options->arena, &err);
     console_warn(&acceptance.warnings);
@@ -28,14 +29,17 @@ static enum status accept_report(struct options *options)
 }
 
 static const struct option_group options_accept = {
-    "Goldens", (const struct field[]){
-                   {NULL, field_text, OPTION(golden),
-                    .flag = {"golden", 0, "DIR", "where the goldens are (as when the report was made)"}},
-                   {NULL, option_list, OPTION(only), .flag = {"only", 0, "NAME", "exactly this test; may be repeated"}},
-                   {NULL, field_text, OPTION(alternate),
-                    .flag = {"alternate", 0, "LABEL", "keep each golden, and add the picture as another that passes"}},
-                   {0},
-               }};
+    "Goldens",
+    (const struct field[]){
+        {NULL, field_text, OPTION(golden),
+         .flag = {"golden", 0, "DIR", "where the goldens are (as when the report was made)"}},
+        {NULL, option_list, OPTION(only), .flag = {"only", 0, "NAME", "exactly this test; may be repeated"}},
+        {NULL, field_text, OPTION(seen),
+         .flag = {"seen", 0, "CODE", "just the pictures that were reviewed, or none; the report gives the code"}},
+        {NULL, field_text, OPTION(alternate),
+         .flag = {"alternate", 0, "LABEL", "keep each golden, and add the picture as another that passes"}},
+        {0},
+    }};
 
 const struct command command_accept = {
     "accept",

@@ -26,6 +26,7 @@ static json_t *pair_to_json(const struct pairing *pairing, const struct test_res
         json_object_update(pair, json_object_get(all, result->surfaces ? "surfaces" : "comparison"));
     else if (*result->message && result_is_failure(result))
         json_object_set_new(pair, "missing", json_string(file_exists(expected) ? "actual" : "expected"));
+    json_object_set(pair, "differing_frames", json_object_get(all, "differing_frames"));
     json_object_set(pair, "cause", json_object_get(all, "cause"));
     json_object_set(pair, "incomplete", json_object_get(all, "incomplete"));
     if (error)

@@ -13,7 +13,7 @@ struct options {
     const double *distance; /* optional */
     struct size diff_size;  /* zero if none is given */
     struct strings filters, only;
-    const char *images, *alternate, *against;
+    const char *images, *alternate, *against, *seen;
     const char *diff, *golden, *report, *files_from, *cameras;
     struct entries each; /* text */
     int layout;          /* an enum rig_layout, or -1 if none is given */

@@ -1,6 +1,7 @@
 #include "app/cli/publish.h"
 
 #include "app/cli/console.h"
+#include "app/suite/groups/groups.h"
 #include "app/suite/name.h"
 #include "base/files/path.h"
 
@@ -35,6 +36,29 @@ static void offer_accept(const char *folder, const struct report *run, const str
     buffer_finish(&command);
 }
 
+/* Of a few failures, the lines above say enough. */
+void publish_groups(const struct report *report)
+{
+    enum { FEW = 3, MOST_SHOWN = 8 };
+    struct groups groups = groups_list(report);
+    while (groups.count && !result_is_failure(groups.items[groups.count - 1].tests.items[0]))
+        groups.count--;
+    if (report_count(report, result_is_failure) <= FEW)
+        return;
+    for (size_t i = 0; i < groups.count; i++) {
+        const struct group *group = &groups.items[i];
+        if (!groups_show(&groups, i, MOST_SHOWN))
+            continue;
+        console_result("group %zu (%s): %s", group->number,
+                       group->tests.count > 1 ? text_format(report->arena, "%zu tests", group->tests.count)
+                                              : result_label(group->tests.items[0]),
+                       group->description);
+    }
+    if (groups.count > MOST_SHOWN)
+        console_result("the report has %zu more group%s", groups.count - MOST_SHOWN,
+                       text_plural(groups.count - MOST_SHOWN));
+}
+
 enum status publish(const struct suite *suite, const struct tests *tests, const struct report *run)
 {
     if (!suite->report)
@@ -47,6 +71,7 @@ enum status publish(const struct suite *suite, const struct tests *tests, const 
     size_t failed = report_count(run, result_is_failure), others = report_count(&all, result_is_failure) - failed;
     const char *page = path_join(run->arena, suite->report, "index.html");
     size_t changed = report_count(run, result_is_changed);
+    publish_groups(run);
     if (changed)
         console_result("%zu passed with differing pixels", changed);
     if (failed && others)

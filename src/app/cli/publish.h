@@ -9,3 +9,6 @@ enum status publish(const struct suite *suite, const struct tests *tests, const 
 
 /* Prints how many passed and failed, and returns the latter. */
 size_t publish_totals(const struct report *report);
+
+/* Prints a line for each of the first groups of failures, and of the largest. */
+void publish_groups(const struct report *report);

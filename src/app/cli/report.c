@@ -13,6 +13,7 @@ static enum status merge(struct options *options)
     struct report merged = {&options->arena};
     if (!review_merge(&options->arguments, options->export.output, &merged, &err))
         return console_fail(&err);
+    publish_groups(&merged);
     size_t failed = publish_totals(&merged);
     console_json(options->json ? report_to_json(&merged) : NULL);
     return failed ? STATUS_DIFFERENT : STATUS_DONE;

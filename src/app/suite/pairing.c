@@ -180,6 +180,7 @@ static enum result_status judge(const struct suite *suite, const struct test *te
     if (failure)
         *err = *failure;
     result->comparison = pair->compared ? figures_of(pair, result->arena) : NULL;
+    figures_list_frames(pair, result);
     if (failure || (suite->worker.strict && !warnings_refuse(warnings, ERROR_WARNING, err)))
         return RESULT_ERROR;
     struct buffer message = {0};
@@ -196,6 +197,8 @@ void pairing_run_test(const struct suite *suite, const struct test *test, struct
     struct pair *pair = &suite->pairing->pair;
     struct side *expected = &pair->sides[SIDE_EXPECTED], *actual = &pair->sides[SIDE_ACTUAL];
     pair->compared = pair->match = false;
+    pair->level = 0;
+    pair->frame = pair->differing.count = 0;
     side_use(expected, pairing_path(suite->pairing, SIDE_EXPECTED, test->file, result->arena), pipes_read);
     side_use(actual, test->source, pipes_read);
     oom_note(OOM_COMPARING, expected->path);

@@ -74,13 +74,11 @@ static void judge_shot(const struct suite *suite, struct render_worker *worker, 
         return;
     desc.desktop_shaders = &desktop_shaders;
     struct buffer objections = {0};
-    size_t failed = 0;
-    if (probes_check(&shot->probes, worker, &open->request, &failed, &objections, out) &&
+    if (probes_check(&shot->probes, worker, &open->request, result, &objections, out) &&
         (shot->probes_only || check_blank(worker, open, suite->against ? test->source : desc.golden, out)) &&
         models_check_revision(suite, worker, test, &open->request.settings, &desc, &objections, result, &out->error)) {
-        result->failed_probes = failed;
         if (test->undrawn && test->history != TEST_NEW && !shot->probes_only)
-            buffer_printf(&objections, "%s%s", failed ? "\n" : "", test->undrawn);
+            buffer_printf(&objections, "%s%s", result->failed_probes ? "\n" : "", test->undrawn);
         desc.objections = buffer_text(&objections);
         verdict_give(&desc, result, &out->warnings, &out->error);
     }

@@ -167,8 +167,8 @@ void drawing_write_foot(const struct drawing *drawing, struct size view, const u
     struct arena arena = {0};
     const char *x = format_length(drawing->size[0], &arena), *y = format_length(drawing->size[1], &arena),
                *z = format_length(drawing->size[2], &arena);
-    const char *const texts[] = {text_format(&arena, "X %s  x  Y %s  x  Z %s", x, y, z),
-                                 text_format(&arena, "%sx%sx%s", x, y, z)};
+    const char *const texts[] = {text_format(&arena, "X %s  ×  Y %s  ×  Z %s", x, y, z),
+                                 text_format(&arena, "%s×%s×%s", x, y, z)};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (write_in_band(foot, band, with_unit(drawing, texts[i], &arena), text_height(view) * 5 / 4, background))
             break;

@@ -7,6 +7,7 @@
 #include "app/files/walk.h"
 #include "app/suite/name.h"
 #include "app/suite/report/images.h"
+#include "app/suite/report/overview.h"
 #include "base/files/path.h"
 
 static bool lies_in(const char *folder, const char *path)
@@ -33,6 +34,7 @@ bool images_list(const struct image_folders *folders, const char *folder, struct
         bool left_out = (nested && lies_in(other, path_folder(&arena, path))) ||
                         (folders->report && report_has_path(folders->report, path, &arena)) ||
                         (folders->any_report && report_any_has_path(path, &arena)) ||
+                        report_is_overview(path, &arena) ||
                         (folders->diffs && images_is_diff(folders->diffs, path, &arena));
         for (size_t m = 0; m < folders->masks.count; m++)
             left_out |= text_equal(path_name(path), path_name(folders->masks.items[m])) &&

@@ -5,6 +5,7 @@
 #include "app/files/walk.h"
 #include "app/suite/name.h"
 #include "app/suite/report/images.h"
+#include "app/suite/report/overview.h"
 #include "base/files/path.h"
 #include <sys/stat.h>
 
@@ -89,7 +90,7 @@ bool orphans_find(const struct tests *tests, const struct report *run, const cha
         struct arena arena = {0};
         const char *file = files.items[i], *path = path_join(&arena, golden, file);
         if (is_orphan(tests, &scenes, golden, file, &arena) && !report_has_path(report, path, &arena) &&
-            !report_any_has_path(path, &arena)) {
+            !report_any_has_path(path, &arena) && !report_is_overview(path, &arena)) {
             const char *scene = golden_scene(run->arena, golden, file);
             *ARENA_PUSH(run->arena, *out) = (struct orphan){
                 .file = arena_strdup(run->arena, file),

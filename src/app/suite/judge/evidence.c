@@ -2,59 +2,121 @@
 
 #include <stdlib.h>
 
+#include "app/suite/judge/frames.h"
 #include "app/suite/judge/regions.h"
+#include "app/suite/judge/thumbnail.h"
 #include "app/suite/report/images.h"
 #include "compare/diff.h"
-#include "compare/levels.h"
-#include "image/colour.h"
+#include "compare/range.h"
 #include "image/encode.h"
 
+/* One test's files, on their way into the report. */
+struct keeper {
+    const char *report;
+    const struct encode_options *notes;
+    struct test_result *result;
+    struct error *err;
+    struct buffer files[REPORT_IMAGE_KINDS], frames;
+};
+
 /* Only the actual picture may become a golden, so only it says how it was drawn. */
-static bool encode(const struct image *image, const struct encode_options *notes, enum report_image kind,
-                   const char *name, struct buffer *out, struct error *err)
+static bool encode(struct keeper *keeper, enum report_image kind, const struct image *image)
 {
-    struct encode_options options = kind == REPORT_ACTUAL ? *notes : (struct encode_options){0};
-    note_set(&options, NOTE_TEST, note_get(notes, NOTE_TEST));
-    note_set(&options, NOTE_PLACE, name);
+    struct encode_options options = kind == REPORT_ACTUAL ? *keeper->notes : (struct encode_options){0};
+    note_set(&options, NOTE_TEST, note_get(keeper->notes, NOTE_TEST));
+    note_set(&options, NOTE_PLACE, report_image_name(keeper->result->arena, keeper->result, kind));
     options.compression = COMPRESSION_FAST;
-    struct image shown = image->data && image->format == IMAGE_FLOAT ? levels_to_show(image) : (struct image){0};
-    bool ok = !image->data || image_encode(shown.data ? &shown : image, &options, out, err);
-    image_finish(&shown);
+    return !image->data || (kind == REPORT_THUMBNAIL ? thumbnail_encode : image_encode)(
+                               image, &options, &keeper->files[kind], keeper->err);
+}
+
+static bool encode_combined(struct keeper *keeper, const struct image shown[3], bool marks_probes)
+{
+    const struct test_result *result = keeper->result;
+    struct image combined = {0};
+    bool ok = diff_combine(shown, result->failed_probe_areas.items, marks_probes ? result->failed_probe_areas.count : 0,
+                           &combined, keeper->err) &&
+              encode(keeper, REPORT_COMBINED, &combined);
+    image_finish(&combined);
     return ok;
 }
 
-/* `source` is optional. */
-static bool save(const char *report, const struct image shown[3], const struct buffer *source,
-                 const struct encode_options *notes, struct test_result *result, struct error *err)
+/* `shown` are of 8 bits. */
+static bool encode_all(struct keeper *keeper, const struct image shown[3], bool marks_probes)
 {
-    struct image images[REPORT_DIFF + 1] = {[REPORT_EXPECTED] = shown[0], shown[1], shown[2]};
-    struct buffer files[REPORT_IMAGE_KINDS] = {[REPORT_SOURCE] = source ? *source : (struct buffer){0}};
-    bool ok = !images[REPORT_ACTUAL].data || diff_combine(shown, &images[REPORT_COMBINED], err);
-    for (enum report_image kind = 0; ok && kind <= REPORT_DIFF; kind++)
-        ok = encode(&images[kind], notes, kind, report_image_name(result->arena, result, kind), &files[kind], err);
-    ok = ok && report_save_images(report, result, files, err);
-    for (enum report_image kind = 0; kind <= REPORT_DIFF; kind++)
-        buffer_finish(&files[kind]);
-    image_finish(&images[REPORT_COMBINED]);
+    const struct image *actual = &shown[SIDE_ACTUAL];
+    bool is_new_golden = keeper->result->status == RESULT_UPDATED && !shown[SIDE_EXPECTED].data;
+    return (!actual->data || is_new_golden || encode_combined(keeper, shown, marks_probes)) &&
+           encode(keeper, REPORT_EXPECTED, &shown[SIDE_EXPECTED]) && encode(keeper, REPORT_ACTUAL, actual) &&
+           encode(keeper, REPORT_DIFF, &shown[EVIDENCE_DIFF]) &&
+           encode(keeper, REPORT_THUMBNAIL, actual->data ? actual : &shown[SIDE_EXPECTED]);
+}
+
+/* Saves the files if all went well, and frees them either way. The source is only lent. */
+static bool finish(struct keeper *keeper, bool ok)
+{
+    ok = ok && report_save_images_with(keeper->report, keeper->result, keeper->files, &keeper->frames, keeper->err);
+    for (enum report_image kind = 0; kind < REPORT_SOURCE; kind++)
+        buffer_finish(&keeper->files[kind]);
+    buffer_finish(&keeper->frames);
     return ok;
+}
+
+/* A drawn picture is stored as it is, for `accept`, so its golden is shown on that scale too. */
+static bool encode_in_range(struct keeper *keeper, const struct pair *pair, const struct image images[3])
+{
+    bool drawn = pair->sides[SIDE_ACTUAL].drawn != NULL;
+    struct range range = range_fit(images, pair_is_of_ids(pair));
+    if (drawn) {
+        range.low = 0;
+        range.high = 1;
+    }
+    struct image made[2] = {range_show(&images[0], &range), drawn ? (struct image){0} : range_show(&images[1], &range)};
+    bool ok = encode_all(keeper, (struct image[]){made[0], drawn ? images[1] : made[1], images[EVIDENCE_DIFF]}, true);
+    image_finish(&made[0]);
+    image_finish(&made[1]);
+    return ok;
+}
+
+/* What `accept` checks. The expected picture stands for a golden only if it holds all of it. */
+static void identify(const struct pair *pair, bool source, bool is_partial, struct test_result *result)
+{
+    const struct side *expected = &pair->sides[SIDE_EXPECTED], *actual = &pair->sides[SIDE_ACTUAL];
+    if ((source || (actual->drawn && is_partial)) && expected->loaded)
+        result->golden_checksum = report_checksum(result->arena, &expected->file);
+    if (source)
+        result->location = report_location(result->arena, actual->path);
+    if (source || actual->drawn)
+        result->digest = source ? report_digest_of_file(result->arena, &actual->file)
+                                : report_digest_of_pixels(result->arena, actual->drawn);
 }
 
 bool evidence_keep(const char *report, const struct pair *pair, const struct encode_options *notes, bool source,
                    struct test_result *result, struct error *err)
 {
-    const struct side *sides = pair->sides;
-    struct image images[3] = {*side_image(&sides[SIDE_EXPECTED]), *side_image(&sides[SIDE_ACTUAL])};
-    if (source && sides[SIDE_EXPECTED].loaded)
-        result->golden_checksum = report_checksum(result->arena, &sides[SIDE_EXPECTED].file);
+    struct keeper keeper = {report, notes, result, err};
+    struct image images[3] = {*side_image(&pair->sides[SIDE_EXPECTED]), *side_image(&pair->sides[SIDE_ACTUAL])};
+    bool needs_frames = frames_are_needed(pair);
+    identify(pair, source, needs_frames, result);
     if (source)
-        result->location = report_location(result->arena, sides[SIDE_ACTUAL].path);
+        keeper.files[REPORT_SOURCE] = pair->sides[SIDE_ACTUAL].file;
     result->floats = images[SIDE_EXPECTED].format == IMAGE_FLOAT || images[SIDE_ACTUAL].format == IMAGE_FLOAT;
     if (pair->compared)
-        regions_find(&pair->comparison, result);
+        regions_find(&pair->comparison, images, result);
     bool ok = (!pair->compared || diff_draw(&images[SIDE_EXPECTED], &pair->comparison, &images[EVIDENCE_DIFF], err)) &&
-              save(report, images, source ? &sides[SIDE_ACTUAL].file : NULL, notes, result, err);
+              (range_applies(images) ? encode_in_range(&keeper, pair, images) : encode_all(&keeper, images, true));
     image_finish(&images[EVIDENCE_DIFF]);
-    return ok;
+    return finish(&keeper, ok && (!needs_frames || frames_encode(pair, &keeper.frames, err)));
+}
+
+bool evidence_keep_probed(const char *report, const struct pair *pair, const struct encode_options *notes,
+                          struct test_result *result, struct error *err)
+{
+    struct keeper keeper = {report, notes, result, err};
+    const struct image images[3] = {[SIDE_ACTUAL] = *side_image(&pair->sides[SIDE_ACTUAL])};
+    return finish(&keeper, encode_combined(&keeper, images, true) &&
+                               encode(&keeper, REPORT_THUMBNAIL, &images[SIDE_ACTUAL]) &&
+                               frames_encode(pair, &keeper.frames, err));
 }
 
 bool evidence_keep_drawn(const char *report, const struct evidence *evidence, const struct encode_options *notes,
@@ -62,9 +124,11 @@ bool evidence_keep_drawn(const char *report, const struct evidence *evidence, co
 {
     const struct image *diff = &evidence->images[EVIDENCE_DIFF];
     if (evidence->marks)
-        regions_find(&(struct comparison){.sizes = {{diff->width, diff->height}}, .marks = evidence->marks}, result);
+        regions_find(&(struct comparison){.sizes = {{diff->width, diff->height}}, .marks = evidence->marks},
+                     evidence->images, result);
     const struct encode_options only_test = {.notes = {{NOTE_TEST, note_get(notes, NOTE_TEST)}}};
-    return save(report, evidence->images, NULL, &only_test, result, err);
+    struct keeper keeper = {report, &only_test, result, err};
+    return finish(&keeper, encode_all(&keeper, evidence->images, false));
 }
 
 void evidence_finish(struct evidence *evidence)
@@ -75,60 +139,9 @@ void evidence_finish(struct evidence *evidence)
     evidence->marks = NULL;
 }
 
-/* A pixel's colour over a grey, in levels. */
-static void add_sample(const struct image *image, int x, int y, unsigned behind, unsigned sums[3])
-{
-    uint8_t converted[4] = {0};
-    if (image->format != IMAGE_8_BIT) {
-        float rgba[4];
-        image_get(image, x, y, rgba);
-        for (int c = 0; image->format == IMAGE_FLOAT && c < 3; c++)
-            rgba[c] = colour_from_linear(rgba[c]);
-        image_set(&(struct image){1, 1, .pixels = converted}, 0, 0, rgba);
-    }
-    const uint8_t *pixel = image->format == IMAGE_8_BIT ? image_at(image, x, y) : converted;
-    for (int c = 0; c < 3; c++)
-        sums[c] += ((unsigned)pixel[c] * pixel[3] + behind * (255U - pixel[3])) / 255;
-}
-
-/* A few samples for each pixel, so the cost does not grow with the image. */
-static void shrink(const struct image *image, struct image *out)
-{
-    enum { SAMPLES = 2, SQUARE = 8 };
-    for (int y = 0; y < out->height; y++) {
-        for (int x = 0; x < out->width; x++) {
-            unsigned sums[3] = {0};
-            for (int i = 0; i < SAMPLES * SAMPLES; i++)
-                add_sample(image, (x * SAMPLES + i % SAMPLES) * image->width / (out->width * SAMPLES),
-                           (y * SAMPLES + i / SAMPLES) * image->height / (out->height * SAMPLES),
-                           (x / SQUARE + y / SQUARE) % 2 ? 200 : 240, sums);
-            uint8_t *pixel = image_at(out, x, y);
-            for (int c = 0; c < 4; c++)
-                pixel[c] = c < 3 ? (uint8_t)(sums[c] / (SAMPLES * SAMPLES)) : UINT8_MAX;
-        }
-    }
-}
-
 bool evidence_keep_thumbnail(const char *report, const struct image *image, const struct encode_options *notes,
                              struct test_result *result, struct error *err)
 {
-    enum { SIDE = 192, QUALITY = 70 };
-    if (!image->data)
-        return true;
-    int longest = image->width > image->height ? image->width : image->height, side = longest < SIDE ? longest : SIDE;
-    struct image small = {0};
-    struct buffer files[REPORT_IMAGE_KINDS] = {0};
-    struct encode_options options = {.codec = &codec_jpeg, .quality = QUALITY};
-    note_set(&options, NOTE_TEST, note_get(notes, NOTE_TEST));
-    note_set(&options, NOTE_PLACE, report_image_name(result->arena, result, REPORT_THUMBNAIL));
-    bool ok = image_resize(&small, (image->width * side + longest - 1) / longest,
-                           (image->height * side + longest - 1) / longest, err);
-    if (ok)
-        shrink(image, &small);
-    small.opaque = true;
-    ok = ok && image_encode(&small, &options, &files[REPORT_THUMBNAIL], err) &&
-         report_save_images(report, result, files, err);
-    buffer_finish(&files[REPORT_THUMBNAIL]);
-    image_finish(&small);
-    return ok;
+    struct keeper keeper = {report, notes, result, err};
+    return !image->data || finish(&keeper, encode(&keeper, REPORT_THUMBNAIL, image));
 }

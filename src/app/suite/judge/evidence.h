@@ -9,6 +9,10 @@
 bool evidence_keep(const char *report, const struct pair *pair, const struct encode_options *notes, bool source,
                    struct test_result *result, struct error *err);
 
+/* For a drawn picture that failed its probes and has no golden. It is not listed as `actual`, which `accept` takes. */
+bool evidence_keep_probed(const char *report, const struct pair *pair, const struct encode_options *notes,
+                          struct test_result *result, struct error *err);
+
 /* Pictures that stand in for a pair's. A zeroed one has none. */
 struct evidence {
     struct image images[3]; /* by side, and then the diff. Any may be empty. */

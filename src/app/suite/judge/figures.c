@@ -23,3 +23,12 @@ const struct figures *figures_of(const struct pair *pair, struct arena *arena)
         };
     return ARENA_CLONE(arena, figures);
 }
+
+void figures_list_frames(const struct pair *pair, struct test_result *result)
+{
+    if (!pair->compared || (side_frame_count(&pair->sides[0]) == 1 && side_frame_count(&pair->sides[1]) == 1))
+        return;
+    result->differing_frames.items = arena_zeroed(result->arena, 0, 1);
+    for (size_t i = 0; i < pair->differing.count; i++)
+        *ARENA_PUSH(result->arena, result->differing_frames) = pair->differing.items[i];
+}

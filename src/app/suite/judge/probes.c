@@ -10,14 +10,14 @@ struct checker {
     const struct request *request;
     const struct probe *loaded; /* the probe whose pass or buffer `words` holds */
     struct words words;
-    size_t failed;
+    struct test_result *test;
     struct buffer *message;
     struct arena arena;
 };
 
 static struct buffer *object_to(struct checker *checker, struct place place)
 {
-    checker->failed++;
+    checker->test->failed_probes++;
     buffer_printf(checker->message, "%s%s:%d: ", checker->message->size ? "\n" : "", place.file, place.line);
     return checker->message;
 }
@@ -149,11 +149,18 @@ static bool check_pixels(struct checker *checker, const struct probe *probe, str
     bool (*match)(const struct probe *, const struct format_facts *, const double *, struct buffer *) =
         probe->values.count ? match_values : match_colour;
     size_t wrong = 0;
+    int left = whole.width, top = whole.height, right = 0, bottom = 0;
     for (int y = area.y; y < area.y + area.height; y++) {
         for (int x = area.x; x < area.x + area.width; x++) {
             double pixel[4];
             get_pixel(checker, probe, x, y, pixel);
-            if (match(probe, facts, pixel, NULL) || wrong++)
+            if (match(probe, facts, pixel, NULL))
+                continue;
+            left = x < left ? x : left;
+            right = x > right ? x : right;
+            top = y < top ? y : top;
+            bottom = y;
+            if (wrong++)
                 continue;
             buffer_printf(object_to(checker, probe->place), "the probe%s%s at %d,%d ", pass ? " of " : "",
                           pass ? what : "", x, y);
@@ -162,6 +169,10 @@ static bool check_pixels(struct checker *checker, const struct probe *probe, str
     }
     if (wrong > 1)
         buffer_printf(checker->message, "; %zu pixels are wrong", wrong);
+    /* A pass of another size, such as a shadow map, need not line up with the picture. */
+    if (wrong && whole.width == image->width && whole.height == image->height)
+        *ARENA_PUSH(checker->test->arena, checker->test->failed_probe_areas) =
+            (struct rect){left, top, right - left + 1, bottom - top + 1};
     return true;
 }
 
@@ -181,9 +192,9 @@ static bool check_finite(struct checker *checker, struct job_result *result)
 }
 
 bool probes_check(const struct probes *probes, const struct render_worker *worker, const struct request *request,
-                  size_t *failed, struct buffer *message, struct job_result *result)
+                  struct test_result *test, struct buffer *message, struct job_result *result)
 {
-    struct checker checker = {worker, request, .message = message};
+    struct checker checker = {worker, request, .test = test, .message = message};
     bool ok = true;
     for (size_t i = 0; ok && i < probes->count; i++) {
         const struct probe *probe = &probes->items[i];
@@ -192,7 +203,6 @@ bool probes_check(const struct probes *probes, const struct render_worker *worke
             check_buffer(&checker, probe);
     }
     ok = ok && check_finite(&checker, result);
-    *failed += checker.failed;
     free(checker.words.items);
     arena_finish(&checker.arena);
     return ok;

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "app/jobs/render_worker.h"
+#include "app/suite/report/result.h"
 
-/* Checks the frame that the worker has drawn for the request. Appends a line for each fault, and adds to `failed`. A
- * probe that does not suit its picture or its pass is an error. */
+/* Checks the frame that the worker has drawn for the request. Appends a line for each fault, and gives `test` their
+ * count and their areas. A probe that does not suit its picture or its pass is an error. */
 bool probes_check(const struct probes *probes, const struct render_worker *worker, const struct request *request,
-                  size_t *failed, struct buffer *message, struct job_result *result);
+                  struct test_result *test, struct buffer *message, struct job_result *result);

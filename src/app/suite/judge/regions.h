@@ -4,6 +4,6 @@
 #include "app/suite/report/result.h"
 #include "compare/compare.h"
 
-/* Gives the result a box round each cluster of faults, the one with most first. Small ones past a limit are left out.
- */
-void regions_find(const struct comparison *comparison, struct test_result *result);
+/* Gives the result its `change`, and a box round each cluster of faults, the one with most first. Small ones past a
+ * limit are left out. Where the whole picture changed and a part changed otherwise, the boxes are of that part. */
+void regions_find(const struct comparison *comparison, const struct image pictures[2], struct test_result *result);

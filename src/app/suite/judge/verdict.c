@@ -90,6 +90,7 @@ static void describe(struct verdict *verdict, const struct buffer *alternates)
     unsigned origins = pair_origins(pair);
     const char *renderer = side_note(golden, NOTE_RENDERER, result->arena);
     result->comparison = figures_of(pair, result->arena);
+    figures_list_frames(pair, result);
     result->golden_renderer = renderer ? renderer : "";
     if (verdict->desc->drawn)
         result->origin = origins & ORIGIN_UNKNOWN ? RESULT_ORIGIN_UNKNOWN
@@ -159,7 +160,8 @@ static enum result_status update(struct verdict *verdict)
     const struct buffer *bytes = desc->drawn ? &png : &sides[SIDE_ACTUAL].file;
     if (!verdict->pair.match)
         golden_warn_of_alternates(desc->golden, verdict->warnings);
-    bool shows_change = verdict->pair.compared && (!verdict->pair.match || pair_is_changed(&verdict->pair));
+    bool shows_change = !verdict->pair.match || pair_is_changed(&verdict->pair);
+    verdict->result->status = RESULT_UPDATED; /* which decides what evidence is kept */
     bool ok = check_strict(verdict) && access_check(desc->golden, verdict->err) &&
               (shows_change ? keep_evidence(verdict, false) : keep_thumbnail(verdict)) &&
               (!desc->drawn || image_encode(desc->drawn, &options, &png, verdict->err)) &&
@@ -214,9 +216,22 @@ static enum result_status judge_picture_alone(struct verdict *verdict, bool obje
         return update(verdict);
     if (!keep_evidence(verdict, !desc->against))
         return RESULT_ERROR;
+    size_t frames = side_frame_count(&verdict->pair.sides[SIDE_ACTUAL]);
     if (!desc->against)
         buffer_printf(new_line(verdict), "there is no golden at %s", desc->golden);
+    if (frames > 1)
+        buffer_printf(new_line(verdict), "the new picture has %zu frames", frames);
     return objected ? RESULT_FAILED : desc->is_new ? RESULT_PASSED : RESULT_MISSING;
+}
+
+static enum result_status judge_probes_alone(struct verdict *verdict, bool objected)
+{
+    const struct verdict_desc *desc = verdict->desc;
+    if (!objected)
+        return keep_thumbnail(verdict) ? RESULT_PASSED : RESULT_ERROR;
+    return evidence_keep_probed(desc->report, &verdict->pair, &desc->notes, verdict->result, verdict->err)
+               ? RESULT_FAILED
+               : RESULT_ERROR;
 }
 
 static enum result_status judge_both(struct verdict *verdict, bool objected)
@@ -239,7 +254,8 @@ static enum result_status judge_both(struct verdict *verdict, bool objected)
     if (!failure && (!passes || pair_is_changed(pair)))
         cause_explain(pair, (const char *[]){desc->against ? "the revision's picture" : "the golden", "this picture"},
                       desc->drawn ? verdict->result->scene : NULL, verdict->result, &verdict->message);
-    if (!ok || !check_strict(verdict) || (!pair->match && !side_check_whole(&pair->sides[SIDE_ACTUAL], verdict->err)))
+    if (!ok || !check_strict(verdict) ||
+        (!pair->compared && !side_check_whole(&pair->sides[SIDE_ACTUAL], verdict->err)))
         return RESULT_ERROR;
     if (passes)
         return pass(verdict);
@@ -261,7 +277,7 @@ static enum result_status judge(struct verdict *verdict)
         return judge_golden_alone(verdict);
     *actual = (struct side){desc->file, pipes_read, .drawn = desc->drawn, .notes = &desc->notes};
     if (desc->probes_only)
-        return !side_read(actual) || !keep_thumbnail(verdict) ? RESULT_ERROR : objected ? RESULT_FAILED : RESULT_PASSED;
+        return judge_probes_alone(verdict, objected);
     if (file_exists(desc->golden))
         return judge_both(verdict, objected);
     if (!side_read(actual)) {

@@ -6,17 +6,11 @@ const isTaken = (test) => Boolean(isFailure(test) && !test.against && test.image
 const hasNewPicture = (test) => isTaken(test) && !test.failed_probes;
 // With a picture and an error, it is the golden or the mask that could not be read.
 const wasNeverCompared = (test) => test.status === "error" && hasNewPicture(test);
-const toShellWord = (text) => (/^[\w/.+=,:@%-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
-
-function hashOf(text) {
-  let hash = 0;
-  for (let i = 0; i < text.length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0;
-  return hash;
-}
+const toShellWord = (text) => (/^(?!=)[\w/.+=,:@%-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
 // A choice outlasts a reload, but not a new report.
-const CHOICE_KEY = `glshot ${hashOf($("results").textContent)}`;
-const MOST_NAMED = 50; // past this, a command for all that can be accepted names none
+const CHOICE_KEY = `glshot ${REPORT_STAMP}`;
+const MOST_NAMED = 12; // past this, --seen says which tests
 
 function withStorage(use) {
   try {
@@ -26,27 +20,40 @@ function withStorage(use) {
   }
 }
 
+// With no `golden`, each picture goes to the folder that it was tested against.
+function commandFor(wanted, golden) {
+  const set = new Set(wanted), byName = golden !== undefined && wanted.length <= MOST_NAMED;
+  return ["glshot", "accept", $("folder").value.replace(/^-/, "./-") || ".", ...(golden === undefined ? [] : ["--golden", golden]),
+    "--seen", byName ? seenCheck(set) : `${seenCheck(set)}.${seenRuns(set)}`,
+    ...(byName ? wanted.flatMap((test) => ["--only", test.name]) : [])].map(toShellWord).join(" ");
+}
+
+// One command writes all or nothing. But a folder outside the current one must be named, which takes a command of its own.
 function acceptCommand(wanted) {
-  const folder = $("folder").value.replace(/^-/, "./-") || ".";
-  const isAll = wanted.length > MOST_NAMED && wanted.length === tests.filter(isTaken).length;
   const goldens = [...new Set(wanted.map(goldenFolder))];
-  return goldens.map((golden) => {
-    const own = isAll && goldens.length === 1 ? [] : wanted.filter((test) => goldenFolder(test) === golden);
-    return ["glshot", "accept", folder, "--golden", golden, ...own.flatMap((test) => ["--only", test.name])].map(toShellWord).join(" ");
-  }).join(" && ");
+  if (goldens.length > 1 && !goldens.some((golden) => /^\/|(^|\/)\.\.?(\/|$)|^$/.test(golden))) return commandFor(wanted);
+  return goldens.map((golden) => commandFor(wanted.filter((test) => goldenFolder(test) === golden), golden)).join(" && ");
+}
+
+function cautionFor(wanted) {
+  const named = (some) => (some.length === 1 ? some[0].name : plural(some.length, "test"));
+  const replaced = wanted.filter((test) => state.replaced.has(test)), unseen = wanted.filter(wasNeverCompared);
+  if (replaced.length) return `${named(replaced)}: a later run has replaced the picture, so this command will refuse. Reload the page.`;
+  return !unseen.length ? "" : `${named(unseen)}: the golden was never compared, and may be right. ` +
+    "If it is a Git LFS pointer, run git lfs pull and test again.";
 }
 
 function drawAccept() {
   const current = state.test && hasNewPicture(state.test) ? [state.test] : [];
   const wanted = state.chosen.size ? tests.filter((test) => state.chosen.has(test)) : current;
-  const unseen = wanted.filter(wasNeverCompared);
+  const command = acceptCommand(wanted);
   $("accept").hidden = !wanted.length;
   $("accept-title").textContent = state.chosen.size ? `Accept ${plural(wanted.length, "chosen test")}` : "Accept this test";
-  $("command").textContent = acceptCommand(wanted);
-  $("copy").textContent = "Copy";
-  $("caution").hidden = !unseen.length;
-  $("caution").textContent = `${unseen.length === 1 ? unseen[0].name : plural(unseen.length, "test")}: the golden was never compared, ` +
-    "and may be right. If it is a Git LFS pointer, run git lfs pull and test again.";
+  if (command !== $("command").textContent) {
+    $("command").textContent = command;
+    $("copy").textContent = "Copy";
+  }
+  $("caution").hidden = !($("caution").textContent = cautionFor(wanted));
   $("choice").hidden = !current.length;
   $("choose").checked = state.chosen.has(state.test);
   $("choose-all").hidden = !state.shown.some(hasNewPicture);
@@ -56,8 +63,9 @@ function drawAccept() {
 function choose(some, wanted) {
   for (const test of some.filter((test) => test && hasNewPicture(test))) state.chosen[wanted ? "add" : "delete"](test);
   withStorage((storage) => storage.setItem(CHOICE_KEY, JSON.stringify([...state.chosen].map(labelOf))));
-  drawRows();
   drawAccept();
+  drawRows();
+  checkForRerunSoon();
 }
 
 // A page on a plain HTTP server has no navigator.clipboard.
@@ -74,7 +82,10 @@ $("folder").oninput = drawAccept;
 $("copy").onclick = copyCommand;
 $("choose").onchange = () => choose([state.test], $("choose").checked);
 $("choose-all").onclick = () => choose(state.shown.filter((test) => !wasNeverCompared(test)), true);
-$("choose-none").onclick = () => choose(tests, false);
+$("choose-none").onclick = () => {
+  choose(tests, false);
+  ($("choose-all").hidden ? $("list") : $("choose-all")).focus({ preventScroll: true });
+};
 withStorage((storage) => {
   state.chosen = new Set(JSON.parse(storage.getItem(CHOICE_KEY) ?? "[]").map((name) => testNamed.get(name)).filter(Boolean));
 });

@@ -27,15 +27,23 @@ function zoomPoint() {
   return pane ? inPane(pane, pointer.mouse) : undefined;
 }
 
+function pan([right, down]) {
+  const { x, y, scale } = zoomNow();
+  if (state.zoom) setZoom({ x: x - right / scale, y: y - down / scale, scale });
+}
+
 function drag(from, to) {
-  const other = [...pointer.held.values()].find((at) => at !== to), { x, y, scale } = zoomNow();
+  const other = [...pointer.held.values()].find((at) => at !== to);
   if (other) {
     const apart = (at) => Math.max(1, Math.hypot(at[0] - other[0], at[1] - other[1]));
     zoomBy(apart(to) / apart(from), inPane(pointer.pane, other));
+    // The zoom follows a finger towards or away from the other. The pair of them carries the picture half as far each.
+    const grown = apart(to) / apart(from);
+    pan(to.map((side, i) => (side - other[i] - (from[i] - other[i]) * grown) / 2));
   } else if (pointer.sliding) {
     slide(inPane(pointer.pane, to)[0] / stage.pane[0] * 100);
-  } else if (state.zoom) {
-    setZoom({ x: x - (to[0] - from[0]) / scale, y: y - (to[1] - from[1]) / scale, scale });
+  } else {
+    pan(to.map((side, i) => side - from[i]));
   }
 }
 
@@ -60,6 +68,9 @@ window.onpointermove = (event) => {
 };
 
 window.onpointerup = window.onpointercancel = (event) => pointer.held.delete(event.pointerId);
+
+// One finger that starts up or down scrolls the page, even over a zoomed pane. Two always belong to the picture.
+$("stage").addEventListener("touchmove", (event) => event.touches.length > 1 && event.cancelable && event.preventDefault(), { passive: false });
 
 $("stage").addEventListener("wheel", (event) => {
   const pane = event.target.closest(".pane"), pixels = event.deltaY * (event.deltaMode ? 40 : 1);

@@ -8,13 +8,15 @@ const VIEWS = {
   blink: { label: "Blink", panes: [["expected", "actual"]] },
   diff: { label: "Diff", panes: [["diff"]] },
 };
-const stage = { style: "", size: [1, 1], pane: [1, 1], fit: 1, blinking: 0 };
+const stage = { style: "", panes: [], sources: {}, size: [1, 1], pane: [1, 1], fit: 1, blinking: 0 };
 
 const all = (selector) => [...$("stage").querySelectorAll(selector)];
 const placeBox = (element, ...sides) =>
   ["left", "top", "width", "height"].forEach((side, i) => (element.style[side] = `${sides[i]}px`));
 const kindLabel = (kind) => (state.test?.status === "updated" && { expected: "before", actual: "after" }[kind]) || kind;
-const regionsOf = (test) => (test?.images?.diff && test.regions) || [];
+const probesOf = (test) => (!showsSurfaces(test) && stage.style !== "combined" && test?.failed_probe_areas) || [];
+// The boxes that can be jumped to: failed probes, and then changes.
+const regionsOf = (test) => [...probesOf(test), ...((test?.images?.diff && (frameSet.frame ?? test).regions) || [])];
 const zoomNow = () => state.zoom ?? { x: stage.size[0] / 2, y: stage.size[1] / 2, scale: stage.fit };
 
 // Where the picture's corner lies in a pane. Whole numbers keep enlarged pixels even.
@@ -23,12 +25,12 @@ function origin() {
   return [Math.round(stage.pane[0] / 2 - x * scale), Math.round(stage.pane[1] / 2 - y * scale)];
 }
 
-// On a wide screen, the panes share the stage in whichever grid shows them largest. On a narrow one, the page scrolls.
+// On a wide screen, the panes share the stage in whichever grid shows them largest. On a small one, the page scrolls.
 function sizePanes(count) {
-  const [width, height] = stage.size, narrow = matchMedia("(max-width: 800px)").matches;
-  const grids = (narrow ? [1] : [3, 2, 1].filter((columns) => columns <= count)).map((columns) => {
+  const [width, height] = stage.size, scrolls = getComputedStyle($("stage")).flexGrow === "0";
+  const grids = (scrolls ? [innerWidth > innerHeight ? count : 1] : [3, 2, 1].filter((columns) => columns <= count)).map((columns) => {
     const rows = Math.ceil(count / columns), across = ($("stage").clientWidth - GAP * (columns - 1)) / columns;
-    const down = narrow ? clamp(across * height / width, 120, innerHeight * 0.6) : ($("stage").clientHeight - GAP * (rows - 1)) / rows - CAPTION;
+    const down = scrolls ? clamp(across * height / width, 120, innerHeight * 0.5) : ($("stage").clientHeight - GAP * (rows - 1)) / rows - CAPTION;
     const pane = [across, down].map((side) => Math.max(1, Math.floor(side)));
     return { columns, pane, room: Math.min(pane[0] / width, pane[1] / height) };
   });
@@ -39,14 +41,24 @@ function sizePanes(count) {
   for (const pane of all(".pane")) pane.style.height = `${best.pane[1]}px`;
 }
 
+// A frame may be stored smaller than it is.
+function sizeOfPicture(element) {
+  return frameSet.frame?.sizes[PICTURE_KINDS.indexOf(element.dataset.kind)] ?? [element.naturalWidth, element.naturalHeight];
+}
+
+function describeRegions(test) {
+  const probes = probesOf(test).length, changes = regionsOf(test).length - probes, at = state.change;
+  if (at >= 0) return at < probes ? `probe ${at + 1} of ${probes}` : `change ${at - probes + 1} of ${changes}`;
+  return [probes && plural(probes, "probe"), (changes || !probes) && plural(changes, "change")].filter(Boolean).join(", ");
+}
+
 function layOut() {
-  const images = all("img");
-  if (!images.length) return drawLoupe();
-  if (images.some((image) => image.naturalWidth))
-    stage.size = ["naturalWidth", "naturalHeight"].map((side) => Math.max(...images.map((image) => image[side])));
-  sizePanes(all(".pane").length);
+  if (!stage.panes.length) return drawLoupe();
+  const pictures = all(".picture"), sizes = frameSet.frame?.sizes ?? pictures.map(sizeOfPicture);
+  if (sizes.some(([width]) => width)) stage.size = [0, 1].map((side) => Math.max(...sizes.map((size) => size[side])));
+  sizePanes(stage.panes.length);
   const { scale } = zoomNow(), [left, top] = origin(), regions = regionsOf(state.test);
-  for (const image of images) placeBox(image, left, top, image.naturalWidth * scale, image.naturalHeight * scale);
+  for (const picture of pictures) placeBox(picture, left, top, ...sizeOfPicture(picture).map((side) => side * scale));
   for (const box of all(".region")) {
     const [x, y, width, height] = regions[box.dataset.index].map((side) => side * scale);
     placeBox(box, left + x - BOX_MARGIN, top + y - BOX_MARGIN, width + 2 * BOX_MARGIN, height + 2 * BOX_MARGIN);
@@ -56,51 +68,76 @@ function layOut() {
   $("stage").classList.toggle("enlarged", scale >= 1 && stage.style !== "thumbnail");
   $("stage").classList.toggle("zoomed", Boolean(state.zoom));
   $("zoom").textContent = `${Math.round(scale * 100)}%`;
-  $("change").textContent = state.change < 0 ? plural(regions.length, "change") : `change ${state.change + 1} of ${regions.length}`;
+  $("change").textContent = describeRegions(state.test);
   $("boxes").setAttribute("aria-pressed", state.boxes);
   drawLoupe();
 }
 
 function captionFor(kinds) {
+  if (kinds[0] === "diff" && frameSet.elements?.diff && !(frameSet.elements.expected && frameSet.elements.actual))
+    return [`diff, against the last ${kindLabel(frameSet.elements.actual ? "expected" : "actual")} frame`];
   if (kinds[0] === "diff")
     return ["diff", ...(showsSurfaces(state.test) ? ["added", "removed"] : ["fault", "drift", "ignored"]).flatMap((mark) => [make("i", { className: mark }), mark])];
   if (showsSurfaces(state.test)) return kinds.map((kind) => make("span", {}, kind === "expected" ? "old" : "new"));
-  const sizes = [state.test.comparison?.expected_size, state.test.comparison?.actual_size].map((size) => size?.join("×"));
-  const labels = kinds.map((kind) => kindLabel(kind) + (sizes[0] === sizes[1] ? "" : ` ${sizes[Number(kind === "actual")]}`));
-  return labels.map((label) => make("span", {}, label));
+  const sizes = (frameSet.frame?.sizes ?? [state.test.comparison?.expected_size, state.test.comparison?.actual_size]).map((size) => size?.[0] && size.join("×"));
+  const labels = kinds.map((kind) => kindLabel(kind) + (sizes[0] && sizes[1] && sizes[0] !== sizes[1] ? ` ${sizes[Number(kind === "actual")]}` : ""));
+  return [...labels.map((label) => make("span", {}, label)), ...(kinds.length === 1 && kinds[0] === "actual" && probesOf(state.test).length
+    ? [make("i", { className: "probe" }), "failed probe"] : [])];
 }
 
-function makePane(kinds, sources) {
-  const layers = kinds.map((kind) => make("div", { className: "layer" },
-    make("img", { src: toUrl(sources[kind]), alt: "", draggable: false, onload: layOut, onerror() {
-      if (this.isConnected) kind === "golden" ? drawStage(false) : ($("lost").hidden = false);
-    } })));
-  const boxes = regionsOf(state.test).map((_, index) => {
-    const box = make("div", { className: "region" });
-    box.dataset.index = index;
-    return box;
+// Beside a downloaded report, the golden's path may lead nowhere, or to another picture.
+function loadPicture(kind) {
+  const size = state.test.comparison?.expected_size;
+  return make("img", { src: toUrl(stage.sources[kind]), alt: "", draggable: false, onload() {
+    kind === "golden" && this.isConnected && size && String(size) !== String(sizeOfPicture(this)) ? drawStage(false) : layOut();
+  }, onerror() {
+    if (this.isConnected) kind === "golden" ? drawStage(false) : ($("lost").hidden = false);
+  } });
+}
+
+function makeLayer(kind) {
+  const picture = frameSet.elements ? frameSet.elements[kind] : loadPicture(kind);
+  if (!picture) return make("div", { className: "layer absent" }, kind === "diff" ? "nothing to compare" : `${kindLabel(kind)} has no such frame`);
+  picture.className = "picture";
+  picture.dataset.kind = kind;
+  return make("div", { className: "layer" }, picture);
+}
+
+// The panes themselves stay, so that a drag or a blink goes on from frame to frame.
+function fillPanes() {
+  if (stage.style === "combined" && frameSet.elements) return drawStage();
+  const regions = regionsOf(state.test), probes = probesOf(state.test).length;
+  all("figure").forEach((figure, i) => {
+    const boxes = regions.map((_, index) => {
+      const box = make("div", { className: index < probes ? "region probed" : "region" });
+      box.dataset.index = index;
+      return box;
+    });
+    figure.firstChild.replaceChildren(...captionFor(stage.panes[i]));
+    figure.lastChild.replaceChildren(...stage.panes[i].map(makeLayer), ...boxes);
   });
-  return make("figure", { className: stage.style }, make("figcaption", {}, ...captionFor(kinds)),
-    make("div", { className: "pane" }, ...layers, ...boxes));
+  $("changes").hidden = !regions.length && !(hasFrames() && stage.sources.diff);
+  layOut();
 }
 
-// A test with nothing to review has a thumbnail. Its golden is better, if that is still where it was.
+// A test with nothing to review has only a thumbnail. Its golden is better, if that is still where it was.
 function drawStage(tryGolden = fromDisk) {
   const test = state.test, sources = { ...test?.images }, isPair = Boolean(sources.expected && sources.actual && sources.diff);
-  if (sources.thumbnail && tryGolden && !test.alternate && !test.against && !test.surfaces) sources.golden = `${place.back}/${goldenPath(test)}`;
-  const alone = ["golden", "thumbnail", "actual", "expected"].find((kind) => sources[kind]);
+  if (test !== frameSet.test) loadFrames(test);
+  if (sources.thumbnail && tryGolden && !isFailure(test) && !test.alternate && !test.against && !test.surfaces)
+    sources.golden = `${place.back}/${goldenPath(test)}`;
+  const alone = ["actual", "expected", "combined", "golden", "thumbnail"].find((kind) => sources[kind] ?? frameSet.elements?.[kind]);
   const panes = isPair ? VIEWS[state.view].panes : alone ? [[alone]] : [];
-  stage.style = isPair ? state.view : alone;
+  Object.assign(stage, { style: isPair ? state.view : alone, panes, sources });
   $("tools").hidden = !panes.length;
   $("views").hidden = !isPair;
   $("slider").hidden = stage.style !== "slider";
-  $("changes").hidden = !regionsOf(test).length;
   $("lost").hidden = true;
   drawButtons("views", Object.entries(VIEWS).map(([key, view]) => [key, view.label]), state.view, setView);
-  $("stage").replaceChildren(...panes.map((kinds) => makePane(kinds, sources)));
+  $("stage").replaceChildren(...panes.map(() => make("figure", { className: stage.style }, make("figcaption", {}), make("div", { className: "pane" }))));
   clearInterval(stage.blinking);
   if (stage.style === "blink") stage.blinking = setInterval(() => all("figure")[0].classList.toggle("second"), BLINK_MS);
-  layOut();
+  fillPanes();
 }
 
 function setView(view) {

@@ -9,6 +9,7 @@
 #include "app/suite/report/images.h"
 #include "app/suite/report/json.h"
 #include "app/suite/report/review.h"
+#include "app/suite/report/seen.h"
 #include "app/suite/report/staleness.h"
 #include "base/files/path.h"
 #include "image/encode.h"
@@ -65,7 +66,17 @@ static bool choose(const struct report *report, const struct strings *names, boo
     return ok;
 }
 
-/* With a NULL path, it only checks that the picture can be read. Another program's file is kept byte for byte. */
+static bool check_digest(const char *folder, const struct test_result *result, const struct image *image,
+                         struct error *err)
+{
+    if (!result->digest || text_equal(result->digest, report_digest_of_pixels(result->arena, image)))
+        return true;
+    error_at(err, IN_FILE(path_join(result->arena, folder, result->images[REPORT_ACTUAL])),
+             "this is not the picture that `%s` was tested with", result->name);
+    return error_hint(err, "download the whole report folder again, or run the tests again");
+}
+
+/* With a NULL path, it only checks that the picture is the result's. Another program's file is kept byte for byte. */
 static bool write_golden(const char *folder, const struct test_result *result, const char *path, struct error *err)
 {
     static const char *const keys[] = {NOTE_SCENE, NOTE_VIEW, NOTE_RENDERER, NOTE_ORIGIN, NOTE_RECORD, NOTE_TEST};
@@ -73,7 +84,8 @@ static bool write_golden(const char *folder, const struct test_result *result, c
     struct image image = {0};
     bool drawn = !result->file;
     bool ok = report_read_image(folder, result, drawn ? REPORT_ACTUAL : REPORT_SOURCE, &file, err) &&
-              (!drawn || image_decode(result->name, file.data, file.size, &image, err));
+              (!drawn || (image_decode(result->name, file.data, file.size, &image, err) &&
+                          check_digest(folder, result, &image, err)));
     if (ok && drawn && path) {
         struct encode_options options = {COMPRESSION_SMALL};
         for (size_t i = 0; i < COUNT_OF(keys); i++)
@@ -104,7 +116,7 @@ static bool prepare(struct acceptance *acceptance, struct stale_check *check, co
     enum staleness staleness =
         staleness_check(check, result, folder, path, text_equal(path_relative(arena, "", folder), tested), err);
     if (staleness != STALENESS_FRESH)
-        return staleness == STALENESS_ACCEPTED;
+        return staleness == STALENESS_ACCEPTED && write_golden(acceptance->report, result, NULL, err);
     if (acceptance->alternate && !file_exists(path)) {
         error_at(err, IN_FILE(path), "there is no golden here for an alternate to go beside");
         return error_hint(err, "accept `%s` without --alternate, or choose the others with --only", name);
@@ -208,7 +220,7 @@ static void enter_project(struct acceptance *acceptance, const struct report *re
     }
 }
 
-bool review_accept(struct acceptance *acceptance, struct arena *arena, struct error *err)
+static bool accept_locked(struct acceptance *acceptance, struct arena *arena, struct error *err)
 {
     struct report report = {arena};
     if (!check_label(acceptance->alternate, err) || !report_read(&report, acceptance->report, err))
@@ -217,16 +229,18 @@ bool review_accept(struct acceptance *acceptance, struct arena *arena, struct er
     enter_project(acceptance, &report, arena);
     struct project project = {0};
     project_load(&project, &(struct error){0}); /* `test` reports its mistakes */
+    const char *seen = acceptance->seen;
     bool *chosen = arena_zeroed(arena, count, sizeof *chosen),
-         all = !acceptance->names.count && !acceptance->only.count;
+         all = !acceptance->names.count && !acceptance->only.count && !(seen && seen_has_choice(seen));
     const char **paths = arena_zeroed(arena, count, sizeof *paths);
     struct stale_check check = {acceptance->report, &project, &acceptance->warnings};
     bool ok = check_has_goldens(&report, acceptance->report, err) &&
+              (!seen || seen_choose(seen, &report, chosen, err)) &&
               choose(&report, &acceptance->names, false, chosen, err) &&
               choose(&report, &acceptance->only, true, chosen, err);
     for (size_t i = 0; all && i < count; i++)
         chosen[i] = result_has_new_picture(report.tests.items[i]);
-    ok = ok && pick_goldens(acceptance, &report, chosen, err);
+    ok = ok && pick_goldens(acceptance, &report, chosen, err) && (!seen || seen_check(seen, &report, chosen, err));
     for (size_t i = 0; ok && i < count; i++)
         ok = !chosen[i] || prepare(acceptance, &check, report.tests.items[i], &paths[i], err);
     ok = ok && learn_inputs(&project, &report, paths);
@@ -241,5 +255,14 @@ bool review_accept(struct acceptance *acceptance, struct arena *arena, struct er
     acceptance->unchecked = check.unchecked;
     record_checker_finish(&check.records);
     project_finish(&project);
+    return ok;
+}
+
+/* The lock keeps a run that starts now from taking pictures away when only some are written. */
+bool review_accept(struct acceptance *acceptance, struct arena *arena, struct error *err)
+{
+    int lock = output_lock_folder(acceptance->report, LOCK_SH);
+    bool ok = accept_locked(acceptance, arena, err);
+    close(lock);
     return ok;
 }

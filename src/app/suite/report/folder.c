@@ -8,9 +8,11 @@
 
 #include "app/files/access.h"
 #include "app/files/output.h"
+#include "app/suite/groups/groups.h"
 #include "app/suite/report/formats.h"
 #include "app/suite/report/images.h"
 #include "app/suite/report/json.h"
+#include "app/suite/report/overview.h"
 #include "base/digest.h"
 #include "base/files/file.h"
 #include "base/files/path.h"
@@ -22,7 +24,8 @@ static void report_json(const struct report_content *content, struct buffer *out
     buffer_puts(out, "\n");
 }
 
-/* results.json is written first and deleted last, since the others are glshot's only beside it. */
+/* results.json is written first and deleted last, since the others are glshot's only beside it. One that comes out
+ * empty is deleted. */
 static const struct {
     const char *name;
     const char *mark; /* near its start */
@@ -30,7 +33,8 @@ static const struct {
 } formats[] = {{REPORT_RESULTS, "", report_json},
                {"index.html", "<title>glshot report</title>", report_html},
                {"junit.xml", "<testsuite name=\"glshot\"", report_junit},
-               {"summary.md", REPORT_SUMMARY_START, report_summary}};
+               {"summary.md", REPORT_SUMMARY_START, report_summary},
+               {REPORT_OVERVIEW, REPORT_OVERVIEW_MARK, report_overview}};
 
 static bool bears_mark(const char *path, const char *mark)
 {
@@ -39,22 +43,28 @@ static bool bears_mark(const char *path, const char *mark)
     FILE *file = file_is_special(path) ? NULL : fopen(path, "re");
     if (!file)
         return false;
-    bool bears = fread(start, 1, sizeof start - 1, file) > 0 && strstr(start, mark);
+    size_t size = fread(start, 1, sizeof start, file);
+    bool bears = size > 0 && memmem(start, size, mark, strlen(mark));
     fclose(file);
     return bears;
 }
 
-static bool write_formats(const char *folder, struct report *report, struct error *err)
+/* The overview waits for the end of a run, since it costs most to make. */
+static bool write_formats(const char *folder, struct report *report, bool is_final, struct error *err)
 {
     struct buffer text = {0};
+    groups_assign(report);
     json_t *json = report_to_json(report);
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(formats); i++) {
         buffer_truncate(&text, 0);
-        formats[i].write(&(struct report_content){report, json, folder}, &text);
+        if (is_final || formats[i].write != report_overview)
+            formats[i].write(&(struct report_content){report, json, folder}, &text);
         if (formats[i].write == report_json)
             report->stored = arena_strdup(report->arena, text.data);
-        ok = output_save(path_join(report->arena, folder, formats[i].name), OUTPUT_OWNED, text.data, text.size, err);
+        const char *path = path_join(report->arena, folder, formats[i].name);
+        ok = text.size ? output_save(path, OUTPUT_OWNED, text.data, text.size, err)
+                       : !file_exists(path) || output_remove(folder, formats[i].name, err);
     }
     json_decref(json);
     buffer_finish(&text);
@@ -235,7 +245,7 @@ bool report_begin(const struct report_claim *claim, struct report *run, struct e
     }
     bool keeps_any = gone.tests.count < turn.before.tests.count;
     if (ok && keeps_any && gone.tests.count)
-        ok = write_formats(claim->folder, &left, err);
+        ok = write_formats(claim->folder, &left, false, err);
     else if (ok && turn.before.golden && !keeps_any)
         ok = remove_formats(claim->folder, err);
     for (size_t i = 0; ok && i < gone.tests.count; i++) {
@@ -284,7 +294,7 @@ bool report_finish(const struct report_claim *claim, const struct report *run, s
     for (size_t i = 0; i < all->tests.count; i++)
         if ((results[i]->namesake = i && text_equal(results[i - 1]->name, results[i]->name)))
             results[i - 1]->namesake = true;
-    ok = ok && write_formats(claim->folder, all, err);
+    ok = ok && write_formats(claim->folder, all, true, err);
     turn_end(&turn);
     return ok;
 }

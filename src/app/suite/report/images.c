@@ -8,6 +8,7 @@
 #include "app/files/access.h"
 #include "app/files/output.h"
 #include "app/suite/report/formats.h"
+#include "base/digest.h"
 #include "base/files/path.h"
 #include "image/decode.h"
 #include "image/png/chunk.h"
@@ -166,6 +167,36 @@ bool report_read_image(const char *folder, const struct test_result *result, enu
     return ok || error_hint(err, "download the whole report folder again");
 }
 
+static char *digest_text(struct arena *arena, struct digest digest)
+{
+    return text_format(arena, "%016llx%016llx", (unsigned long long)digest.high, (unsigned long long)digest.hash);
+}
+
+char *report_digest_of_pixels(struct arena *arena, const struct image *image)
+{
+    const char *shape = text_format(arena, "%dx%dx%zu", image->width, image->height, image_pixel_size(image));
+    return digest_text(arena, digest_add(digest_add_text((struct digest){0}, shape), image->data, image_bytes(image)));
+}
+
+char *report_digest_of_file(struct arena *arena, const struct buffer *file)
+{
+    return digest_text(arena, digest_of(file->data, file->size));
+}
+
+char *report_read_digest(const char *folder, const struct test_result *result, struct error *err)
+{
+    struct buffer file = {0};
+    struct image image = {0};
+    bool ok = report_read_image(folder, result, result->file ? REPORT_SOURCE : REPORT_ACTUAL, &file, err) &&
+              (result->file || image_decode(result->name, file.data, file.size, &image, err));
+    char *digest = !ok            ? NULL
+                   : result->file ? report_digest_of_file(result->arena, &file)
+                                  : report_digest_of_pixels(result->arena, &image);
+    image_finish(&image);
+    buffer_finish(&file);
+    return digest;
+}
+
 static char *pixels_start(struct arena *arena, const struct test_result *result)
 {
     struct buffer text = {0};
@@ -219,25 +250,31 @@ static bool save(const char *folder, const char *name, const struct test_result 
             output_save(path, OUTPUT_OWNED, file->data, file->size, err));
 }
 
-static void append_data_url(const struct buffer *png, struct buffer *out)
+void report_append_base64(struct buffer *out, const char *prefix, const struct buffer *bytes)
 {
-    buffer_puts(out, png->size ? ",\"data:image/png;base64," : ",null");
-    if (!png->size)
-        return;
-    size_t room = (png->size + 2) / 3 * 4 + 1;
-    b64_ntop((const unsigned char *)png->data, png->size, buffer_extend(out, room), room);
+    buffer_printf(out, "\"%s", prefix);
+    size_t room = (bytes->size + 2) / 3 * 4 + 1;
+    b64_ntop((const unsigned char *)bytes->data, bytes->size, buffer_extend(out, room), room);
     out->data[out->size - 1] = '"';
 }
 
+/* The arguments are the name, the actual and the expected picture; or in place of those, the frames on a new line. */
 static bool save_pixels(const char *folder, const struct test_result *result, const struct buffer *files,
-                        struct arena *arena, struct error *err)
+                        const struct buffer *frames, struct error *err)
 {
-    if (!files[REPORT_ACTUAL].size && !files[REPORT_EXPECTED].size)
+    struct arena *arena = result->arena;
+    if (!files[REPORT_ACTUAL].size && !files[REPORT_EXPECTED].size && !frames->size)
         return true;
     struct buffer script = {0};
     buffer_puts(&script, pixels_start(arena, result));
-    append_data_url(&files[REPORT_ACTUAL], &script);
-    append_data_url(&files[REPORT_EXPECTED], &script);
+    for (enum report_image kind = REPORT_ACTUAL; kind >= REPORT_EXPECTED; kind--) {
+        bool wanted = files[kind].size && !frames->size;
+        buffer_puts(&script, wanted ? "," : ",null");
+        if (wanted)
+            report_append_base64(&script, "data:image/png;base64,", &files[kind]);
+    }
+    buffer_puts(&script, frames->size ? ",\n" : "");
+    buffer_append(&script, buffer_text(frames), frames->size);
     buffer_puts(&script, ");\n");
     bool ok = save(folder, name_with(arena, result, PIXELS_SUFFIX), result, PIXELS, &script, arena, err);
     buffer_finish(&script);
@@ -246,6 +283,13 @@ static bool save_pixels(const char *folder, const struct test_result *result, co
 
 bool report_save_images(const char *folder, struct test_result *result, const struct buffer files[REPORT_IMAGE_KINDS],
                         struct error *err)
+{
+    return report_save_images_with(folder, result, files, &(struct buffer){0}, err);
+}
+
+bool report_save_images_with(const char *folder, struct test_result *result,
+                             const struct buffer files[REPORT_IMAGE_KINDS], const struct buffer *frames,
+                             struct error *err)
 {
     /* Another run's clearing away could take a folder from under these. */
     int lock = output_lock_folder(folder, LOCK_SH);
@@ -260,7 +304,7 @@ bool report_save_images(const char *folder, struct test_result *result, const st
         if (ok)
             result->images[kind] = name;
     }
-    ok = ok && save_pixels(folder, result, files, result->arena, err);
+    ok = ok && save_pixels(folder, result, files, frames, err);
     close(lock);
     return ok;
 }
@@ -272,6 +316,38 @@ static const char *stored_name(struct arena *arena, const struct test_result *re
         return result->images[kind] ? result->images[kind] : report_image_name(arena, result, (enum report_image)kind);
     const char *image = stored_name(arena, result, result->images[REPORT_ACTUAL] ? REPORT_ACTUAL : REPORT_EXPECTED);
     return text_format(arena, "%s" PIXELS_SUFFIX, path_without_extension(arena, path_without_extension(arena, image)));
+}
+
+/* A report may come from anyone, so only the JSON in its script is taken, and none of its code. */
+static bool read_frames(const char *folder, const struct test_result *result, struct buffer *out, struct error *err)
+{
+    struct buffer script = {0};
+    const char *path = path_join(result->arena, folder, stored_name(result->arena, result, PIXELS));
+    if (!file_is_inside(folder, path) || file_is_special(path) || !file_exists(path))
+        return true;
+    bool ok = file_read(path, IMAGE_MAX_FILE_SIZE, &script, err);
+    const char *line = ok ? strstr(buffer_text(&script), ",\n") : NULL;
+    json_t *frames = line ? json_loads(line + 2, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
+    buffer_finish(&script);
+    if (frames)
+        json_append_to(out, frames, JSON_COMPACT | JSON_ENSURE_ASCII);
+    else if (line)
+        ok = error_at(err, IN_FILE(path), "this file is damaged");
+    json_decref(frames);
+    return ok || error_hint(err, "download the whole report folder again");
+}
+
+bool report_copy_images(const char *from, const char *to, struct test_result *result, struct error *err)
+{
+    struct buffer files[REPORT_IMAGE_KINDS] = {0}, frames = {0};
+    bool ok = read_frames(from, result, &frames, err);
+    for (enum report_image kind = 0; ok && kind < REPORT_IMAGE_KINDS; kind++)
+        ok = !result->images[kind] || report_read_image(from, result, kind, &files[kind], err);
+    ok = ok && report_save_images_with(to, result, files, &frames, err);
+    for (enum report_image kind = 0; kind < REPORT_IMAGE_KINDS; kind++)
+        buffer_finish(&files[kind]);
+    buffer_finish(&frames);
+    return ok;
 }
 
 bool report_remove_images(const char *folder, const struct test_result *result, enum report_removal which,

@@ -28,9 +28,28 @@ char *report_location(struct arena *arena, const char *path);
 bool report_read_image(const char *folder, const struct test_result *result, enum report_image kind, struct buffer *out,
                        struct error *err);
 
+/* A result's `digest`: of the pixels of a picture that glshot drew, or else of the bytes of another program's file. */
+char *report_digest_of_pixels(struct arena *arena, const struct image *image);
+char *report_digest_of_file(struct arena *arena, const struct buffer *file);
+
+/* The digest of what `accept` would write, worked out from the report's file. The result has a new picture. Returns
+ * NULL if the file cannot be read. */
+char *report_read_digest(const char *folder, const struct test_result *result, struct error *err);
+
 /* Writes those that are not empty, and lists them in the result. Refuses to replace a file that no report wrote. */
 bool report_save_images(const char *folder, struct test_result *result, const struct buffer files[REPORT_IMAGE_KINDS],
                         struct error *err);
+
+/* The same, with what judge/frames.h makes for the page. That may be empty. */
+bool report_save_images_with(const char *folder, struct test_result *result,
+                             const struct buffer files[REPORT_IMAGE_KINDS], const struct buffer *frames,
+                             struct error *err);
+
+/* Copies all of a test's files from one report to another. */
+bool report_copy_images(const char *from, const char *to, struct test_result *result, struct error *err);
+
+/* Appends a JSON string: the prefix, and then the bytes in base64. */
+void report_append_base64(struct buffer *out, const char *prefix, const struct buffer *bytes);
 
 /* A test that is run again keeps its thumbnail till the end, since most come out the same and need not be written. */
 enum report_removal { REMOVE_ALL, REMOVE_THUMBNAIL, REMOVE_BUT_THUMBNAIL };

@@ -1,5 +1,6 @@
 #include "app/suite/report/json.h"
 
+#include "app/suite/groups/groups.h"
 #include "app/suite/name.h"
 #include "app/suite/report/images.h"
 #include "app/suite/report/mapping.h"
@@ -35,6 +36,7 @@ static bool is_animated(const void *object)
 /* clang-format off */
 #define ROW(type, member, ...) {#member, offsetof(struct type, member), __VA_ARGS__}
 #define KEY(...) ROW(test_result, __VA_ARGS__)
+#define CHANGE(...) ROW(change_figures, __VA_ARGS__)
 #define SURFACE(...) ROW(surface_figures, __VA_ARGS__)
 #define IMAGE(key, kind) {key, (kind) * sizeof(char *), &text}
 #define STRUCT(type, ...) {MAPPING_STRUCT, sizeof(type), (const struct mapping_member[]){__VA_ARGS__, {0}}}
@@ -49,7 +51,8 @@ static const struct mapping text = {MAPPING_TEXT, sizeof(char *)},
                             text_or_null = {MAPPING_TEXT_OR_NULL, sizeof(char *)}, flag = {MAPPING_BOOL, sizeof(bool)},
                             integer = {MAPPING_INT, sizeof(int)}, count = {MAPPING_SIZE, sizeof(size_t)},
                             real = {MAPPING_DOUBLE, sizeof(double)}, size = {MAPPING_INTS, sizeof(struct size)},
-                            region = {MAPPING_INTS, sizeof(struct rect)};
+                            region = {MAPPING_INTS, sizeof(struct rect)},
+                            offset = {MAPPING_INTS, sizeof(struct offset)};
 
 static const struct mapping rect = STRUCT(struct rect, ROW(rect, x, &integer, always), ROW(rect, y, &integer, always),
                                           ROW(rect, width, &integer, always), ROW(rect, height, &integer, always));
@@ -62,6 +65,12 @@ static const struct mapping figures =
            ROW(figures, psnr, &real, has_one_size), ROW(figures, worst, POINTER(&rect), has_one_size),
            ROW(figures, looks, &text), ROW(figures, frame, &count, is_animated),
            ROW(figures, expected_frames, &count, is_animated), ROW(figures, actual_frames, &count, is_animated));
+
+static const struct mapping change =
+    STRUCT(struct change_figures, CHANGE(kind, &text, always), CHANGE(size, &real, always), CHANGE(strength, &real),
+           CHANGE(levels, &real), CHANGE(residual, &real), CHANGE(curves, &text), CHANGE(tint, &text),
+           CHANGE(shift, POINTER(&offset)), CHANGE(shift_is_least, &flag), CHANGE(colour, &text), CHANGE(cells, &text),
+           CHANGE(fill, &text));
 
 static const struct mapping conversion =
     STRUCT(struct conversion_figures, ROW(conversion_figures, scale, &real, always),
@@ -89,18 +98,19 @@ static const struct mapping images =
            IMAGE("actual", REPORT_ACTUAL), IMAGE("diff", REPORT_DIFF), IMAGE("thumbnail", REPORT_THUMBNAIL),
            IMAGE("source", REPORT_SOURCE));
 
-static const struct mapping test_result =
-    STRUCT(struct test_result, KEY(name, &text, always), KEY(scene, &text, always), KEY(shot, &text_or_null, always),
-           KEY(status, ENUM(result_status_names), always), KEY(file, &text), KEY(against, &text), KEY(subfolder, &text),
-           KEY(rules, LIST(&rule)), {"new", offsetof(struct test_result, is_new), &flag}, KEY(removed, &flag),
-           KEY(orphan, &flag), KEY(renderer, &text), KEY(failed_probes, &count), KEY(alternate, &text),
-           KEY(comparison, POINTER(&figures)), KEY(golden_renderer, &text_or_null), KEY(origin, ENUM(origin_names)),
-           KEY(no_longer_es, LIST(&text)), KEY(changed_inputs, LIST(&text)), KEY(cause, LIST(&text)),
-           KEY(changed, &flag), KEY(golden_checksum, &text), KEY(location, &text), KEY(floats, &flag),
-           KEY(regions, LIST(&region)), KEY(checksum, &text), KEY(images, &images), KEY(message, &text, always),
-           KEY(drawn, POINTER(&flag)), KEY(absent, LIST(&text)), KEY(incomplete, &flag), KEY(seconds, POINTER(&real)),
-           KEY(error, POINTER(&diagnostic)), KEY(warnings, LIST(&diagnostic)), KEY(command, &text), KEY(golden, &text),
-           KEY(carried, &flag), KEY(namesake, &flag), KEY(surfaces, POINTER(&surfaces)));
+static const struct mapping test_result = STRUCT(
+    struct test_result, KEY(name, &text, always), KEY(scene, &text, always), KEY(shot, &text_or_null, always),
+    KEY(status, ENUM(result_status_names), always), KEY(file, &text), KEY(against, &text), KEY(subfolder, &text),
+    KEY(rules, LIST(&rule)), {"new", offsetof(struct test_result, is_new), &flag}, KEY(removed, &flag),
+    KEY(orphan, &flag), KEY(renderer, &text), KEY(failed_probes, &count), KEY(alternate, &text),
+    KEY(comparison, POINTER(&figures)), KEY(golden_renderer, &text_or_null), KEY(origin, ENUM(origin_names)),
+    KEY(no_longer_es, LIST(&text)), KEY(changed_inputs, LIST(&text)), KEY(cause, LIST(&text)), KEY(changed, &flag),
+    KEY(golden_checksum, &text), KEY(location, &text), KEY(floats, &flag), KEY(regions, LIST(&region)),
+    KEY(checksum, &text), KEY(images, &images), KEY(message, &text, always), KEY(drawn, POINTER(&flag)),
+    KEY(absent, LIST(&text)), KEY(incomplete, &flag), KEY(seconds, POINTER(&real)), KEY(error, POINTER(&diagnostic)),
+    KEY(warnings, LIST(&diagnostic)), KEY(command, &text), KEY(golden, &text), KEY(carried, &flag),
+    KEY(namesake, &flag), KEY(surfaces, POINTER(&surfaces)), KEY(failed_probe_areas, LIST(&region)),
+    KEY(differing_frames, LIST(&count)), KEY(digest, &text), KEY(change, POINTER(&change)), KEY(group, &count));
 
 static const struct mapping shard =
     STRUCT(struct report_shard, ROW(report_shard, index, &integer), ROW(report_shard, count, &integer),
@@ -111,6 +121,16 @@ static const struct mapping *const paths = LIST(&text);
 json_t *result_to_json(const struct test_result *result)
 {
     return mapping_write(&test_result, result);
+}
+
+static json_t *groups_to_json(const struct report *report)
+{
+    json_t *array = json_array();
+    struct groups groups = groups_list(report);
+    for (const struct group *group = groups.items; group < groups.items + groups.count; group++)
+        json_array_append_new(array, json_pack("{s:I, s:o, s:I}", "group", (json_int_t)group->number, "description",
+                                               json_text(group->description), "tests", (json_int_t)group->tests.count));
+    return array;
 }
 
 json_t *report_to_json(const struct report *report)
@@ -125,11 +145,12 @@ json_t *report_to_json(const struct report *report)
         updated += result.status == RESULT_UPDATED;
         changed += result.changed;
     }
-    return json_pack("{s:i, s:s, s:o, s:o?, s:I, s:I, s:I, s:I, s:o, s:o}", "version", REPORT_VERSION, "glshot",
+    return json_pack("{s:i, s:s, s:o, s:o?, s:I, s:I, s:I, s:I, s:o, s:o, s:o}", "version", REPORT_VERSION, "glshot",
                      GLSHOT_VERSION, "golden", json_text(report->golden), "shard",
                      report->shard.count ? mapping_write(&shard, &report->shard) : NULL, "passed",
                      (json_int_t)report->tests.count - failed, "failed", failed, "updated", updated, "changed", changed,
-                     "orphans", mapping_write(paths, &report->orphans), "tests", tests);
+                     "orphans", mapping_write(paths, &report->orphans), "groups", groups_to_json(report), "tests",
+                     tests);
 }
 
 static bool read_result(struct test_result *result, const json_t *json, const char *path, struct error *err)

@@ -72,16 +72,15 @@ static bool gather(const struct report *parts, const struct strings *folders, st
     return error_hint(err, "run every shard again, on the same tests");
 }
 
-static bool copy_images(struct test_result *result, const char *from, const char *to, struct error *err)
+/* An earlier release's result gets its digest here. */
+static bool copy_result(const char *from, const char *to, struct test_result *result, struct error *err)
 {
-    struct buffer files[REPORT_IMAGE_KINDS] = {0};
-    bool ok = true;
-    for (enum report_image kind = 0; ok && kind < REPORT_IMAGE_KINDS; kind++)
-        ok = !result->images[kind] || report_read_image(from, result, kind, &files[kind], err);
-    ok = ok && report_save_images(to, result, files, err);
-    for (enum report_image kind = 0; kind < REPORT_IMAGE_KINDS; kind++)
-        buffer_finish(&files[kind]);
-    return ok;
+    if (!report_copy_images(from, to, result, err))
+        return false;
+    if (result->digest || !result_has_new_picture(result))
+        return true;
+    result->digest = report_read_digest(to, result, err);
+    return result->digest;
 }
 
 bool review_merge(const struct strings *reports, const char *output, struct report *merged, struct error *err)
@@ -97,6 +96,6 @@ bool review_merge(const struct strings *reports, const char *output, struct repo
         ok && check_shards(parts, reports, err) && gather(parts, reports, &run, err) && report_begin(&claim, &run, err);
     for (size_t p = 0; p < reports->count; p++)
         for (size_t i = 0; ok && i < parts[p].tests.count; i++)
-            ok = copy_images(parts[p].tests.items[i], reports->items[p], output, err);
+            ok = copy_result(reports->items[p], output, parts[p].tests.items[i], err);
     return ok && report_finish(&claim, &run, merged, err);
 }

@@ -17,7 +17,7 @@ enum report_image {
     REPORT_EXPECTED,
     REPORT_ACTUAL,
     REPORT_DIFF,
-    REPORT_THUMBNAIL, /* a JPEG, where there is nothing to review */
+    REPORT_THUMBNAIL, /* a JPEG */
     REPORT_SOURCE,    /* another program's file, byte for byte */
     REPORT_IMAGE_KINDS
 };
@@ -45,6 +45,30 @@ struct figures {
     int max_delta;
     const struct rect *worst;
     size_t frame, expected_frames, actual_frames;
+};
+
+struct offset {
+    int right, down;
+};
+
+enum { CHANGE_BANDS = 16, CHANGE_CELLS = 8 };
+
+/* How a picture changed: all that grouping needs, so that merged results are grouped with no pictures. */
+struct change_figures {
+    const char *kind;
+    double size;     /* the mean delta, as a share of the range */
+    double strength; /* the same in levels, over only what is drawn */
+    double levels;   /* and over what changed as the whole did */
+    double residual; /* levels of that which the curves or the shift leave */
+    /* For red, green and blue, and each of CHANGE_BANDS bands of levels: a level and what it became, in four hex
+     * digits; or "-" if the picture has none. */
+    const char *curves;
+    const char *tint; /* words for the colour that changed most */
+    const struct offset *shift;
+    bool shift_is_least;
+    const char *colour; /* of a new background or a blank picture */
+    /* Of a local change, alone or beside the whole picture's. The cells are a bit for each of a square grid, in hex. */
+    const char *cells, *fill;
 };
 
 struct reals {
@@ -111,11 +135,17 @@ struct test_result {
     const char *renderer, *golden_renderer; /* "" if unknown */
     enum result_origin origin;
     struct texts cause, changed_inputs;
+    const struct change_figures *change;
+    size_t group;
+    const char *group_description; /* only once groups_assign has set the group; it has no row */
 
     /* What a reviewer sees, and what `accept` checks. */
     const char *images[REPORT_IMAGE_KINDS]; /* paths from the report folder */
     LIST_OF(struct rect) regions;
+    LIST_OF(struct rect) failed_probe_areas;
+    LIST_OF(size_t) differing_frames;
     bool floats;
+    const char *digest; /* of the new picture, as `accept` would write it */
     const char *checksum, *golden_checksum, *location;
     struct texts absent;
 

@@ -10,6 +10,7 @@ struct acceptance {
     struct strings only;   /* of tests alone */
     const char *alternate; /* optional: the label under which the pictures go beside their goldens */
     bool strict;
+    const char *seen; /* optional: what a reader of the page chose and saw, as in seen.h */
 
     /* Filled in. */
     struct strings written;
@@ -17,8 +18,8 @@ struct acceptance {
     struct warnings warnings;
 };
 
-/* Makes a report's new pictures the goldens. Nothing is written unless all can be read, none is out of date, and none
- * would replace a file that the report's scenes read. An interrupt fills no error. */
+/* Makes a report's new pictures the goldens. Nothing is written unless all can be read, none is out of date or other
+ * than was seen, and none would replace a file that the report's scenes read. An interrupt fills no error. */
 bool review_accept(struct acceptance *acceptance, struct arena *arena, struct error *err);
 
 /* Writes one report from several, which must hold every shard. `merged` has only its arena. */
