@@ -42,7 +42,7 @@ def _forget_results(report: Path, images: str) -> None:
     if not ours:
         return
     pictures = [path for test in ours for path in test.get("images", {}).values() if path.startswith("images/") and ".." not in path.split("/")]
-    for name in "index.html", "junit.xml", "summary.md", *pictures:
+    for name in "index.html", "junit.xml", "summary.md", "overview.png", *pictures:
         (report / name).unlink(missing_ok=True)
     results["tests"] = kept = [test for test in results["tests"] if not test["scene"].startswith(images + "/")]
     passed = sum(test["status"] in ("passed", "updated") for test in kept)

@@ -1,5 +1,7 @@
 #include "glsl/assemble.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "glsl/parse/branches.h"
 #include "glsl/parse/preprocess.h"
@@ -34,16 +36,18 @@ static void add_defines(const struct glsl_request *request, struct arena *arena,
     }
 }
 
-void assemble_outline(const struct glsl_request *request, const struct source *source, struct outline *outline,
-                      struct arena *arena)
+const char *assemble_outline(const struct glsl_request *request, const struct source *source, struct outline *outline,
+                             struct arena *arena)
 {
     struct source whole = {0};
     add_defines(request, arena, &whole);
     if (request->shader.declarations)
         source_add_text(&whole, arena, request->shader.declarations);
     source_copy_lines(&whole, source, 0, source->count);
-    outline_init(outline, branches_keep(source_join(&whole, arena), BRANCHES_POSSIBLE, arena));
+    const char *text = branches_keep(source_join(&whole, arena), BRANCHES_POSSIBLE, arena);
+    outline_init(outline, text);
     source_finish(&whole);
+    return text;
 }
 
 const char *assemble_preprocess(const struct glsl_request *request, const struct source *source, const char *version,
@@ -83,6 +87,16 @@ static void declare_uniforms(const struct assembly *assembly, const struct outli
     }
 }
 
+static void define_needs(const char *host_text, const struct outline *live, struct source *out, struct arena *arena)
+{
+    static const char prefix[] = "GLSHOT_NEEDS_";
+    for (const char *at = host_text; (at = strstr(at, prefix)); at++) {
+        const char *macro = arena_strndup(arena, at, token_first(at).length);
+        if (outline_lacks(live, macro + strlen(prefix)))
+            source_add_line(out, text_format(arena, "#define %s", macro), NOWHERE);
+    }
+}
+
 static void add_host_text(const struct assembly *assembly, const struct outline *live, struct source *out)
 {
     const struct dialect *dialect = assembly->dialect;
@@ -99,6 +113,7 @@ static void add_host_text(const struct assembly *assembly, const struct outline 
         source_add_text(out, arena, "#define HW_PERFORMANCE 1");
     if (*before && assembly->stage == STAGE_VERTEX)
         source_add_text(out, arena, "#define GLSHOT_VERTEX");
+    define_needs(before, live, out, arena);
     if (*before)
         source_add_text(out, arena, before);
 }
@@ -117,7 +132,8 @@ static void add_host_ending(const struct assembly *assembly, const struct outlin
 static void add_body(const struct assembly *assembly, const struct source *source, struct source *out)
 {
     struct outline live = {0};
-    if (assembly->request->shader.stages[assembly->stage] && assembly->dialect->declared)
+    if (assembly->request->shader.stages[assembly->stage] &&
+        (assembly->dialect->declared || assembly->dialect->before[assembly->stage]))
         assemble_outline(assembly->request, source, &live, assembly->arena);
     if (assembly->request->shader.stages[assembly->stage])
         add_host_text(assembly, &live, out);

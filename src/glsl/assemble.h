@@ -15,9 +15,9 @@ struct assembly {
     struct arena *arena;
 };
 
-/* Outlines the branches of a stage that the request's macros leave possible. The text belongs to the arena. */
-void assemble_outline(const struct glsl_request *request, const struct source *source, struct outline *outline,
-                      struct arena *arena);
+/* Outlines the branches of a stage that the request's macros leave possible. Returns their text, in the arena. */
+const char *assemble_outline(const struct glsl_request *request, const struct source *source, struct outline *outline,
+                             struct arena *arena);
 
 /* Whether the stage is one of glshot's own, which need no emulation of WebGL. */
 bool assemble_is_own(const struct glsl_request *request, enum shader_stage stage);

@@ -1,124 +1,174 @@
 #include "glsl/dialect.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #include "base/text.h"
+#include "glsl/parse/version.h"
 
-static const struct dialect_uniform shadertoy_uniforms[] = {
-    {"iChannel0", NULL, ""},
-    {"iChannel1", NULL, ""},
-    {"iChannel2", NULL, ""},
-    {"iChannel3", NULL, ""},
-    {"iResolution", "vec3", "", "u_resolution"},
-    {"iTime", "float", "", "u_time"},
-    {"iGlobalTime", "float", "", "u_time"},
-    {"iTimeDelta", "float", "", "u_delta"},
-    {"iFrame", "int", "", "u_frame"},
-    {"iFrameRate", "float", "", "glshot_frameRate"},
-    {"iMouse", "vec4", "", "u_mouse", 2},
-    {"iDate", "vec4", "", "u_date"},
-    {"iSampleRate", "float", "", "glshot_sampleRate"},
-    {"iChannelResolution", "vec3", "[4]"},
-    {"iChannelTime", "float", "[4]", "glshot_zero"},
-    {"iChannel4", NULL, "", .rare = true},
-    {"iChannel5", NULL, "", .rare = true},
-    {"iChannel6", NULL, "", .rare = true},
-    {"iChannel7", NULL, "", .rare = true},
-    {"iChannel8", NULL, "", .rare = true},
-    {"iChannel9", NULL, "", .rare = true},
-    {"iGlobalFrame", "int", "", "u_frame", .rare = true},
-    {"iMouseButton", "vec4", "", "glshot_zero", .rare = true},
-    {"iViewMatrix", "mat4", "", "glshot_identity", .rare = true},
-    {0},
-};
-
-static const struct dialect_uniform transition_uniforms[] = {
-    {"from", NULL, ""},
-    {"to", NULL, ""},
-    {"progress", "float", "", "glshot_progress"},
-    {"ratio", "float", "", "glshot_aspect"},
-    {0},
-};
-
-static const struct dialect_uniform isf_uniforms[] = {
-    {"RENDERSIZE", "vec2", "", "u_resolution"},
-    {"TIME", "float", "", "u_time"},
-    {"TIMEDELTA", "float", "", "u_delta"},
-    {"FRAMEINDEX", "int", "", "u_frame"},
-    {"DATE", "vec4", "", "glshot_dateFromOne"},
-    {"PASSINDEX", "int", "", "glshot_zero"},
-    {0},
-};
-
-static bool counts_on_shadertoy_uniforms(const struct outline *fragment)
+/* With no uses, whether any is undeclared. */
+static bool has_any(const struct outline *outline, const char *words, unsigned uses)
 {
-    for (const struct dialect_uniform *uniform = shadertoy_uniforms; uniform->name; uniform++)
-        if (outline_has(fragment, uniform->name, WORD_ANYWHERE) &&
-            !outline_has(fragment, uniform->name, WORD_IN_UNIFORM | WORD_MACRO | WORD_DECLARED))
+    enum { LONGEST = 64 };
+    struct tokenizer tokenizer = {.at = words};
+    for (struct token token; (token = token_next(&tokenizer)).kind;) {
+        char word[LONGEST];
+        snprintf(word, sizeof word, "%.*s", (int)token.length, token.text);
+        if (uses ? outline_has(outline, word, uses) : outline_lacks(outline, word))
             return true;
+    }
     return false;
+}
+
+static bool counts_on(const struct outline *outline, const struct dialect_uniform *uniform)
+{
+    while (uniform->name && !outline_lacks(outline, uniform->name))
+        uniform++;
+    return uniform->name;
+}
+
+static bool has_input(const struct outline *outline, const struct sign *sign)
+{
+    const char *storage = sign->stage == STAGE_VERTEX ? "in attribute" : "in varying";
+    for (size_t i = 0; i < outline->declaration_count; i++) {
+        const struct declaration *input = &outline->declarations[i];
+        if (token_is_any(input->storage, storage) &&
+            token_is_any(input->name, sign->words) == (sign->kind == SIGN_INPUT))
+            return true;
+    }
+    return false;
+}
+
+static bool shows(const struct sign *sign, const struct dialect *dialect, const struct dialect_text *text,
+                  const struct glsl_request *request)
+{
+    const struct outline *outline = sign->stage == STAGE_VERTEX ? &text->vertex : &text->fragment;
+    switch (sign->kind) {
+    case SIGN_WORD:
+        return has_any(outline, sign->words, WORD_ANYWHERE);
+    case SIGN_FUNCTION:
+        return has_any(outline, sign->words, WORD_VOID_FUNCTION);
+    case SIGN_DECLARED:
+        return has_any(outline, sign->words, WORD_DECLARED);
+    case SIGN_UNDECLARED:
+        return sign->words ? has_any(outline, sign->words, 0) : counts_on(outline, dialect->declared);
+    case SIGN_UNIFORM:
+        return has_any(outline, sign->words, WORD_IN_UNIFORM);
+    case SIGN_INPUT:
+    case SIGN_OTHER_INPUT:
+        return has_input(outline, sign);
+    case SIGN_STAGE:
+        return request->shader.stages[sign->stage];
+    case SIGN_VERSION:
+        return text->version;
+    case SIGN_DESKTOP:
+        return text->version && version_parse(text->version).desktop;
+    case SIGN_STRETCH:
+        return text->quad.span != QUAD_CLIP;
+    case SIGN_CUBE:
+        return request->cube;
+    case SIGN_CHECK:
+        return glsl_names_find(&request->defines, GLSL_CHECK_MACRO);
+    case SIGN_END:
+        break;
+    }
+    return false;
+}
+
+static bool fits(const struct dialect *dialect, const struct dialect_text *text, const struct glsl_request *request)
+{
+    for (int way = 0; way < DIALECT_MAX_WAYS && dialect->signs[way]->kind; way++) {
+        bool all = true;
+        for (const struct sign *sign = dialect->signs[way]; all && sign < dialect->signs[way] + DIALECT_MAX_SIGNS;
+             sign++)
+            all = !sign->kind || shows(sign, dialect, text, request) != sign->absent;
+        if (all)
+            return true;
+    }
+    return false;
+}
+
+static bool is_of_host(const struct dialect *dialect, const char *host)
+{
+    return token_is_any((struct token){TOKEN_WORD, .text = host, .length = strlen(host)}, dialect->hosts);
+}
+
+const struct dialect *dialect_of_host(const char *host)
+{
+    const struct dialect *dialect = dialects;
+    while (dialect->name && !is_of_host(dialect, host))
+        dialect++;
+    return dialect->name && *host ? dialect : NULL;
+}
+
+char *dialect_host_names(struct arena *arena)
+{
+    struct buffer names = {0};
+    for (const struct dialect *dialect = dialects; dialect->name; dialect++) {
+        char *rest = arena_strdup(arena, dialect->hosts);
+        for (const char *host; (host = strsep(&rest, " "));)
+            if (dialect_of_host(host) == dialect)
+                buffer_printf(&names, "%s%s", names.size ? "|" : "", host);
+    }
+    return arena_adopt(arena, buffer_take(&names));
 }
 
 bool dialect_is_transition(const struct outline *fragment)
 {
-    return outline_has(fragment, "transition", WORD_DECLARED) && !outline_has(fragment, "main", WORD_VOID_FUNCTION) &&
-           !outline_has(fragment, "mainImage", WORD_VOID_FUNCTION);
+    return fits(dialect_of_host("gl-transitions"), &(struct dialect_text){.fragment = *fragment},
+                &(struct glsl_request){0});
 }
 
-#define HOSTS "shaders/glshot/hosts/"
-#define SHADERTOY                                                                                                      \
-    .version = "#version 300 es", .uniforms = shadertoy_uniforms, .declared = shadertoy_uniforms, .performance = true, \
-    .before[STAGE_FRAGMENT] = HOSTS "main.glsl", .cube_channels = true, .opaque = true
-
-enum { TRANSITION, CUBE_MAP, IMAGE, IMAGE_WITH_MAIN, PLAIN_WITH_UNIFORMS, PLAIN, LIBRARY, ISF, UNKNOWN };
-
-static const struct dialect dialects[] = {
-    [TRANSITION] = {"gl-transitions", "#version 100", transition_uniforms, transition_uniforms,
-                    .before[STAGE_FRAGMENT] = HOSTS "transition.glsl", .after = HOSTS "transition_main.glsl"},
-    [CUBE_MAP] = {"Shadertoy's cube map", SHADERTOY, .after = HOSTS "main_cubemap.glsl", .entry = "mainCubemap"},
-    [IMAGE] = {"Shadertoy", SHADERTOY, .after = HOSTS "main_image.glsl", .entry = "mainImage"},
-    [IMAGE_WITH_MAIN] = {"Shadertoy, with a main for another host", .declared = shadertoy_uniforms,
-                         .performance = true},
-    [PLAIN_WITH_UNIFORMS] = {"GLSL, with Shadertoy's uniforms", .uniforms = shadertoy_uniforms,
-                             .declared = shadertoy_uniforms, .opaque = true},
-    [PLAIN] = {"GLSL"},
-    [LIBRARY] = {"a library", .declared = shadertoy_uniforms, .after = HOSTS "library.glsl", .library = true},
-    [ISF] = {"ISF", "#version 120", isf_uniforms, isf_uniforms,
-             .before = {[STAGE_VERTEX] = HOSTS "isf.glsl", [STAGE_FRAGMENT] = HOSTS "isf.glsl"}},
-};
-
-static int choose(const struct outline *fragment, const struct glsl_request *request)
+/* The first of the host's that fits, or else its last. */
+static const struct dialect *choose_for_host(const struct dialect_text *text, const struct glsl_request *request)
 {
-    bool has_main = outline_has(fragment, "main", WORD_VOID_FUNCTION);
-    bool has_image = outline_has(fragment, "mainImage", WORD_ANYWHERE);
-    if (request->shader.is_isf)
-        return ISF;
-    if (dialect_is_transition(fragment))
-        return TRANSITION;
-    if (outline_has(fragment, "mainCubemap", WORD_ANYWHERE) && !has_main && (request->cube || !has_image))
-        return CUBE_MAP;
-    if (has_image)
-        return has_main ? IMAGE_WITH_MAIN : IMAGE;
-    if (outline_has(fragment, "main", WORD_ANYWHERE))
-        return counts_on_shadertoy_uniforms(fragment) ? PLAIN_WITH_UNIFORMS : PLAIN;
-    return glsl_names_find(&request->defines, GLSL_CHECK_MACRO) ? LIBRARY : UNKNOWN;
+    const struct dialect *chosen = NULL;
+    for (const struct dialect *dialect = dialects; dialect->name; dialect++) {
+        chosen = is_of_host(dialect, request->shader.host) ? dialect : chosen;
+        if (chosen == dialect && fits(dialect, text, request))
+            break;
+    }
+    return chosen;
 }
 
-const struct dialect *dialect_recognise(const struct outline *fragment, const struct glsl_request *request,
+const struct dialect *dialect_recognise(const struct dialect_text *text, const struct glsl_request *request,
                                         struct error *err)
 {
-    int chosen = choose(fragment, request);
-    if (chosen != UNKNOWN)
-        return &dialects[chosen];
-    error_at(err, ((struct place){request->shader.stages[shader_main_stage(&request->shader)], 1, 0}),
-             "this shader has neither `main` nor `mainImage`");
-    error_hint(err, "if it is a library, draw the shader that includes it, or try it with `glshot check`");
-    return NULL;
+    struct place place = {request->shader.stages[shader_main_stage(&request->shader)], 1, 0};
+    const struct dialect *first = dialects;
+    while (first->name && !fits(first, text, request))
+        first++;
+    if (!first->name) {
+        error_at(err, place, "this shader has neither `main` nor `mainImage`");
+        error_hint(err, "if it is a library, draw the shader that includes it, or try it with `glshot check`");
+        return NULL;
+    }
+    if (request->shader.host && !first->library)
+        return choose_for_host(text, request);
+    for (const struct dialect *other = first + 1; first->exclusive && other->name; other++) {
+        if (other->exclusive && fits(other, text, request)) {
+            error_at(err, place, "this shader may be for %s or for %s, which would draw it differently", first->name,
+                     other->name);
+            error_hint(err, "give --host %s or --host %s, or the key `host`", first->hosts, other->hosts);
+            return NULL;
+        }
+    }
+    return first;
 }
 
 const struct dialect_uniform *dialect_find_uniform(const struct dialect *dialect, const char *name)
 {
-    const struct dialect_uniform *uniform = dialect ? dialect->uniforms : shadertoy_uniforms;
+    const struct dialect_uniform *uniform = dialect ? dialect->uniforms : dialect_shadertoy_uniforms;
     for (; uniform && uniform->name; uniform++)
         if (text_equal(uniform->name, name))
             return uniform;
+    return NULL;
+}
+
+const char *dialect_find_input(const struct dialect *dialect, const char *name)
+{
+    for (const struct dialect_input *input = dialect->inputs; input && input->name; input++)
+        if (text_equal(input->name, name))
+            return input->builtin;
     return NULL;
 }

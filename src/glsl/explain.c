@@ -116,6 +116,12 @@ static void show_line(struct inputs *inputs, struct place place, struct arena *a
     error_add_detail(err, "     | %s^", indent);
 }
 
+static bool is_vertex_shader(const struct glsl_program *program)
+{
+    const char *text = program->texts[STAGE_FRAGMENT];
+    return text && token_find(text, "gl_Position") && !strcasestr(text, "FragColor");
+}
+
 static void add_advice(const struct glsl_program *program, struct arena *arena, struct error *err)
 {
     const char *unfed = strstr(err->message, VARYING_UNFED);
@@ -135,6 +141,8 @@ static void add_advice(const struct glsl_program *program, struct arena *arena, 
     } else if (strstr(err->message, "v_") && glsl_find(program, "MODEL_VERTEX_NORMAL").file &&
                token_find(program->texts[STAGE_FRAGMENT], "GLSHOT_FULLSCREEN")) {
         error_hint(err, "this shader is written for a model: give it one with --mesh sphere, or --mesh FILE");
+    } else if (is_vertex_shader(program)) {
+        error_hint(err, "if this is a vertex shader, name its fragment shader, and it is used with that");
     } else if (glsl_find(program, "glslify").file) {
         error_hint(err, "glshot does not follow `#pragma glslify`: run glslify on the shader first");
     } else if (program->dialect->cube_channels && strstr(err->message, "(sampler2D, vec3")) {

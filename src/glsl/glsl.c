@@ -1,8 +1,10 @@
 #include "glsl/glsl.h"
 
+#include "glsl/analyse/normals.h"
 #include "glsl/assemble.h"
 #include "glsl/parse/branches.h"
 #include "glsl/parse/version.h"
+#include "glsl/recognise.h"
 #include "glsl/rewrite/directives.h"
 #include "glsl/rewrite/library.h"
 #include "glsl/rewrite/varying.h"
@@ -59,7 +61,7 @@ static void assemble_stages(struct glsl_program *program, const struct glsl_requ
         struct source *vertex = &program->sources[STAGE_VERTEX];
         struct outline inputs;
         outline_init(&inputs, assemble_preprocess(request, &program->sources[STAGE_FRAGMENT], shared.text, arena));
-        source_add_text(vertex, arena, varying_connect(arena, &inputs, &request->bind));
+        source_add_text(vertex, arena, varying_connect(arena, &inputs, &request->bind, program->dialect));
         outline_finish(&inputs);
         source_add_text(vertex, arena, embedded_text("shaders/glshot/default.vert"));
     }
@@ -85,8 +87,8 @@ static void assemble_stages(struct glsl_program *program, const struct glsl_requ
         program->spare_data = find_spare_data(program);
 }
 
-bool glsl_prepare(struct glsl_program *program, const struct glsl_request *request, struct inputs *inputs,
-                  struct error *err)
+static bool read_stages(struct glsl_program *program, const struct glsl_request *request, struct inputs *inputs,
+                        struct error *err)
 {
     const struct shader *shader = &request->shader;
     enum shader_stage last = shader_main_stage(shader);
@@ -105,17 +107,58 @@ bool glsl_prepare(struct glsl_program *program, const struct glsl_request *reque
         if (!assemble_is_own(request, stage))
             directives_drop_hosted(&program->sources[stage], &program->arena);
     }
-    struct outline fragment, live = {0};
-    outline_init(&fragment, source_join(&program->sources[last], &program->arena));
-    bool own = assemble_is_own(request, last);
-    if (!own)
-        assemble_outline(request, &program->sources[last], &live, &program->arena);
-    program->dialect = dialect_recognise(own ? &fragment : &live, request, err);
-    outline_finish(&live);
-    if (program->dialect)
-        assemble_stages(program, request, &fragment);
-    outline_finish(&fragment);
+    return true;
+}
+
+/* Sets the program's dialect and quad. `more` is optional. */
+static bool recognise(struct glsl_program *program, const struct glsl_request *request, struct glsl_recognition *more,
+                      struct error *err)
+{
+    enum shader_stage last = shader_main_stage(&request->shader);
+    if (assemble_is_own(request, last)) {
+        program->dialect = dialect_of_host("glsl");
+        return true;
+    }
+    const struct source *sources = program->sources;
+    struct dialect_text text = {.version = sources[sources[last].version.text ? last : STAGE_VERTEX].version.text};
+    const char *fragment = assemble_outline(request, &sources[last], &text.fragment, &program->arena), *vertex = "";
+    if (!assemble_is_own(request, STAGE_VERTEX))
+        vertex = assemble_outline(request, &sources[STAGE_VERTEX], &text.vertex, &program->arena);
+    program->quad = text.quad = quad_find(vertex);
+    program->dialect = dialect_recognise(&text, request, err);
+    if (more && program->dialect && program->dialect->exclusive) {
+        more->needs_surface = (text.quad.projected || !*vertex) && normals_are_used(&text, vertex, fragment);
+        more->inputs_are_fed = varying_all_fed(&text.vertex, &text.fragment, &program->arena);
+    }
+    outline_finish(&text.vertex);
+    outline_finish(&text.fragment);
     return program->dialect != NULL;
+}
+
+struct glsl_recognition glsl_recognise(const struct glsl_request *request, struct inputs *inputs)
+{
+    struct glsl_program program = {0};
+    struct glsl_recognition found = {0};
+    struct error found_again_when_prepared;
+    if (read_stages(&program, request, inputs, &found_again_when_prepared) &&
+        recognise(&program, request, &found, &found_again_when_prepared))
+        found.dialect = program.dialect;
+    glsl_finish(&program);
+    return found;
+}
+
+bool glsl_prepare(struct glsl_program *program, const struct glsl_request *request, struct inputs *inputs,
+                  struct error *err)
+{
+    if (!read_stages(program, request, inputs, err) || !recognise(program, request, NULL, err))
+        return false;
+    for (int stage = 0; program->dialect->overrides_version && stage < STAGE_COUNT; stage++)
+        program->sources[stage].version = (struct source_line){0};
+    struct outline fragment;
+    outline_init(&fragment, source_join(&program->sources[shader_main_stage(&request->shader)], &program->arena));
+    assemble_stages(program, request, &fragment);
+    outline_finish(&fragment);
+    return true;
 }
 
 void glsl_finish(struct glsl_program *program)

@@ -11,6 +11,7 @@ struct glsl_program {
     const char *path; /* of the fragment shader */
     bool desktop;     /* it needs desktop GL */
     const struct dialect *dialect;
+    struct quad quad;
     const char *guessed_version; /* the #version line, if neither the shader nor its dialect gives one */
     bool has_fallback;           /* if the driver refuses it, a request with one more fallback gives another version */
     unsigned long_stages;        /* a bit for each stage whose loops may pass llvmpipe's cap */

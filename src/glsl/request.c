@@ -12,10 +12,9 @@ const struct glsl_name *glsl_names_find(const struct glsl_names *names, const ch
 
 struct digest glsl_request_digest(const struct glsl_request *request)
 {
-    const int settings[] = {(int)request->mesh_kind, request->windowed, request->cube, request->fallbacks,
-                            request->shader.is_isf};
+    const int settings[] = {(int)request->mesh_kind, request->windowed, request->cube, request->fallbacks};
     const struct shader *shader = &request->shader;
-    const char *const texts[] = {shader->common, shader->prelude, shader->version, shader->declarations};
+    const char *const texts[] = {shader->common, shader->prelude, shader->version, shader->declarations, shader->host};
     struct digest digest = digest_of(settings, sizeof settings);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         digest = digest_add_text(digest, texts[i]);

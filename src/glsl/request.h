@@ -22,7 +22,7 @@ struct shader {
     /* These are not paths, and each is optional. */
     const char *version;      /* as after #version; it beats the shader's own */
     const char *declarations; /* that a host makes for each stage */
-    bool is_isf;              /* the one dialect that the code does not show */
+    const char *host;         /* one of dialect_host_names; by default the text decides */
 };
 
 /* The stage that a shader is known by, and that `common` and `prelude` go before. */

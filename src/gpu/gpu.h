@@ -106,7 +106,8 @@ struct gpu_texture_desc {
     const struct image *images; /* of one size: one image, six faces, or the layers */
     size_t count;
     bool top_down; /* the top row is at coordinate 0 */
-    bool exact;    /* more than 8 bits are kept as 32-bit floats, even if the driver cannot filter those */
+    bool premultiply;
+    bool exact; /* more than 8 bits are kept as 32-bit floats, even if the driver cannot filter those */
     /* Above 1, `images` goes on with so many mip levels in all, and no others are made. Each has room for `count`
      * images, of which a volume's use fewer and fewer. */
     int levels;

@@ -103,6 +103,8 @@ static void convert_to_floats(const struct image *image, int y, const struct gpu
             else if (image->format != IMAGE_FLOAT && desc->texel == GPU_TEXEL_SRGB && c < 3)
                 row[c] = colour_to_linear(row[c]);
         }
+        for (int c = 0; desc->premultiply && c < 3; c++)
+            row[c] *= row[3];
     }
 }
 
@@ -118,6 +120,8 @@ static void *convert(const struct image *image, GLenum type, const struct gpu_te
             memcpy(row, from, count);
         else if (type == GL_FLOAT)
             convert_to_floats(image, y, desc, row);
+        for (size_t i = 0; type == GL_UNSIGNED_BYTE && desc->premultiply && i < count; i++)
+            ((uint8_t *)row)[i] = i % 4 == 3 ? from[i] : (uint8_t)((from[i] * from[i | 3] + 127) / 255);
         for (size_t i = 0; type == GL_SHORT && i < count; i++)
             ((int16_t *)row)[i] = from[i];
         for (size_t i = 0; (type == GL_INT || type == GL_UNSIGNED_INT) && i < count; i++)
@@ -131,7 +135,8 @@ static void upload_level(const struct gpu_texture *texture, const struct gpu_tex
     const struct texture_format *format = &texture->stored;
     const struct image *images = desc->images + (size_t)level * desc->count;
     for (int i = 0; i < texture_side(texture, 2, level); i++) {
-        bool as_it_is = desc->top_down && (format->type == GL_UNSIGNED_BYTE || format->stored == GL_RGB9_E5);
+        bool as_it_is =
+            desc->top_down && !desc->premultiply && (format->type == GL_UNSIGNED_BYTE || format->stored == GL_RGB9_E5);
         void *converted = as_it_is ? NULL : convert(&images[i], format->type, desc);
         upload(texture, level, i, as_it_is ? images[i].pixels : converted);
         free(converted);

@@ -56,10 +56,11 @@ struct texture *texture_heeding(struct arena *arena, const struct texture *textu
 struct digest texture_digest(struct digest before, const struct texture *texture)
 {
     const struct sampling *sampling = &texture->sampling;
-    const size_t settings[] = {texture->built_in,     texture->depth,    texture->cube,         texture->top_down,
-                               texture->srgb,         sampling->minify,  sampling->magnify,     sampling->mipmaps,
-                               sampling->wrap[0],     sampling->wrap[1], texture->bitmap_count, texture->straight,
-                               texture->faces_flipped};
+    const size_t settings[] = {
+        texture->built_in,      texture->depth,     texture->cube,          texture->top_down,    texture->srgb,
+        sampling->minify,       sampling->magnify,  sampling->mipmaps,      sampling->wrap[0],    sampling->wrap[1],
+        texture->bitmap_count,  texture->straight,  texture->faces_flipped, texture->premultiply, texture->gives.filter,
+        texture->gives.mipmaps, texture->gives.wrap};
     struct digest digest = digest_add_text(digest_add(before, settings, sizeof settings), texture->pass);
     digest = digest_add_text(digest, texture->output);
     for (size_t i = 0; i < texture->bitmap_count; i++) {

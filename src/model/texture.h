@@ -42,7 +42,11 @@ struct texture {
     bool top_down;      /* coordinate (0, 0) is the top left, as in glTF */
     bool srgb;          /* shaders get its colours decoded to linear light */
     bool untagged;      /* as a map, its use says what its colours are, whatever its file does; as in glTF */
+    bool premultiply;   /* shaders get its colours times its alpha */
     struct sampling sampling;
+    struct {
+        bool filter, mipmaps, wrap;
+    } gives; /* what of that the user chose */
 };
 
 /* A texture of one bitmap, with the default sampling. */

@@ -8,6 +8,7 @@
 #include "base/files/embedded.h"
 #include "base/files/path.h"
 #include "scene/objects/read_mesh.h"
+#include "scene/objects/vertex_shader.h"
 #include "scene/packages/packages.h"
 
 /* The top level, with what must be read in a set order kept for later. */
@@ -239,18 +240,13 @@ static struct object *add_only_object(struct scene *scene)
 
 static bool wrap_shader(struct scene *scene, struct error *err)
 {
-    static const char *const vertex_extensions[] = {".vert", ".VERT", ".vs", ".VS", ".vp", ".VP"};
     struct object *object = add_only_object(scene);
     object_make_fullscreen(object, &scene->arena);
-    const char **stages = object->shader.stages, *stem = path_without_extension(&scene->arena, scene->path);
+    const char **stages = object->shader.stages;
     stages[STAGE_FRAGMENT] = scene->path;
-    for (size_t i = 0; i < COUNT_OF(vertex_extensions) && !stages[STAGE_VERTEX]; i++) {
-        const char *path = text_format(&scene->arena, "%s%s", stem, vertex_extensions[i]);
-        if (file_exists(path))
-            stages[STAGE_VERTEX] = path;
-        else
-            inputs_note(&scene->assets.inputs, path);
-    }
+    stages[STAGE_VERTEX] = vertex_shader_find(scene->path, &scene->assets.inputs, &scene->arena);
+    if (!stages[STAGE_VERTEX])
+        stages[STAGE_VERTEX] = vertex_shader_find_shared(scene->path, &scene->assets.inputs, &scene->arena);
     scene->view.background = (struct background){.colour = {0, 0, 0, 1}};
     scene->view.samples = 1; /* with no edges, more would change nothing */
     scene->view.given = VIEW_BIT(background) | (stages[STAGE_VERTEX] ? 0 : VIEW_BIT(samples));

@@ -100,11 +100,12 @@ static bool set_up_objects(struct setup *setup, struct scene *scene, struct obje
             shader_settings_apply(scene, &objects.items[i], out == &setup->objects, &view, &setup->arena, err);
         if (!object)
             return false;
-        shader_settings_choose_textures(scene, object, &view, &setup->arena);
+        const struct dialect *dialect = host_settings_recognise(scene, object, &view, &setup->known).dialect;
+        shader_settings_choose_textures(scene, object, dialect, &view, &setup->arena);
         const struct object *whole = object;
         object = selection_apply(scene, object, &view, &setup->arena);
         setup->has_own_models |= object->model != whole->model;
-        items[i] = (struct setup_object){object, view, .whole = whole};
+        items[i] = (struct setup_object){object, view, .dialect = dialect, .whole = whole};
         items[i].variant = find_variant(object->model, items[i].view.variant);
         if (!moment_start(object, &items[i].view, scene->up, &items[i].moment, err))
             return false;
@@ -251,10 +252,23 @@ static void warn_of_undrawn(struct setup *setup)
                           "glslViewer's %s pass is not drawn, so the picture lacks it", pass->macro);
 }
 
+static bool needs_sphere(struct setup *setup, struct scene *scene, const struct view *settings)
+{
+    if (!scene->is_shader || scene->passes.count || settings->mesh)
+        return false;
+    struct view view = scene_view(scene, scene->objects.items, settings, &setup->arena);
+    const struct object *object = shader_settings_apply(scene, scene->objects.items, true, &view, &setup->arena, NULL);
+    return host_settings_recognise(scene, object, &view, &setup->known).needs_surface;
+}
+
 bool setup_make(struct setup *setup, struct scene *scene, const struct view *settings, struct error *err)
 {
-    const struct view own = view_copy(settings, &setup->arena);
+    struct view own = view_copy(settings, &setup->arena);
     setup->scene = scene;
+    if (needs_sphere(setup, scene, &own)) {
+        own.mesh = "sphere";
+        own.given |= VIEW_BIT(mesh);
+    }
     setup->view = scene_view(scene, NULL, &own, &setup->arena);
     struct setup_objects *lists = arena_zeroed(&setup->arena, scene->passes.count, sizeof *lists);
     setup->pass_objects = lists;
@@ -283,7 +297,9 @@ bool setup_make(struct setup *setup, struct scene *scene, const struct view *set
 struct view setup_frame_view(const struct setup *setup, const struct view *settings)
 {
     struct arena arena = {0};
-    struct view view = setup->view, frame = scene_view(setup->scene, NULL, settings, &arena);
+    struct view on_mesh = *settings;
+    on_mesh.mesh = setup->view.mesh; /* which the setup may have chosen */
+    struct view view = setup->view, frame = scene_view(setup->scene, NULL, &on_mesh, &arena);
     field_mask rows = view_rows(VIEW_PER_FRAME);
     fields_copy(view_fields, rows, &view, &frame);
     view.given = (view.given & ~rows) | (frame.given & rows);
@@ -293,6 +309,7 @@ struct view setup_frame_view(const struct setup *setup, const struct view *setti
 
 void setup_finish(struct setup *setup)
 {
+    known_shaders_finish(&setup->known);
     warnings_finish(&setup->warnings);
     arena_finish(&setup->arena);
     *setup = (struct setup){0};

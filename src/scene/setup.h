@@ -2,15 +2,16 @@
 #pragma once
 
 #include "scene/objects/moment.h"
-#include "scene/scene.h"
+#include "scene/settings/host_settings.h"
 
 struct setup_object {
     const struct object *object;
-    struct view view;           /* every setting, with the object's own among them */
-    struct moment moment;       /* at time 0 */
-    int variant;                /* the index of one of its model's, or -1 */
-    const struct object *whole; /* before any of its parts were left out */
-    const struct model *uncut;  /* optional: what a camera is fitted to, since what a section leaves of it changes */
+    struct view view;              /* every setting, with the object's own among them */
+    struct moment moment;          /* at time 0 */
+    int variant;                   /* the index of one of its model's, or -1 */
+    const struct dialect *dialect; /* of its own shader; optional */
+    const struct object *whole;    /* before any of its parts were left out */
+    const struct model *uncut;     /* optional: what a camera is fitted to, since what a section leaves of it changes */
 };
 
 struct setup_objects {
@@ -46,6 +47,7 @@ struct setup {
         const char **items;
         size_t count;
     } unmatched; /* optional patterns */
+    struct known_shaders known;
     struct warnings warnings;
     struct arena arena;
 };

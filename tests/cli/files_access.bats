@@ -97,7 +97,8 @@ setup() {
     mv shots golden
     picture shots/a.png blue
     gives 1 --allow-read glshot test --images shots
-    [ -z "$(find glshot-report -name '*.png')" ]
+    [ -z "$(find glshot-report -name '*.png' ! -name overview.png)" ]
+    [ "$(identify -format %h glshot-report/overview.png)" -lt 200 ] # it has words, and no picture
 }
 
 @test "projects, batches and what is typed widen the reach, and hidden files stay out of it" {

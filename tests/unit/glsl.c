@@ -84,7 +84,7 @@ TEST(the_default_vertex_shader_declares_each_input_once)
     struct arena arena = {0};
     struct outline outline;
     outline_init(&outline, "#if A\ncentroid in highp vec2 a,\nb;\n#else\nvarying vec2 a;\n#endif\nin vec3 other;");
-    assert_true(text_starts_with(varying_connect(&arena, &outline, &(struct glsl_names){0}),
+    assert_true(text_starts_with(varying_connect(&arena, &outline, &(struct glsl_names){0}, dialect_of_host("glsl")),
                                  "#define GLSHOT_DECLARATIONS centroid GLSHOT_OUT vec2 a, b;\n"));
     outline_finish(&outline);
     arena_finish(&arena);
@@ -98,17 +98,42 @@ TEST(a_dialect_is_recognised_by_its_entry_points)
     } shaders[] = {{"void mainImage(); float main;", true, true},
                    {"void mainImage(); void\nmain ();", false, true},
                    {"void main();"}};
-    struct outline outline;
+    struct dialect_text text = {0};
     struct error err;
     const struct glsl_request request = {.shader.stages[STAGE_FRAGMENT] = "a.frag"};
     for (size_t i = 0; i < COUNT_OF(shaders); i++) {
-        outline_init(&outline, shaders[i].text);
-        const struct dialect *dialect = dialect_recognise(&outline, &request, &err);
+        outline_init(&text.fragment, shaders[i].text);
+        const struct dialect *dialect = dialect_recognise(&text, &request, &err);
         assert_int_equal(dialect->opaque, shaders[i].opaque);
         assert_int_equal(dialect->declared != NULL, shaders[i].declares);
-        outline_finish(&outline);
+        outline_finish(&text.fragment);
     }
-    assert_null(dialect_recognise(&outline, &request, &err));
+    assert_null(dialect_recognise(&text, &request, &err));
+}
+
+TEST(the_quad_follows_from_what_reaches_gl_position)
+{
+    static const struct {
+        const char *body;
+        enum quad_span span;
+        bool projected;
+    } shaders[] = {
+        {"vec4 p = vec4(aPosition, 1.0); p.xy = p.xy * 2.0 - 1.0; gl_Position = p;", QUAD_UNIT},
+        {"gl_Position = vec4(2. * (aPosition.xy - vec2(.5)), 0, 1);", QUAD_UNIT},
+        {"vec3 p = aPos; p.xy *= 2.; p -= 1.; p.y = -p.y; gl_Position = vec4(p + sin(t) * 0.1, 1);", QUAD_UNIT},
+        {"gl_Position = vec4(1.0 - position.x / 0.5, position.y, 0, 1);", QUAD_UNIT},
+        {"gl_Position = vec4(position * 2.0, 1.0);", QUAD_HALF},
+        {"at = aPosition.xy * 2.0 - 1.0; gl_Position = vec4(aPosition, 1.0);", QUAD_CLIP},
+        {"vec4 p = aPosition; p.z = p.z * 2.0 - 1.0; if (p.x == 2.0 - 1.0) {} gl_Position = p;", QUAD_CLIP},
+        {"gl_Position = a_position * 2.0 - 1.0;", QUAD_CLIP},
+        {"vec4 p = modelMatrix * vec4(position * 2.0, 1); gl_Position = projectionMatrix * p;", QUAD_CLIP, true},
+        {"gl_Position = ((((- . * ; = (", QUAD_CLIP},
+    };
+    for (size_t i = 0; i < COUNT_OF(shaders); i++) {
+        struct quad quad = quad_find(shaders[i].body);
+        assert_int_equal(quad.span, shaders[i].span);
+        assert_int_equal(quad.projected, shaders[i].projected);
+    }
 }
 
 TEST(only_the_branches_that_the_text_decides_are_dropped)

@@ -1,6 +1,7 @@
 #include "app/files/catalogue.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/files/pipes.h"
@@ -8,6 +9,7 @@
 #include "base/files/path.h"
 #include "base/files/textfile.h"
 #include "import/import.h"
+#include "scene/objects/vertex_shader.h"
 #include "scene/packages/packages.h"
 #include "scene/scene.h"
 
@@ -138,6 +140,30 @@ static bool parts_match(const char *pattern, const char *path)
     return parts_match(pattern + length + 1, path + own + 1);
 }
 
+void catalogue_drop_vertex_shaders(const char *folder, struct strings *files)
+{
+    struct arena arena = {0};
+    struct map vertex_shaders = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path = path_join(&arena, folder, files->items[i]);
+        const char *vertex =
+            path_has_extension(path, SHADER_EXTENSIONS) ? vertex_shader_find(path, NULL, &arena) : NULL;
+        if (vertex)
+            *map_slot(&vertex_shaders, vertex, strlen(vertex)) = files;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path = path_join(&arena, folder, files->items[i]);
+        if (map_get(&vertex_shaders, path, strlen(path)))
+            free(files->items[i]);
+        else
+            files->items[kept++] = files->items[i];
+    }
+    files->count = kept;
+    map_finish(&vertex_shaders, NULL);
+    arena_finish(&arena);
+}
+
 bool catalogue_match(const char *pattern, struct strings *paths, struct arena *arena, struct error *err)
 {
     if (file_exists(pattern)) {
@@ -150,6 +176,7 @@ bool catalogue_match(const char *pattern, struct strings *paths, struct arena *a
     const char *extensions = text_format(arena, SCENE_EXTENSIONS " " SCENE_JSON_EXTENSION " " SHADER_EXTENSIONS " %s",
                                          import_extensions(arena));
     bool ok = !file_is_folder(start) || walk_folder(start, extensions, &found, err);
+    catalogue_drop_vertex_shaders(start, &found);
     for (size_t i = 0; i < found.count; i++)
         if (!*rest || parts_match(rest, found.items[i]))
             strings_add(paths, path_join(arena, root, found.items[i]));

@@ -18,6 +18,9 @@ bool catalogue_walk_drawable(const char *folder, struct strings *files, struct a
  * package. */
 bool catalogue_walk(const char *folder, struct strings *files, struct arena *arena, struct error *err);
 
+/* Takes out of a list of paths from the folder each .glsl file that is another's vertex shader. */
+void catalogue_drop_vertex_shaders(const char *folder, struct strings *files);
+
 /* False for the other files that lie among scenes: JSON, or a PROJECT_FILE, with no `objects`. */
 bool catalogue_is_drawable(const char *path);
 

@@ -63,6 +63,19 @@ static bool has_guard(const struct file *file)
     return seen > 2 && depth == 0;
 }
 
+/* three.js keeps each chunk as a module that exports one template string. All else is blanked. */
+#define CHUNK_EXTENSION ".glsl.js"
+
+static void keep_template(char *text)
+{
+    bool inside = false;
+    for (char *c = text; *c; c++) {
+        inside ^= *c == '`';
+        if (*c == '`' || (!inside && *c != '\n'))
+            *c = ' ';
+    }
+}
+
 static struct file *load_file(struct expander *expander, const char *path, struct place named_at)
 {
     struct arena *arena = expander->arena;
@@ -78,6 +91,8 @@ static struct file *load_file(struct expander *expander, const char *path, struc
     struct file *file = arena_zeroed(arena, 1, sizeof *file);
     *file = (struct file){.path = arena_strdup(arena, path), .id = expander->file_count, .seen_at = -1};
     char *rest = source_clean(arena, buffer_text(text));
+    if (text_ends_with(path, CHUNK_EXTENSION))
+        keep_template(rest);
     for (char *line; (line = strsep(&rest, "\n"));) {
         *ARRAY_PUSH(file->lines, file->line_count) = line;
         file->once |= is_pragma_once(line);
@@ -104,24 +119,54 @@ static bool fail_if_reached(struct expander *expander, struct place place)
     return true;
 }
 
+static bool take_include(struct expander *expander, const char *path)
+{
+    struct inputs *inputs = expander->request->inputs;
+    bool found = file_exists(path) && !file_is_folder(path);
+    if (found && !inputs_digest(inputs, path) && reach_allows(&expander->reach, path))
+        inputs_permit(inputs, path);
+    if (!found && !expander->request->lenient)
+        inputs_note(inputs, path);
+    return found;
+}
+
+/* The folder may be any from node_modules down to that of the chunks. */
+static const char *find_chunk(struct expander *expander, const char *folder, const char *name)
+{
+    for (const char *rest = "three/src/renderers/shaders/ShaderChunk/"; rest; rest = strchr(rest, '/')) {
+        rest += *rest == '/';
+        const char *path =
+            path_join(expander->arena, folder, text_format(expander->arena, "%s%s" CHUNK_EXTENSION, rest, name));
+        if (take_include(expander, path))
+            return path;
+    }
+    return NULL;
+}
+
 static const char *find_include(struct expander *expander, const char *name, struct place place)
 {
     const struct glsl_names *folders = &expander->request->folders;
+    const char *hosted = text_format(expander->arena, GLSL_OWN_SHADERS "hosts/include/%s", name);
+    hosted = embedded_find(hosted) ? hosted : NULL;
+    bool is_chunk = !strpbrk(name, "./");
+    if (hosted && !is_chunk) /* the host's own copy would need its back end */
+        return hosted;
     struct error missing;
     error_at(&missing, place, "cannot find the included file `%s`", name);
     for (size_t i = 0; i <= folders->count; i++) {
         const char *path = i == 0 ? path_beside(expander->arena, place.file, name)
                                   : path_join(expander->arena, folders->items[i - 1].name, name);
-        if (file_exists(path)) {
-            if (!inputs_digest(expander->request->inputs, path) && reach_allows(&expander->reach, path))
-                inputs_permit(expander->request->inputs, path);
+        if (take_include(expander, path))
             return path;
-        }
-        if (!expander->request->lenient)
-            inputs_note(expander->request->inputs, path);
         error_add_detail(&missing, "looked for %s", path);
+        path = is_chunk && i ? find_chunk(expander, folders->items[i - 1].name, name) : NULL;
+        if (path)
+            return path;
     }
-    error_hint(&missing, "add its folder with -I DIR, or with `include` in the scene");
+    if (hosted)
+        return hosted;
+    error_hint(&missing, "add its folder with -I DIR, or with `include` in the scene%s",
+               is_chunk ? "; for a chunk of three.js, give -I node_modules/three" : "");
     *expander->err = missing;
     return NULL;
 }

@@ -158,6 +158,12 @@ bool outline_has(const struct outline *outline, const char *word, unsigned uses)
     return found && (*found & uses);
 }
 
+bool outline_lacks(const struct outline *outline, const char *word)
+{
+    return outline_has(outline, word, WORD_ANYWHERE) &&
+           !outline_has(outline, word, WORD_IN_UNIFORM | WORD_MACRO | WORD_DECLARED);
+}
+
 bool outline_has_any(const struct outline *outline, const char *words)
 {
     struct tokenizer tokenizer = {.at = words};

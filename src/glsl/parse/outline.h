@@ -38,5 +38,8 @@ void outline_finish(struct outline *outline);
 /* Whether the word is used in any of these ways. */
 bool outline_has(const struct outline *outline, const char *word, unsigned uses);
 
+/* Whether the word is named, and neither declared nor a macro. */
+bool outline_lacks(const struct outline *outline, const char *word);
+
 /* Whether any of the words, which have spaces between them, stands anywhere. */
 bool outline_has_any(const struct outline *outline, const char *words);

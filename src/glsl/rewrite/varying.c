@@ -35,11 +35,12 @@ static void append_qualifiers(struct buffer *out, const struct declaration *inpu
 }
 
 /* The function in default.vert that feeds an input, or NULL. */
-static const char *feeder_of(const char *name, struct token type, const struct glsl_names *bind)
+static const char *feeder_of(const char *name, struct token type, const struct glsl_names *bind,
+                             const struct dialect *dialect)
 {
     static const char *const known[] = {"position", "normal", "texcoord", "color", "tangent"};
     const struct glsl_name *bound = glsl_names_find(bind, name);
-    const char *meant = bound ? bound->text : name;
+    const char *hosted = dialect_find_input(dialect, name), *meant = bound ? bound->text : hosted ? hosted : name;
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if ((text_starts_with(meant, "v_") || text_starts_with(meant, "a_")) && text_equal(meant + 2, known[i]))
             return known[i];
@@ -48,7 +49,8 @@ static const char *feeder_of(const char *name, struct token type, const struct g
     return token_is(type, "vec2") ? "texcoord" : NULL;
 }
 
-char *varying_connect(struct arena *arena, const struct outline *fragment, const struct glsl_names *bind)
+char *varying_connect(struct arena *arena, const struct outline *fragment, const struct glsl_names *bind,
+                      const struct dialect *dialect)
 {
     struct buffer declarations = {0}, assignments = {0};
     struct map seen = {0};
@@ -56,7 +58,7 @@ char *varying_connect(struct arena *arena, const struct outline *fragment, const
     for (size_t i = 0; i < fragment->declaration_count; i++) {
         const struct declaration *input = &fragment->declarations[i];
         char *name = can_be_fed(input) ? arena_strndup(arena, input->name.text, input->name.length) : NULL;
-        const char *feeder = name ? feeder_of(name, input->type, bind) : NULL;
+        const char *feeder = name ? feeder_of(name, input->type, bind, dialect) : NULL;
         /* Branches of an #if may each declare it. */
         if (!feeder || map_get(&seen, name, input->name.length))
             continue;
@@ -128,6 +130,16 @@ static bool is_fed(const struct declaration *input, const char *name, const stru
     if (isnan(location))
         return outline_has(earlier, name, WORD_IN_OUTPUT);
     return location >= 0 && location < 64 ? locations >> (int)location & 1 : locations != 0;
+}
+
+bool varying_all_fed(const struct outline *vertex, const struct outline *fragment, struct arena *arena)
+{
+    for (size_t i = 0; i < fragment->declaration_count; i++) {
+        const struct declaration *input = &fragment->declarations[i];
+        if (is_input(input) && !is_fed(input, arena_strndup(arena, input->name.text, input->name.length), vertex, 0))
+            return false;
+    }
+    return true;
 }
 
 void varying_guard(struct source *source, const char *earlier, struct arena *arena)

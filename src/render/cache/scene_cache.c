@@ -58,6 +58,26 @@ static void list_triangles(const struct mesh *mesh, struct mesh *out, struct are
     mesh_set_triangles(out, corners, count);
 }
 
+/* Scales and then moves the first two components of an attribute, if the mesh has it. */
+static void remap(struct mesh *mesh, const char *name, vec2s scale, vec2s offset, struct arena *arena)
+{
+    const struct attribute *attribute = attributes_find(&mesh->vertices, name);
+    if (!attribute || attribute->size < 2)
+        return;
+    size_t size = (size_t)attribute->size;
+    float *values = arena_copy(arena, attribute->values, mesh->vertices.rows * size, sizeof *values);
+    for (size_t row = 0; row < mesh->vertices.rows; row++)
+        for (size_t c = 0; c < 2; c++)
+            values[row * size + c] = values[row * size + c] * scale.raw[c] + offset.raw[c];
+    attributes_put(&mesh->vertices, name, attribute->size, values);
+}
+
+static void flip_texcoords(struct mesh *mesh, struct arena *arena)
+{
+    remap(mesh, ATTRIBUTE_TEXCOORD, (vec2s){{1, -1}}, (vec2s){{0, 1}}, arena);
+    remap(mesh, ATTRIBUTE_TEXCOORD "1", (vec2s){{1, -1}}, (vec2s){{0, 1}}, arena);
+}
+
 static void note_copy(struct scene_cache *cache, const void *values)
 {
     *map_slot(&cache->copied, &values, sizeof values) = cache;
@@ -70,12 +90,17 @@ const struct mesh *scene_cache_mesh(struct scene_cache *cache, const struct mesh
     if (*slot)
         return *slot;
     struct mesh *made = arena_copy(&cache->arena, mesh, 1, sizeof *mesh);
-    if (variant != MESH_WIREFRAME && variant != MESH_AS_TRIANGLES)
+    if (variant == MESH_WITH_TANGENTS || variant == MESH_SAME_VERTICES_WITH_TANGENTS)
         note_copy(cache, mesh->points);
     if (variant == MESH_WIREFRAME)
         *made = mesh_wireframe(mesh, &cache->arena);
     else if (variant == MESH_AS_TRIANGLES)
         list_triangles(mesh, made, &cache->arena);
+    else if (variant == MESH_TOP_DOWN)
+        flip_texcoords(made, &cache->arena);
+    else if (variant == MESH_UNIT_QUAD || variant == MESH_HALF_QUAD)
+        remap(made, ATTRIBUTE_POSITION, (vec2s){{0.5F, 0.5F}},
+              variant == MESH_UNIT_QUAD ? (vec2s){{0.5F, 0.5F}} : (vec2s){0}, &cache->arena);
     else
         tangents_make(made, (struct tangent_space[]){tangents_plain_space(variant != MESH_WITH_TANGENTS)},
                       &cache->arena);
@@ -284,9 +309,11 @@ struct gpu_texture *scene_cache_texture(struct scene_cache *cache, const struct 
         .shape = sampler->shape,
         .texel = texture->srgb ? GPU_TEXEL_SRGB : sampler->texel,
         .top_down = sampler->shape == GPU_CUBE ? !texture->faces_flipped : texture->top_down,
+        .premultiply = texture->premultiply,
         .exact = exact,
     };
-    struct digest key = digest_of((char[]){(char)desc.shape, (char)desc.texel, (char)desc.top_down, (char)exact}, 4);
+    const int settings[] = {(int)desc.shape, (int)desc.texel, desc.top_down, desc.premultiply, exact};
+    struct digest key = digest_of(settings, sizeof settings);
     const struct stack stack = assets_texture_stack(cache->assets, texture);
     size_t bytes = 0;
     for (size_t i = 0; i < texture->bitmap_count; i++) {

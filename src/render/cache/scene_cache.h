@@ -34,7 +34,15 @@ struct scene_cache {
 const struct shader_text *scene_cache_shader(struct scene_cache *cache, const struct glsl_request *request,
                                              struct error *err);
 
-enum mesh_variant { MESH_WIREFRAME, MESH_WITH_TANGENTS, MESH_SAME_VERTICES_WITH_TANGENTS, MESH_AS_TRIANGLES };
+enum mesh_variant {
+    MESH_WIREFRAME,
+    MESH_WITH_TANGENTS,
+    MESH_SAME_VERTICES_WITH_TANGENTS,
+    MESH_AS_TRIANGLES,
+    MESH_TOP_DOWN,  /* v is 1 minus its own */
+    MESH_UNIT_QUAD, /* of the fullscreen one: from 0 to 1 */
+    MESH_HALF_QUAD, /* from -0.5 to 0.5 */
+};
 const struct mesh *scene_cache_mesh(struct scene_cache *cache, const struct mesh *mesh, enum mesh_variant variant);
 
 const struct surface *scene_cache_surface_with_tangents(struct scene_cache *cache, const struct surface *surface,

@@ -43,7 +43,7 @@ static struct gpu_buffer *feed_rows(struct gpu *gpu, const struct builtin *built
 
 static bool is_mirrored(const struct graph_draw *draw, const struct builtin_state *state)
 {
-    return draw->mesh->kind != MESH_FULLSCREEN && matrix_determinant(state->model) < 0;
+    return (draw->mesh->kind != MESH_FULLSCREEN && matrix_determinant(state->model) < 0) != draw->planned->y_down;
 }
 
 /* How many of the instances one call can draw. The state is the first one's. */
@@ -111,6 +111,23 @@ static void issue(const struct graph *graph, const struct graph_draw *draw, cons
     gpu_buffer_destroy(indices);
 }
 
+static void adapt_matrices(const struct draw *draw, struct builtin_state *state)
+{
+    struct viewpoint *viewpoint = &state->viewpoint;
+    if (draw->in_clip_space)
+        state->model = viewpoint->view = viewpoint->projection = glms_mat4_identity();
+    if (draw->on_unit_quad)
+        state->model =
+            glms_scale(glms_translate_make((vec3s){{-1, draw->upside_down ? 1 : -1, 0}}), (vec3s){{2, 2, 1}});
+    if (!draw->y_down)
+        return;
+    const mat4s flip = glms_scale_make((vec3s){{1, -1, 1}});
+    state->model = glms_mat4_mul(flip, draw->upside_down ? glms_mat4_mul(state->model, flip) : state->model);
+    viewpoint->view = glms_mat4_mul(flip, glms_mat4_mul(viewpoint->view, flip));
+    viewpoint->projection = glms_mat4_mul(viewpoint->projection, flip);
+    viewpoint->eye.y *= -1;
+}
+
 void issue_instances(struct graph *graph, const struct graph_step *step, struct builtin_state state,
                      const struct posed_instance *instances, size_t count)
 {
@@ -125,8 +142,7 @@ void issue_instances(struct graph *graph, const struct graph_step *step, struct 
             continue;
         }
         posing_select(&state, &instances[i]);
-        if (draw->planned->in_clip_space)
-            state.model = state.viewpoint.view = state.viewpoint.projection = glms_mat4_identity();
+        adapt_matrices(draw->planned, &state);
         uniforms_set(graph, step, draw, &state);
         alike = count_alike(draw, state, instances + i, count - i);
         issue(graph, draw, &state, instances + i, alike);

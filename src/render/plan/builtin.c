@@ -100,6 +100,27 @@ static mat4s zero(const struct builtin_state *state)
     return builtin_vector(0, 0, 0, 0);
 }
 
+static mat4s white(const struct builtin_state *state)
+{
+    (void)state;
+    return builtin_vector(1, 1, 1, 1);
+}
+
+static mat4s height(const struct builtin_state *state)
+{
+    return builtin_vector(state->size.height, 0, 0, 0);
+}
+
+static mat4s pixel_size(const struct builtin_state *state)
+{
+    return builtin_vector(1.0 / state->size.width, 1.0 / state->size.height, 0, 0);
+}
+
+static mat4s is_orthographic(const struct builtin_state *state)
+{
+    return builtin_vector(projection(state).m23 == 0, 0, 0, 0);
+}
+
 static mat4s identity(const struct builtin_state *state)
 {
     (void)state;
@@ -164,7 +185,11 @@ const struct builtin builtins[] = {
     {"glshot_id", id, .per_instance = true},
     {"glshot_identity", identity, true},
     {"glshot_zero", zero},
+    {"glshot_white", white},
+    {"glshot_isOrthographic", is_orthographic, false, true},
     {"glshot_resolution", resolution},
+    {"glshot_height", height},
+    {"glshot_pixelSize", pixel_size},
     {"glshot_aspect", aspect},
     {"glshot_surfaceSize", aspect},
     {"glshot_progress", progress},

@@ -6,7 +6,7 @@
 
 struct step *plan_add_step(struct plan *plan, const struct step_desc *desc)
 {
-    struct step step = {*desc, plan, plan->step_count};
+    struct step step = {*desc, plan, plan->step_count, .arena = &plan->arena};
     return POINTER_PUSH(plan->steps, plan->step_count) = ARENA_CLONE(&plan->arena, step);
 }
 

@@ -36,6 +36,9 @@ struct draw {
     vec3s centre;       /* of the mesh, if sorted */
     bool writes_id;     /* -1 and the instance's id stand in for what its shader gives */
     bool in_clip_space; /* its vertex shader gets identity matrices */
+    bool on_unit_quad;  /* but for one that takes 0 to 1 over the picture */
+    bool y_down;        /* in the world and the eye space that its shader sees */
+    bool upside_down;   /* and in the mesh's own */
 };
 
 /* The quads are drawn first. Then each instance is, in turn, by each of the draws of its group. */
@@ -181,4 +184,5 @@ struct step {
     const struct plan *plan;
     size_t index; /* in the order of running */
     struct draw_list list;
+    struct arena *arena; /* the plan's */
 };

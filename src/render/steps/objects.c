@@ -2,6 +2,7 @@
 
 #include "render/material/alpha_maps.h"
 #include "render/material/shading.h"
+#include "render/steps/host.h"
 
 static bool use_own_shader(const struct step *step, struct draw *draw, struct error *err)
 {
@@ -9,15 +10,15 @@ static bool use_own_shader(const struct step *step, struct draw *draw, struct er
     const struct view *view = &draw->given->view;
     draw->uniforms = view->uniforms;
     draw->textures = view->textures;
+    host_feed_color_map(step, draw);
     draw->shader = plan_read_shader(
-        step, draw, &(struct effect){object->shader, view->defines, view->uniforms, view->textures}, true, err);
+        step, draw, &(struct effect){object->shader, view->defines, view->uniforms, draw->textures}, true, err);
     if (!draw->shader)
         return error_relocate(err, object->place);
     if (object_is_fullscreen(object) && !object_gives(object, OBJECT_DEPTH))
         draw->depth = DEPTH_OFF;
-    if (draw->shader->glsl.dialect->opaque && !object_gives(object, OBJECT_BLEND))
-        draw->blend = BLEND_NONE;
     draw->in_clip_space = object_is_fullscreen(object) && object->shader.stages[STAGE_VERTEX];
+    host_adapt_draw(step, draw);
     draw->writes_id = draw->output == OUTPUT_GEOMETRY;
     return true;
 }

@@ -22,39 +22,52 @@ static struct size measure(const struct plan *plan, const void *data, struct siz
                      &plan->setup->pass_objects[pass - plan->setup->scene->passes.items].items->view.uniforms);
 }
 
-const char *passes_straight_name(struct arena *arena, const char *pass)
+/* Only a pass's first output is copied, and only if that is colour. */
+static bool can_be_copied(const struct pass *pass)
 {
-    return text_format(arena, "%s, straight", pass);
+    return !pass_gives(pass, PASS_CUBE) && !number_is_whole(format_facts[pass->format].kind);
 }
 
-static bool is_read_straight(const struct setup *setup, const char *pass)
+const char *passes_copy_name(struct arena *arena, const struct texture *texture)
 {
+    if (texture->built_in || texture->depth || texture->output || !(texture->straight || texture->top_down))
+        return NULL;
+    return text_format(arena, "%s%s%s", texture->pass, texture->straight ? ", straight" : "",
+                       texture->top_down ? ", top down" : "");
+}
+
+/* The division comes before any filtering, as with an image file. */
+static bool add_copy(struct plan *plan, const struct step *pass, const struct texture *texture, struct error *err)
+{
+    const char *name = passes_copy_name(&plan->arena, texture);
+    if (!name || plan_find_step(plan, name, true))
+        return true;
+    struct step_desc desc = {
+        name, true, pass->desc.place, pass->desc.target, .data = pass->desc.data, .reruns = AFTER(CHANGE_VIEW)};
+    desc.target.samples = 1;
+    desc.target.more.count = 0;
+    struct effect effect = {.shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "pass_copy.frag", .arena = &plan->arena};
+    effect_define_if(&effect, "STRAIGHT", texture->straight);
+    effect_define_if(&effect, "TOP_DOWN", texture->top_down);
+    effect_set_texture(&effect, "u_pass", (struct texture){.pass = pass->desc.name});
+    return plan_add_quad(plan, plan_add_step(plan, &desc), &effect, BLEND_REPLACE, DEPTH_OFF, err);
+}
+
+static bool add_copies(struct plan *plan, const struct step *pass, struct error *err)
+{
+    const struct setup *setup = plan->setup;
     for (size_t list = 0; list <= setup->scene->passes.count; list++) {
         struct setup_objects objects = list ? setup->pass_objects[list - 1] : setup->objects;
         for (size_t i = 0; i < objects.count; i++) {
             struct entries textures = objects.items[i].view.textures;
-            for (size_t t = 0; t < textures.count; t++)
-                if (textures.items[t].texture->straight && text_equal(textures.items[t].texture->pass, pass))
-                    return true;
+            for (size_t t = 0; t < textures.count; t++) {
+                const struct texture *texture = textures.items[t].texture;
+                if (texture->pass && text_equal(texture->pass, pass->desc.name) && !add_copy(plan, pass, texture, err))
+                    return false;
+            }
         }
     }
-    return false;
-}
-
-/* The division comes before any filtering, as with an image file. */
-static bool add_straight(struct plan *plan, const struct step *pass, struct error *err)
-{
-    struct step_desc desc = {passes_straight_name(&plan->arena, pass->desc.name),
-                             true,
-                             pass->desc.place,
-                             pass->desc.target,
-                             .data = pass->desc.data,
-                             .reruns = AFTER(CHANGE_VIEW)};
-    desc.target.samples = 1;
-    desc.target.more.count = 0;
-    struct effect effect = {.shader.stages[STAGE_FRAGMENT] = EFFECT_SHADERS "straight.frag", .arena = &plan->arena};
-    effect_set_texture(&effect, "u_premultiplied", (struct texture){.pass = pass->desc.name});
-    return plan_add_quad(plan, plan_add_step(plan, &desc), &effect, BLEND_REPLACE, DEPTH_OFF, err);
+    return true;
 }
 
 static void describe_outputs(const struct pass *pass, struct step_target *target)
@@ -97,7 +110,7 @@ bool passes_add_steps(struct plan *plan, struct error *err)
         if ((!own_background && !environment_add_backdrop(plan, step, false, err)) ||
             !objects_add_all(step, instances_make(setup, setup->pass_objects[i], plan->cache, &plan->arena),
                              (struct draw_style){OUTPUT_DISPLAY}, err) ||
-            (!desc.target.cube && is_read_straight(setup, pass->name) && !add_straight(plan, step, err)))
+            (can_be_copied(pass) && !add_copies(plan, step, err)))
             return false;
     }
     return true;

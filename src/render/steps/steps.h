@@ -18,8 +18,9 @@ bool glass_add_steps(struct plan *plan, struct error *err);
 bool picture_add_steps(struct plan *plan, struct error *err);
 bool channels_add_steps(struct plan *plan, struct error *err);
 
-/* Of the step that divides a pass's colour by its alpha, which is there if a texture asks for it. */
-const char *passes_straight_name(struct arena *arena, const char *pass);
+/* Of the step that copies a pass as the texture asks: divided by its alpha, or turned over. NULL if it asks for
+ * neither. A cube, or a pass of integers, has no such step. */
+const char *passes_copy_name(struct arena *arena, const struct texture *texture);
 
 /* These add a draw to a step, likewise. With `linear`, its target holds light. */
 bool environment_add_backdrop(struct plan *plan, struct step *step, bool linear, struct error *err);

@@ -154,6 +154,9 @@ static bool read_texture_map(struct reader *reader, const struct node *node, str
         return error_at(reader->err, node->place,
                         "`output` names one of a pass's, so it needs `pass`, and no `depth` or `straight`");
     texture->cube = given & FIELD_BIT(KEY_CUBE);
+    texture->gives.filter = given & FIELD_BIT(KEY_FILTER);
+    texture->gives.mipmaps = given & FIELD_BIT(KEY_MIPMAPS);
+    texture->gives.wrap = given & FIELD_BIT(KEY_WRAP);
     if (!(given & FIELD_BIT(KEY_MIPMAPS)))
         texture->sampling.mipmaps = texture->sampling.minify == FILTER_LINEAR && !texture->pass;
     if (!(given & FIELD_BIT(KEY_WRAP)) && texture->pass)

@@ -332,7 +332,7 @@ static bool read_package(struct package *package)
     const char *beside = text_format(package->arena, "%s.vs", path_without_extension(package->arena, package->path));
     if (!*vertex)
         *vertex = package_finds(package, beside) ? beside : GLSL_OWN_SHADERS "hosts/isf.vert";
-    isf.object.shader.is_isf = true;
+    isf.object.shader.host = "isf";
     bool ok = header && read_inputs(&isf) && read_passes(&isf);
     buffer_finish(&isf.declarations);
     json_decref(header);

@@ -4,6 +4,7 @@
 
 #include "model/primitive.h"
 #include "scene/objects/read_mesh.h"
+#include "scene/settings/host_settings.h"
 
 static const struct model *load_mesh(struct scene *scene, const char *name, struct error *err)
 {
@@ -26,12 +27,13 @@ const struct object *shader_settings_apply(struct scene *scene, const struct obj
 {
     const char *fragment = object->shader.stages[shader_main_stage(&object->shader)];
     if (!fragment || text_starts_with(fragment, GLSL_OWN_SHADERS) ||
-        !(view->mesh || view->bind.count || view->glsl || view->prelude))
+        !(view->mesh || view->bind.count || view->glsl || view->prelude || view->host))
         return object;
     struct object *changed = ARENA_CLONE(arena, *object);
     changed->bind = entries_merge(arena, view->bind, object->bind);
     changed->shader.version = view->glsl;
     changed->shader.prelude = view->prelude;
+    changed->shader.host = object->shader.host ? object->shader.host : view->host;
     if (view->mesh && in_picture && object_is_fullscreen(object))
         changed->model = load_mesh(scene, view->mesh, err);
     return changed->model ? changed : NULL;
@@ -86,11 +88,11 @@ static bool has_default_sampling(const struct texture *texture)
 {
     const struct sampling *sampling = &texture->sampling;
     return !texture->pass && !texture->top_down && !texture->srgb && sampling->mipmaps && !sampling->minify &&
-           !sampling->magnify && !sampling->wrap[0] && !sampling->wrap[1];
+           !sampling->magnify && !texture->gives.wrap;
 }
 
-void shader_settings_choose_textures(const struct scene *scene, const struct object *object, struct view *view,
-                                     struct arena *arena)
+void shader_settings_choose_textures(const struct scene *scene, const struct object *object,
+                                     const struct dialect *dialect, struct view *view, struct arena *arena)
 {
     if (!object->inputs.count && !object->part && !view->sampler.count && !view->textures.count)
         return;
@@ -106,6 +108,8 @@ void shader_settings_choose_textures(const struct scene *scene, const struct obj
             texture->top_down = input->texture->top_down;
             texture->srgb = input->texture->srgb;
         }
+        if (dialect)
+            host_settings_adapt_texture(dialect, texture);
         if (words)
             texture_apply_words(texture, words->text, arena);
         entry->texture = texture;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/files/path.h"
+#include "glsl/dialect.h"
 #include "glsl/parse/version.h"
 #include "image/colour.h"
 #include "model/primitive.h"
@@ -42,6 +43,12 @@ static bool read_glsl(struct reader *reader, const struct field *field, const st
            reader_expected(reader, node, "100, 300es to 320es, or a desktop version from 110 to 460");
 }
 
+static bool read_host(struct reader *reader, const struct field *field, const struct node *node, void *out)
+{
+    return field_text(reader, field, node, out) &&
+           (dialect_of_host(node->text) || reader_unknown(reader, node, "host", dialect_host_names(reader->arena)));
+}
+
 static bool read_mesh_name(struct reader *reader, const struct field *field, const struct node *node, void *out)
 {
     if (*path_extension(node->text))
@@ -53,7 +60,7 @@ static bool read_mesh_name(struct reader *reader, const struct field *field, con
 static bool holds_text(const struct field *field)
 {
     return field->read == field_text || field->read == field_path || field->read == read_glsl ||
-           field->read == read_mesh_name;
+           field->read == read_host || field->read == read_mesh_name;
 }
 
 static bool read_background(struct reader *reader, const struct field *field, const struct node *node, void *out)

@@ -29,6 +29,7 @@ static bool add_folder(struct sources *sources, const char *folder, struct error
     const char *root = arena_strdup(&sources->arena, folder);
     bool ok = catalogue_walk_drawable(folder, &files, &sources->arena, err) &&
               (!sources->with_shaders || walk_folder(folder, SHADER_EXTENSIONS, &files, err));
+    catalogue_drop_vertex_shaders(folder, &files);
     for (size_t i = 0; i < files.count; i++) {
         const char *path = path_join(&sources->arena, folder, files.items[i]);
         if (path_has_extension(path, ".ply") && stamp_holds_for_file(path)) /* an earlier run's points */

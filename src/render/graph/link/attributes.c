@@ -32,7 +32,8 @@ static const char *meaning_of(const struct graph_draw *draw, const char *name)
     if (bound || entries_find(&draw_object(draw)->attributes, name) ||
         attributes_find(&draw_object(draw)->instances, name) || attributes_find(&draw->mesh->vertices, name))
         return meant;
-    const char *guess = guess_attribute(name);
+    const char *guess = dialect_find_input(draw->shader->glsl.dialect, name);
+    guess = guess ? guess : guess_attribute(name);
     guess = guess || !draw->planned->in_clip_space ? guess : guess_attribute_loosely(name);
     return guess ? guess : name;
 }

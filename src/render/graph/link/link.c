@@ -41,6 +41,12 @@ static void warn_of_limits(struct graph *graph, const struct graph_step *step, c
         warnings_note(&graph->warnings, WARNING_OUTPUT_UNUSED, draw->shader->glsl.spare_data,
                       "only gl_FragData[0] is drawn, except in a pass with `outputs`",
                       "nothing takes this element of `gl_FragData`");
+    struct place sprite =
+        draw->shader->glsl.dialect->exclusive ? glsl_find(&draw->shader->glsl, "gl_PointCoord") : NOWHERE;
+    if (sprite.file && mesh_has_surface(draw->mesh) && glsl_may_read(&draw->shader->glsl, "gl_PointCoord", -1))
+        warnings_note(&graph->warnings, WARNING_INPUT_UNFED, sprite,
+                      "give it a point cloud with --mesh FILE, or a scene whose mesh has points",
+                      "this shader is for points, and its mesh has faces");
 }
 
 /* The picture's target holds premultiplied colour, which is divided as it is read. A shader that replaces every pixel

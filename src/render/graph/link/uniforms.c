@@ -104,9 +104,9 @@ static bool find_source(struct linker *linker, const struct entry *entry, struct
         size_t index;
         const struct passes *passes = &linker->graph->plan->setup->scene->passes;
         struct pass_output output = {.index = texture->depth ? GPU_DEPTH_OUTPUT : 0};
-        const char *name =
-            texture->straight ? passes_straight_name(&linker->graph->arena, texture->pass) : texture->pass;
-        use->step = graph_find_step(linker->graph, name, texture->built_in || texture->straight);
+        const char *copy = passes_copy_name(&linker->graph->arena, texture);
+        use->step = copy ? graph_find_step(linker->graph, copy, true) : NULL;
+        use->step = use->step ? use->step : graph_find_step(linker->graph, texture->pass, texture->built_in);
         if (texture->built_in && texture->output)
             output.index = step_find_output(&use->step->desc.target, texture->output);
         bool ok = texture->built_in || (passes_find(passes, texture, &index, linker->err) &&
@@ -266,6 +266,7 @@ static const struct builtin *find_builtin(const struct linker *linker, const str
                                           const char *name)
 {
     const struct dialect_uniform *hosted = dialect_find_uniform(linker->draw->shader->glsl.dialect, name);
+    hosted = hosted && hosted->rare && hosted->type && !text_equal(hosted->type, uniform->type) ? NULL : hosted;
     const struct builtin *builtin =
         plan_find_builtin(linker->graph->plan, hosted && hosted->builtin ? hosted->builtin : name);
     if (!builtin && uniform->in_block && strchr(name, '.'))
