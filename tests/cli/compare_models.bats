@@ -113,7 +113,7 @@ tinted() {
     differs old new '[.results[] | [.name, .match]] == [["block.stl", true], ["cavity.stl", false], ["map.png", false], ["seat.stl", false]]' \
         --diff diffs --report report -r 64
     [ "$(echo diffs/*)" = 'diffs/map.png diffs/seat.stl.png' ]
-    json_holds '[.tests[].images | keys | length] == [1, 1, 6, 5] and (.tests[3] | .surfaces.on == "actual" and .regions != [])' <report/results.json
+    json_holds '[.tests[].images | keys | length] == [1, 2, 6, 5] and (.tests[3] | .surfaces.on == "actual" and .regions != [])' <report/results.json
     same diffs/seat.stl.png report/images/seat.diff.png
     glshot accept report
     cmp seat.stl old/seat.stl

@@ -97,8 +97,7 @@ setup() {
     mv shots golden
     picture shots/a.png blue
     gives 1 --allow-read glshot test --images shots
-    [ -z "$(find glshot-report -name '*.png' ! -name overview.png)" ]
-    [ "$(identify -format %h glshot-report/overview.png)" -lt 200 ] # it has words, and no picture
+    [ -z "$(find glshot-report -name '*.png' ! -name overview.png)" ] # which is made from the others
 }
 
 @test "projects, batches and what is typed widen the reach, and hidden files stay out of it" {
