@@ -15,7 +15,7 @@ struct samples {
     float values[SAMPLES];
 };
 
-struct survey {
+struct distribution {
     bool coloured;
     float least[2], most[2]; /* the extreme, and the next value in from it */
     struct samples all[2], changed;
@@ -84,7 +84,7 @@ static void note_highest(float highest[2], float value)
 }
 
 /* The lowest values are noted negated, so that both ends are worked out alike. */
-static void survey_side(const struct image images[2], int side, enum range_scale scale, struct survey *survey)
+static void measure_side(const struct image images[2], int side, enum range_scale scale, struct distribution *spread)
 {
     const struct image *image = &images[side], *other = &images[!side];
     bool paired = image->width == other->width && image->height == other->height;
@@ -95,14 +95,14 @@ static void survey_side(const struct image images[2], int side, enum range_scale
                 continue;
             if (paired)
                 get_values(other, x, y, scale, others);
-            for (int c = 0; c < (survey->coloured ? 3 : 1); c++) {
+            for (int c = 0; c < (spread->coloured ? 3 : 1); c++) {
                 if (!isfinite(values[c]))
                     continue;
-                note_highest(survey->most, values[c]);
-                note_highest(survey->least, -values[c]);
-                add_sample(&survey->all[side], values[c]);
+                note_highest(spread->most, values[c]);
+                note_highest(spread->least, -values[c]);
+                add_sample(&spread->all[side], values[c]);
                 if (paired && values[c] != others[c])
-                    add_sample(&survey->changed, values[c]);
+                    add_sample(&spread->changed, values[c]);
             }
         }
     }
@@ -116,66 +116,66 @@ static double bulk_end(const struct samples *samples, int sign)
                           : -INFINITY;
 }
 
-static double survey_end(const struct survey *survey, int sign)
+static double bulk_of_all(const struct distribution *spread, int sign)
 {
-    return fmax(fmax(bulk_end(&survey->all[0], sign), bulk_end(&survey->all[1], sign)),
-                bulk_end(&survey->changed, sign));
+    return fmax(fmax(bulk_end(&spread->all[0], sign), bulk_end(&spread->all[1], sign)),
+                bulk_end(&spread->changed, sign));
 }
 
 /* Whether a twentieth of each image has the value. */
-static bool is_background(const struct survey *survey, float value)
+static bool is_background(const struct distribution *spread, float value)
 {
-    for (const struct samples *samples = survey->all; samples < survey->all + 2; samples++) {
+    for (const struct samples *samples = spread->all; samples < spread->all + 2; samples++) {
         size_t count = 0;
         for (size_t i = 0; i < samples->count; i++)
             count += samples->values[i] == value;
         if (count * 20 < samples->count)
             return false;
     }
-    return !survey->coloured;
+    return !spread->coloured;
 }
 
 /* Where the range ends, times `sign`. A margin keeps what is left out apart from the values next to it. */
-static double fit_end(const struct survey *survey, int sign)
+static double fit_end(const struct distribution *spread, int sign)
 {
     enum { FAR_OUT = 8, MARGIN = 4 };
-    const float *near = sign > 0 ? survey->most : survey->least, *far = sign > 0 ? survey->least : survey->most;
+    const float *near = sign > 0 ? spread->most : spread->least, *far = sign > 0 ? spread->least : spread->most;
     double end = near[0];
-    if (is_background(survey, (float)sign * near[0])) {
-        double span = (double)near[1] + far[is_background(survey, (float)-sign * far[0])];
+    if (is_background(spread, (float)sign * near[0])) {
+        double span = (double)near[1] + far[is_background(spread, (float)-sign * far[0])];
         span = span > 0 ? span : (double)near[1] + far[0];
         return span > 0 ? fmin(end, near[1] + span / MARGIN) : end;
     }
-    double bulk = survey_end(survey, sign), span = bulk + survey_end(survey, -sign);
+    double bulk = bulk_of_all(spread, sign), span = bulk + bulk_of_all(spread, -sign);
     return span > 0 && end - bulk > FAR_OUT * span ? bulk + span / MARGIN : end;
 }
 
 struct range range_fit(const struct image images[2], bool of_ids)
 {
-    struct survey *survey = memory_zeroed(1, sizeof *survey);
-    survey->least[0] = survey->least[1] = survey->most[0] = survey->most[1] = -INFINITY;
-    survey->coloured = has_colour(&images[0]) || has_colour(&images[1]);
+    struct distribution *spread = memory_zeroed(1, sizeof *spread);
+    spread->least[0] = spread->least[1] = spread->most[0] = spread->most[1] = -INFINITY;
+    spread->coloured = has_colour(&images[0]) || has_colour(&images[1]);
     int floats = (images[0].format == IMAGE_FLOAT) + (images[1].format == IMAGE_FLOAT);
     bool mixed = floats == 1 && images[0].data && images[1].data;
     struct range range = {!floats                                  ? RANGE_LEVELS
-                          : !of_ids && (mixed || survey->coloured) ? RANGE_LIGHT
+                          : !of_ids && (mixed || spread->coloured) ? RANGE_LIGHT
                                                                    : RANGE_NUMBERS};
     for (int side = 0; side < 2; side++) {
-        survey_side(images, side, range.scale, survey);
-        qsort(survey->all[side].values, survey->all[side].count, sizeof(float), compare_floats);
+        measure_side(images, side, range.scale, spread);
+        qsort(spread->all[side].values, spread->all[side].count, sizeof(float), compare_floats);
     }
-    qsort(survey->changed.values, survey->changed.count, sizeof(float), compare_floats);
-    range.least = -survey->least[0];
-    range.most = survey->most[0];
+    qsort(spread->changed.values, spread->changed.count, sizeof(float), compare_floats);
+    range.least = -spread->least[0];
+    range.most = spread->most[0];
     bool varies = range.least < range.most;
-    range.low = varies ? -fit_end(survey, -1) : fmin(range.least, 0);
-    range.high = varies ? fit_end(survey, 1) : fmax(range.most, 1);
+    range.low = varies ? -fit_end(spread, -1) : fmin(range.least, 0);
+    range.high = varies ? fit_end(spread, 1) : fmax(range.most, 1);
     /* Colours keep their hue only if black stays 0, and an ordinary picture should look as it does elsewhere. */
-    if (survey->coloured) {
+    if (spread->coloured) {
         range.low = fmin(range.low, 0);
         range.high = range.high >= 0.5 ? fmax(range.high, 1) : range.high;
     }
-    free(survey);
+    free(spread);
     return range;
 }
 
