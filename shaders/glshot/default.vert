@@ -51,6 +51,12 @@ uniform float glshot_aspect;
 vec4 glshot_surface() { return vec4((a_texcoord - 0.5) * vec2(glshot_aspect, 1.0), 0.0, 1.0); }
 #endif
 
+#ifdef GLSHOT_LIGHT_COORD
+// glslViewer's place in its shadow map.
+uniform mat4 u_lightMatrix;
+vec4 glshot_lightCoord() { return u_lightMatrix * glshot_position(); }
+#endif
+
 void main()
 {
     GLSHOT_ASSIGNMENTS

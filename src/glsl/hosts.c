@@ -259,6 +259,7 @@ const struct dialect dialects[] = {
         .after = HOSTS "library.glsl",
         .library = true,
     },
-    {"GLSL", "glsl glslviewer glslsandbox retroarch", {{HAS(FRAGMENT, WORD, "main")}}},
+    {"glslViewer", "glslviewer", SAMPLING(LINEAR, false, REPEAT)}, /* scene/glslviewer/ recognises it */
+    {"GLSL", "glsl glslsandbox retroarch", {{HAS(FRAGMENT, WORD, "main")}}},
     {0},
 };

@@ -130,12 +130,12 @@ const struct setup *renderer_setup(struct renderer *renderer, const struct reque
 static bool resolve(struct renderer *renderer, const struct request *request, struct frame_desc *desc,
                     struct error *err)
 {
-    struct view settings = request->settings;
-    if (!shader_settings_find_size(request->scene, &settings, err) || !renderer_setup(renderer, request, err))
+    struct request sized = *request;
+    if (!shader_settings_find_size(request->scene, &sized.settings, err) || !renderer_setup(renderer, &sized, err))
         return false;
     *desc = (struct frame_desc){.setup = &renderer->setup,
                                 .assets = &request->scene->assets,
-                                .view = setup_frame_view(&renderer->setup, &settings),
+                                .view = setup_frame_view(&renderer->setup, &sized.settings),
                                 .outputs = request->outputs,
                                 .window = request->window,
                                 .more_frames = request->more_frames,

@@ -149,7 +149,6 @@ static bool unpack(struct scene *scene, struct error *err)
     bool ok = packages_unpack(&(struct import_context){&scene->arena, &scene->assets, &scene->warnings}, &package, err);
     scene->objects.items = ARENA_CLONE(&scene->arena, package.object);
     scene->passes = package.passes;
-    scene->undrawn = package.undrawn;
     scene->defaults.uniforms = package.uniforms;
     scene->duration = package.duration;
     return ok;

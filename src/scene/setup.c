@@ -6,6 +6,7 @@
 
 #include "model/arcs.h"
 #include "scene/cameras/framing_points.h"
+#include "scene/glslviewer/glslviewer.h"
 #include "scene/nodes/selection.h"
 #include "scene/section/section.h"
 #include "scene/settings/shader_settings.h"
@@ -37,13 +38,16 @@ bool setup_suits_frame(const struct setup *setup, const struct view *settings)
                         *wanted = VIEW_GIVES(settings, camera) ? &settings->camera : &setup->scene->view.camera;
     if (setup->holds_time && setup_frame_view(setup, settings).time != setup->view.time)
         return false;
+    if (setup->glslviewer.holds_size &&
+        !size_equal(setup_frame_view(setup, settings).resolution, setup->view.resolution))
+        return false;
     return !setup->recentred || (camera_gives(own, CAMERA_POSITION) == camera_gives(wanted, CAMERA_POSITION) &&
                                  glms_vec3_eqv(own->position, wanted->position));
 }
 
 bool setup_suits_poses(const struct setup *setup)
 {
-    bool far = setup->recentred || setup->has_own_models;
+    bool far = setup->recentred || setup->has_own_models || setup->glslviewer.holds_poses;
     for (size_t i = 0; !far && i < setup->objects.count; i++)
         far = moment_far_origin(setup->objects.items[i].object, &setup->objects.items[i].moment, (double[3]){0});
     return !far;
@@ -239,17 +243,12 @@ static void warn_of_maps(struct setup *setup, const struct object *object)
     }
 }
 
-static void warn_of_undrawn(struct setup *setup)
+static bool follow_glslviewer(struct setup *setup, struct scene *scene, struct error *err)
 {
-    const struct undrawn_passes *undrawn = &setup->scene->undrawn;
-    for (size_t i = 0; i < undrawn->count; i++)
-        if (entries_find(&setup->objects.items->view.defines, undrawn->items[i].macro))
-            return; /* one of them is asked for by itself */
-    for (const struct undrawn_pass *pass = undrawn->items; pass && pass < undrawn->items + undrawn->count; pass++)
-        if (setup->view.mesh || !pass->needs_mesh)
-            warnings_note(&setup->warnings, WARNING_PASS_LEFT_OUT, pass->place,
-                          "draw it in a scene file, with this macro in its `defines`: see glslViewer in packages.md",
-                          "glslViewer's %s pass is not drawn, so the picture lacks it", pass->macro);
+    return glslviewer_set_up(&(struct glslviewer_setup){scene, &setup->view, &setup->arena, &setup->warnings,
+                                                        &setup->objects, &setup->passes, &setup->pass_objects,
+                                                        &setup->has_own_models, &setup->glslviewer},
+                             err);
 }
 
 static bool needs_sphere(struct setup *setup, struct scene *scene, const struct view *settings)
@@ -271,15 +270,13 @@ bool setup_make(struct setup *setup, struct scene *scene, const struct view *set
     }
     setup->view = scene_view(scene, NULL, &own, &setup->arena);
     struct setup_objects *lists = arena_zeroed(&setup->arena, scene->passes.count, sizeof *lists);
+    setup->passes = scene->passes;
     setup->pass_objects = lists;
     for (size_t i = 0; i < scene->passes.count; i++)
         if (!set_up_objects(setup, scene, scene->passes.items[i].objects, &own, &lists[i], err))
             return false;
     if (!set_up_objects(setup, scene, scene->objects, &own, &setup->objects, err) || !check_variants(setup, err) ||
         (setup->view.model_camera && !find_camera(setup, setup->view.model_camera, err)))
-        return false;
-    if (setup->view.pass &&
-        !passes_find_output(&scene->passes, setup->view.pass, NULL, IN_FILE(scene->path), &setup->shown, err))
         return false;
     gather_lights(setup);
     warn_of_fitting(setup);
@@ -288,10 +285,11 @@ bool setup_make(struct setup *setup, struct scene *scene, const struct view *set
     if (setup->view.section.side && !setup->has_section)
         warnings_note(&setup->warnings, WARNING_SETTING_UNUSED, IN_FILE(scene->path), "leave it out",
                       "the setting `section` has no mesh to cut");
-    warn_of_undrawn(setup);
     for (size_t i = 0; i < setup->objects.count; i++)
         warn_of_maps(setup, setup->objects.items[i].object);
-    return true;
+    return follow_glslviewer(setup, scene, err) &&
+           (!setup->view.pass ||
+            passes_find_output(&setup->passes, setup->view.pass, NULL, IN_FILE(scene->path), &setup->shown, err));
 }
 
 struct view setup_frame_view(const struct setup *setup, const struct view *settings)

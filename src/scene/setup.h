@@ -1,23 +1,9 @@
 /* A scene with settings applied to it: all that holds from one frame to the next. */
 #pragma once
 
-#include "scene/objects/moment.h"
+#include "scene/glslviewer/facts.h"
+#include "scene/objects/setup_object.h"
 #include "scene/settings/host_settings.h"
-
-struct setup_object {
-    const struct object *object;
-    struct view view;              /* every setting, with the object's own among them */
-    struct moment moment;          /* at time 0 */
-    int variant;                   /* the index of one of its model's, or -1 */
-    const struct dialect *dialect; /* of its own shader; optional */
-    const struct object *whole;    /* before any of its parts were left out */
-    const struct model *uncut;     /* optional: what a camera is fitted to, since what a section leaves of it changes */
-};
-
-struct setup_objects {
-    const struct setup_object *items;
-    size_t count;
-};
 
 enum { SETUP_MAX_LIGHTS = 32 };
 
@@ -34,12 +20,14 @@ struct setup {
     double origin[3]; /* the point of the scene file's coordinates that is drawn at zero */
     bool recentred;   /* so the origin follows the camera's position */
     struct setup_objects objects;
-    const struct setup_objects *pass_objects; /* for each of the scene's passes */
+    struct passes passes;                     /* the scene's, or those that glslViewer makes of its shader */
+    const struct setup_objects *pass_objects; /* for each of those */
     struct pass_output shown;                 /* optional: it stands for the picture */
     struct setup_light lights[SETUP_MAX_LIGHTS];
     size_t light_count;
     const struct model_camera *model_camera; /* optional */
     const struct setup_object *camera_carrier;
+    struct glslviewer_facts glslviewer;
     bool has_section;
     bool holds_time;     /* a section has cut what moves, as it is at the view's time */
     bool has_own_models; /* made from the scene's. They end with the setup, so what is cached of them must too. */

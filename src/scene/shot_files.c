@@ -52,8 +52,8 @@ bool shot_list_files(struct scene *scene, const struct shot *shot, const struct 
     struct map done = {0};
     bool ok = true;
     inputs->trace = files;
-    for (size_t pass = 0; pass <= scene->passes.count; pass++) {
-        const struct setup_objects *objects = pass < scene->passes.count ? &setup->pass_objects[pass] : &setup->objects;
+    for (size_t pass = 0; pass <= setup->passes.count; pass++) {
+        const struct setup_objects *objects = pass < setup->passes.count ? &setup->pass_objects[pass] : &setup->objects;
         for (const struct setup_object *given = objects->items; given < objects->items + objects->count; given++)
             for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++)
                 ok &= !given->object->shader.stages[stage] || trace_stage(inputs, given, stage, &done);

@@ -67,29 +67,6 @@ shades() {
     done
 }
 
-@test "glslViewer's buffers need no scene file" {
-    put a.frag 'uniform sampler2D u_buffer0; // 3x5' 'uniform sampler2D u_doubleBuffer0; uniform vec2 u_resolution;' 'void main() {' \
-        '#if defined(BUFFER_0)' 'gl_FragColor = vec4(0, u_resolution / 255., 0);' '#elif defined(DOUBLE_BUFFER_0)' \
-        'gl_FragColor = texture2D(u_doubleBuffer0, vec2(0)) + vec4(.1, 0, 0, 1);' '#else' \
-        'gl_FragColor = texture2D(u_buffer0, vec2(0)) + min(texture2D(u_doubleBuffer0, vec2(0)), 1.);' '#endif' '}'
-    draw a.frag -r 2 -t 0.1
-    pixel_is out.png 0 0 102,3,5,255
-}
-
-@test "glslViewer's passes that are not drawn make the picture incomplete" {
-    put a.frag 'uniform vec2 u_resolution;' 'void main() {' '#ifdef BACKGROUND' '#elif defined( POSTPROCESSING )' \
-        '#elif defined PYRAMID_12' '#endif' 'gl_FragColor = u_resolution.xxxx; }'
-    gives 1 "a.frag:3: incomplete: glslViewer's BACKGROUND pass*a.frag:4:*POSTPROCESSING*a.frag:5:*PYRAMID_12" \
-        glshot render a.frag -r 2 --mesh cube
-    glshot render a.frag -r 2 --allow-incomplete --json | json_holds '[.results[0].warnings[].line] == [4, 5]'
-    gives 1 'POSTPROCESSING*1 failed' glshot test a.frag --update
-    # A macro that is given, that the shader defines, or that is another host's is only a switch.
-    glshot check --strict a.frag --mesh cube -D POSTPROCESSING
-    sed 's/u_resolution/resolution/' a.frag >other.frag
-    sed -e '1i #define POSTPROCESSING' -e 's/_12/_SIDES/' a.frag >own.frag
-    glshot check --strict other.frag own.frag
-}
-
 @test "ISF has its inputs, imports, passes and vertex shader" {
     convert -size 4x2 'xc:#000040' in.png
     convert 'xc:#000020' 'my mark.png'

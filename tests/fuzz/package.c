@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bool ok = packages_unpack(&(struct import_context){&scene.arena, &scene.assets, &scene.warnings}, &package, &err);
     scene.objects = (struct objects){&package.object, 1};
     scene.passes = package.passes;
-    ok = ok && setup_make(&setup, &scene, &(struct view){0}, &err);
+    ok = ok && setup_make(&setup, &scene, &(struct view){VIEW_BIT(mesh), .mesh = size % 2 ? "cube" : NULL}, &err);
     if (!ok && !*err.message)
         abort();
     for (size_t i = 0; ok && i < scene.passes.count; i++)

@@ -38,7 +38,7 @@ static void append_qualifiers(struct buffer *out, const struct declaration *inpu
 static const char *feeder_of(const char *name, struct token type, const struct glsl_names *bind,
                              const struct dialect *dialect)
 {
-    static const char *const known[] = {"position", "normal", "texcoord", "color", "tangent"};
+    static const char *const known[] = {"position", "normal", "texcoord", "color", "tangent", "lightCoord"};
     const struct glsl_name *bound = glsl_names_find(bind, name);
     const char *hosted = dialect_find_input(dialect, name), *meant = bound ? bound->text : hosted ? hosted : name;
     for (size_t i = 0; i < COUNT_OF(known); i++)
@@ -85,6 +85,8 @@ char *varying_connect(struct arena *arena, const struct outline *fragment, const
         buffer_puts(&macros, "\n#define GLSHOT_SURFACE");
     if (strstr(buffer_text(&assignments), "glshot_tangent"))
         buffer_puts(&macros, "\n#define GLSHOT_TANGENT");
+    if (strstr(buffer_text(&assignments), "glshot_lightCoord"))
+        buffer_puts(&macros, "\n#define GLSHOT_LIGHT_COORD");
     char *text = arena_adopt(arena, buffer_take(&macros));
     buffer_finish(&declarations);
     buffer_finish(&assignments);

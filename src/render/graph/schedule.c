@@ -23,15 +23,19 @@ static bool is_stale(const struct graph *graph, const struct graph_step *step)
     return stale;
 }
 
-/* With no frame it is a replay, which runs the replayed steps, and those that they may read since they never change. */
-static bool run_steps(struct graph *graph, const struct view *view, struct window window, struct frame *frame,
-                      struct error *err)
+static void begin_run(struct graph *graph, const struct view *view, struct window window)
 {
     unsigned changes = posing_begin(&graph->posing, view, window);
     graph->clock++;
     for (int change = 0; change < CHANGE_COUNT; change++)
         graph->changed_at[change] = changes & AFTER(change) ? graph->clock : graph->changed_at[change];
+}
 
+/* With no frame it is a replay, which runs the replayed steps, and those that they may read since they never change. */
+static bool run_steps(struct graph *graph, const struct view *view, struct window window, struct frame *frame,
+                      struct error *err)
+{
+    begin_run(graph, view, window);
     bool has_edges = frame && graph->plan->edges_step;
     if (has_edges)
         edges_start(&graph->edges, &graph->posing, graph->threads > 1);
@@ -73,6 +77,23 @@ static void rewind_replay(struct graph *graph)
     graph->replay.frames_done = 0;
 }
 
+/* Gives the primed steps a frame before the first. Each needs all that it reads to have had one. */
+static bool prime(struct graph *graph, struct view view, struct window window, struct error *err)
+{
+    view.time = 0;
+    begin_run(graph, &view, window);
+    uint64_t start = graph->clock;
+    bool ok = true;
+    for (struct graph_step *step = graph->steps; ok && step < graph->steps + graph->step_count; step++) {
+        bool ready = step->replayed && step->desc.primed;
+        for (size_t i = 0; i < step->input_count; i++)
+            ready &= step->inputs[i]->ran_at > start;
+        ok = !ready || run_step(graph, step, NULL, err);
+    }
+    posing_end(&graph->posing);
+    return ok;
+}
+
 bool schedule_check_time(const struct graph *graph, const struct view *view, struct error *err)
 {
     for (size_t i = 0; view_frame(view) > SCHEDULE_MAX_REPLAYED && i < graph->step_count; i++) {
@@ -97,9 +118,10 @@ static bool is_replay_cut(const struct graph *graph)
 /* Brings the replayed steps to the view's frame: on from where they are if that gives the same, or else from 0. */
 static bool replay(struct graph *graph, const struct view *view, struct window window, struct error *err)
 {
-    bool needed = false, uses_view = false;
+    bool needed = false, uses_view = false, primes = false;
     for (size_t i = 0; i < graph->step_count; i++) {
         needed |= graph->steps[i].replayed;
+        primes |= graph->steps[i].replayed && graph->steps[i].desc.primed;
         uses_view |= graph->steps[i].replayed && graph->steps[i].uses_view;
     }
     double last = fmax(view_frame(view), 0);
@@ -109,6 +131,8 @@ static bool replay(struct graph *graph, const struct view *view, struct window w
         return false;
     if (!can_resume(&graph->replay, view, uses_view) || graph->replay.frames_done > last + 1)
         rewind_replay(graph);
+    if (primes && graph->replay.frames_done == 0 && !prime(graph, *view, window, err))
+        return false;
     graph->replay.view = *view;
     while (graph->replay.frames_done <= last && !is_replay_cut(graph)) {
         graph->replay.view.time = graph->replay.frames_done++ / view->fps;

@@ -54,10 +54,11 @@ static void check_buffer(const struct scene_buffer *buffer, const struct words *
 bool inspect_finite(const struct graph *graph, struct warnings *warnings, struct error *err)
 {
     const struct scene *scene = graph->plan->setup->scene;
+    const struct passes *passes = &graph->plan->setup->passes;
     struct words words = {0};
     bool ok = true;
-    for (size_t i = 0; i < scene->passes.count; i++) {
-        struct pass_output output = {&scene->passes.items[i]};
+    for (size_t i = 0; i < passes->count; i++) {
+        struct pass_output output = {&passes->items[i]};
         const struct step_target *target = &step_of(graph, output)->desc.target;
         for (; ok && output.pass->finite && output.index <= target->more.count; output.index++) {
             if (format_facts[step_format(target, output.index)].kind != NUMBER_FLOAT)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "render/plan/glslviewer.h"
 #include "scene/cameras/world.h"
 
 static void add_points(struct framing_points *points, const struct instances *instances, const struct view *view,
@@ -16,6 +17,8 @@ static void add_points(struct framing_points *points, const struct instances *in
     }
     for (size_t i = 0; i < instances->objects.count; next += instances->models[i++]->part_count) {
         const struct setup_object *given = &instances->objects.items[i];
+        if (given->unframed)
+            continue;
         struct moment moment = moment_at(given->moment, view->time);
         struct object object = *given->object;
         object.model = given->uncut ? given->uncut : instances->models[i];
@@ -50,10 +53,12 @@ bool framing_update(struct framing *framing, const struct plan *plan, const stru
     if (!same_points && !framing->points.any) /* what is faint may be all that there is */
         gather_points(&framing->points, plan, view, false);
     framing->camera = world_camera(plan->setup, view);
+    glslviewer_place_camera(plan->setup, view, &framing->camera);
     if (!same_camera)
         framing->extent = camera_measure(&framing->camera, &framing->points);
     if (!same_camera || view->fit != FIT_TURN || framing->camera.exact)
         framing->viewpoint = camera_viewpoint(&framing->camera, &framing->extent, &framing->points, view);
+    glslviewer_set_planes(plan->setup, &framing->camera, &framing->extent, &framing->viewpoint);
     framing->view = *view;
     framing->ready = true;
     return !same_points || !same_extent(&before, &framing->extent);

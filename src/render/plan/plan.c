@@ -14,7 +14,7 @@ static const char *sampler_type(const struct plan *plan, const struct texture *t
 {
     size_t index;
     struct error found_again_when_linked;
-    const struct passes *passes = &plan->setup->scene->passes;
+    const struct passes *passes = &plan->setup->passes;
     if (!texture->pass) {
         struct stack stack = assets_texture_stack(plan->cache->assets, texture);
         return stack.cube ? "samplerCube" : stack.count > 1 ? "sampler3D" : "sampler2D";

@@ -164,6 +164,7 @@ struct step_desc {
     struct step_dispatch dispatch;
     bool writes_last; /* what its shaders write to buffers is there for later steps and frames */
     bool framed;      /* a fitted camera must hold its objects */
+    bool primed;      /* if it is replayed, and reads nothing that feeds back, it also runs once before frame 0 */
 
     /* AFTER(change) for each that it must run again after. It also does when one of its inputs has run. */
     unsigned reruns;

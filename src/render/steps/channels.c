@@ -62,7 +62,10 @@ static bool add_geometry(struct plan *plan, enum step_use use, struct error *err
     }
     struct step *step = plan_add_step(plan, &desc);
     for (size_t i = 0; i < plan->instances->group_count; i++) {
-        const struct object *object = plan->instances->groups[i].given->object;
+        const struct setup_object *given = plan->instances->groups[i].given;
+        const struct object *object = given->object;
+        if (is_backdrop(object) && given->unframed && plan->setup->glslviewer.has_model)
+            continue; /* it is a background or a filter, and the models give the channels */
         if (is_backdrop(object))
             warn_meaningless(plan, object, "depth, normal, albedo, mask or id", "a fullscreen shader");
         else if (!objects_add_group(step, plan->instances, i, (struct draw_style){OUTPUT_GEOMETRY, .solid = true}, err))

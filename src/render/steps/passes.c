@@ -1,4 +1,5 @@
 /* The scene's own passes. */
+#include "render/plan/glslviewer.h"
 #include "render/steps/objects.h"
 #include "render/steps/steps.h"
 
@@ -18,8 +19,7 @@ static struct viewpoint place_camera(const void *data, const struct builtin_stat
 static struct size measure(const struct plan *plan, const void *data, struct size picture)
 {
     const struct pass *pass = data;
-    return pass_size(pass, picture,
-                     &plan->setup->pass_objects[pass - plan->setup->scene->passes.items].items->view.uniforms);
+    return pass_size(pass, picture, &plan->setup->pass_objects[pass - plan->setup->passes.items].items->view.uniforms);
 }
 
 /* Only a pass's first output is copied, and only if that is colour. */
@@ -56,7 +56,7 @@ static bool add_copy(struct plan *plan, const struct step *pass, const struct te
 static bool add_copies(struct plan *plan, const struct step *pass, struct error *err)
 {
     const struct setup *setup = plan->setup;
-    for (size_t list = 0; list <= setup->scene->passes.count; list++) {
+    for (size_t list = 0; list <= setup->passes.count; list++) {
         struct setup_objects objects = list ? setup->pass_objects[list - 1] : setup->objects;
         for (size_t i = 0; i < objects.count; i++) {
             struct entries textures = objects.items[i].view.textures;
@@ -83,8 +83,8 @@ static void describe_outputs(const struct pass *pass, struct step_target *target
 bool passes_add_steps(struct plan *plan, struct error *err)
 {
     const struct setup *setup = plan->setup;
-    for (size_t i = 0; i < setup->scene->passes.count; i++) {
-        const struct pass *pass = &setup->scene->passes.items[i];
+    for (size_t i = 0; i < setup->passes.count; i++) {
+        const struct pass *pass = &setup->passes.items[i];
         bool own_camera = pass_gives(pass, PASS_CAMERA) || pass_gives(pass, PASS_CUBE);
         bool own_background = pass_holds_numbers(pass) || pass_gives(pass, PASS_BACKGROUND);
         struct step_desc desc = {
@@ -97,11 +97,14 @@ bool passes_add_steps(struct plan *plan, struct error *err)
                        .format = pass->format,
                        .samples = pass->samples,
                        .cube = pass_gives(pass, PASS_CUBE)},
-            .camera.place = own_camera ? place_camera : NULL,
+            .camera.place = pass->from_light ? glslviewer_light_camera
+                            : own_camera     ? place_camera
+                                             : NULL,
             .dispatch = {pass->compute != NULL, pass_gives(pass, PASS_DISPATCH) ? pass->groups : NULL},
             .writes_last = true,
             .data = (void *)pass,
-            .framed = !own_camera,
+            .framed = !own_camera && !pass->from_light,
+            .primed = pass->primed,
             .reruns = AFTER_ANY_FRAME_CHANGE,
         };
         desc.target.clear = vec4_premultiplied(own_background ? pass->background : setup->view.background.colour);

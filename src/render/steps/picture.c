@@ -18,7 +18,7 @@ static const char *find_obstacle(const struct object *object, bool first)
 static bool passes_want_edges(const struct setup *setup)
 {
     bool wanted = setup->view.pass && setup->view.edges;
-    for (size_t pass = 0; !setup->view.edges && pass < setup->scene->passes.count; pass++)
+    for (size_t pass = 0; !setup->view.edges && pass < setup->passes.count; pass++)
         for (size_t i = 0; i < setup->pass_objects[pass].count; i++)
             wanted |= setup->pass_objects[pass].items[i].view.edges;
     return wanted;

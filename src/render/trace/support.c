@@ -67,7 +67,7 @@ static bool check_surfaces(const struct setup *setup, struct warnings *warnings,
 
 bool support_check(const struct setup *setup, struct warnings *warnings, struct error *err)
 {
-    const struct passes *passes = &setup->scene->passes;
+    const struct passes *passes = &setup->passes;
     for (size_t i = 0; i < setup->objects.count; i++)
         if (!check_object(&setup->objects.items[i], err))
             return false;

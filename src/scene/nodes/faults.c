@@ -13,7 +13,7 @@ struct all_objects {
 static struct all_objects list_objects(const struct setup *setup)
 {
     struct all_objects all = {0};
-    for (size_t list = 0; list <= setup->scene->passes.count; list++) {
+    for (size_t list = 0; list <= setup->passes.count; list++) {
         const struct setup_objects *objects = list ? &setup->pass_objects[list - 1] : &setup->objects;
         for (size_t i = 0; i < objects->count; i++)
             POINTER_PUSH(all.items, all.count) = &objects->items[i];
@@ -67,7 +67,7 @@ static bool check_row(struct setup *setup, struct all_objects all, enum view_row
     for (size_t i = 0; ok && i < setup->objects.count; i++)
         ok = check_patterns(setup, (struct all_objects){all.items + i, 1}, &all.items[i]->whole->view, row, err);
     const struct setup_object **next = all.items + setup->objects.count;
-    for (size_t pass = 0; ok && pass < setup->scene->passes.count; pass++) {
+    for (size_t pass = 0; ok && pass < setup->passes.count; pass++) {
         struct all_objects objects = {next, setup->pass_objects[pass].count};
         struct arena arena = {0};
         struct view every = {0};
@@ -127,9 +127,10 @@ static bool only_hidden_parts_lack(struct all_objects all, const char *path)
         const struct model *whole = all.items[i]->whole->model, *shown = all.items[i]->object->model;
         if (!whole->path || !text_equal(whole->path, path))
             continue;
-        if (lacks_texture(shown))
+        bool unused = all.items[i]->for_glslviewer; /* such a shader is given none of a model's textures */
+        if (lacks_texture(shown) && !unused)
             return false;
-        hidden |= lacks_texture(whole);
+        hidden |= unused || lacks_texture(whole);
     }
     return hidden;
 }
@@ -137,7 +138,7 @@ static bool only_hidden_parts_lack(struct all_objects all, const char *path)
 void faults_add_warnings(const struct setup *setup, const struct warnings *loading, struct warnings *out)
 {
     /* A full list may have turned another omission away, on account of these. */
-    if (!setup->has_own_models || loading->count >= MOST_WARNINGS) {
+    if (!loading->count || loading->count >= MOST_WARNINGS) {
         warnings_add_all(out, loading);
         return;
     }

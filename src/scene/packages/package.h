@@ -30,7 +30,8 @@ struct package_kind {
     bool (*read)(struct package *package);
 };
 
-extern const struct package_kind package_shadertoy, package_isf, package_vscode, package_transition, package_buffers;
+extern const struct package_kind package_shadertoy, package_isf, package_vscode, package_transition,
+    package_glslsandbox;
 
 /* Linear, clamped, and without mipmaps. */
 extern const struct sampling package_sampling;
@@ -65,8 +66,6 @@ enum stand_in { STAND_IN_BLACK, STAND_IN_CLEAR, STAND_IN_KEYBOARD, STAND_IN_SILE
 /* With a `reason`, which follows the input's name, a shader that reads it gets a warning. */
 struct entry package_stand_in(struct package *package, const char *name, struct place place, enum stand_in kind,
                               const char *reason);
-
-struct undrawn_passes package_find_undrawn(const struct package *package);
 
 /* Whether a file is there. If not, it is noted as looked for. */
 bool package_finds(struct package *package, const char *path);

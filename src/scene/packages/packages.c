@@ -4,7 +4,7 @@
 
 /* The first that recognises a file reads it. */
 static const struct package_kind *const kinds[] = {&package_shadertoy, &package_isf, &package_vscode,
-                                                   &package_transition, &package_buffers};
+                                                   &package_transition, &package_glslsandbox};
 
 bool packages_has_json(const char *text)
 {
@@ -33,7 +33,6 @@ bool packages_unpack(const struct import_context *context, struct package_scene 
         {arena_copy(arena, package.passes, package.pass_count, sizeof *package.passes), package.pass_count},
         {arena_adopt(arena, package.defaults), package.default_count},
         package.duration,
-        package_find_undrawn(&package),
     };
     outline_finish(&package.outline);
     source_finish(&package.source);

@@ -10,7 +10,6 @@ struct package_scene {
     struct passes passes;
     struct entries uniforms; /* their defaults */
     double duration;         /* in seconds; 0 if it has none */
-    struct undrawn_passes undrawn;
 };
 
 /* Whether a JSON file's text is a package, and not a scene or anything else. */

@@ -41,7 +41,9 @@ struct pass {
     struct pass_outputs outputs;
     const char *compute; /* optional: its one object has this shader, and is not drawn */
     int groups[3];
-    bool finite; /* NaN or infinity in it is a fault */
+    bool finite;     /* NaN or infinity in it is a fault */
+    bool from_light; /* its camera is glslViewer's light */
+    bool primed;     /* an earlier pass that reads it gets, in frame 0, what it draws at time 0, and not zeros */
 };
 
 struct passes {
@@ -84,15 +86,3 @@ bool passes_read(struct reader *reader, const struct node *map, struct objects s
 
 /* Finds the pass that a texture names, and checks that it can give what the texture asks for. */
 bool passes_find(const struct passes *passes, const struct texture *texture, size_t *index, struct error *err);
-
-/* A pass that the shader's own host would draw, with this macro defined, and that glshot does not. */
-struct undrawn_pass {
-    const char *macro;
-    struct place place;
-    bool needs_mesh; /* the host draws it only with a model */
-};
-
-struct undrawn_passes {
-    const struct undrawn_pass *items;
-    size_t count;
-};

@@ -108,7 +108,7 @@ void shader_settings_choose_textures(const struct scene *scene, const struct obj
             texture->top_down = input->texture->top_down;
             texture->srgb = input->texture->srgb;
         }
-        if (dialect)
+        if (dialect && !input)
             host_settings_adapt_texture(dialect, texture);
         if (words)
             texture_apply_words(texture, words->text, arena);

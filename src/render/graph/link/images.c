@@ -23,8 +23,8 @@ bool link_find_image(struct graph *graph, struct graph_step *step, const struct 
         if (texture->depth || texture->straight)
             return error_at(err, texture->place, "`%s` is an image, so it takes neither `depth` nor `straight`",
                             image->name);
-        if (!passes_find_output(&graph->plan->setup->scene->passes, texture->pass, texture->output, texture->place,
-                                &output, err))
+        if (!passes_find_output(&graph->plan->setup->passes, texture->pass, texture->output, texture->place, &output,
+                                err))
             return false;
         *use = (struct texture_use){.step = graph_find_step(graph, output.pass->name, false), .output = output.index};
     }

@@ -1,9 +1,10 @@
 /* A uniform takes the first of: the user's value, a built-in one, a texture's size, a pass's camera, its initialiser,
- * what its name suggests. */
+ * glslViewer's, what its name suggests. */
 #include <string.h>
 
 #include "glsl/analyse/guess.h"
 #include "render/graph/link/sources.h"
+#include "render/plan/glslviewer.h"
 #include "render/steps/steps.h"
 
 struct linker {
@@ -102,7 +103,7 @@ static bool find_source(struct linker *linker, const struct entry *entry, struct
     const struct texture *texture = use->texture = entry->texture;
     if (texture->pass) {
         size_t index;
-        const struct passes *passes = &linker->graph->plan->setup->scene->passes;
+        const struct passes *passes = &linker->graph->plan->setup->passes;
         struct pass_output output = {.index = texture->depth ? GPU_DEPTH_OUTPUT : 0};
         const char *copy = passes_copy_name(&linker->graph->arena, texture);
         use->step = copy ? graph_find_step(linker->graph, copy, true) : NULL;
@@ -321,13 +322,16 @@ static bool bind_number(struct linker *linker, const struct gpu_variable *unifor
         linker->step->desc.reruns |= AFTER(CHANGE_VIEW); /* another step's size or camera may follow the picture's */
         return true;
     }
-    source->builtin = guess_builtin(linker, uniform, name);
+    bool initialised = glsl_has_initialiser(&linker->draw->shader->glsl, uniform->name);
+    if (linker->draw->planned->given->for_glslviewer && !initialised)
+        source->builtin = glslviewer_find_builtin(name, uniform->columns > 1);
+    source->builtin = source->builtin ? source->builtin : guess_builtin(linker, uniform, name);
     if (source->builtin)
         return true;
     source->values = uniform->initial;
     /* A block lists its members whether or not they are read, and padding is there not to be. */
     bool padding = uniform->in_block && strcasestr(name, "pad");
-    if (!padding && !glsl_has_initialiser(&linker->draw->shader->glsl, uniform->name))
+    if (!padding && !initialised)
         warn_unset(linker, uniform, uniform->name);
     return true;
 }
