@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 #include "scene/objects/read_material.h"
-#include "scene/settings/view.h"
+#include "scene/settings/shot_motion.h"
 
 static struct arena arena;
 
@@ -75,6 +75,7 @@ static json_t *project_schema(const char *path, json_t *shared)
     json_object_update(json_object_get(rule, "properties"),
                        json_object_get(json_object_get(shared, "tolerance_keys"), "properties"));
     add_keys(rule, view_fields, ~(field_mask)0);
+    add_keys(rule, shot_motion_fields, ~(field_mask)0);
     return root;
 }
 
@@ -87,6 +88,7 @@ int main(int argc, char **argv)
     const field_mask all = ~(field_mask)0;
     add_keys(root, view_fields, all);
     add_keys(json_object_get(definitions, "shot"), view_fields, all);
+    add_keys(json_object_get(definitions, "shot"), shot_motion_fields, all);
     add_keys(json_object_get(definitions, "object"), view_fields, view_rows(VIEW_PER_OBJECT));
     add_keys(json_object_get(definitions, "pass"), view_fields, view_rows(VIEW_PER_OBJECT));
     add_keys(json_object_get(definitions, "material"), material_fields, all);

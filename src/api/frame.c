@@ -88,6 +88,8 @@ static bool make_request(struct drawing *drawing, struct error *err)
         return false;
     *settings = shot ? shot->view : *settings;
     view_overlay(settings, &given, drawing->arena);
+    if (shot && shot_motion_has_frames(&shot->motion))
+        scene_hold_camera(scene, settings);
     drawing->request.more_frames = true;
     if (!drawing->camera)
         return true;

@@ -20,6 +20,13 @@ void side_use(struct side *side, const char *path, file_reader *read)
     image_finish(&side->worst);
 }
 
+void side_lend(struct side *side, const char *name, const struct buffer *file)
+{
+    side_use(side, name, NULL);
+    side->file = *file;
+    side->loaded = side->lent = true;
+}
+
 const struct image *side_image(const struct side *side)
 {
     static const struct image none;
@@ -84,6 +91,8 @@ bool side_read(struct side *side)
 
 bool side_check_whole(const struct side *side, struct error *err)
 {
+    if (side->lent)
+        return true;
     struct side again = {side->path, side->read};
     while (side->frames.count > 1 && !again.err.kind && (!again.frames.done || again.frames.done < again.frames.count))
         read_next(&again);
@@ -373,7 +382,8 @@ void pair_finish(struct pair *pair)
 {
     start(pair);
     for (size_t i = 0; i < 2; i++) {
-        buffer_finish(&pair->sides[i].file);
+        if (!pair->sides[i].lent)
+            buffer_finish(&pair->sides[i].file);
         animation_finish(&pair->sides[i].frames);
     }
 }

@@ -12,6 +12,7 @@ struct side {
 
     /* Filled in. The memory serves one file after another. */
     bool loaded; /* `file` holds the bytes */
+    bool lent;   /* and they are the caller's */
     struct buffer file;
     struct animation frames;
     struct image worst; /* a copy of the frame that the comparison is of, if more came after it */
@@ -41,6 +42,10 @@ struct pair {
 
 /* Gives a side another file. */
 void side_use(struct side *side, const char *path, file_reader *read);
+
+/* Gives a side that has had no file the bytes of an animation that glshot has just drawn. They must outlast the pair.
+ */
+void side_lend(struct side *side, const char *name, const struct buffer *file);
 
 /* Reads a side's first frame, for when there is nothing to compare it with. A kind that is not read gives no pixels. */
 bool side_read(struct side *side);

@@ -1,4 +1,6 @@
 /* The search for a file that a model names, often by the path that it had on another machine. */
+#include "import/search.h"
+
 #include <ctype.h>
 #include <dirent.h>
 #include <stdlib.h>
@@ -10,6 +12,8 @@
 
 /* Entries of folders that earlier models have looked in. A batch's models share most of theirs. */
 enum { SPARE_ENTRIES = 1 << 20 };
+
+static const char *const usual[] = {"", "textures", "materials/textures", "../textures", "../materials/textures"};
 
 static struct cache *listings(const struct importer *importer)
 {
@@ -95,7 +99,6 @@ static const char *follow(struct importer *importer, const char *folder, const c
  * robots' packages use. `by_name` is set if nothing but that name agrees. */
 static const char *search(struct importer *importer, const char *folder, const char *way, bool *by_name)
 {
-    static const char *const usual[] = {"", "textures", "materials/textures", "../textures", "../materials/textures"};
     const char *name = path_name(way), *found = NULL;
     for (const char *tail = way; !found && (tail == way || tail < name); tail = strchrnul(tail, '/') + 1)
         found = follow(importer, folder, tail);
@@ -103,6 +106,14 @@ static const char *search(struct importer *importer, const char *folder, const c
     for (size_t i = 0; !found && i < COUNT_OF(usual); i++)
         found = follow(importer, folder, path_join(&importer->scratch, usual[i], name));
     return found;
+}
+
+void import_list_stand_ins(const char *model, const char *missing, struct strings *paths)
+{
+    struct arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        strings_add(paths, path_beside(&arena, model, path_join(&arena, usual[i], path_name(missing))));
+    arena_finish(&arena);
 }
 
 bool import_find_file(struct importer *importer, const char *name, const char **path)

@@ -345,6 +345,12 @@ bool renderer_list_shaders(struct renderer *renderer, const struct request *requ
     return graph != NULL;
 }
 
+bool renderer_moves(struct renderer *renderer, const struct request *request)
+{
+    const struct graph *graph = drawn_graph(renderer, request, &(struct error){0});
+    return graph && inspect_moves(graph);
+}
+
 static bool passes(struct renderer *renderer, const struct request *test)
 {
     struct frame_desc desc;

@@ -64,6 +64,9 @@ bool renderer_check_finite(struct renderer *renderer, const struct request *requ
 bool renderer_list_shaders(struct renderer *renderer, const struct request *request, bool desktop,
                            struct strings *paths, struct error *err);
 
+/* Whether the picture is made to change with time. A failure counts as no. */
+bool renderer_moves(struct renderer *renderer, const struct request *request);
+
 enum blankness { NOT_BLANK, BLANK_BARE, BLANK_NAN, BLANK_DARK };
 
 /* Whether nothing shows in the picture; see render/inspect/blank.h. `drawn` is optional: the request's frame, which

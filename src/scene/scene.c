@@ -70,9 +70,12 @@ static bool read_shot(struct reader *reader, const struct node *node, const stru
         {"golden", field_bool, MEMBER(checks, golden)},
         {0},
     };
-    const struct field_set sets[] = {
-        {view_fields, &shot->view, &shot->view.given, 0}, {check_fields, &checks}, {shot_fields, shot}, {0}};
-    if (!fields_read(reader, node, "a shot", sets) ||
+    const struct field_set sets[] = {{view_fields, &shot->view, &shot->view.given, 0},
+                                     {shot_motion_fields, &shot->motion, &shot->motion.given, 0},
+                                     {check_fields, &checks},
+                                     {shot_fields, shot},
+                                     {0}};
+    if (!fields_read(reader, node, "a shot", sets) || !shot_motion_check(&shot->motion, node->place, reader->err) ||
         (checks.probes && !probes_read(reader, checks.probes, &scene->passes, &scene->buffers, &shot->probes)))
         return false;
     shot->probes_only = !checks.golden;
@@ -401,6 +404,15 @@ struct digest scene_shot_digest(const struct scene *scene, const struct shot *sh
 {
     static const struct node unwritten = {.text = ""};
     return node_digest(scene->digest, shot->node ? shot->node : &unwritten, (const char *const[]){"tolerance", NULL});
+}
+
+void scene_hold_camera(const struct scene *scene, struct view *settings)
+{
+    enum preset preset = VIEW_GIVES(settings, preset) ? settings->preset : scene->view.preset;
+    if (preset == PRESET_NONE || VIEW_GIVES(settings, fit) || VIEW_GIVES(&scene->view, fit))
+        return;
+    settings->given |= VIEW_BIT(fit);
+    settings->fit = FIT_TURN;
 }
 
 struct view scene_view(const struct scene *scene, const struct object *object, const struct view *request,

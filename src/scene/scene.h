@@ -5,6 +5,7 @@
 #include "model/assets.h"
 #include "scene/lights/read_lights.h"
 #include "scene/passes/probe.h"
+#include "scene/settings/shot_motion.h"
 
 #define SCENE_EXTENSIONS ".yaml .yml"
 #define SCENE_JSON_EXTENSION ".json"
@@ -29,8 +30,9 @@ struct shot {
     const struct node *node; /* NULL for a scene's only shot, if it is not written */
     struct path_range named;
     struct view view;
-    struct probes probes;
-    bool probes_only; /* it has no golden */
+    struct shot_motion motion;
+    struct probes probes; /* of its first frame */
+    bool probes_only;     /* it has no golden */
     struct tolerance_settings tolerance;
 };
 
@@ -107,6 +109,9 @@ const struct shot *scene_find_shot(const struct scene *scene, const char *name, 
 
 /* Of all in a scene file that bears on one shot's picture and probes. Comments and layout do not count. */
 struct digest scene_shot_digest(const struct scene *scene, const struct shot *shot);
+
+/* For a frame of a sequence: a preset may fit each picture anew, and the camera would then move between frames. */
+void scene_hold_camera(const struct scene *scene, struct view *settings);
 
 /* Every setting, with `request` over the object's, which may be NULL, over the scene's, over a preset, over the
  * defaults. Those of a preset do not count as given. */

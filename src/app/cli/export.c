@@ -226,20 +226,24 @@ static void draw(struct run *run)
 
 static void draw_for_ever(struct run *run)
 {
+    struct watch watch = {0};
     while (!interrupt_pending()) {
         struct strings inputs = {0};
-        struct timespec start = watch_now();
+        watch_begin(&watch);
         run->batch.inputs = &inputs;
         draw(run);
         run->batch.inputs = NULL;
         for (size_t i = 0; i < run->batch.count; i++)
             if (run->batch.sources[i].path)
                 strings_add(&inputs, run->batch.sources[i].path);
-        console_note("watching for changes; Ctrl-C stops");
-        watch_wait(&inputs, start);
+        for (size_t i = 0; i < inputs.count; i++)
+            watch_add(&watch, inputs.items[i]);
         strings_finish(&inputs);
+        console_note("watching for changes; Ctrl-C stops");
+        watch_wait(&watch);
         console_forget_warnings();
     }
+    watch_finish(&watch);
 }
 
 static enum status run_batch(const struct options *options, const struct sources *sources,

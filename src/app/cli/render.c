@@ -32,7 +32,7 @@ static const struct option_group options_turntable = {
 static const struct option_group options_animate = {
     "Animation", (const struct field[]){
                      {NULL, field_number, OPTION(export.motion.duration), .min = 1e-9, .max = FIELD_HUGE,
-                      .flag = {"duration", 0, "SEC", "how long (the length of a model's clip)"}},
+                      .flag = {"duration", 0, "SEC", "how long (as the shot says, or the length of a model's clip)"}},
                      {0},
                  }};
 
@@ -71,7 +71,7 @@ static enum status run_render(struct options *options)
 
 static void make_it_turn(struct options *options)
 {
-    options->export.motion = (struct motion){MOTION_TURNTABLE, .sweep = 360};
+    options->export.motion = (struct motion){MOTION_TURNTABLE, .sweep = NAN};
 }
 
 static void let_time_run(struct options *options)

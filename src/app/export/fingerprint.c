@@ -122,10 +122,14 @@ const char *fingerprint_item(const struct item *item, struct arena *arena)
 {
     const struct export_options *options = item->destination->options;
     const struct motion *motion = &options->motion;
-    const double numbers[] = {motion->kind,        motion->sweep,
-                              motion->duration,    (double)item->first,
-                              (double)item->count, (double)item->timeline.count,
-                              options->columns,    item->destination->encoding.wide};
+    const double numbers[] = {motion->kind,
+                              item->timeline.ring.sweep,
+                              item->timeline.ring.duration,
+                              (double)item->first,
+                              (double)item->count,
+                              (double)item->timeline.count,
+                              options->columns,
+                              item->destination->encoding.wide};
     struct digest more = digest_add(digest_of(numbers, sizeof numbers), motion->rings.items,
                                     motion->rings.count * sizeof *motion->rings.items);
     for (const struct variation *varied = motion->vary.items; varied < motion->vary.items + motion->vary.count;

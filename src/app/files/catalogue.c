@@ -1,6 +1,7 @@
 #include "app/files/catalogue.h"
 
 #include <fnmatch.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -123,6 +124,16 @@ static const char *pattern_root(struct arena *arena, const char *pattern)
 {
     return file_is_folder(pattern) ? pattern
                                    : path_folder(arena, arena_strndup(arena, pattern, strcspn(pattern, WILDCARDS)));
+}
+
+const char *catalogue_pattern_reach(struct arena *arena, const char *pattern, int *levels)
+{
+    const char *root = pattern_root(arena, pattern), *rest = pattern + strlen(root);
+    rest += strspn(rest, "/");
+    *levels = !*rest || strstr(rest, "**") ? INT_MAX : 1;
+    for (; *levels < INT_MAX && *rest; rest++)
+        *levels += *rest == '/';
+    return *root ? root : ".";
 }
 
 /* One part after another. */

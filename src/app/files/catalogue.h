@@ -27,3 +27,6 @@ bool catalogue_is_drawable(const char *path);
 /* Adds the paths, in order, that match a shell pattern and have the extension of a scene, a shader or a model. A part
  * that is ** stands for any folders, and a folder for all that is under it. */
 bool catalogue_match(const char *pattern, struct strings *paths, struct arena *arena, struct error *err);
+
+/* The folder under which all of a pattern's matches lie, and how many levels down at most: 1 for its own files. */
+const char *catalogue_pattern_reach(struct arena *arena, const char *pattern, int *levels);

@@ -46,11 +46,15 @@ size_t pool_usable(const struct pool *pool)
     return pool->usable;
 }
 
-void pool_assign(struct pool *pool, size_t worker, struct task task)
+static double deadline_for(const struct pool *pool, size_t pictures)
 {
     double timeout = pool->desc->options.timeout;
-    pool->timers[worker] =
-        (struct timer){.busy = true, .deadline = timeout > 0 ? machine_seconds() + timeout : INFINITY};
+    return timeout > 0 ? machine_seconds() + timeout * (double)pictures : INFINITY;
+}
+
+void pool_assign(struct pool *pool, size_t worker, struct task task)
+{
+    pool->timers[worker] = (struct timer){.busy = true, .deadline = deadline_for(pool, 1)};
     if (pool->workers[worker].pid ||
         worker_start(&pool->workers[worker], pool->desc, pool->workers, pool->size, &pool->failed_start))
         worker_send(&pool->workers[worker], task);
@@ -91,7 +95,7 @@ static void take_progress(const struct pool *pool, struct timer *timer)
     for (size_t i = 0; i < pool->size; i++)
         under_way += pool->workers[i].progress;
     if (desc->options.timeout_renews)
-        timer->deadline = machine_seconds() + desc->options.timeout;
+        timer->deadline = deadline_for(pool, 1);
     if (desc->progress)
         desc->progress(desc->user, under_way);
 }
@@ -122,6 +126,8 @@ static bool collect(struct pool *pool, size_t index, struct job_result *result)
         if (message != WORKER_RESULT) {
             if (message == WORKER_NOTICE)
                 take_notice(pool, timer, &result->error);
+            else if (message == WORKER_RENEWAL)
+                timer->deadline = deadline_for(pool, worker->pictures);
             else
                 take_progress(pool, timer);
             job_result_finish(result);

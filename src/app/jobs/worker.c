@@ -24,6 +24,7 @@ struct reply {
     size_t warning_count, info_size, data_size;
     size_t partial, wants_all_jobs, message;
     double progress;
+    size_t pictures;
 };
 
 static int socket_to_parent = -1;
@@ -74,6 +75,13 @@ void worker_send_progress(double share)
         return;
     last_word = machine_seconds();
     output_write_fd(socket_to_parent, &(struct reply){.message = WORKER_PROGRESS, share}, sizeof(struct reply));
+}
+
+void worker_renew_timeout(size_t pictures)
+{
+    if (socket_to_parent >= 0)
+        output_write_fd(socket_to_parent, &(struct reply){.message = WORKER_RENEWAL, .pictures = pictures},
+                        sizeof(struct reply));
 }
 
 static void serve(int socket, const struct runner_desc *desc)
@@ -214,6 +222,7 @@ enum worker_message worker_receive(struct worker *worker, struct job_result *res
         result->wants_all_jobs = reply.wants_all_jobs;
         worker->progress =
             reply.message == WORKER_PROGRESS || reply.partial ? fmax(reply.progress, worker->progress) : 0;
+        worker->pictures = reply.pictures;
         return (enum worker_message)reply.message;
     }
     job_result_finish(result);

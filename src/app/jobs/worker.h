@@ -11,6 +11,7 @@ struct worker {
     int log;    /* what the process has printed */
     struct oom_watch *watch;
     double progress; /* the share of its task that it last said was done */
+    size_t pictures; /* of a WORKER_RENEWAL */
 };
 
 /* Forks. The child closes the descriptors of its `count` siblings, among which `worker` may be. */
@@ -26,6 +27,9 @@ void worker_send_notice(const struct error *warning);
 /* In a worker: tells the parent how far a slow task has come, a few times a second. Elsewhere it does nothing. */
 void worker_send_progress(double share);
 
+/* In a worker: starts the task's time-out again, with the time for so many pictures. Elsewhere it does nothing. */
+void worker_renew_timeout(size_t pictures);
+
 /* A failure to send shows in worker_receive. */
 void worker_send(struct worker *worker, struct task task);
 
@@ -33,6 +37,7 @@ enum worker_message {
     WORKER_RESULT,
     WORKER_NOTICE, /* it is in the result's error */
     WORKER_PROGRESS,
+    WORKER_RENEWAL,
 };
 
 /* If the process has died, this reaps it, and the result's error says how it ended. */

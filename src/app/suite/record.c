@@ -25,16 +25,21 @@ static const char *path_of(struct arena *arena, const char *scene, const char *n
     return *path == '/' ? path : path_relative(arena, "", path_beside(arena, scene, path));
 }
 
+/* The keys that a rule shares with a shot. */
+static const struct field *const setting_tables[] = {view_fields, shot_motion_fields};
+
 /* Of one setting or, with a NULL key, of all of them. Its size is 0 if no rule gives any. */
 static struct digest add_rules(struct digest digest, const struct project *project, const struct test *test,
                                const char *key)
 {
     for (const struct rule *rule = project->rules; rule < project->rules + project->rule_count; rule++) {
-        if (!rule->view.given || (key && !node_get(rule->node, key)) || !rule_matches(rule, test))
+        if (!(rule->view.given | rule->motion.given) || (key && !node_get(rule->node, key)) ||
+            !rule_matches(rule, test))
             continue;
-        for (const struct field *field = view_fields; field->read; field++)
-            if ((!key || key == field->key) && node_get(rule->node, field->key))
-                digest = node_digest(digest_add_text(digest, field->key), node_get(rule->node, field->key), NULL);
+        for (size_t table = 0; table < COUNT_OF(setting_tables); table++)
+            for (const struct field *field = setting_tables[table]; field->read; field++)
+                if ((!key || key == field->key) && node_get(rule->node, field->key))
+                    digest = node_digest(digest_add_text(digest, field->key), node_get(rule->node, field->key), NULL);
     }
     return digest;
 }
@@ -56,13 +61,15 @@ static json_t *digest_settings(const struct project *project, const struct test 
 {
     json_t *settings = json_object();
     const struct node *layers[] = {scene->root, shot->node};
-    for (const struct field *field = view_fields; field->read; field++) {
-        struct digest digest = add_rules((struct digest){0}, project, test, field->key);
-        for (size_t i = 0; i < COUNT_OF(layers); i++)
-            if (layers[i] && node_get(layers[i], field->key))
-                digest = node_digest(digest, node_get(layers[i], field->key), NULL);
-        if (digest.size)
-            json_object_set_new(settings, field->key, json_digest(digest));
+    for (size_t table = 0; table < COUNT_OF(setting_tables); table++) {
+        for (const struct field *field = setting_tables[table]; field->read; field++) {
+            struct digest digest = add_rules((struct digest){0}, project, test, field->key);
+            for (size_t i = 0; i < COUNT_OF(layers); i++)
+                if (layers[i] && node_get(layers[i], field->key))
+                    digest = node_digest(digest, node_get(layers[i], field->key), NULL);
+            if (digest.size)
+                json_object_set_new(settings, field->key, json_digest(digest));
+        }
     }
     return settings;
 }

@@ -2,7 +2,7 @@
  *
  *   scene, rules   digests of what the scene file and glshot.yaml say of this test
  *   files          a digest of each other file, by its path from the scene's folder
- *   settings       a digest of what is written for each view setting
+ *   settings       a digest of what is written for each view setting, and for `frames`, `duration` and `sweep`
  *   es             the shaders that compiled as OpenGL ES, by the same paths
  */
 #pragma once

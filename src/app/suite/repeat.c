@@ -67,9 +67,28 @@ static void append_choice(const struct suite *suite, const struct test *test, st
     append_option(command, "--only", test->name);
 }
 
+/* `animate` draws a shot's own frames. Only `turntable` has flags for those that rules give. */
+static const char *choose_command(const struct test_shot *open)
+{
+    if (!shot_motion_has_frames(&open->motion))
+        return "glshot render";
+    bool is_own = open->motion.given == open->shot->motion.given && !VIEW_GIVES(&open->rules, fps);
+    return is_own && open->motion.sweep == 0 ? "glshot animate" : "glshot turntable";
+}
+
+static void append_turn(const struct shot_motion *motion, struct buffer *command)
+{
+    buffer_printf(command, " --frames %d --sweep ", motion->frames);
+    text_append_number(command, motion->sweep);
+    if (motion->duration > 0) {
+        buffer_puts(command, " --duration ");
+        text_append_number(command, motion->duration);
+    }
+}
+
 /* `render` reads no rules, so it needs theirs as flags. Those that no flag can give, such as a camera, need `test`.
  * So does a change of surface. */
-const char *repeat_command(const struct suite *suite, const struct test *test, const struct view *rules,
+const char *repeat_command(const struct suite *suite, const struct test *test, const struct test_shot *open,
                            struct arena *arena)
 {
     struct buffer command = {0}, flags = {0};
@@ -77,14 +96,17 @@ const char *repeat_command(const struct suite *suite, const struct test *test, c
         buffer_puts(&command, "glshot test");
         append_option(&command, "--images", suite->images);
         append_choice(suite, test, &command);
-    } else if (!rules || !has_flags(rules, arena)) {
+    } else if (!open || !has_flags(&open->rules, arena)) {
         append_scene("glshot test", test, &command, arena);
         append_choice(suite, test, &command);
     } else {
-        append_scene("glshot render", test, &command, arena);
+        const char *start = choose_command(open);
+        append_scene(start, test, &command, arena);
         if (test->shot)
             append_option(&command, "--shot", test->shot);
-        view_describe(rules, &flags);
+        if (text_ends_with(start, "turntable"))
+            append_turn(&open->motion, &command);
+        view_describe(&open->rules, &flags);
         buffer_printf(&command, "%s%s", flags.size ? " " : "", buffer_text(&flags));
     }
     if (!test->file)

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "app/suite/settings.h"
+#include "app/suite/shot.h"
 
-/* `rules` is the view that the test's rules give it. With NULL rules, it is `glshot test`. */
-const char *repeat_command(const struct suite *suite, const struct test *test, const struct view *rules,
+/* `open` may be zeroed, for a still with no rules. With NULL, it is `glshot test`. */
+const char *repeat_command(const struct suite *suite, const struct test *test, const struct test_shot *open,
                            struct arena *arena);

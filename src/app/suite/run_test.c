@@ -42,67 +42,130 @@ static void run_files(const struct suite *suite, const struct test *test, struct
     verdict_give(&desc, result, &out->warnings, &out->error);
 }
 
-static bool check_blank(struct render_worker *worker, const struct test_shot *open, const char *path,
-                        struct job_result *out)
+/* A shot on its way to a verdict. */
+struct shot_run {
+    struct render_worker *worker;
+    struct test_shot open;
+    struct test_result *result;
+    struct job_result *out;
+
+    /* What its frames have shown so far. */
+    struct strings desktop_shaders;
+    struct buffer objections;
+    enum blankness blankness; /* of all of them */
+};
+
+/* Whether nobody has said which moments of the scene to test, in this shot or another. */
+static bool has_only_default_time(const struct test_shot *open)
 {
-    renderer_warn_blank(&worker->scene, renderer_find_blank(worker->renderer, &open->request, &worker->frame),
-                        "the picture", &out->warnings);
-    if (!warnings_have_omission(&out->warnings) && image_is_blank(&worker->frame.images[CHANNEL_COLOR]))
-        warnings_note(&out->warnings, WARNING_WEAK_TEST, IN_FILE(path), "check the camera and the shader",
-                      "the picture is blank, all one colour, so as a golden it proves little");
-    return test_shot_check_whole(worker, out) && render_worker_check_strict(worker, out);
+    const struct scene *scene = open->request.scene;
+    bool only = !open->motion.given && !VIEW_GIVES(&open->rules, time) && !VIEW_GIVES(&scene->view, time);
+    for (size_t i = 0; only && i < scene->shot_count; i++)
+        only = !scene->shots[i].motion.given && !VIEW_GIVES(&scene->shots[i].view, time);
+    return only;
 }
 
-static void judge_shot(const struct suite *suite, struct render_worker *worker, const struct test *test,
-                       const struct test_shot *open, struct test_result *result, struct job_result *out)
+static bool check_first_frame(struct shot_run *run)
 {
+    struct renderer *renderer = run->worker->renderer;
+    const struct test_shot *open = &run->open;
+    run->result->renderer = note_get(&open->notes, NOTE_RENDERER);
+    run->result->time_untested =
+        !open->shot->probes_only && has_only_default_time(open) && renderer_moves(renderer, &open->request);
+    return renderer_list_shaders(renderer, &open->request, true, &run->desktop_shaders, &run->out->error) &&
+           probes_check(&open->shot->probes, run->worker, &open->request, run->result, &run->objections, run->out);
+}
+
+/* Only that its numbers are finite. One frame that fails says enough. */
+static bool check_later_frame(struct shot_run *run, size_t frame)
+{
+    if (run->result->failed_probes)
+        return true;
+    bool ok =
+        probes_check(&(struct probes){0}, run->worker, &run->open.request, run->result, &run->objections, run->out);
+    if (run->result->failed_probes)
+        buffer_printf(&run->objections, "\nthat is in frame %zu", frame);
+    return ok;
+}
+
+static bool check_frame(void *user, size_t frame)
+{
+    struct shot_run *run = user;
+    if (!(frame ? check_later_frame(run, frame) : check_first_frame(run)))
+        return false;
+    if (!run->open.shot->probes_only && (!frame || run->blankness != NOT_BLANK))
+        run->blankness = renderer_find_blank(run->worker->renderer, &run->open.request, &run->worker->frame);
+    return true;
+}
+
+static bool check_blank(const struct shot_run *run, const char *path)
+{
+    const struct render_worker *worker = run->worker;
+    struct warnings *warnings = &run->out->warnings;
+    bool has_frames = shot_motion_has_frames(&run->open.motion);
+    const char *what = has_frames ? "every frame" : "the picture";
+    renderer_warn_blank(&worker->scene, run->blankness, what, warnings);
+    bool may_be_weak = !warnings_have_omission(warnings) && !run->open.varies;
+    if (may_be_weak && image_is_blank(&worker->frame.images[CHANNEL_COLOR]))
+        warnings_note(warnings, WARNING_WEAK_TEST, IN_FILE(path), "check the camera and the shader",
+                      "%s is blank, all one colour, so as a golden it proves little", what);
+    else if (may_be_weak && has_frames)
+        warnings_note(warnings, WARNING_WEAK_TEST, IN_FILE(path),
+                      "see that `duration` or `sweep` moves something; for a still, give the test `frames: 1`",
+                      "all %d frames are the same, so they prove no more than one", run->open.motion.frames);
+    return test_shot_check_whole(worker, run->out) && render_worker_check_strict(worker, run->out);
+}
+
+static void judge_shot(const struct suite *suite, const struct test *test, struct shot_run *run)
+{
+    struct render_worker *worker = run->worker;
+    const struct test_shot *open = &run->open;
+    struct test_result *result = run->result;
+    struct job_result *out = run->out;
     struct arena *arena = &worker->arena;
     const struct shot *shot = open->shot;
     struct verdict_desc desc = describe_verdict(suite, test, open->notes, arena);
     desc.drawn = &worker->frame.images[CHANNEL_COLOR];
+    desc.frames = shot_motion_has_frames(&open->motion) ? &open->frames : NULL;
     if (suite->update)
         access_note_inputs(&worker->scene.assets.inputs.paths);
     desc.probes_only = shot->probes_only;
-    result->renderer = note_get(&desc.notes, NOTE_RENDERER);
     tolerance_overlay(&desc.tolerance, &worker->scene.tolerance, arena);
     tolerance_overlay(&desc.tolerance, &shot->tolerance, arena);
     tolerance_overlay(&desc.tolerance, &suite->tolerance, arena);
     if (desc.tolerance.mask && !reach_check(&worker->scene.assets.inputs.reach, desc.tolerance.mask, &out->error))
         return;
-    struct strings desktop_shaders = {0};
-    if (!renderer_list_shaders(worker->renderer, &open->request, true, &desktop_shaders, &out->error))
-        return;
-    desc.desktop_shaders = &desktop_shaders;
-    struct buffer objections = {0};
-    if (probes_check(&shot->probes, worker, &open->request, result, &objections, out) &&
-        (shot->probes_only || check_blank(worker, open, suite->against ? test->source : desc.golden, out)) &&
-        models_check_revision(suite, worker, test, &open->request.settings, &desc, &objections, result, &out->error)) {
+    desc.desktop_shaders = &run->desktop_shaders;
+    struct buffer *objections = &run->objections;
+    if ((shot->probes_only || check_blank(run, suite->against ? test->source : desc.golden)) &&
+        models_check_revision(suite, worker, test, &open->request.settings, &desc, objections, result, &out->error)) {
         if (test->undrawn && test->history != TEST_NEW && !shot->probes_only)
-            buffer_printf(&objections, "%s%s", result->failed_probes ? "\n" : "", test->undrawn);
-        desc.objections = buffer_text(&objections);
+            buffer_printf(objections, "%s%s", result->failed_probes ? "\n" : "", test->undrawn);
+        desc.objections = buffer_text(objections);
         verdict_give(&desc, result, &out->warnings, &out->error);
     }
     evidence_finish(&desc.evidence);
-    buffer_finish(&objections);
-    strings_finish(&desktop_shaders);
 }
 
 static void run_shot(const struct suite *suite, struct render_worker *worker, const struct test *test,
                      struct test_result *result, struct job_result *out)
 {
-    struct test_shot open = {0};
-    bool ok = test_shot_open(&open, worker, suite->project, test, &out->error);
-    if (ok && test_shot_draw(&open, worker, test, out))
-        judge_shot(suite, worker, test, &open, result, out);
-    if (open.absent.count && result_has_new_picture(result))
-        result->absent = result_copy_texts(result, &open.absent);
+    struct shot_run run = {worker, .result = result, .out = out};
+    struct test_shot *open = &run.open;
+    if (test_shot_open(open, worker, suite->project, test, &out->error) &&
+        test_shot_draw(open, worker, test, check_frame, &run, out))
+        judge_shot(suite, test, &run);
+    if (open->absent.count && result_has_new_picture(result))
+        result->absent = result_copy_texts(result, &open->absent);
     result->incomplete = warnings_have_omission(&out->warnings) || warning_is_omission(out->error.warning);
     if (result_is_failure(result))
-        result->command = repeat_command(suite, test, result->surfaces && !result->surfaces->match ? NULL : &open.rules,
-                                         result->arena);
+        result->command =
+            repeat_command(suite, test, result->surfaces && !result->surfaces->match ? NULL : open, result->arena);
     else if (test->undrawn && test->history == TEST_NEW)
         result->message = test->undrawn;
-    test_shot_finish(&open);
+    buffer_finish(&run.objections);
+    strings_finish(&run.desktop_shaders);
+    test_shot_finish(open);
 }
 
 /* An image that a link leads to would be copied into the report. */

@@ -53,8 +53,11 @@ static void annotate(const struct suite *suite, const struct test *test, const s
                 (struct applied_rule){rule->match.text, rule->match.place.file, rule->match.place.line};
     for (size_t i = 0; i < warnings->count; i++)
         *ARENA_PUSH(result->arena, result->warnings) = result_copy_error(result, &warnings->items[i]);
-    if (result_is_failure(result) && !result->command && test->history != TEST_REMOVED)
-        result->command = repeat_command(suite, test, &(struct view){0}, result->arena);
+    if (!result_is_failure(result) || result->command || test->history == TEST_REMOVED)
+        return;
+    /* `render` would draw only the first frame, which need not be the one at fault. */
+    bool has_frames = test->has_frames || project_motion(project, test, &(struct place){0}).given;
+    result->command = repeat_command(suite, test, has_frames ? NULL : &(struct test_shot){0}, result->arena);
 }
 
 /* Diffs are written by this process, since only one can see that two would have one name. Images are compared here too.

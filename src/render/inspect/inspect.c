@@ -6,6 +6,7 @@
 #include "image/colour.h"
 #include "render/graph/targets.h"
 #include "render/inspect/finite.h"
+#include "scene/cameras/framing_points.h"
 #include "scene/cameras/world.h"
 
 static const struct graph_step *step_of(const struct graph *graph, struct pass_output output)
@@ -158,6 +159,29 @@ struct world_bounds inspect_bounds(const struct graph *graph, const struct view 
     struct world_bounds bounds = world_bounds(graph->plan->setup, &framing.points, &framing.extent);
     framing_finish(&framing);
     return bounds;
+}
+
+static bool reads_clock(const struct graph_draw *draw)
+{
+    size_t count = draw->program ? gpu_program_interface(draw->program)->uniform_count : 0;
+    bool reads = false;
+    for (size_t i = 0; i < count; i++)
+        reads |= draw->uniform_sources[i].builtin && builtin_is_clock(draw->uniform_sources[i].builtin);
+    return reads;
+}
+
+bool inspect_moves(const struct graph *graph)
+{
+    const struct setup_objects *objects = &graph->plan->setup->objects;
+    bool moves = false;
+    for (size_t i = 0; i < objects->count; i++)
+        moves |= object_moves(objects->items[i].object, &objects->items[i].moment);
+    for (const struct graph_step *step = graph->steps; step < graph->steps + graph->step_count; step++) {
+        moves |= step->replayed && !step->desc.dispatch.on;
+        for (size_t i = 0; i < step->draw_count; i++)
+            moves |= reads_clock(&step->draws[i]);
+    }
+    return moves;
 }
 
 void inspect_shaders(const struct graph *graph, bool desktop, struct strings *paths)

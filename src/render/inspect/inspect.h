@@ -12,6 +12,9 @@ void inspect_reaches(const struct graph *graph, const struct view *view, struct 
 /* Adds the paths of the user's desktop shaders, or else of the others. */
 void inspect_shaders(const struct graph *graph, bool desktop, struct strings *paths);
 
+/* Whether an object moves, a shader reads the clock, or a pass reads an earlier frame. */
+bool inspect_moves(const struct graph *graph);
+
 /* How many pixels beyond its edges a window must reach for none of what shows in it to be clipped. */
 int inspect_window_margin(const struct graph *graph);
 

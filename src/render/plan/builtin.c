@@ -213,6 +213,12 @@ const struct builtin *builtin_find(const char *name)
     return NULL;
 }
 
+bool builtin_is_clock(const struct builtin *builtin)
+{
+    return builtin->get == seconds || builtin->get == frame || builtin->get == progress || builtin->get == date ||
+           builtin->get == date_from_one;
+}
+
 void builtin_fit(mat4s value, const struct gpu_variable *uniform, int element, double *out)
 {
     out += (ptrdiff_t)element * uniform->columns * uniform->rows;

@@ -37,5 +37,7 @@ mat4s builtin_vector(double x, double y, double z, double w);
 /* NULL if there is none of that name. The names that other hosts have for these count too. */
 const struct builtin *builtin_find(const char *name);
 
+bool builtin_is_clock(const struct builtin *builtin);
+
 /* Writes the top left of a matrix, cut to the uniform's own size, as one of its elements. */
 void builtin_fit(mat4s value, const struct gpu_variable *uniform, int element, double *out);

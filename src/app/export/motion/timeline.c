@@ -31,6 +31,11 @@ static double ring_length(const struct motion *motion, double fps)
     return fmax(round(fmin(fmax(seconds, 2), 60) * fps), TURN_FRAMES);
 }
 
+static bool is_sequence(const struct motion *motion)
+{
+    return motion->kind == MOTION_TURNTABLE || motion->kind == MOTION_ANIMATION;
+}
+
 static size_t ring_count(const struct motion *motion)
 {
     return motion->rings.count ? motion->rings.count : 1;
@@ -47,8 +52,8 @@ size_t motion_frames(const struct motion *motion)
     return motion->played && !motion->frames ? 0 : (size_t)ring_length(motion, 0) * ring_count(motion);
 }
 
-void motion_add_defaults(const struct motion *motion, const struct scene *scene, struct view *settings,
-                         struct arena *arena)
+void motion_add_defaults(const struct motion *motion, const struct shot_motion *shot, const struct scene *scene,
+                         struct view *settings, struct arena *arena)
 {
     static const struct view for_views = {
         .given = VIEW_BIT(resolution) | VIEW_BIT(background) | VIEW_BIT(light_frame) | VIEW_BIT(fit),
@@ -56,8 +61,6 @@ void motion_add_defaults(const struct motion *motion, const struct scene *scene,
         .light_frame = LIGHT_FRAME_WORLD,
         .fit = FIT_VIEW,
     };
-    /* A preset may fit each picture anew, and the camera would then move from frame to frame. */
-    static const struct view for_sequences = {.given = VIEW_BIT(fit), .fit = FIT_TURN};
     struct view view = scene_view(scene, NULL, settings, arena), defaults = {0};
     field_mask said = settings->given | scene->view.given;
     if (motion->kind == MOTION_VIEWS) {
@@ -71,36 +74,56 @@ void motion_add_defaults(const struct motion *motion, const struct scene *scene,
         /* Views that are seen side by side should not have one in the shade. */
         defaults.light_frame = motion->views.on_sheet ? LIGHT_FRAME_VIEW : LIGHT_FRAME_WORLD;
         said |= view_preset(view.preset)->given;
-    } else if (motion->kind != MOTION_STILL && motion->kind != MOTION_VALUES && view.preset != PRESET_NONE) {
-        defaults = for_sequences;
+    } else if (is_sequence(motion) || shot_motion_has_frames(shot)) {
+        scene_hold_camera(scene, settings);
     }
     defaults.given &= ~said;
     view_overlay(settings, &defaults, arena);
 }
 
-bool timeline_make(const struct motion *motion, const struct scene *scene, const struct view *settings,
-                   struct timeline *out, struct arena *arena, struct error *err)
+/* An animation has no flag for its frames but --fps, which therefore beats the shot's count. */
+static struct motion take_shot(const struct motion *typed, const struct shot_motion *shot, bool has_fps)
 {
+    struct motion motion = *typed;
+    bool turns = motion.kind == MOTION_TURNTABLE;
+    if (!is_sequence(typed))
+        return motion;
+    if (!turns || isnan(motion.sweep))
+        motion.sweep = !turns || shot->given & FIELD_BIT(SHOT_MOTION_SWEEP) ? shot->sweep : 360;
+    motion.duration = motion.duration > 0 ? motion.duration : shot->duration;
+    if (!motion.frames && shot_motion_has_frames(shot) && (turns || !has_fps || motion.duration <= 0))
+        motion.frames = shot->frames;
+    return motion;
+}
+
+bool timeline_make(const struct motion *motion, const struct shot_motion *shot, const struct view *flags,
+                   const struct scene *scene, const struct view *settings, struct timeline *out, struct arena *arena,
+                   struct error *err)
+{
+    const struct motion settled = take_shot(motion, shot, VIEW_GIVES(flags, fps));
     struct view view = scene_view(scene, NULL, settings, arena);
-    double duration = motion->duration;
-    bool animation = motion->kind == MOTION_ANIMATION;
-    if (animation && duration <= 0 && !longest_clip(scene, settings, arena, &duration, err))
+    double duration = settled.duration;
+    bool by_fps = motion->kind == MOTION_ANIMATION && !settled.frames;
+    if (by_fps && duration <= 0 && !longest_clip(scene, settings, arena, &duration, err))
         return false;
-    double count = animation ? fmax(round(duration * view.fps), 1) : (double)motion_frames(motion);
-    if (motion->kind == MOTION_TURNTABLE)
-        count = ring_length(motion, view.fps) * (double)ring_count(motion);
+    double count = by_fps                ? fmax(round(duration * view.fps), 1)
+                   : is_sequence(motion) ? ring_length(&settled, view.fps) * (double)ring_count(motion)
+                                         : (double)motion_frames(motion);
     if (count > TIMELINE_MAX_FRAMES) {
         error_at(err, NOWHERE, "%.0f frames are past the limit of %d", count, TIMELINE_MAX_FRAMES);
         return error_hint(err, "lower --frames, --duration, --fps or the steps of --vary");
     }
-    *out = (struct timeline){(size_t)count,      (size_t)count / ring_count(motion), view.angle, view.time, view.fps,
-                             rig_for_view(&view)};
+    const struct shot_motion ring = {
+        .frames = (int)((size_t)count / ring_count(motion)), .duration = settled.duration, .sweep = settled.sweep};
+    double rate = settled.frames != motion->frames && !VIEW_GIVES(flags, fps) ? shot_motion_rate(&ring) : view.fps;
+    *out = (struct timeline){(size_t)count, ring, by_fps, rate, view.angle, view.time, view.fps, rig_for_view(&view)};
     return true;
 }
 
 struct sized_camera timeline_camera(const struct timeline *timeline, const struct motion *motion, size_t frame)
 {
     struct rig rig = timeline->rig;
+    size_t length = (size_t)timeline->ring.frames;
     if (motion->views.cameras.count) {
         struct sized_camera camera =
             file_camera_settle(&motion->views.cameras.items[frame], rig.size, motion->views.resize);
@@ -108,8 +131,8 @@ struct sized_camera timeline_camera(const struct timeline *timeline, const struc
         return camera;
     }
     if (motion->rings.count)
-        rig.elevation = motion->rings.items[frame / timeline->ring_length];
-    return rig_camera(&rig, &motion->views, frame % timeline->ring_length, timeline->ring_length);
+        rig.elevation = motion->rings.items[frame / length];
+    return rig_camera(&rig, &motion->views, frame % length, length);
 }
 
 void timeline_look(const struct timeline *timeline, struct sized_camera camera, struct view *settings)
@@ -129,13 +152,12 @@ void timeline_seek(const struct timeline *timeline, const struct motion *motion,
         timeline_look(timeline, timeline_camera(timeline, motion, frame), settings);
         return;
     }
-    bool turns = motion->kind == MOTION_TURNTABLE;
-    double step = (double)(frame % timeline->ring_length), steps = (double)timeline->ring_length;
-    settings->given |= VIEW_BIT(angle) | VIEW_BIT(time);
-    settings->angle = timeline->angle + (turns ? motion->sweep * step / steps : 0);
-    settings->time = timeline->time + (turns ? motion->duration * step / steps : step / timeline->fps);
+    size_t length = (size_t)timeline->ring.frames;
+    shot_motion_seek(&timeline->ring, timeline->angle, timeline->time, frame % length, settings);
+    if (timeline->by_fps)
+        settings->time = timeline->time + (double)frame / timeline->fps;
     if (motion->rings.count) {
         settings->given |= VIEW_BIT(elevation);
-        settings->elevation = motion->rings.items[frame / timeline->ring_length];
+        settings->elevation = motion->rings.items[frame / length];
     }
 }

@@ -19,7 +19,7 @@ struct motion {
     enum motion_kind kind;
     int frames;      /* in one ring of a turntable, or in a layout of views; 0 if not given */
     bool played;     /* the frames go into a file that has a frame rate */
-    double sweep;    /* degrees */
+    double sweep;    /* degrees; NaN if a turntable is given none */
     double duration; /* seconds; 0 if not given */
     struct elevations rings;
     struct rig_options views;
@@ -28,7 +28,10 @@ struct motion {
 
 /* The same, settled against the scene. */
 struct timeline {
-    size_t count, ring_length;
+    size_t count;
+    struct shot_motion ring; /* a whole animation is one */
+    bool by_fps;             /* its frames are 1 / fps apart, whatever the duration */
+    double rate;             /* the frames a second that a film of it plays */
     double angle, time, fps; /* of the first frame */
     struct rig rig;          /* for views. Its bounds are the caller's to give. */
 };
@@ -49,11 +52,13 @@ static inline bool motion_is_drawing(const struct motion *motion)
 size_t motion_frames(const struct motion *motion);
 
 /* Adds what this kind of motion takes by default, where neither the settings nor the scene say. */
-void motion_add_defaults(const struct motion *motion, const struct scene *scene, struct view *settings,
-                         struct arena *arena);
+void motion_add_defaults(const struct motion *motion, const struct shot_motion *shot, const struct scene *scene,
+                         struct view *settings, struct arena *arena);
 
-bool timeline_make(const struct motion *motion, const struct scene *scene, const struct view *settings,
-                   struct timeline *out, struct arena *arena, struct error *err);
+/* The shot's motion gives what the user's does not. `flags` are those of the settings that were typed. */
+bool timeline_make(const struct motion *motion, const struct shot_motion *shot, const struct view *flags,
+                   const struct scene *scene, const struct view *settings, struct timeline *out, struct arena *arena,
+                   struct error *err);
 
 /* Changes the settings to those of one frame. */
 void timeline_seek(const struct timeline *timeline, const struct motion *motion, size_t frame, struct view *settings);

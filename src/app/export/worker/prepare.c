@@ -37,11 +37,19 @@ static bool list_items(struct item_list *list, const struct scene *scene, const 
     return list->count || error_at(err, NOWHERE, "more shots and variants than the limit of %d", MOST_ITEMS);
 }
 
-static bool has_resolution(const struct scene *scene, const char *shot)
+/* An item with no shot has an empty one. */
+static const struct shot *shot_of(const struct item *item, const struct scene *scene)
 {
+    static const struct shot none;
     struct error found_again_when_opened;
-    const struct shot *found = shot ? scene_find_shot(scene, shot, &found_again_when_opened) : NULL;
-    return VIEW_GIVES(&scene->view, resolution) || (found && VIEW_GIVES(&found->view, resolution));
+    const char *name = item_text(item, ITEM_SHOT);
+    const struct shot *found = name ? scene_find_shot(scene, name, &found_again_when_opened) : NULL;
+    return found ? found : &none;
+}
+
+static bool has_resolution(const struct item *item, const struct scene *scene)
+{
+    return VIEW_GIVES(&scene->view, resolution) || VIEW_GIVES(&shot_of(item, scene)->view, resolution);
 }
 
 bool prepare_request(const struct item *item, struct render_worker *worker, struct request *request, struct error *err)
@@ -55,7 +63,7 @@ bool prepare_request(const struct item *item, struct render_worker *worker, stru
             return false;
         flags.textures = source->textures;
         flags.resolution = VIEW_GIVES(&flags, resolution) ? flags.resolution : (struct size){0};
-        flags.given |= has_resolution(&worker->scene, item_text(item, ITEM_SHOT)) ? 0 : VIEW_BIT(resolution);
+        flags.given |= has_resolution(item, &worker->scene) ? 0 : VIEW_BIT(resolution);
     }
     if (!render_worker_open(worker, source->path, item_text(item, ITEM_SHOT), &flags, request, err))
         return false;
@@ -66,7 +74,8 @@ bool prepare_request(const struct item *item, struct render_worker *worker, stru
         request->settings.variant = item->texts[ITEM_VARIANT];
         request->settings.given |= VIEW_BIT(variant);
     }
-    motion_add_defaults(&options->motion, &worker->scene, &request->settings, &worker->arena);
+    motion_add_defaults(&options->motion, &shot_of(item, &worker->scene)->motion, &worker->scene, &request->settings,
+                        &worker->arena);
     return true;
 }
 
@@ -137,7 +146,8 @@ static bool prepare_item(struct item_list *list, struct item *item, struct rende
     struct request request;
     struct error *err = &result->error;
     if (!prepare_request(item, worker, &request, err) ||
-        !timeline_make(motion, &worker->scene, &request.settings, &item->timeline, &worker->arena, err) ||
+        !timeline_make(motion, &shot_of(item, &worker->scene)->motion, &destination->options->view, &worker->scene,
+                       &request.settings, &item->timeline, &worker->arena, err) ||
         !choose_frames(item, err))
         return false;
     vary_apply(&motion->vary, 0, item->timeline.count, &request.settings, &worker->arena);
@@ -148,7 +158,7 @@ static bool prepare_item(struct item_list *list, struct item *item, struct rende
         return false;
     item->own_camera = VIEW_GIVES(&request.settings, camera);
     const struct frame_info *info = &worker->frame.info;
-    item->frames = (struct frames_desc){.size = info->size, .count = item->count, .fps = view.fps};
+    item->frames = (struct frames_desc){.size = info->size, .count = item->count, .fps = item->timeline.rate};
     for (int c = 0; c < 4; c++)
         item->frames.background[c] = (uint8_t)lroundf(view.background.colour[c] * 255);
     item->frames.opaque = info->pass_channels ? info->pass_channels < 4 : item->frames.background[3] == UINT8_MAX;

@@ -197,12 +197,14 @@ static bool draw_golden(struct side_job *job, const struct test *test, struct te
 {
     struct render_worker *worker = &job->worker;
     struct buffer png = {0};
+    const struct buffer *file = shot_motion_has_frames(&open->motion) ? &open->frames : &png;
     const bool allowed = worker->options.allow_incomplete;
     worker->options.allow_incomplete |= lacks_only_geometry(&worker->scene);
-    bool ok = test_shot_draw(open, worker, test, result) &&
-              image_encode(&worker->frame.images[CHANNEL_COLOR], &open->notes, &png, &result->error) &&
-              output_save(test_golden_path(&worker->arena, job->baseline->golden, test->name, NULL), OUTPUT_DERIVED,
-                          png.data, png.size, &result->error);
+    bool ok =
+        test_shot_draw(open, worker, test, NULL, NULL, result) &&
+        (file != &png || image_encode(&worker->frame.images[CHANNEL_COLOR], &open->notes, &png, &result->error)) &&
+        output_save(test_golden_path(&worker->arena, job->baseline->golden, test->name, NULL), OUTPUT_DERIVED,
+                    file->data, file->size, &result->error);
     worker->options.allow_incomplete = allowed;
     buffer_finish(&png);
     return ok;

@@ -52,6 +52,7 @@ static bool add_scene(struct finder *finder, const char *path, bool is_broken)
     for (size_t i = 0; ok && readable && i < scene.shot_count; i++) {
         test.name = text_format(arena, "%s%s", prefix, scene.shots[i].name);
         test.shot = test.name + strlen(prefix);
+        test.has_frames = scene.shots[i].node && node_get(scene.shots[i].node, "frames");
         ok = tests_add(tests, test, finder->err);
     }
     scene_finish(&scene);

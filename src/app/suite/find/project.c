@@ -54,6 +54,7 @@ static bool read_rule(struct reader *reader, const struct node *node, struct rul
     const struct field_set sets[] = {{fields, rule, NULL, 0},
                                      {tolerance_fields, &rule->tolerance, &rule->tolerance.given, 0},
                                      {view_fields, &rule->view, &rule->view.given, 0},
+                                     {shot_motion_fields, &rule->motion, &rule->motion.given, 0},
                                      {0}};
     rule->node = node;
     rule->named.first = reader->named->count;
@@ -64,6 +65,21 @@ static bool read_rule(struct reader *reader, const struct node *node, struct rul
         return tolerance_check(&rule->tolerance, node->place, reader->err);
     error_at(reader->err, node->place, "a rule needs `match`");
     return error_hint(reader->err, "`match: \"*\"` is for every test");
+}
+
+/* One rule may give `frames` and another `duration`, so only a test shows whether it has both. None can if no rule
+ * does. */
+static bool check_motion(const struct project *project, struct error *err)
+{
+    struct shot_motion most = {0};
+    struct place place = NOWHERE;
+    for (const struct rule *rule = project->rules; rule < project->rules + project->rule_count; rule++) {
+        most.frames = rule->motion.frames > most.frames ? rule->motion.frames : most.frames;
+        most.duration = fmax(most.duration, rule->motion.duration);
+        most.sweep = fmax(most.sweep, fabs(rule->motion.sweep));
+        place = rule->motion.given && !place.file ? rule->node->place : place;
+    }
+    return shot_motion_check(&most, place, err);
 }
 
 static bool read_rules(struct reader *reader, const struct field *field, const struct node *node, void *out)
@@ -78,7 +94,7 @@ static bool read_rules(struct reader *reader, const struct field *field, const s
         if (!read_rule(reader, node_item(node, i), &project->rules[i]))
             return false;
     project->rule_count = count;
-    return true;
+    return check_motion(project, reader->err);
 }
 
 static bool read_version(struct reader *reader, const struct field *field, const struct node *node, void *out)
@@ -167,6 +183,18 @@ struct tolerance project_tolerance(const struct project *project, const struct t
         if (project->rules[i].tolerance.given && rule_matches(&project->rules[i], test))
             tolerance_overlay(&tolerance, &project->rules[i].tolerance, arena);
     return tolerance;
+}
+
+struct shot_motion project_motion(const struct project *project, const struct test *test, struct place *place)
+{
+    struct shot_motion motion = {0};
+    for (const struct rule *rule = project->rules; rule < project->rules + project->rule_count; rule++) {
+        if (rule->motion.given && rule_matches(rule, test)) {
+            shot_motion_overlay(&motion, &rule->motion);
+            *place = rule->node->place;
+        }
+    }
+    return motion;
 }
 
 static void yield_to(struct view *view, const struct view *own, struct arena *arena)

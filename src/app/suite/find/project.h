@@ -13,6 +13,7 @@ struct rule {
     struct pattern_of_tests match;
     struct tolerance_settings tolerance;
     struct view view;
+    struct shot_motion motion;
     const struct node *node;
     struct path_range named; /* among the project's */
 };
@@ -43,6 +44,9 @@ bool rule_matches(const struct rule *rule, const struct test *test);
 
 /* What the rules that match a test give it. Later rules beat earlier ones. */
 struct tolerance project_tolerance(const struct project *project, const struct test *test, struct arena *arena);
+
+/* The same. `place` gets that of the last rule that has a say, if there is one. */
+struct shot_motion project_motion(const struct project *project, const struct test *test, struct place *place);
 
 /* The same, less what the scene, its objects or the shot give themselves. */
 struct view project_view(const struct project *project, const struct test *test, const struct scene *scene,

@@ -15,6 +15,7 @@ struct test {
     const char *file;   /* of an image: its path from its folder, which is also its golden's. Otherwise NULL. */
     size_t group;       /* the same for the shots of one scene */
     const char *found_in; /* the folder whose search found its scene; NULL if that was named */
+    bool has_frames;      /* its shot has that key */
     enum test_history history;
     const char *undrawn; /* optional: why it has no picture at that revision */
 };

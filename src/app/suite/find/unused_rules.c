@@ -65,7 +65,7 @@ bool unused_rules_check(const struct project *project, struct tests *tests, bool
         searched = true;
         if (matches_any(rule, &others, &others.arena) || (!is_whole && names_drawable_file(rule, &others.arena)))
             continue;
-        if (!rule->view.given) {
+        if (!rule->view.given && !rule->motion.given) {
             warnings_note(&tests->warnings, WARNING_SETTING_UNUSED, rule->match.place, hint,
                           "no test matches the rule for `%s`", rule->match.text);
             continue;

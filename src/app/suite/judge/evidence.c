@@ -65,7 +65,7 @@ static bool finish(struct keeper *keeper, bool ok)
 /* A drawn picture is stored as it is, for `accept`, so its golden is shown on that scale too. */
 static bool encode_in_range(struct keeper *keeper, const struct pair *pair, const struct image images[3])
 {
-    bool drawn = pair->sides[SIDE_ACTUAL].drawn != NULL;
+    bool drawn = pair->sides[SIDE_ACTUAL].drawn || pair->sides[SIDE_ACTUAL].lent;
     struct range range = range_fit(images, pair_is_of_ids(pair));
     if (drawn) {
         range.low = 0;
@@ -82,13 +82,16 @@ static bool encode_in_range(struct keeper *keeper, const struct pair *pair, cons
 static void identify(const struct pair *pair, bool source, bool is_partial, struct test_result *result)
 {
     const struct side *expected = &pair->sides[SIDE_EXPECTED], *actual = &pair->sides[SIDE_ACTUAL];
-    if ((source || (actual->drawn && is_partial)) && expected->loaded)
+    if ((source || actual->lent || (actual->drawn && is_partial)) && expected->loaded)
         result->golden_checksum = report_checksum(result->arena, &expected->file);
-    if (source)
+    if (actual->drawn) {
+        result->digest = report_digest_of_pixels(result->arena, actual->drawn);
+    } else if (actual->lent) {
+        result->digest = report_digest_of_frames(result->arena, actual->path, &actual->file, &(struct error){0});
+    } else if (source) {
         result->location = report_location(result->arena, actual->path);
-    if (source || actual->drawn)
-        result->digest = source ? report_digest_of_file(result->arena, &actual->file)
-                                : report_digest_of_pixels(result->arena, actual->drawn);
+        result->digest = report_digest_of_file(result->arena, &actual->file);
+    }
 }
 
 bool evidence_keep(const char *report, const struct pair *pair, const struct encode_options *notes, bool source,

@@ -11,6 +11,7 @@
 #include "base/files/path.h"
 #include "image/encode.h"
 #include "image/origin.h"
+#include "image/png/apng_recode.h"
 
 struct verdict {
     const struct verdict_desc *desc;
@@ -28,13 +29,22 @@ static struct buffer *new_line(struct verdict *verdict)
     return &verdict->message;
 }
 
+static void use_picture(const struct verdict_desc *desc, struct side *side)
+{
+    if (desc->frames) {
+        side_lend(side, desc->golden, desc->frames);
+        return;
+    }
+    side_use(side, desc->file, pipes_read);
+    side->drawn = desc->drawn;
+    side->notes = &desc->notes;
+}
+
 static const struct error *compare_with(struct verdict *verdict, struct pair *pair, const char *golden)
 {
     side_use(&pair->sides[SIDE_EXPECTED], golden, pipes_read);
-    side_use(&pair->sides[SIDE_ACTUAL], verdict->desc->file, pipes_read);
+    use_picture(verdict->desc, &pair->sides[SIDE_ACTUAL]);
     oom_note(OOM_COMPARING, golden);
-    pair->sides[SIDE_ACTUAL].drawn = verdict->desc->drawn;
-    pair->sides[SIDE_ACTUAL].notes = &verdict->desc->notes;
     pair->allows_no_drift = verdict->pair.allows_no_drift;
     return side_is_unread(&pair->sides[SIDE_ACTUAL]) ? pair_compare_bytes(pair)
                                                      : pair_compare(pair, &verdict->desc->tolerance, verdict->warnings);
@@ -101,6 +111,12 @@ static void describe(struct verdict *verdict, const struct buffer *alternates)
     struct buffer *message = new_line(verdict);
     if (result->alternate)
         buffer_printf(message, "against the alternate %s: ", result->alternate);
+    size_t expected = side_frame_count(golden), actual = side_frame_count(&pair->sides[SIDE_ACTUAL]);
+    const char *before = verdict->desc->against ? "the revision's picture" : "the golden";
+    if (verdict->desc->drawn && expected == 1 && actual > 1)
+        buffer_printf(message, "%s is a still, and the test now has `frames`\n", before);
+    else if (verdict->desc->drawn && expected > 1 && actual == 1)
+        buffer_printf(message, "%s is an animation, and the test is now a still\n", before);
     pair_describe(pair, message);
     if (!pair->match && alternates->size)
         buffer_printf(message, "\nno alternate matches either: %s", buffer_text(alternates));
@@ -135,8 +151,8 @@ static bool keep_evidence(struct verdict *verdict, bool source)
     const struct verdict_desc *desc = verdict->desc;
     if (desc->evidence.marks)
         return evidence_keep_drawn(desc->report, &desc->evidence, &desc->notes, verdict->result, verdict->err);
-    return evidence_keep(desc->report, &verdict->pair, &desc->notes, source && desc->file, verdict->result,
-                         verdict->err);
+    return evidence_keep(desc->report, &verdict->pair, &desc->notes, source && (desc->file || desc->frames),
+                         verdict->result, verdict->err);
 }
 
 static bool keep_thumbnail(struct verdict *verdict)
@@ -164,7 +180,8 @@ static enum result_status update(struct verdict *verdict)
     verdict->result->status = RESULT_UPDATED; /* which decides what evidence is kept */
     bool ok = check_strict(verdict) && access_check(desc->golden, verdict->err) &&
               (shows_change ? keep_evidence(verdict, false) : keep_thumbnail(verdict)) &&
-              (!desc->drawn || image_encode(desc->drawn, &options, &png, verdict->err)) &&
+              (desc->frames ? apng_recode(desc->golden, desc->frames, &options, &png, verdict->err)
+                            : !desc->drawn || image_encode(desc->drawn, &options, &png, verdict->err)) &&
               output_save(desc->golden, OUTPUT_GOLDEN, bytes->data, bytes->size, verdict->err);
     buffer_finish(&png);
     return ok ? RESULT_UPDATED : RESULT_ERROR;
@@ -275,15 +292,15 @@ static enum result_status judge(struct verdict *verdict)
     bool objected = verdict->message.size > 0;
     if (desc->gone)
         return judge_golden_alone(verdict);
-    *actual = (struct side){desc->file, pipes_read, .drawn = desc->drawn, .notes = &desc->notes};
-    if (desc->probes_only)
-        return judge_probes_alone(verdict, objected);
-    if (file_exists(desc->golden))
+    use_picture(desc, actual);
+    if (!desc->probes_only && file_exists(desc->golden))
         return judge_both(verdict, objected);
     if (!side_read(actual)) {
         *verdict->err = actual->err;
         return RESULT_ERROR;
     }
+    if (desc->probes_only)
+        return judge_probes_alone(verdict, objected);
     return check_strict(verdict) && side_check_whole(actual, verdict->err) ? judge_picture_alone(verdict, objected)
                                                                            : RESULT_ERROR;
 }

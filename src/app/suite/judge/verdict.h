@@ -4,9 +4,10 @@
 #include "app/suite/judge/evidence.h"
 
 struct verdict_desc {
-    const char *golden;        /* a path */
-    const struct image *drawn; /* or else: */
-    const char *file;          /* another program's */
+    const char *golden;          /* a path */
+    const struct image *drawn;   /* or else: */
+    const char *file;            /* another program's */
+    const struct buffer *frames; /* optional: an APNG of several, of which `drawn` is the last */
     struct tolerance tolerance;
     struct encode_options notes; /* for a drawn golden, and for the report's images */
     const char *objections;      /* optional: lines that fail the test whatever its golden, such as failed probes */

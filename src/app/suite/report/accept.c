@@ -13,6 +13,7 @@
 #include "app/suite/report/staleness.h"
 #include "base/files/path.h"
 #include "image/encode.h"
+#include "image/png/apng_recode.h"
 
 static size_t length_named(const char *wanted, bool whole)
 {
@@ -66,35 +67,44 @@ static bool choose(const struct report *report, const struct strings *names, boo
     return ok;
 }
 
-static bool check_digest(const char *folder, const struct test_result *result, const struct image *image,
-                         struct error *err)
+static bool check_picture(const char *folder, const struct test_result *result, struct error *err)
 {
-    if (!result->digest || text_equal(result->digest, report_digest_of_pixels(result->arena, image)))
-        return true;
-    error_at(err, IN_FILE(path_join(result->arena, folder, result->images[REPORT_ACTUAL])),
+    const char *digest = report_read_digest(folder, result, err);
+    if (!digest || result->file || !result->digest || text_equal(result->digest, digest))
+        return digest != NULL;
+    error_at(err, IN_FILE(path_join(result->arena, folder, result->images[result_new_picture(result)])),
              "this is not the picture that `%s` was tested with", result->name);
     return error_hint(err, "download the whole report folder again, or run the tests again");
 }
 
-/* With a NULL path, it only checks that the picture is the result's. Another program's file is kept byte for byte. */
-static bool write_golden(const char *folder, const struct test_result *result, const char *path, struct error *err)
+/* As --update would write it. The actual picture has the notes, though it may be only one of the frames. */
+static bool encode_golden(const char *folder, const struct test_result *result, struct buffer *out, struct error *err)
 {
     static const char *const keys[] = {NOTE_SCENE, NOTE_VIEW, NOTE_RENDERER, NOTE_ORIGIN, NOTE_RECORD, NOTE_TEST};
+    struct encode_options options = {COMPRESSION_SMALL};
     struct buffer file = {0};
     struct image image = {0};
-    bool drawn = !result->file;
-    bool ok = report_read_image(folder, result, drawn ? REPORT_ACTUAL : REPORT_SOURCE, &file, err) &&
-              (!drawn || (image_decode(result->name, file.data, file.size, &image, err) &&
-                          check_digest(folder, result, &image, err)));
-    if (ok && drawn && path) {
-        struct encode_options options = {COMPRESSION_SMALL};
-        for (size_t i = 0; i < COUNT_OF(keys); i++)
-            options.notes[i] = (struct note){keys[i], image_find_note(result->arena, &file, keys[i])};
-        buffer_truncate(&file, 0);
-        ok = image_encode(&image, &options, &file, err);
-    }
-    ok = ok && (!path || output_save(path, OUTPUT_GOLDEN, file.data, file.size, err));
+    bool ok = report_read_image(folder, result, REPORT_ACTUAL, &file, err);
+    for (size_t i = 0; ok && i < COUNT_OF(keys); i++)
+        options.notes[i] = (struct note){keys[i], image_find_note(result->arena, &file, keys[i])};
+    if (result_new_picture(result) == REPORT_SOURCE)
+        ok = ok && report_read_image(folder, result, REPORT_SOURCE, &file, err) &&
+             apng_recode(result->name, &file, &options, out, err);
+    else
+        ok = ok && image_decode(result->name, file.data, file.size, &image, err) &&
+             image_encode(&image, &options, out, err);
     image_finish(&image);
+    buffer_finish(&file);
+    return ok;
+}
+
+/* Another program's file is kept byte for byte. */
+static bool write_golden(const char *folder, const struct test_result *result, const char *path, struct error *err)
+{
+    struct buffer file = {0};
+    bool ok = (result->file ? report_read_image(folder, result, REPORT_SOURCE, &file, err)
+                            : check_picture(folder, result, err) && encode_golden(folder, result, &file, err)) &&
+              output_save(path, OUTPUT_GOLDEN, file.data, file.size, err);
     buffer_finish(&file);
     return ok;
 }
@@ -116,7 +126,7 @@ static bool prepare(struct acceptance *acceptance, struct stale_check *check, co
     enum staleness staleness =
         staleness_check(check, result, folder, path, text_equal(path_relative(arena, "", folder), tested), err);
     if (staleness != STALENESS_FRESH)
-        return staleness == STALENESS_ACCEPTED && write_golden(acceptance->report, result, NULL, err);
+        return staleness == STALENESS_ACCEPTED && check_picture(acceptance->report, result, err);
     if (acceptance->alternate && !file_exists(path)) {
         error_at(err, IN_FILE(path), "there is no golden here for an alternate to go beside");
         return error_hint(err, "accept `%s` without --alternate, or choose the others with --only", name);
@@ -127,7 +137,7 @@ static bool prepare(struct acceptance *acceptance, struct stale_check *check, co
     if (!acceptance->alternate)
         golden_warn_of_alternates(path, &acceptance->warnings);
     *out = acceptance->alternate ? golden_alternate_path(arena, path, acceptance->alternate) : path;
-    return write_golden(acceptance->report, result, NULL, err) &&
+    return check_picture(acceptance->report, result, err) &&
            (!acceptance->strict || warnings_refuse(&acceptance->warnings, ERROR_WARNING, err));
 }
 

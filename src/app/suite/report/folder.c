@@ -192,15 +192,17 @@ static bool is_locked(int fd, off_t start, off_t length)
 }
 
 /* Returns true if a run against another golden folder is under way. Otherwise it shows later runs this one, by a lock
- * on the byte of the folder that its digest picks. That lasts until the process ends, and leaves no file behind. */
+ * on the byte of the folder that its digest picks. That lasts until the process ends or starts another run, and leaves
+ * no file behind. */
 static bool announce(const char *folder, uint64_t golden)
 {
     off_t own = (off_t)(golden >> 2) + 1;
-    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (is_locked(fd, 0, own) || is_locked(fd, own + 1, 0)) {
+    static int fd = -1;
+    if (fd >= 0)
         close(fd);
+    fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (is_locked(fd, 0, own) || is_locked(fd, own + 1, 0))
         return true;
-    }
     fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK, .l_start = own, .l_len = 1});
     return false;
 }

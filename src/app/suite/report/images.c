@@ -55,9 +55,9 @@ static char *name_with(struct arena *arena, const struct test_result *result, co
 static char *suffix_of(struct arena *arena, const struct test_result *result, enum report_image kind)
 {
     return text_format(arena, ".%s%s", kind_names[kind],
-                       kind == REPORT_SOURCE      ? path_extension(result->file ? result->file : "")
-                       : kind == REPORT_THUMBNAIL ? ".jpg"
-                                                  : ".png");
+                       kind == REPORT_SOURCE && result->file ? path_extension(result->file)
+                       : kind == REPORT_THUMBNAIL            ? ".jpg"
+                                                             : ".png");
 }
 
 char *report_image_name(struct arena *arena, const struct test_result *result, enum report_image kind)
@@ -172,10 +172,27 @@ static char *digest_text(struct arena *arena, struct digest digest)
     return text_format(arena, "%016llx%016llx", (unsigned long long)digest.high, (unsigned long long)digest.hash);
 }
 
-char *report_digest_of_pixels(struct arena *arena, const struct image *image)
+static struct digest add_pixels(struct digest digest, const struct image *image, struct arena *arena)
 {
     const char *shape = text_format(arena, "%dx%dx%zu", image->width, image->height, image_pixel_size(image));
-    return digest_text(arena, digest_add(digest_add_text((struct digest){0}, shape), image->data, image_bytes(image)));
+    return digest_add(digest_add_text(digest, shape), image->data, image_bytes(image));
+}
+
+char *report_digest_of_pixels(struct arena *arena, const struct image *image)
+{
+    return digest_text(arena, add_pixels((struct digest){0}, image, arena));
+}
+
+char *report_digest_of_frames(struct arena *arena, const char *name, const struct buffer *file, struct error *err)
+{
+    struct animation frames = {0};
+    struct digest digest = {0};
+    bool ok = true;
+    for (animation_open(&frames, file); ok && frames.done < frames.count;)
+        if ((ok = animation_next(&frames, name, err)))
+            digest = add_pixels(digest, &frames.canvas, arena);
+    animation_finish(&frames);
+    return ok ? digest_text(arena, digest) : NULL;
 }
 
 char *report_digest_of_file(struct arena *arena, const struct buffer *file)
@@ -186,13 +203,9 @@ char *report_digest_of_file(struct arena *arena, const struct buffer *file)
 char *report_read_digest(const char *folder, const struct test_result *result, struct error *err)
 {
     struct buffer file = {0};
-    struct image image = {0};
-    bool ok = report_read_image(folder, result, result->file ? REPORT_SOURCE : REPORT_ACTUAL, &file, err) &&
-              (result->file || image_decode(result->name, file.data, file.size, &image, err));
-    char *digest = !ok            ? NULL
+    char *digest = !report_read_image(folder, result, result_new_picture(result), &file, err) ? NULL
                    : result->file ? report_digest_of_file(result->arena, &file)
-                                  : report_digest_of_pixels(result->arena, &image);
-    image_finish(&image);
+                                  : report_digest_of_frames(result->arena, result->name, &file, err);
     buffer_finish(&file);
     return digest;
 }

@@ -32,6 +32,9 @@ bool report_read_image(const char *folder, const struct test_result *result, enu
 char *report_digest_of_pixels(struct arena *arena, const struct image *image);
 char *report_digest_of_file(struct arena *arena, const struct buffer *file);
 
+/* That of the pixels of every frame in a file, which for a still is the first of those. NULL if it is damaged. */
+char *report_digest_of_frames(struct arena *arena, const char *name, const struct buffer *file, struct error *err);
+
 /* The digest of what `accept` would write, worked out from the report's file. The result has a new picture. Returns
  * NULL if the file cannot be read. */
 char *report_read_digest(const char *folder, const struct test_result *result, struct error *err);

@@ -98,19 +98,20 @@ static const struct mapping images =
            IMAGE("actual", REPORT_ACTUAL), IMAGE("diff", REPORT_DIFF), IMAGE("thumbnail", REPORT_THUMBNAIL),
            IMAGE("source", REPORT_SOURCE));
 
-static const struct mapping test_result = STRUCT(
-    struct test_result, KEY(name, &text, always), KEY(scene, &text, always), KEY(shot, &text_or_null, always),
-    KEY(status, ENUM(result_status_names), always), KEY(file, &text), KEY(against, &text), KEY(subfolder, &text),
-    KEY(rules, LIST(&rule)), {"new", offsetof(struct test_result, is_new), &flag}, KEY(removed, &flag),
-    KEY(orphan, &flag), KEY(renderer, &text), KEY(failed_probes, &count), KEY(alternate, &text),
-    KEY(comparison, POINTER(&figures)), KEY(golden_renderer, &text_or_null), KEY(origin, ENUM(origin_names)),
-    KEY(no_longer_es, LIST(&text)), KEY(changed_inputs, LIST(&text)), KEY(cause, LIST(&text)), KEY(changed, &flag),
-    KEY(golden_checksum, &text), KEY(location, &text), KEY(floats, &flag), KEY(regions, LIST(&region)),
-    KEY(checksum, &text), KEY(images, &images), KEY(message, &text, always), KEY(drawn, POINTER(&flag)),
-    KEY(absent, LIST(&text)), KEY(incomplete, &flag), KEY(seconds, POINTER(&real)), KEY(error, POINTER(&diagnostic)),
-    KEY(warnings, LIST(&diagnostic)), KEY(command, &text), KEY(golden, &text), KEY(carried, &flag),
-    KEY(namesake, &flag), KEY(surfaces, POINTER(&surfaces)), KEY(failed_probe_areas, LIST(&region)),
-    KEY(differing_frames, LIST(&count)), KEY(digest, &text), KEY(change, POINTER(&change)), KEY(group, &count));
+static const struct mapping test_result =
+    STRUCT(struct test_result, KEY(name, &text, always), KEY(scene, &text, always), KEY(shot, &text_or_null, always),
+           KEY(status, ENUM(result_status_names), always), KEY(file, &text), KEY(against, &text), KEY(subfolder, &text),
+           KEY(rules, LIST(&rule)), {"new", offsetof(struct test_result, is_new), &flag}, KEY(removed, &flag),
+           KEY(orphan, &flag), KEY(renderer, &text), KEY(failed_probes, &count), KEY(alternate, &text),
+           KEY(comparison, POINTER(&figures)), KEY(golden_renderer, &text_or_null), KEY(origin, ENUM(origin_names)),
+           KEY(no_longer_es, LIST(&text)), KEY(changed_inputs, LIST(&text)), KEY(cause, LIST(&text)),
+           KEY(changed, &flag), KEY(golden_checksum, &text), KEY(location, &text), KEY(floats, &flag),
+           KEY(regions, LIST(&region)), KEY(checksum, &text), KEY(images, &images), KEY(message, &text, always),
+           KEY(drawn, POINTER(&flag)), KEY(absent, LIST(&text)), KEY(incomplete, &flag), KEY(seconds, POINTER(&real)),
+           KEY(error, POINTER(&diagnostic)), KEY(warnings, LIST(&diagnostic)), KEY(command, &text), KEY(golden, &text),
+           KEY(carried, &flag), KEY(namesake, &flag), KEY(surfaces, POINTER(&surfaces)),
+           KEY(failed_probe_areas, LIST(&region)), KEY(differing_frames, LIST(&count)), KEY(digest, &text),
+           KEY(change, POINTER(&change)), KEY(group, &count), KEY(time_untested, &flag));
 
 static const struct mapping shard =
     STRUCT(struct report_shard, ROW(report_shard, index, &integer), ROW(report_shard, count, &integer),

@@ -49,6 +49,11 @@ bool result_has_new_picture(const struct test_result *result)
            (!result->comparison || !result->comparison->match || result->no_longer_es.count);
 }
 
+enum report_image result_new_picture(const struct test_result *result)
+{
+    return result->file || result->images[REPORT_SOURCE] ? REPORT_SOURCE : REPORT_ACTUAL;
+}
+
 bool result_can_accept(const struct test_result *result)
 {
     return result_has_new_picture(result) && result->status != RESULT_ERROR && !result->failed_probes;

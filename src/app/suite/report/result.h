@@ -18,7 +18,7 @@ enum report_image {
     REPORT_ACTUAL,
     REPORT_DIFF,
     REPORT_THUMBNAIL, /* a JPEG */
-    REPORT_SOURCE,    /* another program's file, byte for byte */
+    REPORT_SOURCE,    /* another program's file, byte for byte; or all the frames of a shot, as an APNG */
     REPORT_IMAGE_KINDS
 };
 
@@ -124,6 +124,7 @@ struct test_result {
     const struct surface_figures *surfaces;
     const char *alternate, *command;
     bool changed, incomplete;
+    bool time_untested; /* its scene moves, and is tested at time 0 alone */
     size_t failed_probes;
     struct texts no_longer_es;
     const struct diagnostic *error;
@@ -169,7 +170,10 @@ bool result_is_new(const struct test_result *result);
 /* Whether `accept` has something to write. A test that failed by its probes alone already has the right golden. */
 bool result_has_new_picture(const struct test_result *result);
 
-/* The same, where nothing speaks against it: no probe failed, and the golden could be read. */
+/* The file that holds all of that picture. */
+enum report_image result_new_picture(const struct test_result *result);
+
+/* Whether it has one, and nothing speaks against it: no probe failed, and the golden could be read. */
 bool result_can_accept(const struct test_result *result);
 
 /* Its name, with its golden folder if it is a namesake. No two results of a report have the same. */

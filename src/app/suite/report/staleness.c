@@ -57,13 +57,12 @@ static bool check_record(struct stale_check *check, const struct test_result *re
 
 static bool have_same_pixels(const struct buffer *first, const struct buffer *second)
 {
-    struct image a = {0}, b = {0};
+    struct arena arena = {0};
     struct error ignored;
-    bool same = image_decode("", first->data, first->size, &a, &ignored) &&
-                image_decode("", second->data, second->size, &b, &ignored) && a.width == b.width &&
-                a.height == b.height && a.format == b.format && memcmp(a.pixels, b.pixels, image_bytes(&a)) == 0;
-    image_finish(&a);
-    image_finish(&b);
+    const char *a = report_digest_of_frames(&arena, "", first, &ignored),
+               *b = report_digest_of_frames(&arena, "", second, &ignored);
+    bool same = a && b && text_equal(a, b);
+    arena_finish(&arena);
     return same;
 }
 
@@ -122,7 +121,7 @@ enum staleness staleness_check(struct stale_check *check, const struct test_resu
         return STALENESS_FRESH;
     bool ok = check_folder(result, folder, err) &&
               (result->file ? check_image(result, err)
-                            : report_read_image(check->report, result, REPORT_ACTUAL, &picture, err) &&
+                            : report_read_image(check->report, result, result_new_picture(result), &picture, err) &&
                                   check_record(check, result, &picture, err));
     enum staleness staleness = ok ? check_golden(check, result, &picture, golden, is_own, err) : STALENESS_STALE;
     buffer_finish(&picture);
