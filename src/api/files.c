@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/files/numbered.h"
 #include "base/files/path.h"
 #include "image/decode.h"
 
@@ -50,7 +51,8 @@ static bool embed_texture(struct embedding *embedding, const struct texture *tex
     bool ok = true;
     for (size_t i = 0; ok && texture && i < texture->bitmap_count; i++) {
         struct bitmap *bitmap = (struct bitmap *)&texture->bitmaps[i];
-        ok = bitmap->data || bitmap->pixels.data || !bitmap->path || embed_bitmap(embedding, bitmap, texture->place);
+        ok = bitmap->data || bitmap->pixels.data || !bitmap->path || numbered_is_pattern(bitmap->path) ||
+             embed_bitmap(embedding, bitmap, texture->place);
     }
     return ok;
 }

@@ -17,6 +17,9 @@ struct digest digest_add(struct digest before, const void *data, size_t size);
 /* The same for a string, with its end. NULL counts as "". */
 struct digest digest_add_text(struct digest before, const char *text);
 
+/* What digest_of gives for all that is left of an open file, in little memory. False, with errno, on failure. */
+bool digest_read(int fd, struct digest *out);
+
 static inline struct digest digest_of(const void *data, size_t size)
 {
     return digest_add((struct digest){0}, data, size);

@@ -15,7 +15,7 @@ const struct codec *codec_of(const struct buffer *file)
                       {&codec_pnm, "P3?"},       {&codec_pnm, "P5?"},       {&codec_pnm, "P6?"},
                       {&codec_ktx2, "\xabKTX "}, {&codec_bmp, "BM"},        {&codec_dds, "DDS "},
                       {&codec_tiff, "II*?"},     {&codec_tiff, "MM?*"},     {&codec_tiff, "II+?"},
-                      {&codec_tiff, "MM?+"}};
+                      {&codec_tiff, "MM?+"},     {&codec_gif, "GIF8"}};
     for (size_t i = 0; i < COUNT_OF(signatures); i++) {
         const char *start = signatures[i].start;
         size_t same = 0;

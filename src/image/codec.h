@@ -107,6 +107,8 @@ struct codec {
     const char *(*left_unread)(const struct buffer *file); /* what it holds besides its decoded pixels, or NULL */
 
     size_t (*count_frames)(const struct buffer *file); /* 0 for a still */
+    /* Of a kind whose frames play: how long each shows. False if the file does not have them all. */
+    bool (*read_delays)(const struct buffer *file, double *seconds, size_t count);
     bool (*next_frame)(struct animation *animation, struct error *err);
     void (*free_state)(void *state);
 
@@ -117,7 +119,7 @@ struct codec {
 };
 
 extern const struct codec codec_png, codec_jpeg, codec_webp, codec_exr, codec_npy, codec_pnm, codec_stb;
-extern const struct codec codec_ktx2, codec_bmp, codec_tga, codec_dds, codec_tiff;
+extern const struct codec codec_ktx2, codec_bmp, codec_tga, codec_dds, codec_tiff, codec_gif;
 
 /* The one that reads a file, by its first bytes. */
 const struct codec *codec_of(const struct buffer *file);
@@ -149,6 +151,9 @@ bool codec_jpeg_next_segment(const struct buffer *file, struct jpeg_segment *seg
 bool codec_webp_next_chunk(const struct buffer *file, const char *type, size_t *at, size_t *size);
 
 /* For the codecs themselves. */
+
+/* In seconds: what browsers take for a frame that has no delay, or next to none. */
+#define CODEC_DEFAULT_DELAY 0.1
 
 bool codec_damaged(const char *name, const char *reason, struct error *err);
 

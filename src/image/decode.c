@@ -14,6 +14,12 @@ static size_t count_frames(const struct codec *codec, const struct buffer *file)
     return codec->count_frames ? codec->count_frames(file) : 0;
 }
 
+bool image_plays(const struct buffer *file)
+{
+    const struct codec *codec = codec_of(file);
+    return codec->read_delays && codec->count_frames(file) > 1;
+}
+
 void animation_open(struct animation *animation, const struct buffer *file)
 {
     drop_state(animation);

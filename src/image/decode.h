@@ -26,6 +26,9 @@ bool image_pour(const struct image *image, const struct row_sink *sink, struct e
 /* As image_decode, but it refuses an animation. */
 bool image_decode_still(const char *name, const struct buffer *file, struct image *out, struct error *err);
 
+/* Whether it has several frames that follow each other in time, unlike pages or layers. */
+bool image_plays(const struct buffer *file);
+
 /* Starts on a file, which must outlive the reading. A still has one frame. `animation` is zeroed or was used before. */
 void animation_open(struct animation *animation, const struct buffer *file);
 

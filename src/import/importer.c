@@ -58,6 +58,9 @@ struct texture *import_texture(struct importer *importer, struct bitmap bitmap)
                       bitmap.path, err.message);
         return NULL;
     }
+    if (facts->plays)
+        importer_warn(importer, WARNING_APPROXIMATED, "to play it, name it in the `material` of a scene's object",
+                      "a model's map is a still, so only the first frame of %s shows", bitmap.path);
     return texture_from_bitmap(importer->arena, bitmap, IN_FILE(importer->path));
 }
 

@@ -10,6 +10,7 @@
 struct decoded {
     struct image image;
     struct stack stack;
+    bool plays;
 };
 
 static void destroy_image(void *image)
@@ -49,8 +50,8 @@ static struct bitmap_facts *facts_known(struct assets *assets, const struct bitm
     return find_digest(assets, bitmap, &digest) ? cache_get(&assets->facts, digest) : NULL;
 }
 
-static const struct bitmap_facts *note_facts(struct assets *assets, const struct bitmap *bitmap, struct image shape,
-                                             struct stack stack, bool only_header)
+static struct bitmap_facts *note_facts(struct assets *assets, const struct bitmap *bitmap, struct image shape,
+                                       struct stack stack, bool only_header)
 {
     struct digest digest = digest_known(assets, bitmap);
     struct bitmap_facts *facts = cache_get(&assets->facts, digest);
@@ -64,7 +65,10 @@ static const struct bitmap_facts *note_decoded(struct assets *assets, const stru
                                                const struct image *image)
 {
     const struct decoded *decoded = cache_get(&assets->images, digest_known(assets, bitmap));
-    return note_facts(assets, bitmap, *image, decoded ? decoded->stack : (struct stack){0}, false);
+    struct bitmap_facts *facts =
+        note_facts(assets, bitmap, *image, decoded ? decoded->stack : (struct stack){0}, false);
+    facts->plays = decoded && decoded->plays;
+    return facts;
 }
 
 const char *assets_damage(const struct assets *assets, const struct bitmap *bitmap)
@@ -110,7 +114,7 @@ static const struct image *decode(struct assets *assets, const struct bitmap *bi
     assets->decodes++;
     struct error failure = {0};
     if (photo_decode(bitmap->path, file, bitmap->heed, &image, &failure))
-        return keep(assets, digest, (struct decoded){image, stack_of(file)});
+        return keep(assets, digest, (struct decoded){image, stack_of(file), image_plays(file)});
     if (assets_note_damage(assets, bitmap, &failure))
         return substitute_for(assets, bitmap);
     *err = failure;
@@ -254,6 +258,7 @@ void assets_trim(struct assets *assets)
     enum { SPARE_FACTS = 1024 }; /* a program may give a new image for each frame */
     cache_trim(&assets->images, SPARE_IMAGE_BYTES);
     cache_trim(&assets->facts, SPARE_FACTS);
+    movies_trim(&assets->movies);
 }
 
 void assets_add_reader(struct assets *assets)
@@ -282,6 +287,7 @@ void assets_wait_for_readers(struct assets *assets)
 void assets_finish(struct assets *assets)
 {
     assets_wait_for_readers(assets);
+    movies_finish(&assets->movies);
     arena_finish(&assets->arena);
     inputs_finish(&assets->inputs);
     cache_finish(&assets->images);

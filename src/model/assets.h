@@ -6,12 +6,13 @@
 #include "base/cache.h"
 #include "base/files/inputs.h"
 #include "image/stack.h"
-#include "model/texture.h"
+#include "model/movies.h"
 
 /* A zeroed set is empty and ready. */
 struct assets {
     struct inputs inputs;
     struct cache images, facts;
+    struct movies movies;
     bool lazy;         /* assets_header may leave decoding for later */
     int threads;       /* that they may be decoded on */
     struct map damage; /* why each of those bitmaps then failed, by its digest */
@@ -30,6 +31,7 @@ struct bitmap_facts {
     struct image shape;   /* with no pixels */
     struct stack stack;   /* `shape` is its first image's */
     bool only_header;     /* it may yet fail to decode, and be opaque though `opaque` is false */
+    bool plays;           /* it is the first frame of several */
 };
 
 /* Decodes the bitmap unless it has done so before. `place` is where it is named. NULL on failure. */

@@ -62,7 +62,7 @@ struct digest texture_digest(struct digest before, const struct texture *texture
         texture->bitmap_count,  texture->straight,  texture->faces_flipped, texture->premultiply, texture->gives.filter,
         texture->gives.mipmaps, texture->gives.wrap};
     struct digest digest = digest_add_text(digest_add(before, settings, sizeof settings), texture->pass);
-    digest = digest_add_text(digest, texture->output);
+    digest = digest_add(digest_add_text(digest, texture->output), &texture->fps, sizeof texture->fps);
     for (size_t i = 0; i < texture->bitmap_count; i++) {
         const struct bitmap *bitmap = &texture->bitmaps[i];
         digest = digest_add(digest_add_text(digest, bitmap->path), &bitmap->digest, sizeof bitmap->digest);

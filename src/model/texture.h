@@ -46,7 +46,9 @@ struct texture {
     struct sampling sampling;
     struct {
         bool filter, mipmaps, wrap;
-    } gives; /* what of that the user chose */
+    } gives;    /* what of that the user chose */
+    double fps; /* optional: the rate at which its frames play, in place of their own times or the scene's rate */
+    const struct texture *playing; /* optional: as it was given, if these bitmaps are only one moment of that */
 };
 
 /* A texture of one bitmap, with the default sampling. */

@@ -9,6 +9,7 @@
 #include "scene/glslviewer/glslviewer.h"
 #include "scene/nodes/selection.h"
 #include "scene/section/section.h"
+#include "scene/settings/playing.h"
 #include "scene/settings/shader_settings.h"
 
 static int find_variant(const struct model *model, const char *name)
@@ -36,8 +37,11 @@ bool setup_suits_frame(const struct setup *setup, const struct view *settings)
 {
     const struct camera *own = &setup->view.camera,
                         *wanted = VIEW_GIVES(settings, camera) ? &settings->camera : &setup->scene->view.camera;
-    if (setup->holds_time && setup_frame_view(setup, settings).time != setup->view.time)
-        return false;
+    if (setup->holds_time) {
+        const struct view frame = setup_frame_view(setup, settings);
+        if (frame.time != setup->view.time || frame.fps != setup->view.fps)
+            return false;
+    }
     if (setup->glslviewer.holds_size &&
         !size_equal(setup_frame_view(setup, settings).resolution, setup->view.resolution))
         return false;
@@ -94,7 +98,8 @@ static bool cut_objects(struct setup *setup, struct setup_object *items, size_t 
 }
 
 static bool set_up_objects(struct setup *setup, struct scene *scene, struct objects objects,
-                           const struct view *settings, struct setup_objects *out, struct error *err)
+                           const struct view *settings, struct playing *playing, struct setup_objects *out,
+                           struct error *err)
 {
     struct setup_object *items = arena_zeroed(&setup->arena, objects.count, sizeof *items);
     *out = (struct setup_objects){items, objects.count};
@@ -106,6 +111,8 @@ static bool set_up_objects(struct setup *setup, struct scene *scene, struct obje
             return false;
         const struct dialect *dialect = host_settings_recognise(scene, object, &view, &setup->known).dialect;
         shader_settings_choose_textures(scene, object, dialect, &view, &setup->arena);
+        if (!(object = playing_stop_object(playing, object, &view)))
+            return false;
         const struct object *whole = object;
         object = selection_apply(scene, object, &view, &setup->arena);
         setup->has_own_models |= object->model != whole->model;
@@ -272,10 +279,14 @@ bool setup_make(struct setup *setup, struct scene *scene, const struct view *set
     struct setup_objects *lists = arena_zeroed(&setup->arena, scene->passes.count, sizeof *lists);
     setup->passes = scene->passes;
     setup->pass_objects = lists;
-    for (size_t i = 0; i < scene->passes.count; i++)
-        if (!set_up_objects(setup, scene, scene->passes.items[i].objects, &own, &lists[i], err))
-            return false;
-    if (!set_up_objects(setup, scene, scene->objects, &own, &setup->objects, err) || !check_variants(setup, err) ||
+    struct playing playing = {&scene->assets, &setup->view, &setup->warnings, &setup->arena, err};
+    bool ok = playing_stop_environment(&playing, &setup->view.environment);
+    for (size_t i = 0; ok && i < scene->passes.count; i++)
+        ok = set_up_objects(setup, scene, scene->passes.items[i].objects, &own, &playing, &lists[i], err);
+    ok = ok && set_up_objects(setup, scene, scene->objects, &own, &playing, &setup->objects, err);
+    setup->holds_time |= playing.holds_time;
+    playing_finish(&playing);
+    if (!ok || !check_variants(setup, err) ||
         (setup->view.model_camera && !find_camera(setup, setup->view.model_camera, err)))
         return false;
     gather_lights(setup);

@@ -29,7 +29,7 @@ struct setup {
     const struct setup_object *camera_carrier;
     struct glslviewer_facts glslviewer;
     bool has_section;
-    bool holds_time;     /* a section has cut what moves, as it is at the view's time */
+    bool holds_time; /* a section has cut what moves, or a map or the environment plays: it serves the view's time */
     bool has_own_models; /* made from the scene's. They end with the setup, so what is cached of them must too. */
     struct {
         const char **items;

@@ -27,6 +27,8 @@ static inline int fuzz_image(const struct codec *codec, const uint8_t *data, siz
     if (ok && image_read_header(&file, &shape) && image_bytes(&shape) != image_bytes(&image))
         abort();
     animation_open(&animation, &file);
+    if (image_plays(&file) && animation.count <= size)
+        codec->read_delays(&file, arena_zeroed(&arena, animation.count, sizeof(double)), animation.count);
     while (animation.moves && animation.done < animation.count && animation_next(&animation, "a", &err))
         continue;
     image_left_unread(&file);

@@ -17,11 +17,11 @@ TEST(patterns_number_frames_and_refuse_the_rest_of_printf)
     static const char *const bad[] = {"%d%d.png", "%s%04d.png", "%n%d.png", "%4d.png", "%0999999999999999999999d.png",
                                       "%d%"};
     struct arena arena = {0};
-    struct pattern pattern;
+    struct numbered pattern;
     struct error err;
     for (size_t i = 0; i < COUNT_OF(good); i++) {
         assert_true(pattern_parse(&arena, good[i][0], &pattern, &err));
-        assert_string_equal(pattern_name(&arena, &pattern, 7), good[i][1]);
+        assert_string_equal(numbered_name(&arena, &pattern, 7), good[i][1]);
     }
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         assert_false(pattern_parse(&arena, bad[i], &pattern, &err));

@@ -135,7 +135,7 @@ const struct option_group options_batch = {
         {NULL, field_text, OPTION(files_from),
          .flag = {"files-from", 0, "FILE", "more scenes or folders, one a line; - is standard input"}},
         {NULL, field_names, OPTION(each),
-         .flag = {"each", 0, "NAME=DIR", "draw once for each image in the folder, fed to that sampler"}},
+         .flag = {"each", 0, "NAME=DIR", "draw once for each image or video in the folder, fed to that sampler"}},
         {NULL, field_text, OPTION(export.shot), .flag = {"shot", 0, "NAME", "start from this shot's settings"}},
         {NULL, field_bool, OPTION(export.all_shots), .flag = {"all-shots", 0, NULL, "draw each of a scene's shots"}},
         {NULL, field_bool, OPTION(export.all_variants),

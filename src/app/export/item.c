@@ -46,7 +46,8 @@ const char *item_file(const struct item *item, size_t frame, enum channel channe
 {
     if (item->destination->options->motion.kind == MOTION_VIEWS)
         return path_join(arena, item->target.path, item_view_name(item, frame, channel, arena));
-    const char *path = item->target.frames.after ? pattern_name(arena, &item->target.frames, frame) : item->target.path;
+    const char *path =
+        item->target.frames.after ? numbered_name(arena, &item->target.frames, frame) : item->target.path;
     if (channel == CHANNEL_COLOR || item->destination->is_stream)
         return path;
     return text_format(arena, "%s.%s%s", path_without_extension(arena, path), channel_names[channel],

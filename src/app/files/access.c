@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/digest.h"
+#include "base/files/numbered.h"
 #include "base/files/path.h"
 #include "base/map.h"
 
@@ -41,11 +42,23 @@ static struct digest digest_place(const char *path)
     return digest;
 }
 
-void access_note_input(const char *path)
+static bool note_file(const char *path)
 {
     struct digest file = digest_file(path);
     if (file.size)
         add(&record.inputs, file);
+    return file.size;
+}
+
+void access_note_input(const char *path)
+{
+    if (note_file(path))
+        return;
+    struct arena arena = {0};
+    struct numbered_files frames = numbered_find(&arena, path);
+    for (size_t i = 0; i < frames.count; i++)
+        note_file(numbered_name(&arena, &frames.name, frames.numbers[i]));
+    arena_finish(&arena);
 }
 
 void access_note_inputs(const struct strings *paths)

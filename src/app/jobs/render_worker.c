@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include "app/files/video/video.h"
 #include "app/jobs/cores.h"
 #include "app/jobs/worker.h"
 #include "app/process/oom.h"
@@ -49,6 +50,7 @@ bool render_worker_load(struct render_worker *worker, const char *path, struct e
         worker->scene.found_in = worker->found_in;
         worker->scene.assets.inputs.reach.options = &worker->options.reach;
         worker->scene.assets.inputs.listings = &worker->listings;
+        worker->scene.assets.movies.open_video = video_open;
         worker->scene.assets.lazy = !worker->checks_all;
         worker->scene.assets.threads = worker->cores;
         worker->loaded = scene_load(&worker->scene, path, err);

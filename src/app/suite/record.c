@@ -1,9 +1,11 @@
 #include "app/suite/record.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "base/files/numbered.h"
 #include "base/files/path.h"
-#include "import/importer.h"
 #include "scene/shot_files.h"
 
 static json_t *json_digest(struct digest digest)
@@ -82,14 +84,26 @@ static bool add_file(json_t *files, struct scene *scene, const char *path, struc
         return true;
     if (!file_exists(path))
         return inputs_know(inputs, path) || file_is_folder(path);
-    struct buffer bytes = {0};
-    if (!inputs_digest(inputs, path) && !file_is_special(path))
-        inputs_load(inputs, path, IMPORT_MAX_FILE_SIZE, NOWHERE, &bytes, &(struct error){0});
+    if (!file_is_special(path))
+        inputs_hash(inputs, path, &(struct error){0});
     const struct digest *digest = inputs_digest(inputs, path);
     if (digest)
         json_object_set_new(files, name_in_record(arena, scene->path, path), json_digest(*digest));
-    buffer_finish(&bytes);
     return digest != NULL;
+}
+
+/* Adds the files that patterns among the paths stand for, and those that would lengthen their runs. */
+static bool add_numbered(struct inputs *inputs, struct strings *paths)
+{
+    struct strings frames = {0};
+    bool ok = true;
+    inputs->trace = paths;
+    for (size_t i = 0, count = paths->count; i < count; i++)
+        if (numbered_is_pattern(paths->items[i]))
+            ok &= inputs_list_numbered(inputs, paths->items[i], &frames, &(struct error){0});
+    inputs->trace = NULL;
+    strings_finish(&frames);
+    return ok;
 }
 
 json_t *record_make(const struct project *project, const struct test *test, struct scene *scene,
@@ -102,6 +116,7 @@ json_t *record_make(const struct project *project, const struct test *test, stru
         if (rule->named.first < rule->named.end && rule_matches(rule, test))
             for (size_t i = rule->named.first; i < rule->named.end; i++)
                 strings_add(&paths, project->named.items[i]);
+    *is_whole &= add_numbered(&scene->assets.inputs, &paths);
     strings_sort_unique(&paths);
     json_t *files = json_object();
     for (size_t i = 0; i < paths.count; i++) {
@@ -215,10 +230,12 @@ static bool scene_is_stale(struct record_checker *checker, const json_t *record,
 static const json_t *digest_file(struct record_checker *checker, const char *path)
 {
     void **slot = map_slot(&checker->digests, path, strlen(path));
-    struct buffer bytes = {0};
-    if (!*slot && !file_is_special(path) && file_read(path, IMPORT_MAX_FILE_SIZE, &bytes, &(struct error){0}))
-        *slot = json_digest(digest_of(bytes.data, bytes.size));
-    buffer_finish(&bytes);
+    int fd = *slot || file_is_special(path) ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+    struct digest digest;
+    if (fd >= 0 && digest_read(fd, &digest))
+        *slot = json_digest(digest);
+    if (fd >= 0)
+        close(fd);
     return *slot;
 }
 

@@ -28,6 +28,17 @@ const struct buffer *inputs_read_text(struct inputs *inputs, const char *path, s
 bool inputs_load(struct inputs *inputs, const char *path, size_t limit, struct place place, struct buffer *out,
                  struct error *err);
 
+/* Gives up to so many of a large regular file's first bytes. False for any other file, and for one that cannot be read:
+ * inputs_load serves those, or says why not. */
+bool inputs_peek(struct inputs *inputs, const char *path, size_t size, struct buffer *out);
+
+/* Takes a file's digest, as inputs_load does, unless it is known. A large file is never held whole. */
+bool inputs_hash(struct inputs *inputs, const char *path, struct error *err);
+
+/* For a path that numbered_is_pattern: adds its files in order, and refuses a gap. They are noted, and so are the
+ * numbers that would lengthen the run. */
+bool inputs_list_numbered(struct inputs *inputs, const char *pattern, struct strings *paths, struct error *err);
+
 /* Lets a file be read that is outside the set's reach, since what names it has a reach of its own. */
 void inputs_permit(struct inputs *inputs, const char *path);
 

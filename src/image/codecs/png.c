@@ -36,6 +36,7 @@ const struct codec codec_png = {
     .find_note = chunk_find_note,
     .is_whole = chunk_file_is_whole,
     .count_frames = apng_count_frames,
+    .read_delays = apng_read_delays,
     .next_frame = apng_next_frame,
     .free_state = apng_free_state,
 };

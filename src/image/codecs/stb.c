@@ -1,6 +1,5 @@
-/* GIF, PSD and Radiance HDR, through stb_image. */
+/* PSD and Radiance HDR, through stb_image. */
 #include <stb/stb_image.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "image/codec.h"
@@ -76,53 +75,8 @@ static bool decode(const struct buffer *file, struct image *out, struct error *e
     return out->data || codec_damaged(codec_stb.name, stbi_failure_reason(), err);
 }
 
-static size_t palette_size(uint8_t flags)
-{
-    return flags & 0x80 ? (size_t)6 << (flags & 7) : 0;
-}
-
-/* stb_image gives a GIF's frames only all at once, so they are counted first. */
-static size_t count_frames(const struct buffer *file)
-{
-    enum { HEADER_SIZE = 13, HEADER_FLAGS = 10, DESCRIPTOR_SIZE = 10, EXTENSION = 0x21, FRAME = 0x2c };
-    const uint8_t *bytes = (const uint8_t *)file->data;
-    if (!codec_has_bytes(file, 0, "GIF8") || file->size < HEADER_SIZE)
-        return 0;
-    size_t count = 0, at = HEADER_SIZE + palette_size(bytes[HEADER_FLAGS]);
-    for (; at + DESCRIPTOR_SIZE < file->size && (bytes[at] == FRAME || bytes[at] == EXTENSION); at++) {
-        count += bytes[at] == FRAME;
-        at += bytes[at] == FRAME ? DESCRIPTOR_SIZE + palette_size(bytes[at + DESCRIPTOR_SIZE - 1]) + 1 : 2;
-        while (at < file->size && bytes[at])
-            at += 1U + bytes[at];
-    }
-    return count > 1 ? count : 0;
-}
-
-static bool next_frame(struct animation *animation, struct error *err)
-{
-    const struct buffer *file = animation->file;
-    struct image *canvas = &animation->canvas;
-    if (animation->done == 0) /* a texture needs no more */
-        return decode(file, canvas, err);
-    if (image_area(canvas) * animation->count > IMAGE_MAX_PIXELS)
-        return error_at(err, NOWHERE, "the GIF's %zu frames are together past the limit of %d megapixels",
-                        animation->count, IMAGE_MAX_PIXELS / 1000000);
-    if (!animation->state) {
-        int width, height, count = 0, channels;
-        animation->state = stbi_load_gif_from_memory((const uint8_t *)file->data, (int)file->size, NULL, &width,
-                                                     &height, &count, &channels, 4);
-        if (!animation->state || (size_t)count != animation->count || file->data[file->size - 1] != ';')
-            return codec_damaged("GIF", "its data is cut short or invalid", err);
-    }
-    memcpy(canvas->pixels, (char *)animation->state + animation->done * image_bytes(canvas), image_bytes(canvas));
-    return true;
-}
-
 const struct codec codec_stb = {
-    .name = "GIF, PSD or HDR",
-    .extensions = ".gif .psd .hdr",
+    .name = "PSD or HDR",
+    .extensions = ".psd .hdr",
     .decode = decode,
-    .count_frames = count_frames,
-    .next_frame = next_frame,
-    .free_state = free,
 };

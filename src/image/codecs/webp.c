@@ -5,6 +5,7 @@
 #include <webp/demux.h>
 #include <webp/encode.h>
 
+#include "base/bytes.h"
 #include "base/system/library.h"
 #include "image/codec.h"
 
@@ -80,6 +81,18 @@ static size_t count_frames(const struct buffer *file)
     for (size_t at = 0, size = 0; codec_webp_next_chunk(file, "ANMF", &at, &size);)
         count++;
     return count;
+}
+
+static bool read_delays(const struct buffer *file, double *seconds, size_t count)
+{
+    enum { DELAY_AT = 12, FRAME_HEADER_SIZE = 16 };
+    for (size_t i = 0, at = 0, size = 0; i < count; i++) {
+        if (!codec_webp_next_chunk(file, "ANMF", &at, &size) || size < FRAME_HEADER_SIZE)
+            return false;
+        uint32_t milliseconds = bytes_u32(file->data + at + DELAY_AT) & 0xffffff;
+        seconds[i] = milliseconds > 10 ? milliseconds / 1000.0 : CODEC_DEFAULT_DELAY;
+    }
+    return is_whole(file);
 }
 
 static bool next_frame(struct animation *animation, struct error *err)
@@ -212,6 +225,7 @@ const struct codec codec_webp = {
     .find_note = find_note,
     .is_whole = is_whole,
     .count_frames = count_frames,
+    .read_delays = read_delays,
     .next_frame = next_frame,
     .free_state = free_state,
 };

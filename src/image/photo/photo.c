@@ -50,6 +50,14 @@ static bool decode_to_srgb(const char *name, const struct buffer *file, const st
     return image_decode(name, file->data, file->size, out, err) && profile_convert(icc, out, err);
 }
 
+bool photo_apply(const struct metadata *metadata, enum photo_heed heed, struct image *image, struct error *err)
+{
+    bool turns =
+        heed & PHOTO_ORIENTATION && metadata->orientation > 1 && metadata->orientation < COUNT_OF(orientations);
+    return (!(heed & PHOTO_PROFILE) || profile_convert(&metadata->profile, image, err)) &&
+           (!turns || turn_upright(image, orientations[metadata->orientation], err));
+}
+
 bool photo_decode(const char *name, const struct buffer *file, enum photo_heed heed, struct image *out,
                   struct error *err)
 {
@@ -58,8 +66,7 @@ bool photo_decode(const char *name, const struct buffer *file, enum photo_heed h
         metadata_read(file, &metadata);
     bool ok = heed & PHOTO_PROFILE ? decode_to_srgb(name, file, &metadata.profile, out, err)
                                    : image_decode(name, file->data, file->size, out, err);
-    if (ok && heed & PHOTO_ORIENTATION && metadata.orientation > 1 && metadata.orientation < COUNT_OF(orientations))
-        ok = turn_upright(out, orientations[metadata.orientation], err);
+    ok = ok && photo_apply(&metadata, heed & PHOTO_ORIENTATION, out, err);
     if (ok && heed)
         photo_tags_apply((struct stack[]){stack_of(file)}, heed, out);
     buffer_finish(&metadata.profile);

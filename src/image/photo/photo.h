@@ -18,6 +18,10 @@ enum photo_heed {
 bool photo_decode(const char *name, const struct buffer *file, enum photo_heed heed, struct image *out,
                   struct error *err);
 
+/* What photo_decode does for a file's metadata, to one of its frames. */
+struct metadata;
+bool photo_apply(const struct metadata *metadata, enum photo_heed heed, struct image *image, struct error *err);
+
 /* Those of `heed` that change a GPU texture's images. */
 enum photo_heed photo_tags_changing(const struct stack *stack, enum photo_heed heed);
 

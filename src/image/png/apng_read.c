@@ -26,6 +26,24 @@ size_t apng_count_frames(const struct buffer *file)
     return 0;
 }
 
+bool apng_read_delays(const struct buffer *file, double *seconds, size_t count)
+{
+    enum { DELAY_AT = 20 };
+    size_t found = 0, sequence = 0;
+    struct chunk chunk = {0};
+    while (!text_equal(chunk.type, "IEND") && chunk_next(file, &chunk)) {
+        if ((text_equal(chunk.type, "fcTL") || text_equal(chunk.type, "fdAT")) &&
+            (chunk.size < SEQUENCE_SIZE || png_get_uint_32((const uint8_t *)chunk.data) != sequence++))
+            return false;
+        if (!text_equal(chunk.type, "fcTL") || chunk.size != CONTROL_SIZE || found++ >= count)
+            continue;
+        const uint8_t *delay = (const uint8_t *)chunk.data + DELAY_AT;
+        double top = png_get_uint_16(delay), bottom = png_get_uint_16(delay + 2);
+        seconds[found - 1] = top ? top / (bottom ? bottom : 100) : CODEC_DEFAULT_DELAY;
+    }
+    return found == count && text_equal(chunk.type, "IEND");
+}
+
 /* Makes a still of the frame that `control` starts, so that the usual readers take it. */
 static void extract(const struct buffer *file, const struct chunk *header, struct chunk control, struct buffer *out)
 {

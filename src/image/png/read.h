@@ -15,5 +15,6 @@ bool still_png_decode(const struct buffer *file, struct image *out, struct error
 
 /* The frames of an APNG, as they are shown. These serve the members of a codec. */
 size_t apng_count_frames(const struct buffer *file);
+bool apng_read_delays(const struct buffer *file, double *seconds, size_t count);
 bool apng_next_frame(struct animation *animation, struct error *err);
 void apng_free_state(void *state);

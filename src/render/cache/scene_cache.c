@@ -288,9 +288,33 @@ static bool check_fit(const struct texture *texture, const struct stack *stack, 
     return !needs || error_at(err, texture->place, "`%s` is a %s, so it needs %s", sampler->name, sampler->type, needs);
 }
 
-static struct gpu_texture *upload(struct scene_cache *cache, const struct texture *texture,
-                                  const struct gpu_variable *sampler, struct gpu_texture_desc desc, struct error *err)
+bool scene_cache_check_sampler(struct scene_cache *cache, const struct texture *texture,
+                               const struct gpu_variable *sampler, struct error *err)
 {
+    const struct stack stack = assets_texture_stack(cache->assets, texture);
+    for (size_t i = 0; i < texture->bitmap_count; i++) {
+        const struct bitmap_facts *facts = assets_facts(cache->assets, &texture->bitmaps[i], texture->place, err);
+        if (!facts || !check_fit(texture, &stack, &facts->shape, sampler, err))
+            return false;
+    }
+    return true;
+}
+
+static struct gpu_texture_desc describe(const struct texture *texture, const struct gpu_variable *sampler, bool exact)
+{
+    return (struct gpu_texture_desc){
+        .shape = sampler->shape,
+        .texel = texture->srgb ? GPU_TEXEL_SRGB : sampler->texel,
+        .top_down = sampler->shape == GPU_CUBE ? !texture->faces_flipped : texture->top_down,
+        .premultiply = texture->premultiply,
+        .exact = exact,
+    };
+}
+
+struct gpu_texture *scene_cache_upload(struct scene_cache *cache, const struct texture *texture,
+                                       const struct gpu_variable *sampler, bool exact, struct error *err)
+{
+    struct gpu_texture_desc desc = describe(texture, sampler, exact);
     struct arena scratch = {0};
     bool gathered = texture_images_gather(cache->assets, texture, desc.exact, &desc, &scratch, err);
     struct gpu_texture *uploaded = gathered ? gpu_texture_create(cache->device->gpu, &desc, err) : NULL;
@@ -305,20 +329,15 @@ static struct gpu_texture *upload(struct scene_cache *cache, const struct textur
 struct gpu_texture *scene_cache_texture(struct scene_cache *cache, const struct texture *texture,
                                         const struct gpu_variable *sampler, bool exact, struct error *err)
 {
-    const struct gpu_texture_desc desc = {
-        .shape = sampler->shape,
-        .texel = texture->srgb ? GPU_TEXEL_SRGB : sampler->texel,
-        .top_down = sampler->shape == GPU_CUBE ? !texture->faces_flipped : texture->top_down,
-        .premultiply = texture->premultiply,
-        .exact = exact,
-    };
+    if (!scene_cache_check_sampler(cache, texture, sampler, err))
+        return NULL;
+    const struct gpu_texture_desc desc = describe(texture, sampler, exact);
     const int settings[] = {(int)desc.shape, (int)desc.texel, desc.top_down, desc.premultiply, exact};
     struct digest key = digest_of(settings, sizeof settings);
-    const struct stack stack = assets_texture_stack(cache->assets, texture);
     size_t bytes = 0;
     for (size_t i = 0; i < texture->bitmap_count; i++) {
         const struct bitmap_facts *facts = assets_facts(cache->assets, &texture->bitmaps[i], texture->place, err);
-        if (!facts || !check_fit(texture, &stack, &facts->shape, sampler, err))
+        if (!facts)
             return NULL;
         key = bitmap_add_substitute(digest_add(key, &facts->digest, sizeof facts->digest), &texture->bitmaps[i]);
         bytes += image_bytes(&facts->shape) * (size_t)stack_count_at(&facts->stack, 0);
@@ -327,7 +346,7 @@ struct gpu_texture *scene_cache_texture(struct scene_cache *cache, const struct 
     if (uploaded)
         return uploaded;
     enum { OVERHEAD = 16384 }; /* so that tiny ones are bounded too */
-    uploaded = upload(cache, texture, sampler, desc, err);
+    uploaded = scene_cache_upload(cache, texture, sampler, exact, err);
     return uploaded ? cache_put(&cache->textures, key, uploaded, bytes + OVERHEAD, destroy_texture) : NULL;
 }
 

@@ -71,6 +71,12 @@ const struct gpu_buffer *scene_cache_buffer(struct scene_cache *cache, const voi
 struct gpu_texture *scene_cache_texture(struct scene_cache *cache, const struct texture *texture,
                                         const struct gpu_variable *sampler, bool exact, struct error *err);
 
+/* The two parts of that: whether the sampler takes such a texture, and an upload that is the caller's own. */
+bool scene_cache_check_sampler(struct scene_cache *cache, const struct texture *texture,
+                               const struct gpu_variable *sampler, struct error *err);
+struct gpu_texture *scene_cache_upload(struct scene_cache *cache, const struct texture *texture,
+                                       const struct gpu_variable *sampler, bool exact, struct error *err);
+
 /* Whether the model has been deformed since scene_cache_deform last took it. */
 bool scene_cache_is_behind(const struct scene_cache *cache, const struct model *model);
 

@@ -76,6 +76,11 @@ const struct graph_draw *graph_find_cut(const struct graph *graph)
     return graph->unwatched;
 }
 
+static void finish_playback(void *playback)
+{
+    gpu_texture_destroy(((struct playback *)playback)->uploaded);
+}
+
 void graph_finish(struct graph *graph)
 {
     if (graph->prepared)
@@ -86,6 +91,7 @@ void graph_finish(struct graph *graph)
             step->back_end->finish_step(step);
         free(step->inputs);
         free(step->storage_uses);
+        free(step->playbacks);
         gpu_target_destroy(step->desc.output ? NULL : step->target); /* an output's is the device's */
         gpu_target_destroy(step->spare);
         gpu_texture_destroy(step->desc.bake_key.size ? NULL : step->baked); /* and so is one with a key */
@@ -94,6 +100,7 @@ void graph_finish(struct graph *graph)
         gpu_buffer_destroy(graph->storages[i].buffer);
         gpu_buffer_destroy(graph->storages[i].saved);
     }
+    map_finish(&graph->playbacks, finish_playback);
     warnings_finish(&graph->warnings);
     edges_destroy(graph->edges);
     posing_finish(&graph->posing);

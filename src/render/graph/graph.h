@@ -4,13 +4,22 @@
 #include "render/back_end.h"
 #include "render/edges/edges.h"
 
+/* A texture that plays, as one kind of sampler takes it. */
+struct playback {
+    const struct texture *texture;
+    const struct gpu_variable *sampler;
+    struct gpu_texture *uploaded; /* NULL until a step has needed it */
+    struct digest shown;          /* as in struct playhead */
+};
+
 struct texture_use {
     const struct texture *texture; /* NULL for none */
     struct gpu_texture *uploaded;
-    struct graph_step *step; /* in place of `uploaded` */
-    int output;              /* of that step, as gpu_target_texture takes it */
-    struct size size;        /* of the image, unless there is a step */
-    int layers;              /* likewise; 1 for a cube */
+    const struct playback *playback; /* in place of `uploaded` */
+    struct graph_step *step;         /* likewise */
+    int output;                      /* of that step, as gpu_target_texture takes it */
+    struct size size;                /* of the image, unless there is a step */
+    int layers;                      /* likewise; 1 for a cube */
 };
 
 /* Where a uniform's value comes from. One member is set, or none for a uniform of an unsupported type. */
@@ -20,6 +29,7 @@ struct uniform_source {
     /* One for each element: a sampler's or an image's textures, or those whose sizes are wanted. */
     const struct texture_use *uses;
     const struct graph_step *seen_by; /* a step whose camera matrix is wanted */
+    bool times;                       /* with `uses`: how far each has played is wanted, in place of its size */
 };
 
 /* Where an attribute's values come from. */
@@ -93,6 +103,8 @@ struct graph_step {
     size_t input_count;
     struct storage_use *storage_uses;
     size_t storage_use_count;
+    struct playback **playbacks; /* those that its draws sample */
+    size_t playback_count;
     bool is_input;     /* of some step */
     bool loads_itself; /* its shader may read its own target as an image, which is therefore not cleared */
     bool uses_view;    /* its shaders read the camera or the angle */
@@ -144,6 +156,7 @@ struct graph { /* NOLINT(clang-analyzer-optin.performance.Padding): a renderer h
     /* Found by linking. */
     struct storage *storages; /* one for each of the scene's buffers */
     size_t storage_count;
+    struct map playbacks;
     bool watches_loops;
     const struct graph_draw *unwatched; /* one whose loops may be cut short with no sign of it; or NULL */
     bool needs_blending;                /* its picture cannot be assumed to be opaque */

@@ -3,12 +3,14 @@
 #include <math.h>
 
 #include "render/graph/bake.h"
+#include "render/graph/playback.h"
 #include "render/graph/storage.h"
 #include "render/graph/targets.h"
 
 static bool run_step(struct graph *graph, struct graph_step *step, struct frame *frame, struct error *err)
 {
-    bool ok = step->desc.bake ? bake_run(graph, step, err) : step->back_end->run(graph, step, frame, err);
+    bool ok = playback_update(graph, step, err) &&
+              (step->desc.bake ? bake_run(graph, step, err) : step->back_end->run(graph, step, frame, err));
     step->ran_at = ++graph->clock;
     return ok;
 }

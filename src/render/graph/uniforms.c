@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "render/graph/playback.h"
+
 static struct size size_of(const struct texture_use *use)
 {
     const struct gpu_target_desc *target = use->step ? gpu_target_desc(use->step->target) : NULL;
@@ -16,7 +18,7 @@ static double depth_of(const struct texture_use *use)
 static struct gpu_texture *texture_of(const struct texture_use *use)
 {
     if (!use->step)
-        return use->uploaded;
+        return use->playback ? use->playback->uploaded : use->uploaded;
     return use->step->desc.bake ? use->step->baked : gpu_target_texture(use->step->target, use->output);
 }
 
@@ -41,6 +43,9 @@ static void compute_uniform(const struct graph *graph, const struct uniform_sour
             matrix = glms_mat4_mul(matrix, matrix_rigid_inverse(state->turn));
         for (int i = 0; i < uniform->count; i++)
             builtin_fit(matrix, uniform, i, out);
+    } else if (source->times) {
+        for (int i = 0; i < uniform->count; i++)
+            out[i] = playback_time(graph, source->uses[i].texture);
     } else {
         for (int i = 0; i < uniform->count; i++) {
             struct size size = size_of(&source->uses[i]);

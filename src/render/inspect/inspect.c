@@ -177,7 +177,7 @@ bool inspect_moves(const struct graph *graph)
     for (size_t i = 0; i < objects->count; i++)
         moves |= object_moves(objects->items[i].object, &objects->items[i].moment);
     for (const struct graph_step *step = graph->steps; step < graph->steps + graph->step_count; step++) {
-        moves |= step->replayed && !step->desc.dispatch.on;
+        moves |= (step->replayed && !step->desc.dispatch.on) || step->playback_count;
         for (size_t i = 0; i < step->draw_count; i++)
             moves |= reads_clock(&step->draws[i]);
     }

@@ -12,7 +12,7 @@ void inspect_reaches(const struct graph *graph, const struct view *view, struct 
 /* Adds the paths of the user's desktop shaders, or else of the others. */
 void inspect_shaders(const struct graph *graph, bool desktop, struct strings *paths);
 
-/* Whether an object moves, a shader reads the clock, or a pass reads an earlier frame. */
+/* Whether an object moves, a shader reads the clock or a texture that plays, or a pass reads an earlier frame. */
 bool inspect_moves(const struct graph *graph);
 
 /* How many pixels beyond its edges a window must reach for none of what shows in it to be clipped. */

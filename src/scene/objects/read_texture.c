@@ -135,6 +135,7 @@ static const struct field texture_fields[] = {
     [KEY_TOP_DOWN] = {"top_down", field_bool, MEMBER(texture, top_down)},
     [KEY_STRAIGHT] = {"straight", field_bool, MEMBER(texture, straight)},
     {"output", field_text, MEMBER(texture, output)},
+    {"fps", field_number, MEMBER(texture, fps), .min = 0.001, .max = 10000},
     {0},
 };
 
@@ -153,6 +154,8 @@ static bool read_texture_map(struct reader *reader, const struct node *node, str
     if (texture->output && (!texture->pass || texture->depth || texture->straight))
         return error_at(reader->err, node->place,
                         "`output` names one of a pass's, so it needs `pass`, and no `depth` or `straight`");
+    if (texture->fps && given & (FIELD_BIT(KEY_PIXELS) | FIELD_BIT(KEY_PASS)))
+        return error_at(reader->err, node->place, "`fps` is the rate of frames in files, so it needs `file`");
     texture->cube = given & FIELD_BIT(KEY_CUBE);
     texture->gives.filter = given & FIELD_BIT(KEY_FILTER);
     texture->gives.mipmaps = given & FIELD_BIT(KEY_MIPMAPS);

@@ -130,11 +130,11 @@ static struct sampling sampling_of(const json_t *sampler, bool drawn)
 
 static void apply_sampler(const json_t *sampler, const char *type, struct texture *texture)
 {
-    bool flipped = !json_object_get(sampler, "vflip") ? text_equal(type, "texture") : is_true(sampler, "vflip");
+    bool is_flat = text_equal(type, "texture") || text_equal(type, "video");
+    bool flipped = !json_object_get(sampler, "vflip") ? is_flat : is_true(sampler, "vflip");
     texture->sampling = sampling_of(sampler, false);
     texture->srgb = is_true(sampler, "srgb");
-    texture->top_down =
-        text_equal(type, "volume") || (!flipped && (text_equal(type, "texture") || text_equal(type, "video")));
+    texture->top_down = text_equal(type, "volume") || (!flipped && is_flat);
     texture->faces_flipped = texture->cube && flipped;
     if (texture->faces_flipped) {
         struct bitmap *faces = (struct bitmap *)texture->bitmaps, up = faces[2];
@@ -152,6 +152,7 @@ static bool read_input(struct toy *toy, const json_t *input, const struct media 
         const char *reason;
     } kinds[] = {
         {"texture", shadertoy_read_image},
+        {"video", shadertoy_read_image},
         {"cubemap", shadertoy_read_cube},
         {"volume", shadertoy_read_volume},
         {"keyboard", NULL, STAND_IN_KEYBOARD},
@@ -159,7 +160,7 @@ static bool read_input(struct toy *toy, const json_t *input, const struct media 
         {"music", NULL, STAND_IN_SILENCE, "is sound, and reads as silence"},
         {"musicstream", NULL, STAND_IN_SILENCE, "is sound, and reads as silence"},
         {"mic", NULL, STAND_IN_SILENCE, "is sound, and reads as silence"},
-        {"", NULL, STAND_IN_BLACK, "is video or another live input, and reads as black"},
+        {"", NULL, STAND_IN_BLACK, "is a camera or another live input, and reads as black"},
     };
     struct package *package = toy->package;
     const char *type = either(input, "type", "ctype");

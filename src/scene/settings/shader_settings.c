@@ -148,10 +148,14 @@ bool shader_settings_find_size(struct scene *scene, struct view *request, struct
     }
     struct bitmap source = wanted ? *texture->bitmaps : (struct bitmap){0};
     source.heed = source.pixels.data ? 0 : PHOTO_ALL;
-    const struct bitmap_facts *facts = wanted ? assets_facts(&scene->assets, &source, texture->place, err) : NULL;
-    if (facts) {
-        request->resolution = (struct size){facts->shape.width, facts->shape.height};
+    struct movie *movie = NULL;
+    if (wanted && !movies_find(&scene->assets.movies, &scene->assets.inputs, texture, &source, &movie, err))
+        return false;
+    const struct bitmap_facts *facts =
+        wanted && !movie ? assets_facts(&scene->assets, &source, texture->place, err) : NULL;
+    if (facts || movie) {
+        request->resolution = movie ? movie->size : (struct size){facts->shape.width, facts->shape.height};
         request->given |= VIEW_BIT(resolution);
     }
-    return facts || !wanted;
+    return facts || movie || !wanted;
 }

@@ -1,8 +1,10 @@
 #include "app/export/motion/timeline.h"
 
+#include "scene/settings/playing.h"
+
 enum { TURN_FRAMES = 36, TURN_SECONDS = 6 };
 
-static bool longest_clip(const struct scene *scene, const struct view *settings, struct arena *arena, double *duration,
+static bool longest_clip(struct scene *scene, const struct view *settings, struct arena *arena, double *duration,
                          struct error *err)
 {
     for (size_t list = 0; list <= scene->passes.count; list++) {
@@ -16,9 +18,12 @@ static bool longest_clip(const struct scene *scene, const struct view *settings,
         }
     }
     *duration = *duration > 0 ? *duration : scene->duration;
+    if (*duration <= 0 && !playing_duration(scene, settings, duration, err))
+        return false;
     if (*duration > 0)
         return true;
-    error_at(err, IN_FILE(scene->path), "the scene has no animation clip to take its length from");
+    error_at(err, IN_FILE(scene->path),
+             "the scene has no animation clip, and no texture that plays, to take its length from");
     return error_hint(err, "give --duration SEC");
 }
 
@@ -97,7 +102,7 @@ static struct motion take_shot(const struct motion *typed, const struct shot_mot
 }
 
 bool timeline_make(const struct motion *motion, const struct shot_motion *shot, const struct view *flags,
-                   const struct scene *scene, const struct view *settings, struct timeline *out, struct arena *arena,
+                   struct scene *scene, const struct view *settings, struct timeline *out, struct arena *arena,
                    struct error *err)
 {
     const struct motion settled = take_shot(motion, shot, VIEW_GIVES(flags, fps));

@@ -57,7 +57,7 @@ void motion_add_defaults(const struct motion *motion, const struct shot_motion *
 
 /* The shot's motion gives what the user's does not. `flags` are those of the settings that were typed. */
 bool timeline_make(const struct motion *motion, const struct shot_motion *shot, const struct view *flags,
-                   const struct scene *scene, const struct view *settings, struct timeline *out, struct arena *arena,
+                   struct scene *scene, const struct view *settings, struct timeline *out, struct arena *arena,
                    struct error *err);
 
 /* Changes the settings to those of one frame. */

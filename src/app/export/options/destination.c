@@ -199,12 +199,12 @@ struct target destination_target(const struct destination *destination, const st
                                : still && pattern_has_fields(text) && !*path_extension(text))
         text = text_format(arena, "%s%s", text, colour_extension(destination, arena));
     struct target target = {pattern_fill(arena, text, values)};
-    const struct pattern *pattern = &destination->pattern;
+    const struct numbered *pattern = &destination->pattern;
     if (pattern->after)
-        target.frames = (struct pattern){pattern_fill(arena, pattern->before, values),
-                                         pattern_fill(arena, pattern->after, values), pattern->digits};
+        target.frames = (struct numbered){pattern_fill(arena, pattern->before, values),
+                                          pattern_fill(arena, pattern->after, values), pattern->digits};
     else if (!still && !destination->sink)
-        target.frames = (struct pattern){path_join(arena, target.path, ""), colour_extension(destination, arena), 4};
+        target.frames = (struct numbered){path_join(arena, target.path, ""), colour_extension(destination, arena), 4};
     return target;
 }
 

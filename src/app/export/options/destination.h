@@ -10,7 +10,7 @@ struct destination {
     const struct export_options *options;
     const struct sink_kind *sink; /* NULL where each frame has files of its own */
     const char *text;
-    struct pattern pattern; /* of the text */
+    struct numbered pattern; /* of the text */
     bool is_folder, many;
     bool is_stream; /* a pipe, a device, or standard output */
     enum output_name naming;
@@ -24,7 +24,7 @@ bool destination_plan(struct destination *destination, const struct export_optio
 /* Where one item goes. */
 struct target {
     const char *path; /* a file, a pattern or a folder */
-    struct pattern frames;
+    struct numbered frames;
 };
 
 /* `shot` and `variant` may be NULL. No name leads out of the folder that -o starts with. */

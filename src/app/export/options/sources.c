@@ -10,6 +10,7 @@
 #include "base/files/path.h"
 #include "base/files/textfile.h"
 #include "image/decode.h"
+#include "image/movie/container.h"
 #include "scene/objects/object.h"
 
 enum { MOST_SOURCES = 10000000, LIST_MEBIBYTES = 1024 };
@@ -139,10 +140,10 @@ bool sources_multiply(struct sources *sources, const char *sampler, const char *
 {
     struct arena *arena = &sources->arena;
     struct strings files = {0};
-    bool ok = walk_folder(folder, IMAGE_EXTENSIONS " " IMAGE_UNREAD_EXTENSIONS, &files, err);
+    bool ok = walk_folder(folder, IMAGE_EXTENSIONS " " IMAGE_UNREAD_EXTENSIONS " " VIDEO_EXTENSIONS, &files, err);
     if (ok && !files.count) {
         error_at(err, IN_FILE(folder), "this folder holds no image");
-        ok = error_hint(err, "--each takes the files under it that end in " IMAGE_EXTENSIONS);
+        ok = error_hint(err, "--each takes the files under it that end in " IMAGE_EXTENSIONS " " VIDEO_EXTENSIONS);
     }
     ok = ok && (files.count * sources->count <= MOST_SOURCES ||
                 error_at(err, NOWHERE, "more pictures than the limit of %d", MOST_SOURCES));

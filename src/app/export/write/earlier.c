@@ -98,8 +98,8 @@ static void add_camera_files(struct earlier_files *files, const struct item *ite
 static void add_frame_files(struct earlier_files *files, const struct item *item, const char *name, size_t number)
 {
     struct arena arena = {0};
-    const struct pattern *pattern = &item->target.frames;
-    const char *colour = pattern_name(&arena, pattern, number), *stem = path_without_extension(&arena, colour);
+    const struct numbered *pattern = &item->target.frames;
+    const char *colour = numbered_name(&arena, pattern, number), *stem = path_without_extension(&arena, colour);
     const struct codec *kind = codec_for_path(name);
     bool numbers_folders = strchr(pattern->after, '/');
     for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++) {
@@ -141,7 +141,7 @@ static size_t first_from(const struct strings *names, const char *prefix)
 
 static void add_listed(struct earlier_files *files, const struct item *item, const struct strings *names)
 {
-    const struct pattern *pattern = &item->target.frames;
+    const struct numbered *pattern = &item->target.frames;
     const char *prefix = path_name(pattern->before);
     size_t skip = strlen(prefix), digits_after = strspn(pattern->after, DIGITS);
     for (size_t i = first_from(names, prefix); i < names->count && text_starts_with(names->items[i], prefix); i++) {
@@ -198,7 +198,7 @@ static void gather(struct earlier_files *files, const struct item *item, struct 
     void *own = NULL, **listing = item->destination->is_folder ? &own : map_slot(listings, folder, strlen(folder));
     if (!*listing)
         list_folder(folder, *listing = memory_zeroed(1, sizeof(struct strings)));
-    const char *first = pattern_name(&arena, &item->target.frames, 0);
+    const char *first = numbered_name(&arena, &item->target.frames, 0);
     if (text_equal(path_without_extension(&arena, first + strlen(folder)), "0000")) { /* as a camera file names it */
         add_camera_files(files, item, folder, &arena);
         for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++)

@@ -4,6 +4,7 @@
 
 #include "glsl/analyse/guess.h"
 #include "render/graph/link/sources.h"
+#include "render/graph/playback.h"
 #include "render/plan/glslviewer.h"
 #include "render/steps/steps.h"
 
@@ -198,6 +199,16 @@ static bool check_filter(struct linker *linker, const struct gpu_variable *sampl
                       use->step ? "; or give the pass `format: rgba16f`" : "");
 }
 
+static bool read_bitmaps(struct linker *linker, const struct gpu_variable *sampler, struct texture_use *use)
+{
+    if (use->texture->playing)
+        use->playback = playback_link(linker->graph, linker->step, use->texture, sampler, linker->err);
+    else
+        use->uploaded = scene_cache_texture(linker->graph->plan->cache, use->texture, sampler,
+                                            is_own_shader(linker->draw), linker->err);
+    return use->playback || use->uploaded;
+}
+
 static bool bind_sampler(struct linker *linker, const struct gpu_variable *sampler, struct uniform_source *source)
 {
     struct graph_draw *draw = linker->draw;
@@ -220,9 +231,7 @@ static bool bind_sampler(struct linker *linker, const struct gpu_variable *sampl
             warn_missing(linker, entry);
         if (!find_source(linker, entry, &uses[i]))
             return false;
-        if (uses[i].step ? !read_step(linker, sampler, &uses[i])
-                         : !(uses[i].uploaded = scene_cache_texture(linker->graph->plan->cache, entry->texture, sampler,
-                                                                    is_own_shader(draw), linker->err)))
+        if (uses[i].step ? !read_step(linker, sampler, &uses[i]) : !read_bitmaps(linker, sampler, &uses[i]))
             return false;
         if (!check_filter(linker, sampler, &uses[i]))
             return false;
@@ -250,6 +259,24 @@ static bool bind_sizes(struct linker *linker, const struct gpu_variable *uniform
             return false;
     }
     return true;
+}
+
+/* Shadertoy's iChannelTime. Leaves the source empty for any other uniform, and if no channel plays. */
+static void bind_times(struct linker *linker, const struct gpu_variable *uniform, const char *name,
+                       struct uniform_source *source)
+{
+    if (!text_equal(name, "iChannelTime") || uniform->rows != 1)
+        return;
+    struct arena *arena = &linker->graph->arena;
+    struct texture_use *uses = arena_zeroed(arena, (size_t)uniform->count, sizeof *uses);
+    for (int i = 0; i < uniform->count; i++) {
+        const struct entry *entry = entries_find(&linker->draw->textures, text_format(arena, "iChannel%d", i));
+        if (!entry || !entry->texture->playing)
+            continue;
+        uses[i].texture = entry->texture;
+        *source = (struct uniform_source){.uses = uses, .times = true};
+        linker->step->desc.reruns |= AFTER(CHANGE_TIME);
+    }
 }
 
 /* u_NAMEMatrix for a scene's pass, and glshot_NAMEMatrix for one of glshot's steps. */
@@ -310,6 +337,9 @@ static bool bind_number(struct linker *linker, const struct gpu_variable *unifor
     if (!bind_values(linker, uniform, source))
         return false;
     if (source->values)
+        return true;
+    bind_times(linker, uniform, name, source);
+    if (source->times)
         return true;
     source->builtin = find_builtin(linker, uniform, name);
     if (source->builtin)

@@ -1,0 +1,6 @@
+#include "image.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    return fuzz_image(&codec_gif, data, size);
+}
