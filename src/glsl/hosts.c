@@ -260,6 +260,7 @@ const struct dialect dialects[] = {
         .library = true,
     },
     {"glslViewer", "glslviewer", SAMPLING(LINEAR, false, REPEAT)}, /* scene/glslviewer/ recognises it */
-    {"GLSL", "glsl glslsandbox retroarch", {{HAS(FRAGMENT, WORD, "main")}}},
+    {"RetroArch", "retroarch", .version = "#version 120"},         /* its package does the rest */
+    {"GLSL", "glsl glslsandbox", {{HAS(FRAGMENT, WORD, "main")}}},
     {0},
 };

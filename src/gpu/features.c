@@ -18,6 +18,7 @@ static const struct {
     [GPU_FLOAT_FILTER] = {"filtering of 32-bit floats", 0, 130, "GL_OES_texture_float_linear",
                           "OES_texture_float_linear"},
     [GPU_SAMPLE_MASKS] = {"sample masks", 320, 430, "GL_OES_sample_variables", "OpenGL ES 3.2 or OpenGL 4.3"},
+    [GPU_BORDER_CLAMP] = {"textures with a border", 320, 110, "_texture_border_clamp", "OES_texture_border_clamp"},
 };
 
 void features_find(struct gpu *gpu)

@@ -35,6 +35,7 @@ enum gpu_feature {
     GPU_FLOAT_BLEND,  /* into 32 bits */
     GPU_FLOAT_FILTER, /* of 32 bits */
     GPU_SAMPLE_MASKS, /* a shader can read each sample of a texture, and choose those that it writes */
+    GPU_BORDER_CLAMP,
     GPU_FEATURE_COUNT
 };
 

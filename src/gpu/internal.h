@@ -6,7 +6,7 @@
 #include "gpu/gl.h"
 
 /* One for each combination of filters, mipmaps, wrap modes and depth comparison. */
-enum { SAMPLER_KINDS = 2 * 2 * 2 * 3 * 3 * 2 };
+enum { SAMPLER_KINDS = 2 * 2 * 2 * WRAP_COUNT * WRAP_COUNT * 2 };
 
 /* What llvmpipe gives for 2 to 4, and what resolve.frag reads. */
 enum { FETCHED_SAMPLES = 4 };

@@ -208,10 +208,10 @@ void gpu_texture_destroy(struct gpu_texture *texture)
 
 GLuint texture_sampler(struct gpu *gpu, const struct sampling *sampling, bool compare)
 {
-    static const GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    static const GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT, GL_CLAMP_TO_BORDER};
     static const GLint filters[2][2] = {{GL_LINEAR, GL_NEAREST}, {GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_NEAREST}};
-    size_t kind = (((sampling->minify * 2 + sampling->magnify) * 2 + sampling->mipmaps) * 2 + compare) * 9 +
-                  sampling->wrap[0] * 3 + sampling->wrap[1];
+    size_t kind = ((sampling->minify * 2 + sampling->magnify) * 2 + sampling->mipmaps) * 2 + compare;
+    kind = (kind * WRAP_COUNT + sampling->wrap[0]) * WRAP_COUNT + sampling->wrap[1];
     GLuint *sampler = &gpu->samplers[kind];
     if (*sampler)
         return *sampler;

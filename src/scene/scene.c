@@ -154,6 +154,11 @@ static bool unpack(struct scene *scene, struct error *err)
     scene->passes = package.passes;
     scene->defaults.uniforms = package.uniforms;
     scene->duration = package.duration;
+    scene->chain = package.chain;
+    if (package.chain) { /* its vertex shader makes no edges */
+        scene->defaults.samples = 1;
+        scene->defaults.given |= VIEW_BIT(samples);
+    }
     return ok;
 }
 
@@ -306,6 +311,8 @@ static bool load(struct scene *scene, const char *path, bool outline, struct err
         scene->up = find_up(scene);
         return ok;
     }
+    if (!shader_check_language(path, NOWHERE, err))
+        return false;
     error_at(err, IN_FILE(path), "glshot does not draw %s files", path_extension(path));
     if (scene->found_in)
         return error_hint(

@@ -62,6 +62,7 @@ struct scene {
     enum axis up; /* model files are turned to it, and it is the default of the picture's cameras */
     struct objects objects;
     struct passes passes;
+    enum chain_kind chain;
     struct scene_buffers buffers;
     struct lights lights;
     struct tolerance_settings tolerance;

@@ -276,6 +276,8 @@ bool setup_make(struct setup *setup, struct scene *scene, const struct view *set
         own.given |= VIEW_BIT(mesh);
     }
     setup->view = scene_view(scene, NULL, &own, &setup->arena);
+    if (scene->chain && !shader_settings_source_size(scene, &own, &setup->source_size, err))
+        return false;
     struct setup_objects *lists = arena_zeroed(&setup->arena, scene->passes.count, sizeof *lists);
     setup->passes = scene->passes;
     setup->pass_objects = lists;

@@ -22,6 +22,7 @@ struct setup {
     struct setup_objects objects;
     struct passes passes;                     /* the scene's, or those that glslViewer makes of its shader */
     const struct setup_objects *pass_objects; /* for each of those */
+    struct size source_size;                  /* of the picture that a chain filters */
     struct pass_output shown;                 /* optional: it stands for the picture */
     struct setup_light lights[SETUP_MAX_LIGHTS];
     size_t light_count;

@@ -5,6 +5,7 @@
 #include "app/suite/record.h"
 #include "image/decode.h"
 #include "image/png/apng_write.h"
+#include "scene/settings/shader_settings.h"
 
 bool test_shot_open(struct test_shot *open, struct render_worker *worker, const struct project *project,
                     const struct test *test, struct error *err)
@@ -19,8 +20,11 @@ bool test_shot_open(struct test_shot *open, struct render_worker *worker, const 
         for (size_t i = rule->named.first; i < rule->named.end && rule_matches(rule, test); i++)
             if (!reach_allows(&worker->scene.assets.inputs.reach, project->named.items[i]))
                 reach_add(&worker->scene.assets.inputs.reach, project->named.items[i]);
+    open->request.settings = open->shot->view; /* a rule may give the texture that the size follows */
     open->rules = project_view(project, test, &worker->scene, open->shot, &worker->arena);
     view_overlay(&open->request.settings, &open->rules, &worker->arena);
+    if (!shader_settings_find_size(&worker->scene, &open->request.settings, err))
+        return false;
     struct place place = NOWHERE;
     open->motion = project_motion(project, test, &place);
     shot_motion_overlay(&open->motion, &open->shot->motion);

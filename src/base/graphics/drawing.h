@@ -47,7 +47,8 @@ enum filter { FILTER_LINEAR, FILTER_NEAREST };
 /* Of a material's maps, in mipmap levels. GL's own choice blurs them over more than a pixel. */
 #define MAP_LOD_BIAS (-0.5F)
 
-enum wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR };
+/* The border is clear black. Only a package's shaders have one, so nothing on the CPU samples it. */
+enum wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR, WRAP_BORDER, WRAP_COUNT };
 
 struct sampling {
     enum filter minify, magnify;

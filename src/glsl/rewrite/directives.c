@@ -1,5 +1,7 @@
 #include "glsl/rewrite/directives.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "glsl/parse/token.h"
 
@@ -17,6 +19,10 @@ void directives_drop_hosted(struct source *source, struct arena *arena)
 {
     for (size_t i = 0; i < source->count; i++) {
         struct source_line *line = &source->lines[i];
+        const char *pragma = token_directive(line->text, "pragma");
+        const char *label = pragma && token_is(token_first(pragma), "parameter") ? strchr(pragma, '"') : NULL;
+        if (label) /* RetroArch's. GLSL has no quotes. */
+            line->text = arena_strndup(arena, line->text, (size_t)(label - line->text));
         if (!directives_is_hosted(line->text))
             continue;
         const char *uniform = token_directive(line->text, "iUniform");

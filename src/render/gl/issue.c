@@ -132,6 +132,7 @@ void issue_instances(struct graph *graph, const struct graph_step *step, struct 
                      const struct posed_instance *instances, size_t count)
 {
     const struct viewpoint viewpoint = state.viewpoint;
+    const double frame = state.frame;
     for (size_t i = 0, alike = 0; i < count; i += alike) {
         const struct graph_draw *draw = graph_draw_of(step, &instances[i]);
         state.viewpoint = viewpoint;
@@ -143,6 +144,8 @@ void issue_instances(struct graph *graph, const struct graph_step *step, struct 
         }
         posing_select(&state, &instances[i]);
         adapt_matrices(draw->planned, &state);
+        double period = draw_object(draw)->frame_period;
+        state.frame = period ? frame - period * floor(frame / period) : frame;
         uniforms_set(graph, step, draw, &state);
         alike = count_alike(draw, state, instances + i, count - i);
         issue(graph, draw, &state, instances + i, alike);

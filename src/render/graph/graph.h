@@ -108,7 +108,7 @@ struct graph_step {
     bool is_input;     /* of some step */
     bool loads_itself; /* its shader may read its own target as an image, which is therefore not cleared */
     bool uses_view;    /* its shaders read the camera or the angle */
-    bool replayed;     /* it is drawn for each frame from 0, since a later frame depends on it */
+    bool replayed;     /* it is drawn for each frame, since a later frame depends on it */
     bool cannot_blend; /* it holds floats that the driver cannot blend, so what is blended must be opaque */
 
     /* Kept from one run to the next. */
@@ -157,6 +157,7 @@ struct graph { /* NOLINT(clang-analyzer-optin.performance.Padding): a renderer h
     struct storage *storages; /* one for each of the scene's buffers */
     size_t storage_count;
     struct map playbacks;
+    double memory; /* how many frames before one can bear on it; infinite if a step depends on its own last frame */
     bool watches_loops;
     const struct graph_draw *unwatched; /* one whose loops may be cut short with no sign of it; or NULL */
     bool needs_blending;                /* its picture cannot be assumed to be opaque */

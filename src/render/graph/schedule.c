@@ -99,7 +99,7 @@ static bool prime(struct graph *graph, struct view view, struct window window, s
 bool schedule_check_time(const struct graph *graph, const struct view *view, struct error *err)
 {
     for (size_t i = 0; view_frame(view) > SCHEDULE_MAX_REPLAYED && i < graph->step_count; i++) {
-        if (graph->steps[i].replayed) {
+        if (graph->steps[i].replayed && isinf(graph->memory)) {
             error_at(err, NOWHERE, "frame %.0f is past the limit of %d for a scene with feedback", view_frame(view),
                      SCHEDULE_MAX_REPLAYED);
             return error_hint(err, "lower --time, --duration or --fps: every frame before it would have to be drawn");
@@ -117,7 +117,8 @@ static bool is_replay_cut(const struct graph *graph)
     return false;
 }
 
-/* Brings the replayed steps to the view's frame: on from where they are if that gives the same, or else from 0. */
+/* Brings the replayed steps to the view's frame: on from where they are if that gives the same, or else from the
+ * first frame that can bear on it. */
 static bool replay(struct graph *graph, const struct view *view, struct window window, struct error *err)
 {
     bool needed = false, uses_view = false, primes = false;
@@ -136,6 +137,7 @@ static bool replay(struct graph *graph, const struct view *view, struct window w
     if (primes && graph->replay.frames_done == 0 && !prime(graph, *view, window, err))
         return false;
     graph->replay.view = *view;
+    graph->replay.frames_done = fmax(graph->replay.frames_done, last - graph->memory);
     while (graph->replay.frames_done <= last && !is_replay_cut(graph)) {
         graph->replay.view.time = graph->replay.frames_done++ / view->fps;
         if (!run_steps(graph, &graph->replay.view, window, NULL, err))

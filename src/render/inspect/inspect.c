@@ -14,9 +14,24 @@ static const struct graph_step *step_of(const struct graph *graph, struct pass_o
     return graph_find_step(graph, output.pass->name, false);
 }
 
+static void turn_over(struct words *words)
+{
+    size_t row = 4 * (size_t)words->width;
+    for (size_t top = 0, bottom = words->count - row; top < bottom; top += row, bottom -= row) {
+        for (size_t i = 0; i < row; i++) {
+            union scalar kept = words->items[top + i];
+            words->items[top + i] = words->items[bottom + i];
+            words->items[bottom + i] = kept;
+        }
+    }
+}
+
 bool inspect_pass(const struct graph *graph, struct pass_output output, struct words *out, struct error *err)
 {
-    return gpu_target_read_words(step_of(graph, output)->target, output.index, out, err);
+    bool ok = gpu_target_read_words(step_of(graph, output)->target, output.index, out, err);
+    if (ok && output.pass->top_down)
+        turn_over(out);
+    return ok;
 }
 
 bool inspect_buffer(const struct graph *graph, const struct scene_buffer *buffer, struct words *out, struct error *err)

@@ -94,6 +94,21 @@ static mat4s resolution(const struct builtin_state *state)
     return builtin_vector(state->size.width, state->size.height, 1, 0);
 }
 
+static mat4s picture_size(const struct builtin_state *state)
+{
+    return builtin_vector(state->picture.width, state->picture.height, 1, 0);
+}
+
+static mat4s source_aspect(const struct builtin_state *state)
+{
+    return builtin_vector((double)state->setup->source_size.width / state->setup->source_size.height, 0, 0, 0);
+}
+
+static mat4s delta_microseconds(const struct builtin_state *state)
+{
+    return builtin_vector(round(1e6 / state->fps), 0, 0, 0);
+}
+
 static mat4s zero(const struct builtin_state *state)
 {
     (void)state;
@@ -190,6 +205,9 @@ const struct builtin builtins[] = {
     {"glshot_resolution", resolution},
     {"glshot_height", height},
     {"glshot_pixelSize", pixel_size},
+    {"glshot_pictureSize", picture_size},
+    {"glshot_sourceAspect", source_aspect},
+    {"glshot_deltaMicroseconds", delta_microseconds},
     {"glshot_aspect", aspect},
     {"glshot_surfaceSize", aspect},
     {"glshot_progress", progress},

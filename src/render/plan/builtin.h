@@ -10,6 +10,7 @@ struct builtin_state {
     double time, frame, fps;
     struct size size;     /* of the picture, or of a target that has its own */
     struct window window; /* of that size */
+    struct size picture;
     const struct setup *setup;
     const struct extent *extent;
     const struct lighting *lighting;

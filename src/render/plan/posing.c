@@ -60,6 +60,7 @@ struct builtin_state posing_state(const struct posing *posing, const struct step
         .fps = view->fps,
         .size = windowed ? view->resolution : size,
         .window = windowed ? step_window(&step->desc.target, posing->window) : window_whole(size),
+        .picture = view->resolution,
         .setup = posing->plan->setup,
         .extent = &posing->framing.extent,
         .lighting = &posing->lighting,

@@ -52,7 +52,7 @@ void host_adapt_draw(const struct step *step, struct draw *draw)
         draw->blend = BLEND_CUSTOM;
         draw->state.blending = (struct blending){{ONE, ONE}, {ONE_MINUS_SRC_ALPHA, ONE_MINUS_SRC_ALPHA}};
     }
-    if (draw->in_clip_space && !object->vertex_buffers.count)
+    if (draw->in_clip_space && !object->vertex_buffers.count && !object->bind.count)
         choose_quad(step, draw);
 
     bool y_down = dialect->y_down && object->shader.stages[STAGE_VERTEX];

@@ -19,6 +19,8 @@ static struct viewpoint place_camera(const void *data, const struct builtin_stat
 static struct size measure(const struct plan *plan, const void *data, struct size picture)
 {
     const struct pass *pass = data;
+    if (pass->scales->type)
+        return pass_size_in_chain(&plan->setup->passes, pass, plan->setup->source_size, picture);
     return pass_size(pass, picture, &plan->setup->pass_objects[pass - plan->setup->passes.items].items->view.uniforms);
 }
 
@@ -93,7 +95,7 @@ bool passes_add_steps(struct plan *plan, struct error *err)
             .target = {.sizing = pass_gives(pass, PASS_RESOLUTION) ? SIZE_FIXED : SIZE_OF_PICTURE,
                        .size = pass->resolution,
                        .scale = pass->scale,
-                       .measure = pass->formulas[0] || pass->formulas[1] ? measure : NULL,
+                       .measure = pass->formulas[0] || pass->formulas[1] || pass->scales->type ? measure : NULL,
                        .format = pass->format,
                        .samples = pass->samples,
                        .cube = pass_gives(pass, PASS_CUBE)},

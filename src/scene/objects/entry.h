@@ -13,6 +13,8 @@ struct entry {
     struct numbers numbers;
     const struct texture *texture;
     bool is_parameter; /* it stands in for an input that a package leaves to its user */
+    bool shows_source; /* it is a pass's copy of the picture that a chain filters, and is sampled as that is */
+    bool is_table;     /* it is a package's input whose values are taken as they are stored */
     bool is_optional;  /* it is a pattern that many models share, so one of them may lack a match */
 };
 

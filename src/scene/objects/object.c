@@ -2,9 +2,20 @@
 
 #include <string.h>
 
+#include "base/files/path.h"
 #include "model/primitive.h"
 #include "scene/objects/read_mesh.h"
 #include "scene/objects/read_state.h"
+
+bool shader_check_language(const char *path, struct place named_at, struct error *err)
+{
+    if (!path_has_extension(path, ".slang .slangp .cg .cgp"))
+        return true;
+    error_at(err, IN_FILE(path), "glshot does not read %s",
+             path_has_extension(path, ".cg .cgp") ? "Cg shaders or their presets" : "slang shaders or their presets");
+    error_fill_hint(err, "of RetroArch's, it reads .glsl and .glslp; libretro's glsl-shaders has most in that form");
+    return error_relocate(err, named_at);
+}
 
 static bool read_shader(struct reader *reader, const struct field *field, const struct node *node, void *out)
 {

@@ -7,7 +7,8 @@
 #include "scene/passes/buffers.h"
 #include "scene/settings/view.h"
 
-#define SHADER_EXTENSIONS ".frag .fs .fp .glsl"
+#define PRESET_EXTENSION ".glslp"
+#define SHADER_EXTENSIONS ".frag .fs .fp .glsl " PRESET_EXTENSION
 
 enum { MAX_ROTATIONS = 4, MAX_INSTANCES = 10000000 };
 
@@ -57,7 +58,8 @@ struct object {
     struct entries attributes; /* numbers */
     /* A package's textures, which those of the view replace. One with a text only stands in, for that reason. */
     struct entries inputs;
-    const char *part; /* optional: its name in a package, which may go before an input's, as in `image.iChannel0` */
+    const char *part;    /* optional: its name in a package, which may go before an input's, as in `image.iChannel0` */
+    double frame_period; /* optional: its shader's frame number starts again after so many */
     struct attributes instances;
     enum cull cull;
     enum depth depth;
@@ -104,6 +106,9 @@ static inline bool object_counts_vertices(const struct object *object)
 {
     return object->patch || object->vertex_buffers.count;
 }
+
+/* Refuses a file that is by its name one of RetroArch's in another language than GLSL. */
+bool shader_check_language(const char *path, struct place named_at, struct error *err);
 
 bool object_read(struct reader *reader, const struct node *node, struct object *object);
 

@@ -30,13 +30,25 @@ struct pass *package_add_pass(struct package *package, const char *name, const s
     return pass;
 }
 
+struct object package_own_object(struct package *package, const char *shader)
+{
+    struct object object = package->base;
+    const char *path = text_format(package->arena, GLSL_OWN_SHADERS "hosts/%s", shader);
+    object.shader = (struct shader){object.place, .stages[STAGE_FRAGMENT] = path};
+    object.bind = (struct entries){0};
+    return object;
+}
+
+struct object package_copy_object(struct package *package, const char *pass, struct sampling sampling)
+{
+    struct object object = package_own_object(package, "show.frag");
+    package_add_entry(package, &object.inputs, package_pass_input(package, "glshot_shown", pass, sampling));
+    return object;
+}
+
 void package_show_pass(struct package *package, const char *name)
 {
-    struct object *picture = &package->picture;
-    *picture = package->base;
-    picture->shader = (struct shader){picture->place, .stages[STAGE_FRAGMENT] = GLSL_OWN_SHADERS "hosts/show.frag"};
-    picture->bind = (struct entries){0};
-    package_add_entry(package, &picture->inputs, package_pass_input(package, "glshot_shown", name, package_sampling));
+    package->picture = package_copy_object(package, name, package_sampling);
 }
 
 void package_add_entry(struct package *package, struct entries *entries, struct entry entry)

@@ -23,6 +23,7 @@ struct package {
     struct entry *defaults;
     size_t default_count;
     double duration;
+    enum chain_kind chain;
 };
 
 struct package_kind {
@@ -31,7 +32,7 @@ struct package_kind {
 };
 
 extern const struct package_kind package_shadertoy, package_isf, package_vscode, package_transition,
-    package_glslsandbox;
+    package_glslsandbox, package_retroarch;
 
 /* Linear, clamped, and without mipmaps. */
 extern const struct sampling package_sampling;
@@ -42,6 +43,12 @@ bool package_read_lines(struct package *package, const char *path, struct source
 /* Adds a pass that a copy of the object covers. NULL past the limit. */
 struct pass *package_add_pass(struct package *package, const char *name, const struct object *object,
                               enum pixel_format format);
+
+/* An object like the scene's, with one of the fragment shaders in shaders/glshot/hosts/. */
+struct object package_own_object(struct package *package, const char *shader);
+
+/* One that copies a pass. */
+struct object package_copy_object(struct package *package, const char *pass, struct sampling sampling);
 
 /* Makes the picture a copy of a pass. */
 void package_show_pass(struct package *package, const char *name);

@@ -278,3 +278,18 @@ struct size pass_size(const struct pass *pass, struct size picture, const struct
             sides[i] = (int)fmin(fmax(pass_work_out(pass->formulas[i], picture, uniforms), 1), IMAGE_MAX_SIDE);
     return (struct size){sides[0], sides[1]};
 }
+
+/* Each product is of 32-bit floats, and is rounded down, as in RetroArch. */
+struct size pass_size_in_chain(const struct passes *passes, const struct pass *pass, struct size source,
+                               struct size picture)
+{
+    struct size input =
+        pass->input < 0 ? source : pass_size_in_chain(passes, &passes->items[pass->input], source, picture);
+    int sides[2];
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        enum scale_type type = pass->scales[i].type;
+        struct size unit = type == SCALE_OF_INPUT ? input : type == SCALE_OF_PICTURE ? picture : (struct size){1, 1};
+        sides[i] = (int)fminf(fmaxf(pass->scales[i].factor * (float)(i ? unit.height : unit.width), 1), IMAGE_MAX_SIDE);
+    }
+    return (struct size){sides[0], sides[1]};
+}

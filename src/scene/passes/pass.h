@@ -23,6 +23,20 @@ struct pass_outputs {
     unsigned given; /* a bit for each format that the scene gives */
 };
 
+/* The sampler that takes the picture which a chain of passes filters. Such a chain's first pass has it. */
+#define SOURCE_SAMPLER "Texture"
+
+/* Whether a scene's passes are such a chain; and if so, whether the picture is only a copy of the last. */
+enum chain_kind { CHAIN_NONE, CHAIN_ENDS_IN_PICTURE, CHAIN_ENDS_IN_PASS };
+
+enum scale_type { SCALE_NONE, SCALE_OF_INPUT, SCALE_OF_PICTURE, SCALE_ABSOLUTE };
+
+/* One side of a pass in a chain. */
+struct pass_scale {
+    enum scale_type type;
+    float factor; /* in pixels, if it is absolute */
+};
+
 struct pass {
     const char *name;
     struct place place;
@@ -31,7 +45,10 @@ struct pass {
     bool covers;            /* it has no objects of its own, only a shader over the whole texture */
     struct size resolution; /* if not given, the picture's times `scale` */
     double scale;
-    const char *formulas[2]; /* optional: the width and the height, in terms of the picture's */
+    const char *formulas[2];     /* optional: the width and the height, in terms of the picture's */
+    struct pass_scale scales[2]; /* optional: the same, in a chain */
+    int input;                   /* for those: the index of an earlier pass, or -1 for the source picture */
+    bool top_down;               /* its texture has the top of the picture at y = 0 */
     enum pixel_format format;
     int samples;
     struct camera camera; /* if not given, the scene's */
@@ -80,6 +97,10 @@ double pass_work_out(const char *formula, struct size picture, const struct entr
 
 /* What the pass's formulas make of the picture's size. */
 struct size pass_size(const struct pass *pass, struct size picture, const struct entries *uniforms);
+
+/* What its scales make of those sizes. */
+struct size pass_size_in_chain(const struct passes *passes, const struct pass *pass, struct size source,
+                               struct size picture);
 
 /* A pass may name the scene's objects. */
 bool passes_read(struct reader *reader, const struct node *map, struct objects scene_objects, struct passes *out);

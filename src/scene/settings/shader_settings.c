@@ -1,7 +1,9 @@
 #include "scene/settings/shader_settings.h"
 
 #include <string.h>
+#include <sys/param.h>
 
+#include "base/files/path.h"
 #include "model/primitive.h"
 #include "scene/objects/read_mesh.h"
 #include "scene/settings/host_settings.h"
@@ -22,10 +24,29 @@ static const struct model *load_mesh(struct scene *scene, const char *name, stru
     return mesh->model;
 }
 
+/* A preset that is still an object's shader was not where a package can be. */
+static bool check_shader(const struct scene *scene, const struct shader *shader, const struct view *view,
+                         struct error *err)
+{
+    const char *path = shader->stages[shader_main_stage(shader)];
+    if (scene->chain && view->mesh) {
+        error_at(err, IN_FILE(scene->path), "a RetroArch shader filters a picture, and cannot go on a mesh");
+        return error_hint(
+            err, "leave out `mesh`, or draw the mesh first and give that picture as --texture " SOURCE_SAMPLER "=FILE");
+    }
+    if (!path_has_extension(path, PRESET_EXTENSION))
+        return shader_check_language(path, shader->place, err);
+    error_at(err, shader->place, "a preset cannot be the shader of a mesh, of a pass, or of one object among others");
+    return error_hint(err,
+                      "give it a scene of its own: `objects: [{mesh: fullscreen, shader: FILE}]`, with no `passes`");
+}
+
 const struct object *shader_settings_apply(struct scene *scene, const struct object *object, bool in_picture,
                                            const struct view *view, struct arena *arena, struct error *err)
 {
     const char *fragment = object->shader.stages[shader_main_stage(&object->shader)];
+    if (fragment && !check_shader(scene, &object->shader, view, err))
+        return NULL;
     if (!fragment || text_starts_with(fragment, GLSL_OWN_SHADERS) ||
         !(view->mesh || view->bind.count || view->glsl || view->prelude || view->host))
         return object;
@@ -57,7 +78,7 @@ static const char *after_part(const struct object *object, const char *name)
 static bool is_meant_for_others(const struct scene *scene, const struct object *object, const char *name)
 {
     const struct entry *own = entries_find(&object->inputs, name);
-    for (size_t i = 0; object->part && i <= scene->passes.count; i++) {
+    for (size_t i = 0; (object->part || scene->chain) && i <= scene->passes.count; i++) {
         const struct entry *other = entries_find(&package_object(scene, i)->inputs, name);
         if (after_part(package_object(scene, i), name) || (own && own->texture->pass && other && !other->texture->pass))
             return true;
@@ -96,13 +117,15 @@ void shader_settings_choose_textures(const struct scene *scene, const struct obj
 {
     if (!object->inputs.count && !object->part && !view->sampler.count && !view->textures.count)
         return;
+    const struct entry *source = entries_find(&view->textures, SOURCE_SAMPLER);
+    const struct entry *source_words = entries_find(&view->sampler, SOURCE_SAMPLER);
     view->sampler = for_part(scene, object, view->sampler, arena);
     struct entries merged = entries_merge(arena, for_part(scene, object, view->textures, arena), object->inputs);
     struct entry *items = arena_copy(arena, merged.items, merged.count, sizeof *items);
     for (struct entry *entry = items; entry < items + merged.count; entry++) {
         const struct entry *input = entries_find(&object->inputs, entry->name);
         const struct entry *words = entries_find(&view->sampler, entry->name);
-        struct texture *texture = texture_heeding(arena, entry->texture, PHOTO_ALL);
+        struct texture *texture = texture_heeding(arena, entry->texture, input && input->is_table ? 0 : PHOTO_ALL);
         if (input && has_default_sampling(texture)) {
             texture->sampling = input->texture->sampling;
             texture->top_down = input->texture->top_down;
@@ -110,6 +133,10 @@ void shader_settings_choose_textures(const struct scene *scene, const struct obj
         }
         if (dialect && !input)
             host_settings_adapt_texture(dialect, texture);
+        if (entry->shows_source && source && !has_default_sampling(source->texture))
+            texture->sampling = source->texture->sampling;
+        if (entry->shows_source && source_words)
+            texture_apply_words(texture, source_words->text, arena);
         if (words)
             texture_apply_words(texture, words->text, arena);
         entry->texture = texture;
@@ -129,33 +156,84 @@ static const struct texture *first_image(struct entries textures)
     return found;
 }
 
-bool shader_settings_find_size(struct scene *scene, struct view *request, struct error *err)
+static bool measure(struct scene *scene, const struct texture *texture, struct size *out, struct error *err)
+{
+    struct bitmap source = *texture->bitmaps;
+    source.heed = source.pixels.data ? 0 : PHOTO_ALL;
+    struct movie *movie = NULL;
+    if (!movies_find(&scene->assets.movies, &scene->assets.inputs, texture, &source, &movie, err))
+        return false;
+    if (movie) {
+        *out = movie->size;
+        return true;
+    }
+    const struct bitmap_facts *facts = assets_facts(&scene->assets, &source, texture->place, err);
+    *out = facts ? (struct size){facts->shape.width, facts->shape.height} : *out;
+    return facts != NULL;
+}
+
+enum { MOST_ENLARGEMENT = 4 };
+
+/* With none, the size is that which gives the usual picture. */
+bool shader_settings_source_size(struct scene *scene, const struct view *request, struct size *out, struct error *err)
 {
     struct arena arena = {0};
-    bool wanted = scene_view(scene, NULL, request, &arena).resolution.width == 0;
-    const struct texture *texture = wanted ? first_image(request->textures) : NULL;
-    for (size_t list = 0; wanted && list <= scene->passes.count; list++) {
+    struct view view = scene_view(scene, scene->passes.items->objects.items, request, &arena);
+    const struct entry *source = entries_find(&view.textures, SOURCE_SAMPLER);
+    *out = (struct size){view_defaults.resolution.width / MOST_ENLARGEMENT,
+                         view_defaults.resolution.height / MOST_ENLARGEMENT};
+    bool ok = !source ||
+              (source->texture->pass ? error_at(err, source->place, "`" SOURCE_SAMPLER "` takes an image, not a pass")
+                                     : measure(scene, source->texture, out, err));
+    arena_finish(&arena);
+    return ok;
+}
+
+/* A scaler's own multiple of the source; or else the largest, up to a limit, that a full HD screen holds. */
+static struct size enlarge(const struct scene *scene, struct size source)
+{
+    int factor = MAX(MIN(MIN(1920 / source.width, 1080 / source.height), MOST_ENLARGEMENT), 1);
+    const struct passes *passes = &scene->passes;
+    const struct pass *last = &passes->items[passes->count - 1];
+    struct size usual = {source.width * factor, source.height * factor};
+    struct size own = pass_size_in_chain(passes, last, source, usual);
+    int multiple = own.width / source.width;
+    bool is_scaler = scene->chain == CHAIN_ENDS_IN_PASS && multiple > 1 &&
+                     size_equal(own, (struct size){source.width * multiple, source.height * multiple}) &&
+                     size_equal(own, pass_size_in_chain(passes, last, source, (struct size){1, 1}));
+    return is_scaler ? own : usual;
+}
+
+static const struct texture *first_texture(const struct scene *scene, const struct view *request, struct arena *arena)
+{
+    const struct texture *texture = first_image(request->textures);
+    for (size_t list = 0; list <= scene->passes.count; list++) {
         struct objects objects = list ? scene->passes.items[list - 1].objects : scene->objects;
         for (size_t i = 0; !texture && i < objects.count; i++) {
-            texture = first_image(scene_view(scene, &objects.items[i], request, &arena).textures);
+            texture = first_image(scene_view(scene, &objects.items[i], request, arena).textures);
             texture = texture ? texture : first_image(objects.items[i].inputs);
         }
     }
+    return texture;
+}
+
+bool shader_settings_find_size(struct scene *scene, struct view *request, struct error *err)
+{
+    struct arena arena = {0};
+    struct view view = scene_view(scene, NULL, request, &arena);
+    bool enlarged = scene->chain && !VIEW_GIVES(&view, resolution), wanted = enlarged || view.resolution.width == 0;
+    const struct texture *texture = wanted && !scene->chain ? first_texture(scene, request, &arena) : NULL;
     arena_finish(&arena);
-    if (wanted && !texture) {
+    if (!wanted)
+        return true;
+    if (!scene->chain && !texture) {
         error_at(err, IN_FILE(scene->path), "the resolution is `source`, and no texture is given");
         return error_hint(err, "add --texture NAME=FILE, or give a size");
     }
-    struct bitmap source = wanted ? *texture->bitmaps : (struct bitmap){0};
-    source.heed = source.pixels.data ? 0 : PHOTO_ALL;
-    struct movie *movie = NULL;
-    if (wanted && !movies_find(&scene->assets.movies, &scene->assets.inputs, texture, &source, &movie, err))
+    struct size size = {0};
+    if (texture ? !measure(scene, texture, &size, err) : !shader_settings_source_size(scene, request, &size, err))
         return false;
-    const struct bitmap_facts *facts =
-        wanted && !movie ? assets_facts(&scene->assets, &source, texture->place, err) : NULL;
-    if (facts || movie) {
-        request->resolution = movie ? movie->size : (struct size){facts->shape.width, facts->shape.height};
-        request->given |= VIEW_BIT(resolution);
-    }
-    return facts || movie || !wanted;
+    request->resolution = enlarged ? enlarge(scene, size) : size;
+    request->given |= VIEW_BIT(resolution);
+    return true;
 }

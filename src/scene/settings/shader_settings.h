@@ -14,5 +14,8 @@ const struct object *shader_settings_apply(struct scene *scene, const struct obj
 void shader_settings_choose_textures(const struct scene *scene, const struct object *object,
                                      const struct dialect *dialect, struct view *view, struct arena *arena);
 
-/* If the resolution is `source`, gives the request that of the first texture. */
+/* Of the picture that the scene's chain filters. */
+bool shader_settings_source_size(struct scene *scene, const struct view *request, struct size *out, struct error *err);
+
+/* If the resolution is `source`, gives the request that of the first texture. A chain that has none gets its own. */
 bool shader_settings_find_size(struct scene *scene, struct view *request, struct error *err);

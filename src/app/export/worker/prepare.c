@@ -49,7 +49,7 @@ static const struct shot *shot_of(const struct item *item, const struct scene *s
 
 static bool has_resolution(const struct item *item, const struct scene *scene)
 {
-    return VIEW_GIVES(&scene->view, resolution) || VIEW_GIVES(&shot_of(item, scene)->view, resolution);
+    return scene->chain || VIEW_GIVES(&scene->view, resolution) || VIEW_GIVES(&shot_of(item, scene)->view, resolution);
 }
 
 bool prepare_request(const struct item *item, struct render_worker *worker, struct request *request, struct error *err)

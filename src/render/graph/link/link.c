@@ -1,6 +1,7 @@
 #include "render/graph/link/link.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #include "render/graph/link/sources.h"
 
@@ -104,6 +105,8 @@ static bool first_sight(struct user_shaders *shaders, struct digest digest)
 
 static void warn_if_unused(struct graph *graph, const struct user_shaders *shaders, const struct entry *entry)
 {
+    if (entries_find(&graph->plan->setup->scene->defaults.uniforms, entry->name)) /* a package offers it */
+        return;
     const char *word = link_first_word(&graph->arena, entry->name);
     struct suggestion suggestion = {.word = entry->name};
     for (size_t i = 0; i < shaders->count; i++) {
@@ -180,6 +183,27 @@ static bool carries_on(const struct graph_step *step)
     return step->loads_itself || (writes && step->desc.writes_last);
 }
 
+/* The most reads of a last frame along any chain of inputs. With no cycle, a chain has each step at most once. */
+static double measure_memory(struct graph *graph)
+{
+    size_t *ages = arena_zeroed(&graph->arena, graph->step_count, sizeof *ages), oldest = 0;
+    for (bool grown = true; grown;) {
+        grown = false;
+        for (size_t s = 0; s < graph->step_count; s++) {
+            const struct graph_step *step = &graph->steps[s];
+            for (size_t i = 0; i < step->input_count; i++) {
+                size_t age = ages[step->inputs[i] - graph->steps] + (step->inputs[i] >= step);
+                grown |= age > ages[s];
+                ages[s] = MAX(ages[s], age);
+            }
+            oldest = MAX(oldest, ages[s]);
+            if (oldest >= graph->step_count || carries_on(step))
+                return INFINITY;
+        }
+    }
+    return (double)oldest;
+}
+
 bool link_graph(struct graph *graph, struct error *err)
 {
     if (!link_storage_begin(graph, err))
@@ -212,5 +236,6 @@ bool link_graph(struct graph *graph, struct error *err)
                 mark_replayed(step);
         }
     }
+    graph->memory = measure_memory(graph);
     return gpu_check(graph_device(graph)->gpu, err);
 }

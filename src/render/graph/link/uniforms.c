@@ -184,6 +184,8 @@ static bool check_filter(struct linker *linker, const struct gpu_variable *sampl
     const struct gpu *gpu = graph_device(linker->graph)->gpu;
     const struct texture *texture = use->texture;
     const struct sampling *sampling = &texture->sampling;
+    if (sampling->wrap[0] == WRAP_BORDER && !gpu_require(gpu, GPU_BORDER_CLAMP, texture->place, linker->err))
+        return false;
     if (gpu_info(gpu)->has[GPU_FLOAT_FILTER] || texture->built_in || texture->depth ||
         sampler->texel != GPU_TEXEL_FLOAT ||
         (sampling->minify == FILTER_NEAREST && sampling->magnify == FILTER_NEAREST && !sampling->mipmaps))
