@@ -1,5 +1,6 @@
 #version 300 es
 // Lights the G-buffer. The cost follows the pixels and the lamps, however many triangles there were.
+precision highp float;
 #ifndef LAMPS
 #define LAMPS 24
 #endif

@@ -1,5 +1,6 @@
 #version 300 es
 // Says what the surface is like, and leaves the lighting for later. The outputs are in the order of the pass's.
+precision highp float;
 in vec3 v_position, v_normal, v_local;
 uniform vec3 u_colour;
 uniform float u_roughness;

@@ -1,5 +1,6 @@
 #version 300 es
 // Turns the summed light into colours, so that the core does not burn out.
+precision highp float;
 uniform sampler2D u_light;
 uniform vec2 u_resolution;
 out vec4 colour;

@@ -1,5 +1,6 @@
 #version 300 es
 // A soft dot, which the scene adds to what is there.
+precision highp float;
 in vec3 v_light;
 in vec2 v_centre;
 in float v_radius;

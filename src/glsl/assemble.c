@@ -6,6 +6,7 @@
 #include "glsl/parse/branches.h"
 #include "glsl/parse/preprocess.h"
 #include "glsl/parse/version.h"
+#include "glsl/portable/portable.h"
 #include "glsl/rewrite/directives.h"
 #include "glsl/rewrite/varying.h"
 #include "glsl/rewrite/window.h"
@@ -168,6 +169,17 @@ static void widen_coordinates(struct source *source, struct version version, str
     source_take_lines(source, &out);
 }
 
+/* What glshot adds to a user's program is left out. */
+static void try_way(const struct assembly *assembly, struct source *source)
+{
+    const struct glsl_request *request = assembly->request;
+    bool own = assemble_is_own(request, shader_main_stage(&request->shader));
+    if (own || !assemble_is_own(request, assembly->stage))
+        portable_rewrite(&(struct portable_desc){request, assembly->stage, own, assembly->version, assembly->dialect,
+                                                 assembly->outline, assembly->arena, assembly->portable},
+                         source);
+}
+
 void assemble_stage(const struct assembly *assembly, struct source *source)
 {
     const struct glsl_request *request = assembly->request;
@@ -186,6 +198,8 @@ void assemble_stage(const struct assembly *assembly, struct source *source)
     source_take_lines(source, &out);
     if (assembly->earlier && !assemble_is_own(request, assembly->stage))
         varying_guard(source, assembly->earlier, arena);
+    if (request->way)
+        try_way(assembly, source);
     if (!assemble_is_own(request, assembly->stage))
         webgl_emulate(source, version, arena);
     if (request->windowed && !feeds_vertices_on(&request->shader, assembly->stage))

@@ -3,6 +3,7 @@
 
 #include "glsl/dialect.h"
 #include "glsl/parse/source.h"
+#include "glsl/portable/facts.h"
 #include "glsl/request.h"
 
 struct assembly {
@@ -13,6 +14,7 @@ struct assembly {
     const struct outline *outline; /* of the fragment stage, with every branch */
     const char *earlier;           /* the finished text of the stage before */
     struct arena *arena;
+    struct portable_facts *portable;
 };
 
 /* Outlines the branches of a stage that the request's macros leave possible. Returns their text, in the arena. */

@@ -66,6 +66,7 @@ static void assemble_stages(struct glsl_program *program, const struct glsl_requ
         source_add_text(vertex, arena, embedded_text("shaders/glshot/default.vert"));
     }
     struct assembly assembly = {request, .dialect = program->dialect, .outline = fragment, .arena = arena};
+    assembly.portable = &program->portable;
     for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
         struct source *source = &program->sources[stage];
         if (!request->shader.stages[stage] && (stage != STAGE_VERTEX || !draws))

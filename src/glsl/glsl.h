@@ -4,6 +4,7 @@
 #include "glsl/analyse/loops.h"
 #include "glsl/dialect.h"
 #include "glsl/parse/include.h"
+#include "glsl/portable/facts.h"
 
 struct glsl_program {
     const char *texts[STAGE_COUNT]; /* NULL for a stage that is not there */
@@ -18,6 +19,7 @@ struct glsl_program {
     struct place long_loop;      /* the likeliest to do so */
     struct place spare_data;     /* where it certainly writes an element of gl_FragData after the first; or NOWHERE */
     struct place code;           /* where a library's starts */
+    struct portable_facts portable;
     struct arena arena;
 };
 

@@ -16,6 +16,7 @@ struct digest glsl_request_digest(const struct glsl_request *request)
     const struct shader *shader = &request->shader;
     const char *const texts[] = {shader->common, shader->prelude, shader->version, shader->declarations, shader->host};
     struct digest digest = digest_of(settings, sizeof settings);
+    digest = digest_add(digest, &request->way, sizeof request->way);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         digest = digest_add_text(digest, texts[i]);
     for (int stage = 0; stage < STAGE_COUNT; stage++)

@@ -44,6 +44,16 @@ struct glsl_names {
 /* NULL if there is none of that name. */
 const struct glsl_name *glsl_names_find(const struct glsl_names *names, const char *name);
 
+/* A way in which another device may differ. See glsl/portable/portable.h. */
+enum glsl_way {
+    WAY_NONE,
+    WAY_TEXT, /* the code stays as it is, and is held to the rules */
+    WAY_HALF,
+    WAY_UNSET,
+    WAY_UNDEFINED,
+    WAY_FINITE,
+};
+
 struct glsl_request {
     struct shader shader;
     struct glsl_names defines;    /* macros, and their values */
@@ -56,6 +66,7 @@ struct glsl_request {
     bool windowed;
     bool cube;     /* the faces of a cube map are drawn */
     int fallbacks; /* for a shader with no #version: how many versions the driver has refused */
+    enum glsl_way way;
 };
 
 /* A vec4: clip space's x and y are multiplied by its xy, and moved by its zw times w. */

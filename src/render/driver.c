@@ -174,7 +174,7 @@ static bool make_plan(struct driver *driver, const struct frame_desc *desc, bool
     struct error refusal = {0};
     for (;;) {
         driver_drop_plan(driver);
-        *plan = (struct plan){desc->setup, &driver->cache, desc->outputs, windowed};
+        *plan = (struct plan){desc->setup, &driver->cache, desc->outputs, windowed, desc->instrumentation};
         driver->cache.has_fallback = false;
         driver->plans_built++;
         const struct gpu_info expected = expected_gpu(driver);
@@ -207,6 +207,7 @@ static bool plan_suits(const struct graph *graph, const struct frame_desc *desc,
 {
     const struct plan *plan = graph->plan;
     return plan && same_outputs(plan->outputs, desc->outputs) && plan->windowed == windowed &&
+           instrumentation_equal(&plan->instrumentation, &desc->instrumentation) &&
            (!graph->back_end->heeds_small || graph->small == is_small(&desc->view)) &&
            (!graph->heeds_gpu || graph->samples == desc->view.samples);
 }
@@ -264,5 +265,6 @@ bool driver_holds(const struct driver *driver, const struct frame_desc *desc)
 {
     const struct frame_desc *drawn = &driver->drawn;
     return drawn->setup && same_outputs(drawn->outputs, desc->outputs) && view_same_frame(&drawn->view, &desc->view) &&
-           memcmp(&drawn->window, &desc->window, sizeof desc->window) == 0;
+           memcmp(&drawn->window, &desc->window, sizeof desc->window) == 0 &&
+           instrumentation_equal(&drawn->instrumentation, &desc->instrumentation);
 }

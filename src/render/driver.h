@@ -12,6 +12,7 @@ struct frame_desc {
     struct view view;      /* every setting; it points into the setup */
     struct frame_outputs outputs;
     struct window window; /* with no scale, the whole picture */
+    struct instrumentation instrumentation;
     bool more_frames;
     progress_callback *on_progress; /* optional */
 };

@@ -7,6 +7,7 @@
 #include "render/graph/schedule.h"
 #include "render/inspect/blank.h"
 #include "render/inspect/inspect.h"
+#include "render/inspect/inventory.h"
 #include "render/tiles.h"
 #include "scene/nodes/faults.h"
 #include "scene/settings/shader_settings.h"
@@ -138,6 +139,7 @@ static bool resolve(struct renderer *renderer, const struct request *request, st
                                 .view = setup_frame_view(&renderer->setup, &sized.settings),
                                 .outputs = request->outputs,
                                 .window = request->window,
+                                .instrumentation = request->instrumentation,
                                 .more_frames = request->more_frames,
                                 .on_progress = request->on_progress};
     desc->outputs.channels = desc->outputs.channels ? desc->outputs.channels : CHANNEL_BIT(CHANNEL_COLOR);
@@ -275,6 +277,16 @@ bool renderer_measure_reaches(struct renderer *renderer, const struct request *r
     if (!serve_quietly(renderer, request, &desc, NULL, err))
         return false;
     inspect_reaches(&renderer->chosen.graph, &desc.view, reaches, count);
+    return true;
+}
+
+bool renderer_inventory(struct renderer *renderer, const struct request *request, struct inventory *out,
+                        struct error *err)
+{
+    struct frame_desc desc;
+    if (!serve_quietly(renderer, request, &desc, NULL, err))
+        return false;
+    inventory_make(&renderer->chosen.graph, out);
     return true;
 }
 

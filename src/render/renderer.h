@@ -46,6 +46,12 @@ bool renderer_measure(struct renderer *renderer, const struct request *request, 
 bool renderer_measure_reaches(struct renderer *renderer, const struct request *request, struct world_reach *reaches,
                               size_t count, struct error *err);
 
+struct inventory;
+
+/* Fills a zeroed inventory: see render/inspect/inventory.h. */
+bool renderer_inventory(struct renderer *renderer, const struct request *request, struct inventory *out,
+                        struct error *err);
+
 /* Fails if drawing would refuse the request at that time, in seconds. */
 bool renderer_check_time(struct renderer *renderer, const struct request *request, double time, struct error *err);
 

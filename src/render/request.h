@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/frame.h"
+#include "render/instrumentation.h"
 #include "scene/scene.h"
 
 /* Takes a strip of the picture's full width. Returning false ends the drawing. */
@@ -13,6 +14,7 @@ struct request {
     struct view settings;         /* over the scene's own; the camera and the size are among them */
     struct frame_outputs outputs; /* with no channels, colour alone */
     struct window window;         /* if it has a scale, only this is drawn, in place of tiles and supersampling */
+    struct instrumentation instrumentation;
 
     /* With this, the frame holds one strip at a time, top first, so that memory is bounded. Most pictures are one. */
     strip_callback *on_strip;
@@ -23,3 +25,14 @@ struct request {
     progress_callback *on_progress;
     bool more_frames; /* others of this scene will follow */
 };
+
+/* Makes each pixel of the frame what was written last at its centre, in floats. */
+static inline void request_as_written(struct request *request)
+{
+    struct view *settings = &request->settings;
+    request->instrumentation.values = VALUES_WRITTEN;
+    settings->samples = settings->supersample = 1;
+    settings->forward = true;
+    settings->show_nan = false;
+    settings->given |= VIEW_BIT(samples) | VIEW_BIT(supersample) | VIEW_BIT(forward) | VIEW_BIT(show_nan);
+}

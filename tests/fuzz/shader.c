@@ -12,8 +12,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     inputs_permit(&inputs, shader.stages[STAGE_FRAGMENT]);
     if (size % 5 < STAGE_FRAGMENT)
         shader.stages[size % 5] = shader.stages[STAGE_FRAGMENT];
+    if (shader.stages[STAGE_TESS_CONTROL]) /* a scene refuses one without the other */
+        shader.stages[STAGE_TESS_EVALUATION] = shader.stages[STAGE_FRAGMENT];
     struct glsl_request request = {shader, .folders = {&(struct glsl_name){.name = "built-in:/shaders/glshot"}, 1},
-                                   .windowed = size % 3 == 0, .fallbacks = size % 7 == 0};
+                                   .windowed = size % 3 == 0, .fallbacks = size % 7 == 0,
+                                   .way = (enum glsl_way)(size % 11 % (WAY_FINITE + 1))};
     if (glsl_prepare(&program, &request, &inputs, &err))
         glsl_explain(&program, size % 2 ? STAGE_FRAGMENT : STAGE_COUNT, arena_strndup(&arena, (const char *)data, size),
                      &inputs, &err);

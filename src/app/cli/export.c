@@ -152,6 +152,29 @@ static void show_success(const struct options *options, const struct writer *wri
     }
 }
 
+/* Even when quiet, since they were asked for. Where there are several items, each line says whose it is. */
+static void show_pixels(const struct run *run, const struct writer *writer, json_t *entry, struct arena *arena)
+{
+    const struct export_options *options = &run->options->export;
+    const struct printed_pixel *pixels = (const void *)writer->printed.data;
+    bool several = run->sources->many || options->all_shots || options->all_variants,
+         still = options->motion.kind == MOTION_STILL;
+    json_t *list = json_array();
+    for (size_t i = 0; i < writer->printed.size / sizeof *pixels; i++) {
+        struct buffer line = {0};
+        if (several)
+            buffer_printf(&line, "%s: ", output_of(writer, arena));
+        if (!still)
+            buffer_printf(&line, "frame %zu: ", pixels[i].frame);
+        print_describe(&pixels[i], &line);
+        console_result("%s", buffer_text(&line));
+        buffer_finish(&line);
+        if (entry)
+            json_array_append_new(list, print_to_json(&pixels[i], !still));
+    }
+    json_object_set_new(entry, "pixels", list);
+}
+
 static void report(void *user, const struct writer *writer)
 {
     struct run *run = user;
@@ -166,6 +189,8 @@ static void report(void *user, const struct writer *writer)
     run->matched |= err->kind ? 0 : ~writer->item->unmatched;
     ++*(err->kind ? &run->failed : writer->drawn ? &run->drawn : &run->skipped);
     json_t *entry = run->options->json && (run->listed || !err->kind) ? describe(writer, &arena) : NULL;
+    if (!err->kind && run->options->export.print.count)
+        show_pixels(run, writer, entry, &arena);
     enum status status = err->kind ? STATUS_DONE : console_judge(&writer->warnings, entry);
     run->incomplete += status != STATUS_DONE;
     run->status = status_worse(run->status, status);
@@ -274,6 +299,14 @@ static bool check_choices(const struct export_options *options, struct error *er
            error_at(err, NOWHERE, "give --variant or --all-variants, not both");
 }
 
+static bool check_print(const struct export_options *options, const struct destination *destination, struct error *err)
+{
+    if (!options->print.count || !output_is_stdout(destination->text) || file_same(destination->text, "/dev/null"))
+        return true;
+    error_at(err, NOWHERE, "--print and the image cannot both go to standard output");
+    return error_hint(err, "write the image to a file of its own, or to /dev/null");
+}
+
 static bool multiply_sources(const struct options *options, struct sources *sources, struct error *err)
 {
     const struct entry *each = options->each.items;
@@ -296,7 +329,7 @@ enum status export_run(struct options *options, struct warnings *warnings)
     bool ok = check_choices(wanted, &err) && sources_gather(&sources, &options->arguments, options->files_from, &err) &&
               multiply_sources(options, &sources, &err) &&
               destination_plan(&destination, wanted, &sources, &options->arena, warnings, &err) &&
-              console_check_output(destination.text, false, &err) &&
+              console_check_output(destination.text, false, &err) && check_print(wanted, &destination, &err) &&
               (!wanted->worker.strict || warnings_refuse(warnings, ERROR_WARNING, &err));
     if (ok && sources.count > 1)
         make_patterns_optional(&wanted->view.hide, &options->arena);

@@ -162,6 +162,8 @@ const struct option_group options_encoding = {
          .flag = {"bits", 0, "8|16", "for each value of a PNG's colours (8)"}},
         {NULL, field_choice, OPTION(export.encoding.compression), .choices = "fast|small",
          .flag = {"compression", 0, "fast|small", "how hard files are packed (fast)"}},
+        {NULL, print_read_place, OPTION(export.print),
+         .flag = {"print", 0, "X,Y", "also print this pixel's floats, counted from the top left; may be repeated"}},
         {0},
     }};
 

@@ -18,6 +18,7 @@ struct options {
     struct entries each; /* text */
     int layout;          /* an enum rig_layout, or -1 if none is given */
     bool watch, update, prune, list;
+    bool portable;
     struct warnings repeats; /* flags of which only the last counts */
     struct arena arena;
 };

@@ -28,7 +28,8 @@ void message_unpack_items(struct item_list *list, const struct destination *dest
                           const struct job_result *result);
 
 /* The info of a subjob's results. Where each frame has files of its own, partial results come first, each with more
- * of one channel's bytes as its data. For a sink, the frame is the last result's data. */
+ * of one channel's bytes as its data. For a sink, the frame is the last result's data. That one's info goes on with any
+ * struct printed_pixel. */
 struct frame_report {
     enum channel channel;
     bool skipped;

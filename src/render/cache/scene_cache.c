@@ -12,6 +12,7 @@ enum { SPARE_SHADERS = 32 };
 struct refusal {
     int count;             /* of the versions that the driver has refused */
     struct error furthest; /* what it said of the one in which it read furthest */
+    struct error first;
 };
 
 static void destroy_shader(void *shader)
@@ -26,6 +27,18 @@ static bool is_all_own(const struct glsl_request *request)
     for (int stage = 0; stage < STAGE_COUNT; stage++)
         own &= !request->shader.stages[stage] || text_starts_with(request->shader.stages[stage], GLSL_OWN_SHADERS);
     return own && request->shader.stages[STAGE_FRAGMENT];
+}
+
+/* Sites hide the bounds of loops, and change them little. */
+static void count_plain_loops(struct glsl_program *program, struct glsl_request request, struct inputs *inputs)
+{
+    struct glsl_program plain = {0};
+    request.way = WAY_NONE;
+    if (glsl_prepare(&plain, &request, inputs, &(struct error){0}))
+        program->long_stages = plain.long_stages;
+    program->long_loop = plain.long_loop;
+    program->long_loop.file = arena_strdup_optional(&program->arena, plain.long_loop.file);
+    glsl_finish(&plain);
 }
 
 const struct shader_text *scene_cache_shader(struct scene_cache *cache, const struct glsl_request *request,
@@ -46,6 +59,8 @@ const struct shader_text *scene_cache_shader(struct scene_cache *cache, const st
         destroy_shader(shader);
         return NULL;
     }
+    if (shader->glsl.portable.sites.count)
+        count_plain_loops(&shader->glsl, next, &cache->assets->inputs);
     for (int stage = 0; stage < STAGE_COUNT; stage++)
         shader->digest = digest_add_text(shader->digest, shader->glsl.texts[stage]);
     return cache_put(texts, key, shader, 1, destroy_shader);
@@ -188,7 +203,7 @@ static void note_refusal(struct scene_cache *cache, const struct shader_text *sh
     if (!refusal && !shader->glsl.has_fallback)
         return;
     if (!refusal) {
-        refusal = arena_copy(&cache->arena, &(struct refusal){0, *err}, 1, sizeof *refusal);
+        refusal = arena_copy(&cache->arena, &(struct refusal){0, *err, *err}, 1, sizeof *refusal);
         *map_slot(&cache->refusals, &shader->request, sizeof shader->request) = refusal;
     }
     if (text_equal(err->file, refusal->furthest.file) && err->line > refusal->furthest.line)
@@ -196,6 +211,12 @@ static void note_refusal(struct scene_cache *cache, const struct shader_text *sh
     *err = refusal->furthest;
     refusal->count += shader->glsl.has_fallback;
     cache->has_fallback = shader->glsl.has_fallback;
+}
+
+const struct error *scene_cache_first_refusal(const struct scene_cache *cache, const struct shader_text *shader)
+{
+    const struct refusal *refusal = map_get(&cache->refusals, &shader->request, sizeof shader->request);
+    return refusal ? &refusal->first : NULL;
 }
 
 struct gpu_program *scene_cache_program(struct scene_cache *cache, const struct shader_text *shader, struct error *err)

@@ -63,6 +63,9 @@ void scene_cache_leave_device(struct scene_cache *cache);
 
 struct gpu_program *scene_cache_program(struct scene_cache *cache, const struct shader_text *shader, struct error *err);
 
+/* What the driver said of the first version that a shader with no #version was tried as; NULL if it took that. */
+const struct error *scene_cache_first_refusal(const struct scene_cache *cache, const struct shader_text *shader);
+
 /* `data` is `count` floats or indices, which last as long as the scene. With `to_whole`, floats become integers. */
 const struct gpu_buffer *scene_cache_buffer(struct scene_cache *cache, const void *data, size_t count, bool to_whole);
 

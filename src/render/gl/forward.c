@@ -160,7 +160,9 @@ static bool read_output(const struct graph_step *step, struct image *out, struct
 {
     /* Only colour has an alpha between 0 and 1. */
     bool (*read)(struct gpu_target *, struct image *, struct error *) =
-        step->desc.channel == CHANNEL_COLOR ? gpu_target_read : gpu_target_read_premultiplied;
+        step->desc.channel == CHANNEL_COLOR && step->planned->plan->instrumentation.values != VALUES_WRITTEN
+            ? gpu_target_read
+            : gpu_target_read_premultiplied;
     if (step->desc.image_format != IMAGE_16_BIT)
         return read(step->target, out, err);
     struct image floats = {0};

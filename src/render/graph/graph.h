@@ -30,6 +30,7 @@ struct uniform_source {
     const struct texture_use *uses;
     const struct graph_step *seen_by; /* a step whose camera matrix is wanted */
     bool times;                       /* with `uses`: how far each has played is wanted, in place of its size */
+    bool unset;                       /* beside `values`: nothing gives it any */
 };
 
 /* Where an attribute's values come from. */

@@ -104,7 +104,8 @@ bool targets_fit(struct graph *graph, const struct view *view, struct window win
                                        target->samples ? target->samples : view->samples,
                                        target->format,
                                        target->cube,
-                                       .opaque = step->desc.output && lroundf(target->clear.w * 255) == 255,
+                                       .opaque = step->desc.output && lroundf(target->clear.w * 255) == 255 &&
+                                                 graph->plan->instrumentation.values != VALUES_WRITTEN,
                                        .read = step->desc.output,
                                        .image = target->image,
                                        .more = target->more,

@@ -41,6 +41,7 @@ const struct shader_text *plan_read_shader(const struct step *step, const struct
         attributes[i] = (struct glsl_name){.name = draw->mesh->vertices.items[i].name};
     for (size_t i = 0; i < textures->count; i++)
         samplers[i] = (struct glsl_name){textures->items[i].name, sampler_type(plan, textures->items[i].texture)};
+    bool own = text_starts_with(effect->shader.stages[shader_main_stage(&effect->shader)], EFFECT_SHADERS);
     struct glsl_request request = {
         .shader = effect->shader,
         .defines = entries_as_names(&effect->defines, &scratch),
@@ -51,6 +52,7 @@ const struct shader_text *plan_read_shader(const struct step *step, const struct
         .mesh_kind = draw->mesh->kind,
         .windowed = plan->windowed && step->desc.target.sizing == SIZE_OF_WINDOW && rasterised,
         .cube = step->desc.target.cube && draw->mesh->kind == MESH_FULLSCREEN && draw->group,
+        .way = own && !plan->instrumentation.own_shaders ? WAY_NONE : plan->instrumentation.way,
     };
     const struct shader_text *shader = scene_cache_shader(plan->cache, &request, err);
     arena_finish(&scratch);

@@ -2,15 +2,17 @@
  * and from then on a plan is only read. */
 #pragma once
 
+#include "render/instrumentation.h"
 #include "render/plan/effect.h"
 #include "render/plan/step.h"
 
-/* Set the first four members, and zero the rest. */
+/* Set the first five members, and zero the rest. */
 struct plan {
     const struct setup *setup;
     struct scene_cache *cache;
     struct frame_outputs outputs;
     bool windowed; /* frames may be drawn through a window that is not the whole picture */
+    struct instrumentation instrumentation;
 
     const struct instances *instances; /* of the picture's objects */
     struct step **steps;               /* in the order of running */

@@ -52,7 +52,8 @@ bool picture_add_steps(struct plan *plan, struct error *err)
 {
     enum image_format format = plan->outputs.colour_format;
     bool linear = format == IMAGE_FLOAT;
-    format = plan->setup->view.show_nan ? IMAGE_FLOAT : format; /* until they have been painted */
+    /* Floats are painted, or handed over as they are. */
+    format = plan->setup->view.show_nan || plan->instrumentation.values ? IMAGE_FLOAT : format;
     struct step_desc desc = {
         "picture",
         true,

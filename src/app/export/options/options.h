@@ -7,6 +7,7 @@
 
 #include "app/export/motion/timeline.h"
 #include "app/export/options/dataset.h"
+#include "app/export/print.h"
 #include "app/jobs/render_worker.h"
 #include "app/jobs/shard.h"
 
@@ -26,6 +27,7 @@ struct export_options {
     struct encoding encoding;
     int columns; /* of a sheet; 0 for none */
     enum camera_format camera_format;
+    struct print_places print;
 
     struct frame_range range;
     struct shard shard; /* of the sources or, for a single sequence, of its range */

@@ -79,8 +79,15 @@ static void run_frame(struct export_worker *worker, const struct item *item, siz
     struct frame_files files = {item, &worker->render, worker->converted, result};
     frame_files_describe(&files, &request, frame);
     files.report.skipped = destination->options->resume && !destination->sink && frame_files_are_done(&files, frame);
-    if (files.report.skipped || draw(worker, &request, &files, result))
+    const struct print_places *places = &destination->options->print;
+    struct buffer printed = {0};
+    if ((!places->count ||
+         print_read_pixels(places, &worker->render, &worker->printer, &request, frame, &printed, &result->error)) &&
+        (files.report.skipped || draw(worker, &request, &files, result))) {
         message_pack_frame(&files.report, NULL, result);
+        buffer_append(&result->info, buffer_text(&printed), printed.size);
+    }
+    buffer_finish(&printed);
     frame_files_finish(&files);
 }
 
@@ -126,6 +133,7 @@ void export_worker_draw(struct export_worker *worker, struct task task, struct j
 void export_worker_finish(void *export_worker)
 {
     struct export_worker *worker = export_worker;
+    renderer_destroy(worker->printer);
     render_worker_finish(&worker->render);
     item_list_finish(&worker->list);
     for (size_t i = 0; i < CHANNEL_COUNT; i++)

@@ -12,6 +12,7 @@ struct export_worker {
     struct item_list list;     /* of that source */
     const struct item *judged; /* optional: one of the list, of which it is known whether every frame is blank */
     enum blankness blankness;
+    struct renderer *printer; /* optional: see print_read_pixels */
     struct image converted[CHANNEL_COUNT];
 };
 

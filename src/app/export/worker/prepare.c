@@ -154,7 +154,8 @@ static bool prepare_item(struct item_list *list, struct item *item, struct rende
     struct view view = scene_view(&worker->scene, NULL, &request.settings, &worker->arena);
     if (!channels_check_size(&destination->encoding, view.resolution, err))
         return false;
-    if (!render_worker_prepare(worker, &request, result))
+    if (!render_worker_prepare(worker, &request, result) ||
+        !print_check_places(&destination->options->print, &worker->frame.info, err))
         return false;
     item->own_camera = VIEW_GIVES(&request.settings, camera);
     const struct frame_info *info = &worker->frame.info;
@@ -214,8 +215,8 @@ bool prepare_items(struct item_list *list, struct render_worker *worker, const s
         if (!destination->sink || item->error.kind)
             continue;
         const char *note = item->texts[ITEM_INPUTS_NOTE] = fingerprint_item(item, &list->arena);
-        item->done =
-            destination->options->resume && destination->sink->is_done(item->target.path, note, item->omission.kind);
+        item->done = destination->options->resume && !destination->options->print.count &&
+                     destination->sink->is_done(item->target.path, note, item->omission.kind);
     }
     return ok;
 }

@@ -146,6 +146,7 @@ void writer_add_frame(struct writer *writer, size_t frame, const struct job_resu
     if (err->kind || (writer->sink.output.path && !add_to_sink(writer, &result->data)))
         return;
     struct frame_report report = message_unpack_frame(result, NULL);
+    buffer_append(&writer->printed, result->info.data + sizeof report, result->info.size - sizeof report);
     if (report.skipped) {
         writer->skipped++;
         return;
@@ -212,6 +213,7 @@ void writer_end(struct writer *writer)
         destination->sink->close(&writer->sink, !err->kind, err);
         commit(writer, &writer->sink.output);
     }
+    print_sort(&writer->printed);
     write_dataset_files(writer);
     if (!err->kind && clear_earlier(writer) && !destination->sink && writer->item->target.frames.after)
         earlier_check_unmixed(writer->item, err);
@@ -227,5 +229,6 @@ void writer_finish(struct writer *writer)
     struct buffer unwritten = {0};
     take_points(writer, &unwritten);
     buffer_finish(&unwritten);
+    buffer_finish(&writer->printed);
     warnings_finish(&writer->warnings);
 }

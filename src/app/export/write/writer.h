@@ -15,6 +15,7 @@ struct writer {
     size_t drawn, skipped; /* frames */
     struct warnings warnings;
     struct frame_report last; /* of the last frame drawn */
+    struct buffer printed;    /* of struct printed_pixel; in order once the item has ended */
     bool scale_varies;        /* the frames' depths have no one scale */
 
     struct earlier_files earlier; /* until the item first writes */

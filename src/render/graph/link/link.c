@@ -74,6 +74,7 @@ static void keep_replaced_values(const struct graph *graph, const struct graph_s
 
 static bool link_draw(struct graph *graph, struct graph_step *step, struct graph_draw *draw, struct error *err)
 {
+    link_instrumentation(graph, step, draw);
     if (!link_uniforms(graph, step, draw, err) || !link_storage(graph, step, draw, err))
         return false;
     if (has_own_shader(draw)) {

@@ -28,6 +28,13 @@ bool link_blending(struct graph *graph, struct graph_step *step, struct error *e
 /* Compiles a step's shaders, settles its target's formats, and checks that these suit each other and the driver. */
 bool link_target(struct graph *graph, struct graph_step *step, struct error *err);
 
+/* Comes first for each draw. */
+void link_instrumentation(struct graph *graph, const struct graph_step *step, struct graph_draw *draw);
+
+/* The values of GLSL_INSTRUMENTATION, and those of a uniform that nothing sets. */
+const double *link_instrumentation_sites(struct graph *graph, const struct graph_draw *draw);
+const double *link_unset_values(struct graph *graph, const struct graph_draw *draw, const struct gpu_variable *uniform);
+
 /* A variable's name without its member or index. */
 const char *link_first_word(struct arena *arena, const char *name);
 

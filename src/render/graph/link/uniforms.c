@@ -336,7 +336,9 @@ static const struct builtin *guess_builtin(const struct linker *linker, const st
 static bool bind_number(struct linker *linker, const struct gpu_variable *uniform, struct uniform_source *source)
 {
     const char *name = meaning_of(linker->draw, uniform, uniform->name);
-    if (!bind_values(linker, uniform, source))
+    if (text_equal(uniform->name, GLSL_INSTRUMENTATION))
+        source->values = link_instrumentation_sites(linker->graph, linker->draw);
+    else if (!bind_values(linker, uniform, source))
         return false;
     if (source->values)
         return true;
@@ -363,8 +365,11 @@ static bool bind_number(struct linker *linker, const struct gpu_variable *unifor
     source->values = uniform->initial;
     /* A block lists its members whether or not they are read, and padding is there not to be. */
     bool padding = uniform->in_block && strcasestr(name, "pad");
-    if (!padding && !initialised)
+    source->unset = !padding && !initialised;
+    if (source->unset) {
         warn_unset(linker, uniform, uniform->name);
+        source->values = link_unset_values(linker->graph, linker->draw, uniform);
+    }
     return true;
 }
 
