@@ -65,6 +65,8 @@ static bool shows(const struct sign *sign, const struct dialect *dialect, const 
         return text->version && version_parse(text->version).desktop;
     case SIGN_STRETCH:
         return text->quad.span != QUAD_CLIP;
+    case SIGN_FULLSCREEN:
+        return request->mesh_kind == MESH_FULLSCREEN;
     case SIGN_CUBE:
         return request->cube;
     case SIGN_CHECK:

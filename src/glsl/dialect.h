@@ -37,6 +37,7 @@ struct sign {
         SIGN_VERSION,     /* it has a #version */
         SIGN_DESKTOP,     /* and that is not ES */
         SIGN_STRETCH,     /* it stretches a smaller quad over the picture */
+        SIGN_FULLSCREEN,  /* it is drawn on the fullscreen quad */
         SIGN_CUBE,        /* it draws a cube map */
         SIGN_CHECK,       /* it is only checked */
     } kind;
@@ -45,7 +46,7 @@ struct sign {
     bool absent;
 };
 
-enum { DIALECT_MAX_WAYS = 3, DIALECT_MAX_SIGNS = 6 };
+enum { DIALECT_MAX_WAYS = 4, DIALECT_MAX_SIGNS = 6 };
 
 /* Each list ends with a zeroed item, or is NULL. In `before`, the macro GLSHOT_NEEDS_word is defined if the stage names
  * that word and does not declare it. */

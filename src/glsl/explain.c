@@ -128,9 +128,11 @@ static void add_advice(const struct glsl_program *program, struct arena *arena, 
     if (unfed) {
         unfed += strlen(VARYING_UNFED);
         const char *name = arena_strndup(arena, unfed, strcspn(unfed, "'\"` ")), *guess = guess_attribute_loosely(name);
+        const char *meant = (guess ? guess : ATTRIBUTE_COLOR) + strlen("a_");
         snprintf(err->message, sizeof err->message, "no vertex shader feeds the input `%s`", name);
-        error_hint(err, "give a vertex shader that writes it; or, in a scene with none, `bind: {%s: v_%s}`", name,
-                   (guess ? guess : ATTRIBUTE_COLOR) + strlen("a_"));
+        error_hint(err,
+                   "give a vertex shader that writes it; or, with none, --bind %s=v_%s or a scene's `bind: {%s: v_%s}`",
+                   name, meant, name, meant);
     } else if (strstr(err->message, LIBRARY_UNCHECKED)) {
         *err = (struct error){0};
         error_at(err, program->code, "all of this file's code is behind #if, so none of it was checked");

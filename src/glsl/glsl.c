@@ -89,7 +89,7 @@ static void assemble_stages(struct glsl_program *program, const struct glsl_requ
 }
 
 static bool read_stages(struct glsl_program *program, const struct glsl_request *request, struct inputs *inputs,
-                        struct error *err)
+                        bool lenient, struct error *err)
 {
     const struct shader *shader = &request->shader;
     enum shader_stage last = shader_main_stage(shader);
@@ -102,6 +102,7 @@ static bool read_stages(struct glsl_program *program, const struct glsl_request 
             .folders = request->folders,
             .inputs = inputs,
             .arena = &program->arena,
+            .lenient = lenient,
         };
         if (!include_expand(&include, &program->sources[stage], err))
             return false;
@@ -129,6 +130,7 @@ static bool recognise(struct glsl_program *program, const struct glsl_request *r
     program->dialect = dialect_recognise(&text, request, err);
     if (more && program->dialect && program->dialect->exclusive) {
         more->needs_surface = (text.quad.projected || !*vertex) && normals_are_used(&text, vertex, fragment);
+        more->stretches = text.quad.span != QUAD_CLIP;
         more->inputs_are_fed = varying_all_fed(&text.vertex, &text.fragment, &program->arena);
     }
     outline_finish(&text.vertex);
@@ -141,7 +143,7 @@ struct glsl_recognition glsl_recognise(const struct glsl_request *request, struc
     struct glsl_program program = {0};
     struct glsl_recognition found = {0};
     struct error found_again_when_prepared;
-    if (read_stages(&program, request, inputs, &found_again_when_prepared) &&
+    if (read_stages(&program, request, inputs, true, &found_again_when_prepared) &&
         recognise(&program, request, &found, &found_again_when_prepared))
         found.dialect = program.dialect;
     glsl_finish(&program);
@@ -151,7 +153,7 @@ struct glsl_recognition glsl_recognise(const struct glsl_request *request, struc
 bool glsl_prepare(struct glsl_program *program, const struct glsl_request *request, struct inputs *inputs,
                   struct error *err)
 {
-    if (!read_stages(program, request, inputs, err) || !recognise(program, request, NULL, err))
+    if (!read_stages(program, request, inputs, false, err) || !recognise(program, request, NULL, err))
         return false;
     for (int stage = 0; program->dialect->overrides_version && stage < STAGE_COUNT; stage++)
         program->sources[stage].version = (struct source_line){0};

@@ -128,6 +128,10 @@ static const struct dialect_uniform flutter_uniforms[] = {
                         .before[STAGE_FRAGMENT] = HOSTS "main.glsl", .cube_channels = true, .opaque = true, \
                         .webgl = true
 
+#define P5_NAMES                                                                                             \
+    HAS(VERTEX, INPUT, "aPosition"), LACKS(VERTEX, OTHER_INPUT, "aPosition aTexCoord aNormal aVertexColor"), \
+        HAS(VERTEX, UNIFORM, "uModelViewMatrix uModelViewProjectionMatrix"), HAS_MAIN, LACKS(VERTEX, DESKTOP, NULL)
+
 const struct dialect dialects[] = {
     {
         "three.js",
@@ -153,9 +157,9 @@ const struct dialect dialects[] = {
         "p5",
         {
             {HAS(VERTEX, INPUT, "aPosition"), HAS(VERTEX, STRETCH, NULL), HAS_MAIN, LACKS(VERTEX, DESKTOP, NULL)},
-            {HAS(VERTEX, INPUT, "aPosition"), LACKS(VERTEX, OTHER_INPUT, "aPosition aTexCoord aNormal aVertexColor"),
-             HAS(VERTEX, UNIFORM, "uModelViewMatrix uModelViewProjectionMatrix"), HAS_MAIN,
-             LACKS(VERTEX, DESKTOP, NULL)},
+            /* Other WebGL has these names too, so on a mesh it takes one that is only in p5.js and its tutorials. */
+            {P5_NAMES, HAS(VERTEX, FULLSCREEN, NULL)},
+            {P5_NAMES, HAS(VERTEX, WORD, "positionVec4 viewModelPosition uMaterialColor uUseVertexColor")},
             /* A filter. */
             {HAS(FRAGMENT, INPUT, "vTexCoord"), HAS(FRAGMENT, UNIFORM, "tex0 canvasSize"), HAS_MAIN,
              LACKS(VERTEX, STAGE, NULL), LACKS(FRAGMENT, DESKTOP, NULL)},

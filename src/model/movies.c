@@ -69,6 +69,9 @@ static bool open_movie(const struct movies *movies, struct inputs *inputs, const
     movie->path = arena_strdup(&movie->arena, bitmap->path ? bitmap->path : "");
     if (!bitmap->data && numbered_is_pattern(bitmap->path))
         return movie_open_numbered(movie, inputs, bitmap->heed, &found->digest, err);
+    /* Nothing may note a missing file as looked for, since the scene would then count as whole without it. */
+    if (!bitmap->data && !file_exists(bitmap->path) && !inputs_know(inputs, bitmap->path))
+        return true;
     struct buffer file = {0}, embedded = {(char *)bitmap->data, bitmap->size};
     if (bitmap->data && !container_of(&embedded) && !image_plays(&embedded))
         return true;

@@ -1,4 +1,5 @@
 #include "scene/describe.h"
+#include "glsl/recognise.h"
 
 enum { NODES, MESHES, VERTICES, TRIANGLES, LINES, POINTS, BONES, MORPH_TARGETS, COUNTS };
 
@@ -123,7 +124,27 @@ static void add_lists(const struct model *model, json_t *facts, struct buffer *t
     }
 }
 
-json_t *describe_scene(const struct scene *scene, struct buffer *text)
+/* What was found for a bare shader, since its user did not name it. */
+static void add_shader(struct scene *scene, json_t *facts, struct buffer *text)
+{
+    const struct object *object = scene->objects.items;
+    struct glsl_request request = {object->shader, .mesh_kind = MESH_FULLSCREEN};
+    struct glsl_recognition found = glsl_recognise(&request, &scene->assets.inputs);
+    request.mesh_kind = 0;
+    const struct dialect *dialect =
+        (found.needs_surface ? glsl_recognise(&request, &scene->assets.inputs) : found).dialect;
+    const char *vertex = object->shader.stages[STAGE_VERTEX];
+    if (dialect) {
+        json_object_set_new(facts, "dialect", json_string(dialect->name));
+        buffer_printf(text, "\n  dialect: %s", dialect->name);
+    }
+    if (vertex && !embedded_find(vertex)) {
+        json_object_set_new(facts, "vertex_shader", json_text(vertex));
+        buffer_printf(text, "\n  vertex shader: %s", vertex);
+    }
+}
+
+json_t *describe_scene(struct scene *scene, struct buffer *text)
 {
     size_t counts[COUNTS] = {0};
     for (size_t i = 0; i < scene->objects.count; i++)
@@ -140,5 +161,7 @@ json_t *describe_scene(const struct scene *scene, struct buffer *text)
         facts, json_pack("{s:[], s:[], s:[], s:[], s:[]}", "materials", "clips", "cameras", "lights", "variants"));
     for (size_t i = 0; i < scene->objects.count; i++)
         add_lists(scene->objects.items[i].model, facts, text);
+    if (scene->is_shader)
+        add_shader(scene, facts, text);
     return facts;
 }

@@ -6,4 +6,4 @@
 
 /* Returns the facts as JSON, and appends them as indented lines, each after a newline. A model file's bounds are in its
  * own axes and units, at rest. */
-json_t *describe_scene(const struct scene *scene, struct buffer *text);
+json_t *describe_scene(struct scene *scene, struct buffer *text);

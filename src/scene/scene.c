@@ -253,7 +253,7 @@ static bool wrap_shader(struct scene *scene, struct error *err)
     stages[STAGE_FRAGMENT] = scene->path;
     stages[STAGE_VERTEX] = vertex_shader_find(scene->path, &scene->assets.inputs, &scene->arena);
     if (!stages[STAGE_VERTEX])
-        stages[STAGE_VERTEX] = vertex_shader_find_shared(scene->path, &scene->assets.inputs, &scene->arena);
+        stages[STAGE_VERTEX] = vertex_shader_find_hosted(scene->path, &scene->assets.inputs, &scene->arena);
     scene->view.background = (struct background){.colour = {0, 0, 0, 1}};
     scene->view.samples = 1; /* with no edges, more would change nothing */
     scene->view.given = VIEW_BIT(background) | (stages[STAGE_VERTEX] ? 0 : VIEW_BIT(samples));

@@ -1,187 +1,167 @@
-# Shaders for three.js, p5.js, raylib and Flutter. The values for the first two are what they drew in Chromium.
+# What other hosts do for a shader, and the flags that stand in for a scene file.
 load helpers
 
-RED=255,0,0,255 GREEN=0,255,0,255 BLUE=0,0,255,255 YELLOW=255,255,0,255 BLACK=0,0,0,255
+ORANGE=255,128,0,255
 
-# t.png is red above green. half.png is white at half alpha.
-setup() {
-    cd "$BATS_TEST_TMPDIR" || return
-    convert -size 8x4 xc:red xc:lime -append png32:t.png
-    convert -size 2x2 'xc:#ffffff80' png32:half.png
+toy() {
+    put "$1" "${3:-}" "void mainImage(out vec4 o, vec2 u) { $2 }"
 }
 
-# FILE, and the colours near the top left and the bottom right of a picture of 16 by 16.
-corners() {
-    pixel_is "$1" 3 3 "$2" && pixel_is "$1" 12 12 "$3"
+@test "variables start at zero without the driver's help, and rewritten lines keep their places" {
+    toy out.frag 'o += vec4(1, .5, 0, 0);'
+    toy loop.frag 'o = vec4(1, 0, 0, 1); for (float j; j++ < u.x * 8.;) for (float i; i++ < 2.;) o.g += .0625;'
+    toy time.frag 'o = vec4(1, iTime, 0, 1);' '#define iTime (iTime * 2.)'
+    toy own.frag 'o = texture3D(vec3(1, .5, 0));' 'vec4 texture3D(vec3 p) { return vec4(p, 1); }'
+    put wrap.frag 'void mainImage0(out vec4 o, vec2 u);' 'void mainImage(out vec4 o, vec2 u) { mainImage0(o, u); o.g *= .5; }' \
+        '#define mainImage mainImage0' 'void mainImage(out vec4 o, vec2 u) { o = vec4(1, 1, 0, 1); }'
+    put golf.frag '#define mainImage(o, u) o = vec4(1, .5, 0, 1)'
+    put late.frag '#version 100' 'precision mediump float;' 'uniform float time;' '#extension GL_OES_standard_derivatives : enable' \
+        'float a = time, b = a * 2.;' 'void main() { gl_FragColor = vec4(fwidth(gl_FragCoord.x), b, 0, 1); }'
+    put model.frag 'void main() { gl_FragColor = vec4(1, .5, 0, 1);' '#ifdef MODEL_VERTEX_NORMAL' 'gl_FragColor.b = 1.;' '#endif' '}'
+    put narrow.frag '#version 330' 'out vec3 c; void main() { c = vec3(1, .5, 0); }'
+    put desktop.frag 'out vec4 c; void main() { float one = 1; c = vec4(one, .5, 0, 1); }'
+    put newer.frag 'precision highp float;' 'void main() { gl_FragColor = vec4(1, inverse(mat2(2))[0][0], 0, 1); }'
+    put lod.frag '#extension GL_EXT_shader_texture_lod : enable' 'precision highp float; uniform sampler2D t;' \
+        'void main() { gl_FragColor = texture2DLodEXT(t, vec2(0), 0.); }'
+    draw lod.frag -r 1 --texture 't=#ff8000'
+    pixel_is out.png 0 0 $ORANGE
+    rm lod.frag
+    glsl_zero_init=false glshot render -q --strict -r 1 -t 0.25 --background transparent -o out/ ./*.frag
+    [ "$(convert out/*.png -append -unique-colors -format '%w %[hex:p{0,0}]' info:)" = '1 FF8000FF' ]
+    toy bad.frag 'float a, b; vec2 c; o = vec4(nothing);'
+    gives 2 'bad.frag:2:67:*nothing' glshot render bad.frag
+    put worse.frag 'out vec4 c;' 'float one = 1;' 'void main() { c = nothing; }'
+    gives 2 'worse.frag:3:*nothing' glshot render worse.frag
 }
 
-# Draws each into a file of its name, and fails on any warning.
-draw_all() {
-    glshot render -q --strict -r 16 -o '{name}.png' "$@"
+@test "a channel's size has its depth, the keyboard is idle, and mainCubemap draws each face" {
+    toy a.frag 'o = vec4(iChannelResolution[0].z, iChannelResolution[1].z, iChannelResolution[2].y, 255) / 255.;'
+    put a.yaml 'objects: [{mesh: fullscreen, shader: a.frag, textures: {iChannel0: {layers: ["#000", "#000"]}, iChannel2: keyboard}}]'
+    draw a.yaml -r 1
+    pixel_is out.png 0 0 2,0,3,255 0
+    put sky.frag 'void mainCubemap(out vec4 o, vec2 u, vec3 from, vec3 way) { o = vec4(way * .5 + .5, 1); }'
+    toy look.frag 'o = texture(iChannel0, u.x < 1. ? vec3(2, -1, 2.001) : vec3(-1, 2.001, -2));'
+    put b.yaml 'passes: {sky: {cube: [0, 0, 0], shader: sky.frag}}' \
+        'objects: [{mesh: fullscreen, shader: look.frag, textures: {iChannel0: {pass: sky}}}]'
+    draw b.yaml -r 2x1 -a 40
+    pixel_is out.png 0 0 212,85,212,255 2
+    pixel_is out.png 1 0 85,212,42,255 2
+    draw sky.frag -r 3x1
+    pixel_is out.png 1 0 128,128,0,255
 }
 
-# NAME VERTEX_STATEMENTS COLOUR [DECLARATIONS]
-p5() {
-    put "$1.vert" 'attribute vec3 aPosition, aNormal;' 'attribute vec2 aTexCoord;' 'varying vec2 at;' 'varying vec3 where;' \
-        'uniform mat4 uModelViewMatrix, uProjectionMatrix;' "void main() { at = aTexCoord; where = aPosition; $2; }"
-    put "$1.frag" 'precision mediump float;' 'varying vec2 at;' 'varying vec3 where;' "${4:-}" "void main() { gl_FragColor = $3; }"
-}
-STRETCHED='vec4 p = vec4(aPosition, 1.0); p.xy = p.xy * 2.0 - 1.0; gl_Position = p'
-PROJECTED='gl_Position = uProjectionMatrix * uModelViewMatrix * vec4(aPosition, 1.0)'
-
-# NAME COLOUR [DECLARATIONS]
-raylib() {
-    put "$1.fs" '#version 330' 'in vec2 fragTexCoord;' 'in vec4 fragColor;' 'uniform vec4 colDiffuse;' 'uniform sampler2D texture0;' \
-        "${3:-}" 'out vec4 finalColor;' "void main() { finalColor = fragColor * colDiffuse * $2; }"
-}
-
-flutter() {
-    put "$1.frag" '#version 460 core' '#include <flutter/runtime_effect.glsl>' 'uniform vec2 uSize;' "${3:-}" 'out vec4 colour;' \
-        "void main() { vec2 at = FlutterFragCoord() / uSize; colour = $2; }"
-}
-
-@test "p5.js's rectangle covers the picture, with v up when stretched and down through its matrices" {
-    p5 stretched "$STRETCHED" 'vec4(step(0.5, at), 0, 1)'
-    p5 plane 'gl_Position = vec4(aPosition.xy * 2.0, 0.0, 1.0)' 'vec4(step(0.5, at), 0, 1)'
-    p5 projected "$PROJECTED" 'vec4(step(0.5, where.x), step(0.5, where.y) * step(0.5, at.y), 0, 1)'
-    p5 premultiplied "$STRETCHED" 'vec4(0.5, 0, 0, 0.5) * uMaterialColor' 'uniform vec4 uMaterialColor;'
-    mkdir shared
-    p5 shared/base "$STRETCHED" 'vec4(1)'
-    mv shared/base.frag shared/other.frag
-    sed -i 's/vec4(1)/vec4(step(0.5, where.xy), 0, 1)/' shared/other.frag
-    draw_all stretched.frag plane.frag projected.frag premultiplied.frag shared/other.frag
-    for name in stretched plane other; do corners $name.png $GREEN $RED; done
-    corners projected.png $BLACK $YELLOW
-    pixel_is premultiplied.png 8 8 128,0,0,255
+@test "usual names of attributes and matrices work on a quad and in a scene" {
+    put a.vert 'attribute vec4 aVertexPosition; void main() { gl_Position = aVertexPosition; }'
+    put a.frag 'void main() { gl_FragColor = vec4(1, .5, 0, 1); }'
+    draw a.frag -r 4
+    pixel_is out.png 0 3 $ORANGE
+    put b.vert '#version 330' 'in vec3 aPos, aNormal; uniform mat4 model, view, projection; out vec3 v_normal;' \
+        'void main() { v_normal = mat3(model) * aNormal; gl_Position = projection * view * model * vec4(aPos, 1); }'
+    # With .5, green would be 127.5, and the last bit of a normal would decide how it rounds.
+    put b.frag '#version 330' 'in vec3 v_normal; out vec4 c; void main() { c = vec4(v_normal * .5 + .5005, 1); }'
+    cp b.frag c.frag
+    put b.yaml 'background: black' 'objects: [{mesh: cube, shader: {vertex: b.vert, fragment: b.frag}}]'
+    draw b.yaml -r 32 -a 30
+    pixel_is out.png 20 16 191,128,238,255
+    glshot render --strict c.frag --mesh cube -r 32 -a 30
+    same c.png out.png
+    sed -i 's/aNormal/facing/g' b.vert
+    draw b.frag --mesh cube --bind facing=a_normal -r 32 -a 30
+    same c.png out.png
+    gives 2 'did you mean ?cube' glshot render c.frag --mesh cub
+    gives 0 'mesh? is for a shader that covers' glshot render b.yaml --mesh cube -r 1
 }
 
-@test "p5.js's images start at the top, are clamped and are premultiplied, and a filter needs no vertex shader" {
-    local sampler='uniform sampler2D tex0;'
-    p5 flipped "$STRETCHED" 'texture2D(tex0, vec2(0, 1.0 - at.y) * 3.0 - 1.0)' "$sampler"
-    p5 projected "$PROJECTED" 'texture2D(tex0, at)' "$sampler"
-    put filter.frag 'precision highp float;' 'varying vec2 vTexCoord;' "$sampler" 'uniform vec2 texelSize, canvasSize;' \
-        'void main() { gl_FragColor = texture2D(tex0, vTexCoord * texelSize * canvasSize) + vec4(0, 0, step(0.5, vTexCoord.y), 0); }'
-    draw_all flipped.frag projected.frag filter.frag --texture tex0=t.png
-    corners flipped.png $RED $GREEN
-    corners projected.png $RED $GREEN
-    corners filter.png $RED 0,255,255,255
-    draw projected.frag -r 4 --texture tex0=half.png --background '#00f'
-    pixel_is out.png 1 1 128,128,255,255
+@test "replace keeps a shader's values, and a pass can be read straight" {
+    frag a.frag 'vec4(0.25, 0.5, 1, alpha)' 'uniform float alpha;'
+    put a.yaml 'background: transparent' 'objects: [{mesh: fullscreen, shader: a.frag, blend: replace}]'
+    draw a.yaml -r 8 --set alpha=0.02
+    pixel_is out.png 4 4 64,128,255,5
+    draw a.yaml -r 8 --set alpha=0.5 --mesh cube
+    pixel_is out.png 4 4 64,128,255,128 2
+    frag show.frag 'vec4(texture(t, vec2(0.5)).rgb, 1)' 'uniform sampler2D t;'
+    put b.yaml 'passes: {p: {background: transparent, objects: [{mesh: plane, shader: a.frag, uniforms: {alpha: 0.5}}]}}' \
+        'objects: [{mesh: fullscreen, shader: show.frag, textures: {t: {pass: p}}}]' \
+        'shots: {straight: {textures: {t: {pass: p, straight: true}}}}'
+    draw b.yaml -r 8
+    pixel_is out.png 0 0 32,64,128,255
+    draw b.yaml -r 8 --shot straight
+    pixel_is out.png 0 0 64,128,255,255 2
 }
 
-@test "in p5.js y points down, in eye space and in its own shapes, and a model stays upright" {
-    square tile 'Kd 1 1 1'
-    p5 up "$PROJECTED; where.x = (uModelViewMatrix * vec4(aPosition, 1.0)).y" \
-        'vec4(step(0.0, where.xy), step(0.5, at.y), 1) * float(gl_FrontFacing)'
-    draw up.frag -r 16 --mesh plane
-    corners out.png $BLACK 255,255,255,255
-    draw up.frag -r 16 --mesh tile.obj
-    corners out.png $GREEN 255,0,255,255
+@test "glslsandbox's surface is centred, and its backbuffer holds the last frame" {
+    put a.frag 'varying vec2 surfacePosition; uniform sampler2D backbuffer;' \
+        'void main() { gl_FragColor = vec4(surfacePosition * .5 + .5, texture2D(backbuffer, vec2(0)).b + .2, 1); }'
+    draw a.frag -r 4x2 -t 1 --fps 2
+    pixel_is out.png 0 0 32,159,153,255
 }
 
-@test "a ShaderMaterial gets three.js's declarations, is opaque, and finds its vertex shader by name" {
-    local place='gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);'
-    put a/vertex.glsl 'varying vec2 vUv;' 'varying vec3 vNormal;' "void main() { vUv = uv; vNormal = normal; $place }"
-    put a/fragment.glsl 'varying vec2 vUv;' 'varying vec3 vNormal;' 'void main() { gl_FragColor = vec4(step(0.5, vUv), 0, 0.25); }'
-    put a/glsl3_vs.glsl 'out vec3 tint;' 'void main() {' '  tint = color.rgb * tangent.xyz + vec3(uv1, 0);' \
-        '  gl_Position = instanceMatrix * vec4(position, 1.0);' '}'
-    put a/glsl3_fs.glsl 'in vec3 tint;' 'out vec4 own;' 'float luminance(vec3 c) { return c.r; }' \
-        'void main() { own = vec4(luminance(tint), 0, 0, 1); }'
-    put a/encoded.frag 'void main() {' '  gl_FragColor = LinearTransferOETF(vec4(0.5, luminance(vec3(1, 0, 0)), 0, 1));' \
-        '  gl_FragColor.b = sRGBTransferOETF(sRGBTransferEOTF(vec4(0.25))).b / 12.92 / 8.0;' \
-        '  #include <tonemapping_fragment>' '  #include <encodings_fragment>' '}'
-    draw_all a/fragment.glsl a/glsl3_fs.glsl a/encoded.frag
-    corners fragment.png $GREEN $RED
-    corners glsl3_fs.png $RED $RED
-    pixel_is encoded.png 8 8 188,127,8,255
-    glshot check --strict a/glsl3_fs.glsl -D USE_COLOR_ALPHA
-    glshot check --strict a --json | json_holds '[.. | strings | select(test("vertex|_vs"))] == []'
-    gives 2 'if this is a vertex shader' glshot render a/vertex.glsl
+@test "storage buffers and spare outputs get warnings" {
+    put b.frag '#version 310 es' 'layout (std430, binding = 0) readonly buffer B { vec4 v[]; };' \
+        'layout (location = 0) out vec4 c;' 'layout (location = 1) out vec4 glow;' 'void main() { c = glow = v[0]; }'
+    gives 0 'b.frag:4:*nothing takes output ?glow*b.frag:2:*storage buffer ?B' glshot check b.frag
+    put c.frag 'void main() { gl_FragData[0] = vec4(1);' 'gl_FragData[1] = vec4(1); }'
+    gives 0 'c.frag:2: warning: nothing takes' glshot check c.frag
 }
 
-@test "three.js's chunks come from its package, by any folder of that" {
-    local chunks=node_modules/three/src/renderers/shaders/ShaderChunk
-    # shellcheck disable=SC2016
-    put $chunks/common.glsl.js 'export default /* glsl */`' '#define LEVEL 1.0' 'float broken() { return OOPS; }' '`;'
-    put a.vert 'void main() { gl_Position = vec4(position, 1.0); }'
-    put a.frag '#include <common>' 'void main() { gl_FragColor = vec4(0, 0, LEVEL, 1); }'
-    gives 2 '-I node_modules/three' glshot render a.frag
-    gives 2 'common.glsl.js:3:*OOPS' glshot check a.frag -I node_modules
-    glshot check --strict a.frag -I $chunks -D OOPS=0.0
-    draw a.frag -r 4 -I node_modules/three -D OOPS=0.0
-    pixel_is out.png 1 1 $BLUE
+@test "--glsl, --prelude, --sampler and -r source need no scene file" {
+    put a.frag '#version 100' 'void main() { RESULT = vec4(float(__VERSION__ - 300) / 255., 0, 0, 1); }'
+    put first.glsl 'out vec4 RESULT;'
+    draw a.frag -r 1 --glsl 330 --prelude first.glsl
+    pixel_is out.png 0 0 30,0,0,255 0
+    gives 2 '--glsl? must be 100, 300es' glshot render a.frag --glsl 200
+    convert xc:black xc:white +append lut.png
+    convert -size 5x3 xc:red wide.png
+    toy b.frag 'o = texture(iChannel0, vec2(1.1, 0)) + 0. * texture(iChannel1, u);'
+    draw b.frag --texture iChannel0=lut.png --texture iChannel1=wide.png -r source --sampler iChannel0=nearest,clamp
+    [ "$(identify -format %wx%h out.png)" = 2x1 ]
+    pixel_is out.png 0 0 255,255,255,255 0
+    draw b.frag --texture iChannel1=wide.png --texture iChannel0=lut.png -r source --sampler iChannel0=nearest
+    pixel_is out.png 4 2 0,0,0,255 0
+    gives 2 'nearest*not*nerest' glshot render b.frag --sampler iChannel0=nerest
+    gives 2 'no texture is given' glshot render b.frag -r source
 }
 
-@test "a host's shader that needs normals gets a sphere, and one for points says so" {
-    put lit.vert 'varying vec3 n;' 'void main() {' '  n = normalMatrix * normal;' \
-        '  gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);' '}'
-    put lit.frag 'varying vec3 n;' 'void main() { gl_FragColor = vec4(step(0.0, n.xy), isOrthographic, 1); }'
-    draw lit.frag -r 16 --ortho -a 90
-    pixel_is out.png 5 5 0,255,255,255
-    pixel_is out.png 10 10 255,0,255,255
-    pixel_is out.png 0 0 $BLACK
-    draw lit.frag -r 16 --mesh fullscreen
-    pixel_is out.png 0 0 255,255,255,255
-    put lit.frag 'void main() { gl_FragColor = vec4(gl_PointCoord, 1, 1); }'
-    gives 1 'for points*--mesh' glshot render lit.frag -r 4
+@test "--each filters a folder, and goes on past a damaged photo" {
+    toy a.frag 'o = 1. - texture(iChannel0, u / iResolution.xy);'
+    mkdir -p photos/more
+    convert -size 3x2 'xc:#007fff' photos/one.png
+    convert -size 2x5 xc:black photos/more/two.jpg
+    put photos/broken.png broken
+    gives 2 'broken.png*2 drawn' glshot render a.frag --each iChannel0=photos -o out/
+    pixel_is out/one.png 2 1 $ORANGE
+    pixel_is out/more/two.png 1 4 255,255,255,255
+    rm photos/broken.png
+    gives 2 'input' glshot render a.frag --each iChannel0=photos -o photos/
+    pixel_is photos/one.png 0 0 0,127,255,255
 }
 
-@test "raylib's textures start at the top, repeat unfiltered, and are a model's own or white" {
-    raylib map 'texture(texture0, fragTexCoord + 1.0)'
-    raylib down 'vec4(step(0.5, fragTexCoord), 0, 1)'
-    raylib lit 'vec4(step(0.0, fragNormal.y), step(0.0, fragPosition.x), 0, 1) * texture(texture0, fragTexCoord)' \
-        'in vec3 fragNormal, fragPosition;'
-    draw map.fs -r 16 --texture texture0=t.png
-    pixel_is out.png 3 7 $RED
-    pixel_is out.png 3 8 $GREEN
-    draw_all down.fs lit.fs
-    corners down.png $BLACK $YELLOW
-    pixel_is lit.png 5 5 $RED
-    pixel_is lit.png 10 10 $GREEN
-    gives 1 'texture0*white*--texture texture0=FILE' glshot render map.fs -r 4
-    glshot check --strict map.fs
-    square tile 'map_Kd t.png'
-    draw map.fs -r 16 --mesh tile.obj
-    corners out.png $RED $GREEN
+@test "--vary gives a frame for each value, a labelled sheet, or a run over a clip" {
+    toy a.frag 'o = vec4(red, float(green) / 255., 0, 1);' 'uniform float red; uniform int green;'
+    glshot render --strict a.frag -r 2 --vary red=0:1:3 --vary green=10:20:2 -o frames/
+    pixel_is frames/0001.png 0 0 128,10,0,255
+    pixel_is frames/0005.png 0 0 255,20,0,255
+    draw a.frag -r 64x8 --vary red=0:1:3 --set green=0 --sheet 2
+    [ "$(identify -format %wx%h out.png)" = 128x36 ]
+    pixel_is out.png 70 4 128,0,0,255
+    pixel_is out.png 0 20 255,0,0,255
+    convert out.png -crop 64x10+0+8 +repage first.png
+    convert out.png -crop 64x10+64+8 +repage second.png
+    differ first.png second.png
+    glshot animate --strict a.frag -r 2 --duration 1 --fps 5 --vary red=1:0 --set green=0 -o run/
+    pixel_is run/0001.png 0 0 191,0,0,255
+    pixel_is run/0004.png 0 0 0,0,0,255
+    gives 2 'NAME=FROM:TO:STEPS' glshot render a.frag --vary red=0:1
+    gives 2 'only with --vary' glshot render a.frag --sheet 2
 }
 
-@test "Flutter's y points down, in tiles too, and its colours are premultiplied" {
-    flutter down 'vec4(step(0.5, at), step(0.0, -dFdy(gl_FragCoord.y)), 1)'
-    flutter image 'texture(uTexture, at * vec2(1, uHeight / 16.0))' 'uniform sampler2D uTexture; uniform float uHeight;'
-    draw down.frag -r 16 --supersample 2
-    corners out.png $BLACK $YELLOW
-    draw image.frag -r 16 --texture uTexture=t.png
-    corners out.png $RED $GREEN
-    draw image.frag -r 4 --texture uTexture=half.png --background transparent
-    pixel_is out.png 1 1 255,255,255,128
-    flutter radius 'vec4(size, 0, 0, 1)' 'uniform float size;'
-    gives 0 'nothing sets uniform `size`' glshot render radius.frag -r 4
-}
-
-@test "each host sees a pass the right way up, and a scene's own sampling beats the host's" {
-    frag first.frag 'vec4(step(0.5, at.y), step(at.y, 0.5), 0, 1)' 'in vec2 at;'
-    flutter flutter 'texture(texture0, at)' 'uniform sampler2D texture0;'
-    p5 p5 "$PROJECTED" 'texture2D(texture0, at)' 'uniform sampler2D texture0;'
-    raylib raylib 'texture(texture0, fragTexCoord)'
-    local -A shaders=([flutter]=flutter.frag [p5]='{vertex: p5.vert, fragment: p5.frag}' [raylib]=raylib.fs)
-    for name in flutter p5 raylib; do
-        put $name.yaml 'passes: {first: {shader: first.frag}}' \
-            "objects: [{mesh: fullscreen, shader: ${shaders[$name]}, textures: {texture0: {pass: first}}}]"
-    done
-    flutter beyond 'texture(texture0, at + 1.0)' 'uniform sampler2D texture0;'
-    put repeat.yaml 'objects: [{mesh: fullscreen, shader: beyond.frag, textures: {texture0: {file: t.png, wrap: repeat}}}]'
-    draw_all ./*.yaml
-    for name in flutter p5 raylib repeat; do corners $name.png $RED $GREEN; done
-}
-
-@test "a shader that fits two hosts is refused until one is named, and a named host beats the text" {
-    p5 both "$STRETCHED" 'colDiffuse' 'uniform vec4 colDiffuse;'
-    gives 2 'p5.js or for raylib*--host p5 or --host raylib' glshot render both.frag
-    draw both.frag -r 4 --host raylib
-    pixel_is out.png 1 1 255,255,255,255
-    gives 2 'did you mean `three`' glshot render both.frag --host threejs
-    frag plain.frag 'vec4(step(0.5, fragTexCoord), 0, 1)' 'in vec2 fragTexCoord;'
-    put plain.yaml 'objects: [{mesh: fullscreen, shader: plain.frag, host: glsl}]'
-    draw plain.yaml -r 16
-    corners out.png $GREEN $RED
+@test "check compiles shaders, libraries and every shot, and writes nothing" {
+    put lib/good.glsl 'float twice(float x) { return 2. * x; }'
+    put lib/bad.glsl '// one' 'float f() { return nothing; }'
+    frag a.frag 'vec4(VALUE)'
+    put a.yaml 'objects: [{mesh: fullscreen, shader: a.frag}]' 'shots: {one: {defines: {VALUE: 1}}, two: {}}'
+    gives 2 'bad.glsl:2:*2 checked, 1 failed' glshot check lib
+    gives 2 'a.frag:5:*VALUE' glshot check a.yaml
+    glshot check --json --strict lib/good.glsl a.yaml -D VALUE | json_holds '.results | length == 2 and all(has("error") | not)'
+    [ -z "$(find . -name '*.png')" ]
 }

@@ -173,3 +173,9 @@ finds() {
     run -1 grep -rq glshot_instrumentation plain
     grep -rq 'glshot_normalize (' tried
 }
+
+@test "--portable tries a shot's frames" {
+    put a.frag 'precision highp float;' 'uniform float u_time;' 'void main() { gl_FragColor = vec4(sqrt(abs(u_time - 2.0) - 0.5)); }'
+    put a.yaml 'resolution: 4' 'objects: [{mesh: fullscreen, shader: a.frag}]' 'shots: {all: {frames: 4, duration: 4}}'
+    gives 1 'a.frag:3*at time 2' glshot check --portable a.yaml
+}

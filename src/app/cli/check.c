@@ -26,6 +26,25 @@ static void excuse_samplers(struct warnings *warnings)
             warning->kind = ERROR_WARNING;
 }
 
+/* Of a long shot, some frames at even steps. */
+static bool check_frames(struct render_worker *worker, struct request *request, const struct shot *shot,
+                         struct job_result *result)
+{
+    enum { MOST_FRAMES = 16 };
+    const char *name = shot->node ? shot->name : "";
+    if (!shot_motion_has_frames(&shot->motion))
+        return portable_check(worker->renderer, request, name, result);
+    scene_hold_camera(&worker->scene, &request->settings);
+    const struct view first = scene_view(&worker->scene, NULL, &request->settings, &worker->arena);
+    size_t frames = (size_t)shot->motion.frames, count = frames < MOST_FRAMES ? frames : MOST_FRAMES;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        shot_motion_seek(&shot->motion, first.angle, first.time, i * frames / count, &request->settings);
+        ok = portable_check(worker->renderer, request, name, result);
+    }
+    return ok;
+}
+
 static void run_job(void *user, size_t job, struct job_result *result)
 {
     struct check *check = user;
@@ -40,7 +59,7 @@ static void run_job(void *user, size_t job, struct job_result *result)
         const struct shot *shot = &worker->scene.shots[i];
         ok = render_worker_open(worker, path, shot->name, &check->flags, &request, &result->error) &&
              render_worker_prepare(worker, &request, result) &&
-             (!check->portable || portable_check(worker->renderer, &request, shot->node ? shot->name : "", result));
+             (!check->portable || check_frames(worker, &request, shot, result));
     }
     if (check->portable && path)
         strings_pack(&worker->scene.assets.inputs.paths, &result->data);

@@ -33,7 +33,8 @@ static void check_desktop(struct editor *editor)
 {
     const struct portable_desc *desc = editor->desc;
     const char *hosted = desc->dialect->version;
-    if ((hosted && version_parse(hosted).desktop) || desc->request->shader.version)
+    if ((hosted ? version_parse(hosted).desktop : desc->dialect->exclusive && !desc->dialect->webgl) ||
+        desc->request->shader.version)
         return;
     const struct token *word =
         find_word(editor, "gl_Vertex gl_TexCoord gl_Color gl_MultiTexCoord0 ftransform sampler1D sampler2DRect");

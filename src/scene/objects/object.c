@@ -6,6 +6,7 @@
 #include "model/primitive.h"
 #include "scene/objects/read_mesh.h"
 #include "scene/objects/read_state.h"
+#include "scene/objects/vertex_shader.h"
 
 bool shader_check_language(const char *path, struct place named_at, struct error *err)
 {
@@ -15,6 +16,21 @@ bool shader_check_language(const char *path, struct place named_at, struct error
              path_has_extension(path, ".cg .cgp") ? "Cg shaders or their presets" : "slang shaders or their presets");
     error_fill_hint(err, "of RetroArch's, it reads .glsl and .glslp; libretro's glsl-shaders has most in that form");
     return error_relocate(err, named_at);
+}
+
+/* A host's fragment shader is not the same without its vertex shader. Many objects may name it. */
+static const char *find_vertex_shader(const struct reader *reader, const char *fragment)
+{
+    struct model_files *files = reader->context;
+    if (!files->import.assets)
+        return NULL;
+    const char *key = text_format(reader->arena, "vertex shader of %s", fragment);
+    void **known = map_slot(&files->made, key, strlen(key));
+    if (!*known) {
+        const char *found = vertex_shader_find_hosted(fragment, &files->import.assets->inputs, reader->arena);
+        *known = (void *)(found ? found : "");
+    }
+    return *(const char *)*known ? *known : NULL;
 }
 
 static bool read_shader(struct reader *reader, const struct field *field, const struct node *node, void *out)
@@ -30,8 +46,12 @@ static bool read_shader(struct reader *reader, const struct field *field, const 
     };
     struct shader *shader = out;
     shader->place = node->place;
-    if (node->kind != NODE_MAP)
-        return field_path(reader, field, node, &shader->stages[STAGE_FRAGMENT]);
+    if (node->kind != NODE_MAP) {
+        if (!field_path(reader, field, node, &shader->stages[STAGE_FRAGMENT]))
+            return false;
+        shader->stages[STAGE_VERTEX] = find_vertex_shader(reader, shader->stages[STAGE_FRAGMENT]);
+        return true;
+    }
     if (!fields_read_table(reader, node, "a shader", fields, shader, NULL))
         return false;
     if (!shader->stages[STAGE_FRAGMENT])

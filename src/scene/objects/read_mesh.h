@@ -7,7 +7,7 @@
 /* The reader's context for field_mesh. A file or a primitive that several objects name is made once. */
 struct model_files {
     struct import_context import;
-    struct map made;           /* by their paths, or the digests of their shapes */
+    struct map made;           /* by their paths, or the digests of their shapes; and vertex shaders that were found */
     bool patches;              /* the object being read has `patch`, so its vertices need not make triangles */
     const struct model *given; /* optional: that object's, which then needs no `mesh` */
 };

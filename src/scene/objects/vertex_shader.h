@@ -1,11 +1,12 @@
-/* The vertex shader that goes with a bare fragment shader. */
+/* The vertex shader that goes with a fragment shader that is named alone. Each returns NULL if there is none, and notes
+ * in `inputs` what it looked for in vain. */
 #pragma once
 
 #include "base/files/inputs.h"
 
-/* It lies beside it, under the same name or with `vertex`, `vert` or `vs` for the word that means fragment. Returns
- * NULL if there is none. What is looked for in vain is noted in `inputs`, which may be NULL. */
+/* It has the same name, or `vertex`, `vert` or `vs` for the word that means fragment there or in its folder's name.
+ * `inputs` may be NULL. */
 const char *vertex_shader_find(const char *fragment, struct inputs *inputs, struct arena *arena);
 
-/* For one that has none of its own: that which the shaders of its folder share, if the two are plainly for a host. */
-const char *vertex_shader_find_shared(const char *fragment, struct inputs *inputs, struct arena *arena);
+/* That one, or else one that its folder's shaders share; but only if the two are plainly for one host. */
+const char *vertex_shader_find_hosted(const char *fragment, struct inputs *inputs, struct arena *arena);

@@ -147,7 +147,8 @@ static void warn_unset(struct linker *linker, const struct gpu_variable *uniform
     struct arena *arena = &linker->graph->arena;
     struct suggestion suggestion = {.word = name};
     for (const struct builtin *builtin = builtins; builtin->name; builtin++)
-        suggestion_offer(&suggestion, builtin->name);
+        if (!text_starts_with(builtin->name, "glshot_"))
+            suggestion_offer(&suggestion, builtin->name);
     const char *hint = text_format(arena, "use --set %s=VALUE or `uniforms`, or `bind` it to a built-in name%s%s", name,
                                    suggestion.best ? " such as " : "", suggestion.best ? suggestion.best : "");
     const char *outcome = "so it is zero";
