@@ -50,7 +50,7 @@ enum { DIALECT_MAX_WAYS = 4, DIALECT_MAX_SIGNS = 6 };
 
 /* Each list ends with a zeroed item, or is NULL. In `before`, the macro GLSHOT_NEEDS_word is defined if the stage names
  * that word and does not declare it. */
-struct dialect {
+struct dialect { /* NOLINT(clang-analyzer-optin.performance.Padding): it is ordered by subject, and there are few */
     const char *name;
     const char *hosts; /* the words for --host that ask for it */
     /* A shader is of this dialect if it has all the signs of any one way. */

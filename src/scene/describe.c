@@ -130,7 +130,7 @@ static void add_shader(struct scene *scene, json_t *facts, struct buffer *text)
     const struct object *object = scene->objects.items;
     struct glsl_request request = {object->shader, .mesh_kind = MESH_FULLSCREEN};
     struct glsl_recognition found = glsl_recognise(&request, &scene->assets.inputs);
-    request.mesh_kind = 0;
+    request.mesh_kind = MESH_ORDINARY;
     const struct dialect *dialect =
         (found.needs_surface ? glsl_recognise(&request, &scene->assets.inputs) : found).dialect;
     const char *vertex = object->shader.stages[STAGE_VERTEX];

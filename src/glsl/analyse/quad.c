@@ -126,7 +126,7 @@ static void follow_assignment(struct follower *follower, struct token name)
     struct tokenizer ahead = follower->tokenizer;
     if (!keeps_x(&ahead))
         return;
-    char operation = token_is_any(token_peek(&ahead), "+ - * /") ? *token_next(&ahead).text : '=';
+    char operation = *(token_is_any(token_peek(&ahead), "+ - * /") ? token_next(&ahead).text : "=");
     if (!token_take(&ahead, "=") || token_take(&ahead, "="))
         return;
     follower->tokenizer = ahead;

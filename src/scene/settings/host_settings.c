@@ -16,7 +16,7 @@ struct glsl_recognition host_settings_recognise(struct scene *scene, const struc
     struct arena arena = {0};
     const struct glsl_request request = {object->shader, entries_as_names(&view->defines, &arena),
                                          entries_as_names(&view->include, &arena),
-                                         .mesh_kind = object_is_fullscreen(object) ? MESH_FULLSCREEN : 0};
+                                         .mesh_kind = object_is_fullscreen(object) ? MESH_FULLSCREEN : MESH_ORDINARY};
     struct digest key = glsl_request_digest(&request);
     void **slot = map_slot(&known->by_request, &key, sizeof key);
     struct glsl_recognition *found = *slot;
