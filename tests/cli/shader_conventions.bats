@@ -158,7 +158,7 @@ flutter() {
     draw image.frag -r 4 --texture uTexture=half.png --background transparent
     pixel_is out.png 1 1 255,255,255,128
     flutter radius 'vec4(size, 0, 0, 1)' 'uniform float size;'
-    gives 0 'nothing sets uniform `size`' glshot render radius.frag -r 4
+    gives 0 'nothing sets uniform ?size?' glshot render radius.frag -r 4
 }
 
 @test "each host sees a pass the right way up, and a scene's own sampling beats the host's" {
@@ -182,7 +182,7 @@ flutter() {
     gives 2 'p5.js or for raylib*--host p5 or --host raylib' glshot render both.frag
     draw both.frag -r 4 --host raylib
     pixel_is out.png 1 1 255,255,255,255
-    gives 2 'did you mean `three`' glshot render both.frag --host threejs
+    gives 2 'did you mean ?three?' glshot render both.frag --host threejs
     frag plain.frag 'vec4(step(0.5, fragTexCoord), 0, 1)' 'in vec2 fragTexCoord;'
     put plain.yaml 'objects: [{mesh: fullscreen, shader: plain.frag, host: glsl}]'
     draw plain.yaml -r 16
