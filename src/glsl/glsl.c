@@ -93,7 +93,7 @@ static bool read_stages(struct glsl_program *program, const struct glsl_request 
 {
     const struct shader *shader = &request->shader;
     enum shader_stage last = shader_main_stage(shader);
-    program->path = shader->stages[last];
+    program->path = arena_strdup(&program->arena, shader->stages[last]); /* a built-in program outlives its scene */
     for (enum shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
         struct include_request include = {
             .paths = {stage == last ? shader->prelude : NULL, stage == last ? shader->common : NULL,
