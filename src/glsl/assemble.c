@@ -88,17 +88,21 @@ static void declare_uniforms(const struct assembly *assembly, const struct outli
     }
 }
 
-static void define_needs(const char *host_text, const struct outline *live, struct source *out, struct arena *arena)
+/* The host's own macros may bring other branches to life, so a word that is only in those or their conditions counts.
+ */
+static void define_needs(const char *host_text, const char *whole, const struct outline *live, struct source *out,
+                         struct arena *arena)
 {
     static const char prefix[] = "GLSHOT_NEEDS_";
     for (const char *at = host_text; (at = strstr(at, prefix)); at++) {
-        const char *macro = arena_strndup(arena, at, token_first(at).length);
-        if (outline_lacks(live, macro + strlen(prefix)))
+        const char *macro = arena_strndup(arena, at, token_first(at).length), *word = macro + strlen(prefix);
+        if (outline_has(live, word, WORD_ANYWHERE) ? outline_lacks(live, word) : token_find(whole, word) != NULL)
             source_add_line(out, text_format(arena, "#define %s", macro), NOWHERE);
     }
 }
 
-static void add_host_text(const struct assembly *assembly, const struct outline *live, struct source *out)
+static void add_host_text(const struct assembly *assembly, const struct source *source, const struct outline *live,
+                          struct source *out)
 {
     const struct dialect *dialect = assembly->dialect;
     const char *before = dialect->before[assembly->stage] ? embedded_text(dialect->before[assembly->stage]) : "";
@@ -114,9 +118,10 @@ static void add_host_text(const struct assembly *assembly, const struct outline 
         source_add_text(out, arena, "#define HW_PERFORMANCE 1");
     if (*before && assembly->stage == STAGE_VERTEX)
         source_add_text(out, arena, "#define GLSHOT_VERTEX");
-    define_needs(before, live, out, arena);
-    if (*before)
-        source_add_text(out, arena, before);
+    if (!*before)
+        return;
+    define_needs(before, source_join(source, arena), live, out, arena);
+    source_add_text(out, arena, before);
 }
 
 /* A shader that has its entry point as a function and as a macro wraps the one in the other, as for anti-aliasing. One
@@ -137,7 +142,7 @@ static void add_body(const struct assembly *assembly, const struct source *sourc
         (assembly->dialect->declared || assembly->dialect->before[assembly->stage]))
         assemble_outline(assembly->request, source, &live, assembly->arena);
     if (assembly->request->shader.stages[assembly->stage])
-        add_host_text(assembly, &live, out);
+        add_host_text(assembly, source, &live, out);
     source_copy_lines(out, source, source->preamble, source->count);
     if (assembly->stage == STAGE_FRAGMENT)
         add_host_ending(assembly, &live, out);

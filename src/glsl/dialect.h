@@ -57,8 +57,9 @@ struct dialect { /* NOLINT(clang-analyzer-optin.performance.Padding): it is orde
     struct sign signs[DIALECT_MAX_WAYS][DIALECT_MAX_SIGNS];
     bool exclusive; /* a shader that fits two such dialects is refused, unless its host is named */
 
-    const char *version;                    /* the first to try for a shader with none; NULL to guess it */
-    bool overrides_version;                 /* and for one that has its own */
+    const char *version;    /* the first to try for a shader with none; NULL to guess it */
+    bool overrides_version; /* and for one that has its own */
+    bool may_be_es_100;     /* that is tried last, for code that declares names which later versions have */
     const struct dialect_uniform *uniforms; /* the host has these for every shader, so none is unused */
     const struct dialect_uniform *declared; /* before a shader that names one and does not declare it */
     const struct dialect_input *inputs;
@@ -66,8 +67,9 @@ struct dialect { /* NOLINT(clang-analyzer-optin.performance.Padding): it is orde
     const char *after;               /* and after the fragment shader */
     const char *entry; /* the function that `after` calls, which a shader may also make a macro of; optional */
 
-    bool y_down;    /* in its world and eye space, and in its own shapes */
-    bool unit_quad; /* its matrices take a quad from 0 to 1 over the picture */
+    bool y_down;              /* in its world and eye space, and in its own shapes */
+    bool unit_quad;           /* its matrices take a quad from 0 to 1 over the picture */
+    const char *light_macros; /* a shader that names one of these is lit, in a branch that the host decides; optional */
 
     const struct sampling *sampling; /* of images, unless the user says otherwise; optional */
     const char *color_map;           /* the sampler that gets a model's colour map, or else white; optional */

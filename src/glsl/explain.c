@@ -178,8 +178,8 @@ bool glsl_explain(const struct glsl_program *program, enum shader_stage stage, c
             continue;
         struct complaint complaint = parse_complaint(text);
         struct place place = place_of(program, stage, complaint, &arena);
-        /* More on the same line only follow from the first. */
-        if (shown && place.file == last.file && place.line == last.line)
+        /* More on the same line only follow from the first. An unfed input is explained only as the first. */
+        if (shown && ((place.file == last.file && place.line == last.line) || strstr(text, VARYING_UNFED)))
             continue;
         if (shown++ == 0)
             error_at(err, place, "%s%s", stage == STAGE_COUNT ? "cannot link: " : "", complaint.message);

@@ -21,8 +21,8 @@ static const char *choose_version(struct glsl_program *program, const struct gls
     int refused = request->fallbacks;
     for (; refused && version_fallback(line); refused--)
         line = version_fallback(line);
-    program->has_fallback = version_fallback(line) || (program->dialect->library && !refused);
-    line = program->dialect->library && refused ? "#version 100" : line; /* it may supply what later ones have */
+    program->has_fallback = version_fallback(line) || (program->dialect->may_be_es_100 && !refused);
+    line = program->dialect->may_be_es_100 && refused ? "#version 100" : line;
     program->guessed_version = program->dialect->version ? NULL : line;
     return line;
 }
@@ -113,6 +113,17 @@ static bool read_stages(struct glsl_program *program, const struct glsl_request 
 }
 
 /* Sets the program's dialect and quad. `more` is optional. */
+static bool counts_lights(struct glsl_program *program)
+{
+    if (!program->dialect->light_macros)
+        return false;
+    struct outline whole;
+    outline_init(&whole, source_join(&program->sources[STAGE_FRAGMENT], &program->arena));
+    bool counts = outline_has_any(&whole, program->dialect->light_macros);
+    outline_finish(&whole);
+    return counts;
+}
+
 static bool recognise(struct glsl_program *program, const struct glsl_request *request, struct glsl_recognition *more,
                       struct error *err)
 {
@@ -129,7 +140,8 @@ static bool recognise(struct glsl_program *program, const struct glsl_request *r
     program->quad = text.quad = quad_find(vertex);
     program->dialect = dialect_recognise(&text, request, err);
     if (more && program->dialect && program->dialect->exclusive) {
-        more->needs_surface = (text.quad.projected || !*vertex) && normals_are_used(&text, vertex, fragment);
+        more->needs_surface =
+            (text.quad.projected || !*vertex) && (normals_are_used(&text, vertex, fragment) || counts_lights(program));
         more->stretches = text.quad.span != QUAD_CLIP;
         more->inputs_are_fed = varying_all_fed(&text.vertex, &text.fragment, &program->arena);
     }

@@ -56,6 +56,8 @@ static const struct dialect_uniform three_uniforms[] = {
     {"cameraPosition", "vec3", "", "u_camera"},
     {"isOrthographic", "bool", "", "glshot_isOrthographic"},
     {"instanceMatrix", "mat4", "", "glshot_identity"},
+    {"directionalLights[0].color", "vec3", "", "glshot_white", .rare = true},
+    {"directionalLights[0].direction", "vec3", "", "glshot_unitZ", .rare = true},
     {0},
 };
 
@@ -145,8 +147,10 @@ const struct dialect dialects[] = {
         },
         .exclusive = true,
         .version = "#version 300 es",
+        .may_be_es_100 = true,
         .uniforms = three_uniforms,
         .inputs = three_inputs,
+        .light_macros = "NUM_DIR_LIGHTS NUM_HEMI_LIGHTS NUM_POINT_LIGHTS NUM_SPOT_LIGHTS",
         .before = {[STAGE_VERTEX] = HOSTS "three.glsl", [STAGE_FRAGMENT] = HOSTS "three.glsl"},
         SAMPLING(LINEAR, true, CLAMP),
         .opaque = true,
@@ -262,6 +266,7 @@ const struct dialect dialects[] = {
         .declared = dialect_shadertoy_uniforms,
         .after = HOSTS "library.glsl",
         .library = true,
+        .may_be_es_100 = true,
     },
     {"glslViewer", "glslviewer", SAMPLING(LINEAR, false, REPEAT)}, /* scene/glslviewer/ recognises it */
     {"RetroArch", "retroarch", .version = "#version 120"},         /* its package does the rest */

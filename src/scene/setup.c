@@ -258,6 +258,15 @@ static bool follow_glslviewer(struct setup *setup, struct scene *scene, struct e
                              err);
 }
 
+static bool find_shown(struct setup *setup, const struct scene *scene, struct error *err)
+{
+    const char *name = setup->view.pass;
+    if (scene->chain != CHAIN_ENDS_IN_PICTURE || !text_equal(name, scene->objects.items->part))
+        return passes_find_output(&setup->passes, name, NULL, IN_FILE(scene->path), &setup->shown, err);
+    error_at(err, IN_FILE(scene->path), "`%s` is the last pass, and draws the picture itself", name);
+    return error_hint(err, "leave out --pass");
+}
+
 static bool needs_sphere(struct setup *setup, struct scene *scene, const struct view *settings)
 {
     if (!scene->is_shader || scene->passes.count || settings->mesh)
@@ -300,9 +309,7 @@ bool setup_make(struct setup *setup, struct scene *scene, const struct view *set
                       "the setting `section` has no mesh to cut");
     for (size_t i = 0; i < setup->objects.count; i++)
         warn_of_maps(setup, setup->objects.items[i].object);
-    return follow_glslviewer(setup, scene, err) &&
-           (!setup->view.pass ||
-            passes_find_output(&setup->passes, setup->view.pass, NULL, IN_FILE(scene->path), &setup->shown, err));
+    return follow_glslviewer(setup, scene, err) && (!setup->view.pass || find_shown(setup, scene, err));
 }
 
 struct view setup_frame_view(const struct setup *setup, const struct view *settings)

@@ -47,6 +47,8 @@ numbers() {
     mkdir in && cp a.gif in/ && cp a.mp4 in/b.mp4
     glshot animate a.frag --each iChannel0=in --fps 5 -j 1 -o 'out/{name}%d.png'
     [ "$(numbers out/*)" = '0 2 4 6 8 10 0 2 4 6 8 10' ]
+    cp f/0001.png in/still.png
+    gives 2 'no texture that plays*for in/still.png' glshot animate a.frag --each iChannel0=in --fps 1 -o 'all/{name}%d.png'
 }
 
 @test "feedback sees each earlier frame, and the picture its own" {

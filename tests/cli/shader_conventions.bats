@@ -115,6 +115,38 @@ flutter() {
     pixel_is out.png 1 1 $BLUE
 }
 
+@test "a ShaderMaterial for WebGL 1 may use the names that WebGL 2 has taken" {
+    put old.vert 'varying vec2 vUv;' 'void main() { vUv = uv; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }'
+    put old.frag 'uniform sampler2D texture;' 'varying vec2 vUv;' 'float round(float x) { return floor(x); }' \
+        'void main() { gl_FragColor = texture2D(texture, vUv) * round(1.75); }'
+    draw_all old.frag --texture texture=t.png
+    corners old.png $RED $GREEN
+    glshot check --portable old.frag
+    echo 'float broken() { return nothing; }' >>old.frag
+    gives 2 'old.frag:5:*nothing' glshot check old.frag
+}
+
+@test "a ShaderMaterial that counts three.js's lights gets one from the camera, or asks for the values of its own" {
+    put sun.vert 'varying vec3 n;' 'void main() {' '  n = normalMatrix * normal;' \
+        '  gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);' '}'
+    put sun.frag 'varying vec3 n;' 'struct Light { vec3 direction, color; };' 'uniform Light directionalLights[NUM_DIR_LIGHTS];' \
+        '#if NUM_POINT_LIGHTS > 0' '#error' '#endif' 'void main() {' '  gl_FragColor = vec4(0, 0, 1, 1);' '#if NUM_DIR_LIGHTS > 0' \
+        '  for (int i = 0; i < NUM_DIR_LIGHTS; i++)' \
+        '    gl_FragColor.rgb += directionalLights[i].color * step(0.9, dot(normalize(n), directionalLights[i].direction));' \
+        '#endif' '}'
+    draw_all sun.frag -a 70 -e 30
+    pixel_is sun.png 8 8 255,255,255,255
+    pixel_is sun.png 3 8 $BLUE
+    pixel_is sun.png 0 0 $BLACK
+    draw_all sun.frag -D NUM_DIR_LIGHTS=2 --set 'directionalLights[0].color=1,0,0' \
+        --set 'directionalLights[1].color=0,0.2,0' --set 'directionalLights[1].direction=0,0,1'
+    pixel_is sun.png 8 8 255,51,255,255
+    cp sun.vert lamp.vert
+    put lamp.frag 'struct Light { vec3 color; };' 'uniform Light pointLights[1];' 'void main() {' '  gl_FragColor = vec4(1);' \
+        '#if NUM_POINT_LIGHTS > 0' '  gl_FragColor.r = luminance(pointLights[0].color);' '#endif' '}'
+    gives 0 'nothing sets uniform ?pointLights?0?.color' glshot render lamp.frag
+}
+
 @test "a host's shader that needs normals gets a sphere, and one for points says so" {
     put lit.vert 'varying vec3 n;' 'void main() {' '  n = normalMatrix * normal;' \
         '  gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);' '}'

@@ -23,8 +23,9 @@ load helpers
         gives 2 'no vertex shader feeds the input ?x?' draw a.frag -r 2
     done
     put b.vert '#version 330' 'in vec4 a_position;' 'void main() { vec4 x = a_position; gl_Position = x; }'
-    put b.frag '#version 330' 'in vec4 x;' 'out vec4 c;' 'void main() { c = x; }'
+    put b.frag '#version 330' 'in vec4 x;' 'out vec4 c;' 'void main() { c = x;' 'c += x; }'
     gives 2 'no vertex shader feeds the input ?x?' draw b.frag -r 2
+    [[ $(glshot check b.frag 2>&1) != *glshot_* ]]
     put c.vert '#version 120' 'void main() { gl_Position = gl_Vertex; }'
     put c.frag '#version 120' 'void main() { gl_FragColor = gl_Color; }'
     gives 2 'no vertex shader feeds the input ?gl_Color?' draw c.frag -r 2

@@ -102,6 +102,10 @@ finds() {
     finds 1 'not-finite:nan.frag:7 not-finite:nan.frag:7' nan.frag unfed.frag alpha.frag meant.yaml pass.yaml
     json_holds '.results[4].findings[0] | .pixels == 128 and .message == "pass `p` has NaN or infinity, from a division here"' <found.json
     pixel_is portable-diffs/nan-not-finite.png 0 0 0,255,255,255
+    put viewer.frag 'precision highp float;' 'uniform sampler2D u_buffer0;' 'void main() {' '#ifdef BUFFER_0' \
+        '  gl_FragColor = vec4(1.0 / floor(gl_FragCoord.x));' '#else' \
+        '  gl_FragColor = min(texture2D(u_buffer0, vec2(0.5)), 1.0);' '#endif' '}'
+    finds 1 'not-finite:viewer.frag:5' viewer.frag
 }
 
 @test "text that ES refuses is found, and a host's own allowances are not" {

@@ -47,6 +47,7 @@ size_is() {
     same wanted.png out/stretched.png
     draw three.glslp --texture Texture=source.png --pass pass1
     same source.png out.png
+    gives 2 'last pass*leave out --pass' draw three.glslp --texture Texture=source.png --pass pass2
     draw copy.glsl --texture Texture=source.png -r 4 --sampler Texture=linear,clamp
     pixel_is out.png 1 0 191,64,0,255
 

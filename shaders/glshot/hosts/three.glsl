@@ -1,4 +1,4 @@
-// Goes before both stages of a three.js ShaderMaterial, with no lights, fog, clipping planes or tone mapping.
+// Goes before both stages of a three.js ShaderMaterial, with no shadows, fog, clipping planes or tone mapping.
 #if __VERSION__ >= 130
 #define texture2D texture
 #define textureCube texture
@@ -25,14 +25,10 @@ layout(location = 0) out vec4 pc_fragColor;
 // The host writes these into the text.
 #define NUM_CLIPPING_PLANES 0
 #define UNION_CLIPPING_PLANES 0
-#define NUM_DIR_LIGHTS 0
 #define NUM_DIR_LIGHT_SHADOWS 0
-#define NUM_HEMI_LIGHTS 0
 #define NUM_LIGHT_PROBE_GRIDS 0
-#define NUM_POINT_LIGHTS 0
 #define NUM_POINT_LIGHT_SHADOWS 0
 #define NUM_RECT_AREA_LIGHTS 0
-#define NUM_SPOT_LIGHTS 0
 #define NUM_SPOT_LIGHT_COORDS 0
 #define NUM_SPOT_LIGHT_MAPS 0
 #define NUM_SPOT_LIGHT_SHADOWS 0
@@ -40,6 +36,25 @@ layout(location = 0) out vec4 pc_fragColor;
 #define NUM_SUN_LIGHTS 0
 #define NUM_SUN_LIGHT_SHADOWS 0
 #define UNROLLED_LOOP_INDEX i
+
+// A shader that counts lights gets one: a directional one if it can take that, and otherwise one of each kind it names.
+#ifdef GLSHOT_NEEDS_NUM_DIR_LIGHTS
+#define NUM_DIR_LIGHTS 1
+#endif
+#ifdef GLSHOT_NEEDS_NUM_HEMI_LIGHTS
+#define NUM_HEMI_LIGHTS GLSHOT_OTHER_LIGHTS
+#endif
+#ifdef GLSHOT_NEEDS_NUM_POINT_LIGHTS
+#define NUM_POINT_LIGHTS GLSHOT_OTHER_LIGHTS
+#endif
+#ifdef GLSHOT_NEEDS_NUM_SPOT_LIGHTS
+#define NUM_SPOT_LIGHTS GLSHOT_OTHER_LIGHTS
+#endif
+#ifdef NUM_DIR_LIGHTS
+#define GLSHOT_OTHER_LIGHTS 0
+#else
+#define GLSHOT_OTHER_LIGHTS 1
+#endif
 
 uniform mat4 viewMatrix;
 uniform vec3 cameraPosition;

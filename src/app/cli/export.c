@@ -175,6 +175,15 @@ static void show_pixels(const struct run *run, const struct writer *writer, json
     json_object_set_new(entry, "pixels", list);
 }
 
+/* With --each, a scene may fail for only some of the images. */
+static enum status show_failure(const struct item *item)
+{
+    struct error err = item->error;
+    if (item->source->image && !text_equal(err.file, item->source->image))
+        error_add_detail(&err, "for %s", item->source->image);
+    return console_fail(&err);
+}
+
 static void report(void *user, const struct writer *writer)
 {
     struct run *run = user;
@@ -182,7 +191,7 @@ static void report(void *user, const struct writer *writer)
     struct arena arena = {0};
     console_warn(&writer->warnings);
     if (err->kind)
-        run->status = status_worse(run->status, console_fail(err));
+        run->status = status_worse(run->status, show_failure(writer->item));
     else
         show_success(run->options, writer, &arena);
     run->unmatched |= err->kind ? 0 : writer->item->unmatched;

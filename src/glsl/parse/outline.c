@@ -19,7 +19,8 @@ static void note_word(struct reader *reader)
     struct token word = reader->token;
     void **slot = map_slot(&reader->outline->words, word.text, word.length);
     unsigned *uses = *slot = *slot ? *slot : memory_zeroed(1, sizeof *uses);
-    *uses |= WORD_ANYWHERE | (reader->in_uniform ? WORD_IN_UNIFORM : 0) | (reader->in_output ? WORD_IN_OUTPUT : 0) |
+    bool in_uniform = reader->in_uniform && !token_is(reader->previous, "[");
+    *uses |= WORD_ANYWHERE | (in_uniform ? WORD_IN_UNIFORM : 0) | (reader->in_output ? WORD_IN_OUTPUT : 0) |
              (token_is(reader->previous, "define") ? WORD_MACRO : 0);
     if (reader->previous.kind == TOKEN_WORD && !word.in_directive && !reader->previous.in_directive &&
         !token_is_any(reader->previous, "return else"))

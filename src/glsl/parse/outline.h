@@ -7,7 +7,7 @@
 /* The ways in which a word is used, as bits. */
 enum word_use {
     WORD_ANYWHERE = 1,
-    WORD_IN_UNIFORM = 2,    /* between `uniform` and the next semicolon */
+    WORD_IN_UNIFORM = 2,    /* between `uniform` and the next semicolon, but not as an array's size */
     WORD_MACRO = 4,         /* after #define */
     WORD_VOID_FUNCTION = 8, /* between `void` and a parenthesis */
     WORD_DECLARED = 16,     /* in code, straight after another word that may be its type */

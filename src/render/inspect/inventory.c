@@ -183,6 +183,7 @@ static void check_pass(struct inventory *inventory, const struct pass *pass)
 void inventory_make(const struct graph *graph, struct inventory *inventory)
 {
     const struct scene *scene = graph->plan->setup->scene;
+    const struct passes *passes = &graph->plan->setup->passes;
     for (const struct graph_step *step = graph->steps; step < graph->steps + graph->step_count; step++) {
         inventory->replays |= step->replayed;
         for (const struct graph_draw *draw = step->draws; draw < step->draws + step->draw_count; draw++) {
@@ -196,13 +197,14 @@ void inventory_make(const struct graph *graph, struct inventory *inventory)
             check_uniforms(inventory, draw, own);
         }
     }
-    for (size_t p = 0; p < scene->passes.count; p++) {
-        const struct pass *pass = &scene->passes.items[p];
+    for (size_t p = 0; p < passes->count; p++) {
+        struct pass *pass = ARENA_CLONE(&inventory->arena, passes->items[p]); /* glslViewer's end with the setup */
+        pass->name = arena_strdup(&inventory->arena, pass->name);
         const struct step_target *target = &graph_find_step(graph, pass->name, false)->desc.target;
         for (int i = 0; i <= target->more.count; i++)
             if (format_facts[step_format(target, i)].kind == NUMBER_FLOAT)
                 *ARENA_PUSH(&inventory->arena, inventory->float_passes) = (struct pass_output){pass, i};
-        if (!scene->is_shader)
+        if (!scene->is_shader && scene->passes.count) /* the user wrote it */
             check_pass(inventory, pass);
     }
 }

@@ -22,7 +22,7 @@ struct inventory {
     struct {
         struct pass_output *items;
         size_t count;
-    } float_passes; /* they point into the scene */
+    } float_passes;
     bool reads_time, replays;
     bool has_unset_uniforms;
     bool ignores_alpha; /* the picture does, whatever its shaders write */

@@ -121,6 +121,12 @@ static mat4s white(const struct builtin_state *state)
     return builtin_vector(1, 1, 1, 1);
 }
 
+static mat4s unit_z(const struct builtin_state *state)
+{
+    (void)state;
+    return builtin_vector(0, 0, 1, 0);
+}
+
 static mat4s height(const struct builtin_state *state)
 {
     return builtin_vector(state->size.height, 0, 0, 0);
@@ -201,6 +207,7 @@ const struct builtin builtins[] = {
     {"glshot_identity", identity, true},
     {"glshot_zero", zero},
     {"glshot_white", white},
+    {"glshot_unitZ", unit_z},
     {"glshot_isOrthographic", is_orthographic, false, true},
     {"glshot_resolution", resolution},
     {"glshot_height", height},
