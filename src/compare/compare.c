@@ -206,7 +206,7 @@ void compare_images(const struct image *expected, const struct image *actual, co
         pair[0] = working_copy(expected, tolerance->ignore.count > 0);
         pair[1] = working_copy(actual, tolerance->ignore.count > 0);
     } else {
-        levels_of_pair(expected, actual, pair);
+        levels_of_pair(expected, actual, tolerance->mode == TOLERANCE_DRIFT, pair);
     }
     out->marks = memory_zeroed(out->area, 1);
     memory_prefer_huge_pages(out->marks, out->area);

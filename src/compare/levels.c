@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 #include "image/colour.h"
@@ -51,8 +52,48 @@ static bool same_value(float a, float b)
     return a == b || (isnan(a) && isnan(b));
 }
 
-void levels_of_pair(const struct image *expected, const struct image *actual, struct image out[2])
+/* Fitted values leave this many levels at each end, so that a silhouette keeps some contrast with its background. */
+enum { MARGIN = 32, FITTED_LEVELS = UINT8_MAX - 2 * MARGIN };
+
+struct span {
+    float low, high; /* in levels, before the fit */
+};
+
+/* False unless both are opaque and grey, and use more than 8 of their 16 bits. The extremes are backgrounds. */
+static bool fit_greys(const struct image *expected, const struct image *actual, struct span *out)
 {
+    enum { UNITS = UINT16_MAX / UINT8_MAX }; /* in a level */
+    const struct image *const images[] = {expected, actual};
+    int low = UINT16_MAX, high = 0;
+    bool fine = false;
+    for (size_t side = 0; side < COUNT_OF(images); side++) {
+        if (images[side]->format != IMAGE_16_BIT)
+            return false;
+        for (size_t i = 0; i < image_area(images[side]); i++) {
+            const uint16_t *pixel = images[side]->shorts + 4 * i;
+            if (pixel[1] != *pixel || pixel[2] != *pixel || pixel[3] != UINT16_MAX)
+                return false;
+            fine |= *pixel % UNITS != 0;
+            low = *pixel && *pixel < low ? *pixel : low;
+            high = *pixel<UINT16_MAX && * pixel> high ? *pixel : high;
+        }
+    }
+    /* A level is at least a unit, so that rounding stays rounding. */
+    *out = (struct span){(float)low / UNITS, (float)MAX(high, low + FITTED_LEVELS) / UNITS};
+    return fine && high - low < FITTED_LEVELS * UNITS;
+}
+
+static void stretch(struct span span, float levels[4])
+{
+    for (int c = 0; c < 3; c++)
+        levels[c] =
+            fminf(fmaxf(MARGIN + FITTED_LEVELS * (levels[c] - span.low) / (span.high - span.low), 0), UINT8_MAX);
+}
+
+void levels_of_pair(const struct image *expected, const struct image *actual, bool fit, struct image out[2])
+{
+    struct span span = {0};
+    bool fitted = fit && fit_greys(expected, actual, &span);
     out[0] = blank_like(expected);
     out[1] = blank_like(actual);
     bool mixed = (expected->format == IMAGE_FLOAT) != (actual->format == IMAGE_FLOAT);
@@ -63,6 +104,10 @@ void levels_of_pair(const struct image *expected, const struct image *actual, st
             image_get(actual, x, y, b);
             to_levels(expected, a, first);
             to_levels(actual, b, second);
+            if (fitted) {
+                stretch(span, first);
+                stretch(span, second);
+            }
             bool unseen = !mixed && expected->format != IMAGE_FLOAT && a[3] == 0 && b[3] == 0;
             for (int c = 0; c < 4; c++) {
                 bool same = mixed ? fabsf(first[c] - second[c]) < 1e-3F : same_value(a[c], b[c]);

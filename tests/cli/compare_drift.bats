@@ -82,3 +82,21 @@ SCENE
     json_holds '.check == "outlier"' <<<"$output"
     gives 0 match glshot compare b.png rounded.png
 }
+
+@test "another program's 16-bit depths are judged within their own range, wherever that lies" {
+    /usr/bin/python3 - <<'END'
+import os
+import numpy as np
+chance, (y, x) = np.random.default_rng(16), np.mgrid[:48, :64]
+for case in range(12):
+    span = int(chance.integers(100, 4000))
+    depths = int(chance.integers(2, 60000)) + span * (x + y) // 110
+    block = (abs(x - 30) < 6) & (abs(y - 20) < 6)
+    for folder, values in ("old", depths), ("rounded", depths + chance.integers(0, 2, x.shape)), ("moved", depths + block * span // 5):
+        os.makedirs(folder, exist_ok=True)
+        with open(f"{folder}/{case}.pgm", "wb") as file:
+            file.write(b"P5 64 48 65535\n" + np.where(x < 8, 65535 * (case % 2), values).astype(">u2").tobytes())
+END
+    glshot compare old rounded
+    for case in {0..11}; do gives 1 differ glshot compare "old/$case.pgm" "moved/$case.pgm"; done
+}
