@@ -102,7 +102,7 @@ fuzz:
 
 # A fuzzer starts from these, and from the files in tests/fuzz/seeds/NAME/.
 SEEDS_scene := $(wildcard scenes/*.yaml tests/fuzz/*.yaml)
-SEEDS_shader := $(wildcard shaders/*.frag shaders/glshot/*.* shaders/glshot/hosts/*) tests/delivery/webgl.glsl
+SEEDS_shader := $(wildcard shaders/*.frag shaders/glshot/*.* shaders/glshot/hosts/*.*) tests/delivery/webgl.glsl
 SEEDS_pattern := tests/fuzz/pattern.txt
 SEEDS_report := tests/fuzz/results.json
 
