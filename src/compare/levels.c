@@ -71,11 +71,12 @@ static bool fit_greys(const struct image *expected, const struct image *actual, 
             return false;
         for (size_t i = 0; i < image_area(images[side]); i++) {
             const uint16_t *pixel = images[side]->shorts + 4 * i;
-            if (pixel[1] != *pixel || pixel[2] != *pixel || pixel[3] != UINT16_MAX)
+            int grey = pixel[0];
+            if (pixel[1] != grey || pixel[2] != grey || pixel[3] != UINT16_MAX)
                 return false;
-            fine |= *pixel % UNITS != 0;
-            low = *pixel && *pixel < low ? *pixel : low;
-            high = *pixel<UINT16_MAX && * pixel> high ? *pixel : high;
+            fine |= grey % UNITS != 0;
+            low = grey ? MIN(low, grey) : low;
+            high = grey == UINT16_MAX ? high : MAX(high, grey);
         }
     }
     /* A level is at least a unit, so that rounding stays rounding. */

@@ -88,8 +88,7 @@ static void declare_uniforms(const struct assembly *assembly, const struct outli
     }
 }
 
-/* The host's own macros may bring other branches to life, so a word that is only in those or their conditions counts.
- */
+/* The host's macros may choose other branches, so a word that is only in those or their conditions counts too. */
 static void define_needs(const char *host_text, const char *whole, const struct outline *live, struct source *out,
                          struct arena *arena)
 {
