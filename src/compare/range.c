@@ -165,6 +165,7 @@ struct range range_fit(const struct image images[2], bool of_ids)
         qsort(spread->all[side].values, spread->all[side].count, sizeof(float), compare_floats);
     }
     qsort(spread->changed.values, spread->changed.count, sizeof(float), compare_floats);
+    range.coloured = spread->coloured;
     range.least = -spread->least[0];
     range.most = spread->most[0];
     bool varies = range.least < range.most;
@@ -183,6 +184,7 @@ void range_join(struct range *range, const struct range *other)
 {
     if (range->scale == RANGE_LEVELS || other->scale == RANGE_LIGHT)
         range->scale = other->scale;
+    range->coloured |= other->coloured;
     range->low = fmin(range->low, other->low);
     range->high = fmax(range->high, other->high);
     range->least = fmin(range->least, other->least);

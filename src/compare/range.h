@@ -14,6 +14,7 @@ struct range {
     enum range_scale scale;
     double low, high;   /* low is below high */
     double least, most; /* of the finite values. Least is above most if there are none. */
+    bool coloured;      /* or else both are grey */
 };
 
 /* Whether either has more than 8 bits. Here and below, either may be empty. */

@@ -3,7 +3,7 @@ load helpers
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     /usr/bin/python3 "$BATS_TEST_DIRNAME/test_evidence.py"
-    gives 1 '11 failed' glshot test -q --images out --report report
+    gives 1 '12 failed' glshot test -q --images out --report report
 }
 
 # NAME FILTER [REPORT]
@@ -47,6 +47,7 @@ frames() {
     [ "$(colour light.actual 11,31) $(colour light.actual 21,31) $(colour light.actual 31,31)" = 'FF00FF 00FFFF FFA000' ]
     for name in depth millimetres; do
         (($((0x$(colour $name.actual 32,24))) - $((0x$(colour $name.expected 32,24))) > 0x600000))
+        [ "$(result $name '[.status, .change.kind]')" = '["failed","local"]' ]
     done
     (($((0x$(colour sun.actual 63,47))) > 0xc00000))
     [ "$(colour bits.expected 32,2)" = "$(colour bits.actual 32,2)" ]

@@ -8,7 +8,7 @@ setup_file() {
     /usr/bin/python3 "$BATS_TEST_DIRNAME/../cli/test_evidence.py"
     put scenes/p.yaml 'resolution: 240x60' 'objects: [{mesh: cube}]' 'shots:' '  plain: {}' \
         '  both: {probes: [{at: [40, 10], color: "#ff0000"}]}' '  alone: {golden: false, probes: [{at: [40, 10], color: "#ff0000"}]}'
-    gives 1 '11 failed' glshot test -q --images out
+    gives 1 '12 failed' glshot test -q --images out
     gives 1 '2 failed' glshot test -q --update --golden drawn
     mv glshot-report ../report
 }

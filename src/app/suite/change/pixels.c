@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "compare/range.h"
 #include "image/colour.h"
 
 enum { MOST_SAMPLES = 4096, FILL_DELTA = 24, FILL_VARIETY = 12, FILL_TRIES = 4 };
@@ -242,18 +243,39 @@ static void find_fill(struct pixels *pixels)
     changes->count = kept;
 }
 
-void pixels_init(struct pixels *pixels, const struct image pictures[2], const uint8_t *marks)
+/* With `copies`, it never borrows the pictures. */
+static void take_pictures(struct pixels *pixels, const struct image pictures[2], const uint8_t *marks, bool copies)
 {
     *pixels = (struct pixels){.marks = marks};
     struct span span = span_of(pictures);
     for (int side = 0; side < 2; side++) {
         const struct image *image = &pictures[side];
         pixels->owned[side] =
-            !has_levels(image, span) ||
+            copies || !has_levels(image, span) ||
             !(image->opaque || image_is_opaque(image, (struct rect){0, 0, image->width, image->height}));
         pixels->sides[side] = pixels->owned[side] ? to_levels(image, span) : *image;
     }
     take_samples(pixels);
+}
+
+/* Depths may change a great deal within a few levels. They are then measured as the report shows them. */
+static void fit_greys(struct pixels *pixels, const struct image pictures[2])
+{
+    struct range range = range_fit(pictures, false);
+    if (range.coloured)
+        return;
+    struct image shown[] = {range_show(&pictures[0], &range), range_show(&pictures[1], &range)};
+    pixels_finish(pixels);
+    take_pictures(pixels, shown, pixels->marks, true);
+    image_finish(&shown[0]);
+    image_finish(&shown[1]);
+}
+
+void pixels_init(struct pixels *pixels, const struct image pictures[2], const uint8_t *marks)
+{
+    take_pictures(pixels, pictures, marks, false);
+    if (pixels->most < PIXEL_EDGE_CONTRAST && pictures[0].format != IMAGE_8_BIT && pictures[1].format != IMAGE_8_BIT)
+        fit_greys(pixels, pictures);
     find_backdrop(pixels);
     find_fill(pixels);
 }
