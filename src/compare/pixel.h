@@ -63,3 +63,13 @@ static inline struct pixel_range pixel_range(const struct image *image, int x, i
     }
     return range;
 }
+
+/* By how many levels a colour lies outside that range. */
+static inline int pixel_outside_range(const struct image *image, int x, int y, const uint8_t colour[4])
+{
+    struct pixel_range range = pixel_range(image, x, y);
+    int most = 0;
+    for (int c = 0; c < 4; c++)
+        most = MAX(most, MAX(range.low[c] - colour[c], colour[c] - range.high[c]));
+    return most;
+}

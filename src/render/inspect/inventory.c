@@ -143,11 +143,10 @@ static void check_texture(struct inventory *inventory, const struct gpu_variable
 
 static void check_uniforms(struct inventory *inventory, const struct graph_draw *draw, bool own)
 {
-    static const char clocks[] = "u_time u_frame u_date glshot_progress glshot_dateFromOne";
     const struct gpu_interface *interface = gpu_program_interface(draw->program);
     for (size_t i = 0; i < interface->uniform_count; i++) {
         const struct uniform_source *source = &draw->uniform_sources[i];
-        inventory->reads_time |= source->builtin && token_is_any(token_first(source->builtin->name), clocks);
+        inventory->reads_time |= source->builtin && builtin_is_clock(source->builtin);
         inventory->has_unset_uniforms |= source->unset;
         for (int element = 0;
              !own && interface->uniforms[i].scalar == GPU_SAMPLER && element < interface->uniforms[i].count; element++)

@@ -259,7 +259,7 @@ static void take_pictures(struct pixels *pixels, const struct image pictures[2],
 }
 
 /* Depths may change a great deal within a few levels. They are then measured as the report shows them. */
-static void fit_greys(struct pixels *pixels, const struct image pictures[2])
+static void take_greys_as_shown(struct pixels *pixels, const struct image pictures[2])
 {
     struct range range = range_fit(pictures, false);
     if (range.coloured)
@@ -275,7 +275,7 @@ void pixels_init(struct pixels *pixels, const struct image pictures[2], const ui
 {
     take_pictures(pixels, pictures, marks, false);
     if (pixels->most < PIXEL_EDGE_CONTRAST && pictures[0].format != IMAGE_8_BIT && pictures[1].format != IMAGE_8_BIT)
-        fit_greys(pixels, pictures);
+        take_greys_as_shown(pixels, pictures);
     find_backdrop(pixels);
     find_fill(pixels);
 }
@@ -291,9 +291,5 @@ void pixels_finish(struct pixels *pixels)
 
 int pixels_outside_block(const struct pixels *pixels, int side, struct spot at, const uint8_t colour[4])
 {
-    struct pixel_range range = pixel_range(&pixels->sides[side], at.x, at.y);
-    int most = 0;
-    for (int c = 0; c < 4; c++)
-        most = MAX(most, MAX(range.low[c] - colour[c], colour[c] - range.high[c]));
-    return most;
+    return pixel_outside_range(&pixels->sides[side], at.x, at.y, colour);
 }

@@ -77,12 +77,7 @@ void experiment_start(struct experiment *experiment)
 /* By how many levels a pixel lies outside all that the other picture has at it and beside it. */
 static int stray(const struct image *image, const struct image *other, int x, int y)
 {
-    struct pixel_range range = pixel_range(other, x, y);
-    const uint8_t *pixel = image_at(image, x, y);
-    int most = 0;
-    for (int c = 0; c < 4; c++)
-        most = MAX(most, MAX(range.low[c] - pixel[c], pixel[c] - range.high[c]));
-    return most;
+    return pixel_outside_range(other, x, y, image_at(image, x, y));
 }
 
 /* What is nearly clear can have any colour. */
